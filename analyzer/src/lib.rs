@@ -1,0 +1,1 @@
+//! What a system declares: services, endpoints, calls and gateway routes.

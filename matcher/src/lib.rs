@@ -1,0 +1,1 @@
+//! Ties requests to endpoints and tests, and computes every metric.

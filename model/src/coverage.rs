@@ -1,0 +1,314 @@
+//! What the tests reached. These types are the stored form of `spancov report -o json`.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Call, Endpoint, Percent, Ratio, Service, TestStatus, TimeRange, Unresolved, Warning, is_default,
+};
+
+/// A test's position in [`Coverage::tests`].
+pub type TestIndex = u32;
+
+/// The result of a measurement. Its lists are sorted.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Coverage {
+    /// The version of this format.
+    pub schema: u32,
+    /// The endpoints that any test reached, out of all.
+    pub suite: Ratio,
+    /// How coverage is spread over services and tests.
+    #[serde(default)]
+    pub statistics: Statistics,
+    /// Which hits cover an endpoint.
+    #[serde(default)]
+    pub count: Counting,
+    /// Whether some hits come from per-minute counts, where a hit stands for one request or more.
+    #[serde(default)]
+    pub coarse: bool,
+    /// The commit of the scanned sources.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
+    /// The runs that went into it.
+    #[serde(default)]
+    pub runs: Vec<Run>,
+    /// Every service of the inventory.
+    pub services: Vec<ServiceCoverage>,
+    /// Every test.
+    pub tests: Vec<TestCoverage>,
+    /// Every endpoint that counts.
+    pub endpoints: Vec<EndpointCoverage>,
+    /// The endpoints that do not count.
+    #[serde(default)]
+    pub excluded: Vec<Excluded>,
+    /// The calls between services. An end may be a traced service that the inventory lacks.
+    #[serde(default)]
+    pub edges: Vec<Edge>,
+    /// The calls that the sources declare.
+    #[serde(default)]
+    pub calls: Vec<Call>,
+    /// The requests of tests that fit no endpoint.
+    #[serde(default)]
+    pub unmatched: Vec<Unmatched>,
+    /// The services that had more unmatched paths than are listed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unmatched_truncated: Vec<String>,
+    /// The mappings that are missing from the total.
+    #[serde(default)]
+    pub unresolved: Vec<Unresolved>,
+    /// What makes the numbers doubtful. A sound set-up has none.
+    #[serde(default)]
+    pub warnings: Vec<Warning>,
+    /// What was assumed or passed over.
+    #[serde(default)]
+    pub notices: Vec<Warning>,
+    /// What became of every span.
+    #[serde(default)]
+    pub spans: SpanAccount,
+}
+
+/// Which hits cover an endpoint.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Counting {
+    /// Every hit.
+    #[default]
+    Any,
+    /// Only hits that were not answered with an error.
+    Success,
+}
+
+/// One measurement of one suite.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Run {
+    /// The same for the same tests and requests, and different for any others.
+    pub digest: String,
+    /// The suite's label.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suite: Option<String>,
+    /// From the first to the last request that counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub period: Option<TimeRange>,
+}
+
+/// How coverage is spread.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Statistics {
+    /// Over the services that have endpoints.
+    pub services: Option<Spread>,
+    /// Over the tests that ran and have a figure of their own.
+    pub tests: Option<Spread>,
+}
+
+/// The statistics of a list of percentages.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Spread {
+    /// The lowest.
+    pub min: Percent,
+    /// The arithmetic mean.
+    pub mean: Percent,
+    /// The middle one, or the mean of the middle two.
+    pub median: Percent,
+    /// The highest.
+    pub max: Percent,
+    /// The most frequent; the lowest of them where several are.
+    pub mode: Percent,
+}
+
+/// One service's result.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ServiceCoverage {
+    /// The service, with the base path that was used.
+    #[serde(flatten)]
+    pub service: Service,
+    /// Its covered endpoints, out of its endpoints.
+    #[serde(flatten)]
+    pub ratio: Ratio,
+    /// How many spans it sent, of any kind.
+    #[serde(default)]
+    pub spans: u64,
+    /// What is known of its traffic.
+    #[serde(default)]
+    pub tracing: Tracing,
+    /// Its names in the traces, where they differ from its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traced_as: Vec<String>,
+}
+
+/// What is known of a service's traffic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tracing {
+    /// It sent no span at all: nothing called it, or its agent does not report.
+    NoTracesSeen,
+    /// It has no agent, and is judged by the spans of its callers.
+    Inferred,
+    /// It is not deployed, and its endpoints are excluded.
+    NotDeployed,
+    /// It sent spans.
+    #[default]
+    #[serde(other)]
+    Traced,
+}
+
+/// One test's result.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct TestCoverage {
+    /// Its id in its report, or `(all)` where nothing tells tests apart.
+    pub id: String,
+    /// The label of its suite.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suite: Option<String>,
+    /// What tells it from another test of the same id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub module: Option<String>,
+    /// The endpoints that it certainly covered, out of all endpoints of the system.
+    #[serde(flatten)]
+    pub ratio: Ratio,
+    /// How many more it may have covered, by requests that another test may have made.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ambiguous: u64,
+    /// How it ended.
+    #[serde(default)]
+    pub status: TestStatus,
+    /// How long it took.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub duration_ms: Option<u64>,
+    /// How many spans are, or may be, its own.
+    #[serde(default)]
+    pub spans: u64,
+    /// How requests were tied to it.
+    #[serde(default)]
+    pub attribution: Attribution,
+}
+
+/// How requests were tied to a test, from the least exact to the most.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Attribution {
+    /// Not at all: it has no time and no tag, so its own coverage is unknown.
+    None,
+    /// By a window that was worked out from durations.
+    InferredWindow,
+    /// By its start and end.
+    #[default]
+    Window,
+    /// By an id that travelled with its requests.
+    Tag,
+}
+
+/// One endpoint's result.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct EndpointCoverage {
+    /// The endpoint.
+    #[serde(flatten)]
+    pub endpoint: Endpoint,
+    /// Whether it counts as covered.
+    #[serde(default)]
+    pub covered: bool,
+    /// Why its hits prove less than they seem to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flag: Option<Flag>,
+    /// Its requests.
+    #[serde(flatten)]
+    pub traffic: Traffic,
+    /// The tests that may have covered it: their windows share a request to it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ambiguous_tests: Vec<TestIndex>,
+    /// How many of its hits could belong to more than one test.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ambiguous_hits: u64,
+    /// How many of its hits were inferred from the spans of callers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inferred_hits: u64,
+    /// How many requests reached it outside every test.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outside_tests: u64,
+    /// Its hits by HTTP status, where the spans had one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub statuses: BTreeMap<String, u64>,
+    /// The part of its traffic that came from each other service.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub callers: BTreeMap<String, Traffic>,
+    /// The ids of a few traces that hit it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traces: Vec<String>,
+}
+
+/// Some requests, and the tests that made them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Traffic {
+    /// How many requests there were.
+    pub hits: u64,
+    /// How many of them failed: a status of 400 or more or, without a status, the tracer's mark.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub errors: u64,
+    /// The tests that certainly made one that counts.
+    #[serde(default)]
+    pub tests: Vec<TestIndex>,
+}
+
+/// Why the hits of an endpoint prove less than they seem to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Flag {
+    /// Every answer was 401 or 403, so its handler may never have run.
+    DeniedOnly,
+    /// Every answer was an error.
+    ErrorOnly,
+}
+
+/// An endpoint that is in no denominator.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Excluded {
+    /// The endpoint.
+    #[serde(flatten)]
+    pub endpoint: Endpoint,
+    /// The reason that its rule gives, else the rule itself.
+    pub reason: String,
+    /// The rule that excludes it.
+    #[serde(default)]
+    pub rule: String,
+}
+
+/// The requests that one service made to another.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Edge {
+    /// The calling service.
+    pub from: String,
+    /// The called service.
+    pub to: String,
+    /// The requests, whether or not they fit an endpoint.
+    #[serde(flatten)]
+    pub traffic: Traffic,
+}
+
+/// Requests to one path that fit no endpoint.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Unmatched {
+    /// The service that served them.
+    pub service: String,
+    /// Their method, or `?`.
+    pub method: String,
+    /// Their path, else their route, else `?`.
+    pub path: String,
+    /// The slug of the reason.
+    pub reason: String,
+    /// How many there were.
+    pub hits: u64,
+}
+
+/// What became of every span: `read` = `hits` + all of `set_aside`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct SpanAccount {
+    /// How many spans the sources held.
+    pub read: u64,
+    /// How many were hits.
+    pub hits: u64,
+    /// How many were not, by the slug of the reason.
+    pub set_aside: BTreeMap<String, u64>,
+}

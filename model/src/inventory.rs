@@ -1,0 +1,259 @@
+//! What a system declares. These types are the stored form of `spancov scan -o json`.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Method, PathTemplate, SCHEMA, Warning, is_default};
+
+/// The services of a system and their endpoints.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Inventory {
+    /// The version of this format.
+    pub schema: u32,
+    /// The services. One that only an endpoint names needs no entry.
+    #[serde(default)]
+    pub services: Vec<Service>,
+    /// The endpoints of all services.
+    pub endpoints: Vec<Endpoint>,
+    /// The calls that services make to each other.
+    #[serde(default)]
+    pub calls: Vec<Call>,
+    /// What looked like a mapping and could not be resolved.
+    #[serde(default)]
+    pub unresolved: Vec<Unresolved>,
+    /// What makes the inventory doubtful.
+    #[serde(default)]
+    pub warnings: Vec<Warning>,
+    /// What was assumed or passed over.
+    #[serde(default)]
+    pub notices: Vec<Warning>,
+}
+
+impl Default for Inventory {
+    fn default() -> Self {
+        Self {
+            schema: SCHEMA,
+            services: Vec::new(),
+            endpoints: Vec::new(),
+            calls: Vec::new(),
+            unresolved: Vec::new(),
+            warnings: Vec::new(),
+            notices: Vec::new(),
+        }
+    }
+}
+
+impl Inventory {
+    /// Joins inventories into one that is sorted, lists every service that an endpoint names, and
+    /// holds each service and endpoint once. Where two parts differ, the earlier one wins.
+    pub fn join(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut whole = Self::default();
+        let mut services = BTreeMap::new();
+        let mut endpoints = BTreeMap::<_, Endpoint>::new();
+        for part in parts {
+            for service in part.services {
+                services.entry(service.name.clone()).or_insert(service);
+            }
+            for endpoint in part.endpoints {
+                match endpoints.get_mut(&endpoint.identity()) {
+                    Some(first) => first.absorb(endpoint),
+                    None => _ = endpoints.insert(endpoint.identity(), endpoint),
+                }
+            }
+            whole.calls.extend(part.calls);
+            whole.unresolved.extend(part.unresolved);
+            whole.warnings.extend(part.warnings);
+            whole.notices.extend(part.notices);
+        }
+        for Endpoint { service, .. } in endpoints.values() {
+            services.entry(service.clone()).or_insert_with(|| Service::named(service));
+        }
+        whole.services = services.into_values().collect();
+        whole.endpoints = endpoints.into_values().collect();
+        whole.endpoints.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
+        sort_and_dedup(&mut whole.calls);
+        sort_and_dedup(&mut whole.unresolved);
+        sort_and_dedup(&mut whole.warnings);
+        sort_and_dedup(&mut whole.notices);
+        whole
+    }
+}
+
+fn sort_and_dedup<T: Ord>(items: &mut Vec<T>) {
+    items.sort();
+    items.dedup();
+}
+
+/// One deployable application.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Service {
+    /// `spring.application.name`, else the folder of its module.
+    pub name: String,
+    /// What precedes every endpoint's path in a URL, such as `/shop`; empty if nothing does.
+    #[serde(default)]
+    pub base_path: String,
+    /// Its module's folder, relative to the scanned folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    /// Whether it forwards requests to other services.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub gateway: bool,
+    /// Where its actuator lives, if not under `/actuator`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub actuator_path: Option<String>,
+}
+
+impl Service {
+    /// A service of which only the name is known.
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+}
+
+/// An HTTP method and a path template that a service serves.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Endpoint {
+    /// The service's name.
+    pub service: String,
+    /// The method, or `ANY`.
+    pub method: Method,
+    /// The path, without the service's base path.
+    pub path: PathTemplate,
+    /// The file of its mapping, relative to the scanned folder, with forward slashes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// The line of its mapping, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// Its first handler, as `Class.method`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handler: Option<String>,
+    /// Its handlers: several where they differ only in conditions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub handlers: Vec<Handler>,
+}
+
+impl Endpoint {
+    /// An endpoint of which only the signature is known.
+    pub fn new(service: impl Into<String>, method: Method, path: PathTemplate) -> Self {
+        let service = service.into();
+        Self { service, method, path, file: None, line: None, handler: None, handlers: Vec::new() }
+    }
+
+    /// What makes two endpoints the same: all but the names of their variables.
+    pub fn identity(&self) -> (String, Method, String) {
+        (self.service.clone(), self.method, self.path.identity())
+    }
+
+    /// The order of endpoints in every file and report.
+    pub fn sort_key(&self) -> (&str, &str, Method) {
+        (&self.service, self.path.as_str(), self.method)
+    }
+
+    fn absorb(&mut self, twin: Self) {
+        for handler in twin.handlers {
+            if !self.handlers.contains(&handler) {
+                self.handlers.push(handler);
+            }
+        }
+    }
+}
+
+/// A method that serves an endpoint.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Handler {
+    /// The controller's qualified name.
+    pub class: String,
+    /// The method's name.
+    pub method: String,
+    /// The file that holds the method's body.
+    pub file: String,
+    /// The method's first line, annotations included.
+    pub line: u32,
+    /// The method's last line.
+    pub end_line: u32,
+    /// What it takes from the request. Empty also where the parameter list could not be parsed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parameters: Vec<Parameter>,
+    /// Its return type as written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub returns: Option<String>,
+    /// Its `params`, `headers`, `consumes` and `produces`, such as `produces=text/csv`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<String>,
+    /// Whether its mapping ends in a slash, which the endpoint's path leaves out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub trailing_slash: bool,
+}
+
+/// A value that a handler takes from the request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Parameter {
+    /// Its name in the request. A path parameter has the name of its variable in the endpoint's path.
+    pub name: String,
+    /// Where in the request it is.
+    #[serde(rename = "in")]
+    pub location: ParameterLocation,
+    /// Its type as written, such as `long` or `Optional<UUID>`.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// Whether a request must have it.
+    #[serde(default)]
+    pub required: bool,
+    /// The constants of its type, if that is an enum.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<String>,
+}
+
+/// The part of a request that holds a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ParameterLocation {
+    /// A variable of the path.
+    Path,
+    /// The query, or a form field.
+    Query,
+    /// A header.
+    Header,
+    /// The body, or a part of it.
+    Body,
+    /// Anywhere else.
+    #[serde(other)]
+    Other,
+}
+
+/// A place in the sources where one service calls another.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Call {
+    /// The calling service.
+    pub from: String,
+    /// The called service.
+    pub to: String,
+    /// The target endpoint's method.
+    pub method: Method,
+    /// The target endpoint's template.
+    pub path: String,
+    /// The file of the call.
+    #[serde(default)]
+    pub file: String,
+    /// The line where the call starts.
+    #[serde(default)]
+    pub line: u32,
+}
+
+/// A mapping, or a whole file, whose endpoints are missing from the inventory.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Unresolved {
+    /// The file, relative to the scanned folder.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u32,
+    /// A stable slug, such as `unresolved-constant`.
+    #[serde(default)]
+    pub code: String,
+    /// What could not be resolved.
+    pub reason: String,
+}

@@ -1,0 +1,48 @@
+//! The vocabulary that spancov's crates share, and its stored JSON form. Nothing here does I/O.
+//!
+//! Three things go into a measurement: an [`Inventory`] of what the system declares, the
+//! [`TestRuns`] that say which tests ran and when, and [`Span`]s, which a source lends to a
+//! [`SpanSink`] one at a time. What comes out is a [`Coverage`]. `Inventory` and `Coverage` are
+//! stored by users, so their JSON form only ever grows.
+//!
+//! ```
+//! use model::{PathTemplate, RequestPath};
+//!
+//! let template = PathTemplate::parse("orders/{id}/").unwrap();
+//! assert_eq!(template.as_str(), "/orders/{id}");
+//! assert!(template.matches(RequestPath::parse("http://shop/orders/7?full=1").segments()));
+//! ```
+
+mod coverage;
+mod diagnostic;
+mod inventory;
+mod method;
+mod ratio;
+mod reason;
+mod request_path;
+mod span;
+mod template;
+mod template_index;
+mod test_runs;
+mod time;
+
+pub use coverage::*;
+pub use diagnostic::{Diagnostic, Warning};
+pub use inventory::*;
+pub use method::Method;
+pub use ratio::{Percent, Ratio};
+pub use reason::Reason;
+pub use request_path::RequestPath;
+pub use span::{HandlerName, Span, SpanId, SpanKind, SpanSink, TraceId};
+pub use template::{PathTemplate, Specificity, TemplateError};
+pub use template_index::TemplateIndex;
+pub use test_runs::{TestRun, TestRuns, TestStatus};
+pub use time::{Time, TimeRange};
+
+/// The version of the stored inventory and coverage formats.
+pub const SCHEMA: u32 = 1;
+
+/// Lets serde leave out a field that holds its default.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

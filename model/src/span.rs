@@ -1,0 +1,134 @@
+//! A span as sources lend it, and the sink that takes it.
+
+use std::{fmt, time::Duration};
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+use crate::{Reason, Time};
+
+/// Takes the spans of one worker thread.
+///
+/// Spans come in any order, a trace may be spread over all sinks, and a span may come twice.
+pub trait SpanSink: Send {
+    /// Takes one span. Every span that a source holds comes here, whatever its kind.
+    fn span(&mut self, span: &Span<'_>);
+
+    /// Takes a row of a source that holds only counts: `request` was served at least once in the
+    /// `period` that begins at its `start`. Its `trace` identifies the row.
+    fn tally(&mut self, request: &Span<'_>, period: Duration);
+
+    /// Counts a record that was read and cannot be a hit, such as an hourly summary row.
+    fn set_aside(&mut self, reason: Reason);
+}
+
+/// What spancov needs of a span, with the attribute conventions of its tracer already resolved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span<'a> {
+    /// The trace that it belongs to.
+    pub trace: TraceId,
+    /// The trace id as its store spells it, where that is not hex (SkyWalking).
+    pub trace_label: Option<&'a str>,
+    /// Its id within the trace. Zipkin lets a client span and its server span share one.
+    pub id: SpanId,
+    /// The span that caused it, in this service or in the calling one.
+    pub parent: Option<SpanId>,
+    /// The name of the service that recorded it, as traced.
+    pub service: &'a str,
+    /// Its role.
+    pub kind: SpanKind,
+    /// The operation's name.
+    pub name: &'a str,
+    /// When it began.
+    pub start: Option<Time>,
+    /// The HTTP method, in any letter case.
+    pub method: Option<&'a str>,
+    /// The route that the framework recorded. A name that may be either a template or a concrete
+    /// path (SkyWalking's endpoint names) goes here too.
+    pub route: Option<&'a str>,
+    /// The concrete path or the whole URL, still percent-encoded, with or without its query.
+    pub target: Option<&'a str>,
+    /// The HTTP status of the answer.
+    pub status: Option<u16>,
+    /// Whether the tracer marked it as failed.
+    pub error: bool,
+    /// The controller method, where the span names one.
+    pub handler: Option<HandlerName<'a>>,
+    /// On a client span, the host that it called (with or without a port), if `target` has none.
+    pub peer: Option<&'a str>,
+    /// On a server span, the calling service, where the source names it (SkyWalking).
+    pub caller: Option<&'a str>,
+    /// The id of the test that the request carried, decoded.
+    pub test: Option<&'a str>,
+}
+
+/// A controller method as a tracer names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HandlerName<'a> {
+    /// The class, simple or qualified. Some tracers leave it out.
+    pub class: Option<&'a str>,
+    /// The method's bare name.
+    pub method: &'a str,
+}
+
+/// The role of a span.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SpanKind {
+    /// An HTTP request that its service served. The only kind that is a hit by itself.
+    Server,
+    /// A call that its service made, by any protocol.
+    Client,
+    /// Work that entered its service other than by HTTP: a message, a gRPC call.
+    Consumer,
+    /// A message that its service sent.
+    Producer,
+    /// Anything else.
+    #[default]
+    Internal,
+}
+
+/// A trace's id. Hex ids keep their value, so letter case and leading zeros do not matter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TraceId([u64; 2]);
+
+impl TraceId {
+    /// The value of `text` if it is hex of up to 128 bits, else a hash of it.
+    pub fn parse(text: &str) -> Self {
+        u128::from_str_radix(text, 16).unwrap_or_else(|_| xxh3_128(text.as_bytes())).into()
+    }
+
+    /// Its lower 64 bits.
+    pub fn low(self) -> u64 {
+        self.0[1]
+    }
+}
+
+impl From<u128> for TraceId {
+    // Two halves keep the alignment at 8, and with it the records that hold an id small.
+    #[expect(clippy::cast_possible_truncation, reason = "each cast takes one half")]
+    fn from(id: u128) -> Self {
+        Self([(id >> 64) as u64, id as u64])
+    }
+}
+
+impl fmt::Display for TraceId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            [0, low] => write!(f, "{low:016x}"),
+            [high, low] => write!(f, "{high:016x}{low:016x}"),
+        }
+    }
+}
+
+/// A span's id within its trace. Zero stands for none: such spans are never duplicates or parents.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SpanId(pub u64);
+
+impl SpanId {
+    /// The value of `text` if it is hex of up to 64 bits, zero if it is empty, else a hash of it.
+    pub fn parse(text: &str) -> Self {
+        if text.is_empty() {
+            return Self(0);
+        }
+        Self(u64::from_str_radix(text, 16).unwrap_or_else(|_| xxh3_64(text.as_bytes())))
+    }
+}

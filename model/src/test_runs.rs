@@ -1,0 +1,67 @@
+//! Which tests ran, and when.
+
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{TimeRange, TraceId, Warning};
+
+/// All that the test reports say.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TestRuns {
+    /// Each test once, with its retries folded in.
+    pub tests: Vec<TestRun>,
+    /// When test classes were set up or torn down. A request in one of these and in no test's
+    /// window counts for the suite and for no test.
+    pub setups: Vec<TimeRange>,
+    /// The names of the reports, for messages.
+    pub sources: Vec<String>,
+    /// What makes the result doubtful.
+    pub warnings: Vec<Warning>,
+    /// What was assumed or passed over.
+    pub notices: Vec<Warning>,
+}
+
+impl TestRuns {
+    /// From the first window's start to the last one's end, if the reports hold any time.
+    pub fn period(&self) -> Option<TimeRange> {
+        let windows = self.tests.iter().flat_map(|test| &test.windows);
+        windows.chain(&self.setups).copied().reduce(TimeRange::hull)
+    }
+}
+
+/// One test.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TestRun {
+    /// The report's own id, such as `package.Class.method[2]`.
+    pub id: String,
+    /// What tells it from a test of the same id in another module; set only where one exists.
+    pub module: Option<String>,
+    /// How its last attempt ended.
+    pub status: TestStatus,
+    /// One for each attempt whose time is known. A skipped test has none.
+    pub windows: Vec<TimeRange>,
+    /// Whether the windows were worked out from durations.
+    pub inferred: bool,
+    /// How long it took, over all attempts.
+    pub duration: Option<Duration>,
+    /// Traces that the test itself named.
+    pub traces: Vec<TraceId>,
+}
+
+/// How a test ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum TestStatus {
+    /// It passed.
+    Passed,
+    /// It failed or broke. Its requests count all the same.
+    Failed,
+    /// It did not run.
+    Skipped,
+    /// The report does not say.
+    #[default]
+    #[serde(other)]
+    Unknown,
+}

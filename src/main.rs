@@ -1,0 +1,3 @@
+//! The `spancov` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! What happened: spans from trace files and trace stores.

@@ -1,0 +1,1 @@
+//! Turns inventories and coverage into text, JSON and pictures.
