@@ -1,0 +1,5 @@
+server:
+  port: 8083
+spring:
+  application:
+    name: catalog

@@ -1,0 +1,5 @@
+server:
+  port: 8082
+spring:
+  application:
+    name: loans
