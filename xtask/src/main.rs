@@ -1,3 +1,47 @@
-//! Developer chores.
+//! Developer chores, run as `cargo xtask TASK`.
+//!
+//! A task is a module with a variant in [`Task`]. Tasks share the rest: [`tools`] installs
+//! programs, a [`scratch`] folder holds their data and logs, [`process`] and [`servers`] run them,
+//! [`traffic`] makes up traces with known coverage, and [`spancov`] runs the product as a user
+//! would. Nothing here links the product's crates, so a check cannot share a fault with them.
 
-fn main() {}
+#![expect(clippy::print_stdout, clippy::print_stderr, reason = "only developers read this output")]
+
+mod e2e;
+mod loopback;
+mod process;
+mod scratch;
+mod servers;
+mod shellcheck;
+mod spancov;
+mod tools;
+mod traffic;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Developer chores for spancov.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Check the spancov binary against real servers.
+    E2e(e2e::Options),
+    /// Lint the shell scripts.
+    Shellcheck,
+}
+
+fn main() -> Result<()> {
+    let task = Task::parse();
+    process::stop_all_on_signal()?;
+    match task {
+        Task::E2e(options) => e2e::run(&options),
+        Task::Shellcheck => shellcheck::run(),
+    }
+}
+
+/// A path in this checkout, whatever the working folder is.
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+}

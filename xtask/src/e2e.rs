@@ -1,0 +1,73 @@
+//! `cargo xtask e2e`: the product against real servers, in named parts.
+
+mod stores;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::builder::PossibleValuesParser;
+
+use crate::scratch::Scratch;
+use crate::spancov::Spancov;
+
+const PARTS: &[Part] = &[Part {
+    name: "stores",
+    about: "Jaeger's and SkyWalking's indices in a real OpenSearch",
+    run: stores::run,
+}];
+
+/// Checks that share their servers. A part depends on no other.
+struct Part {
+    name: &'static str,
+    about: &'static str,
+    run: fn(&Spancov, &Scratch) -> Result<()>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The parts to run [default: all].
+    #[arg(value_name = "PART", value_parser = PossibleValuesParser::new(PARTS.iter().map(|part| part.name)))]
+    parts: Vec<String>,
+    /// List the parts, and run none.
+    #[arg(long)]
+    list: bool,
+    /// Check this binary instead of a fresh debug build.
+    #[arg(long, value_name = "FILE")]
+    bin: Option<PathBuf>,
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    if options.list {
+        for part in PARTS {
+            println!("{:12}{}", part.name, part.about);
+        }
+        return Ok(());
+    }
+    let spancov = options.bin.as_deref().map_or_else(Spancov::build, Spancov::at)?;
+    let is_chosen =
+        |name| options.parts.is_empty() || options.parts.iter().any(|chosen| chosen == name);
+
+    let (mut passed, mut failed) = (0, Vec::new());
+    for part in PARTS.iter().filter(|part| is_chosen(part.name)) {
+        println!("{}: {}", part.name, part.about);
+        match Scratch::with(part.name, |scratch| (part.run)(&spancov, scratch)) {
+            Ok(()) => passed += 1,
+            Err(error) => {
+                eprintln!("{} FAILED: {error:?}", part.name);
+                failed.push(part.name);
+            }
+        }
+    }
+    println!("e2e: {passed} passed, {} failed", failed.len());
+    ensure!(failed.is_empty(), "these parts failed: {}", failed.join(", "));
+    Ok(())
+}
+
+/// Runs one step of a part, and names it in the output and in its error.
+fn step<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let start = Instant::now();
+    let value = work().with_context(|| name.to_owned())?;
+    println!("  ok {:5.1} s  {name}", start.elapsed().as_secs_f64());
+    Ok(value)
+}

@@ -1,0 +1,141 @@
+//! The product, run as a user runs it, and checks on what it answers.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::{in_repository, process};
+
+pub(crate) struct Spancov(PathBuf);
+
+impl Spancov {
+    /// Makes a debug build of this checkout.
+    pub(crate) fn build() -> Result<Self> {
+        let messages = process::run(
+            Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+                .current_dir(in_repository("."))
+                .args(["build", "--bin=spancov", "--message-format=json-render-diagnostics"]),
+        )?;
+        let executable = messages.lines().rev().find_map(|line| {
+            let message: Value = serde_json::from_str(line).ok()?;
+            message["executable"].as_str().map(PathBuf::from)
+        });
+        executable.map(Self).context("cargo built no executable")
+    }
+
+    pub(crate) fn at(path: &Path) -> Result<Self> {
+        path.canonicalize().map(Self).with_context(|| format!("no binary at {}", path.display()))
+    }
+
+    /// Runs `spancov report`, which must succeed.
+    pub(crate) fn report(&self, arguments: &[&str]) -> Result<Report> {
+        let output = self.run(&[&["report", "-o", "json"], arguments].concat(), 0)?;
+        Ok(Report(serde_json::from_slice(&output.stdout).context("the report is not JSON")?))
+    }
+
+    /// Checks that `spancov report` gives no figure, but the error `code` with a way out and a
+    /// message that holds each of `facts`.
+    pub(crate) fn refuses(&self, arguments: &[&str], code: &str, facts: &[&str]) -> Result<()> {
+        let output = self.run(&[&["report"], arguments].concat(), 2)?;
+        ensure!(output.stdout.is_empty(), "it failed, but wrote a report all the same");
+        let message = String::from_utf8_lossy(&output.stderr);
+        for text in [&format!("error[{code}]"), "help:"].iter().chain(facts) {
+            ensure!(message.contains(text), "`{text}` is missing from this message:\n{message}");
+        }
+        Ok(())
+    }
+
+    fn run(&self, arguments: &[&str], status: i32) -> Result<Output> {
+        let mut command = Command::new(&self.0);
+        // An empty working folder keeps a developer's own spancov.toml out of the check.
+        let folder = tempfile::tempdir()?;
+        command.args(arguments).current_dir(&folder).env("NO_COLOR", "1");
+        let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+        ensure!(
+            output.status.code() == Some(status),
+            "{command:?} ended with {}, not {status}\n{}",
+            output.status,
+            String::from_utf8_lossy(&output.stderr)
+        );
+        Ok(output)
+    }
+}
+
+/// A coverage file.
+pub(crate) struct Report(pub(crate) Value);
+
+impl Report {
+    /// Checks the ratios, hits, edges and warnings against `expected`, one a line in any order.
+    pub(crate) fn has_figures(&self, expected: &str) -> Result<()> {
+        same_lines(&expected.lines().map(str::to_owned).collect(), &self.figures())
+    }
+
+    /// Checks that two reports agree in every field but the top-level ones in `except`.
+    pub(crate) fn equals(&self, expected: &Self, except: &[&str]) -> Result<()> {
+        let lines = |report: &Self| {
+            let mut lines = BTreeSet::new();
+            for (field, value) in report.0.as_object().into_iter().flatten() {
+                if !except.contains(&field.as_str()) {
+                    flatten(field, value, &mut lines);
+                }
+            }
+            lines
+        };
+        same_lines(&lines(expected), &lines(self))
+    }
+
+    fn figures(&self) -> BTreeSet<String> {
+        let list = |name: &str| self.0[name].as_array().into_iter().flatten();
+        let ratio = |item: &Value| format!("{}/{}", item["covered"], item["total"]);
+        let mut lines = BTreeSet::from([format!("suite {}", ratio(&self.0["suite"]))]);
+        for service in list("services") {
+            lines.insert(format!("service {} {}", words(service, &["name"]), ratio(service)));
+        }
+        for test in list("tests") {
+            lines.insert(format!("test {} {}", words(test, &["id"]), ratio(test)));
+        }
+        for (label, name, fields) in [
+            ("endpoint", "endpoints", &["service", "method", "path", "hits", "tests"][..]),
+            ("edge", "edges", &["from", "to", "hits"]),
+            ("unmatched", "unmatched", &["service", "method", "path", "reason", "hits"]),
+            ("warning", "warnings", &["code", "message"]),
+        ] {
+            lines.extend(list(name).map(|item| format!("{label} {}", words(item, fields))));
+        }
+        lines
+    }
+}
+
+fn words(item: &Value, fields: &[&str]) -> String {
+    let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    fields.iter().map(|field| word(&item[field])).collect::<Vec<_>>().join(" ")
+}
+
+fn flatten(path: &str, value: &Value, lines: &mut BTreeSet<String>) {
+    match value {
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                flatten(&format!("{path}.{name}"), field, lines);
+            }
+        }
+        Value::Array(items) => {
+            for (position, item) in items.iter().enumerate() {
+                flatten(&format!("{path}[{position}]"), item, lines);
+            }
+        }
+        _ => drop(lines.insert(format!("{path} = {value}"))),
+    }
+}
+
+fn same_lines(expected: &BTreeSet<String>, actual: &BTreeSet<String>) -> Result<()> {
+    const SHOWN: usize = 30;
+    let missing = expected.difference(actual).take(SHOWN).map(|line| format!("expected: {line}"));
+    let extra = actual.difference(expected).take(SHOWN).map(|line| format!("reported: {line}"));
+    let differences: Vec<_> = missing.chain(extra).collect();
+    ensure!(differences.is_empty(), "the report differs\n{}", differences.join("\n"));
+    Ok(())
+}
