@@ -54,7 +54,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         match Scratch::with(part.name, |scratch| (part.run)(&spancov, scratch)) {
             Ok(()) => passed += 1,
             Err(error) => {
-                eprintln!("{} FAILED: {error:?}", part.name);
+                eprintln!("{} FAILED: {error:#}", part.name);
                 failed.push(part.name);
             }
         }

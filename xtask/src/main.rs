@@ -18,6 +18,7 @@ mod tools;
 mod traffic;
 
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
@@ -32,8 +33,15 @@ enum Task {
     Shellcheck,
 }
 
-fn main() -> Result<()> {
-    let task = Task::parse();
+fn main() -> ExitCode {
+    if let Err(error) = run(Task::parse()) {
+        eprintln!("error: {error:#}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
+
+fn run(task: Task) -> Result<()> {
     process::stop_all_on_signal()?;
     match task {
         Task::E2e(options) => e2e::run(&options),

@@ -15,11 +15,20 @@ pub(crate) struct Spancov(PathBuf);
 impl Spancov {
     /// Makes a debug build of this checkout.
     pub(crate) fn build() -> Result<Self> {
-        let messages = process::run(
-            Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-                .current_dir(in_repository("."))
-                .args(["build", "--bin=spancov", "--message-format=json-render-diagnostics"]),
-        )?;
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        // `cargo xtask` describes this package in variables that some build scripts watch. Passed
+        // on, they would have those crates compiled again on every run.
+        for (name, _) in env::vars_os() {
+            let text = name.to_string_lossy();
+            if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+                cargo.env_remove(&name);
+            }
+        }
+        let messages = process::run(cargo.current_dir(in_repository(".")).args([
+            "build",
+            "--bin=spancov",
+            "--message-format=json-render-diagnostics",
+        ]))?;
         let executable = messages.lines().rev().find_map(|line| {
             let message: Value = serde_json::from_str(line).ok()?;
             message["executable"].as_str().map(PathBuf::from)

@@ -26,7 +26,7 @@ pub(crate) fn install(packages: &[&str]) -> Result<PathBuf> {
         return Ok(prefix);
     }
     process::run(Command::new("micromamba").arg("--version")).context(
-        "micromamba is needed to install test servers: put it on the PATH \
+        "micromamba is needed to install servers and linters: put it on the PATH \
          (https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html)",
     )?;
     eprintln!("Installing {} into {}", packages.join(" "), prefix.display());
