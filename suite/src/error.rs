@@ -1,0 +1,97 @@
+//! Why reports could not be read.
+
+use std::{io, path::PathBuf};
+
+use model::{Diagnostic, TimeRange};
+
+use crate::{TimeError, formats};
+
+/// Why reports could not be read.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages explain the fields")]
+pub enum Error {
+    #[error("cannot read the test report {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{file} is not a test report of a known format")]
+    UnknownFormat { file: String },
+    #[error("{file}:{line}: {fault}")]
+    Broken { file: String, line: usize, fault: Fault },
+    #[error(
+        "found no test in {}\nempty reports: {reports}; files of no known format: {passed_over}",
+        paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
+    )]
+    NoTests { paths: Vec<PathBuf>, reports: usize, passed_over: usize },
+}
+
+/// What is wrong at one place of a report.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages explain the fields")]
+pub enum Fault {
+    #[error("broken {syntax}: {cause}")]
+    Syntax { syntax: &'static str, cause: String },
+    #[error("`{0}` is missing")]
+    Missing(&'static str),
+    #[error("the row has {found} cells, and the header {expected}")]
+    ExtraCells { found: usize, expected: usize },
+    #[error("the name `{0}` is not valid UTF-8")]
+    Encoding(String),
+    #[error("{field}: {cause}")]
+    Time { field: &'static str, cause: TimeError },
+    #[error("`{0}` is not a clear number of seconds")]
+    Duration(String),
+    #[error("`{test}` ends before it starts\nstart  {}\nend    {}", window.start, window.end)]
+    EndsBeforeStart { test: String, window: TimeRange },
+}
+
+impl Diagnostic for Error {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Unreadable { .. } => "unreadable-test-report",
+            Self::UnknownFormat { .. } => "unknown-test-format",
+            Self::NoTests { .. } => "no-tests",
+            Self::Broken { fault: Fault::Time { .. } | Fault::Duration(_), .. } => "bad-test-time",
+            Self::Broken { fault: Fault::EndsBeforeStart { .. }, .. } => "test-ends-before-start",
+            Self::Broken { .. } => "broken-test-report",
+        }
+    }
+
+    fn help(&self) -> Option<String> {
+        Some(match self {
+            Self::Unreadable { .. } => {
+                "check the path given to --tests, and that the tests have run".to_owned()
+            }
+            Self::UnknownFormat { .. } => format!("--tests takes {}", formats::KNOWN),
+            Self::NoTests { .. } => {
+                format!("check that the tests have run; --tests takes {}", formats::KNOWN)
+            }
+            Self::Broken { fault, .. } => fault.help().to_owned(),
+        })
+    }
+}
+
+impl Fault {
+    fn help(&self) -> &'static str {
+        match self {
+            Self::Syntax { .. } => {
+                "mend the file or, if a run that was killed cut it off, run the tests again"
+            }
+            Self::Missing(_) => {
+                "each test needs `test`, `start` and `end`; one that did not run needs the \
+                 `status` skipped, and anything else must be removed"
+            }
+            Self::ExtraCells { .. } => "put double quotes around a value that holds the separator",
+            Self::Encoding(_) => "save the file as UTF-8",
+            Self::Time { cause: TimeError::Rounded(_), .. } => {
+                "export the file again without a spreadsheet, or with the column formatted as text"
+            }
+            Self::Time { cause: TimeError::ZoneName(_), .. } => {
+                "name the zone, as in --tests-zone Asia/Kolkata"
+            }
+            Self::Time { .. } => "write times as in 2026-03-02T10:00:00Z, or as a Unix epoch",
+            Self::Duration(_) => "write seconds with a decimal point, as in 1234.5",
+            Self::EndsBeforeStart { .. } => {
+                "check that start and end are not swapped, and that both are in the same zone"
+            }
+        }
+    }
+}

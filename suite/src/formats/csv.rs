@@ -1,0 +1,84 @@
+//! Records in a table, with any usual separator and anything above the header.
+
+use std::time::Duration;
+
+use csv::{ReaderBuilder, StringRecord};
+use model::TimeRange;
+
+use super::{
+    Outcome,
+    record::{self, Field},
+};
+use crate::{
+    Fault,
+    files::File,
+    report::{Attempt, Report},
+    time::Clock,
+};
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// How far down the header may be.
+const HEADER_ROWS: usize = 50;
+
+pub(super) fn read(file: &File, clock: &mut Clock<'_>) -> Outcome {
+    let Some((mut header, rows)) = SEPARATORS.into_iter().find_map(|separator| {
+        let mut rows = rows(&file.text, separator);
+        let (_, header) = rows.by_ref().take(HEADER_ROWS).find(|row| record::is_record(&row.1))?;
+        Some((header, rows))
+    }) else {
+        return Ok(None);
+    };
+    let mut report = Report::default();
+    for (offset, cells) in rows {
+        let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        if filled == 0 || (filled == 1 && cells[0].starts_with(['#', '`'])) {
+            continue;
+        }
+        // Files that were joined with `cat` repeat their header.
+        if record::is_record(&cells) {
+            header = cells;
+            continue;
+        }
+        if filled > header.len() {
+            return Err((offset, Fault::ExtraCells { found: filled, expected: header.len() }));
+        }
+        let value = |field: Field| cells.get(field.position(&header)?).cloned();
+        let attempt = record::attempt(value, clock);
+        if !value(Field::Test).is_some_and(|id| is_total(&id, attempt.as_ref().ok(), &report)) {
+            report.attempts.push(attempt.map_err(|fault| (offset, fault))?);
+        }
+    }
+    Ok(Some(report))
+}
+
+/// Whether a row is a spreadsheet's total. A test may have that name too, but a sum of times is
+/// no time, or one far from the tests above it.
+fn is_total(id: &str, row: Option<&Attempt>, above: &Report) -> bool {
+    const NEAR: Duration = Duration::from_secs(24 * 3600);
+    let named = || ["total", "grand total", "sum"].iter().any(|name| name.eq_ignore_ascii_case(id));
+    let far = |window: TimeRange| {
+        let mut others = above.attempts.iter().filter_map(|attempt| attempt.window);
+        !others.any(|other| other.widened(NEAR).contains(window.start))
+    };
+    named() && above.has_windows() && row.is_none_or(|row| row.window.is_some_and(far))
+}
+
+/// Each row's offset and cells.
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true);
+    // A flexible reader of valid text in memory has no way to fail.
+    builder.from_reader(text.as_bytes()).into_records().flatten().map(|row: StringRecord| {
+        let offset = row.position().and_then(|at| at.byte().try_into().ok()).unwrap_or(0);
+        (offset, row.iter().map(tidy).collect())
+    })
+}
+
+/// Trims a cell, and takes off the quotes that a space before them hid from the parser.
+fn tidy(cell: &str) -> String {
+    let trimmed = cell.trim();
+    match trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(quoted) if !cell.starts_with('"') => quoted.trim().replace("\"\"", "\""),
+        _ => trimmed.to_owned(),
+    }
+}

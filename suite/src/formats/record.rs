@@ -1,0 +1,66 @@
+//! The plain record that CSV and JSON share: `test`, `start`, `end`, `status` and `module`.
+
+use model::{TestStatus, TimeRange};
+
+use crate::{
+    Fault,
+    report::{Attempt, status_of},
+    time::Clock,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Field {
+    Test,
+    Start,
+    End,
+    Status,
+    Module,
+}
+
+impl Field {
+    /// Its names, best first. A bare `name` is not one: spans and steps have names and times too.
+    fn names(self) -> &'static [&'static str] {
+        match self {
+            Self::Test => &["test", "testname", "testid", "testcase"],
+            Self::Start => &["start", "starttime", "started", "startedat", "begin"],
+            Self::End => &["end", "endtime", "ended", "endedat", "finished", "finishedat", "stop"],
+            Self::Status => &["status", "result", "outcome"],
+            Self::Module => &["module"],
+        }
+    }
+
+    /// Its position among column headings or keys, whatever their case, spacing and punctuation.
+    pub(super) fn position(self, headings: &[impl AsRef<str>]) -> Option<usize> {
+        self.names().iter().find_map(|name| {
+            headings.iter().position(|heading| {
+                let letters = heading.as_ref().chars().filter(|c| c.is_alphanumeric());
+                letters.map(|c| c.to_ascii_lowercase()).eq(name.chars())
+            })
+        })
+    }
+}
+
+/// Whether headings or keys are those of a record, if only of one that lacks a time.
+pub(super) fn is_record(headings: &[impl AsRef<str>]) -> bool {
+    let has = |field: Field| field.position(headings).is_some();
+    has(Field::Test) && (has(Field::Start) || has(Field::End))
+}
+
+/// Reads one record, whose trimmed values `value` gives.
+pub(super) fn attempt(
+    value: impl Fn(Field) -> Option<String>,
+    clock: &mut Clock<'_>,
+) -> Result<Attempt, Fault> {
+    let value = |field| value(field).filter(|text| !text.is_empty());
+    let id = value(Field::Test).ok_or(Fault::Missing("test"))?;
+    let status = value(Field::Status).map(|word| status_of(&word)).unwrap_or_default();
+    let mut time = |field, name| clock.read(name, &value(field).ok_or(Fault::Missing(name))?);
+    let window = if status == TestStatus::Skipped {
+        None
+    } else {
+        Some(TimeRange { start: time(Field::Start, "start")?, end: time(Field::End, "end")? })
+    };
+    let mut attempt = Attempt::new(id, status, window)?;
+    attempt.origin.module = value(Field::Module).map(Into::into);
+    Ok(attempt)
+}
