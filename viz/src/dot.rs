@@ -1,0 +1,109 @@
+//! The dependency graph in Graphviz's language.
+
+use std::{
+    collections::BTreeSet,
+    io::{self, Write},
+};
+
+use model::{Coverage, Edge, ServiceCoverage, Tracing};
+
+use crate::{
+    palette::{BANDS, Band, NO_FIGURE, band},
+    words::{grouped, inert, percent, service_notes},
+};
+
+// Packing sets services without calls side by side, where they would make one long column.
+// When it packs, Graphviz 2.43 drops the label of an edge between neighbouring ranks, so `minlen`
+// keeps every edge longer than that.
+const PREAMBLE: &str = r##"digraph coverage {
+  graph [rankdir=LR, fontname="Helvetica", pack=16, pad=0.2, nodesep=0.25, ranksep=0.2, labelloc=b];
+  node [shape=box, style="rounded,filled", color="#555555", fontname="Helvetica", fontsize=12];
+  edge [color="#666666", fontname="Helvetica", fontsize=10, arrowsize=0.7, minlen=2];"##;
+
+pub(crate) fn write(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{PREAMBLE}")?;
+    legend(coverage, out)?;
+    for service in &coverage.services {
+        node(service, out)?;
+    }
+    let known: BTreeSet<_> = coverage.services.iter().map(|s| &s.service.name).collect();
+    let ends: BTreeSet<_> = coverage.edges.iter().flat_map(|edge| [&edge.from, &edge.to]).collect();
+    for name in ends.difference(&known) {
+        let name = escape(name);
+        writeln!(
+            out,
+            r#"  "{name}" [label="{name}\nnot in the inventory", shape=ellipse, style=dotted];"#
+        )?;
+    }
+    for Edge { from, to, traffic } in &coverage.edges {
+        let label = match traffic.errors {
+            0 => grouped(traffic.hits),
+            errors => format!("{} ({} failed)", grouped(traffic.hits), grouped(errors)),
+        };
+        writeln!(out, r#"  "{}" -> "{}" [label="{label}"];"#, escape(from), escape(to))?;
+    }
+    writeln!(out, "}}")
+}
+
+fn node(service: &ServiceCoverage, out: &mut dyn Write) -> io::Result<()> {
+    let name = escape(&service.service.name);
+    let mut lines = vec![name.clone()];
+    if service.ratio.total > 0 {
+        lines.push(format!("{} ({})", percent(service.ratio), service.ratio));
+    }
+    lines.extend(service_notes(service).into_iter().map(str::to_owned));
+    let silent = matches!(service.tracing, Tracing::NoTracesSeen | Tracing::NotDeployed);
+    let Band { fill, ink, .. } = if silent { &NO_FIGURE } else { band(service.ratio) };
+    let look = match (service.service.gateway, silent) {
+        (true, true) => r#", shape=hexagon, style="filled,dashed""#,
+        (true, false) => ", shape=hexagon, style=filled",
+        (false, true) => r#", style="rounded,filled,dashed""#,
+        (false, false) => "",
+    };
+    let label = lines.join(r"\n");
+    writeln!(out, r#"  "{name}" [label="{label}", fillcolor="{fill}", fontcolor="{ink}"{look}];"#)
+}
+
+/// The legend is the graph's label, so that every node is a service.
+fn legend(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
+    let row = |out: &mut dyn Write, size: u8, text: &str| {
+        let span = BANDS.len() + 1;
+        writeln!(
+            out,
+            r#"    <tr><td colspan="{span}"><font point-size="{size}">{text}</font></td></tr>"#
+        )
+    };
+    writeln!(out, r#"  label=<<table border="0" cellspacing="3" cellpadding="4">"#)?;
+    let suite = coverage.suite;
+    row(out, 14, &format!("<b>Endpoint coverage: {} ({suite})</b>", percent(suite)))?;
+    writeln!(out, "    <tr>")?;
+    for Band { label, fill, ink } in BANDS.iter().chain([&NO_FIGURE]) {
+        writeln!(
+            out,
+            r#"      <td bgcolor="{fill}"><font point-size="10" color="{ink}">{label}</font></td>"#
+        )?;
+    }
+    writeln!(out, "    </tr>")?;
+    row(
+        out,
+        10,
+        "hexagon: gateway; dashed: no traces; dotted: not in the inventory; arrow: calls",
+    )?;
+    if coverage.coarse {
+        row(out, 10, "coarse: a hit is a minute with one request or more")?;
+    }
+    for code in coverage.warnings.iter().map(|warning| &warning.code).collect::<BTreeSet<_>>() {
+        let code = inert(code).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        row(
+            out,
+            10,
+            &format!("<b>warning[{}]</b>: see the text report", code.replace('\\', r"\\")),
+        )?;
+    }
+    writeln!(out, "  </table>>;")
+}
+
+/// Text for a quoted string. In labels Graphviz also expands `\N` and HTML entities.
+fn escape(text: &str) -> String {
+    inert(text).replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;")
+}

@@ -1,0 +1,52 @@
+//! Wording that the formats for people share.
+
+use model::{Ratio, ServiceCoverage, Tracing};
+
+/// Users' text with whatever could steer a terminal, or reorder a line, spelled out.
+pub(crate) fn inert(text: &str) -> String {
+    let mut inert = String::with_capacity(text.len());
+    for c in text.chars() {
+        // Line and paragraph separators, then the overrides and isolates of text direction.
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            inert.extend(c.escape_default());
+        } else {
+            inert.push(c);
+        }
+    }
+    inert
+}
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `1 test`, `2 tests`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+}
+
+/// The percentage, or a dash for 0 of 0.
+pub(crate) fn percent(ratio: Ratio) -> String {
+    ratio.percent().map_or_else(|| "-".to_owned(), |percent| percent.to_string())
+}
+
+/// What a reader must know to understand a service's figure.
+pub(crate) fn service_notes(service: &ServiceCoverage) -> Vec<&'static str> {
+    let tracing = match service.tracing {
+        Tracing::NoTracesSeen => Some("no traces seen"),
+        Tracing::Inferred => Some("inferred from callers"),
+        Tracing::NotDeployed => Some("not deployed"),
+        Tracing::Traced => None,
+    };
+    let role = if service.service.gateway {
+        Some("gateway")
+    } else {
+        let empty = service.ratio.total == 0 && service.tracing != Tracing::NotDeployed;
+        empty.then_some("no endpoints")
+    };
+    role.into_iter().chain(tracing).collect()
+}

@@ -1,0 +1,192 @@
+//! What each format shows of `shop.json`, a coverage with one of everything.
+
+use expect_test::expect;
+use model::{Coverage, Inventory, Ratio};
+use viz::{Format, Kind, Level, Options, Subject};
+
+fn shop() -> Coverage {
+    serde_json::from_str(include_str!("shop.json")).unwrap()
+}
+
+fn render(subject: Subject<'_>, format: Format, full: bool) -> String {
+    let mut out = Vec::new();
+    viz::render(subject, format, &Options { full }, &mut out).unwrap();
+    unstyled(&String::from_utf8(out).unwrap())
+}
+
+fn show(coverage: &Coverage, format: Format) -> String {
+    render(Subject::Coverage(coverage), format, false)
+}
+
+fn unstyled(text: &str) -> String {
+    let mut parts = text.split("\x1b[");
+    let first = parts.next().unwrap();
+    let rest =
+        parts.map(|part| part.trim_start_matches(char::is_numeric).strip_prefix('m').unwrap());
+    [first].into_iter().chain(rest).collect()
+}
+
+#[test]
+fn text_of_a_coverage() {
+    expect![[r#"
+        Service  Covered  Coverage
+        edge           -         -              gateway
+        mail         0/1      0.0%              no traces seen
+        old            -         -              not deployed
+        orders       2/3     66.7%  ██████░░░░
+        在庫         1/1    100.0%  ██████████  inferred from callers
+
+        Test        Covered  Coverage
+        pays (api)      2/5     40.0%  ████░░░░░░  failed   up to 3/5 (60.0%) with ambiguous hits
+        pays (ui)       1/5     20.0%  ██░░░░░░░░           inferred window
+        browses           -   unknown              passed   no time and no tag
+        later             -         -              skipped
+
+        Tests with no span (1)
+          idles  passed
+
+        Spread     Min   Mean  Median     Max  Mode
+        services  0.0%  55.5%   66.7%  100.0%  0.0%
+
+        Not covered (1)
+          orders
+            DELETE  /orders/{id}  Orders.java:44
+
+        Not covered, in services with no traces seen (1)
+          mail
+            POST  /send
+
+        Covered, but only ever answered with an error (1)
+          orders
+            GET  /report  denied-only (401 or 403): its handler may never have run
+
+        Excluded from the total (1)
+          old
+            GET  /v0  not deployed
+
+        Unresolved in the sources, so missing from the total (1)
+          Api.java:12  unresolved-constant  ROOT is unknown
+
+        Requested paths that fit no endpoint (1)
+          1×  orders  GET  /order/7  no-such-endpoint
+
+        Spans read (1,205)
+              4  hits              requests that reached an endpoint
+          1,200  not-a-request     set aside: client, internal, database or messaging span
+              1  no-such-endpoint  set aside: fits no endpoint of its service
+
+        warning[unknown-service]: `tax` is unknown
+        help: add:
+              [services.mail]
+              aliases = ["tax"]
+
+        Coarse: in per-minute counts, a hit stands for one request or more.
+        Suite coverage: 60.0% (3/5 endpoints), in doubt: see 1 warning above
+    "#]]
+    .assert_eq(&show(&shop(), Format::Text));
+}
+
+#[test]
+fn text_of_an_inventory() {
+    let endpoints = shop().endpoints.into_iter().map(|result| result.endpoint).collect();
+    let inventory = Inventory::join([Inventory { endpoints, ..Inventory::default() }]);
+    expect![[r"
+        Endpoints (5)
+          mail
+            POST  /send
+          orders
+            POST    /orders
+            DELETE  /orders/{id}  Orders.java:44
+            GET     /report
+          在庫
+            GET  /items
+
+        Service  Endpoints
+        mail             1
+        orders           3
+        在庫             1
+
+        5 endpoints in 3 services
+    "]]
+    .assert_eq(&render(Subject::Inventory(&inventory), Format::Text, false));
+}
+
+#[test]
+fn long_lists_are_cut_unless_asked_for_in_full() {
+    let mut coverage = shop();
+    coverage.endpoints = vec![coverage.endpoints[2].clone(); 50];
+    let cut = show(&coverage, Format::Text);
+    assert_eq!(cut.matches("Orders.java:44").count(), 20);
+    assert!(cut.contains("Not covered (50)") && cut.contains("and 30 more; --full shows all"));
+    let full = render(Subject::Coverage(&coverage), Format::Text, true);
+    assert_eq!(full.matches("Orders.java:44").count(), 50);
+}
+
+#[test]
+fn names_stay_text() {
+    let name = "a\"];\\N&lt;\x1b[2J\n\u{202e}";
+    let json =
+        include_str!("shop.json").replace("\"orders\"", &serde_json::to_string(name).unwrap());
+    let coverage = serde_json::from_str(&json).unwrap();
+    let (text, dot) = (show(&coverage, Format::Text), show(&coverage, Format::Dot));
+    assert!(text.contains(r#"a"];\N&lt;\u{1b}[2J\n\u{202e}"#) && !text.contains('\u{202e}'));
+    assert!(dot.contains(r#""edge" -> "a\"];\\N&amp;lt;\\u{1b}[2J\\n\\u{202e}" ["#), "{dot}");
+}
+
+#[test]
+fn json_reads_back_and_keeps_numbers_on_one_line() {
+    let json = show(&shop(), Format::Json);
+    assert_eq!(serde_json::from_str::<Coverage>(&json).unwrap(), shop());
+    assert!(json.contains("\n      \"tests\": [3,4]\n    },\n    {\n"), "{json}");
+    assert!(json.contains("\n  \"calls\": [],\n") && json.ends_with("\n}\n"));
+}
+
+#[test]
+fn the_graph_draws_each_kind_of_node_apart() {
+    let dot = show(&shop(), Format::Dot);
+    for (start, mark) in [
+        (r#""edge" ["#, "shape=hexagon"),
+        (r#""mail" ["#, "dashed"),
+        (r#""tax" ["#, "not in the inventory"),
+        (r#""orders" ["#, "66.7% (2/3)"),
+        (r#""edge" -> "orders""#, "3 (1 failed)"),
+        ("<tr><td", "warning[unknown-service]"),
+    ] {
+        assert!(
+            dot.lines().any(|line| line.trim().starts_with(start) && line.contains(mark)),
+            "{mark}"
+        );
+    }
+}
+
+#[test]
+fn a_badge_is_complete_only_at_exactly_100() {
+    let badge = |covered, total| {
+        show(&Coverage { suite: Ratio { covered, total }, ..Coverage::default() }, Format::Badge)
+    };
+    let (all, nearly) = (badge(9999, 9999), badge(9998, 9999));
+    assert!(all.contains(">100.0%<") && all.contains("#0b62a4"));
+    assert!(nearly.contains(">99.9%<") && !nearly.contains("#0b62a4"));
+    assert!(badge(0, 0).contains(">n/a<"));
+}
+
+#[test]
+fn formats_do_what_they_declare() {
+    for &format in Format::ALL {
+        assert_eq!(Format::from_name(format.name()), Some(format));
+        let subject = Subject::Inventory(&Inventory::default());
+        let drawn = viz::render(subject, format, &Options::default(), &mut Vec::new());
+        assert_eq!(drawn.is_ok(), format.draws(Kind::Inventory));
+    }
+    assert_eq!(["GV", "svg"].map(Format::from_extension), [Some(Format::Dot), None]);
+}
+
+#[test]
+fn a_finding_indents_its_details_and_help() {
+    let text =
+        viz::finding(Level::Error, "code", "what\x07\n    where", Some("add\n[a]\n\nb = 1\n"));
+    assert_eq!(
+        unstyled(&text),
+        "error[code]: what\\u{7}\n  where\nhelp: add\n      [a]\n\n      b = 1"
+    );
+}
