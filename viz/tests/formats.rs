@@ -123,6 +123,17 @@ fn long_lists_are_cut_unless_asked_for_in_full() {
 }
 
 #[test]
+fn a_long_folder_is_named_once_unless_asked_for_in_full() {
+    let folder = "orders/src/main/java/com/example/shop/orders/adapters/inbound/rest/controllers/";
+    let mut coverage = shop();
+    coverage.endpoints[2].endpoint.file = Some(format!("{folder}Orders.java"));
+    let expected = format!("  orders  {folder}\n    DELETE  /orders/{{id}}  Orders.java:44\n");
+    assert!(show(&coverage, Format::Text).contains(&expected));
+    let full = render(Subject::Coverage(&coverage), Format::Text, true);
+    assert!(full.contains(&format!("{folder}Orders.java:44")));
+}
+
+#[test]
 fn names_stay_text() {
     let name = "a\"];\\N&lt;\x1b[2J\n\u{202e}";
     let json =

@@ -6,19 +6,51 @@ use model::{Coverage, Endpoint, EndpointCoverage, Flag, Tracing, Unresolved};
 
 use super::{
     page::{Page, SHORT},
-    table::{Cell, DIM, DOUBTFUL, Row},
+    table::{self, Cell, DIM, DOUBTFUL, Row},
 };
 use crate::words::grouped;
 
-/// An endpoint's service, and its row: method, path, remark and source line.
-pub(super) fn row(endpoint: &Endpoint, remark: Cell) -> (&str, Row) {
-    let place = match (&endpoint.file, endpoint.line) {
+/// Endpoints under the names of their services, each with a remark and its source line.
+pub(super) fn list(
+    page: &mut Page<'_>,
+    title: &str,
+    mut entries: Vec<(&Endpoint, Cell)>,
+    limit: usize,
+) -> io::Result<()> {
+    if entries.is_empty() {
+        return Ok(());
+    }
+    page.title(title, entries.len() as u64)?;
+    let hidden = page.cut(&mut entries, limit);
+    for group in entries.chunk_by(|a, b| a.0.service == b.0.service) {
+        let folder = if page.options.full { "" } else { folder_to_hoist(group) };
+        let heading = vec![Cell::left(&group[0].0.service), Cell::left(folder).styled(DIM)];
+        table::write(&[heading], 2, page.out)?;
+        let rows: Vec<_> = group.iter().map(|(e, remark)| row(e, remark, folder)).collect();
+        table::write(&rows, 4, page.out)?;
+    }
+    page.end_section(hidden)
+}
+
+/// The folder that all their files share, if repeating it would make rows wrap.
+fn folder_to_hoist<'a>(group: &[(&'a Endpoint, Cell)]) -> &'a str {
+    const ROOM: usize = 90;
+    let files = || group.iter().filter_map(|(endpoint, _)| endpoint.file.as_deref());
+    let longest_path = group.iter().map(|(endpoint, _)| endpoint.path.as_str().len()).max();
+    let needed = longest_path.unwrap_or(0) + files().map(str::len).max().unwrap_or(0);
+    let Some(first) = files().next().filter(|_| needed > ROOM) else { return "" };
+    let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
+    folders.find(|folder| files().all(|file| file.starts_with(folder))).unwrap_or("")
+}
+
+fn row(endpoint: &Endpoint, remark: &Cell, folder: &str) -> Row {
+    let file = endpoint.file.as_deref().and_then(|file| file.strip_prefix(folder));
+    let place = match (file, endpoint.line) {
         (Some(file), Some(line)) => format!("{file}:{line}"),
-        (file, _) => file.clone().unwrap_or_default(),
+        (file, _) => file.unwrap_or_default().to_owned(),
     };
     let (method, path) = (endpoint.method.as_str(), endpoint.path.as_str());
-    let cells = vec![Cell::left(method), Cell::left(path), remark, Cell::left(place).styled(DIM)];
-    (&endpoint.service, cells)
+    vec![Cell::left(method), Cell::left(path), remark.clone(), Cell::left(place).styled(DIM)]
 }
 
 pub(super) fn gaps(page: &mut Page<'_>, coverage: &Coverage) -> io::Result<()> {
@@ -28,17 +60,17 @@ pub(super) fn gaps(page: &mut Page<'_>, coverage: &Coverage) -> io::Result<()> {
         .collect();
     let (mut uncovered, mut unseen, mut flagged) = (Vec::new(), Vec::new(), Vec::new());
     for result in &coverage.endpoints {
-        let list = match result {
+        let entries = match result {
             EndpointCoverage { covered: true, flag: None, .. } => continue,
             EndpointCoverage { covered: true, .. } => &mut flagged,
             _ if silent.contains(&result.endpoint.service) => &mut unseen,
             _ => &mut uncovered,
         };
-        list.push(row(&result.endpoint, Cell::left(remark(result)).styled(DOUBTFUL)));
+        entries.push((&result.endpoint, Cell::left(remark(result)).styled(DOUBTFUL)));
     }
-    page.by_service("Not covered", uncovered, SHORT)?;
-    page.by_service("Not covered, in services with no traces seen", unseen, SHORT / 2)?;
-    page.by_service("Covered, but only ever answered with an error", flagged, SHORT)
+    list(page, "Not covered", uncovered, SHORT)?;
+    list(page, "Not covered, in services with no traces seen", unseen, SHORT / 2)?;
+    list(page, "Covered, but only ever answered with an error", flagged, SHORT)
 }
 
 fn remark(result: &EndpointCoverage) -> &'static str {
@@ -51,8 +83,8 @@ fn remark(result: &EndpointCoverage) -> &'static str {
 }
 
 pub(super) fn excluded(page: &mut Page<'_>, coverage: &Coverage) -> io::Result<()> {
-    let rows = coverage.excluded.iter().map(|e| row(&e.endpoint, Cell::left(&e.reason)));
-    page.by_service("Excluded from the total", rows.collect(), SHORT / 2)
+    let rows = coverage.excluded.iter().map(|e| (&e.endpoint, Cell::left(&e.reason)));
+    list(page, "Excluded from the total", rows.collect(), SHORT / 2)
 }
 
 pub(super) fn unresolved(page: &mut Page<'_>, unresolved: &[Unresolved]) -> io::Result<()> {

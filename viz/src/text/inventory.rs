@@ -23,8 +23,8 @@ pub(crate) fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let page = &mut Page { options, out };
-    let rows = inventory.endpoints.iter().map(|endpoint| endpoints::row(endpoint, Cell::default()));
-    page.by_service("Endpoints", rows.collect(), LONG)?;
+    let rows = inventory.endpoints.iter().map(|endpoint| (endpoint, Cell::default()));
+    endpoints::list(page, "Endpoints", rows.collect(), LONG)?;
     services(page, inventory)?;
     endpoints::unresolved(page, &inventory.unresolved)?;
     page.findings(&inventory.notices, &inventory.warnings)?;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use model::Warning;
 
-use super::table::{self, BOLD, Cell, DIM, Row};
+use super::table::{self, BOLD, DIM, Row};
 use crate::{Level, Options, finding, words::grouped};
 
 /// How many rows a list shows without `--full`.
@@ -45,26 +45,6 @@ impl Page<'_> {
         self.end_section(hidden)
     }
 
-    /// Like [`Self::list`], with each run of rows under the name of its service.
-    pub(super) fn by_service(
-        &mut self,
-        title: &str,
-        mut rows: Vec<(&str, Row)>,
-        limit: usize,
-    ) -> io::Result<()> {
-        if rows.is_empty() {
-            return Ok(());
-        }
-        self.title(title, rows.len() as u64)?;
-        let hidden = self.cut(&mut rows, limit);
-        for group in rows.chunk_by_mut(|a, b| a.0 == b.0) {
-            table::write(&[vec![Cell::left(group[0].0)]], 2, self.out)?;
-            let rows: Vec<_> = group.iter_mut().map(|(_, row)| std::mem::take(row)).collect();
-            table::write(&rows, 4, self.out)?;
-        }
-        self.end_section(hidden)
-    }
-
     pub(super) fn title(&mut self, title: &str, count: u64) -> io::Result<()> {
         writeln!(self.out, "{BOLD}{title}{BOLD:#} ({})", grouped(count))
     }
@@ -80,12 +60,12 @@ impl Page<'_> {
     }
 
     /// Shortens a long list, and gives the number of rows taken off.
-    fn cut<T>(&self, rows: &mut Vec<T>, limit: usize) -> usize {
+    pub(super) fn cut<T>(&self, rows: &mut Vec<T>, limit: usize) -> usize {
         // The line that tells of one hidden row might as well be that row.
         if self.options.full || rows.len() <= limit + 1 { 0 } else { rows.drain(limit..).count() }
     }
 
-    fn end_section(&mut self, hidden: usize) -> io::Result<()> {
+    pub(super) fn end_section(&mut self, hidden: usize) -> io::Result<()> {
         if hidden > 0 {
             let hidden = grouped(hidden as u64);
             writeln!(self.out, "  {DIM}… and {hidden} more; --full shows all{DIM:#}")?;

@@ -18,7 +18,7 @@ const GOOD: Style = AnsiColor::Blue.on_default();
 const WIDEST_COLUMN: usize = 80;
 
 /// Text that is safe to print.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Cell {
     text: String,
     style: Style,
