@@ -1,0 +1,34 @@
+//! Reads services and endpoints from the facts, one module for each framework.
+
+mod endpoints;
+mod naming;
+mod spring;
+mod unread;
+
+use model::{Inventory, Unresolved};
+
+use crate::{ScanOptions, index::Index, project::FileId};
+
+pub(crate) fn read(index: &Index<'_>, options: &ScanOptions) -> Inventory {
+    let mut inventory = spring::read(index, options);
+    inventory.unresolved.extend(unread::find(index));
+    inventory
+}
+
+/// A line of a source file.
+#[derive(Clone, Copy)]
+struct Place {
+    file: FileId,
+    line: u32,
+}
+
+impl Place {
+    fn unresolved(self, index: &Index<'_>, code: &str, reason: impl Into<String>) -> Unresolved {
+        let file = index.source(self.file).name.clone();
+        Unresolved { file, line: self.line, code: code.to_owned(), reason: reason.into() }
+    }
+
+    fn show(self, index: &Index<'_>) -> String {
+        format!("{}:{}", index.source(self.file).name, self.line)
+    }
+}

@@ -1,0 +1,32 @@
+//! Gathers the handlers that share an endpoint.
+
+use std::collections::BTreeMap;
+
+use model::{Endpoint, Handler, Method, ParameterLocation};
+
+#[derive(Default)]
+pub(super) struct Endpoints(BTreeMap<(String, Method, String), Endpoint>);
+
+impl Endpoints {
+    /// Adds a handler. The first of an endpoint gives it its place and the names of its variables.
+    pub(super) fn add(&mut self, endpoint: Endpoint, mut handler: Handler) {
+        let own_path = endpoint.path.clone();
+        let shared = self.0.entry(endpoint.identity()).or_insert(endpoint);
+        handler.parameters.retain_mut(|parameter| {
+            if parameter.location != ParameterLocation::Path {
+                return true;
+            }
+            // A handler with several paths may take a variable that this one lacks.
+            let mut names = own_path.variables().zip(shared.path.variables());
+            let renamed = names.find(|(own, _)| *own == parameter.name);
+            renamed.map(|(_, name)| name.clone_into(&mut parameter.name)).is_some()
+        });
+        if !shared.handlers.contains(&handler) {
+            shared.handlers.push(handler);
+        }
+    }
+
+    pub(super) fn into_vec(self) -> Vec<Endpoint> {
+        self.0.into_values().collect()
+    }
+}

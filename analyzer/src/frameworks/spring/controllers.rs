@@ -1,0 +1,167 @@
+//! Which classes are controllers, and which routes they declare or inherit.
+
+use std::collections::BTreeSet;
+
+use model::{Handler, Method, Unresolved};
+
+use super::{
+    annotations::{self, BEAN, COMPONENT, CONTROLLER, FEIGN_CLIENT, Family, IMPORT, MAPPING},
+    mapping::Mapping,
+    parameters,
+};
+use crate::{
+    frameworks::Place,
+    index::{Declaration, Hierarchy, Index, TypeId},
+    lang::{Expression, TypeKind},
+};
+
+/// A concrete class that serves requests.
+pub(super) struct Controller {
+    pub(super) id: TypeId,
+    pub(super) routes: Vec<Route>,
+    pub(super) unresolved: Vec<Unresolved>,
+}
+
+/// A handler method with its mapping. Its paths may still hold placeholders.
+pub(super) struct Route {
+    /// The method's mapping annotation.
+    pub(super) place: Place,
+    pub(super) prefixes: Vec<String>,
+    pub(super) paths: Vec<String>,
+    pub(super) methods: Vec<Method>,
+    pub(super) handler: Handler,
+}
+
+impl Controller {
+    /// The controller that a type is, if it is one.
+    pub(super) fn read(
+        index: &Index<'_>,
+        id: TypeId,
+        registered: &BTreeSet<TypeId>,
+    ) -> Option<Self> {
+        let hierarchy = Hierarchy::of(index, id);
+        if index.get(id).kind != TypeKind::Class
+            || !is_controller(index, id, &hierarchy, registered)
+        {
+            return None;
+        }
+        let mut controller = Self { id, routes: Vec::new(), unresolved: Vec::new() };
+        let class = hierarchy.types().find_map(|owner| annotations::on_type(index, owner, MAPPING));
+        let class = class.map(|merged| Mapping::read(index, &merged)).unwrap_or_default();
+        for method in hierarchy.methods() {
+            controller.add_route(index, &class, hierarchy.implementation(&method), &method);
+        }
+        Some(controller)
+    }
+
+    fn add_route(
+        &mut self,
+        index: &Index<'_>,
+        class: &Mapping,
+        implementation: Declaration<'_>,
+        method: &[Declaration<'_>],
+    ) {
+        let Some((place, own)) = nearest_mapping(index, method) else { return };
+        let (declared, function) = (index.get(self.id), implementation.function);
+        let mut report = |reason: String| {
+            let reason = format!("{}.{}: {reason}", declared.name, function.name);
+            self.unresolved.push(place.unresolved(index, "unresolved-constant", reason));
+        };
+        let [prefixes, paths] = [class, &own].map(|mapping| {
+            let known = mapping
+                .paths
+                .iter()
+                .filter_map(|path| path.as_ref().map_err(|error| report(error.to_string())).ok());
+            known.cloned().collect()
+        });
+        let methods = match own.methods_under(class) {
+            Ok(methods) => methods,
+            Err(name) => return report(format!("`{name}` is not an HTTP method")),
+        };
+        let handler = Handler {
+            class: declared.qualified_name.clone(),
+            method: function.name.clone(),
+            file: index.source(implementation.owner.file).name.clone(),
+            line: function.line,
+            end_line: function.end_line,
+            parameters: parameters::read(index, implementation, method),
+            returns: function
+                .returns
+                .as_ref()
+                .map(|used| implementation.actual_type(used).name.text),
+            conditions: own.conditions_under(class),
+            ..Handler::default()
+        };
+        self.routes.push(Route { place, prefixes, paths, methods, handler });
+    }
+}
+
+/// The nearest declaration with a mapping wins whole.
+pub(super) fn nearest_mapping(
+    index: &Index<'_>,
+    method: &[Declaration<'_>],
+) -> Option<(Place, Mapping)> {
+    method.iter().find_map(|declaration| {
+        let merged = annotations::find(
+            index,
+            declaration.owner,
+            &declaration.function.annotations,
+            MAPPING,
+        )?;
+        Some((
+            Place { file: declaration.owner.file, line: merged.line },
+            Mapping::read(index, &merged),
+        ))
+    })
+}
+
+/// Whether a bean of this type, or of a subtype, could be a controller.
+pub(super) fn has_web_annotation(index: &Index<'_>, hierarchy: &Hierarchy<'_>) -> bool {
+    inherits(index, hierarchy, CONTROLLER) || inherits(index, hierarchy, MAPPING)
+}
+
+/// The types that a `@Bean` method returns or an `@Import` names, which need no stereotype.
+pub(super) fn registered_beans(index: &Index<'_>, types: &[TypeId]) -> BTreeSet<TypeId> {
+    let mut beans = BTreeSet::new();
+    for &id in types {
+        let factories =
+            index.get(id).functions.iter().filter(|function| {
+                annotations::find(index, id, &function.annotations, BEAN).is_some()
+            });
+        beans.extend(
+            factories.filter_map(|function| index.resolve(id, &function.returns.as_ref()?.name)),
+        );
+        for (scope, item) in annotations::on_type(index, id, IMPORT)
+            .iter()
+            .flat_map(|import| import.items(&["value"]))
+        {
+            if let Expression::Class(name) = item {
+                beans.extend(index.resolve(scope, name));
+            }
+        }
+    }
+    beans
+}
+
+fn is_controller(
+    index: &Index<'_>,
+    id: TypeId,
+    hierarchy: &Hierarchy<'_>,
+    registered: &BTreeSet<TypeId>,
+) -> bool {
+    if annotations::on_type(index, id, CONTROLLER).is_some() {
+        return true;
+    }
+    let is_bean = registered.contains(&id) || annotations::on_type(index, id, COMPONENT).is_some();
+    // Before Spring Boot 3 a class-level mapping is enough. A Feign client's fallback has one too.
+    let is_old =
+        index.project.modules[index.module_of(id)].build.boot.is_none_or(|major| major < 3);
+    let is_mapped = || {
+        is_old && inherits(index, hierarchy, MAPPING) && !inherits(index, hierarchy, FEIGN_CLIENT)
+    };
+    is_bean && (inherits(index, hierarchy, CONTROLLER) || is_mapped())
+}
+
+pub(super) fn inherits(index: &Index<'_>, hierarchy: &Hierarchy<'_>, family: Family) -> bool {
+    hierarchy.types().any(|owner| annotations::on_type(index, owner, family).is_some())
+}

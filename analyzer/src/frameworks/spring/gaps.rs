@@ -1,0 +1,162 @@
+//! Accounts for the mappings that gave no endpoint, and for those that may be out of sight.
+
+use std::collections::BTreeSet;
+
+use model::{Inventory, Warning};
+
+use super::{
+    annotations::{self, CONTROLLER, FEIGN_CLIENT, MAPPING},
+    controllers::{self, Controller},
+};
+use crate::{
+    frameworks::Place,
+    index::{Declaration, Hierarchy, Index, TypeId},
+    lang::{TypeKind, simple_name},
+    project::FileId,
+};
+
+/// Supertypes from these packages, or with these names, have no mappings.
+const PLATFORM_PACKAGES: [&str; 4] = ["java.", "javax.", "jakarta.", "org.springframework."];
+const PLATFORM_TYPES: [&str; 7] =
+    ["Object", "Serializable", "AutoCloseable", "Cloneable", "Comparable", "Runnable", "Thread"];
+
+pub(super) fn report(
+    index: &Index<'_>,
+    types: &[TypeId],
+    controllers: &[Controller],
+    inventory: &mut Inventory,
+) {
+    let mut served = BTreeSet::new();
+    for controller in controllers {
+        let hierarchy = Hierarchy::of(index, controller.id);
+        inventory.unresolved.extend(controller.unresolved.iter().cloned());
+        missing_supertypes(index, controller, &hierarchy, inventory);
+        served.extend(hierarchy.types());
+    }
+    for id in types.iter().filter(|id| !served.contains(id)) {
+        unserved_class(index, *id, inventory);
+    }
+    let mut files: BTreeSet<_> = served.iter().map(|id| id.file).collect();
+    files.extend(index.files_mentioning(&annotations::telling_names()));
+    for file in files {
+        damage(index, file, inventory);
+    }
+}
+
+/// A supertype in a jar, or one that the build generates, may hold mappings.
+fn missing_supertypes(
+    index: &Index<'_>,
+    controller: &Controller,
+    hierarchy: &Hierarchy<'_>,
+    inventory: &mut Inventory,
+) {
+    let names = hierarchy
+        .missing
+        .iter()
+        .map(|(scope, used)| index.single_import(*scope, &used.name).unwrap_or(&used.name));
+    let names: Vec<_> = names
+        .filter(|name| {
+            !PLATFORM_TYPES.contains(name)
+                && !PLATFORM_PACKAGES.iter().any(|package| name.starts_with(package))
+        })
+        .collect();
+    if names.is_empty() {
+        return;
+    }
+    let declared = index.get(controller.id);
+    let place = Place { file: controller.id.file, line: declared.line };
+    let cause = format!(
+        "{} inherits from `{}`, whose source was not scanned",
+        declared.name,
+        names.join("`, `")
+    );
+    let overrides_unseen = |method: &Vec<Declaration<'_>>| {
+        let topmost = method[method.len() - 1].function;
+        topmost.annotations.iter().any(|one| one.name == "Override")
+            && !matches!(topmost.name.as_str(), "toString" | "equals" | "hashCode")
+            && controllers::nearest_mapping(index, method).is_none()
+    };
+    if controller.routes.is_empty() || hierarchy.methods().iter().any(overrides_unseen) {
+        let reason = format!("{cause}, so the mappings declared there are unknown");
+        inventory.unresolved.push(place.unresolved(index, "missing-supertype", reason));
+    } else {
+        let message = format!("{}: {cause}; it is taken to add no mapping", place.show(index));
+        inventory.notices.push(Warning::new(
+            "missing-supertype",
+            message,
+            "if it does, scan its sources too",
+        ));
+    }
+}
+
+/// A concrete class with mappings that is no controller.
+fn unserved_class(index: &Index<'_>, id: TypeId, inventory: &mut Inventory) {
+    let declared = index.get(id);
+    let has_mapping = declared
+        .functions
+        .iter()
+        .any(|function| annotations::find(index, id, &function.annotations, MAPPING).is_some());
+    if declared.kind != TypeKind::Class
+        || !has_mapping
+        || controllers::inherits(index, &Hierarchy::of(index, id), FEIGN_CLIENT)
+    {
+        return;
+    }
+    let place = Place { file: id.file, line: declared.line };
+    let unknown = declared
+        .annotations
+        .iter()
+        .find(|one| one.name.ends_with("Controller") && index.resolve(id, &one.name).is_none());
+    if let Some(annotation) = unknown {
+        let reason = format!(
+            "{} has mappings, but the source of its `@{}` was not scanned",
+            declared.name, annotation.name
+        );
+        inventory.unresolved.push(place.unresolved(index, "not-a-controller", reason));
+    } else {
+        let message = format!(
+            "{}: {} has mappings but is no controller, so they are left out",
+            place.show(index),
+            declared.name
+        );
+        inventory.notices.push(Warning::new(
+            "not-a-controller",
+            message,
+            "if it serves requests, mark it @RestController",
+        ));
+    }
+}
+
+fn damage(index: &Index<'_>, file: FileId, inventory: &mut Inventory) {
+    let Some(damage) = &index.unit(file).damage else { return };
+    let is_web = |name: &str| {
+        MAPPING.iter().chain(CONTROLLER).any(|known| simple_name(known) == simple_name(name))
+    };
+    let lost: Vec<_> = damage.stray_annotations.iter().filter(|(name, _)| is_web(name)).collect();
+    for (name, line) in &lost {
+        let reason = format!(
+            "`@{name}` could not be read, because of a syntax error near line {}",
+            damage.line
+        );
+        inventory.unresolved.push(Place { file, line: *line }.unresolved(
+            index,
+            "syntax-error",
+            reason,
+        ));
+    }
+    let place = Place { file, line: damage.line };
+    if lost.is_empty() && damage.is_contained {
+        let message = format!(
+            "{}: broken or very new syntax was passed over; no mapping is affected",
+            place.show(index)
+        );
+        inventory.notices.push(Warning::new(
+            "syntax-error",
+            message,
+            "nothing is needed if the file compiles",
+        ));
+    } else if lost.is_empty() {
+        let reason = "the file has a syntax error, so its endpoints may be wrong or missing";
+        inventory.unresolved.push(place.unresolved(index, "syntax-error", reason));
+    }
+}

@@ -1,0 +1,118 @@
+//! What an application's configuration and build say about it as a service.
+
+use model::{Inventory, Service, Warning};
+
+use super::applications::Application;
+use crate::project::{Config, Module, Project, name_of};
+
+/// Where the generations of Spring Cloud Gateway keep their routes.
+const GATEWAY_KEYS: [&str; 4] = [
+    "spring.cloud.gateway",
+    "spring.cloud.gateway.mvc",
+    "spring.cloud.gateway.server.webflux",
+    "spring.cloud.gateway.server.webmvc",
+];
+const GATEWAY_ARTIFACTS: [&str; 2] =
+    ["spring-cloud-starter-gateway", "spring-cloud-gateway-server"];
+
+pub(super) fn service(
+    project: &Project,
+    application: &Application<'_>,
+    config: &Config,
+    inventory: &mut Inventory,
+) -> Service {
+    let module = &project.modules[application.module];
+    let name = name(module, config, &mut inventory.notices);
+    let artifacts: Vec<_> =
+        module.classpath.iter().flat_map(|id| project.modules[*id].artifacts()).collect();
+    let mut base_path = String::new();
+    for keys in base_path_keys(module, &artifacts, config) {
+        match keys.iter().find_map(|key| Some((key, config.get(key)?))) {
+            Some((_, Ok(path))) => base_path += &prefix(&path),
+            Some((key, Err(error))) => inventory.warnings.push(Warning::new(
+                "unresolved-base-path",
+                format!("`{key}` of {name} is unknown: {error}"),
+                format!("give the property a default, or write under [services.{name:?}]: base_path = \"/…\""),
+            )),
+            None => {}
+        }
+    }
+    let actuator = config
+        .get("management.endpoints.web.base-path")
+        .or_else(|| config.get("management.context-path"));
+    let mut service = Service::named(name);
+    service.base_path = base_path;
+    service.folder.clone_from(&module.folder);
+    service.gateway = application.enables_zuul || is_gateway(module, config);
+    service.actuator_path =
+        actuator.and_then(Result::ok).map(|path| prefix(&path)).filter(|path| path != "/actuator");
+    service
+}
+
+fn name(module: &Module, config: &Config, notices: &mut Vec<Warning>) -> String {
+    let folder = name_of(&module.path);
+    match config.get("spring.application.name") {
+        Some(Ok(name)) if !name.trim().is_empty() => return name.trim().to_owned(),
+        Some(Err(error)) => notices.push(Warning::new(
+            "unresolved-service-name",
+            format!(
+                "{} is named after its folder, since in its spring.application.name {error}",
+                module.label()
+            ),
+            format!(
+                "if traces name it otherwise, write under [services.{folder:?}]: aliases = [\"…\"]"
+            ),
+        )),
+        _ => {}
+    }
+    folder.to_owned()
+}
+
+/// For each part of the base path, the keys that may hold it.
+fn base_path_keys(
+    module: &Module,
+    artifacts: &[&str],
+    config: &Config,
+) -> Vec<&'static [&'static str]> {
+    const CONTEXT: [&str; 2] = ["server.servlet.context-path", "server.context-path"];
+    const SERVLET: [&str; 3] =
+        ["spring.mvc.servlet.path", "server.servlet.path", "server.servlet-path"];
+    const REACTIVE: [&str; 1] = ["spring.webflux.base-path"];
+    let uses = |endings: &[&str]| {
+        artifacts.iter().any(|name| endings.iter().any(|ending| name.ends_with(ending)))
+    };
+    let is_reactive = if config.get("spring.main.web-application-type").is_some() {
+        config.is("spring.main.web-application-type", "reactive")
+    } else {
+        // With both stacks on the classpath, Spring Boot starts the servlet one. With neither in
+        // sight, the keys that are set tell.
+        !uses(&["starter-web", "webmvc", "gateway-mvc"])
+            && (uses(&["starter-gateway"])
+                || config.get(REACTIVE[0]).is_some()
+                || uses(&["starter-webflux"]))
+    };
+    match module.build.boot {
+        _ if is_reactive => vec![&REACTIVE],
+        // Later versions ignore the keys of Spring Boot 1.
+        Some(2..) => vec![&CONTEXT[..1], &SERVLET[..2]],
+        _ => vec![&CONTEXT, &SERVLET],
+    }
+}
+
+fn is_gateway(module: &Module, config: &Config) -> bool {
+    let has_starter = module
+        .artifacts()
+        .any(|name| GATEWAY_ARTIFACTS.iter().any(|known| name.starts_with(known)));
+    let has_routes = GATEWAY_KEYS.iter().any(|key| {
+        config.has_under(&format!("{key}.routes"))
+            || config.is(&format!("{key}.discovery.locator.enabled"), "true")
+    });
+    let is_off = GATEWAY_KEYS.iter().any(|key| config.is(&format!("{key}.enabled"), "false"));
+    config.has_under("zuul.routes") || ((has_starter || has_routes) && !is_off)
+}
+
+/// A path with one leading slash and no trailing one; the root is empty.
+fn prefix(path: &str) -> String {
+    let bare = path.trim().trim_end_matches("/*").trim_matches('/');
+    if bare.is_empty() { String::new() } else { format!("/{bare}") }
+}

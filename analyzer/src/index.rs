@@ -1,0 +1,141 @@
+//! Resolves names across files. A file is parsed when something first asks for it.
+
+mod constants;
+mod hierarchy;
+mod names;
+
+use std::{cmp::Reverse, sync::OnceLock};
+
+use aho_corasick::AhoCorasick;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+pub(crate) use constants::ConstantError;
+pub(crate) use hierarchy::{Declaration, Hierarchy};
+
+use crate::{
+    lang::{self, Type, Unit, simple_name},
+    project::{FileId, ModuleId, Project, Source},
+};
+
+pub(crate) struct Index<'p> {
+    pub(crate) project: &'p Project,
+    units: Vec<OnceLock<Unit>>,
+    /// For a simple name, the files that may declare a type of that name.
+    declaring: HashMap<&'p str, Vec<FileId>>,
+    /// Whether every search gives every file.
+    is_full: bool,
+}
+
+/// A declared type, which is also the scope of the names written in it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TypeId {
+    pub(crate) file: FileId,
+    position: usize,
+}
+
+impl<'p> Index<'p> {
+    pub(crate) fn lazy(project: &'p Project) -> Self {
+        let names =
+            project.sources.par_iter().map(|source| lang::declared_names(&source.text).collect());
+        Self::new(project, names.collect(), false)
+    }
+
+    /// An index that takes no short cut, against which the lazy one is tested.
+    #[cfg(test)]
+    pub(crate) fn full(project: &'p Project) -> Self {
+        let names = project.sources.iter().map(|source| {
+            let types = source.language.parse(&source.text).types.into_iter();
+            types.filter_map(|declared| source.text.matches(&declared.name).next()).collect()
+        });
+        Self::new(project, names.collect(), true)
+    }
+
+    fn new(project: &'p Project, names: Vec<Vec<&'p str>>, is_full: bool) -> Self {
+        let mut declaring = HashMap::<_, Vec<_>>::default();
+        for (file, names) in names.into_iter().enumerate() {
+            for name in names {
+                let files = declaring.entry(name).or_default();
+                if files.last() != Some(&file) {
+                    files.push(file);
+                }
+            }
+        }
+        let units = project.sources.iter().map(|_| OnceLock::new()).collect();
+        Self { project, units, declaring, is_full }
+    }
+
+    /// The files that hold one of `words`, even in a comment.
+    pub(crate) fn files_mentioning(&self, words: &[&str]) -> Vec<FileId> {
+        let finder = AhoCorasick::new(words).expect("the words fit an automaton");
+        let files = self.project.sources.par_iter().enumerate().filter(|(_, source)| {
+            finder
+                .find_overlapping_iter(&source.text)
+                .any(|found| lang::is_word_at(&source.text, found.range()))
+        });
+        files.map(|(file, _)| file).collect()
+    }
+
+    /// One round of parsing, in parallel. It gives at least the types whose files hold one of `words`.
+    pub(crate) fn types_mentioning(&self, words: &[&str]) -> Vec<TypeId> {
+        let files = if self.is_full {
+            (0..self.units.len()).collect()
+        } else {
+            self.files_mentioning(words)
+        };
+        files.into_par_iter().flat_map_iter(|file| self.types_in(file)).collect()
+    }
+
+    pub(crate) fn source(&self, file: FileId) -> &'p Source {
+        &self.project.sources[file]
+    }
+
+    pub(crate) fn unit(&self, file: FileId) -> &Unit {
+        let source = self.source(file);
+        self.units[file].get_or_init(|| source.language.parse(&source.text))
+    }
+
+    pub(crate) fn get(&self, id: TypeId) -> &Type {
+        &self.unit(id.file).types[id.position]
+    }
+
+    pub(crate) fn module_of(&self, id: TypeId) -> ModuleId {
+        self.source(id.file).module
+    }
+
+    fn types_in(&self, file: FileId) -> impl Iterator<Item = TypeId> + use<> {
+        (0..self.unit(file).types.len()).map(move |position| TypeId { file, position })
+    }
+
+    /// The type with the first of these qualified names that `user` can see. Build files do not
+    /// show every dependency, so a type off the classpath will do if no other is as close.
+    fn find(&self, user: TypeId, qualified_names: &[String]) -> Option<TypeId> {
+        let modules = &self.project.modules;
+        let home = &modules[self.module_of(user)];
+        let mut ranked = Vec::new();
+        for (order, name) in qualified_names.iter().enumerate() {
+            let files = self.declaring.get(simple_name(name)).into_iter().flatten();
+            for id in files
+                .flat_map(|file| self.types_in(*file))
+                .filter(|id| self.get(*id).qualified_name == *name)
+            {
+                let module = self.module_of(id);
+                let distance = home.classpath.iter().position(|used| *used == module);
+                let closeness = Reverse(home.closeness(&modules[module]));
+                ranked.push((
+                    (distance.is_none(), order, distance, closeness, id.file != user.file),
+                    id,
+                ));
+            }
+        }
+        ranked.sort_unstable();
+        match ranked.as_slice() {
+            [(best, a), (next, b), ..]
+                if best == next && self.source(a.file).text != self.source(b.file).text =>
+            {
+                None
+            }
+            _ => ranked.first().map(|(_, id)| *id),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Turns a source file into plain facts, which are the same for every language.
+
+mod facts;
+mod java;
+mod skim;
+
+use std::path::Path;
+
+pub(crate) use facts::*;
+pub(crate) use skim::{declared_names, is_word_at, package_of};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Language {
+    Java,
+    /// Recognised so that its controllers can be reported as unread.
+    Kotlin,
+}
+
+impl Language {
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()? {
+            "java" => Some(Self::Java),
+            "kt" => Some(Self::Kotlin),
+            _ => None,
+        }
+    }
+
+    /// The declarations of a file. A broken one gives what could be read, and its [`Damage`].
+    pub(crate) fn parse(self, text: &str) -> Unit {
+        match self {
+            Self::Java => java::parse(text),
+            Self::Kotlin => Unit::default(),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! What a source file declares. Names are as written; `index` resolves them. Lines count from 1.
+
+use std::ops::Range;
+
+/// One source file.
+#[derive(Default)]
+pub(crate) struct Unit {
+    pub(crate) package: String,
+    pub(crate) imports: Vec<Import>,
+    /// Its named types, nested ones included, each after the type that encloses it.
+    pub(crate) types: Vec<Type>,
+    pub(crate) damage: Option<Damage>,
+}
+
+/// An import of a type or of a type's member.
+pub(crate) struct Import {
+    pub(crate) path: String,
+    /// The name that it brings into scope; none if it brings everything under `path`.
+    pub(crate) name: Option<String>,
+}
+
+/// What the grammar could not read.
+pub(crate) struct Damage {
+    pub(crate) line: u32,
+    /// Whether all of it lies in bodies, parameter lists and imports, where it hides no declaration.
+    pub(crate) is_contained: bool,
+    /// The name and line of each annotation that reached no declaration.
+    pub(crate) stray_annotations: Vec<(String, u32)>,
+}
+
+pub(crate) struct Type {
+    pub(crate) name: String,
+    pub(crate) qualified_name: String,
+    /// The position of the enclosing type in [`Unit::types`].
+    pub(crate) outer: Option<usize>,
+    pub(crate) kind: TypeKind,
+    /// The line of its name.
+    pub(crate) line: u32,
+    pub(crate) annotations: Vec<Annotation>,
+    pub(crate) variables: Vec<TypeVariable>,
+    /// Its interfaces, then its superclass.
+    pub(crate) supertypes: Vec<TypeName>,
+    /// The fields that have an initial value.
+    pub(crate) constants: Vec<(String, Expression)>,
+    pub(crate) enum_constants: Vec<String>,
+    /// Its methods; of an annotation, its attributes.
+    pub(crate) functions: Vec<Function>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TypeKind {
+    /// A class or record that can have instances.
+    Class,
+    AbstractClass,
+    Interface,
+    Enum,
+    Annotation,
+}
+
+pub(crate) struct TypeVariable {
+    pub(crate) name: String,
+    pub(crate) bound: Option<TypeName>,
+}
+
+/// A use of a type.
+#[derive(Clone, Default)]
+pub(crate) struct TypeName {
+    /// As written, such as `Map.Entry<K, V>[]`.
+    pub(crate) text: String,
+    /// Without arguments and brackets, such as `Map.Entry`.
+    pub(crate) name: String,
+    pub(crate) arguments: Vec<TypeName>,
+    pub(crate) dimensions: usize,
+}
+
+pub(crate) struct Function {
+    pub(crate) name: String,
+    /// The first line, annotations included.
+    pub(crate) line: u32,
+    pub(crate) end_line: u32,
+    pub(crate) annotations: Vec<Annotation>,
+    pub(crate) variables: Vec<TypeVariable>,
+    /// None where the list could not be parsed.
+    pub(crate) parameters: Option<Vec<Parameter>>,
+    pub(crate) returns: Option<TypeName>,
+    /// The default of an annotation's attribute.
+    pub(crate) default: Option<Expression>,
+    /// The bytes of its body, which is left unread.
+    pub(crate) body: Option<Range<usize>>,
+}
+
+pub(crate) struct Parameter {
+    pub(crate) name: String,
+    pub(crate) type_name: TypeName,
+    pub(crate) annotations: Vec<Annotation>,
+}
+
+pub(crate) struct Annotation {
+    pub(crate) name: String,
+    pub(crate) line: u32,
+    /// An argument with no name is called `value`.
+    pub(crate) arguments: Vec<(String, Expression)>,
+}
+
+impl Annotation {
+    pub(crate) fn argument(&self, name: &str) -> Option<&Expression> {
+        self.arguments.iter().find(|(own, _)| own == name).map(|(_, value)| value)
+    }
+}
+
+/// An expression, as far as a constant can be one.
+pub(crate) enum Expression {
+    Text(String),
+    Integer(i64),
+    /// A name, perhaps qualified.
+    Name(String),
+    /// `a + b + c`, which is evaluated from the left.
+    Sum(Vec<Expression>),
+    List(Vec<Expression>),
+    /// The literal of the class of this name.
+    Class(String),
+    /// Anything else, with the start of its source text.
+    Other(String),
+}
+
+impl Expression {
+    /// The items of a list. A lone value stands for a list of one.
+    pub(crate) fn items(&self) -> &[Self] {
+        match self {
+            Self::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+}
+
+/// The last part of a dotted name.
+pub(crate) fn simple_name(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}

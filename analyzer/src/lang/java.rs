@@ -1,0 +1,259 @@
+//! The declarations of a Java file, through tree-sitter.
+
+mod damage;
+mod expression;
+mod literal;
+
+use std::collections::BTreeSet;
+
+use tree_sitter::{Node, Parser};
+
+use super::{
+    Annotation, Function, Import, Parameter, Type, TypeKind, TypeName, TypeVariable, Unit,
+    simple_name,
+};
+
+/// How deep expressions and type arguments are followed, so that no file can exhaust the stack.
+const MAX_DEPTH: usize = 64;
+
+pub(super) fn parse(text: &str) -> Unit {
+    let mut parser = Parser::new();
+    parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar fits the library");
+    let tree = parser.parse(text, None).expect("nothing cancels the parser");
+    let root = tree.root_node();
+    let mut reader = Reader { text, unit: Unit::default(), attached: BTreeSet::new() };
+    let mut pending = vec![(root, None)];
+    while let Some((body, outer)) = pending.pop() {
+        for member in children(body) {
+            pending.extend(reader.member(member, outer));
+        }
+    }
+    reader.unit.damage = damage::assess(root, text, &reader.attached);
+    reader.unit
+}
+
+struct Reader<'t> {
+    text: &'t str,
+    unit: Unit,
+    /// The first bytes of the annotations that belong to a declaration.
+    attached: BTreeSet<usize>,
+}
+
+impl Reader<'_> {
+    /// Records one member of a file or type. Gives any body that holds more, with its owner.
+    fn member<'n>(
+        &mut self,
+        node: Node<'n>,
+        outer: Option<usize>,
+    ) -> Option<(Node<'n>, Option<usize>)> {
+        match (node.kind(), outer) {
+            ("package_declaration", _) => self.unit.package = self.dotted_child(node)?,
+            ("import_declaration", _) => {
+                let path = self.dotted_child(node)?;
+                let name = child(node, "asterisk").is_none().then(|| simple_name(&path).to_owned());
+                self.unit.imports.push(Import { path, name });
+            }
+            ("enum_body_declarations", _) => return Some((node, outer)),
+            ("enum_constant", Some(owner)) => {
+                let name = self.name(node)?;
+                self.unit.types[owner].enum_constants.push(name);
+            }
+            ("field_declaration" | "constant_declaration", Some(owner)) => {
+                for declarator in children(node) {
+                    if let Some((name, value)) =
+                        self.name(declarator).zip(declarator.child_by_field_name("value"))
+                    {
+                        let value = expression::read(value, self.text);
+                        self.unit.types[owner].constants.push((name, value));
+                    }
+                }
+            }
+            ("method_declaration" | "annotation_type_element_declaration", Some(owner)) => {
+                let function = self.function(node)?;
+                self.unit.types[owner].functions.push(function);
+            }
+            _ => {
+                let declared = self.declared_type(node, outer)?;
+                self.unit.types.push(declared);
+                return Some((node.child_by_field_name("body")?, Some(self.unit.types.len() - 1)));
+            }
+        }
+        None
+    }
+
+    fn declared_type(&mut self, node: Node<'_>, outer: Option<usize>) -> Option<Type> {
+        let is_abstract =
+            child(node, "modifiers").and_then(|list| child(list, "abstract")).is_some();
+        let kind = match node.kind() {
+            "class_declaration" if is_abstract => TypeKind::AbstractClass,
+            "class_declaration" | "record_declaration" => TypeKind::Class,
+            "interface_declaration" => TypeKind::Interface,
+            "enum_declaration" => TypeKind::Enum,
+            "annotation_type_declaration" => TypeKind::Annotation,
+            _ => return None,
+        };
+        let name = self.name(node)?;
+        let prefix =
+            outer.map_or(&self.unit.package, |outer| &self.unit.types[outer].qualified_name);
+        let qualified_name =
+            if prefix.is_empty() { name.clone() } else { format!("{prefix}.{name}") };
+        let interfaces = child(node, "super_interfaces").or(child(node, "extends_interfaces"));
+        let lists = interfaces
+            .and_then(|clause| child(clause, "type_list"))
+            .into_iter()
+            .chain(child(node, "superclass"));
+        Some(Type {
+            name,
+            qualified_name,
+            outer,
+            kind,
+            line: line(node.child_by_field_name("name")?),
+            supertypes: lists.flat_map(children).map(|used| self.type_name(used, 0)).collect(),
+            annotations: self.annotations(node),
+            variables: self.variables(node),
+            constants: Vec::new(),
+            enum_constants: Vec::new(),
+            functions: Vec::new(),
+        })
+    }
+
+    fn function(&mut self, node: Node<'_>) -> Option<Function> {
+        let parameters = match node.child_by_field_name("parameters") {
+            Some(list) if list.has_error() => None,
+            list => Some(
+                list.into_iter().flat_map(children).filter_map(|one| self.parameter(one)).collect(),
+            ),
+        };
+        Some(Function {
+            name: self.name(node)?,
+            line: line(node),
+            end_line: line_number(node.end_position().row),
+            annotations: self.annotations(node),
+            variables: self.variables(node),
+            parameters,
+            returns: node.child_by_field_name("type").map(|used| self.type_name(used, 0)),
+            default: node
+                .child_by_field_name("value")
+                .map(|value| expression::read(value, self.text)),
+            body: node.child_by_field_name("body").map(|body| body.byte_range()),
+        })
+    }
+
+    fn parameter(&mut self, node: Node<'_>) -> Option<Parameter> {
+        let (declarator, used, suffix) = if node.kind() == "spread_parameter" {
+            let used = children(node).into_iter().find(|part| part.kind() != "modifiers")?;
+            (child(node, "variable_declarator")?, used, "...")
+        } else {
+            let brackets =
+                node.child_by_field_name("dimensions").map_or("", |found| source(found, self.text));
+            (node, node.child_by_field_name("type")?, brackets)
+        };
+        let mut type_name = self.type_name(used, 0);
+        type_name.text += suffix;
+        type_name.dimensions += suffix.matches('[').count() + usize::from(suffix == "...");
+        Some(Parameter {
+            name: self.name(declarator)?,
+            type_name,
+            annotations: self.annotations(node),
+        })
+    }
+
+    fn annotations(&mut self, declaration: Node<'_>) -> Vec<Annotation> {
+        let modifiers = child(declaration, "modifiers").into_iter().flat_map(children);
+        // Annotations may also follow a method's type parameters.
+        let nodes = modifiers.chain(children(declaration));
+        let annotations =
+            nodes.filter(|node| matches!(node.kind(), "annotation" | "marker_annotation"));
+        annotations.filter_map(|node| self.annotation(node)).collect()
+    }
+
+    fn annotation(&mut self, node: Node<'_>) -> Option<Annotation> {
+        // A half-read annotation would give a wrong path, so it counts as stray.
+        if node.has_error() {
+            return None;
+        }
+        self.attached.insert(node.start_byte());
+        let arguments =
+            node.child_by_field_name("arguments").into_iter().flat_map(children).map(|argument| {
+                let pair =
+                    argument.child_by_field_name("key").zip(argument.child_by_field_name("value"));
+                let (key, value) = pair
+                    .map_or(("value", argument), |(key, value)| (source(key, self.text), value));
+                (key.to_owned(), expression::read(value, self.text))
+            });
+        Some(Annotation {
+            name: self.name(node)?,
+            line: line(node),
+            arguments: arguments.collect(),
+        })
+    }
+
+    fn variables(&self, declaration: Node<'_>) -> Vec<TypeVariable> {
+        let variables = child(declaration, "type_parameters")
+            .into_iter()
+            .flat_map(children)
+            .filter_map(|variable| {
+                let bound = child(variable, "type_bound")
+                    .and_then(|bounds| children(bounds).into_iter().next());
+                Some(TypeVariable {
+                    name: dotted(child(variable, "type_identifier")?, self.text),
+                    bound: bound.map(|used| self.type_name(used, 0)),
+                })
+            });
+        variables.collect()
+    }
+
+    fn type_name(&self, node: Node<'_>, depth: usize) -> TypeName {
+        let parts = if depth < MAX_DEPTH { children(node) } else { Vec::new() };
+        let read = |part: &Node<'_>| self.type_name(*part, depth + 1);
+        let mut used = match (node.kind(), parts.as_slice()) {
+            ("annotated_type", [.., inner]) => return read(inner),
+            ("generic_type", [raw, arguments]) => {
+                TypeName { arguments: children(*arguments).iter().map(read).collect(), ..read(raw) }
+            }
+            ("array_type", [element, brackets]) => TypeName {
+                dimensions: source(*brackets, self.text).matches('[').count(),
+                ..read(element)
+            },
+            _ => TypeName { name: dotted(node, self.text), ..TypeName::default() },
+        };
+        used.text = source(node, self.text).split_whitespace().collect::<Vec<_>>().join(" ");
+        used
+    }
+
+    fn name(&self, node: Node<'_>) -> Option<String> {
+        node.child_by_field_name("name").map(|name| dotted(name, self.text))
+    }
+
+    fn dotted_child(&self, node: Node<'_>) -> Option<String> {
+        child(node, "scoped_identifier")
+            .or(child(node, "identifier"))
+            .map(|name| dotted(name, self.text))
+    }
+}
+
+/// The named children, without comments.
+fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+}
+
+fn child<'n>(node: Node<'n>, kind: &str) -> Option<Node<'n>> {
+    node.children(&mut node.walk()).find(|child| child.kind() == kind)
+}
+
+fn source<'t>(node: Node<'_>, text: &'t str) -> &'t str {
+    text.get(node.byte_range()).unwrap_or_default()
+}
+
+/// A dotted name, without the line breaks that a formatter may have put into it.
+fn dotted(node: Node<'_>, text: &str) -> String {
+    source(node, text).split_whitespace().collect()
+}
+
+fn line(node: Node<'_>) -> u32 {
+    line_number(node.start_position().row)
+}
+
+fn line_number(row: usize) -> u32 {
+    u32::try_from(row + 1).unwrap_or(u32::MAX)
+}

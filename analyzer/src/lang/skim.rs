@@ -1,0 +1,49 @@
+//! What can be told about a file without parsing it.
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+use regex::Regex;
+
+static PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\A(?:\s|//[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*package\s+([^\s;]+)")
+        .expect("the pattern is valid")
+});
+static KEYWORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    AhoCorasick::new(["class", "interface", "enum", "record"]).expect("the words are few")
+});
+
+/// The package that a file declares, or an empty text.
+pub(crate) fn package_of(text: &str) -> &str {
+    PACKAGE.captures(text).and_then(|found| found.get(1)).map_or("", |name| name.as_str())
+}
+
+/// The simple names of the types that a file declares, among other words that only look so.
+pub(crate) fn declared_names(text: &str) -> impl Iterator<Item = &str> {
+    let keywords = KEYWORDS.find_iter(text).filter(|found| is_word_at(text, found.range()));
+    let names = keywords.filter_map(|found| {
+        skip_trivia(&text[found.end()..]).split(|letter| !is_name_part(letter)).next()
+    });
+    names.filter(|name| !name.is_empty())
+}
+
+/// Whether these bytes of `text` are a whole word.
+pub(crate) fn is_word_at(text: &str, range: std::ops::Range<usize>) -> bool {
+    !text[..range.start].ends_with(is_name_part) && !text[range.end..].starts_with(is_name_part)
+}
+
+fn is_name_part(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '_' | '$')
+}
+
+fn skip_trivia(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        let end = match text.get(..2) {
+            Some("//") => "\n",
+            Some("/*") => "*/",
+            _ => return text,
+        };
+        text = text[2..].split_once(end).map_or("", |(_, rest)| rest);
+    }
+}

@@ -1,0 +1,169 @@
+//! The modules under the scanned folders: their sources, dependencies and configuration.
+
+mod classpath;
+mod config;
+mod documents;
+mod gradle;
+mod layout;
+mod maven;
+mod placeholders;
+mod profiles;
+mod walk;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use encoding_rs_io::DecodeReaderBytes;
+use model::Warning;
+use rayon::prelude::*;
+
+pub(crate) use config::Config;
+pub(crate) use placeholders::PlaceholderError;
+
+use crate::{Error, lang::Language};
+
+/// A position in [`Project::modules`].
+pub(crate) type ModuleId = usize;
+/// A position in [`Project::sources`].
+pub(crate) type FileId = usize;
+
+/// Everything under the scanned folders, in an order that does not depend on the file system.
+pub(crate) struct Project {
+    pub(crate) modules: Vec<Module>,
+    pub(crate) sources: Vec<Source>,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+/// A folder whose sources are compiled together.
+pub(crate) struct Module {
+    pub(crate) path: PathBuf,
+    /// Its folder relative to the scanned one, unless it lies above that.
+    pub(crate) folder: Option<String>,
+    pub(crate) build: Build,
+    /// Itself, then the modules that it depends on at run time, nearest first.
+    pub(crate) classpath: Vec<ModuleId>,
+}
+
+/// What a module's build files say.
+#[derive(Clone, Default)]
+pub(crate) struct Build {
+    group: Option<String>,
+    artifact: Option<String>,
+    dependencies: Vec<Dependency>,
+    /// The values that the build writes into `@key@` in resources.
+    tokens: BTreeMap<String, String>,
+    /// The major version of Spring Boot.
+    pub(crate) boot: Option<u32>,
+}
+
+#[derive(Clone)]
+enum Dependency {
+    Artifact { group: Option<String>, name: String },
+    Folder(PathBuf),
+}
+
+/// A source file that is neither a test nor build output.
+pub(crate) struct Source {
+    /// Its path relative to the scanned folder, with forward slashes.
+    pub(crate) name: String,
+    pub(crate) module: ModuleId,
+    pub(crate) language: Language,
+    pub(crate) text: String,
+}
+
+impl Project {
+    pub(crate) fn discover(roots: &[PathBuf]) -> Result<Self, Error> {
+        let walk::Tree { files, builds, mut warnings } = walk::walk(roots)?;
+        let texts: Vec<_> = files.par_iter().map(|(file, _)| read_text(&file.path)).collect();
+
+        let mut placed = Vec::new();
+        let mut folders: BTreeMap<_, _> =
+            builds.iter().map(|build| (build.path.clone(), &build.root)).collect();
+        let build_folders: BTreeSet<_> = folders.keys().cloned().collect();
+        for ((file, language), text) in files.iter().zip(texts) {
+            match text {
+                Ok(text) => {
+                    let package = crate::lang::package_of(&text);
+                    if let Some(folder) = layout::module_folder(file, package, &build_folders) {
+                        folders.entry(folder.clone()).or_insert(&file.root);
+                        placed.push((file, *language, folder, text));
+                    }
+                }
+                Err(error) => warnings.push(unreadable(&file.path, &error)),
+            }
+        }
+
+        let paths: Vec<_> = folders.keys().map(PathBuf::as_path).collect();
+        let sources = placed.into_iter().map(|(file, language, folder, text)| Source {
+            name: relative(&file.path, &file.root).unwrap_or_default(),
+            module: paths.partition_point(|path| *path < folder.as_path()),
+            language,
+            text,
+        });
+        let sources = sources.collect();
+        let mut maven = maven::Reader::default();
+        let mut gradle = gradle::Reader::new(&paths);
+        let modules = folders.iter().map(|(path, root)| Module {
+            path: path.clone(),
+            folder: relative(path, root),
+            build: maven
+                .read(path, &mut warnings)
+                .unwrap_or_else(|| gradle.read(path, &mut warnings)),
+            classpath: Vec::new(),
+        });
+        let mut modules: Vec<_> = modules.collect();
+        classpath::link(&mut modules);
+        Ok(Self { modules, sources, warnings })
+    }
+}
+
+impl Module {
+    /// How messages name it.
+    pub(crate) fn label(&self) -> String {
+        let folder = self.folder.clone().filter(|folder| folder != ".");
+        folder.unwrap_or_else(|| name_of(&self.path).to_owned())
+    }
+
+    /// The names of the artifacts that its build asks for.
+    pub(crate) fn artifacts(&self) -> impl Iterator<Item = &str> {
+        self.build.dependencies.iter().filter_map(|dependency| match dependency {
+            Dependency::Artifact { name, .. } => Some(name.as_str()),
+            Dependency::Folder(_) => None,
+        })
+    }
+
+    /// How many leading folders it shares with `other`.
+    pub(crate) fn closeness(&self, other: &Self) -> usize {
+        self.path.iter().zip(&other.path).take_while(|(a, b)| a == b).count()
+    }
+}
+
+/// The last part of a path.
+pub(crate) fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+fn relative(path: &Path, root: &Path) -> Option<String> {
+    let parts: Vec<_> =
+        path.strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+    Some(if parts.is_empty() { ".".to_owned() } else { parts.join("/") })
+}
+
+/// Bytes of other encodings become U+FFFD, which is harmless in comments.
+fn read_text(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    DecodeReaderBytes::new(File::open(path)?).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+}
+
+fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> Warning {
+    Warning::new(
+        "unreadable-file",
+        format!("cannot read {}: {cause}", path.display()),
+        "mend it, or its permissions: the inventory lacks whatever it declares",
+    )
+}

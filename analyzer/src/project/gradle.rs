@@ -1,0 +1,214 @@
+//! Reads the dependencies from Gradle's scripts, in either DSL, without running them.
+
+use std::{
+    collections::BTreeMap,
+    path::{Component, Path, PathBuf},
+    sync::LazyLock,
+};
+
+use model::Warning;
+use regex::Regex;
+
+use super::{Build, Dependency, name_of, read_text, unreadable};
+
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let tokens = [
+        r"//[^\n]*|(?s:/\*.*?\*/)",
+        r#"project\s*\(\s*(?:path\s*[:=]\s*)?["'](?<project>[^"']*)["']\s*\)?"#,
+        r"projects\.(?<accessor>[A-Za-z0-9_.]+)",
+        r"libs\.(?<alias>[A-Za-z0-9_.]+)",
+        r#"name\s*[:=]\s*["'](?<name>[^"']*)["']"#,
+        r#""(?<double>[^"\n]*)"|'(?<single>[^'\n]*)'"#,
+        r"(?<word>[A-Za-z0-9_]+)|[{}]",
+    ];
+    Regex::new(&tokens.join("|")).expect("the pattern is valid")
+});
+static BOOT: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?:springframework\.boot["']\)?\s*version\s*\(?|springBootVersion\s*=\s*)["']([0-9]+)\."#;
+    Regex::new(pattern).expect("the pattern is valid")
+});
+static RELOCATION: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?m)^\s*(?:findP|p)roject\s*\(\s*["']([^"']+)["']\s*\)\??\.(projectDir|name)\s*=[^"'\n]*["']([^"'\n]+)["']"#;
+    Regex::new(pattern).expect("the pattern is valid")
+});
+static ROOT_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?m)^\s*rootProject\.name\s*=\s*["']([^"']+)["']"#).expect("the pattern is valid")
+});
+
+pub(super) fn build_file(folder: &Path) -> Option<PathBuf> {
+    script(folder, "build").or_else(|| script(folder, name_of(folder)))
+}
+
+fn script(folder: &Path, stem: &str) -> Option<PathBuf> {
+    let paths =
+        ["gradle", "gradle.kts"].map(|extension| folder.join(format!("{stem}.{extension}")));
+    paths.into_iter().find(|path| path.is_file())
+}
+
+pub(super) struct Reader<'p> {
+    modules: &'p [&'p Path],
+    scripts: BTreeMap<PathBuf, String>,
+}
+
+/// A multi-project build.
+struct Settings<'p> {
+    root: &'p Path,
+    modules: &'p [&'p Path],
+    /// The folders of the projects whose path does not spell their folder.
+    moved: BTreeMap<String, PathBuf>,
+}
+
+impl<'p> Reader<'p> {
+    pub(super) fn new(modules: &'p [&'p Path]) -> Self {
+        Self { modules, scripts: BTreeMap::new() }
+    }
+
+    /// The build of the module in `folder`: empty if no script speaks of it.
+    pub(super) fn read(&mut self, folder: &Path, warnings: &mut Vec<Warning>) -> Build {
+        let root =
+            folder.ancestors().find(|above| script(above, "settings").is_some()).unwrap_or(folder);
+        let text = self.text(script(root, "settings"), warnings);
+        let settings = Settings::parse(&text, root, self.modules);
+        let root_name = ROOT_NAME.captures(&text).filter(|_| root == folder);
+        let name =
+            root_name.map_or_else(|| name_of(folder).to_owned(), |found| found[1].to_owned());
+
+        let mut build = Build::default();
+        for owner in folder.ancestors().take_while(|above| above.starts_with(root)) {
+            let text = self.text(build_file(owner), warnings);
+            build.dependencies.extend(dependencies(&text, owner == folder, folder, &settings));
+            build.boot = build.boot.or_else(|| BOOT.captures(&text)?[1].parse().ok());
+        }
+        build.tokens = ["name", "project.name"].map(|key| (key.to_owned(), name.clone())).into();
+        build.artifact = Some(name);
+        build
+    }
+
+    fn text(&mut self, script: Option<PathBuf>, warnings: &mut Vec<Warning>) -> String {
+        let Some(script) = script else { return String::new() };
+        let text = self.scripts.entry(script).or_insert_with_key(|path| {
+            read_text(path)
+                .map_err(|error| warnings.push(unreadable(path, &error)))
+                .unwrap_or_default()
+        });
+        text.clone()
+    }
+}
+
+impl<'p> Settings<'p> {
+    fn parse(text: &str, root: &'p Path, modules: &'p [&'p Path]) -> Self {
+        let mut settings = Self { root, modules, moved: BTreeMap::new() };
+        for (_, [project, property, value]) in
+            RELOCATION.captures_iter(text).map(|found| found.extract())
+        {
+            if property == "projectDir" {
+                let inner = Path::new(value).components().filter(|part| {
+                    *part != Component::RootDir
+                        && !part.as_os_str().as_encoded_bytes().starts_with(b"$")
+                });
+                let folder = root.join(inner.collect::<PathBuf>());
+                settings.moved.insert(key(project), folder.canonicalize().unwrap_or(folder));
+            } else if let Some(folder) = settings.folder(project) {
+                let parent = project.rsplit_once(':').map_or("", |(parent, _)| parent);
+                settings.moved.insert(key(&format!("{parent}:{value}")), folder);
+            }
+        }
+        settings
+    }
+
+    /// The folder of a project, given as `:libs:shop-web` or as the accessor `libs:shopWeb`.
+    fn folder(&self, project: &str) -> Option<PathBuf> {
+        let wanted = key(project);
+        if let Some(folder) = self.moved.get(&wanted) {
+            return Some(folder.clone());
+        }
+        let inside = self
+            .modules
+            .iter()
+            .filter_map(|module| Some((*module, module.strip_prefix(self.root).ok()?)));
+        let exact = inside.clone().find(|(_, inner)| key(&inner.to_string_lossy()) == wanted);
+        // A settings script may compute folders in a loop, and then only the name is left to go by.
+        let last = wanted.rsplit(':').next().unwrap_or_default();
+        let mut named = inside.filter(|(module, _)| key(name_of(module)) == last);
+        let only = named.next().filter(|_| named.next().is_none());
+        exact.or(only).map(|(module, _)| module.to_owned())
+    }
+}
+
+fn key(project: &str) -> String {
+    project.replace(['/', '\\'], ":").trim_matches(':').replace(['-', '_', '.'], "").to_lowercase()
+}
+
+/// What a script gives to the module in `folder`: its own script at the top level, and any script
+/// above it through `subprojects { }`, `allprojects { }` or `project(':x') { }`.
+fn dependencies(
+    script: &str,
+    is_own: bool,
+    folder: &Path,
+    settings: &Settings<'_>,
+) -> Vec<Dependency> {
+    #[derive(Clone, Copy)]
+    struct Block {
+        applies: bool,
+        lists_dependencies: bool,
+    }
+    let mut found = Vec::new();
+    let mut outer = Vec::new();
+    let mut block = Block { applies: is_own, lists_dependencies: false };
+    let mut next = block;
+    let mut at_run_time = false;
+    for token in TOKEN.captures_iter(script) {
+        let part = |name| token.name(name).map(|found| found.as_str());
+        let project = part("project")
+            .map(str::to_owned)
+            .or(part("accessor").map(|path| path.replace('.', ":")));
+        let project = project.map(|project| settings.folder(&project));
+        let literal = part("double").or(part("single"));
+        if block.applies && block.lists_dependencies && at_run_time {
+            let coordinates = literal.and_then(|text| text.split(':').nth(1)).or(part("name"));
+            let name = coordinates
+                .map(str::to_owned)
+                .or(part("alias").map(|alias| alias.replace('.', "-")));
+            let group = literal
+                .and_then(|text| text.split(':').next())
+                .filter(|group| !group.contains('$'));
+            found.extend(
+                name.map(|name| Dependency::Artifact { group: group.map(str::to_owned), name }),
+            );
+            found.extend(project.clone().flatten().map(Dependency::Folder));
+        }
+        let opening = std::mem::replace(&mut next, block);
+        match (&token[0], project) {
+            ("{", _) => {
+                outer.push(std::mem::replace(&mut block, opening));
+                next = block;
+            }
+            ("}", _) => {
+                block = outer.pop().unwrap_or(block);
+                next = block;
+            }
+            ("dependencies", _) => (next.lists_dependencies, at_run_time) = (true, false),
+            ("allprojects", _) => next.applies = true,
+            ("subprojects", _) => next.applies = !is_own,
+            ("buildscript" | "constraints" | "dependencyManagement", _) => next.applies = false,
+            (_, Some(project)) => next.applies = project.as_deref() == Some(folder),
+            _ => {
+                at_run_time = part("word").or(literal).and_then(is_run_time).unwrap_or(at_run_time);
+            }
+        }
+    }
+    found
+}
+
+/// Whether a configuration reaches the running application; nothing if `word` names none.
+fn is_run_time(word: &str) -> Option<bool> {
+    const RUN_TIME: [&str; 5] = ["implementation", "api", "compile", "runtime", "runtimeOnly"];
+    const OTHER_ENDINGS: [&str; 6] =
+        ["Implementation", "Api", "Compile", "Runtime", "Only", "Processor"];
+    if RUN_TIME.contains(&word) {
+        return Some(true);
+    }
+    let is_other = OTHER_ENDINGS.iter().any(|ending| word.ends_with(ending))
+        || matches!(word, "exclude" | "kapt" | "ksp" | "classpath" | "jacocoAggregation");
+    is_other.then_some(false)
+}

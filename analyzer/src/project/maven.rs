@@ -1,0 +1,153 @@
+//! Reads `pom.xml`, with what it inherits from parents on disk.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use model::Warning;
+use roxmltree::{Document, Node, ParsingOptions};
+
+use super::{Build, Dependency, placeholders, read_text, unreadable};
+
+/// Remembers each POM, since many modules share a parent.
+#[derive(Default)]
+pub(super) struct Reader {
+    poms: BTreeMap<PathBuf, Option<Build>>,
+}
+
+impl Reader {
+    /// The build of the module in `folder`, if it has a POM that can be read.
+    pub(super) fn read(&mut self, folder: &Path, warnings: &mut Vec<Warning>) -> Option<Build> {
+        let mut build = self.pom(&folder.join("pom.xml"), warnings)?;
+        // Maven fills in properties after inheritance, so that a child can override them.
+        let raw = build.tokens.clone();
+        let fill =
+            |text: &str| placeholders::fill(text, &|key| raw.get(key).map(String::as_str)).ok();
+        build.tokens =
+            raw.iter().filter_map(|(key, value)| Some((key.clone(), fill(value)?))).collect();
+        build.group = build.group.and_then(|group| fill(&group));
+        build.artifact = build.artifact.and_then(|artifact| fill(&artifact));
+        for dependency in &mut build.dependencies {
+            if let Dependency::Artifact { group, name } = dependency {
+                *group = group.as_deref().and_then(fill);
+                *name = fill(name).unwrap_or_else(|| name.clone());
+            }
+        }
+        build.boot = build
+            .tokens
+            .get(BOOT_VERSION)
+            .and_then(|version| version.split('.').next()?.parse().ok());
+        Some(build)
+    }
+
+    fn pom(&mut self, path: &Path, warnings: &mut Vec<Warning>) -> Option<Build> {
+        let path = path.canonicalize().ok()?;
+        if let Some(known) = self.poms.get(&path) {
+            return known.clone();
+        }
+        // The empty entry ends a cycle of parents.
+        self.poms.insert(path.clone(), None);
+        let text =
+            read_text(&path).map_err(|error| warnings.push(unreadable(&path, &error))).ok()?;
+        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+        let document = Document::parse_with_options(text.trim_start(), options)
+            .map_err(|error| warnings.push(unreadable(&path, &error)))
+            .ok()?;
+        let project = document.root_element();
+        let parent =
+            child(project, "parent").and_then(|parent| self.parent(&path, parent, warnings));
+        let build = inherit(parent.unwrap_or_default(), project);
+        self.poms.insert(path, Some(build.clone()));
+        Some(build)
+    }
+
+    fn parent(
+        &mut self,
+        pom: &Path,
+        parent: Node<'_, '_>,
+        warnings: &mut Vec<Warning>,
+    ) -> Option<Build> {
+        let folder = pom.parent()?;
+        let artifact = text(parent, "artifactId")?;
+        let places =
+            [text(parent, "relativePath").unwrap_or(".."), "..", &format!("../{artifact}")]
+                .map(|place| folder.join(place));
+        places.into_iter().find_map(|place| {
+            let path = if place.is_dir() { place.join("pom.xml") } else { place };
+            self.pom(&path, warnings).filter(|build| build.artifact.as_deref() == Some(artifact))
+        })
+    }
+}
+
+/// The token under which a POM hands Spring Boot's version down to its children.
+const BOOT_VERSION: &str = "spring-boot.version";
+
+fn inherit(mut build: Build, project: Node<'_, '_>) -> Build {
+    let parent = child(project, "parent");
+    let of_parent = |name| parent.and_then(|parent| text(parent, name));
+    let artifact = text(project, "artifactId");
+    let group = text(project, "groupId").or(of_parent("groupId"));
+    build.artifact = artifact.map(str::to_owned);
+    build.group = group.map(str::to_owned);
+
+    let by_default = |profile: &Node<'_, '_>| {
+        child(*profile, "activation").and_then(|when| text(when, "activeByDefault")) == Some("true")
+    };
+    for section in [project].into_iter().chain(items(project, "profiles").filter(by_default)) {
+        for property in items(section, "properties") {
+            let value = property.text().unwrap_or_default().trim();
+            build.tokens.insert(property.tag_name().name().to_owned(), value.to_owned());
+        }
+        let at_run_time =
+            items(section, "dependencies").filter(|item| text(*item, "scope") != Some("test"));
+        build.dependencies.extend(at_run_time.filter_map(|item| {
+            let group = text(item, "groupId").map(str::to_owned);
+            Some(Dependency::Artifact { group, name: text(item, "artifactId")?.to_owned() })
+        }));
+    }
+
+    for (key, value) in [
+        ("artifactId", artifact),
+        ("groupId", group),
+        ("name", text(project, "name").or(artifact)),
+        ("version", text(project, "version").or(of_parent("version"))),
+        ("parent.artifactId", of_parent("artifactId")),
+        ("parent.groupId", of_parent("groupId")),
+    ] {
+        for prefix in ["project.", "pom.", ""] {
+            build.tokens.extend(value.map(|value| (format!("{prefix}{key}"), value.to_owned())));
+        }
+    }
+    let managed = child(project, "dependencyManagement")
+        .into_iter()
+        .flat_map(|node| items(node, "dependencies"));
+    let boot = parent.into_iter().chain(managed).find(|node| {
+        matches!(
+            text(*node, "artifactId"),
+            Some("spring-boot-starter-parent" | "spring-boot-dependencies")
+        )
+    });
+    if let Some(version) = boot
+        .and_then(|node| text(node, "version"))
+        .filter(|version| !version.contains(BOOT_VERSION))
+    {
+        build.tokens.insert(BOOT_VERSION.to_owned(), version.to_owned());
+    }
+    build
+}
+
+fn child<'a, 'x>(node: Node<'a, 'x>, name: &str) -> Option<Node<'a, 'x>> {
+    node.children().find(|child| child.tag_name().name() == name)
+}
+
+fn items<'a, 'x>(
+    node: Node<'a, 'x>,
+    list: &str,
+) -> impl Iterator<Item = Node<'a, 'x>> + use<'a, 'x> {
+    child(node, list).into_iter().flat_map(|list| list.children()).filter(Node::is_element)
+}
+
+fn text<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
+    child(node, name)?.text().map(str::trim)
+}

@@ -1,0 +1,90 @@
+//! Lists the source files and build folders under the roots.
+
+use std::{
+    collections::{BTreeSet, VecDeque},
+    fs, io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use model::Warning;
+
+use super::{layout, unreadable};
+use crate::{Error, lang::Language};
+
+/// A file or folder, and the root under which it was found.
+pub(super) struct Entry {
+    pub(super) root: Arc<Path>,
+    pub(super) path: PathBuf,
+}
+
+#[derive(Default)]
+pub(super) struct Tree {
+    pub(super) files: Vec<(Entry, Language)>,
+    /// The folders that hold a build file.
+    pub(super) builds: Vec<Entry>,
+    pub(super) warnings: Vec<Warning>,
+}
+
+/// Visits each folder once, however many roots and links lead to it.
+pub(super) fn walk(roots: &[PathBuf]) -> Result<Tree, Error> {
+    let mut queue = roots.iter().map(|root| open(root)).collect::<Result<VecDeque<_>, _>>()?;
+    let mut tree = Tree::default();
+    let mut visited = BTreeSet::new();
+    while let Some(folder) = queue.pop_front() {
+        let listing = folder.path.canonicalize().and_then(|real| {
+            if visited.insert(real) { tree.list(&folder, &mut queue) } else { Ok(()) }
+        });
+        if let Err(error) = listing {
+            tree.warnings.push(unreadable(&folder.path, &error));
+        }
+    }
+    tree.files.sort_by(|(a, _), (b, _)| a.path.cmp(&b.path));
+    Ok(tree)
+}
+
+fn open(root: &Path) -> Result<Entry, Error> {
+    if root.is_file() {
+        return Err(Error::NotAFolder(root.to_owned()));
+    }
+    match fs::read_dir(root).and_then(|_| root.canonicalize()) {
+        Ok(path) => Ok(Entry { root: path.as_path().into(), path }),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Err(Error::Missing(root.to_owned()))
+        }
+        Err(error) => Err(Error::Unreadable(root.to_owned(), error)),
+    }
+}
+
+impl Tree {
+    fn list(&mut self, folder: &Entry, queue: &mut VecDeque<Entry>) -> io::Result<()> {
+        let entry = |path| Entry { root: folder.root.clone(), path };
+        let mut children = fs::read_dir(&folder.path)?.collect::<io::Result<Vec<_>>>()?;
+        children.sort_by_key(fs::DirEntry::file_name);
+        if layout::has_build_file(&folder.path) {
+            self.builds.push(entry(folder.path.clone()));
+        }
+        for child in children {
+            let (path, kind) = (child.path(), child.file_type()?);
+            if child.file_name().as_encoded_bytes().starts_with(b".") {
+                continue;
+            }
+            let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
+            if is_folder && layout::is_passed_over(&path) {
+                continue;
+            }
+            if !is_folder {
+                if let Some(language) = Language::of(&path).filter(|_| path.is_file()) {
+                    self.files.push((entry(path), language));
+                }
+            } else if !kind.is_symlink() {
+                queue.push_front(entry(path));
+            } else if !path.canonicalize().is_ok_and(|real| folder.root.starts_with(real)) {
+                // Links wait until the end, so that a folder is known by its real name. One that
+                // points above the root would bring in all its neighbours.
+                queue.push_back(entry(path));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+//! Cases are tiny projects in one string, where `//- path` starts a file. Every case is scanned
+//! lazily and in full, and the two inventories must be equal.
+
+use std::{fmt::Write, fs, path::Path};
+
+use expect_test::{Expect, expect};
+use model::Inventory;
+use tempfile::TempDir;
+
+use crate::{Index, Project, ScanOptions, inventory};
+
+/// Shows a line for each endpoint and each finding.
+fn check(fixture: &str, expected: &Expect) {
+    expected.assert_eq(&show(&scan(write(fixture).path(), &[""], &[])));
+}
+
+/// Writes the files. `APP` stands for a main class, and `POM(name, dependency…)` for a POM.
+fn write(fixture: &str) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for file in fixture.split("//- ").skip(1) {
+        let (name, text) = file.split_once('\n').unwrap();
+        let text = text.strip_prefix("POM(").map_or(text.to_owned(), pom);
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text.replace("APP\n", "@SpringBootApplication class Main {}\n")).unwrap();
+    }
+    folder
+}
+
+fn pom(names: &str) -> String {
+    let mut names = names.trim_end_matches([')', '\n']).split(", ");
+    let mut pom =
+        format!("<project><artifactId>{}</artifactId><dependencies>", names.next().unwrap());
+    for dependency in names {
+        let (name, scope) = dependency.split_once(':').unwrap_or((dependency, "compile"));
+        write!(
+            pom,
+            "<dependency><artifactId>{name}</artifactId><scope>{scope}</scope></dependency>"
+        )
+        .unwrap();
+    }
+    pom + "</dependencies></project>"
+}
+
+fn scan(folder: &Path, roots: &[&str], profiles: &[&str]) -> Inventory {
+    let roots: Vec<_> = roots.iter().map(|root| folder.join(root)).collect();
+    let options = ScanOptions { profiles: profiles.iter().map(ToString::to_string).collect() };
+    let lazy = crate::scan(&roots, &options).unwrap();
+    assert_eq!(lazy, inventory(&Index::full(&Project::discover(&roots).unwrap()), &options));
+    lazy
+}
+
+fn show(inventory: &Inventory) -> String {
+    let short = |file: &str| file.rsplit('/').next().unwrap().to_owned();
+    let mut lines = Vec::new();
+    for one in &inventory.endpoints {
+        let (file, line) = (short(one.file.as_ref().unwrap()), one.line.unwrap());
+        lines.push(format!("{} {} {} {file}:{line}\n", one.service, one.method, one.path));
+    }
+    for one in &inventory.unresolved {
+        lines.push(format!("unresolved {} {}:{}\n", one.code, short(&one.file), one.line));
+    }
+    lines.extend(inventory.warnings.iter().map(|one| format!("warning {}\n", one.code)));
+    lines.extend(inventory.notices.iter().map(|one| format!("notice {}\n", one.code)));
+    lines.concat()
+}
+
+#[test]
+fn prefix_comes_from_a_constant_in_another_file() {
+    check(
+        r#"
+//- orders/Api.java
+interface Api { String ROOT = "/v1/orders"; }
+//- orders/Orders.java
+@RestController @RequestMapping(Api.ROOT)
+class Orders { @GetMapping("/{id}") void one() {} }
+"#,
+        &expect![[r"
+            orders GET /v1/orders/{id} Orders.java:2
+        "]],
+    );
+}
