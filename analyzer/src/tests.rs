@@ -1,9 +1,15 @@
 //! Cases are tiny projects in one string, where `//- path` starts a file. Every case is scanned
 //! lazily and in full, and the two inventories must be equal.
 
+mod bad_input;
+mod configuration;
+mod handlers;
+mod mappings;
+mod modules;
+
 use std::{fmt::Write, fs, path::Path};
 
-use expect_test::{Expect, expect};
+use expect_test::Expect;
 use model::Inventory;
 use tempfile::TempDir;
 
@@ -63,20 +69,4 @@ fn show(inventory: &Inventory) -> String {
     lines.extend(inventory.warnings.iter().map(|one| format!("warning {}\n", one.code)));
     lines.extend(inventory.notices.iter().map(|one| format!("notice {}\n", one.code)));
     lines.concat()
-}
-
-#[test]
-fn prefix_comes_from_a_constant_in_another_file() {
-    check(
-        r#"
-//- orders/Api.java
-interface Api { String ROOT = "/v1/orders"; }
-//- orders/Orders.java
-@RestController @RequestMapping(Api.ROOT)
-class Orders { @GetMapping("/{id}") void one() {} }
-"#,
-        &expect![[r"
-            orders GET /v1/orders/{id} Orders.java:2
-        "]],
-    );
 }

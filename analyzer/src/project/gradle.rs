@@ -31,6 +31,9 @@ static RELOCATION: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?m)^\s*(?:findP|p)roject\s*\(\s*["']([^"']+)["']\s*\)\??\.(projectDir|name)\s*=[^"'\n]*["']([^"'\n]+)["']"#;
     Regex::new(pattern).expect("the pattern is valid")
 });
+static GROUP: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?m)^\s*group\s*=?\s*["']([^"'$]+)["']"#).expect("the pattern is valid")
+});
 static ROOT_NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?m)^\s*rootProject\.name\s*=\s*["']([^"']+)["']"#).expect("the pattern is valid")
 });
@@ -77,6 +80,7 @@ impl<'p> Reader<'p> {
         for owner in folder.ancestors().take_while(|above| above.starts_with(root)) {
             let text = self.text(build_file(owner), warnings);
             build.dependencies.extend(dependencies(&text, owner == folder, folder, &settings));
+            build.group = build.group.or_else(|| Some(GROUP.captures(&text)?[1].to_owned()));
             build.boot = build.boot.or_else(|| BOOT.captures(&text)?[1].parse().ok());
         }
         build.tokens = ["name", "project.name"].map(|key| (key.to_owned(), name.clone())).into();

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     index::{Index, TypeId},
-    lang::Expression,
+    lang::{Expression, TypeKind},
     project::ModuleId,
 };
 
@@ -89,8 +89,7 @@ fn is_main_class(index: &Index<'_>, id: TypeId) -> bool {
     let declared = index.get(id);
     let has = |family| annotations::on_type(index, id, family).is_some();
     let has_main = declared.functions.iter().any(|function| function.name == "main");
-    declared.kind == crate::lang::TypeKind::Class
-        && (has(APPLICATION) || (has_main && has(AUTO_CONFIGURATION)))
+    declared.kind == TypeKind::Class && (has(APPLICATION) || (has_main && has(AUTO_CONFIGURATION)))
 }
 
 /// The packages in which an application looks for components.

@@ -1,0 +1,189 @@
+//! Annotations, constants and inheritance.
+
+use expect_test::expect;
+
+use super::check;
+
+#[test]
+fn class_and_method_mappings_multiply() {
+    check(
+        r#"
+//- shop/Cart.java
+@RestController @RequestMapping({"a/", "/b/*"})
+class Cart {
+    @DeleteMapping(name = "/label") void clear() {}
+    @RequestMapping(path = "x", method = {RequestMethod.PUT, PATCH}) void sync() {}
+    @Controller @RequestMapping(method = POST) static class Inner { @GetMapping("/in") void both() {} }
+    @Controller static class Root { @RequestMapping void any() {} }
+}
+"#,
+        &expect![[r"
+            shop ANY / Cart.java:6
+            shop DELETE /a Cart.java:3
+            shop PATCH /a/x Cart.java:4
+            shop PUT /a/x Cart.java:4
+            shop DELETE /b/* Cart.java:3
+            shop PATCH /b/x Cart.java:4
+            shop PUT /b/x Cart.java:4
+            shop GET /in Cart.java:5
+            shop POST /in Cart.java:5
+        "]],
+    );
+}
+
+#[test]
+fn constants_are_found_by_the_rules_of_scope() {
+    check(
+        r#"
+//- shop/src/lib/Urls.java
+package lib;
+public class Urls implements Base { static final String V = "/v" + (1 + 1); interface Cart { String ALL = V + ROOT; } }
+interface Base { String ROOT = "/cart"; char SLASH = '/'; }
+//- shop/src/web/Cart.java
+package web;
+import static lib.Urls.V;
+import static lib.Urls.Cart.*;
+import lib.*; import org.springframework.web.bind.annotation.*;
+@RestController class Carts {
+    static final String LOOP = AGAIN, AGAIN = LOOP;
+    @GetMapping(ALL) void all() {}
+    @GetMapping(V + Urls.SLASH + "{id:\\d+}") void one() {}
+    @PutMapping(lib.Urls.Cart.ALL) void put() {}
+    @GetMapping("""
+        /block""") void block() {}
+    @GetMapping(LOOP) void cycle() {}
+    @GetMapping({Vendor.PATH, "/known"}) void absent() {}
+}
+"#,
+        &expect![[r"
+            shop GET /block Cart.java:10
+            shop GET /known Cart.java:13
+            shop GET /v2/cart Cart.java:7
+            shop PUT /v2/cart Cart.java:9
+            shop GET /v2/{id:\d+} Cart.java:8
+            unresolved unresolved-constant Cart.java:12
+            unresolved unresolved-constant Cart.java:13
+        "]],
+    );
+}
+
+#[test]
+fn the_nearest_inherited_mapping_wins() {
+    check(
+        r#"
+//- shop/Crud.java
+@RequestMapping("/base") abstract class Crud<T, K> {
+    @PostMapping void add(T item) {}
+    @GetMapping("/{id}") void one(K id) {}
+    @DeleteMapping("/old") void drop(K id) {}
+}
+//- shop/Middle.java
+abstract class Middle<T> extends Crud<T, Long> implements Counted {}
+//- shop/Counted.java
+interface Counted { @GetMapping("/count") int count(); }
+//- shop/Cars.java
+@RestController @RequestMapping("/cars") class Cars extends Middle<Car> {
+    @DeleteMapping("/new") void drop(Long id) {}
+    @GetMapping("/named") void one(String name) {}
+    public int count() { return 0; }
+}
+"#,
+        &expect![[r"
+            shop POST /cars Crud.java:2
+            shop GET /cars/count Counted.java:1
+            shop GET /cars/named Cars.java:3
+            shop DELETE /cars/new Cars.java:2
+            shop GET /cars/{id} Crud.java:3
+        "]],
+    );
+}
+
+#[test]
+fn composed_annotations_are_followed_over_several_rounds() {
+    check(
+        r#"
+//- shop/Api.java
+@RestController @RequestMapping("/api") @interface Api {}
+//- shop/Read.java
+@RequestMapping(method = GET) @interface Read {
+    @AliasFor(annotation = RequestMapping.class, attribute = "path") String[] value() default {};
+}
+//- shop/Fetch.java
+@Read @interface Fetch { @AliasFor(annotation = Read.class, attribute = "value") String at() default "/any"; }
+//- shop/Admin.java
+@Api @interface Admin {}
+//- shop/Cars.java
+@Admin class Cars {
+    @Read("/a") void a() {}
+    @Fetch(at = "/b") void b() {}
+    @Fetch void c() {}
+}
+"#,
+        &expect![[r"
+            shop GET /api/a Cars.java:2
+            shop GET /api/any Cars.java:4
+            shop GET /api/b Cars.java:3
+        "]],
+    );
+}
+
+#[test]
+fn a_bean_is_a_controller_through_its_supertype_but_a_client_is_none() {
+    check(
+        r#"
+//- shop/Api.java
+@RestController interface Api { @GetMapping("/a") void a(); }
+//- shop/Impl.java
+@Service class Impl implements Api { public void a() {} }
+//- shop/Stock.java
+@FeignClient("stock") @RequestMapping("/s") interface Stock { @GetMapping("/b") void b(); }
+@Component class Fallback implements Stock { public void b() {} }
+"#,
+        &expect![[r"
+            shop GET /a Api.java:1
+        "]],
+    );
+}
+
+#[test]
+fn imports_decide_what_an_annotation_is() {
+    check(
+        r#"
+//- shop/A.java
+import com.vendor.GetMapping;
+@org.springframework.stereotype.Controller class A { @GetMapping("/no") void a() {} @PutMapping("/yes") void b() {} }
+//- shop/B.java
+import io.micronaut.http.annotation.*;
+@Controller class B { @GetMapping("/no") void a() {} }
+"#,
+        &expect![[r"
+            shop PUT /yes A.java:2
+        "]],
+    );
+}
+
+#[test]
+fn mappings_out_of_sight_are_listed() {
+    check(
+        r#"
+//- shop/A.java
+@RestController class A implements GeneratedApi { @Override public void list() {} }
+@RestController class B extends VendorBase { @GetMapping("/b") void b() {} }
+@VendorController class C { @GetMapping("/c") void c() {} }
+class D { @GetMapping("/d") void d() {} }
+//- shop/Routes.java
+class Routes { RouterFunction<ServerResponse> routes() {} }
+//- shop/K.kt
+@RestController class K
+"#,
+        &expect![[r"
+            shop GET /b A.java:2
+            unresolved missing-supertype A.java:1
+            unresolved not-a-controller A.java:3
+            unresolved unsupported-routes K.kt:1
+            unresolved unsupported-routes Routes.java:1
+            notice missing-supertype
+            notice not-a-controller
+        "]],
+    );
+}
