@@ -1,1 +1,70 @@
-//! Ties requests to endpoints and tests, and computes every metric.
+//! Ties requests to endpoints and tests, and computes every metric. It sees no file, network or
+//! clock.
+//!
+//! A [`System`] is an inventory with the user's [`Setup`] applied. It hands out a [`Ledger`] for
+//! each worker thread: a sink that matches a span's route at once and keeps a small record of it.
+//! [`measure`] then joins the records a trace at a time, chooses each trace's test, and counts.
+//! No result depends on the order of spans or on the number of ledgers.
+//!
+//! ```
+//! use matcher::{Scope, Setup, System};
+//! use model::{Endpoint, Inventory, Method, PathTemplate, Span, SpanKind, SpanSink};
+//!
+//! let endpoint = Endpoint::new("shop", Method::Get, PathTemplate::parse("/cart/{id}").unwrap());
+//! let inventory = Inventory { endpoints: vec![endpoint], ..Inventory::default() };
+//! let system = System::new(inventory, &Setup::default());
+//!
+//! let mut ledgers = system.ledgers(1);
+//! ledgers[0].span(&Span {
+//!     service: "shop",
+//!     kind: SpanKind::Server,
+//!     method: Some("GET"),
+//!     target: Some("/cart/7"),
+//!     ..Span::default()
+//! });
+//! let coverage = matcher::measure(&system, ledgers, &Scope::default()).unwrap();
+//! assert_eq!(coverage.suite.to_string(), "1/1");
+//! ```
+
+mod advice;
+mod assemble;
+mod attribution;
+mod books;
+mod error;
+mod exclusion;
+mod intern;
+mod intervals;
+mod join;
+mod ledger;
+mod metrics;
+mod names;
+mod outcome;
+mod routes;
+mod samples;
+mod setup;
+mod system;
+
+use model::Coverage;
+
+pub use error::Error;
+pub use exclusion::{Exclusion, Glob};
+pub use ledger::Ledger;
+pub use setup::{Scope, ServiceSetup, Setup};
+pub use system::System;
+
+/// Joins what the ledgers hold into a coverage.
+///
+/// It fails when no request counts, since that says more about the set-up than about the tests.
+pub fn measure(
+    system: &System,
+    ledgers: Vec<Ledger<'_>>,
+    scope: &Scope<'_>,
+) -> Result<Coverage, Error> {
+    let (books, partitions) = books::Books::close(system, ledgers);
+    let roster = attribution::Roster::new(scope, &books.tags);
+    let counts = join::join(system, &books, &roster, scope, partitions);
+    if counts.requests_in_tests == 0 {
+        return Err(Error::explain(&counts, scope, !books.tags.is_empty()));
+    }
+    Ok(assemble::assemble(system, &books, &roster, scope, counts))
+}

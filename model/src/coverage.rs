@@ -182,6 +182,9 @@ pub struct TestCoverage {
     /// How requests were tied to it.
     #[serde(default)]
     pub attribution: Attribution,
+    /// The id of its largest trace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trace: Option<String>,
 }
 
 /// How requests were tied to a test, from the least exact to the most.
@@ -294,7 +297,7 @@ pub struct Unmatched {
     pub service: String,
     /// Their method, or `?`.
     pub method: String,
-    /// Their path, else their route, else `?`.
+    /// Their path, else their route, else `(unknown)`.
     pub path: String,
     /// The slug of the reason.
     pub reason: String,

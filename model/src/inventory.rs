@@ -12,6 +12,9 @@ use crate::{Method, PathTemplate, SCHEMA, Warning, is_default};
 pub struct Inventory {
     /// The version of this format.
     pub schema: u32,
+    /// The commit of the scanned sources.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
     /// The services. One that only an endpoint names needs no entry.
     #[serde(default)]
     pub services: Vec<Service>,
@@ -35,6 +38,7 @@ impl Default for Inventory {
     fn default() -> Self {
         Self {
             schema: SCHEMA,
+            revision: None,
             services: Vec::new(),
             endpoints: Vec::new(),
             calls: Vec::new(),
@@ -53,6 +57,7 @@ impl Inventory {
         let mut services = BTreeMap::new();
         let mut endpoints = BTreeMap::<_, Endpoint>::new();
         for part in parts {
+            whole.revision = whole.revision.or(part.revision);
             for service in part.services {
                 services.entry(service.name.clone()).or_insert(service);
             }

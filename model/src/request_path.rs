@@ -40,6 +40,11 @@ impl<'a> RequestPath<'a> {
         self.trailing_slash
     }
 
+    /// The path as it is shown, less its leading slash, where that needs no copy.
+    pub fn plain(&self) -> Option<&'a str> {
+        Some(self.encoded).filter(|encoded| !encoded.contains(';'))
+    }
+
     /// The segments that follow `prefix`, if the path begins with it.
     pub fn after(&self, prefix: &[String]) -> Option<&[Cow<'a, str>]> {
         let (head, rest) = self.segments.split_at_checked(prefix.len())?;

@@ -91,8 +91,14 @@ pub enum SpanKind {
 pub struct TraceId([u64; 2]);
 
 impl TraceId {
-    /// The value of `text` if it is hex of up to 128 bits, else a hash of it.
+    /// What a span without a trace id has. Each such span is a trace of its own.
+    pub const NONE: Self = Self([0, 0]);
+
+    /// The value of `text` if it is hex of up to 128 bits, none if it is empty, else a hash of it.
     pub fn parse(text: &str) -> Self {
+        if text.is_empty() {
+            return Self::NONE;
+        }
         u128::from_str_radix(text, 16).unwrap_or_else(|_| xxh3_128(text.as_bytes())).into()
     }
 

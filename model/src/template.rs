@@ -55,8 +55,30 @@ impl PathTemplate {
 
     /// The template without the names of its variables. Their regexes stay.
     pub fn identity(&self) -> String {
-        let parts: Vec<_> = self.segments.iter().map(Segment::identity).collect();
-        format!("/{}", parts.join("/"))
+        Self::identity_of(&self.text)
+    }
+
+    /// The identity that `text` would have as a template, without the cost of compiling it.
+    pub fn identity_of(text: &str) -> String {
+        segment::rewrite_variables(text, |variable, identity| {
+            let regex = variable.split_once(':').map_or("", |(_, regex)| regex.trim());
+            let mark = match variable.as_bytes() {
+                [b'*', ..] => "*",
+                _ if regex.is_empty() => "",
+                _ => ":",
+            };
+            identity.extend(["{", mark, regex, "}"]);
+        })
+    }
+
+    /// `text` as a template would be written, with `stand_in` in the place of each variable.
+    pub fn with_variables_as(text: &str, stand_in: &str) -> String {
+        segment::rewrite_variables(text, |_, rewritten| rewritten.push_str(stand_in))
+    }
+
+    /// Whether it has a `**` or a `{*rest}`.
+    pub fn is_catch_all(&self) -> bool {
+        self.segments.iter().any(|segment| matches!(segment, Segment::Rest(_)))
     }
 
     /// The names of its variables, in order.
@@ -87,9 +109,8 @@ impl PathTemplate {
     /// Its rank under `PathPattern`. A regex adds no priority, and neither does position.
     pub fn specificity(&self) -> Specificity {
         let length = Reverse(self.segments.iter().map(|segment| 1 + segment.length()).sum());
-        let catch_all = self.segments.iter().any(|segment| matches!(segment, Segment::Rest(_)));
         let score = self.segments.iter().map(Segment::score).sum();
-        Specificity { catch_all_length: catch_all.then_some(length), score, length }
+        Specificity { catch_all_length: self.is_catch_all().then_some(length), score, length }
     }
 
     pub(crate) fn segments(&self) -> &[Segment] {

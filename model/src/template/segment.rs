@@ -21,7 +21,6 @@ pub(crate) enum Segment {
 pub(crate) struct Pattern {
     regex: Regex,
     variables: Vec<String>,
-    identity: String,
     wildcards: usize,
     length: usize,
 }
@@ -44,6 +43,21 @@ pub(super) fn split(path: &str) -> Option<Vec<&str>> {
     }
     parts.extend((!path.is_empty()).then(|| &path[start..]));
     Some(parts)
+}
+
+/// Normalises the slashes at the ends, and lets `write` respell what each pair of braces holds.
+pub(super) fn rewrite_variables(text: &str, write: impl Fn(&str, &mut String)) -> String {
+    let mut rewritten = String::with_capacity(text.len() + 1);
+    rewritten.push('/');
+    let mut rest = text.trim_matches('/');
+    while let Some(open) = rest.find('{')
+        && let Some(length) = closing_brace(&rest[open..])
+    {
+        rewritten.push_str(&rest[..open]);
+        write(&rest[open + 1..open + length], &mut rewritten);
+        rest = &rest[open + length + 1..];
+    }
+    rewritten + rest
 }
 
 /// Where the brace that opens `text` is closed. A regex inside may have braces of its own.
@@ -114,16 +128,6 @@ impl Segment {
         }
     }
 
-    pub(super) fn identity(&self) -> &str {
-        match self {
-            Self::Literal(text) => text,
-            Self::Variable(_) => "{}",
-            Self::Pattern(pattern) => &pattern.identity,
-            Self::Rest(Some(_)) => "{*}",
-            Self::Rest(None) => "**",
-        }
-    }
-
     /// Spring charges 1 for a variable and 100 for a wildcard.
     pub(super) fn score(&self) -> usize {
         let wildcards = match self {
@@ -147,7 +151,7 @@ impl Segment {
 
 impl Pattern {
     fn parse(text: &str) -> Result<Self, TemplateError> {
-        let (mut regex, mut identity) = (String::new(), String::new());
+        let mut regex = String::new();
         let (mut variables, mut wildcards, mut length) = (Vec::new(), 0, 0);
         let mut rest = text;
         while let Some(first) = rest.chars().next() {
@@ -158,7 +162,6 @@ impl Pattern {
                 let own = own.trim();
                 let group = if own.is_empty() { "(?s:.*)".into() } else { from_java(own) };
                 let _ = write!(regex, "(?<v{}>{group})", variables.len());
-                let _ = write!(identity, "{{{}{own}}}", if own.is_empty() { "" } else { ":" });
                 variables.push(name.trim().to_owned());
                 taken = end + 1;
             } else {
@@ -168,14 +171,13 @@ impl Pattern {
                     _ => regex.push_str(&fancy_regex::escape(&rest[..taken])),
                 }
                 wildcards += usize::from(first == '*');
-                identity.push(first);
             }
             length += 1;
             rest = &rest[taken..];
         }
         let regex = Regex::new(&format!("^(?:{regex})$"))
             .map_err(|error| TemplateError::Regex(text.to_owned(), error.to_string()))?;
-        Ok(Self { regex, variables, identity, wildcards, length })
+        Ok(Self { regex, variables, wildcards, length })
     }
 }
 

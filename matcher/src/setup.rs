@@ -1,0 +1,54 @@
+//! What the user says about the system and about the run.
+
+use std::collections::BTreeMap;
+
+use model::{Counting, TestRuns, TimeRange};
+
+use crate::Exclusion;
+
+/// What the sources cannot tell about a system.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    /// By the service's name in the inventory.
+    pub services: BTreeMap<String, ServiceSetup>,
+    /// The first that matches an endpoint takes it out of the denominator.
+    pub exclusions: Vec<Exclusion>,
+}
+
+/// What the sources cannot tell about one service.
+#[derive(Clone, Debug)]
+pub struct ServiceSetup {
+    /// Its names in traces.
+    pub aliases: Vec<String>,
+    /// Replaces the base path that its sources give.
+    pub base_path: Option<String>,
+    /// If not, its endpoints are excluded.
+    pub deployed: bool,
+    /// If not, it is judged by the spans of its callers.
+    pub traced: bool,
+    /// Whether it is a gateway. A gateway needs no sources.
+    pub gateway: Option<bool>,
+}
+
+impl Default for ServiceSetup {
+    fn default() -> Self {
+        Self { aliases: Vec::new(), base_path: None, deployed: true, traced: true, gateway: None }
+    }
+}
+
+/// Which requests count, and for whom.
+#[derive(Clone, Debug, Default)]
+pub struct Scope<'a> {
+    /// The test reports, if there are any.
+    pub tests: Option<&'a TestRuns>,
+    /// Only traces that begin in this range count.
+    pub range: Option<TimeRange>,
+    /// Which hits cover an endpoint.
+    pub count: Counting,
+    /// The label of the suite.
+    pub suite: Option<String>,
+    /// The names of the trace sources, for messages.
+    pub trace_sources: &'a [String],
+    /// What the stores hold, where they had nothing in the range that was asked for.
+    pub available: Option<TimeRange>,
+}

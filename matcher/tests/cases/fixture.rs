@@ -1,0 +1,184 @@
+//! Reads a case and prints its coverage, a line for each item.
+//!
+//! An endpoint is `SERVICE METHOD PATH [handler=Class.method] [VARIABLE:TYPE]…`. A span is
+//! `SERVICE METHOD TARGET STATUS [KEY=VALUE]…`, with `-` for what it lacks. A test is
+//! `ID [START END]…`, in seconds.
+
+use std::{collections::BTreeMap, fmt::Write, time::Duration};
+
+use expect_test::Expect;
+use matcher::{Scope, ServiceSetup, Setup, System};
+use model::*;
+
+#[derive(Default)]
+pub(crate) struct Case<'a> {
+    pub(crate) endpoints: &'a str,
+    pub(crate) spans: &'a str,
+    pub(crate) tests: Option<TestRuns>,
+    pub(crate) setup: Setup,
+    pub(crate) scope: Scope<'a>,
+}
+
+pub(crate) fn case<'a>(endpoints: &'a str, spans: &'a str) -> Case<'a> {
+    Case { endpoints, spans, ..Case::default() }
+}
+
+pub(crate) fn seconds(start: i64, end: i64) -> TimeRange {
+    TimeRange { start: Time::from_millis(start * 1000), end: Time::from_millis(end * 1000) }
+}
+
+fn rows(text: &str) -> impl Iterator<Item = Vec<&str>> {
+    text.lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>())
+        .filter(|row| !row.is_empty())
+}
+
+impl Case<'_> {
+    pub(crate) fn tests(mut self, text: &str) -> Self {
+        let test = |row: Vec<&str>| {
+            let times: Vec<_> = row[1..].iter().map(|time| time.parse().unwrap()).collect();
+            let (module, id) =
+                row[0].split_once(':').map_or((None, row[0]), |(m, id)| (Some(m), id));
+            let windows = times.chunks(2).map(|pair| seconds(pair[0], pair[1])).collect();
+            TestRun { id: id.into(), module: module.map(Into::into), windows, ..TestRun::default() }
+        };
+        self.tests =
+            Some(TestRuns { tests: rows(text).map(test).collect(), ..TestRuns::default() });
+        self
+    }
+
+    pub(crate) fn service(mut self, name: &str, change: impl FnOnce(&mut ServiceSetup)) -> Self {
+        change(self.setup.services.entry(name.into()).or_default());
+        self
+    }
+
+    pub(crate) fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
+
+    pub(crate) fn measure(&self, workers: usize) -> Result<Coverage, matcher::Error> {
+        let endpoints = rows(self.endpoints).map(|row| endpoint(&row)).collect();
+        let system = System::new(Inventory { endpoints, ..Inventory::default() }, &self.setup);
+        let mut ledgers = system.ledgers(workers);
+        for (number, row) in rows(self.spans).enumerate() {
+            feed(&mut ledgers[number % workers], number, &row);
+        }
+        matcher::measure(
+            &system,
+            ledgers,
+            &Scope { tests: self.tests.as_ref(), ..self.scope.clone() },
+        )
+    }
+
+    #[expect(clippy::needless_pass_by_value, reason = "`expect![…]` reads better without an `&`")]
+    pub(crate) fn check(&self, expected: Expect) {
+        expected.assert_eq(&match self.measure(2) {
+            Ok(coverage) => print(&coverage),
+            Err(error) => format!("{}: {error}\n{}\n", error.code(), error.help().unwrap()),
+        });
+    }
+}
+
+fn endpoint(row: &[&str]) -> Endpoint {
+    let path = PathTemplate::parse(row[2]).unwrap();
+    let mut handler = Handler { trailing_slash: row[2].ends_with('/'), ..Handler::default() };
+    for word in &row[3..] {
+        if let Some(name) = word.strip_prefix("handler=") {
+            let (class, method) = name.rsplit_once('.').unwrap();
+            (handler.class, handler.method) = (class.into(), method.into());
+        } else {
+            let (name, type_name) = word.split_once(':').unwrap();
+            handler.parameters.push(Parameter {
+                name: name.into(),
+                location: ParameterLocation::Path,
+                type_name: type_name.into(),
+                required: true,
+                values: type_name.split('|').skip(1).map(Into::into).collect(),
+            });
+        }
+    }
+    let name = Some(format!("{}.{}", handler.class, handler.method)).filter(|name| name != ".");
+    let endpoint = Endpoint::new(row[0], Method::parse(row[1]).unwrap(), path);
+    Endpoint { handler: name, handlers: vec![handler], ..endpoint }
+}
+
+fn feed(sink: &mut impl SpanSink, number: usize, row: &[&str]) {
+    let more: BTreeMap<_, _> = row[4..].iter().map(|word| word.split_once('=').unwrap()).collect();
+    let get = |key| more.get(key).copied();
+    let own_id = format!("f{number}");
+    let span = Span {
+        trace: TraceId::parse(get("trace").unwrap_or(&own_id)),
+        id: SpanId::parse(get("id").unwrap_or(&own_id)),
+        parent: get("parent").map(SpanId::parse),
+        service: row[0],
+        kind: match get("kind") {
+            None => SpanKind::Server,
+            Some("client") => SpanKind::Client,
+            Some("consumer") => SpanKind::Consumer,
+            Some(_) => SpanKind::Internal,
+        },
+        start: Some(Time::from_millis(get("at").map_or(0, |at| at.parse::<i64>().unwrap() * 1000))),
+        method: Some(row[1]).filter(|&method| method != "-"),
+        target: Some(row[2]).filter(|&target| target != "-"),
+        status: row[3].parse().ok(),
+        route: get("route"),
+        handler: get("handler").map(|name| match name.rsplit_once('.') {
+            Some((class, method)) => HandlerName { class: Some(class), method },
+            None => HandlerName { class: None, method: name },
+        }),
+        caller: get("caller"),
+        test: get("test"),
+        ..Span::default()
+    };
+    match get("bucket") {
+        Some(length) => sink.tally(&span, Duration::from_secs(length.parse().unwrap())),
+        None => sink.span(&span),
+    }
+}
+
+fn print(coverage: &Coverage) -> String {
+    let spans = &coverage.spans;
+    assert_eq!(spans.read, spans.hits + spans.set_aside.values().sum::<u64>());
+    let mut text = String::new();
+    let mut line = |words: String| writeln!(text, "{}", words.trim_end()).unwrap();
+    for one in coverage.endpoints.iter().filter(|one| one.traffic.hits > 0) {
+        let Endpoint { service, method, path, .. } = &one.endpoint;
+        let notes = [
+            one.flag.map(|flag| format!("{flag:?}")),
+            (!one.covered).then(|| "uncovered".into()),
+            (one.inferred_hits > 0).then(|| "inferred".into()),
+        ];
+        let notes: Vec<_> = notes.into_iter().flatten().collect();
+        line(format!("{service} {method} {path} x{} {}", one.traffic.hits, notes.join(" ")));
+    }
+    for test in coverage.tests.iter().filter(|test| test.id != "(all)") {
+        let most = test.ratio.covered + test.ambiguous;
+        let most = if test.ambiguous > 0 { format!(" up to {most}") } else { String::new() };
+        let module = test.module.as_ref().map(|module| format!("{module}:")).unwrap_or_default();
+        line(format!("test {module}{} {}{most} by {:?}", test.id, test.ratio, test.attribution));
+    }
+    for edge in &coverage.edges {
+        line(format!("{} -> {} x{}", edge.from, edge.to, edge.traffic.hits));
+    }
+    for Excluded { endpoint, reason, .. } in &coverage.excluded {
+        line(format!(
+            "excluded {} {} {}: {reason}",
+            endpoint.service, endpoint.method, endpoint.path
+        ));
+    }
+    for Unmatched { service, method, path, reason, hits } in &coverage.unmatched {
+        line(format!("unmatched {service} {method} {path} {reason} x{hits}"));
+    }
+    for (reason, count) in &spans.set_aside {
+        line(format!("set aside {reason} x{count}"));
+    }
+    for Warning { code, message, help } in &coverage.warnings {
+        let config: Vec<_> = help.lines().skip(1).collect();
+        line(format!("warning {code}: {message} {}", config.join(" ")));
+    }
+    for notice in &coverage.notices {
+        line(format!("notice {}", notice.code));
+    }
+    text
+}

@@ -1,0 +1,8 @@
+//! The matcher through its public face. A case is a few endpoints, spans and tests, as text.
+
+mod advice;
+mod attribution;
+mod fixture;
+mod laws;
+mod routes;
+mod traces;
