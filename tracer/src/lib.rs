@@ -1,1 +1,132 @@
 //! What happened: spans from trace files and trace stores.
+//!
+//! [`read`] is the way in. On the calling thread, `files` and `stores` fetch bytes and `framing`
+//! cuts them into batches of whole records. On each of the `workers`, `formats` decodes a record,
+//! `conventions` makes sense of its attributes, and the span goes to that worker's sink. No wire
+//! format leaves this crate.
+
+mod conventions;
+mod error;
+mod files;
+mod formats;
+mod framing;
+mod stores;
+mod workers;
+
+use std::path::PathBuf;
+
+use jiff::tz::TimeZone;
+use model::{SpanSink, TimeRange, Warning};
+
+pub use error::Error;
+
+/// Where spans are kept. Its format or layout is told by its content.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Source {
+    /// A file, or a folder. In a folder, a file of no known format is passed over and counted.
+    Path(PathBuf),
+    /// A store's address, which may hold a user name and a password.
+    Url(String),
+}
+
+impl std::fmt::Debug for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Path(path) => path.fmt(f),
+            Self::Url(url) => stores::safe_name(url).fmt(f),
+        }
+    }
+}
+
+/// What to read, and how to understand it.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// Stores give only the spans that start in this range. Files are read whole.
+    pub range: Option<TimeRange>,
+    /// The zone of SkyWalking's time buckets, where no segment shows it.
+    pub zone: Option<TimeZone>,
+    /// Further attributes or captured headers that hold a test's id.
+    pub test_tags: Vec<String>,
+}
+
+/// How far the reading has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// Through all files together.
+    Bytes {
+        /// Bytes read.
+        done: u64,
+        /// Their size, if each has one.
+        total: Option<u64>,
+    },
+    /// Through one search of a store.
+    Documents {
+        /// Documents fetched.
+        done: u64,
+        /// Documents that the store found.
+        total: Option<u64>,
+    },
+}
+
+/// What there is to say about a complete reading.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// The name of each source, without credentials.
+    pub sources: Vec<String>,
+    /// The times that a store does hold, if it held nothing in the range.
+    pub available: Option<TimeRange>,
+    /// What makes the result doubtful.
+    pub warnings: Vec<Warning>,
+    /// What was assumed or passed over.
+    pub notices: Vec<Warning>,
+}
+
+/// Lends every span of `sources` to one of `sinks`, each of which gets a thread, and blocks until
+/// all are read. A partial answer is an error; after an error the sinks' content means nothing.
+///
+/// # Panics
+///
+/// If there is no sink, or if it is called from an asynchronous task.
+pub fn read<S: SpanSink>(
+    sources: &[Source],
+    options: &ReadOptions,
+    sinks: &mut [S],
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Reading, Error> {
+    let mut sinks: Vec<_> = sinks.iter_mut().map(|sink| sink as &mut dyn SpanSink).collect();
+    read_into(sources, options, &mut sinks, progress)
+}
+
+fn read_into(
+    sources: &[Source],
+    options: &ReadOptions,
+    sinks: &mut [&mut dyn SpanSink],
+    progress: &dyn Fn(Progress),
+) -> Result<Reading, Error> {
+    assert!(!sinks.is_empty(), "spans need a sink");
+    let mut reading = Reading::default();
+    let (mut paths, mut urls) = (Vec::new(), Vec::new());
+    for source in sources {
+        reading.sources.push(match source {
+            Source::Path(path) => {
+                paths.push(path.as_path());
+                path.display().to_string()
+            }
+            Source::Url(url) => {
+                urls.push(url);
+                stores::safe_name(url)
+            }
+        });
+    }
+
+    let (files, held_back) = workers::run(sinks, &options.test_tags, |queue| {
+        let files = files::read(&paths, queue, progress)?;
+        for url in urls {
+            stores::read(url, options, queue, progress, &mut reading)?;
+        }
+        Ok(files)
+    })?;
+    files.judge(&mut reading)?;
+    held_back.release(options.zone.as_ref(), sinks[0], &mut reading);
+    Ok(reading)
+}

@@ -1,0 +1,93 @@
+//! Which attribute key means what, across tracers and their versions.
+
+use model::SpanKind;
+
+use super::names;
+
+/// What an attribute can tell.
+#[derive(Clone, Copy)]
+pub(super) enum Field {
+    Kind,
+    Method,
+    Route,
+    Path,
+    Url,
+    Status,
+    Error,
+    Peer,
+    HandlerClass,
+    HandlerMethod,
+    Rpc,
+    Component,
+    Scope,
+    Test,
+}
+
+impl Field {
+    pub(super) const COUNT: usize = Self::Test as usize + 1;
+
+    /// Whether `value` is of this field's sort. Short keys such as `method` have other uses too.
+    pub(super) fn accepts(self, value: &str) -> bool {
+        match self {
+            Self::Method => value != "_OTHER" && names::is_verb(value),
+            // Micrometer writes `UNKNOWN`, `NOT_FOUND`, `REDIRECTION` or `root` for no route.
+            Self::Route => {
+                !matches!(value, "UNKNOWN" | "NOT_FOUND" | "REDIRECTION" | "root" | "none")
+            }
+            Self::Status => status(value).is_some(),
+            Self::Error => {
+                !["false", "0", "ok", "unset"].iter().any(|no| value.eq_ignore_ascii_case(no))
+            }
+            _ => true,
+        }
+    }
+}
+
+/// The field that `key` gives, and its rank among that field's keys: the lowest wins.
+pub(super) fn meaning(key: &str) -> Option<(Field, u8)> {
+    Some(match key {
+        "span.kind" => (Field::Kind, 0),
+        "http.request.method" => (Field::Method, 0),
+        "http.method" | "http.request.method_original" => (Field::Method, 1),
+        "method" => (Field::Method, 2),
+        "http.route" | "url.template" => (Field::Route, 0),
+        "uri" => (Field::Route, 1),
+        "url.path" => (Field::Path, 0),
+        "http.target" => (Field::Path, 1),
+        "http.path" => (Field::Path, 2),
+        "url.full" => (Field::Url, 0),
+        "http.url" => (Field::Url, 1),
+        "url" => (Field::Url, 2),
+        "http.response.status_code" => (Field::Status, 0),
+        "http.status_code" => (Field::Status, 1),
+        "status_code" | "http.status" | "status" => (Field::Status, 2),
+        "error" | "otel.status_code" => (Field::Error, 0),
+        "server.address" => (Field::Peer, 0),
+        "net.peer.name" | "http.host" => (Field::Peer, 1),
+        "peer.hostname" | "client.name" => (Field::Peer, 2),
+        "peer.service" => (Field::Peer, 3),
+        "mvc.controller.class" | "handler.class_simple_name" => (Field::HandlerClass, 0),
+        "mvc.controller.method" | "handler.method_name" => (Field::HandlerMethod, 0),
+        "rpc.system" | "rpc.system.name" | "grpc.path" | "grpc.status_code" => (Field::Rpc, 0),
+        "component" => (Field::Component, 0),
+        "otel.scope.name" | "otel.library.name" => (Field::Scope, 0),
+        _ => return None,
+    })
+}
+
+pub(super) fn kind(value: &str) -> SpanKind {
+    const KINDS: [(&str, SpanKind); 4] = [
+        ("server", SpanKind::Server),
+        ("client", SpanKind::Client),
+        ("consumer", SpanKind::Consumer),
+        ("producer", SpanKind::Producer),
+    ];
+    let value = value.strip_prefix("SPAN_KIND_").unwrap_or(value);
+    let found = KINDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(value));
+    found.map_or(SpanKind::Internal, |(_, kind)| *kind)
+}
+
+/// Reads `200`, `200.0` or `200 OK`. Envoy's `0`, for no answer, is no status.
+pub(super) fn status(value: &str) -> Option<u16> {
+    value.split(['.', ' ']).next()?.parse().ok().filter(|status| (100..600).contains(status))
+}

@@ -1,0 +1,124 @@
+//! Turns any tracer's attributes and span names into the fields of a [`Span`].
+
+mod keys;
+mod names;
+mod test_tag;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+
+use keys::Field;
+use model::{HandlerName, Span, SpanKind};
+
+/// The attributes of one span that matter. Where several keys give a field, the best one is kept.
+pub(crate) struct Attributes<'a> {
+    test_tags: &'a [String],
+    fields: [Option<(u8, Cow<'a, str>)>; Field::COUNT],
+}
+
+impl<'a> Attributes<'a> {
+    pub(crate) fn new(test_tags: &'a [String]) -> Self {
+        Self { test_tags, fields: [const { None }; Field::COUNT] }
+    }
+
+    /// Takes an attribute. Most are of no interest, so `value` is called only when needed. It gives
+    /// a string's content, and any other value as JSON.
+    pub(crate) fn add(&mut self, key: &str, value: impl FnOnce() -> Option<Cow<'a, str>>) {
+        if let Some((rank, carrier)) = test_tag::carrier(key, self.test_tags) {
+            self.keep(Field::Test, rank, value().and_then(|value| carrier.test_id(value)));
+        } else if let Some((field, rank)) = keys::meaning(key) {
+            self.keep(field, rank, value().filter(|value| field.accepts(value)));
+        }
+    }
+
+    /// Takes an attribute whose key has `@` for each dot, as in Elasticsearch.
+    pub(crate) fn add_flattened(
+        &mut self,
+        key: &str,
+        value: impl FnOnce() -> Option<Cow<'a, str>>,
+    ) {
+        self.add(&key.replace('@', "."), value);
+    }
+
+    /// Takes a field of a span's log. Only OpenTracing's handler is read there: an application's
+    /// own `url` or `method` says nothing about the span.
+    pub(crate) fn add_logged(&mut self, key: &str, value: impl FnOnce() -> Option<Cow<'a, str>>) {
+        if key.starts_with("handler.") {
+            self.add(key, value);
+        }
+    }
+
+    fn keep(&mut self, field: Field, rank: u8, value: Option<Cow<'a, str>>) {
+        let kept = &mut self.fields[field as usize];
+        if let Some(value) = value.filter(|value| !value.is_empty())
+            && kept.as_ref().is_none_or(|(best, _)| rank < *best)
+        {
+            *kept = Some((rank, value));
+        }
+    }
+
+    fn get(&self, field: Field) -> Option<&str> {
+        self.fields[field as usize].as_ref().map(|(_, value)| &**value)
+    }
+
+    /// Fills in `span`, of which the format has set what it has fields for.
+    pub(crate) fn complete<'s>(&'s self, mut span: Span<'s>) -> Span<'s> {
+        if span.kind == SpanKind::Internal {
+            span.kind = self.get(Field::Kind).map_or(span.kind, keys::kind);
+        }
+        span.test = self.get(Field::Test);
+        span.error |= self.get(Field::Error).is_some();
+        match span.kind {
+            SpanKind::Server => {
+                self.read_request(&mut span);
+                span.target = self.get(Field::Path).or(self.get(Field::Url));
+                span.handler = self.tagged_handler(span.name);
+                if self.is_http(&span) {
+                    span.handler = span.handler.or_else(|| names::handler(span.name));
+                } else {
+                    span.kind = SpanKind::Consumer;
+                }
+            }
+            SpanKind::Client => {
+                self.read_request(&mut span);
+                span.target = self.get(Field::Url).or(self.get(Field::Path));
+                span.peer = span.peer.or(self.get(Field::Peer));
+            }
+            SpanKind::Internal => {
+                // Repositories and scheduled jobs name their spans as controllers do.
+                let is_web = |scope: &str| scope.contains("web") || scope.contains("jaxrs");
+                let in_name = || names::handler(span.name);
+                let may_be_controller = self.get(Field::Scope).is_none_or(is_web);
+                span.handler =
+                    self.tagged_handler("").or_else(|| may_be_controller.then(in_name)?);
+            }
+            SpanKind::Consumer | SpanKind::Producer => {}
+        }
+        span
+    }
+
+    fn read_request<'s>(&'s self, span: &mut Span<'s>) {
+        let (method, route) = names::request(span.name);
+        span.method = self.get(Field::Method).or(method);
+        span.route = self.get(Field::Route).or(route);
+        span.status = self.get(Field::Status).and_then(keys::status);
+    }
+
+    fn tagged_handler<'s>(&'s self, name: &'s str) -> Option<HandlerName<'s>> {
+        // opentracing-spring names a server span after its handler's method.
+        let is_handler =
+            self.get(Field::Component) == Some("java-web-servlet") && names::is_bare(name);
+        let method = self.get(Field::HandlerMethod).or(is_handler.then_some(name))?;
+        Some(HandlerName { class: self.get(Field::HandlerClass), method })
+    }
+
+    fn is_http(&self, span: &Span<'_>) -> bool {
+        // gRPC travels over HTTP/2, so a proxy gives it a method and a URL too.
+        let names_grpc = |component: &str| component.to_ascii_lowercase().contains("grpc");
+        let is_rpc =
+            self.get(Field::Rpc).is_some() || self.get(Field::Component).is_some_and(names_grpc);
+        let has_request = span.method.or(span.route).or(span.target).is_some();
+        !is_rpc && (has_request || span.handler.is_some())
+    }
+}

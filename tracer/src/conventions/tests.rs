@@ -1,0 +1,88 @@
+use super::*;
+
+fn check(name: &str, tags: &[(&str, &str)], assert: impl FnOnce(Span<'_>)) {
+    let configured = ["X-Case".to_owned()];
+    let mut attributes = Attributes::new(&configured);
+    for (key, value) in tags.iter().chain(&[("span.kind", "server")]) {
+        attributes.add(key, || Some((*value).into()));
+    }
+    assert(attributes.complete(Span { name, ..Span::default() }));
+}
+
+#[test]
+fn a_name_gives_a_route_only_where_it_is_one() {
+    for name in ["GET /a/{id}", "HTTP GET /a/{id}", "GET:/a/{id}", "{GET}/a/{id}"] {
+        assert_eq!(names::request(name), (Some("GET"), Some("/a/{id}")), "{name}");
+    }
+    assert_eq!(names::request("http get /a"), (Some("get"), Some("/a")));
+    assert_eq!(names::request("{GET,POST}/a"), (None, Some("/a")));
+    assert_eq!(names::request("/a"), (None, Some("/a")));
+    assert_eq!(names::request("HTTP PUT"), (Some("PUT"), None));
+    for name in
+        ["a.ns.svc.cluster.local:80/*", "Kafka/t/Consumer", "http:/a", "delete", "Get/x", ""]
+    {
+        assert_eq!(names::request(name), (None, None), "{name}");
+    }
+}
+
+#[test]
+fn each_tracer_gives_the_same_request() {
+    for (name, keys) in [
+        ("GET", ["http.request.method", "http.route", "url.path", "http.response.status_code"]),
+        ("GET", ["http.method", "http.route", "http.target", "http.status_code"]),
+        ("http get", ["method", "uri", "http.url", "status"]),
+        ("get /a/{id}", ["http.method", "other", "http.path", "http.status_code"]),
+        ("{GET}/a/{id}", ["http.method", "other", "url", "status_code"]),
+    ] {
+        let tags: Vec<_> = keys.into_iter().zip(["GET", "/a/{id}", "/a/7", "404"]).collect();
+        check(name, &tags, |span| {
+            let got = (span.kind, span.method, span.route, span.target, span.status);
+            assert_eq!(
+                got,
+                (SpanKind::Server, Some("GET"), Some("/a/{id}"), Some("/a/7"), Some(404))
+            );
+        });
+    }
+    check("http get", &[("uri", "NOT_FOUND")], |span| assert_eq!(span.route, None));
+}
+
+#[test]
+fn a_server_span_that_is_not_http_is_a_consumer() {
+    check("shop.Stock/Get", &[], |span| assert_eq!(span.kind, SpanKind::Consumer));
+    let proxied = [("http.method", "POST"), ("grpc.status_code", "0")];
+    check("ingress", &proxied, |span| assert_eq!(span.kind, SpanKind::Consumer));
+}
+
+#[test]
+fn handlers_come_from_controllers_only() {
+    let (internal, servlet) = (("span.kind", "internal"), ("component", "java-web-servlet"));
+    let handler = |class, method| Some(HandlerName { class, method });
+    check("Orders.one", &[internal], |span| {
+        assert_eq!(span.handler, handler(Some("Orders"), "one"));
+    });
+    let repository = [internal, ("otel.scope.name", "io.opentelemetry.spring-data-1.8")];
+    check("OrderRepository.save", &repository, |span| assert_eq!(span.handler, None));
+    check("one", &[servlet], |span| assert_eq!(span.handler, handler(None, "one")));
+    check("GET", &[servlet], |span| assert_eq!(span.handler, None));
+}
+
+#[test]
+fn a_test_id_is_found_in_each_carrier() {
+    for tag in [
+        ("test.id", "A.b[1]"),
+        ("test.case.name", "A.b[1]"),
+        ("http.request.header.x-test-id", r#"["A.b[1]"]"#),
+        ("http.request.header.x_test_id", "[A.b[1]]"),
+        ("http.request.header.x_case", r#"["A.b[1]"]"#),
+        ("http.headers", "accept=[*/*]\nX-Test-Id=[A.b[1]]"),
+        ("user_agent", "Mozilla/5.0 (X11) test.id/A.b%5B1%5D other/1"),
+    ] {
+        check("GET", &[tag], |span| assert_eq!(span.test, Some("A.b[1]"), "{tag:?}"));
+    }
+    let both = [("http.user_agent", "test.id/weak"), ("test.id", "strong")];
+    check("GET", &both, |span| assert_eq!(span.test, Some("strong")));
+    check("GET", &[("user_agent", "latest.id/7")], |span| assert_eq!(span.test, None));
+    check("GET", &[("x-test-id", "[e:j]/[c:A]")], |span| {
+        assert_eq!(span.test, Some("[e:j]/[c:A]"));
+    });
+}

@@ -1,0 +1,202 @@
+//! Reads files and folders, and judges afterwards which of them held traces and were whole.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use model::Warning;
+
+use crate::{
+    Error, Progress, Reading,
+    error::some_of,
+    formats::{self, SavedPages},
+    framing::{self, Batch, Fault, Page, Receiver},
+    workers::{Origin, Queue},
+};
+
+/// Sends the records of every file at or under `paths` to the workers.
+pub(crate) fn read(
+    paths: &[&Path],
+    queue: &mut Queue<'_>,
+    progress: &dyn Fn(Progress),
+) -> Result<Files, Error> {
+    let listed = paths.iter().map(|path| list(path)).collect::<Result<Vec<_>, _>>()?;
+    let total = listed.iter().flatten().map(|(_, size)| *size).sum();
+    let mut done = 0;
+    let mut count = |bytes| {
+        done += bytes;
+        progress(Progress::Bytes { done, total });
+    };
+    let mut groups = Vec::new();
+    for (path, listed) in paths.iter().zip(listed) {
+        let files = listed.iter().map(|(file, _)| read_file(file, queue, &mut count));
+        let files = files.collect::<Result<_, _>>()?;
+        groups.push(Group { name: path.display().to_string(), is_folder: path.is_dir(), files });
+    }
+    Ok(Files(groups))
+}
+
+/// The files at or under `root` in the order of their names, with their sizes. A pipe has none.
+fn list(root: &Path) -> Result<Vec<(PathBuf, Option<u64>)>, Error> {
+    let unreadable = |cause| Error::Unreadable { name: root.display().to_string(), cause };
+    let metadata = root.metadata().map_err(unreadable)?;
+    if !metadata.is_dir() {
+        return Ok(vec![(root.to_owned(), metadata.is_file().then_some(metadata.len()))]);
+    }
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name() {
+        let found = entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path())));
+        match found {
+            Ok((metadata, path)) if metadata.is_file() => files.push((path, Some(metadata.len()))),
+            Err(error) if error.loop_ancestor().is_none() => return Err(unreadable(error.into())),
+            _ => {}
+        }
+    }
+    Ok(files)
+}
+
+fn read_file(
+    path: &Path,
+    queue: &mut Queue<'_>,
+    count: &mut dyn FnMut(u64),
+) -> Result<Framed, Error> {
+    let name = path.display().to_string();
+    let file = File::open(path).map_err(|cause| Fault::Io(cause).into_error(&name))?;
+    let origin = Origin::new(name, None);
+    let framed = Framed { origin, pages: Vec::new(), fault: None, known_fragment: false };
+    let mut intake = Intake { queue, framed };
+    match framing::frame(Counted { file, count }, &mut intake) {
+        Err(fault @ (Fault::Io(_) | Fault::Stopped)) => {
+            Err(fault.into_error(&intake.framed.origin.name))
+        }
+        result => Ok(Framed { fault: result.err(), ..intake.framed }),
+    }
+}
+
+struct Counted<'a> {
+    file: File,
+    count: &'a mut dyn FnMut(u64),
+}
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read(buffer).inspect(|&bytes| (self.count)(bytes as u64))
+    }
+}
+
+struct Intake<'a, 'q> {
+    queue: &'a mut Queue<'q>,
+    framed: Framed,
+}
+
+impl Receiver for Intake<'_, '_> {
+    fn batch(&mut self, batch: Batch) -> bool {
+        self.queue.push(&self.framed.origin, batch)
+    }
+
+    fn page(&mut self, page: Page) {
+        if page.has_news() || self.framed.pages.is_empty() {
+            self.framed.pages.push(page);
+        }
+    }
+
+    fn fragment(&mut self, bytes: &[u8]) {
+        self.framed.known_fragment = formats::begins_known(&String::from_utf8_lossy(bytes));
+    }
+}
+
+/// Files whose records have gone to the workers.
+pub(crate) struct Files(Vec<Group>);
+
+/// A path that the user gave.
+struct Group {
+    name: String,
+    is_folder: bool,
+    files: Vec<Framed>,
+}
+
+struct Framed {
+    origin: Arc<Origin>,
+    pages: Vec<Page>,
+    fault: Option<Fault>,
+    /// Whether the record at the fault begins like one of a known format.
+    known_fragment: bool,
+}
+
+impl Files {
+    /// Once the workers have ended: refuses what is broken or partial, and notes what is foreign.
+    pub(crate) fn judge(self, reading: &mut Reading) -> Result<(), Error> {
+        let mut saved = SavedPages::default();
+        for Group { name, is_folder, files } in self.0 {
+            let (known, foreign): (Vec<_>, Vec<_>) = files.into_iter().partition(Framed::is_known);
+            let names: Vec<_> = foreign.iter().map(|file| &file.origin.name).collect();
+            if known.is_empty() {
+                return Err(match foreign.into_iter().next() {
+                    Some(file) if !is_folder => file.refusal(),
+                    _ => Error::UnknownFormat { name, cause: "holds no trace file".to_owned() },
+                });
+            }
+            if !names.is_empty() {
+                let (count, names) = (names.len(), some_of(&names));
+                reading.notices.push(Warning::new(
+                    "trace-files-passed-over",
+                    format!("{name}: passed over {count} file(s) of no known format: {names}"),
+                    "if one of them holds traces, pass it alone to see why it is not read",
+                ));
+            }
+            for file in known {
+                file.judge(&mut saved, reading)?;
+            }
+        }
+        saved.check()
+    }
+}
+
+impl Framed {
+    fn is_known(&self) -> bool {
+        let found = self.origin.findings();
+        let empty_answer =
+            !self.pages.is_empty() && found.unknown.is_none() && found.other_documents == 0;
+        found.known > 0 || self.known_fragment || empty_answer
+    }
+
+    /// Why a file of no known format cannot be read.
+    fn refusal(self) -> Error {
+        let (name, found) = (self.origin.name.clone(), self.origin.findings());
+        let cause = match self.fault {
+            _ if found.other_documents > 0 => "holds search hits, but no span in their `_source`",
+            _ if found.unknown.is_some() => "is JSON, but of no known trace format",
+            Some(Fault::Syntax(place, _)) if place.byte == 0 => "is of no known trace format",
+            Some(fault) => return fault.into_error(&name),
+            None => "is empty",
+        };
+        Error::UnknownFormat { name, cause: cause.to_owned() }
+    }
+
+    fn judge(self, saved: &mut SavedPages, reading: &mut Reading) -> Result<(), Error> {
+        let (name, found) = (&self.origin.name, self.origin.findings());
+        if let Some(place) = found.unknown {
+            return Err(place.broken(name, "this record is of no known trace format".to_owned()));
+        }
+        match self.fault {
+            Some(Fault::CutOff { place, torn_line: true }) => reading.warnings.push(Warning::new(
+                "torn-last-line",
+                format!("{name}: the last line, {}, is cut off; spans in it are lost", place.line),
+                "stop the program that writes the file before reading it, and let it end cleanly",
+            )),
+            Some(fault) => return Err(fault.into_error(name)),
+            None => {}
+        }
+        if found.other_documents > 0 {
+            reading.notices.push(Warning::new(
+                "documents-passed-over",
+                format!("{name}: passed over {} hit(s) that hold no span", found.other_documents),
+                "search only the indices that hold spans, and keep each hit's whole `_source`",
+            ));
+        }
+        self.pages.iter().try_for_each(|page| saved.add(name, page))
+    }
+}

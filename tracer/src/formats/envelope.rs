@@ -1,0 +1,176 @@
+//! The documents that wrap records, and what they say about being complete.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::json::{self, Flaw};
+use crate::{Error, framing::Page};
+
+/// A kind of document that holds an array of records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Envelope {
+    /// An answer of Jaeger's query API, or an export from its UI.
+    Jaeger,
+    /// A reply of Elasticsearch or OpenSearch to a search or a scroll.
+    Search,
+}
+
+impl Envelope {
+    const ALL: [Self; 2] = [Self::Jaeger, Self::Search];
+
+    /// The keys that lead to its records.
+    pub(crate) fn path(self) -> &'static [&'static str] {
+        match self {
+            Self::Jaeger => &["data"],
+            Self::Search => &["hits", "hits"],
+        }
+    }
+
+    /// The envelope whose records lie at or under `key` of the object at `parent`.
+    pub(crate) fn through(parent: &[&str], key: &[u8]) -> Option<Self> {
+        Self::ALL.into_iter().find(|envelope| {
+            let rest = envelope.path().strip_prefix(parent).unwrap_or_default();
+            rest.first().is_some_and(|next| next.as_bytes() == key)
+        })
+    }
+}
+
+impl Page {
+    /// Whether it bears on the answer being complete. Others need not be kept.
+    pub(crate) fn has_news(&self) -> bool {
+        self.envelope == Envelope::Search || !matches!(self.jaeger_error(), Ok(None))
+    }
+
+    fn jaeger_error(&self) -> Result<Option<String>, Flaw> {
+        #[derive(Deserialize)]
+        struct Answer {
+            errors: Option<Vec<Value>>,
+        }
+        let answer: Answer = json::parse(&String::from_utf8_lossy(&self.rest))?;
+        let first = answer.errors.unwrap_or_default().into_iter().next();
+        Ok(first.map(|error| format!("Jaeger reported {}", error.get("msg").unwrap_or(&error))))
+    }
+}
+
+/// A search reply without its hits.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct SearchReply {
+    #[serde(rename = "_scroll_id")]
+    pub(crate) scroll_id: Option<String>,
+    timed_out: bool,
+    terminated_early: bool,
+    #[serde(rename = "_shards")]
+    shards: Shards,
+    #[serde(rename = "_clusters")]
+    clusters: Clusters,
+    hits: Hits,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Shards {
+    total: u64,
+    successful: Option<u64>,
+    skipped: u64,
+    failed: u64,
+    failures: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Clusters {
+    skipped: u64,
+    partial: u64,
+    failed: u64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Hits {
+    /// A number up to Elasticsearch 6, and then an object.
+    total: Value,
+}
+
+impl SearchReply {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Flaw> {
+        json::parse(&String::from_utf8_lossy(bytes))
+    }
+
+    /// How many documents the search found, on all its pages.
+    pub(crate) fn total(&self) -> Option<u64> {
+        self.hits.total.get("value").unwrap_or(&self.hits.total).as_u64()
+    }
+
+    /// Why the search did not see every document, if it says so.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        let Shards { total, successful, skipped, failed, ref failures } = self.shards;
+        // A shard that has no copy left is neither successful nor, in some versions, failed.
+        let silent = successful.map_or(0, |ok| total.saturating_sub(ok).saturating_sub(skipped));
+        let Clusters { skipped, partial, failed: lost } = self.clusters;
+        if self.timed_out {
+            Some("the search timed out".to_owned())
+        } else if failed > 0 || silent > 0 {
+            let reason = failures[0]["reason"].get("reason").map(|text| format!(" ({text})"));
+            let failed = failed.max(silent);
+            Some(format!("{failed} of {total} shards failed{}", reason.unwrap_or_default()))
+        } else if skipped > 0 || partial > 0 || lost > 0 {
+            Some("a remote cluster did not answer in full".to_owned())
+        } else {
+            // Scrolls in index order set this flag on complete pages too; their count is checked.
+            (self.terminated_early && self.scroll_id.is_none())
+                .then(|| "the search was ended early".to_owned())
+        }
+    }
+}
+
+/// Saved answers, of which the pages of one search may lie in several files.
+#[derive(Default)]
+pub(crate) struct SavedPages {
+    /// Pages belong to one search if they give the same total, exact or as a lower bound.
+    searches: BTreeMap<(u64, bool), Search>,
+}
+
+struct Search {
+    first_file: String,
+    /// The number of hits on each distinct page.
+    pages: BTreeMap<u64, u64>,
+}
+
+impl SavedPages {
+    pub(crate) fn add(&mut self, name: &str, page: &Page) -> Result<(), Error> {
+        let broken = |flaw: Flaw| page.place.broken(name, flaw.cause);
+        let shortfall = match page.envelope {
+            Envelope::Jaeger => page.jaeger_error().map_err(broken)?,
+            Envelope::Search => {
+                let reply = SearchReply::parse(&page.rest).map_err(broken)?;
+                if let Some(total) = reply.total() {
+                    let key = (total, reply.hits.total["relation"] == "gte");
+                    let new = || Search { first_file: name.to_owned(), pages: BTreeMap::new() };
+                    let search = self.searches.entry(key).or_insert_with(new);
+                    let held = search.pages.entry(page.fingerprint).or_default();
+                    *held = page.records.max(*held);
+                }
+                reply.shortfall()
+            }
+        };
+        shortfall.map_or(Ok(()), |cause| Err(Error::PartialFile { name: name.to_owned(), cause }))
+    }
+
+    /// Refuses a search of which pages are missing.
+    pub(crate) fn check(self) -> Result<(), Error> {
+        for ((total, or_more), Search { first_file, pages }) in self.searches {
+            let held: u64 = pages.values().sum();
+            // Where the store stopped counting, only a short page shows that the end was reached.
+            let ended = !or_more || pages.values().min() < pages.values().max();
+            if held < total || !ended {
+                let more = if or_more { " or more" } else { "" };
+                let cause = format!("the search found {total}{more} hits, and {held} were saved");
+                return Err(Error::PartialFile { name: first_file, cause });
+            }
+        }
+        Ok(())
+    }
+}

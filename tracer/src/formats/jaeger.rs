@@ -1,0 +1,140 @@
+//! Jaeger's JSON: traces as its API and UI give them, and spans as Elasticsearch stores them.
+
+use std::collections::BTreeMap;
+
+use model::{Span, SpanId, Time, TraceId};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{
+    Decoder, Format,
+    json::{self, Flaw, Text},
+};
+use crate::conventions::Attributes;
+
+pub(super) const TRACE: Format = Format {
+    name: "Jaeger trace",
+    claims: |keys| keys.has("spans") && keys.any(&["traceID", "processes"]),
+    decode: decode_trace,
+};
+
+pub(super) const SPAN: Format = Format {
+    name: "Jaeger span",
+    claims: |keys| keys.has("spanID") || (keys.has("traceID") && keys.has("operationName")),
+    decode: decode_span,
+};
+
+#[derive(Deserialize)]
+struct Trace<'a> {
+    #[serde(borrow)]
+    spans: Vec<JaegerSpan<'a>>,
+    #[serde(borrow)]
+    processes: Option<BTreeMap<Text<'a>, Process<'a>>>,
+}
+
+// Go writes an empty list as `null`, hence the options.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct JaegerSpan<'a> {
+    #[serde(borrow, rename = "traceID")]
+    trace_id: Text<'a>,
+    #[serde(rename = "spanID")]
+    span_id: Text<'a>,
+    #[serde(rename = "parentSpanID")]
+    parent_span_id: Option<Text<'a>>,
+    #[serde(default)]
+    operation_name: Text<'a>,
+    references: Option<Vec<Reference<'a>>>,
+    start_time: i64,
+    tags: Option<Vec<Tag<'a>>>,
+    /// Tags as fields, with `@` for each dot of a key.
+    tag: Option<BTreeMap<Text<'a>, &'a RawValue>>,
+    logs: Option<Vec<Log<'a>>>,
+    process: Option<Process<'a>>,
+    #[serde(rename = "processID")]
+    process_id: Option<Text<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Reference<'a> {
+    #[serde(borrow, default, rename = "refType")]
+    kind: Text<'a>,
+    #[serde(rename = "traceID")]
+    trace_id: Option<Text<'a>>,
+    #[serde(rename = "spanID")]
+    span_id: Text<'a>,
+}
+
+#[derive(Deserialize)]
+struct Tag<'a> {
+    #[serde(borrow)]
+    key: Text<'a>,
+    value: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Log<'a> {
+    #[serde(borrow)]
+    fields: Option<Vec<Tag<'a>>>,
+}
+
+#[derive(Deserialize)]
+struct Process<'a> {
+    #[serde(borrow, rename = "serviceName")]
+    service_name: Text<'a>,
+}
+
+fn decode_trace(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
+    let trace: Trace<'_> = json::parse(text)?;
+    let processes = trace.processes.unwrap_or_default();
+    for span in &trace.spans {
+        let listed = || processes.get(span.process_id.as_ref()?);
+        span.emit(span.process.as_ref().or_else(listed), decoder)?;
+    }
+    Ok(())
+}
+
+fn decode_span(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
+    let span: JaegerSpan<'_> = json::parse(text)?;
+    span.emit(span.process.as_ref(), decoder)
+}
+
+impl JaegerSpan<'_> {
+    fn emit(&self, process: Option<&Process<'_>>, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
+        let process = process.ok_or_else(|| {
+            Flaw::new(format!("span {:?} has no process to name its service", &*self.span_id))
+        })?;
+        let mut attributes = Attributes::new(decoder.test_tags);
+        for tag in self.tags.iter().flatten() {
+            attributes.add(&tag.key, || json::text_of(tag.value?));
+        }
+        for (key, value) in self.tag.iter().flatten() {
+            attributes.add_flattened(key, || json::text_of(value));
+        }
+        for field in self.logs.iter().flatten().flat_map(|log| log.fields.iter().flatten()) {
+            attributes.add_logged(&field.key, || json::text_of(field.value?));
+        }
+        let trace = TraceId::parse(&self.trace_id);
+        decoder.sink.span(&attributes.complete(Span {
+            trace,
+            id: SpanId::parse(&self.span_id),
+            parent: self.parent(trace),
+            service: &process.service_name,
+            name: &self.operation_name,
+            start: (self.start_time > 0).then_some(Time::from_micros(self.start_time)),
+            ..Span::default()
+        }));
+        Ok(())
+    }
+
+    /// The span that it is a child of, else one that it follows. A link to another trace is neither.
+    fn parent(&self, trace: TraceId) -> Option<SpanId> {
+        let references = self.references.iter().flatten();
+        let referred = references
+            .filter(|to| to.trace_id.as_deref().is_none_or(|id| TraceId::parse(id) == trace))
+            .min_by_key(|to| &*to.kind != "CHILD_OF")
+            .map(|to| &to.span_id);
+        let ids = self.parent_span_id.iter().chain(referred);
+        ids.map(|id| SpanId::parse(id)).find(|id| id.0 != 0)
+    }
+}

@@ -1,0 +1,117 @@
+//! Decodes one record into spans. A format is one module and one row of [`FORMATS`].
+
+mod envelope;
+mod jaeger;
+mod json;
+mod relation;
+mod segment;
+
+use jiff::tz::TimeZone;
+use model::SpanSink;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+pub(crate) use envelope::{Envelope, SavedPages, SearchReply};
+use json::{Flaw, Keys};
+pub(crate) use relation::{HeldBack, bucket_period, bucket_zone, minute_buckets};
+
+const FORMATS: &[&Format] = &[&jaeger::TRACE, &jaeger::SPAN, &segment::STORED, &relation::ROW];
+
+/// A kind of JSON record.
+struct Format {
+    /// What such a record is, for messages.
+    name: &'static str,
+    /// Whether a record with these keys means to be one, however broken it is.
+    claims: fn(&Keys) -> bool,
+    /// Gives the record's spans to the sink. On a record of another format it must fail, and
+    /// before it gives any.
+    decode: fn(&str, &mut Decoder<'_>) -> Result<(), Flaw>,
+}
+
+/// What a record was.
+pub(crate) enum Outcome {
+    Known,
+    /// A search hit that holds something other than traces.
+    OtherDocument,
+    /// An action line of a bulk file.
+    Filler,
+    Unknown,
+}
+
+/// One worker's means of decoding.
+pub(crate) struct Decoder<'a> {
+    sink: &'a mut dyn SpanSink,
+    test_tags: &'a [String],
+    /// The format of the last record, which spares nearly every record its recognition.
+    last: Option<&'static Format>,
+    /// The zone of the current records' time buckets, if it is known.
+    pub(crate) zone: Option<TimeZone>,
+    pub(crate) held_back: HeldBack,
+}
+
+#[derive(Deserialize)]
+struct Hit<'a> {
+    #[serde(borrow, rename = "_source")]
+    source: Option<&'a RawValue>,
+}
+
+impl<'a> Decoder<'a> {
+    pub(crate) fn new(sink: &'a mut dyn SpanSink, test_tags: &'a [String]) -> Self {
+        Self { sink, test_tags, last: None, zone: None, held_back: HeldBack::default() }
+    }
+
+    /// Decodes a record of any format, bare or as the `_source` of a search hit.
+    pub(crate) fn record(&mut self, text: &str) -> Result<Outcome, Flaw> {
+        // Elasticsearch begins a hit with `_index`, which saves a vain try of the last format.
+        let is_hit =
+            text.trim_start_matches(['{', ' ', '\t', '\r', '\n']).starts_with("\"_index\"");
+        if !is_hit && self.document(text)? {
+            return Ok(Outcome::Known);
+        }
+        if is_hit || Keys::of(text).any(&["_source", "_index"]) {
+            return self.hit(text);
+        }
+        let keys = Keys::of(text);
+        if keys.are(&["error", "status"]) {
+            return Err(Flaw::new("this is a store's error reply, not the traces"));
+        }
+        let is_action = keys.are(&["index"]) || keys.are(&["create"]);
+        Ok(if is_action { Outcome::Filler } else { Outcome::Unknown })
+    }
+
+    fn hit(&mut self, text: &str) -> Result<Outcome, Flaw> {
+        let Some(source) = json::parse::<Hit<'_>>(text)?.source.map(RawValue::get) else {
+            return Ok(Outcome::OtherDocument);
+        };
+        let start = source.as_ptr().addr() - text.as_ptr().addr();
+        match self.document(source) {
+            Ok(true) => Ok(Outcome::Known),
+            Ok(false) => Ok(Outcome::OtherDocument),
+            Err(flaw) => Err(Flaw { offset: start + flaw.offset, ..flaw }),
+        }
+    }
+
+    /// Decodes `text`, and says whether any format claimed it.
+    fn document(&mut self, text: &str) -> Result<bool, Flaw> {
+        if self.last.is_some_and(|format| (format.decode)(text, self).is_ok()) {
+            return Ok(true);
+        }
+        let Some(format) = claimant(&Keys::of(text)) else { return Ok(false) };
+        self.last = Some(format);
+        (format.decode)(text, self).map(|()| true).map_err(|flaw| Flaw {
+            cause: format!("not a valid {}: {}", format.name, flaw.cause),
+            ..flaw
+        })
+    }
+}
+
+fn claimant(keys: &Keys) -> Option<&'static Format> {
+    FORMATS.iter().copied().find(|format| (format.claims)(keys))
+}
+
+/// Whether the beginning of a record or an envelope shows that it holds traces.
+pub(crate) fn begins_known(fragment: &str) -> bool {
+    let keys = Keys::of(fragment);
+    claimant(&keys).is_some()
+        || keys.any(&["traceID", "_index", "_source", "_shards", "_scroll_id"])
+}

@@ -1,0 +1,177 @@
+//! SkyWalking's endpoint relations: a row says that one endpoint called another in some minute.
+
+use std::{ops::RangeInclusive, time::Duration};
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use jiff::{
+    Timestamp,
+    civil::DateTime,
+    tz::{Offset, TimeZone},
+};
+use model::{Reason, Span, SpanId, SpanKind, SpanSink, Time, TimeRange, TraceId, Warning};
+use serde::Deserialize;
+
+use super::{
+    Decoder, Format,
+    json::{self, Flaw, Text},
+};
+use crate::{Reading, conventions::Attributes};
+
+pub(super) const ROW: Format = Format {
+    name: "SkyWalking endpoint relation",
+    claims: |keys| keys.any(&["dest_endpoint", "source_endpoint"]),
+    decode,
+};
+
+/// `yyyyMMddHHmm`. Hour and day buckets share the field, with fewer digits.
+const MINUTES: RangeInclusive<i64> = 100_001_010_000..=999_912_312_359;
+const HOURS: RangeInclusive<i64> = 1_000_010_100..=9_999_123_123;
+const DAYS: RangeInclusive<i64> = 10_000_101..=99_991_231;
+
+/// The component ids of HTTP clients. From 9.0 a call that is made on another thread
+/// gives a row too, whose destination is the caller's own exit span and not an endpoint.
+const CLIENT_COMPONENTS: [i64; 5] = [2, 11, 12, 13, 99];
+
+#[derive(Deserialize)]
+struct Stored<'a> {
+    #[serde(borrow)]
+    source_endpoint: Text<'a>,
+    dest_endpoint: Text<'a>,
+    component_id: Option<i64>,
+    time_bucket: i64,
+}
+
+struct Row {
+    identity: TraceId,
+    caller: Option<String>,
+    service: String,
+    name: String,
+    kind: SpanKind,
+    minute: DateTime,
+    zone: Option<TimeZone>,
+}
+
+fn decode(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
+    let Stored { source_endpoint, dest_endpoint, component_id, time_bucket } = json::parse(text)?;
+    if HOURS.contains(&time_bucket) || DAYS.contains(&time_bucket) {
+        decoder.sink.set_aside(Reason::Rollup);
+        return Ok(());
+    }
+    let minute = minute_of(time_bucket).ok_or_else(|| {
+        Flaw::new(format!("`time_bucket` {time_bucket} is no minute, hour or day"))
+    })?;
+    let endpoint = |id: &str| {
+        service_and_name(id).ok_or_else(|| Flaw::new(format!("{id:?} is not an endpoint id")))
+    };
+    let ((caller, _), (service, name)) = (endpoint(&source_endpoint)?, endpoint(&dest_endpoint)?);
+    let is_exit =
+        caller == service && component_id.is_some_and(|id| CLIENT_COMPONENTS.contains(&id));
+    let identity = format!("{time_bucket} {} {}", &*source_endpoint, &*dest_endpoint);
+    decoder.held_back.rows.push(Row {
+        identity: TraceId::parse(&identity),
+        // `User` stands for every caller that has no agent.
+        caller: (caller != "User").then_some(caller),
+        service,
+        name,
+        kind: if is_exit { SpanKind::Internal } else { SpanKind::Server },
+        minute,
+        zone: decoder.zone.clone(),
+    });
+    Ok(())
+}
+
+/// Reads `base64(service).flag_base64(name)`.
+fn service_and_name(id: &str) -> Option<(String, String)> {
+    let text = |part| Some(String::from_utf8_lossy(&STANDARD.decode(part).ok()?).into_owned());
+    let (service, name) = id.split_once('_')?;
+    Some((text(service.split_once('.')?.0)?, text(name)?))
+}
+
+/// Minute rows, which wait until it is known whether segments count the same requests.
+#[derive(Default)]
+pub(crate) struct HeldBack {
+    rows: Vec<Row>,
+    pub(super) saw_segments: bool,
+}
+
+impl HeldBack {
+    pub(crate) fn merge(&mut self, other: Self) {
+        self.rows.extend(other.rows);
+        self.saw_segments |= other.saw_segments;
+    }
+
+    /// Gives each row to `sink`. `zone` is for rows whose store showed none.
+    pub(crate) fn release(
+        self,
+        zone: Option<&TimeZone>,
+        sink: &mut dyn SpanSink,
+        reading: &mut Reading,
+    ) {
+        if self.saw_segments {
+            self.rows.iter().for_each(|_| sink.set_aside(Reason::Rollup));
+            return;
+        }
+        if zone.is_none() && self.rows.iter().any(|row| row.zone.is_none()) {
+            reading.notices.push(Warning::new(
+                "traces-zone-assumed",
+                "SkyWalking's time buckets name no zone and no segment shows it; UTC is assumed",
+                "if SkyWalking's server runs in another zone, give it with --traces-zone",
+            ));
+        }
+        let utc = TimeZone::UTC;
+        for row in &self.rows {
+            let period = period_of(row.minute, row.zone.as_ref().or(zone).unwrap_or(&utc));
+            let attributes = Attributes::new(&[]);
+            let request = attributes.complete(Span {
+                trace: row.identity,
+                id: SpanId(1),
+                service: &row.service,
+                kind: row.kind,
+                name: &row.name,
+                start: period.map(|period| period.start),
+                caller: row.caller.as_deref(),
+                ..Span::default()
+            });
+            sink.tally(&request, period.map_or(Duration::ZERO, TimeRange::duration));
+        }
+    }
+}
+
+fn minute_of(bucket: i64) -> Option<DateTime> {
+    let digits = MINUTES.contains(&bucket).then(|| bucket.to_string())?;
+    DateTime::strptime("%Y%m%d%H%M", digits).ok()
+}
+
+/// When summer time ends a minute occurs twice, and its period reaches over both.
+fn period_of(minute: DateTime, zone: &TimeZone) -> Option<TimeRange> {
+    let instants = zone.to_ambiguous_timestamp(minute);
+    let (start, last) = (instants.earlier().ok()?, instants.later().ok()?);
+    Some(TimeRange { start: start.into(), end: Time::from(last).plus(Duration::from_secs(60)) })
+}
+
+/// The time that a minute bucket stands for.
+pub(crate) fn bucket_period(bucket: i64, zone: &TimeZone) -> Option<TimeRange> {
+    period_of(minute_of(bucket)?, zone)
+}
+
+/// The minute buckets that overlap `range`.
+pub(crate) fn minute_buckets(range: TimeRange, zone: &TimeZone) -> RangeInclusive<i64> {
+    let ends = [range.start, range.end.minus(Duration::from_micros(1))].map(Timestamp::from);
+    // With the wider offset at each end, no bucket is lost where the clocks are set back.
+    let [a, b] = ends.map(|end| zone.to_offset(end));
+    let bucket = |time, offset: Offset| -> Option<i64> {
+        let digits = offset.to_datetime(time).strftime("%Y%m%d%H%M").to_string();
+        digits.parse().ok().filter(|bucket| MINUTES.contains(bucket))
+    };
+    bucket(ends[0], a.min(b)).unwrap_or(*MINUTES.start())
+        ..=bucket(ends[1], a.max(b)).unwrap_or(*MINUTES.end())
+}
+
+/// The server's zone, from a segment's start and its bucket (`yyyyMMddHHmmss`).
+pub(crate) fn bucket_zone(start: Time, second_bucket: i64) -> Option<TimeZone> {
+    const QUARTER_HOUR: i64 = 15 * 60;
+    let local = bucket_period(second_bucket / 100, &TimeZone::UTC)?.start;
+    let seconds = (local.millis() - start.millis()) / 1000;
+    let rounded = (seconds + QUARTER_HOUR / 2).div_euclid(QUARTER_HOUR) * QUARTER_HOUR;
+    Some(TimeZone::fixed(Offset::from_seconds(rounded.try_into().ok()?).ok()?))
+}

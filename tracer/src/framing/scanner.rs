@@ -1,0 +1,129 @@
+//! Finds where JSON values end in a stream, without parsing them.
+
+use std::io::{ErrorKind, Read};
+
+use super::{Fault, Place};
+
+/// The most that one record may take, so that a bracket left open cannot fill the memory.
+pub(super) const MAX_RECORD: usize = 256 << 20;
+const BUFFER: usize = 128 << 10;
+
+pub(super) struct Scanner<'a> {
+    input: &'a mut dyn Read,
+    buffer: Vec<u8>,
+    filled: usize,
+    next: usize,
+    /// The place of `buffer[counted]`. Lines are counted only when a place is asked for.
+    place: Place,
+    counted: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub(super) fn new(input: &'a mut dyn Read) -> Self {
+        let place = Place { line: 1, byte: 0 };
+        Self { input, buffer: vec![0; BUFFER], filled: 0, next: 0, place, counted: 0 }
+    }
+
+    /// The place of the next byte.
+    pub(super) fn place(&mut self) -> Place {
+        self.place = self.place.after(&self.buffer[self.counted..self.next]);
+        self.counted = self.next;
+        self.place
+    }
+
+    /// The next byte that is not white space, which stays unread. White space is copied to `out`.
+    pub(super) fn peek(&mut self, mut out: Option<&mut Vec<u8>>) -> Result<Option<u8>, Fault> {
+        while self.fill()? {
+            let byte = self.buffer[self.next];
+            if !byte.is_ascii_whitespace() {
+                return Ok(Some(byte));
+            }
+            if let Some(out) = out.as_mut().filter(|out| out.len() < MAX_RECORD) {
+                out.push(byte);
+            }
+            self.next += 1;
+        }
+        Ok(None)
+    }
+
+    /// Passes the byte that `peek` gave.
+    pub(super) fn advance(&mut self) {
+        self.next += 1;
+    }
+
+    /// Copies the value that begins at the next byte. False if the input ends first.
+    pub(super) fn copy_value(&mut self, out: &mut Vec<u8>) -> Result<bool, Fault> {
+        let (start, bare) = (self.place(), !matches!(self.buffer[self.next], b'{' | b'[' | b'"'));
+        let mut nesting = Nesting::default();
+        while self.fill()? {
+            let rest = &self.buffer[self.next..self.filled];
+            let end = if bare {
+                rest.iter().position(|byte| b",:]} \t\r\n".contains(byte))
+            } else {
+                nesting.end_in(rest)
+            };
+            let taken = end.unwrap_or(rest.len());
+            out.extend_from_slice(&rest[..taken]);
+            self.next += taken;
+            if out.len() > MAX_RECORD {
+                let cause = format!("this record does not end within {} MiB", MAX_RECORD >> 20);
+                return Err(Fault::Syntax(start, cause));
+            }
+            if end.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn fill(&mut self) -> Result<bool, Fault> {
+        if self.next == self.filled {
+            self.place();
+            self.filled = loop {
+                match self.input.read(&mut self.buffer) {
+                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                    result => break result.map_err(Fault::Io)?,
+                }
+            };
+            (self.next, self.counted) = (0, 0);
+        }
+        Ok(self.next < self.filled)
+    }
+}
+
+/// How deep a scan is inside a string, an object or an array.
+#[derive(Default)]
+struct Nesting {
+    depth: i64,
+    quoted: bool,
+    escaped: bool,
+}
+
+impl Nesting {
+    /// How many of `bytes` complete the value, if they do.
+    fn end_in(&mut self, bytes: &[u8]) -> Option<usize> {
+        const STEP: [i8; 256] = {
+            let mut step = [0; 256];
+            (step[b'{' as usize], step[b'[' as usize]) = (1, 1);
+            (step[b'}' as usize], step[b']' as usize]) = (-1, -1);
+            step
+        };
+        // Quotes are too frequent to branch on, so they become arithmetic.
+        let (mut depth, mut quoted) = (self.depth, i64::from(self.quoted));
+        let mut position = usize::from(self.escaped);
+        while let Some(&byte) = bytes.get(position) {
+            position += 1;
+            if byte == b'\\' {
+                position += 1;
+                continue;
+            }
+            quoted ^= i64::from(byte == b'"');
+            depth += i64::from(STEP[usize::from(byte)]) & (quoted - 1);
+            if depth | quoted == 0 {
+                return Some(position);
+            }
+        }
+        *self = Self { depth, quoted: quoted == 1, escaped: position > bytes.len() };
+        None
+    }
+}
