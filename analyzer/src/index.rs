@@ -76,6 +76,14 @@ impl<'p> Index<'p> {
         files.map(|(file, _)| file).collect()
     }
 
+    /// The files that look broken at a glance, and are.
+    pub(crate) fn broken_files(&self) -> Vec<FileId> {
+        let is_broken = |file: &FileId| {
+            lang::looks_broken(&self.source(*file).text) && self.unit(*file).damage.is_some()
+        };
+        (0..self.units.len()).into_par_iter().filter(is_broken).collect()
+    }
+
     /// One round of parsing, in parallel. It gives at least the types whose files hold one of `words`.
     pub(crate) fn types_mentioning(&self, words: &[&str]) -> Vec<TypeId> {
         let files = if self.is_full {

@@ -7,7 +7,7 @@ mod skim;
 use std::path::Path;
 
 pub(crate) use facts::*;
-pub(crate) use skim::{declared_names, is_word_at, package_of};
+pub(crate) use skim::{declared_names, is_word_at, looks_broken, package_of};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {

@@ -153,11 +153,12 @@ fn relative(path: &Path, root: &Path) -> Option<String> {
     Some(if parts.is_empty() { ".".to_owned() } else { parts.join("/") })
 }
 
-/// Bytes of other encodings become U+FFFD, which is harmless in comments.
+/// Lines end in `\n`. Bytes of other encodings become U+FFFD, which is harmless in comments.
 fn read_text(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     DecodeReaderBytes::new(File::open(path)?).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> Warning {

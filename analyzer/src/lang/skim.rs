@@ -27,6 +27,12 @@ pub(crate) fn declared_names(text: &str) -> impl Iterator<Item = &str> {
     names.filter(|name| !name.is_empty())
 }
 
+/// Whether a file's brackets do not pair up, as when it is cut off. Only a parse can be sure.
+pub(crate) fn looks_broken(text: &str) -> bool {
+    let count = |bracket| text.matches(bracket).count();
+    count('{') != count('}') || count('(') != count(')')
+}
+
 /// Whether these bytes of `text` are a whole word.
 pub(crate) fn is_word_at(text: &str, range: std::ops::Range<usize>) -> bool {
     !text[..range.start].ends_with(is_name_part) && !text[range.end..].starts_with(is_name_part)

@@ -10,7 +10,7 @@ use super::read_text;
 static BUILD_TOKEN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"@([A-Za-z0-9_.-]+)@").expect("the pattern is valid"));
 static SEPARATOR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?mR)^[#!]---[ \t]*$").expect("the pattern is valid"));
+    LazyLock::new(|| Regex::new(r"(?m)^[#!]---[ \t]*$").expect("the pattern is valid"));
 
 /// Values by their relaxed keys. The items of a list have the keys `key[0]`, `key[1]` and so on.
 #[derive(Default)]

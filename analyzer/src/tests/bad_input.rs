@@ -17,6 +17,8 @@ fn a_broken_file_is_listed_and_the_scan_goes_on() {
 //- shop/Cut.java
 @RestController class Cut {
     @GetMapping("/cut"
+//- shop/Helper.java
+class Helper { int size() {
 //- shop/Modern.java
 @RestController class Modern {
     @GetMapping("/new") void get() { if (o instanceof Outer.A(int x)) { } }
@@ -29,6 +31,7 @@ a: [
             shop GET /new Modern.java:2
             unresolved syntax-error Cut.java:1
             unresolved syntax-error Cut.java:2
+            unresolved syntax-error Helper.java:1
             warning unreadable-file
             notice syntax-error
         "]],
@@ -54,7 +57,7 @@ class D extends C {}
 #[test]
 fn byte_order_marks_line_ends_and_foreign_comments_change_nothing() {
     let folder = write("//- backend/Main.java\nAPP\n");
-    let java = b"// \xd6\xd0\xce\xc4 caf\xe9\r\n@RestController class C {\r\n@GetMapping(\"/a\") void a() {} }";
+    let java = b"// \xd6\xd0\xce\xc4 caf\xe9\r\n@RestController class C {\r@GetMapping(\"/a\") void a() {} }";
     let yaml = b"spring:\r\n  application.name: shop\r\n# caf\xe9\r\n";
     for mark in [&b""[..], b"\xef\xbb\xbf"] {
         fs::write(folder.path().join("backend/C.java"), [mark, java].concat()).unwrap();

@@ -38,6 +38,7 @@ pub(super) fn report(
     }
     let mut files: BTreeSet<_> = served.iter().map(|id| id.file).collect();
     files.extend(index.files_mentioning(&annotations::telling_names()));
+    files.extend(index.broken_files());
     for file in files {
         damage(index, file, inventory);
     }
