@@ -9,10 +9,10 @@ use std::{
 
 use super::*;
 
-/// Reads from a server that gives `replies` in turn. Also gives the head of each request.
-fn read_store(replies: Vec<(u16, Value)>) -> (Vec<String>, Vec<String>) {
+/// A server that gives `replies` in turn: its address, and the head of each request.
+fn serve(replies: Vec<(u16, Value)>) -> (String, mpsc::Receiver<String>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://ann:s%2Fcret@{}/es", listener.local_addr().unwrap());
+    let address = listener.local_addr().unwrap().to_string();
     let (heads, received) = mpsc::channel();
     thread::spawn(move || {
         for (status, body) in replies {
@@ -22,13 +22,36 @@ fn read_store(replies: Vec<(u16, Value)>) -> (Vec<String>, Vec<String>) {
             let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
             stream.read_exact(&mut vec![0; length.map_or(0, |it| it.parse().unwrap())]).unwrap();
             heads.send(head).unwrap();
-            write!(stream.get_mut(), "HTTP/1.1 {status} X\r\nconnection: close\r\n\r\n{body}")
-                .unwrap();
+            let location = body["location"].as_str().unwrap_or("/");
+            let headers = format!("connection: close\r\nlocation: {location}");
+            let reply = format!("HTTP/1.1 {status} X\r\n{headers}\r\n\r\n{body}");
+            stream.get_mut().write_all(reply.as_bytes()).unwrap();
         }
     });
+    (address, received)
+}
+
+fn read_with_login(address: &str) -> Vec<String> {
+    let url = format!("http://ann:s%2Fcret@{address}/es");
     let lines = outcome(Source::Url(url), &ReadOptions::default());
     assert!(!lines.concat().contains("cret"), "{lines:?}");
-    (lines, received.try_iter().collect())
+    lines
+}
+
+/// Reads from a store that demands a login. Also gives the requests made after that demand.
+fn read_store(replies: Vec<(u16, Value)>) -> (Vec<String>, Vec<String>) {
+    let (address, requests) = serve([vec![(401, Value::Null)], replies].concat());
+    (read_with_login(&address), requests.try_iter().skip(1).collect())
+}
+
+#[test]
+fn credentials_do_not_reach_the_host_that_an_address_redirects_to() {
+    let (other, requests) = serve(vec![(302, json!({ "location": "/login" })), (200, json!({}))]);
+    let (address, _own) = serve(vec![(302, json!({ "location": format!("http://{other}/") }))]);
+    assert!(read_with_login(&address)[0].starts_with("store-redirected"));
+    let requests: Vec<_> = requests.try_iter().collect();
+    assert_eq!(requests.len(), 2);
+    assert!(!requests.concat().contains("authorization"), "{requests:?}");
 }
 
 #[test]
@@ -62,6 +85,8 @@ fn a_store_of_no_use_says_why() {
         assert!(read_store(vec![reply]).0[0].starts_with(code), "{code}");
     }
     assert!(read_store(vec![]).0[0].starts_with("store-unreachable"));
+    let (address, _requests) = serve(vec![]);
+    assert!(read_with_login(&format!("{address}/jaeger-span-*"))[0].ends_with("names an index"));
     let url = Source::Url("http://ann:12/cret@127.0.0.1".to_owned());
     assert_eq!(
         outcome(url, &ReadOptions::default()),

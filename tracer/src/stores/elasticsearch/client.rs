@@ -33,14 +33,18 @@ pub(super) struct Client {
 impl Client {
     pub(super) fn new(Address { name, url, login }: &Address) -> Result<Self, Error> {
         let pool = SingleNodeConnectionPool::new(url.clone());
-        let mut transport = TransportBuilder::new(pool).timeout(SEARCH_TIMEOUT);
-        if let Some((user, password)) = login.clone() {
-            transport = transport.auth(Credentials::Basic(user, password));
-        }
-        let api = Elasticsearch::new(transport.build().map_err(|error| unreachable(name, &error))?);
+        let transport = TransportBuilder::new(pool).timeout(SEARCH_TIMEOUT).build();
+        let api = Elasticsearch::new(transport.map_err(|error| unreachable(name, &error))?);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| unreachable(name, &error))?;
-        Ok(Self { name: name.clone(), host: url.origin(), api, runtime })
+        let client = Self { name: name.clone(), host: url.origin(), api, runtime };
+        if let Some((user, password)) = login.clone() {
+            // The client always follows redirects, and sends credentials again on a second hop
+            // within the other host. So it gets them only once the address has answered itself.
+            client.exchange(client.api.ping().request_timeout(QUICK_TIMEOUT).send())?;
+            client.api.transport().set_auth(Credentials::Basic(user, password));
+        }
+        Ok(client)
     }
 
     /// The names of the indices. Unlike `_cat/indices`, this needs no right on the cluster.

@@ -43,6 +43,11 @@ pub(super) struct Table {
     start: String,
 }
 
+/// Whether a part of a URL's path is meant as an index, and not as a proxy's prefix.
+pub(super) fn is_index(part: &str) -> bool {
+    part.contains('*') || STEMS.iter().any(|(stem, _)| part.contains(stem))
+}
+
 /// The tables among `indices`, in the order of [`Content`].
 pub(super) fn tables(indices: &[String]) -> Vec<Table> {
     let found = indices.iter().filter_map(|index| {

@@ -27,7 +27,12 @@ pub(super) fn read(
     progress: &dyn Fn(Progress),
     reading: &mut Reading,
 ) -> Result<(), Error> {
-    let (client, name) = (Client::new(address)?, &address.name);
+    let name = &address.name;
+    if address.url.path().split('/').any(layout::is_index) {
+        let cause = "the address names an index".to_owned();
+        return Err(Error::UnknownStore { name: name.clone(), cause });
+    }
+    let client = Client::new(address)?;
     let indices = client.indices()?;
     let tables = layout::tables(&indices);
     if tables.is_empty() {
