@@ -45,6 +45,7 @@ struct JaegerSpan<'a> {
     #[serde(default)]
     operation_name: Text<'a>,
     references: Option<Vec<Reference<'a>>>,
+    #[serde(deserialize_with = "json::whole_number")]
     start_time: i64,
     tags: Option<Vec<Tag<'a>>>,
     /// Tags as fields, with `@` for each dot of a key.

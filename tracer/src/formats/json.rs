@@ -4,7 +4,7 @@ use std::{borrow::Cow, fmt, ops::Deref};
 
 use serde::{
     Deserialize, Deserializer,
-    de::{IgnoredAny, MapAccess, Visitor},
+    de::{Error, IgnoredAny, MapAccess, Visitor},
 };
 use serde_json::value::RawValue;
 
@@ -43,6 +43,13 @@ impl Deref for Text<'_> {
     fn deref(&self) -> &str {
         &self.0
     }
+}
+
+/// Reads `7`, `"7"` or `7.0`. Elasticsearch takes each for a long, and stores it as it was sent.
+pub(super) fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error> {
+    let text = <&RawValue>::deserialize(deserializer)?.get().trim_matches('"');
+    let digits = text.strip_suffix(".0").unwrap_or(text);
+    digits.parse().map_err(|_| D::Error::custom(format!("{text:?} is not a whole number")))
 }
 
 /// A string's content, or any other value as it is written. `null` is nothing.

@@ -38,6 +38,7 @@ struct Stored<'a> {
     source_endpoint: Text<'a>,
     dest_endpoint: Text<'a>,
     component_id: Option<i64>,
+    #[serde(deserialize_with = "json::whole_number")]
     time_bucket: i64,
 }
 
@@ -100,6 +101,11 @@ impl HeldBack {
         self.saw_segments |= other.saw_segments;
     }
 
+    /// A service that had too many distinct names, so that SkyWalking stopped recording them.
+    fn abandoned(&self) -> Option<&str> {
+        self.rows.iter().filter(|row| row.name == "_abandoned").map(|row| &*row.service).min()
+    }
+
     /// Gives each row to `sink`. `zone` is for rows whose store showed none.
     pub(crate) fn release(
         self,
@@ -116,6 +122,13 @@ impl HeldBack {
                 "traces-zone-assumed",
                 "SkyWalking's time buckets name no zone and no segment shows it; UTC is assumed",
                 "if SkyWalking's server runs in another zone, give it with --traces-zone",
+            ));
+        }
+        if let Some(service) = self.abandoned() {
+            reading.warnings.push(Warning::new(
+                "endpoint-names-abandoned",
+                format!("SkyWalking stored calls to {service:?} as `_abandoned`, without a path"),
+                "keep segments in the store, or add endpoint grouping rules to SkyWalking",
             ));
         }
         let utc = TimeZone::UTC;

@@ -13,6 +13,7 @@ fn every_way_of_saving_spans_reads_the_same() {
     for text in [
         format!("{:#}", json!({ "data": [trace], "errors": null })),
         trace.to_string(),
+        trace.to_string().replace("\"startTime\":1", "\"startTime\":\"1.0\""),
         reply(&spans, 2).to_string(),
         format!("{}{}", reply(&spans[..1], 2), reply(&spans[1..], 2)),
         format!("{{\"index\":{{}}}}\r\n{}\r\n{}\r\n", spans[0], json!({ "_source": spans[1] })),

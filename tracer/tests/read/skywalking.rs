@@ -39,6 +39,8 @@ fn minute_rows_are_tallies_in_the_given_zone() {
         ]
     );
     assert_eq!(read_text(&text).last().unwrap(), "traces-zone-assumed");
+    let abandoned = row("User", "_abandoned", 202_603_021_000).to_string();
+    assert_eq!(read_text(&abandoned)[1], "endpoint-names-abandoned");
 }
 
 #[test]
