@@ -1,3 +1,26 @@
-//! The `spancov` command.
+//! The `spancov` command: arguments, config, wiring, progress and exit status.
 
-fn main() {}
+mod cli;
+mod commands;
+mod config;
+mod failure;
+mod files;
+mod measurement;
+mod options;
+mod output;
+mod progress;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::failure::Exit;
+
+fn main() -> ExitCode {
+    let exit = cli::Cli::parse().run().unwrap_or_else(|failure| {
+        terminal::failure(&failure);
+        Exit::BadInput
+    });
+    ExitCode::from(exit as u8)
+}

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// Its `Display` is the whole account: a first line with the file, the place and the cause, and
 /// any details on further lines.
 pub trait Diagnostic: std::error::Error + Send + Sync + 'static {
-    /// A stable slug, which has an entry in `docs/messages.md`.
+    /// A stable slug, which has an entry in the manual.
     fn code(&self) -> &'static str;
 
     /// The way out.

@@ -25,7 +25,7 @@ mod words;
 
 use std::io::{self, Write};
 
-use model::{Coverage, Inventory};
+use model::{Coverage, Inventory, Warning};
 
 pub use finding::{Level, finding};
 pub use format::{Format, Kind};
@@ -37,6 +37,16 @@ pub enum Subject<'a> {
     Inventory(&'a Inventory),
     /// The result of a measurement.
     Coverage(&'a Coverage),
+}
+
+impl<'a> Subject<'a> {
+    /// What makes it doubtful.
+    pub fn warnings(self) -> &'a [Warning] {
+        match self {
+            Self::Inventory(inventory) => &inventory.warnings,
+            Self::Coverage(coverage) => &coverage.warnings,
+        }
+    }
 }
 
 /// How to draw.

@@ -34,7 +34,7 @@ fn rows(text: &str) -> impl Iterator<Item = Vec<&str>> {
 }
 
 impl Case<'_> {
-    pub(crate) fn tests(mut self, text: &str) -> Self {
+    pub(crate) fn tests(mut self, table: &str) -> Self {
         let test = |row: Vec<&str>| {
             let times: Vec<_> = row[1..].iter().map(|time| time.parse().unwrap()).collect();
             let (module, id) =
@@ -43,7 +43,7 @@ impl Case<'_> {
             TestRun { id: id.into(), module: module.map(Into::into), windows, ..TestRun::default() }
         };
         self.tests =
-            Some(TestRuns { tests: rows(text).map(test).collect(), ..TestRuns::default() });
+            Some(TestRuns { tests: rows(table).map(test).collect(), ..TestRuns::default() });
         self
     }
 

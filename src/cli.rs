@@ -1,0 +1,46 @@
+//! The top of the command line.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use crate::{
+    commands::{report, scan},
+    config::Config,
+    failure::{Exit, Result},
+};
+
+/// Which endpoints of your microservices do your end-to-end tests really reach?
+#[derive(Parser)]
+#[command(version, max_term_width = 100, after_help = AFTER_HELP)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Read this file instead of ./spancov.toml
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Config")]
+    config: Option<PathBuf>,
+}
+
+const AFTER_HELP: &str = "\
+Exit status: 0 done, 1 a gate failed, 2 bad usage or input.
+
+Example:
+  spancov report --source . --traces traces.json --tests target/surefire-reports";
+
+#[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is one, for the whole run")]
+enum Command {
+    Scan(scan::Scan),
+    Report(report::Report),
+}
+
+impl Cli {
+    pub(crate) fn run(self) -> Result<Exit> {
+        let config = || Config::load(self.config.as_deref());
+        match self.command {
+            Command::Scan(scan) => scan.run(config()?),
+            Command::Report(report) => report.run(config()?),
+        }
+    }
+}

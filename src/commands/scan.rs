@@ -1,0 +1,57 @@
+//! `spancov scan`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use viz::{Kind, Subject};
+
+use crate::{
+    config::Config,
+    failure::{Exit, Result},
+    options::{Gates, Outputs, Sources},
+    output::Plan,
+};
+
+#[derive(Args)]
+#[command(
+    about = "List the services and endpoints that the sources declare",
+    after_help = "Examples:\n  spancov scan\n  spancov scan services/ libraries/ -o inventory.json"
+)]
+pub(crate) struct Scan {
+    /// A folder of Spring sources [default: those of spancov.toml, else the working folder]
+    #[arg(value_name = "DIR")]
+    folders: Vec<PathBuf>,
+
+    /// Exit with 2 on any warning, or on a mapping that cannot be resolved
+    #[arg(long)]
+    strict: bool,
+
+    #[command(flatten)]
+    sources: Sources,
+
+    #[command(flatten)]
+    output: Outputs,
+}
+
+impl Scan {
+    pub(crate) fn run(mut self, config: Config) -> Result<Exit> {
+        // The formats of the config file are those of a coverage.
+        let mut file_output = config.output;
+        file_output.formats.clear();
+        let plan = Plan::new(&self.output.or(file_output), Kind::Inventory)?;
+        self.sources.paths.extend(self.folders);
+        let mut sources = self.sources.or(config.sources);
+        if sources.is_empty() {
+            sources.paths.push(".".into());
+        }
+        let inventory = sources.read()?;
+        plan.write(Subject::Inventory(&inventory))?;
+        if self.strict || config.gates.strict {
+            let unresolved = inventory.unresolved.iter().map(|one| one.code.as_str());
+            Gates::refuse(
+                inventory.warnings.iter().map(|one| one.code.as_str()).chain(unresolved),
+            )?;
+        }
+        Ok(Exit::Done)
+    }
+}

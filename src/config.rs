@@ -1,0 +1,151 @@
+//! `spancov.toml`.
+
+use std::{collections::BTreeMap, path::Path};
+
+use matcher::{Exclusion, Glob, ServiceSetup, Setup};
+use model::Method;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{
+    failure::{Failure, Result},
+    files,
+    options::{Gates, Outputs, Sources, Tests, Traces, values},
+};
+
+const DEFAULT_FILE: &str = "spancov.toml";
+
+/// The settings of spancov. Paths are relative to this file, and a flag replaces its value.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Config {
+    pub(crate) sources: Sources,
+    pub(crate) traces: Traces,
+    pub(crate) tests: Tests,
+    pub(crate) gates: Gates,
+    pub(crate) output: Outputs,
+    /// What the sources cannot tell about each service, by its name in `spancov scan`.
+    services: BTreeMap<String, Service>,
+    /// Rules that take endpoints out of the total.
+    exclude: Vec<Exclude>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Service {
+    /// Its names in traces.
+    #[serde(deserialize_with = "values::one_or_many")]
+    aliases: Vec<String>,
+    /// What precedes its endpoints' paths in a URL.
+    base_path: Option<String>,
+    /// If false, its endpoints are excluded.
+    deployed: Option<bool>,
+    /// If false, it has no agent and is judged by its callers' spans.
+    traced: Option<bool>,
+    /// Whether it forwards requests. A gateway needs no sources.
+    gateway: Option<bool>,
+}
+
+/// Every key that is given must match.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Exclude {
+    /// A service's name; `*` matches any part of it.
+    #[serde(deserialize_with = "values::parsed")]
+    #[schemars(with = "Option<String>")]
+    service: Option<Glob>,
+    /// An HTTP method, or `ANY` for mappings that name none.
+    method: Option<Method>,
+    /// A path as `spancov scan` lists it; `*` matches within a segment and `**` across segments.
+    #[serde(deserialize_with = "values::parsed")]
+    #[schemars(with = "Option<String>")]
+    path: Option<Glob>,
+    /// Why, for the report.
+    reason: Option<String>,
+}
+
+impl Config {
+    /// Reads the named file, else the default one if there is any.
+    pub(crate) fn load(named: Option<&Path>) -> Result<Self> {
+        let Some(path) = named.or(Some(Path::new(DEFAULT_FILE)).filter(|path| path.exists()))
+        else {
+            return Ok(Self::default());
+        };
+        let text = files::read_text(path)?;
+        let mut config: Self =
+            toml::from_str(&text).map_err(|error| explain(&error, path, &text))?;
+        config.check().map_err(|(cause, help)| {
+            Failure::new("bad-config", format!("{}: {cause}", path.display()), help)
+        })?;
+        let folder = path.parent().unwrap_or(path);
+        config.sources.anchor(folder);
+        config.traces.anchor(folder);
+        config.tests.anchor(folder);
+        config.output.anchor(folder);
+        Ok(config)
+    }
+
+    fn check(&self) -> Result<(), (String, &'static str)> {
+        if let Some(position) = self.setup().exclusions.iter().position(Exclusion::matches_all) {
+            let cause = format!("[[exclude]] number {} would exclude every endpoint", position + 1);
+            return Err((cause, "give it a `service`, a `method` or a `path`"));
+        }
+        let mut owners = BTreeMap::new();
+        for (name, service) in &self.services {
+            for alias in &service.aliases {
+                if let Some(other) = owners.insert(alias, name).filter(|&other| other != name) {
+                    let cause = format!("`{alias}` is an alias of both `{other}` and `{name}`");
+                    return Err((cause, "a traced name can stand for one service only"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn setup(&self) -> Setup {
+        let service = |service: &Service| ServiceSetup {
+            aliases: service.aliases.clone(),
+            base_path: service.base_path.clone(),
+            deployed: service.deployed.unwrap_or(true),
+            traced: service.traced.unwrap_or(true),
+            gateway: service.gateway,
+        };
+        let exclusion = |rule: &Exclude| Exclusion {
+            service: rule.service.clone(),
+            method: rule.method,
+            path: rule.path.clone(),
+            reason: rule.reason.clone(),
+        };
+        Setup {
+            services: self
+                .services
+                .iter()
+                .map(|(name, own)| (name.clone(), service(own)))
+                .collect(),
+            exclusions: self.exclude.iter().map(exclusion).collect(),
+        }
+    }
+}
+
+/// Gives the place and not the line itself, which may hold a URL with a password.
+fn explain(error: &toml::de::Error, path: &Path, text: &str) -> Failure {
+    let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+    let line = before.matches('\n').count() + 1;
+    let cause = error.message().trim();
+    let help = if let Some(key) = nearest_key(cause) {
+        format!("did you mean `{key}`?")
+    } else if cause.contains("escape") || cause.contains("unicode") {
+        "write a path with backslashes in 'single quotes'".to_owned()
+    } else {
+        "docs/config.md lists every key".to_owned()
+    };
+    Failure::new("bad-config", format!("{}:{line}: {cause}", path.display()), help)
+}
+
+/// serde words it as ``unknown field `a`, expected one of `b`, `c` ``.
+fn nearest_key(cause: &str) -> Option<&str> {
+    let mut names = cause.strip_prefix("unknown field")?.split('`').skip(1).step_by(2);
+    let unknown = names.next()?.to_lowercase();
+    let scored = names.map(|known| (strsim::jaro_winkler(&unknown, known), known));
+    scored.filter(|(score, _)| *score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+}

@@ -1,0 +1,133 @@
+//! Reading and writing the user's files.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::{Deserialize, de::DeserializeOwned};
+
+use crate::failure::{Failure, Result};
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let mut text = String::new();
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.utf8_passthru(true).strip_bom(true);
+    File::open(path).and_then(|file| decoder.build(file).read_to_string(&mut text)).map_err(
+        |error| {
+            let message = format!("cannot read {}: {error}", path.display());
+            Failure::new(
+                "unreadable-file",
+                message,
+                "check the path, and that it is a text file in UTF-8",
+            )
+        },
+    )?;
+    Ok(text)
+}
+
+/// Reads the JSON that `command` writes. `name` is where the text came from.
+pub(crate) fn parse_stored<T: DeserializeOwned>(
+    text: &str,
+    name: &str,
+    command: &str,
+) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Version {
+        schema: u32,
+    }
+    let broken = |error: serde_json::Error| {
+        let help = format!("give a file as `spancov {command} -o json` writes it");
+        Failure::new("bad-stored-file", format!("{name}: {error}"), help)
+    };
+    let Version { schema } = serde_json::from_str(text).map_err(broken)?;
+    if schema > model::SCHEMA {
+        let message =
+            format!("{name} has schema {schema}, and this spancov reads up to {}", model::SCHEMA);
+        return Err(Failure::new("newer-schema", message, "upgrade spancov"));
+    }
+    serde_json::from_str(text).map_err(broken)
+}
+
+/// A reader sees the old file or the whole new one, whatever happens meanwhile.
+pub(crate) fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut (dyn Write + 'static)) -> io::Result<()>,
+) -> Result<()> {
+    let buffered = |file: File| {
+        let mut out = BufWriter::new(file);
+        write(&mut out)?;
+        out.flush()
+    };
+    let attempt = || {
+        // A device or a pipe cannot be replaced.
+        if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+            return buffered(File::options().write(true).open(path)?);
+        }
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        fs::create_dir_all(folder)?;
+        // Made by hand, since a temporary file would be readable by its owner alone.
+        let draft = tempfile::Builder::new()
+            .prefix(".spancov")
+            .make_in(folder, |path| File::create_new(path))?;
+        buffered(draft.as_file().try_clone()?)?;
+        draft.as_file().sync_data()?;
+        draft.persist(&target)?;
+        Ok(())
+    };
+    attempt().map_err(|error| {
+        let message = format!("cannot write {}: {error}", path.display());
+        Failure::new(
+            "unwritable-file",
+            message,
+            "give a file in a folder that you may write to, on a disk with room",
+        )
+    })
+}
+
+pub(crate) fn is_url(path: &Path) -> bool {
+    path.to_str().is_some_and(|text| text.contains("://"))
+}
+
+fn is_glob(path: &Path) -> bool {
+    path.to_str().is_some_and(|text| text.contains(['*', '?', '[']))
+}
+
+/// A path, glob or URL of the config file, as seen from the working folder.
+pub(crate) fn anchored(folder: &Path, path: &Path) -> PathBuf {
+    let joined = folder.join(path);
+    if is_url(path) || path == "-" {
+        path.to_owned()
+    } else if is_glob(path) && !joined.exists() {
+        Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(path)
+    } else {
+        joined
+    }
+}
+
+/// Replaces each glob by what it matches. `flag` is the option that they were given to.
+pub(crate) fn expand(paths: &[PathBuf], flag: &str) -> Result<Vec<PathBuf>> {
+    let mut expanded = Vec::new();
+    for path in paths {
+        if is_url(path) || !is_glob(path) || path.exists() {
+            expanded.push(path.clone());
+            continue;
+        }
+        let pattern = path.to_string_lossy();
+        let failure = |cause: &dyn std::fmt::Display| {
+            let help = "`*` matches within a name and `**/` any folders; check the pattern, and \
+                        that the files have been written";
+            Failure::new("bad-glob", format!("{flag} {pattern}: {cause}"), help)
+        };
+        let matches = glob::glob(&pattern).map_err(|error| failure(&error))?;
+        let matches = matches.collect::<Result<Vec<_>, _>>().map_err(|error| failure(&error))?;
+        if matches.is_empty() {
+            return Err(failure(&"no file matches"));
+        }
+        expanded.extend(matches);
+    }
+    Ok(expanded)
+}

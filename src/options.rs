@@ -1,0 +1,28 @@
+//! The groups of options. Each is described once, as flags and as a table of `spancov.toml`.
+//!
+//! A group's `or` lets the flags replace the file's values, and its `anchor` makes the file's paths
+//! relative to the working folder.
+
+mod gates;
+mod outputs;
+mod sources;
+mod test_reports;
+mod traces;
+pub(crate) mod values;
+
+pub(crate) use gates::Gates;
+pub(crate) use outputs::{Destination, Outputs};
+pub(crate) use sources::Sources;
+pub(crate) use test_reports::Tests;
+pub(crate) use traces::Traces;
+
+/// A list that was given as flags, else the one of the file.
+fn list_or<T>(flags: Vec<T>, file: Vec<T>) -> Vec<T> {
+    if flags.is_empty() { file } else { flags }
+}
+
+fn anchor_all(paths: &mut [std::path::PathBuf], folder: &std::path::Path) {
+    for path in paths {
+        *path = crate::files::anchored(folder, path);
+    }
+}

@@ -1,0 +1,99 @@
+//! Which formats are written, and where.
+
+use std::{
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use clap::Args;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use viz::Format;
+
+use super::{list_or, values};
+
+/// Which formats are written, and where.
+#[derive(Args, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[command(next_help_heading = "Output", about = None, long_about = None)]
+pub(crate) struct Outputs {
+    /// A format to write, to a file or else to standard output
+    #[arg(short = 'o', long = "output", value_name = "FORMAT[=FILE]", long_help = formats_help())]
+    #[serde(deserialize_with = "values::one_or_many")]
+    #[schemars(with = "Vec<String>")]
+    pub(crate) formats: Vec<Destination>,
+
+    /// Cut no list short in the text report
+    #[arg(long)]
+    full: bool,
+}
+
+impl Outputs {
+    pub(crate) fn or(self, file: Self) -> Self {
+        Self { formats: list_or(self.formats, file.formats), full: self.full || file.full }
+    }
+
+    pub(crate) fn anchor(&mut self, folder: &Path) {
+        for file in self.formats.iter_mut().filter_map(|destination| destination.file.as_mut()) {
+            *file = folder.join(&file);
+        }
+    }
+
+    pub(crate) fn drawing(&self) -> viz::Options {
+        viz::Options { full: self.full }
+    }
+}
+
+/// One `-o`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Destination {
+    pub(crate) format: Format,
+    /// `None` is standard output.
+    pub(crate) file: Option<PathBuf>,
+}
+
+impl FromStr for Destination {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, file) =
+            text.split_once('=').map_or((text, None), |(name, file)| (name, Some(file)));
+        if let Some(format) = Format::from_name(&name.to_lowercase()) {
+            return match file {
+                Some("") => Err(format!("`{text}` names no file after the `=`")),
+                _ => Ok(Self { format, file: file.filter(|&file| file != "-").map(PathBuf::from) }),
+            };
+        }
+        let extension = Path::new(text).extension().map(|one| one.to_string_lossy().to_lowercase());
+        // `jsno=a.json` is a slip of the finger, not the name of a file.
+        let is_path = file.is_none() || name.contains(['/', '\\']);
+        match extension.filter(|_| is_path).and_then(|one| Format::from_extension(&one)) {
+            Some(format) => Ok(Self { format, file: Some(text.into()) }),
+            None => {
+                Err(format!("`{name}` is neither a format ({}) nor a file named for one", names()))
+            }
+        }
+    }
+}
+
+impl TryFrom<String> for Destination {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+fn names() -> String {
+    Format::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ")
+}
+
+fn formats_help() -> String {
+    format!(
+        "A format to write, to a file or else to standard output\n\n\
+         Formats: {}. It may repeat, and `-o coverage.json` takes the format from the name. \
+         Standard output takes one format, which is text unless you name another.",
+        names()
+    )
+}

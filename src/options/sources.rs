@@ -1,0 +1,78 @@
+//! Where the endpoints come from.
+
+use std::{
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use clap::Args;
+use model::Inventory;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{anchor_all, list_or, values};
+use crate::{failure::Result, files};
+
+/// Where the endpoints come from.
+#[derive(Args, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[command(next_help_heading = "Sources", about = None, long_about = None)]
+pub(crate) struct Sources {
+    /// A folder of Spring sources: one module or a tree of them
+    #[arg(id = "source", long, value_name = "DIR")]
+    #[serde(deserialize_with = "values::one_or_many")]
+    pub(crate) paths: Vec<PathBuf>,
+
+    /// A saved `spancov scan -o json`
+    #[arg(long = "inventory", value_name = "PATH")]
+    #[serde(deserialize_with = "values::one_or_many")]
+    inventories: Vec<PathBuf>,
+
+    /// A Spring profile that is active in the tested system
+    #[arg(long = "profile", value_name = "NAME", value_delimiter = ',')]
+    #[serde(deserialize_with = "values::one_or_many")]
+    profiles: Vec<String>,
+}
+
+impl Sources {
+    pub(crate) fn or(self, file: Self) -> Self {
+        Self {
+            paths: list_or(self.paths, file.paths),
+            inventories: list_or(self.inventories, file.inventories),
+            profiles: list_or(self.profiles, file.profiles),
+        }
+    }
+
+    pub(crate) fn anchor(&mut self, folder: &Path) {
+        anchor_all(&mut self.paths, folder);
+        anchor_all(&mut self.inventories, folder);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.paths.is_empty() && self.inventories.is_empty()
+    }
+
+    /// Scans the folders and reads the inventories, into one.
+    pub(crate) fn read(&self) -> Result<Inventory> {
+        let mut parts = Vec::new();
+        let roots = files::expand(&self.paths, "--source")?;
+        if let Some(first) = roots.first() {
+            let options = analyzer::ScanOptions { profiles: self.profiles.clone() };
+            parts
+                .push(Inventory { revision: revision(first), ..analyzer::scan(&roots, &options)? });
+        }
+        for path in files::expand(&self.inventories, "--inventory")? {
+            let text = files::read_text(&path)?;
+            parts.push(files::parse_stored(&text, &path.to_string_lossy(), "scan")?);
+        }
+        Ok(Inventory::join(parts))
+    }
+}
+
+/// The commit that is checked out in `folder`, if Git knows one.
+fn revision(folder: &Path) -> Option<String> {
+    let mut git = Command::new("git");
+    git.args(["rev-parse", "--verify", "HEAD"]).current_dir(folder).stdin(Stdio::null());
+    let output = git.output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}

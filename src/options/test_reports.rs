@@ -1,0 +1,95 @@
+//! Which tests ran, and when.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use model::{TestRuns, Time, TimeRange};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    anchor_all, list_or,
+    values::{self, Zone},
+};
+use crate::{
+    failure::{Failure, Result},
+    files,
+};
+
+/// Which tests ran, and when.
+#[derive(Args, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[command(next_help_heading = "Tests", about = None, long_about = None)]
+pub(crate) struct Tests {
+    /// A test report, folder or glob
+    ///
+    /// The plainest is CSV or JSON with `test`, `start`, `end` and an optional `status`. Without
+    /// reports and test tags, every request belongs to one test named `(all)`.
+    #[arg(id = "tests", long, value_name = "PATH", num_args = 1..)]
+    #[serde(deserialize_with = "values::one_or_many")]
+    pub(crate) paths: Vec<PathBuf>,
+
+    /// The time zone of test times that name none, such as Europe/Berlin, +05:30 or local
+    #[arg(id = "tests-zone", long, value_name = "ZONE", allow_hyphen_values = true)]
+    #[serde(deserialize_with = "values::parsed")]
+    #[schemars(with = "Option<String>")]
+    zone: Option<Zone>,
+
+    /// Count only traces that begin at this time or later (RFC 3339 or epoch)
+    #[arg(long, value_name = "TIME")]
+    #[serde(deserialize_with = "values::parsed")]
+    since: Option<String>,
+
+    /// Count only traces that begin before this time
+    #[arg(long, value_name = "TIME")]
+    #[serde(deserialize_with = "values::parsed")]
+    until: Option<String>,
+
+    /// A label for this suite, such as ui or api
+    #[arg(long, value_name = "LABEL")]
+    pub(crate) suite: Option<String>,
+}
+
+impl Tests {
+    pub(crate) fn or(self, file: Self) -> Self {
+        Self {
+            paths: list_or(self.paths, file.paths),
+            zone: self.zone.or(file.zone),
+            since: self.since.or(file.since),
+            until: self.until.or(file.until),
+            suite: self.suite.or(file.suite),
+        }
+    }
+
+    pub(crate) fn anchor(&mut self, folder: &Path) {
+        anchor_all(&mut self.paths, folder);
+    }
+
+    pub(crate) fn read(&self) -> Result<Option<TestRuns>> {
+        if self.paths.is_empty() {
+            return Ok(None);
+        }
+        let options = suite::ReadOptions { zone: self.zone.clone().map(|zone| zone.0) };
+        Ok(Some(suite::read(&files::expand(&self.paths, "--tests")?, &options)?))
+    }
+
+    /// What `--since` and `--until` say.
+    pub(crate) fn range(&self) -> Result<Option<TimeRange>> {
+        let time = |flag: &str, text: Option<&str>, open: Time| {
+            let Some(text) = text else { return Ok(open) };
+            suite::parse_time(text, self.zone.as_ref().map(|zone| &zone.0)).map_err(|error| {
+                let help = "write it as 2026-03-02T10:00:00Z, or give its zone with --tests-zone";
+                Failure::new("bad-range", format!("{flag}: {error}"), help)
+            })
+        };
+        let range = TimeRange {
+            start: time("--since", self.since.as_deref(), Time::MIN)?,
+            end: time("--until", self.until.as_deref(), Time::MAX)?,
+        };
+        if range.start >= range.end {
+            let message = format!("--until {} is not after --since {}", range.end, range.start);
+            return Err(Failure::new("bad-range", message, "check both times and their zones"));
+        }
+        Ok((self.since.is_some() || self.until.is_some()).then_some(range))
+    }
+}

@@ -1,0 +1,90 @@
+//! Where the spans come from.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use clap::Args;
+use model::{SpanSink, TimeRange};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tracer::{ReadOptions, Reading, Source};
+
+use super::{
+    anchor_all, list_or,
+    values::{self, Length, Zone},
+};
+use crate::{failure::Result, files, progress::Bar};
+
+const DEFAULT_MARGIN: Duration = Duration::from_secs(120);
+
+/// Where the spans come from.
+#[derive(Args, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[command(next_help_heading = "Traces", about = None, long_about = None)]
+pub(crate) struct Traces {
+    /// A trace file, folder or glob, or the URL of a trace store
+    ///
+    /// The format of a file and the layout of a store are told by their content.
+    #[arg(id = "traces", long, value_name = "PATH|URL", num_args = 1..)]
+    #[serde(deserialize_with = "values::one_or_many")]
+    pub(crate) paths: Vec<PathBuf>,
+
+    /// How far around the tests a store is read, for late calls [default: 2m]
+    #[arg(long, value_name = "LENGTH")]
+    #[serde(deserialize_with = "values::parsed")]
+    #[schemars(with = "Option<String>")]
+    margin: Option<Length>,
+
+    /// The time zone of SkyWalking's server, where no segment shows it
+    #[arg(id = "traces-zone", long, value_name = "ZONE", allow_hyphen_values = true)]
+    #[serde(deserialize_with = "values::parsed")]
+    #[schemars(with = "Option<String>")]
+    zone: Option<Zone>,
+
+    /// A further span attribute that holds a test's id
+    #[arg(long = "test-tag", value_name = "KEY")]
+    #[serde(deserialize_with = "values::one_or_many")]
+    test_tags: Vec<String>,
+}
+
+impl Traces {
+    pub(crate) fn or(self, file: Self) -> Self {
+        Self {
+            paths: list_or(self.paths, file.paths),
+            margin: self.margin.or(file.margin),
+            zone: self.zone.or(file.zone),
+            test_tags: list_or(self.test_tags, file.test_tags),
+        }
+    }
+
+    pub(crate) fn anchor(&mut self, folder: &Path) {
+        anchor_all(&mut self.paths, folder);
+    }
+
+    /// Reads every file, and what the stores hold around `period`, into the sinks.
+    pub(crate) fn read(
+        &self,
+        period: Option<TimeRange>,
+        sinks: &mut [impl SpanSink],
+    ) -> Result<Reading> {
+        let source = |path: PathBuf| {
+            if files::is_url(&path) {
+                Source::Url(path.to_string_lossy().into())
+            } else {
+                Source::Path(path)
+            }
+        };
+        let sources: Vec<_> =
+            files::expand(&self.paths, "--traces")?.into_iter().map(source).collect();
+        let margin = self.margin.map_or(DEFAULT_MARGIN, |margin| margin.0);
+        let options = ReadOptions {
+            range: period.map(|period| period.widened(margin)),
+            zone: self.zone.clone().map(|zone| zone.0),
+            test_tags: self.test_tags.clone(),
+        };
+        let bar = Bar::new();
+        Ok(tracer::read(&sources, &options, sinks, &|progress| bar.show(&progress))?)
+    }
+}

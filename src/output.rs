@@ -1,0 +1,97 @@
+//! Writes a result in each format that was asked for.
+
+use std::{
+    collections::BTreeSet,
+    io::{self, BufWriter, Write},
+    path::PathBuf,
+};
+
+use anstream::{AutoStream, StripStream};
+use viz::{Format, Kind, Level, Subject};
+
+use crate::{
+    failure::{Failure, Result},
+    files,
+    options::{Destination, Outputs},
+    terminal,
+};
+
+/// Checked before the work begins, so that a slip does not cost a long read.
+pub(crate) struct Plan {
+    standard_output: Format,
+    files: Vec<(Format, PathBuf)>,
+    options: viz::Options,
+}
+
+impl Plan {
+    pub(crate) fn new(outputs: &Outputs, kind: Kind) -> Result<Self> {
+        let failure = |message: String, help: String| Failure::new("bad-output", message, help);
+        let mut on_screen = Vec::new();
+        let mut files = Vec::new();
+        let mut taken = BTreeSet::new();
+        for Destination { format, file } in &outputs.formats {
+            if !format.draws(kind) {
+                let fitting = Format::ALL.iter().filter(|format| format.draws(kind));
+                let fitting: Vec<_> = fitting.map(|format| format.name()).collect();
+                let message = format!("this command has no {} format", format.name());
+                return Err(failure(message, format!("it writes {}", fitting.join(", "))));
+            }
+            match file {
+                Some(file) if !taken.insert(file) => {
+                    let message = format!("two outputs go to {}", file.display());
+                    return Err(failure(message, "give each its own file".into()));
+                }
+                Some(file) => files.push((*format, file.clone())),
+                None => on_screen.push(*format),
+            }
+        }
+        if let [first, second, ..] = on_screen[..] {
+            let (first, second) = (first.name(), second.name());
+            let message =
+                format!("standard output takes one format, not both {first} and {second}");
+            return Err(failure(message, format!("send one to a file: -o {second}=FILE")));
+        }
+        let standard_output = on_screen.pop().unwrap_or(Format::Text);
+        Ok(Self { standard_output, files, options: outputs.drawing() })
+    }
+
+    pub(crate) fn write(&self, subject: Subject<'_>) -> Result<()> {
+        for (format, path) in &self.files {
+            files::write_atomically(path, |out| match format {
+                Format::Text => self.render(subject, *format, &mut StripStream::new(out)),
+                _ => self.render(subject, *format, out),
+            })?;
+        }
+        let format = self.standard_output;
+        print(format == Format::Text, |out| self.render(subject, format, out))?;
+        // The text report shows them itself.
+        if format != Format::Text {
+            terminal::findings(Level::Warning, subject.warnings());
+        }
+        for (_, path) in &self.files {
+            terminal::say(&format!("Wrote {}", path.display()));
+        }
+        Ok(())
+    }
+
+    fn render(&self, subject: Subject<'_>, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        viz::render(subject, format, &self.options, out)
+    }
+}
+
+/// Writes to standard output. Styles reach only a terminal, and a closed pipe ends quietly.
+pub(crate) fn print(
+    styled: bool,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let stdout = io::stdout().lock();
+    let stream = if styled { AutoStream::auto(stdout) } else { AutoStream::always_ansi(stdout) };
+    let mut out = BufWriter::new(stream);
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            let message = format!("cannot write to standard output: {error}");
+            Err(Failure::new("unwritable-file", message, "check where it is redirected to"))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,47 @@
+//! `-o`, and the standard streams.
+
+use expect_test::expect;
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn several_formats_go_to_their_files_and_text_to_the_screen() {
+    let sandbox = Sandbox::example();
+    let mut command = sandbox.command("report -o out/graph.dot -o badge=out/b.svg -o out/r.txt");
+    let output = command.env("CLICOLOR_FORCE", "1").output().unwrap();
+    assert!(output.stdout.contains(&0x1b), "colour was forced");
+    assert!(sandbox.read("out/graph.dot").contains("digraph"));
+    assert!(sandbox.read("out/b.svg").contains("<svg"));
+    assert_eq!(sandbox.read("out/r.txt"), sandbox.run("report").stdout);
+    assert!(!sandbox.read("out/r.txt").contains('\x1b'));
+    assert_eq!(std::fs::read_dir(sandbox.path("out")).unwrap().count(), 3);
+}
+
+#[test]
+fn standard_output_takes_one_format() {
+    Sandbox::example().refuses(
+        "report -o json -o dot",
+        expect![[r"
+            error[bad-output]: standard output takes one format, not both json and dot
+            help: send one to a file: -o dot=FILE
+        "]],
+    );
+}
+
+#[test]
+fn a_misspelt_format_is_not_taken_for_a_file() {
+    let sandbox = Sandbox::example();
+    let ran = sandbox.run("report -o jsno=a.json");
+    assert!(ran.status == 2 && ran.stderr.contains("`jsno` is neither a format"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly_and_keeps_the_gate() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let sandbox = Sandbox::example();
+    let run = |line| sandbox.command(line).stdout(writer.try_clone().unwrap()).output().unwrap();
+    let quiet = run("report");
+    assert_eq!((quiet.status.code(), quiet.stderr.len()), (Some(0), 0));
+    assert_eq!(run("report --fail-under 90").status.code(), Some(1));
+}

@@ -1,0 +1,50 @@
+//! `spancov scan`, and what it saves.
+
+use expect_test::expect;
+
+use crate::sandbox::{Sandbox, ratio};
+
+#[test]
+fn a_saved_scan_gives_the_same_coverage_as_the_sources() {
+    let sandbox = Sandbox::example();
+    let from_sources = sandbox.json("report");
+    assert_eq!(sandbox.run("scan services -o inventory.json").status, 0);
+    sandbox.write("spancov.toml", "");
+    let saved = "report --inventory inventory.json --traces traces.json --tests tests.csv";
+    assert_eq!(sandbox.json(saved), from_sources);
+}
+
+#[test]
+fn a_bare_inventory_in_utf_16_combines_with_sources() {
+    let sandbox = Sandbox::example();
+    let bare = r#"{"schema": 1, "later": true, "endpoints": [
+        {"service": "news", "method": "get", "path": "today"},
+        {"service": "loans", "method": "GET", "path": "/loans/{renamed}"}]}"#;
+    let utf_16: Vec<_> =
+        format!("\u{feff}{bare}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    sandbox.write("bare.json", utf_16);
+    assert_eq!(ratio(&sandbox.json("report --inventory bare.json")["suite"]), "4/7");
+}
+
+#[test]
+fn a_newer_schema_is_refused() {
+    Sandbox::example().write("new.json", r#"{"schema": 2}"#).refuses(
+        "scan --inventory new.json",
+        expect![[r"
+            error[newer-schema]: new.json has schema 2, and this spancov reads up to 1
+            help: upgrade spancov
+        "]],
+    );
+}
+
+#[test]
+fn a_broken_java_file_is_listed_and_fails_only_a_strict_scan() {
+    let sandbox = Sandbox::example();
+    let broken = "import org.springframework.web.bind.annotation.*;\n@RestController class {{ @GetMapping(\"/x\"";
+    sandbox.write("services/loans/src/main/java/library/Broken.java", broken);
+    let inventory = sandbox.json("scan");
+    assert_eq!(inventory["endpoints"].as_array().unwrap().len(), 6);
+    assert_eq!(inventory["unresolved"][0]["file"], "loans/src/main/java/library/Broken.java");
+    assert_eq!(sandbox.run("scan --strict").status, 2);
+    assert_eq!(sandbox.run("report --strict").status, 2);
+}
