@@ -29,7 +29,7 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
     };
     let from_file = step("a Jaeger export gives the figures", || case.report_from_file())?;
     step("an empty store is an error", || {
-        case.refuses(&case.tests, "no-trace-index", &[&case.url])
+        case.refuses(&case.tests, "no-known-index", &[&case.url])
     })?;
     check_jaeger(&case, &store, &from_file)?;
     check_skywalking(&case, &store)?;
