@@ -36,7 +36,7 @@ pub use request_path::RequestPath;
 pub use span::{HandlerName, Span, SpanId, SpanKind, SpanSink, TraceId};
 pub use template::{PathTemplate, Specificity, TemplateError};
 pub use template_index::TemplateIndex;
-pub use test_runs::{TestRun, TestRuns, TestStatus};
+pub use test_runs::{SETUP_ID, TestRun, TestRuns, TestStatus};
 pub use time::{Time, TimeRange};
 
 /// The version of the stored inventory and coverage formats.

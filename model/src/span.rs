@@ -59,6 +59,10 @@ pub struct Span<'a> {
     pub caller: Option<&'a str>,
     /// The id of the test that the request carried, decoded.
     pub test: Option<&'a str>,
+    /// The id of the `spancov run` that the request carried, decoded.
+    pub run: Option<&'a str>,
+    /// Whether the span and its resource have the attributes that `--where` asks for.
+    pub selected: bool,
 }
 
 /// A controller method as a tracer names it.

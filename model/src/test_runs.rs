@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{TimeRange, TraceId, Warning};
 
+/// The id that a test class's set-up has, in a test tag or as a row of test windows.
+pub const SETUP_ID: &str = "(setup)";
+
 /// All that the test reports say.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TestRuns {
