@@ -4,7 +4,10 @@ mod constants;
 mod hierarchy;
 mod names;
 
-use std::{cmp::Reverse, sync::OnceLock};
+use std::{
+    cmp::Reverse,
+    sync::{LazyLock, OnceLock},
+};
 
 use aho_corasick::AhoCorasick;
 use foldhash::HashMap;
@@ -14,13 +17,14 @@ pub(crate) use constants::ConstantError;
 pub(crate) use hierarchy::{Declaration, Hierarchy};
 
 use crate::{
-    lang::{self, Type, Unit, simple_name},
+    lang::{self, Members, Program, Type, Unit, simple_name},
     project::{FileId, ModuleId, Project, Source},
 };
 
 pub(crate) struct Index<'p> {
     pub(crate) project: &'p Project,
     units: Vec<OnceLock<Unit>>,
+    programs: Vec<OnceLock<Program>>,
     /// For a simple name, the files that may declare a type of that name.
     declaring: HashMap<&'p str, Vec<FileId>>,
     /// Whether every search gives every file.
@@ -62,7 +66,8 @@ impl<'p> Index<'p> {
             }
         }
         let units = project.sources.iter().map(|_| OnceLock::new()).collect();
-        Self { project, units, declaring, is_full }
+        let programs = project.sources.iter().map(|_| OnceLock::new()).collect();
+        Self { project, units, programs, declaring, is_full }
     }
 
     /// The files that hold one of `words`, even in a comment.
@@ -105,6 +110,15 @@ impl<'p> Index<'p> {
 
     pub(crate) fn get(&self, id: TypeId) -> &Type {
         &self.unit(id.file).types[id.position]
+    }
+
+    /// A type's fields, constructors and bodies. Its file is parsed for them when first asked.
+    #[allow(dead_code)]
+    pub(crate) fn members(&self, id: TypeId) -> &Members {
+        static NONE: LazyLock<Members> = LazyLock::new(Members::default);
+        let source = self.source(id.file);
+        let program = self.programs[id.file].get_or_init(|| source.language.program(&source.text));
+        program.get(&self.get(id).qualified_name).unwrap_or(&NONE)
     }
 
     pub(crate) fn module_of(&self, id: TypeId) -> ModuleId {

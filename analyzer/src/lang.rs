@@ -1,11 +1,14 @@
 //! Turns a source file into plain facts, which are the same for every language.
 
+#[allow(dead_code)]
+mod code;
 mod facts;
 mod java;
 mod skim;
 
 use std::path::Path;
 
+pub(crate) use code::*;
 pub(crate) use facts::*;
 pub(crate) use skim::{declared_names, is_word_at, looks_broken, package_of};
 
@@ -30,6 +33,14 @@ impl Language {
         match self {
             Self::Java => java::parse(text),
             Self::Kotlin => Unit::default(),
+        }
+    }
+
+    /// The fields, constructors and bodies of a file's types.
+    pub(crate) fn program(self, text: &str) -> Program {
+        match self {
+            Self::Java => java::program(text),
+            Self::Kotlin => Program::new(),
         }
     }
 }

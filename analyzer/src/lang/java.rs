@@ -1,12 +1,15 @@
 //! The declarations of a Java file, through tree-sitter.
 
+mod code;
 mod damage;
 mod expression;
 mod literal;
+mod members;
 
 use std::collections::BTreeSet;
 
-use tree_sitter::{Node, Parser};
+pub(super) use members::program;
+use tree_sitter::{Node, Parser, Tree};
 
 use super::{
     Annotation, Function, Import, Parameter, Type, TypeKind, TypeName, TypeVariable, Unit,
@@ -17,11 +20,9 @@ use super::{
 const MAX_DEPTH: usize = 64;
 
 pub(super) fn parse(text: &str) -> Unit {
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar fits the library");
-    let tree = parser.parse(text, None).expect("nothing cancels the parser");
+    let tree = syntax_tree(text);
     let root = tree.root_node();
-    let mut reader = Reader { text, unit: Unit::default(), attached: BTreeSet::new() };
+    let mut reader = Reader::new(text);
     let mut pending = vec![(root, None)];
     while let Some((body, outer)) = pending.pop() {
         for member in children(body) {
@@ -32,6 +33,12 @@ pub(super) fn parse(text: &str) -> Unit {
     reader.unit
 }
 
+fn syntax_tree(text: &str) -> Tree {
+    let mut parser = Parser::new();
+    parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar fits the library");
+    parser.parse(text, None).expect("nothing cancels the parser")
+}
+
 struct Reader<'t> {
     text: &'t str,
     unit: Unit,
@@ -39,7 +46,11 @@ struct Reader<'t> {
     attached: BTreeSet<usize>,
 }
 
-impl Reader<'_> {
+impl<'t> Reader<'t> {
+    fn new(text: &'t str) -> Self {
+        Self { text, unit: Unit::default(), attached: BTreeSet::new() }
+    }
+
     /// Records one member of a file or type. Gives any body that holds more, with its owner.
     fn member<'n>(
         &mut self,

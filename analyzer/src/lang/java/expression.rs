@@ -52,7 +52,7 @@ fn constant(node: Node<'_>, text: &str, depth: usize) -> Option<Expression> {
     })
 }
 
-fn is_sum(node: Node<'_>) -> bool {
+pub(super) fn is_sum(node: Node<'_>) -> bool {
     node.kind() == "binary_expression"
         && node.child_by_field_name("operator").is_some_and(|sign| sign.kind() == "+")
 }

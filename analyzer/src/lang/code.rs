@@ -1,0 +1,129 @@
+//! What the code of a file does. It costs a second parse, so it is read only on request.
+//!
+//! Statements and expressions are one tree, since Kotlin does not tell them apart. Nothing that
+//! holds a call is dropped: what has no form of its own is [`Code::Other`], with its parts.
+
+use std::collections::BTreeMap;
+
+use super::{Annotation, Function, Parameter, TypeName};
+
+/// The [`Members`] of each type of a file, by its qualified name.
+pub(crate) type Program = BTreeMap<String, Members>;
+
+/// What a type holds besides its declarations.
+#[derive(Default)]
+pub(crate) struct Members {
+    /// Its fields or properties, and a record's components.
+    pub(crate) fields: Vec<Field>,
+    /// Its constructors. An initializer block is one without parameters.
+    pub(crate) constructors: Vec<Constructor>,
+    /// The bodies of its functions, by the first byte of [`Function::body`].
+    pub(crate) bodies: BTreeMap<usize, Code>,
+}
+
+impl Members {
+    pub(crate) fn body(&self, function: &Function) -> Option<&Code> {
+        self.bodies.get(&function.body.as_ref()?.start)
+    }
+}
+
+pub(crate) struct Field {
+    pub(crate) variable: Variable,
+    pub(crate) annotations: Vec<Annotation>,
+    pub(crate) value: Option<Code>,
+}
+
+pub(crate) struct Constructor {
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) body: Code,
+}
+
+pub(crate) struct Variable {
+    pub(crate) name: String,
+    /// None where it is left to inference.
+    pub(crate) type_name: Option<TypeName>,
+}
+
+/// A statement or an expression.
+pub(crate) enum Code {
+    /// A string, a character, `true` or `false`.
+    Text(String),
+    Integer(i64),
+    /// A name, with its dots if it is nothing but names: `url`, `this.url`, `HttpMethod.GET`.
+    Name(String),
+    /// A field of something that is not a name: `settings().url`.
+    Member(Box<Code>, String),
+    /// The literal of the class of this name.
+    Class(String),
+    /// `a + b + c`, or the parts of a string template.
+    Sum(Vec<Code>),
+    Cast(TypeName, Box<Code>),
+    Call(Call),
+    New(New),
+    Lambda(Vec<Variable>, Box<Code>),
+    /// `receiver::name`, as a call without arguments.
+    Reference(Call),
+    /// Steps in order, in a scope of their own. Its value is that of the last.
+    Block(Vec<Code>),
+    /// One of these runs, and gives the value: `if`, `?:`, `switch`, `when`, `catch`, a loop. The
+    /// condition precedes it in a block. Where none need run, the last is an empty block.
+    Choice(Vec<Code>),
+    Declare(Variable, Option<Box<Code>>),
+    /// A target and its new value. `a += b` is `a = a + b`.
+    Assign(Box<Code>, Box<Code>),
+    /// Also the whole of a body that is one expression.
+    Return(Option<Box<Code>>),
+    Throw(Box<Code>),
+    /// Anything else, with the code inside it.
+    Other(Vec<Code>),
+}
+
+pub(crate) struct Call {
+    pub(crate) receiver: Option<Box<Code>>,
+    pub(crate) name: String,
+    /// A trailing lambda is the last.
+    pub(crate) arguments: Vec<Code>,
+    /// The line of its name.
+    pub(crate) line: u32,
+    /// The line where its receiver starts.
+    pub(crate) first_line: u32,
+}
+
+pub(crate) struct New {
+    pub(crate) type_name: TypeName,
+    pub(crate) arguments: Vec<Code>,
+    /// The methods of an anonymous class, as lambdas.
+    pub(crate) methods: Vec<Code>,
+}
+
+impl Code {
+    /// The code directly inside, in the order in which it runs.
+    pub(crate) fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Text(_) | Self::Integer(_) | Self::Name(_) | Self::Class(_) => Vec::new(),
+            Self::Member(inner, _)
+            | Self::Cast(_, inner)
+            | Self::Lambda(_, inner)
+            | Self::Throw(inner) => vec![inner],
+            Self::Sum(parts) | Self::Block(parts) | Self::Choice(parts) | Self::Other(parts) => {
+                parts.iter().collect()
+            }
+            Self::Call(call) | Self::Reference(call) => {
+                call.receiver.as_deref().into_iter().chain(&call.arguments).collect()
+            }
+            Self::New(new) => new.arguments.iter().chain(&new.methods).collect(),
+            Self::Declare(_, value) | Self::Return(value) => value.as_deref().into_iter().collect(),
+            Self::Assign(target, value) => vec![target, value],
+        }
+    }
+
+    /// This and all the code inside it, outermost first.
+    pub(crate) fn walk(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(next.parts().into_iter().rev());
+            Some(next)
+        })
+    }
+}
