@@ -83,6 +83,7 @@ impl Traces {
             range: period.map(|period| period.widened(margin)),
             zone: self.zone.clone().map(|zone| zone.0),
             test_tags: self.test_tags.clone(),
+            filters: Vec::new(),
         };
         let bar = Bar::new();
         Ok(tracer::read(&sources, &options, sinks, &|progress| bar.show(&progress))?)

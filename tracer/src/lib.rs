@@ -47,6 +47,9 @@ pub struct ReadOptions {
     pub zone: Option<TimeZone>,
     /// Further attributes or captured headers that hold a test's id.
     pub test_tags: Vec<String>,
+    /// Attributes, as key and value, that make a span `selected`: it or its process must have every
+    /// key, with any of that key's values. Without filters every span is selected.
+    pub filters: Vec<(String, String)>,
 }
 
 /// How far the reading has come.
@@ -119,7 +122,7 @@ fn read_into(
         });
     }
 
-    let (files, held_back) = workers::run(sinks, &options.test_tags, |queue| {
+    let (files, held_back) = workers::run(sinks, options, |queue| {
         let files = files::read(&paths, queue, progress)?;
         for url in urls {
             stores::read(url, options, queue, progress, &mut reading)?;
@@ -127,6 +130,6 @@ fn read_into(
         Ok(files)
     })?;
     files.judge(&mut reading)?;
-    held_back.release(options.zone.as_ref(), sinks[0], &mut reading);
+    held_back.release(options, sinks[0], &mut reading);
     Ok(reading)
 }

@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 use model::SpanSink;
 
 use crate::{
-    Error,
+    Error, ReadOptions,
     formats::{Decoder, HeldBack, Outcome},
     framing::{Batch, Place},
 };
@@ -73,7 +73,7 @@ impl Queue<'_> {
 /// Runs `produce` on this thread and a worker for each sink, until every batch is decoded.
 pub(crate) fn run<T>(
     sinks: &mut [&mut dyn SpanSink],
-    test_tags: &[String],
+    options: &ReadOptions,
     produce: impl FnOnce(&mut Queue<'_>) -> Result<T, Error>,
 ) -> Result<(T, HeldBack), Error> {
     let failure = Failure::default();
@@ -83,7 +83,7 @@ pub(crate) fn run<T>(
         let mut workers = Vec::new();
         for sink in sinks {
             let (taken, failure) = (taken.clone(), &failure);
-            workers.push(scope.spawn(move || work(&taken, *sink, test_tags, failure)));
+            workers.push(scope.spawn(move || work(&taken, *sink, options, failure)));
         }
         drop(taken);
         let produced = produce(&mut Queue { jobs, sent: 0, failure: &failure });
@@ -101,10 +101,10 @@ pub(crate) fn run<T>(
 fn work(
     jobs: &Receiver<Job>,
     sink: &mut dyn SpanSink,
-    test_tags: &[String],
+    options: &ReadOptions,
     failure: &Failure,
 ) -> HeldBack {
-    let mut decoder = Decoder::new(sink, test_tags);
+    let mut decoder = Decoder::new(sink, options);
     for job in jobs {
         if let Err(error) = decode(&job, &mut decoder) {
             let mut failure = lock(failure);

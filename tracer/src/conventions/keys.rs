@@ -20,6 +20,7 @@ pub(super) enum Field {
     Rpc,
     Component,
     Scope,
+    Run,
     Test,
 }
 

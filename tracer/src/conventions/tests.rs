@@ -1,8 +1,8 @@
 use super::*;
 
 fn check(name: &str, tags: &[(&str, &str)], assert: impl FnOnce(Span<'_>)) {
-    let configured = ["X-Case".to_owned()];
-    let mut attributes = Attributes::new(&configured);
+    let options = ReadOptions { test_tags: vec!["X-Case".to_owned()], ..Default::default() };
+    let mut attributes = Attributes::new(&options);
     for (key, value) in tags.iter().chain(&[("span.kind", "server")]) {
         attributes.add(key, || Some((*value).into()));
     }
@@ -71,6 +71,9 @@ fn a_test_id_is_found_in_each_carrier() {
     for tag in [
         ("test.id", "A.b[1]"),
         ("test.case.name", "A.b[1]"),
+        ("test-id", "A.b[1]"),
+        ("http.request.header.baggage", r#"["a=1","b=2, test.id=A.b%5B1%5D;p=1"]"#),
+        ("http.headers", "sw8-correlation=[YQ==:Yg==,dGVzdC5pZA==:QS5iWzFd]"),
         ("http.request.header.x-test-id", r#"["A.b[1]"]"#),
         ("http.request.header.x_test_id", "[A.b[1]]"),
         ("http.request.header.x_case", r#"["A.b[1]"]"#),
@@ -85,4 +88,34 @@ fn a_test_id_is_found_in_each_carrier() {
     check("GET", &[("x-test-id", "[e:j]/[c:A]")], |span| {
         assert_eq!(span.test, Some("[e:j]/[c:A]"));
     });
+}
+
+#[test]
+fn a_run_id_is_found_in_each_carrier() {
+    for tag in [
+        ("test.run", "r 1"),
+        ("baggage.test.run", "r 1"),
+        ("http.request.header.x-test-run", r#"["r 1"]"#),
+        ("http.headers", "baggage=[test.id=t,test.run=r%201]"),
+        ("user_agent.original", "curl/8 test.id/t test.run/r%201"),
+    ] {
+        check("GET", &[tag], |span| assert_eq!(span.run, Some("r 1"), "{tag:?}"));
+    }
+}
+
+#[test]
+fn every_key_of_the_filters_must_be_met_by_one_of_its_values() {
+    let filters = [("env", "qa"), ("env", "ci"), ("service.namespace", "shop")];
+    let filters = filters.map(|(key, value)| (key.to_owned(), value.to_owned())).into();
+    let options = ReadOptions { filters, ..Default::default() };
+    let selected = |service, env: &str, namespace: &str| {
+        let mut attributes = Attributes::new(&options);
+        attributes.add("env", || Some(env.into()));
+        attributes.add_of_process("service.namespace", || Some(namespace.into()));
+        attributes.complete(Span { service, ..Span::default() }).selected
+    };
+    assert!(selected("orders", "ci", "shop"));
+    assert!(selected("orders|shop|", r#"["x","qa"]"#, ""));
+    assert!(!selected("orders", "prod", "shop"));
+    assert!(!selected("orders|bank|", "qa", ""));
 }

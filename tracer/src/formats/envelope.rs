@@ -15,23 +15,30 @@ pub(crate) enum Envelope {
     Jaeger,
     /// A reply of Elasticsearch or OpenSearch to a search or a scroll.
     Search,
+    /// An OTLP request, or an answer of Jaeger's API v3 or of Tempo's first API.
+    Otlp,
+    /// An answer of Tempo's API v2.
+    Tempo,
 }
 
+/// The keys that lead to each envelope's records.
+const PATHS: &[(&[&str], Envelope)] = &[
+    (&["data"], Envelope::Jaeger),
+    (&["hits", "hits"], Envelope::Search),
+    (&["resourceSpans"], Envelope::Otlp),
+    (&["resource_spans"], Envelope::Otlp),
+    (&["result", "resourceSpans"], Envelope::Otlp),
+    (&["result", "resource_spans"], Envelope::Otlp),
+    (&["batches"], Envelope::Otlp),
+    (&["trace", "resourceSpans"], Envelope::Tempo),
+    (&["trace", "batches"], Envelope::Tempo),
+];
+
 impl Envelope {
-    const ALL: [Self; 2] = [Self::Jaeger, Self::Search];
-
-    /// The keys that lead to its records.
-    pub(crate) fn path(self) -> &'static [&'static str] {
-        match self {
-            Self::Jaeger => &["data"],
-            Self::Search => &["hits", "hits"],
-        }
-    }
-
-    /// The envelope whose records lie at or under `key` of the object at `parent`.
-    pub(crate) fn through(parent: &[&str], key: &[u8]) -> Option<Self> {
-        Self::ALL.into_iter().find(|envelope| {
-            let rest = envelope.path().strip_prefix(parent).unwrap_or_default();
+    /// The envelope whose records lie at or under `key` of the object at `parent`, and their path.
+    pub(crate) fn through(parent: &[&str], key: &[u8]) -> Option<(&'static [&'static str], Self)> {
+        PATHS.iter().copied().find(|(path, _)| {
+            let rest = path.strip_prefix(parent).unwrap_or_default();
             rest.first().is_some_and(|next| next.as_bytes() == key)
         })
     }
@@ -40,7 +47,21 @@ impl Envelope {
 impl Page {
     /// Whether it bears on the answer being complete. Others need not be kept.
     pub(crate) fn has_news(&self) -> bool {
-        self.envelope == Envelope::Search || !matches!(self.jaeger_error(), Ok(None))
+        self.envelope == Envelope::Search || !matches!(self.shortfall(), Ok(None))
+    }
+
+    /// Why the answer is not complete, if it says so.
+    pub(crate) fn shortfall(&self) -> Result<Option<String>, Flaw> {
+        match self.envelope {
+            Envelope::Jaeger => self.jaeger_error(),
+            Envelope::Search => Ok(SearchReply::parse(&self.rest)?.shortfall()),
+            Envelope::Otlp => Ok(None),
+            Envelope::Tempo => {
+                let answer: Value = json::parse(&String::from_utf8_lossy(&self.rest))?;
+                let is_partial = answer["status"] == "PARTIAL" || answer["status"] == 1;
+                Ok(is_partial.then(|| format!("Tempo cut a trace short: {}", answer["message"])))
+            }
+        }
     }
 
     fn jaeger_error(&self) -> Result<Option<String>, Flaw> {
@@ -142,20 +163,17 @@ struct Search {
 impl SavedPages {
     pub(crate) fn add(&mut self, name: &str, page: &Page) -> Result<(), Error> {
         let broken = |flaw: Flaw| page.place.broken(name, flaw.cause);
-        let shortfall = match page.envelope {
-            Envelope::Jaeger => page.jaeger_error().map_err(broken)?,
-            Envelope::Search => {
-                let reply = SearchReply::parse(&page.rest).map_err(broken)?;
-                if let Some(total) = reply.total() {
-                    let key = (total, reply.hits.total["relation"] == "gte");
-                    let new = || Search { first_file: name.to_owned(), pages: BTreeMap::new() };
-                    let search = self.searches.entry(key).or_insert_with(new);
-                    let held = search.pages.entry(page.fingerprint).or_default();
-                    *held = page.records.max(*held);
-                }
-                reply.shortfall()
+        if page.envelope == Envelope::Search {
+            let reply = SearchReply::parse(&page.rest).map_err(broken)?;
+            if let Some(total) = reply.total() {
+                let key = (total, reply.hits.total["relation"] == "gte");
+                let new = || Search { first_file: name.to_owned(), pages: BTreeMap::new() };
+                let search = self.searches.entry(key).or_insert_with(new);
+                let held = search.pages.entry(page.fingerprint).or_default();
+                *held = page.records.max(*held);
             }
-        };
+        }
+        let shortfall = page.shortfall().map_err(broken)?;
         shortfall.map_or(Ok(()), |cause| Err(Error::PartialFile { name: name.to_owned(), cause }))
     }
 

@@ -83,6 +83,8 @@ struct Log<'a> {
 struct Process<'a> {
     #[serde(borrow, rename = "serviceName")]
     service_name: Text<'a>,
+    tags: Option<Vec<Tag<'a>>>,
+    tag: Option<BTreeMap<Text<'a>, &'a RawValue>>,
 }
 
 fn decode_trace(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
@@ -105,26 +107,35 @@ impl JaegerSpan<'_> {
         let process = process.ok_or_else(|| {
             Flaw::new(format!("span {:?} has no process to name its service", &*self.span_id))
         })?;
-        let mut attributes = Attributes::new(decoder.test_tags);
+        let mut attributes = Attributes::new(decoder.options);
+        for tag in process.tags.iter().flatten() {
+            attributes.add_of_process(&tag.key, || json::text_of(tag.value?));
+        }
+        for (key, value) in process.tag.iter().flatten() {
+            attributes.add_of_process(&key.replace('@', "."), || json::text_of(value));
+        }
         for tag in self.tags.iter().flatten() {
             attributes.add(&tag.key, || json::text_of(tag.value?));
         }
         for (key, value) in self.tag.iter().flatten() {
-            attributes.add_flattened(key, || json::text_of(value));
+            attributes.add(&key.replace('@', "."), || json::text_of(value));
         }
         for field in self.logs.iter().flatten().flat_map(|log| log.fields.iter().flatten()) {
             attributes.add_logged(&field.key, || json::text_of(field.value?));
         }
         let trace = TraceId::parse(&self.trace_id);
-        decoder.sink.span(&attributes.complete(Span {
-            trace,
-            id: SpanId::parse(&self.span_id),
-            parent: self.parent(trace),
-            service: &process.service_name,
-            name: &self.operation_name,
-            start: (self.start_time > 0).then_some(Time::from_micros(self.start_time)),
-            ..Span::default()
-        }));
+        decoder.emit(
+            &attributes,
+            Span {
+                trace,
+                id: SpanId::parse(&self.span_id),
+                parent: self.parent(trace),
+                service: &process.service_name,
+                name: &self.operation_name,
+                start: (self.start_time > 0).then_some(Time::from_micros(self.start_time)),
+                ..Span::default()
+            },
+        );
         Ok(())
     }
 

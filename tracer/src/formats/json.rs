@@ -48,8 +48,26 @@ impl Deref for Text<'_> {
 /// Reads `7`, `"7"` or `7.0`. Elasticsearch takes each for a long, and stores it as it was sent.
 pub(super) fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error> {
     let text = <&RawValue>::deserialize(deserializer)?.get().trim_matches('"');
-    let digits = text.strip_suffix(".0").unwrap_or(text);
-    digits.parse().map_err(|_| D::Error::custom(format!("{text:?} is not a whole number")))
+    integer(text).ok_or_else(|| D::Error::custom(format!("{text:?} is not a whole number")))
+}
+
+/// Reads `7`, and `7.0` or `7e3` as tools write it that hold every number as a float.
+#[expect(clippy::cast_possible_truncation, reason = "the value is whole and in range")]
+pub(super) fn integer(text: &str) -> Option<i64> {
+    text.strip_suffix(".0").unwrap_or(text).parse().ok().or_else(|| {
+        let float: f64 = text.parse().ok()?;
+        (float.fract() == 0.0 && float.abs() < i64::MAX as f64).then_some(float as i64)
+    })
+}
+
+/// The number of a protobuf enum's variant, which JSON gives as that number or as its name.
+pub(super) fn variant(json: &str, prefix: &str, names: &[&str]) -> Option<i32> {
+    let text = json.trim_matches('"');
+    text.parse().ok().or_else(|| {
+        let name = text.strip_prefix(prefix).unwrap_or(text);
+        let position = names.iter().position(|known| known.eq_ignore_ascii_case(name));
+        position.or((json == "null").then_some(0))?.try_into().ok()
+    })
 }
 
 /// A string's content, or any other value as it is written. `null` is nothing.
@@ -78,6 +96,10 @@ impl Keys {
 
     pub(super) fn any(&self, wanted: &[&str]) -> bool {
         wanted.iter().any(|key| self.has(key))
+    }
+
+    pub(super) fn are_among(&self, allowed: &[&str]) -> bool {
+        !self.0.is_empty() && self.0.iter().all(|key| allowed.contains(&key.as_str()))
     }
 
     pub(super) fn are(&self, wanted: &[&str]) -> bool {

@@ -15,7 +15,7 @@ use super::{
     Decoder, Format,
     json::{self, Flaw, Text},
 };
-use crate::{Reading, conventions::Attributes};
+use crate::{ReadOptions, Reading, conventions::Attributes};
 
 pub(super) const ROW: Format = Format {
     name: "SkyWalking endpoint relation",
@@ -106,10 +106,10 @@ impl HeldBack {
         self.rows.iter().filter(|row| row.name == "_abandoned").map(|row| &*row.service).min()
     }
 
-    /// Gives each row to `sink`. `zone` is for rows whose store showed none.
+    /// Gives each row to `sink`. The zone in `options` is for rows whose store showed none.
     pub(crate) fn release(
         self,
-        zone: Option<&TimeZone>,
+        options: &ReadOptions,
         sink: &mut dyn SpanSink,
         reading: &mut Reading,
     ) {
@@ -117,6 +117,7 @@ impl HeldBack {
             self.rows.iter().for_each(|_| sink.set_aside(Reason::Rollup));
             return;
         }
+        let zone = options.zone.as_ref();
         if zone.is_none() && self.rows.iter().any(|row| row.zone.is_none()) {
             reading.notices.push(Warning::new(
                 "traces-zone-assumed",
@@ -134,7 +135,7 @@ impl HeldBack {
         let utc = TimeZone::UTC;
         for row in &self.rows {
             let period = period_of(row.minute, row.zone.as_ref().or(zone).unwrap_or(&utc));
-            let attributes = Attributes::new(&[]);
+            let attributes = Attributes::new(options);
             let request = attributes.complete(Span {
                 trace: row.identity,
                 id: SpanId(1),

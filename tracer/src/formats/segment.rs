@@ -109,33 +109,36 @@ fn decode_stored(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
 }
 
 fn emit(segment: &Segment, span: &SegmentSpan, decoder: &mut Decoder<'_>) {
-    let mut attributes = Attributes::new(decoder.test_tags);
+    let mut attributes = Attributes::new(decoder.options);
     for tag in &span.tags {
         attributes.add(&tag.key, || Some(tag.value.as_str().into()));
     }
     let reference = span.references.first();
     let within = (span.parent >= 0).then(|| span_id(&segment.id, span.parent));
     let caller = reference.filter(|to| to.kind == CROSS_PROCESS).map(|to| to.service.as_str());
-    decoder.sink.span(&attributes.complete(Span {
-        trace: TraceId::parse(&segment.trace_id),
-        trace_label: Some(&segment.trace_id),
-        id: span_id(&segment.id, span.id),
-        parent: reference.map(|to| span_id(&to.segment, to.span)).or(within),
-        service: &segment.service,
-        kind: match (span.kind, span.layer) {
-            (ENTRY, HTTP_LAYER | UNKNOWN_LAYER) => SpanKind::Server,
-            (ENTRY, _) => SpanKind::Consumer,
-            (EXIT, MESSAGE_LAYER) => SpanKind::Producer,
-            (EXIT, _) => SpanKind::Client,
-            _ => SpanKind::Internal,
+    decoder.emit(
+        &attributes,
+        Span {
+            trace: TraceId::parse(&segment.trace_id),
+            trace_label: Some(&segment.trace_id),
+            id: span_id(&segment.id, span.id),
+            parent: reference.map(|to| span_id(&to.segment, to.span)).or(within),
+            service: &segment.service,
+            kind: match (span.kind, span.layer) {
+                (ENTRY, HTTP_LAYER | UNKNOWN_LAYER) => SpanKind::Server,
+                (ENTRY, _) => SpanKind::Consumer,
+                (EXIT, MESSAGE_LAYER) => SpanKind::Producer,
+                (EXIT, _) => SpanKind::Client,
+                _ => SpanKind::Internal,
+            },
+            name: &span.name,
+            start: (span.start_millis > 0).then_some(Time::from_millis(span.start_millis)),
+            error: span.is_error,
+            peer: Some(span.peer.as_str()).filter(|peer| !peer.is_empty()),
+            caller: caller.filter(|service| !service.is_empty()),
+            ..Span::default()
         },
-        name: &span.name,
-        start: (span.start_millis > 0).then_some(Time::from_millis(span.start_millis)),
-        error: span.is_error,
-        peer: Some(span.peer.as_str()).filter(|peer| !peer.is_empty()),
-        caller: caller.filter(|service| !service.is_empty()),
-        ..Span::default()
-    }));
+    );
 }
 
 /// Spans are numbered within their segment, so an id within the trace needs both.

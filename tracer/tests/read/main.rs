@@ -1,6 +1,7 @@
 //! Sources in, spans or a message out.
 
 mod files;
+mod otlp;
 mod skywalking;
 mod store;
 

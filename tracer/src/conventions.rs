@@ -1,8 +1,10 @@
 //! Turns any tracer's attributes and span names into the fields of a [`Span`].
 
 mod keys;
+mod lists;
+mod marks;
 mod names;
-mod test_tag;
+mod selection;
 #[cfg(test)]
 mod tests;
 
@@ -10,50 +12,66 @@ use std::borrow::Cow;
 
 use keys::Field;
 use model::{HandlerName, Span, SpanKind};
+use selection::Selection;
+
+use crate::ReadOptions;
 
 /// The attributes of one span that matter. Where several keys give a field, the best one is kept.
+#[derive(Clone)]
 pub(crate) struct Attributes<'a> {
     test_tags: &'a [String],
+    selection: Selection<'a>,
     fields: [Option<(u8, Cow<'a, str>)>; Field::COUNT],
 }
 
 impl<'a> Attributes<'a> {
-    pub(crate) fn new(test_tags: &'a [String]) -> Self {
-        Self { test_tags, fields: [const { None }; Field::COUNT] }
+    pub(crate) fn new(options: &'a ReadOptions) -> Self {
+        let (test_tags, selection) = (&options.test_tags, Selection::new(&options.filters));
+        Self { test_tags, selection, fields: [const { None }; Field::COUNT] }
     }
 
     /// Takes an attribute. Most are of no interest, so `value` is called only when needed. It gives
     /// a string's content, and any other value as JSON.
-    pub(crate) fn add(&mut self, key: &str, value: impl FnOnce() -> Option<Cow<'a, str>>) {
-        if let Some((rank, carrier)) = test_tag::carrier(key, self.test_tags) {
-            self.keep(Field::Test, rank, value().and_then(|value| carrier.test_id(value)));
-        } else if let Some((field, rank)) = keys::meaning(key) {
-            self.keep(field, rank, value().filter(|value| field.accepts(value)));
+    pub(crate) fn add(&mut self, key: &str, value: impl Fn() -> Option<Cow<'a, str>>) {
+        self.add_of_process(key, &value);
+        if let Some((field, rank)) = keys::meaning(key) {
+            if let Some(value) = value().filter(|value| field.accepts(value)) {
+                self.keep(field, rank, value);
+            }
+        } else if let Some(carrier) = marks::carrier(key, self.test_tags) {
+            let tags = self.test_tags;
+            match value() {
+                Some(Cow::Borrowed(value)) => {
+                    carrier.read(value, tags, &mut |field, rank, id| self.keep(field, rank, id));
+                }
+                Some(Cow::Owned(value)) => carrier.read(&value, tags, &mut |field, rank, id| {
+                    self.keep(field, rank, id.into_owned().into());
+                }),
+                None => {}
+            }
         }
     }
 
-    /// Takes an attribute whose key has `@` for each dot, as in Elasticsearch.
-    pub(crate) fn add_flattened(
-        &mut self,
-        key: &str,
-        value: impl FnOnce() -> Option<Cow<'a, str>>,
-    ) {
-        self.add(&key.replace('@', "."), value);
+    /// Takes an attribute of the span's resource or process, which says nothing about a request.
+    pub(crate) fn add_of_process(&mut self, key: &str, value: impl Fn() -> Option<Cow<'a, str>>) {
+        if self.selection.asks_for(key)
+            && let Some(value) = value()
+        {
+            self.selection.add(key, &value);
+        }
     }
 
     /// Takes a field of a span's log. Only OpenTracing's handler is read there: an application's
     /// own `url` or `method` says nothing about the span.
-    pub(crate) fn add_logged(&mut self, key: &str, value: impl FnOnce() -> Option<Cow<'a, str>>) {
+    pub(crate) fn add_logged(&mut self, key: &str, value: impl Fn() -> Option<Cow<'a, str>>) {
         if key.starts_with("handler.") {
             self.add(key, value);
         }
     }
 
-    fn keep(&mut self, field: Field, rank: u8, value: Option<Cow<'a, str>>) {
+    fn keep(&mut self, field: Field, rank: u8, value: Cow<'a, str>) {
         let kept = &mut self.fields[field as usize];
-        if let Some(value) = value.filter(|value| !value.is_empty())
-            && kept.as_ref().is_none_or(|(best, _)| rank < *best)
-        {
+        if !value.is_empty() && kept.as_ref().is_none_or(|(best, _)| rank < *best) {
             *kept = Some((rank, value));
         }
     }
@@ -68,6 +86,8 @@ impl<'a> Attributes<'a> {
             span.kind = self.get(Field::Kind).map_or(span.kind, keys::kind);
         }
         span.test = self.get(Field::Test);
+        span.run = self.get(Field::Run);
+        span.selected = self.selection.holds(span.service);
         span.error |= self.get(Field::Error).is_some();
         match span.kind {
             SpanKind::Server => {

@@ -177,11 +177,13 @@ impl Framer<'_> {
             self.copy_value()?;
             let envelope = Envelope::through(path, &self.record[key_start..self.record.len() - 1]);
             self.copy_byte(b':', "`:`")?;
-            let innermost = envelope.is_some_and(|it| it.path().len() == path.len() + 1);
+            let innermost = envelope.is_some_and(|(full, _)| full.len() == path.len() + 1);
             match (envelope, self.peek_copying()?) {
-                (Some(envelope), b'[' | b'n') if innermost => page = Some(self.page(envelope)?),
-                (Some(envelope), b'{') if !innermost => {
-                    page = self.object(&envelope.path()[..=path.len()])?.or(page);
+                (Some((_, envelope)), b'[' | b'n') if innermost => {
+                    page = Some(self.page(envelope)?);
+                }
+                (Some((full, _)), b'{') if !innermost => {
+                    page = self.object(&full[..=path.len()])?.or(page);
                 }
                 _ => self.copy_value()?,
             }

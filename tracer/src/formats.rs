@@ -3,11 +3,12 @@
 mod envelope;
 mod jaeger;
 mod json;
+mod otlp;
 mod relation;
 mod segment;
 
 use jiff::tz::TimeZone;
-use model::SpanSink;
+use model::{Span, SpanSink};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -15,7 +16,10 @@ pub(crate) use envelope::{Envelope, SavedPages, SearchReply};
 use json::{Flaw, Keys};
 pub(crate) use relation::{HeldBack, bucket_period, bucket_zone, minute_buckets};
 
-const FORMATS: &[&Format] = &[&jaeger::TRACE, &jaeger::SPAN, &segment::STORED, &relation::ROW];
+use crate::{ReadOptions, conventions::Attributes};
+
+const FORMATS: &[&Format] =
+    &[&otlp::RESOURCE_SPANS, &jaeger::TRACE, &jaeger::SPAN, &segment::STORED, &relation::ROW];
 
 /// A kind of JSON record.
 struct Format {
@@ -33,7 +37,7 @@ pub(crate) enum Outcome {
     Known,
     /// A search hit that holds something other than traces.
     OtherDocument,
-    /// An action line of a bulk file.
+    /// An action line of a bulk file, or OTLP that holds no span.
     Filler,
     Unknown,
 }
@@ -41,7 +45,7 @@ pub(crate) enum Outcome {
 /// One worker's means of decoding.
 pub(crate) struct Decoder<'a> {
     sink: &'a mut dyn SpanSink,
-    test_tags: &'a [String],
+    options: &'a ReadOptions,
     /// The format of the last record, which spares nearly every record its recognition.
     last: Option<&'static Format>,
     /// The zone of the current records' time buckets, if it is known.
@@ -56,8 +60,8 @@ struct Hit<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub(crate) fn new(sink: &'a mut dyn SpanSink, test_tags: &'a [String]) -> Self {
-        Self { sink, test_tags, last: None, zone: None, held_back: HeldBack::default() }
+    pub(crate) fn new(sink: &'a mut dyn SpanSink, options: &'a ReadOptions) -> Self {
+        Self { sink, options, last: None, zone: None, held_back: HeldBack::default() }
     }
 
     /// Decodes a record of any format, bare or as the `_source` of a search hit.
@@ -76,7 +80,14 @@ impl<'a> Decoder<'a> {
             return Err(Flaw::new("this is a store's error reply, not the traces"));
         }
         let is_action = keys.are(&["index"]) || keys.are(&["create"]);
-        Ok(if is_action { Outcome::Filler } else { Outcome::Unknown })
+        let is_spanless = keys.are_among(&["resource", "schemaUrl"])
+            || keys.any(&["resourceMetrics", "resourceLogs", "scopeMetrics", "scopeLogs"]);
+        Ok(if is_action || is_spanless { Outcome::Filler } else { Outcome::Unknown })
+    }
+
+    /// Gives the sink a span, of which the format has set what it has fields for.
+    fn emit(&mut self, attributes: &Attributes<'_>, outline: Span<'_>) {
+        self.sink.span(&attributes.complete(outline));
     }
 
     fn hit(&mut self, text: &str) -> Result<Outcome, Flaw> {
@@ -114,4 +125,5 @@ pub(crate) fn begins_known(fragment: &str) -> bool {
     let keys = Keys::of(fragment);
     claimant(&keys).is_some()
         || keys.any(&["traceID", "_index", "_source", "_shards", "_scroll_id"])
+        || keys.any(&["resource", "resourceSpans"])
 }

@@ -1,0 +1,127 @@
+//! OTLP as JSON. Protobuf's JSON form also allows the names in the schema, and `null` for a default.
+
+use model::Span;
+use serde::Deserialize;
+
+use super::{
+    STATUS_ERROR, UNNAMED_SERVICE,
+    value::{self, Id, KeyValue, Nanos},
+};
+use crate::{
+    conventions::Attributes,
+    formats::{
+        Decoder, Format,
+        json::{self, Flaw, Text},
+    },
+};
+
+pub(in crate::formats) const RESOURCE_SPANS: Format = Format {
+    name: "OTLP record",
+    claims: |keys| {
+        keys.any(&["scopeSpans", "instrumentationLibrarySpans"])
+            || keys.any(&["scope_spans", "instrumentation_library_spans"])
+    },
+    decode,
+};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ResourceSpans<'a> {
+    #[serde(borrow)]
+    resource: Option<Resource<'a>>,
+    #[serde(alias = "scope_spans")]
+    scope_spans: Option<Vec<ScopeSpans<'a>>>,
+    #[serde(alias = "instrumentation_library_spans")]
+    instrumentation_library_spans: Option<Vec<ScopeSpans<'a>>>,
+}
+
+#[derive(Deserialize)]
+struct Resource<'a> {
+    #[serde(borrow)]
+    attributes: Option<Vec<KeyValue<'a>>>,
+}
+
+#[derive(Deserialize)]
+struct ScopeSpans<'a> {
+    #[serde(borrow, alias = "instrumentationLibrary", alias = "instrumentation_library")]
+    scope: Option<Scope<'a>>,
+    spans: Option<Vec<OtlpSpan<'a>>>,
+}
+
+#[derive(Deserialize)]
+struct Scope<'a> {
+    #[serde(borrow)]
+    name: Option<Text<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct OtlpSpan<'a> {
+    #[serde(borrow, alias = "trace_id")]
+    trace_id: Option<Id<'a>>,
+    #[serde(alias = "span_id")]
+    span_id: Option<Id<'a>>,
+    #[serde(alias = "parent_span_id")]
+    parent_span_id: Option<Id<'a>>,
+    name: Option<Text<'a>>,
+    #[serde(default, deserialize_with = "value::span_kind")]
+    kind: i32,
+    #[serde(default, alias = "start_time_unix_nano")]
+    start_time_unix_nano: Nanos,
+    attributes: Option<Vec<KeyValue<'a>>>,
+    status: Option<Status>,
+}
+
+#[derive(Deserialize)]
+struct Status {
+    #[serde(default, deserialize_with = "value::status_code")]
+    code: i32,
+}
+
+impl<'a> ResourceSpans<'a> {
+    /// While the field was being renamed, senders wrote their spans under both names.
+    fn scopes(&self) -> Option<&[ScopeSpans<'a>]> {
+        let (new, old) = (self.scope_spans.as_deref(), &self.instrumentation_library_spans);
+        new.filter(|scopes| !scopes.is_empty()).or(old.as_deref()).or(new)
+    }
+}
+
+fn decode(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
+    let record: ResourceSpans<'_> = json::parse(text)?;
+    let scopes = record.scopes().ok_or_else(|| Flaw::new("it has no list of scopes"))?;
+    let (mut shared, mut service) = (Attributes::new(decoder.options), None);
+    for attribute in record.resource.iter().flat_map(|it| it.attributes.iter().flatten()) {
+        shared.add_of_process(&attribute.key, || attribute.text());
+        if &*attribute.key == "service.name" {
+            service = attribute.text();
+        }
+    }
+    let service = service.as_deref().unwrap_or(UNNAMED_SERVICE);
+    for ScopeSpans { scope, spans } in scopes {
+        let mut shared = shared.clone();
+        shared.add("otel.scope.name", || Some(scope.as_ref()?.name.as_deref()?.into()));
+        for span in spans.iter().flatten() {
+            let mut attributes = shared.clone();
+            for attribute in span.attributes.iter().flatten() {
+                attributes.add(&attribute.key, || attribute.text());
+            }
+            decoder.emit(&attributes, Span { service, ..span.outline() });
+        }
+    }
+    Ok(())
+}
+
+impl OtlpSpan<'_> {
+    fn outline(&self) -> Span<'_> {
+        Span {
+            trace: self.trace_id.as_ref().map(Id::trace).unwrap_or_default(),
+            id: self.span_id.as_ref().map(Id::span).unwrap_or_default(),
+            parent: self.parent_span_id.as_ref().map(Id::span).filter(|id| id.0 != 0),
+            kind: super::kind(self.kind),
+            name: self.name.as_deref().unwrap_or_default(),
+            start: super::start(self.start_time_unix_nano.0),
+            error: self.status.as_ref().is_some_and(|status| status.code == STATUS_ERROR),
+            ..Span::default()
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The scalars and attribute values of OTLP's JSON, in each spelling that its writers use.
+
+use std::{borrow::Cow, fmt};
+
+use base64::{
+    Engine,
+    engine::general_purpose::{STANDARD, URL_SAFE},
+};
+use model::{SpanId, TraceId};
+use serde::{
+    Deserialize, Deserializer,
+    de::{Error, IgnoredAny, MapAccess, Visitor},
+};
+use serde_json::value::RawValue;
+
+use crate::formats::json::{self, Text};
+
+#[derive(Deserialize)]
+pub(super) struct KeyValue<'a> {
+    #[serde(borrow, default)]
+    pub(super) key: Text<'a>,
+    value: Option<AnyValue<'a>>,
+}
+
+impl KeyValue<'_> {
+    pub(super) fn text(&self) -> Option<Cow<'_, str>> {
+        self.value.as_ref()?.text()
+    }
+}
+
+/// Only a string is decoded at once, since most other values are never looked at.
+enum AnyValue<'a> {
+    Empty,
+    String(Text<'a>),
+    Other(Sort, &'a RawValue),
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(field_identifier)]
+enum Sort {
+    #[serde(rename = "stringValue", alias = "string_value")]
+    String,
+    #[serde(rename = "intValue", alias = "int_value")]
+    Int,
+    #[serde(rename = "boolValue", alias = "bool_value")]
+    Bool,
+    #[serde(rename = "doubleValue", alias = "double_value")]
+    Double,
+    #[serde(rename = "arrayValue", alias = "array_value")]
+    Array,
+    #[serde(rename = "kvlistValue", alias = "kvlist_value")]
+    Map,
+    #[serde(rename = "bytesValue", alias = "bytes_value")]
+    Bytes,
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Deserialize)]
+struct Values<T> {
+    values: Option<Vec<T>>,
+}
+
+impl AnyValue<'_> {
+    /// A scalar as text, and a list as a JSON array of its scalars' texts.
+    fn text(&self) -> Option<Cow<'_, str>> {
+        let Self::Other(Sort::Array, list) = self else { return self.scalar() };
+        let values = serde_json::from_str::<Values<AnyValue<'_>>>(list.get()).ok()?.values?;
+        let texts: Vec<_> = values.iter().filter_map(AnyValue::scalar).collect();
+        serde_json::to_string(&texts).ok().map(Cow::Owned)
+    }
+
+    fn scalar(&self) -> Option<Cow<'_, str>> {
+        match self {
+            Self::String(text) => Some(Cow::Borrowed(text)),
+            Self::Other(Sort::Int | Sort::Bool | Sort::Double, value) => json::text_of(value),
+            _ => None,
+        }
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for AnyValue<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(AnyValueVisitor)
+    }
+}
+
+struct AnyValueVisitor;
+
+impl<'de> Visitor<'de> for AnyValueVisitor {
+    type Value = AnyValue<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(r#"a value such as {"stringValue": "…"}"#)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut value = None;
+        while let Some(sort) = map.next_key()? {
+            let found = match sort {
+                Sort::String => map.next_value::<Option<_>>()?.map(AnyValue::String),
+                Sort::Unknown => map.next_value::<IgnoredAny>().map(|_| None)?,
+                _ => map.next_value::<Option<_>>()?.map(|raw| AnyValue::Other(sort, raw)),
+            };
+            value = found.or(value);
+        }
+        Ok(value.unwrap_or(AnyValue::Empty))
+    }
+}
+
+/// An id: hex by OTLP's rules, and Base64 from a generic protobuf printer.
+#[derive(Deserialize)]
+pub(super) struct Id<'a>(#[serde(borrow)] Text<'a>);
+
+impl Id<'_> {
+    pub(super) fn trace(&self) -> TraceId {
+        self.base64().map_or_else(|| TraceId::parse(&self.0), TraceId::from)
+    }
+
+    pub(super) fn span(&self) -> SpanId {
+        let value = self.base64().and_then(|value| value.try_into().ok());
+        value.map_or_else(|| SpanId::parse(&self.0), SpanId)
+    }
+
+    /// Eight and sixteen bytes both need padding, which tells Base64 from hex.
+    fn base64(&self) -> Option<u128> {
+        let text = Some(&*self.0).filter(|text| text.ends_with('='))?;
+        let bytes = STANDARD.decode(text).or_else(|_| URL_SAFE.decode(text)).ok()?;
+        Some(bytes.iter().fold(0, |value, &byte| value << 8 | u128::from(byte)))
+    }
+}
+
+/// Nanoseconds since the epoch, as a string or a number.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Nanos(pub(super) u64);
+
+impl<'de> Deserialize<'de> for Nanos {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = <&RawValue>::deserialize(deserializer)?.get().trim_matches('"');
+        let nanos = if text == "null" { Some(0) } else { json::integer(text) };
+        let nanos = nanos.and_then(|nanos| nanos.try_into().ok());
+        nanos.map(Self).ok_or_else(|| D::Error::custom(format!("{text:?} is not nanoseconds")))
+    }
+}
+
+pub(super) fn span_kind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i32, D::Error> {
+    let names = ["UNSPECIFIED", "INTERNAL", "SERVER", "CLIENT", "PRODUCER", "CONSUMER"];
+    let text = <&RawValue>::deserialize(deserializer)?.get();
+    json::variant(text, "SPAN_KIND_", &names)
+        .ok_or_else(|| D::Error::custom(format!("{text} is not a kind of span")))
+}
+
+/// Early versions had a name for each of gRPC's codes, and the spans' HTTP status says as much.
+pub(super) fn status_code<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i32, D::Error> {
+    let text = <&RawValue>::deserialize(deserializer)?.get();
+    Ok(json::variant(text, "STATUS_CODE_", &["UNSET", "OK", "ERROR"]).unwrap_or(0))
+}

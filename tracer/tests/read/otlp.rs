@@ -1,0 +1,50 @@
+use super::*;
+
+const CALL: [&str; 2] = ["Client orders GET", "Server orders GET /a/7 < Client orders GET"];
+
+fn resource_spans() -> Value {
+    let attribute = |key, value| json!([{ "key": key, "value": { "stringValue": value } }]);
+    let client = json!({ "traceId": "0A", "spanId": "00000000000000ff", "name": "GET", "kind": 3 });
+    let server = json!({
+        "traceId": "0a", "spanId": "02", "parentSpanId": "00000000000000FF", "name": "GET",
+        "kind": 2, "startTimeUnixNano": "1000", "attributes": attribute("url.path", "/a/7"),
+    });
+    json!({
+        "resource": { "attributes": attribute("service.name", "orders") },
+        "scopeSpans": [{ "spans": [client, server] }],
+    })
+}
+
+#[test]
+fn every_wrapping_and_spelling_reads_the_same() {
+    let bare = resource_spans();
+    let request = json!({ "resourceSpans": [bare] });
+    let (resource, scopes) = (&bare["resource"], &bare["scopeSpans"]);
+    for text in [
+        bare.to_string(),
+        format!("{request}\n{{\"resourceMetrics\":[]}}\n"),
+        format!("{:#}", json!({ "result": request })),
+        json!({ "trace": request, "metrics": {} }).to_string(),
+        json!({ "batches": [{ "resource": {} }, bare] }).to_string(),
+        format!(r#"{{"scopeSpans":{scopes},"resource":{resource}}}"#),
+        format!(
+            r#"{{"resource":{resource},"scopeSpans":{scopes},"instrumentationLibrarySpans":{scopes}}}"#
+        ),
+        request.to_string().replace("scopeSpans", "instrumentationLibrarySpans"),
+        request.to_string().replace("00000000000000ff", "AAAAAAAAAP8="),
+        request.to_string().replace("\"kind\":2", "\"kind\":\"SPAN_KIND_SERVER\""),
+        request.to_string().replace("\"1000\"", "1e3").replace("SpanId", "_span_id"),
+    ] {
+        assert_eq!(read_text(&text), CALL, "{text}");
+    }
+}
+
+#[test]
+fn a_trace_that_tempo_cut_short_is_refused() {
+    let trace = json!({ "resourceSpans": [resource_spans()] });
+    let text = json!({ "trace": trace, "status": "PARTIAL", "message": "too large" }).to_string();
+    assert_eq!(
+        read_text(&text),
+        [r#"partial-answer: t.json is a partial answer: Tempo cut a trace short: "too large""#]
+    );
+}
