@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use crate::{
-    commands::{report, scan},
+    commands::{render, report, scan},
     config::Config,
     failure::{Exit, Result},
 };
@@ -33,6 +33,7 @@ Example:
 enum Command {
     Scan(scan::Scan),
     Report(report::Report),
+    Render(render::Render),
 }
 
 impl Cli {
@@ -41,6 +42,7 @@ impl Cli {
         match self.command {
             Command::Scan(scan) => scan.run(config()?),
             Command::Report(report) => report.run(config()?),
+            Command::Render(render) => render.run(config()?),
         }
     }
 }

@@ -1,4 +1,5 @@
 //! One module for each command.
 
+pub(crate) mod render;
 pub(crate) mod report;
 pub(crate) mod scan;

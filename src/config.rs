@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::{
     failure::{Failure, Result},
     files,
-    options::{Gates, Outputs, Sources, Tests, Traces, values},
+    options::{Gates, Outputs, Sources, Tests, Traces, Traffic, values},
 };
 
 const DEFAULT_FILE: &str = "spancov.toml";
@@ -22,6 +22,7 @@ pub(crate) struct Config {
     pub(crate) sources: Sources,
     pub(crate) traces: Traces,
     pub(crate) tests: Tests,
+    pub(crate) traffic: Traffic,
     pub(crate) gates: Gates,
     pub(crate) output: Outputs,
     /// What the sources cannot tell about each service, by its name in `spancov scan`.
@@ -81,6 +82,7 @@ impl Config {
         config.sources.anchor(folder);
         config.traces.anchor(folder);
         config.tests.anchor(folder);
+        config.traffic.anchor(folder);
         config.output.anchor(folder);
         Ok(config)
     }

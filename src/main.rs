@@ -9,6 +9,7 @@ mod measurement;
 mod options;
 mod output;
 mod progress;
+mod stored;
 mod terminal;
 
 use std::process::ExitCode;

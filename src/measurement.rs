@@ -1,16 +1,17 @@
 //! The pipeline from sources, traces and test reports to a coverage.
 
-use std::{num::NonZero, thread};
+use std::{num::NonZero, path::PathBuf, thread};
 
 use clap::Args;
-use matcher::{Scope, Setup, System};
-use model::{Coverage, TestRuns, TimeRange};
+use matcher::{Baseline, Ledger, Scope, Setup, System};
+use model::{Coverage, TestRuns, TimeRange, Warning};
+use tracer::Reading;
 use viz::Level;
 
 use crate::{
     config::Config,
     failure::{Failure, Result},
-    options::{Gates, Outputs, Sources, Tests, Traces},
+    options::{Gates, Idle, Outputs, Sources, Tests, Traces, Traffic},
     terminal,
 };
 
@@ -24,6 +25,8 @@ pub(crate) struct Measurement {
     pub(crate) traces: Traces,
     #[command(flatten)]
     pub(crate) tests: Tests,
+    #[command(flatten)]
+    pub(crate) traffic: Traffic,
     #[command(flatten)]
     pub(crate) output: Outputs,
     #[command(flatten)]
@@ -39,6 +42,7 @@ impl Measurement {
             sources: self.sources.or(file.sources),
             traces: self.traces.or(file.traces),
             tests: self.tests.or(file.tests),
+            traffic: self.traffic.or(file.traffic),
             output: self.output.or(file.output),
             gates: self.gates.or(file.gates),
         }
@@ -67,11 +71,16 @@ impl Measurement {
             let help = "give --traces PATH or URL, or `paths` under [traces] in spancov.toml";
             return Err(Failure::new("no-traces", "nothing says where the traces are", help));
         }
-        let mut ledgers = system.ledgers(thread::available_parallelism().map_or(1, NonZero::get));
-        let reading = self.traces.read(period_to_read(tests, range), &mut ledgers)?;
+        let (baseline, doubts) = self.baseline(system, tests)?;
+        let (ledgers, reading) =
+            self.read(system, &self.traces.paths, period_to_read(tests, range))?;
         let scope = Scope {
             tests,
             range,
+            filtered: !self.traffic.filters().is_empty(),
+            run: self.traffic.run_id.as_deref(),
+            tagged_only: self.traffic.tagged_only,
+            baseline,
             count: self.gates.counting(),
             suite: self.tests.suite.clone(),
             trace_sources: &reading.sources,
@@ -91,11 +100,64 @@ impl Measurement {
             let help = "narrow the [[exclude]] rules and `deployed = false` in spancov.toml";
             return Err(Failure::new("no-endpoints", "every endpoint is excluded", help));
         }
-        coverage.warnings.extend(reading.warnings);
+        coverage.warnings.extend(reading.warnings.into_iter().chain(doubts));
         coverage.notices.extend(reading.notices);
         coverage.warnings.sort();
         coverage.notices.sort();
         Ok(coverage)
+    }
+
+    fn read<'s>(
+        &self,
+        system: &'s System,
+        paths: &[PathBuf],
+        period: Option<TimeRange>,
+    ) -> Result<(Vec<Ledger<'s>>, Reading)> {
+        let mut ledgers = system.ledgers(thread::available_parallelism().map_or(1, NonZero::get));
+        let reading = self.traces.read(paths, period, self.traffic.filters(), &mut ledgers)?;
+        Ok((ledgers, reading))
+    }
+
+    /// What the idle system does, and what makes that doubtful.
+    fn baseline(
+        &self,
+        system: &System,
+        tests: Option<&TestRuns>,
+    ) -> Result<(Baseline, Vec<Warning>)> {
+        let (mut baseline, mut warnings) = (Baseline::default(), Vec::new());
+        for idle in &self.traffic.baseline {
+            let (paths, range) = match idle {
+                Idle::Recording(path) => (std::slice::from_ref(path), None),
+                Idle::Period(start, end) => {
+                    (&self.traces.paths[..], Some(self.tests.period("--baseline", start, end)?))
+                }
+            };
+            let mut windows =
+                tests.iter().flat_map(|runs| &runs.tests).flat_map(|test| &test.windows);
+            if let Some(range) = range.filter(|range| windows.any(|window| window.overlaps(*range)))
+            {
+                let message = format!("tests ran during the baseline, {range}");
+                return Err(Failure::new(
+                    "bad-range",
+                    message,
+                    "give a period in which the system was idle",
+                ));
+            }
+            let (ledgers, reading) = self.read(system, paths, range)?;
+            let scope =
+                Scope { range, filtered: !self.traffic.filters().is_empty(), ..Scope::default() };
+            if baseline.learn(system, ledgers, &scope) == 0 && range.is_none() {
+                let message =
+                    format!("the baseline {} holds no untagged trace", reading.sources.join(", "));
+                warnings.push(Warning::new(
+                    "empty-baseline",
+                    message,
+                    "record the idle system for longer than its slowest job's period",
+                ));
+            }
+            warnings.extend(reading.warnings.into_iter().filter(|_| range.is_none()));
+        }
+        Ok((baseline, warnings))
     }
 }
 

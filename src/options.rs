@@ -8,6 +8,7 @@ mod outputs;
 mod sources;
 mod test_reports;
 mod traces;
+mod traffic;
 pub(crate) mod values;
 
 pub(crate) use gates::Gates;
@@ -15,6 +16,7 @@ pub(crate) use outputs::{Destination, Outputs};
 pub(crate) use sources::Sources;
 pub(crate) use test_reports::Tests;
 pub(crate) use traces::Traces;
+pub(crate) use traffic::{Idle, Traffic};
 
 /// A list that was given as flags, else the one of the file.
 fn list_or<T>(flags: Vec<T>, file: Vec<T>) -> Vec<T> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
     Coverage, Edge, Endpoint, EndpointCoverage, Excluded, Method, Reason, Run, SCHEMA,
-    ServiceCoverage, SpanAccount, TestCoverage, TraceId, Tracing, Unmatched,
+    ServiceCoverage, SpanAccount, TestCoverage, TraceId, Tracing, Unmatched, Warning,
 };
 use xxhash_rust::xxh3::Xxh3;
 
@@ -29,6 +29,7 @@ pub(crate) fn assemble(
     let mut coverage = Coverage {
         schema: SCHEMA,
         count: scope.count,
+        tagged_only: scope.tagged_only,
         coarse: counts.coarse,
         revision: system.inventory.revision.clone(),
         runs: vec![run(roster, scope, &counts)],
@@ -57,10 +58,24 @@ pub(crate) fn assemble(
     coverage.warnings.extend(reports.into_iter().flat_map(|runs| runs.warnings.clone()));
     coverage.notices.extend(inventory.notices.iter().cloned().chain(advice.notices));
     coverage.notices.extend(reports.into_iter().flat_map(|runs| runs.notices.clone()));
+    coverage.notices.extend(several_runs(roster));
     coverage.warnings.sort();
     coverage.notices.sort();
+    for endpoint in &mut coverage.endpoints {
+        if scope.count.covers(&endpoint.traffic) {
+            endpoint.suites.extend(scope.suite.clone());
+        }
+    }
     metrics::derive(&mut coverage);
     coverage
+}
+
+fn several_runs(roster: &Roster) -> Option<Warning> {
+    let shown: Vec<_> = roster.runs.iter().take(5).map(String::as_str).collect();
+    let message =
+        format!("traces of {} runs count, among them {}", roster.runs.len(), shown.join(", "));
+    let help = "if only one of them is yours, name it with --run-id";
+    (shown.len() > 1).then(|| Warning::new("several-runs", message, help))
 }
 
 fn services(system: &System, books: &Books, counts: &Counts) -> Vec<ServiceCoverage> {
@@ -178,9 +193,7 @@ fn endpoint_coverage(
     let ambiguous = counts.ambiguous.finish();
     let callers = counts.callers.into_iter();
     EndpointCoverage {
-        endpoint,
-        covered: false,
-        flag: None,
+        tagged: counts.tagged,
         traffic: counts.traffic.finish(),
         ambiguous_tests: ambiguous.tests,
         ambiguous_hits: ambiguous.hits,
@@ -191,5 +204,6 @@ fn endpoint_coverage(
             .map(|(node, own)| (books.name(node, system).into(), own.finish()))
             .collect(),
         traces: counts.examples.iter().map(|&trace| books.trace_label(trace)).collect(),
+        ..endpoint.into()
     }
 }

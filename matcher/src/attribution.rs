@@ -3,9 +3,14 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
-use model::{Attribution, Reason, TestCoverage, TestIndex, TestRun, TimeRange, TraceId};
+use model::{Attribution, Reason, SETUP_ID, TestCoverage, TestIndex, TestRun, TraceId};
 
-use crate::{Scope, intern::Id, intervals::Intervals};
+use crate::{
+    Scope,
+    books::Books,
+    intervals::Intervals,
+    traces::{Marks, Traces},
+};
 
 /// The id of the one test that stands for all, where nothing tells tests apart.
 const ALL: &str = "(all)";
@@ -15,10 +20,11 @@ pub(crate) struct Roster {
     pub(crate) tests: Vec<TestRun>,
     windows: Intervals<TestIndex>,
     setups: Intervals<()>,
-    /// For each interned tag, the tests of that id.
+    /// For each interned tag, the tests of that id. That of a class's set-up has none.
     by_tag: Vec<Vec<TestIndex>>,
     by_trace: HashMap<TraceId, Vec<TestIndex>>,
-    range: Option<TimeRange>,
+    /// The ids of the runs that the admitted traces carry.
+    pub(crate) runs: BTreeSet<String>,
     fallback: Fallback,
 }
 
@@ -30,28 +36,24 @@ enum Fallback {
     All,
 }
 
-/// What a trace offers to tell its test by.
-pub(crate) struct Marks {
-    pub(crate) trace: TraceId,
-    /// The instant of its first span, or the bucket of a tally.
-    pub(crate) begins: Option<TimeRange>,
-    pub(crate) tag: Option<Id>,
-}
-
 /// The tests that a trace counts for. With none it counts for the suite alone, and with several it
 /// is ambiguous.
 #[derive(Default)]
 pub(crate) struct Owners {
     pub(crate) tests: Vec<TestIndex>,
+    /// Whether the trace named its test.
+    pub(crate) named: bool,
+    /// Whether it named its test or its run, and so is nobody else's.
     pub(crate) tagged: bool,
 }
 
 impl Roster {
-    pub(crate) fn new(scope: &Scope<'_>, tags: &[String]) -> Self {
+    pub(crate) fn new(scope: &Scope<'_>, books: &Books, traces: &Traces) -> Self {
+        let (tags, runs) = carried_ids(scope, books, traces);
         let mut tests = scope.tests.map(|runs| runs.tests.clone()).unwrap_or_default();
         let reported: BTreeSet<_> = tests.iter().map(|test| test.id.clone()).collect();
-        let unreported = tags.iter().filter(|tag| !reported.contains(*tag));
-        tests.extend(unreported.map(|tag| TestRun { id: tag.clone(), ..TestRun::default() }));
+        let unreported = tags.iter().filter(|&&tag| tag != SETUP_ID && !reported.contains(tag));
+        tests.extend(unreported.map(|&tag| TestRun { id: tag.into(), ..TestRun::default() }));
         let untold = scope.tests.is_none() && tags.is_empty();
         if untold {
             tests.push(TestRun { id: ALL.into(), ..TestRun::default() });
@@ -71,25 +73,27 @@ impl Roster {
                 by_trace.entry(trace).or_default().push(index);
             }
         }
-        let by_tag = tags.iter().map(|tag| by_id[tag.as_str()].clone()).collect();
+        let by_tag = books
+            .tags
+            .iter()
+            .map(|tag| by_id.get(tag.as_str()).cloned().unwrap_or_default())
+            .collect();
         let fallback = match scope.range {
             _ if untold => Fallback::All,
             Some(_) if windows.is_empty() => Fallback::Suite,
             _ => Fallback::Nobody,
         };
         let setups = Intervals::new(setups);
-        Self { tests, windows, setups, by_tag, by_trace, range: scope.range, fallback }
+        Self { tests, windows, setups, by_tag, by_trace, runs, fallback }
     }
 
     /// Fills in `owners`, or says why the trace does not count.
-    pub(crate) fn choose(&self, marks: &Marks, owners: &mut Owners) -> Result<(), Reason> {
+    pub(crate) fn choose(&self, marks: &Marks<'_>, owners: &mut Owners) -> Result<(), Reason> {
         owners.tests.clear();
-        if self.range.is_some_and(|range| !marks.begins.is_some_and(|at| range.overlaps(at))) {
-            return Err(Reason::OutsideTests);
-        }
         let named = marks.tag.map(|tag| &self.by_tag[tag.index()]);
         let named = named.or_else(|| self.by_trace.get(&marks.trace));
-        owners.tagged = named.is_some();
+        owners.named = named.is_some();
+        owners.tagged = owners.named || marks.run.is_some();
         if let Some(begins) = marks.begins
             && named.is_none_or(|named| named.len() > 1)
         {
@@ -106,7 +110,9 @@ impl Roster {
         owners.tests.dedup();
         match self.fallback {
             Fallback::All => owners.tests.push(0),
-            Fallback::Nobody if owners.tests.is_empty() && !self.in_setup(marks) => {
+            Fallback::Nobody
+                if owners.tests.is_empty() && !owners.tagged && !self.in_setup(marks) =>
+            {
                 return Err(Reason::OutsideTests);
             }
             _ => {}
@@ -114,7 +120,7 @@ impl Roster {
         Ok(())
     }
 
-    fn in_setup(&self, marks: &Marks) -> bool {
+    fn in_setup(&self, marks: &Marks<'_>) -> bool {
         let mut found = false;
         if let Some(begins) = marks.begins {
             self.setups.each_overlapping(begins, |()| found = true);
@@ -142,4 +148,24 @@ impl Roster {
             ..TestCoverage::default()
         }
     }
+}
+
+/// The test ids and the run ids on the traces that the scope admits. Those of other people's traces
+/// must not become tests of ours.
+fn carried_ids<'b>(
+    scope: &Scope<'_>,
+    books: &'b Books,
+    traces: &Traces,
+) -> (BTreeSet<&'b str>, BTreeSet<String>) {
+    if books.tags.is_empty() && books.runs.is_empty() {
+        return Default::default();
+    }
+    let shares = traces.share_out(|traces| {
+        let all = traces.map(|trace| Marks::of(trace, books));
+        let admitted = all.filter(|marks| scope.admits(marks).is_ok());
+        admitted.map(|marks| (marks.tag, marks.run)).collect::<BTreeSet<_>>()
+    });
+    let pairs = || shares.iter().flatten();
+    let tags = pairs().filter_map(|(tag, _)| Some(books.tags[tag.as_ref()?.index()].as_str()));
+    (tags.collect(), pairs().filter_map(|(_, run)| run.map(str::to_owned)).collect())
 }

@@ -20,6 +20,7 @@ pub(crate) struct Tables {
     pub(crate) names: Interner<String>,
     pub(crate) outcomes: Interner<Outcome>,
     pub(crate) tags: Interner<String>,
+    pub(crate) runs: Interner<String>,
 }
 
 /// A node of the dependency graph.
@@ -44,6 +45,7 @@ pub(crate) struct Books {
     pub(crate) sources: Vec<Source>,
     pub(crate) outcomes: Vec<Outcome>,
     pub(crate) tags: Vec<String>,
+    pub(crate) runs: Vec<String>,
     pub(crate) set_aside: BTreeMap<Reason, u64>,
     trace_labels: Vec<HashMap<TraceId, Box<str>>>,
 }
@@ -55,6 +57,7 @@ impl Books {
             sources: sources(system, tables.names.values()),
             outcomes: tables.outcomes.values(),
             tags: tables.tags.values(),
+            runs: tables.runs.values(),
             set_aside: BTreeMap::new(),
             trace_labels: Vec::new(),
         };

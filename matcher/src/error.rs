@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use model::{Diagnostic, Time, TimeRange};
+use model::{Diagnostic, Reason, Time, TimeRange};
 
 use crate::{Scope, join::Counts};
 
@@ -45,6 +45,9 @@ impl Error {
                         clients, and check that their agents instrument the web server";
             return error("no-requests", message, help);
         }
+        if let Some(error) = Self::all_set_aside(counts) {
+            return error;
+        }
         let seen = counts.spans_period.or(scope.available);
         match (wanted, seen) {
             (Some(wanted), Some(seen)) => Self::apart(wanted, seen, read, scope),
@@ -70,6 +73,34 @@ impl Error {
                 error("untimed-tests", message, help)
             }
         }
+    }
+
+    /// An option of the user's turned away every request that might have counted.
+    fn all_set_aside(counts: &Counts) -> Option<Self> {
+        const WAYS_OUT: [(Reason, &str); 4] = [
+            (
+                Reason::Untagged,
+                "send test ids with the requests (docs/test-ids.md), or leave out --tagged-only",
+            ),
+            (Reason::Background, "take the baseline while no test runs"),
+            (Reason::OtherRun, "check --run-id, and that the tests send it as test.run"),
+            (
+                Reason::Filtered,
+                "check the key and the value of --where against a span of the tests",
+            ),
+        ];
+        let (reason, help, requests) = WAYS_OUT
+            .iter()
+            .find_map(|&(reason, help)| Some((reason, help, *counts.reasons.get(&reason)?)))?;
+        let message = format!(
+            "no request counts: {requests} of {} are set aside as {}",
+            counts.requests,
+            reason.slug()
+        );
+        // Where others were let through and missed the tests' times, those are the story.
+        let decisive = matches!(reason, Reason::Untagged | Reason::Background)
+            || !counts.reasons.contains_key(&Reason::OutsideTests);
+        decisive.then(|| Self { code: "all-set-aside", message, help: help.into() })
     }
 
     fn apart(wanted: TimeRange, seen: TimeRange, read: u64, scope: &Scope<'_>) -> Self {

@@ -1,24 +1,24 @@
 //! Joins records into traces, in parallel, and counts the requests of each.
 
+mod baseline;
 mod counts;
 mod requests;
 mod tree;
 
-use std::{sync::Mutex, time::Duration};
-
-use model::{Counting, Reason, SpanKind, TestIndex, Time, TimeRange, TraceId};
-use rayon::prelude::*;
+use model::{Counting, Reason, SpanKind, TestIndex, TimeRange};
 use xxhash_rust::xxh3::xxh3_64;
 
+pub use baseline::Baseline;
 pub(crate) use counts::{Counts, EndpointCounts, Miss};
 use requests::Served;
 use tree::Tree;
 
 use crate::{
     Scope, System,
-    attribution::{Marks, Owners, Roster},
-    books::{Books, Node, Partition},
+    attribution::{Owners, Roster},
+    books::{Books, Node},
     outcome::{Answer, Record},
+    traces::{Marks, Traces},
 };
 
 pub(crate) fn join(
@@ -26,55 +26,39 @@ pub(crate) fn join(
     books: &Books,
     roster: &Roster,
     scope: &Scope<'_>,
-    partitions: Vec<Partition>,
+    traces: &Traces,
 ) -> Counts {
     let empty = || Counts::new(system, books, roster);
-    // One set of counts for each thread, since a set is as large as the inventory.
-    let queue = Mutex::new(partitions);
-    let next = || queue.lock().ok()?.pop();
-    let work = |_| {
-        let mut worker = Worker {
-            system,
-            books,
-            roster,
-            count: scope.count,
-            counts: empty(),
-            owners: Owners::default(),
-        };
+    let shares = traces.share_out(|traces| {
+        let mut worker =
+            Worker { system, books, roster, scope, counts: empty(), owners: Owners::default() };
         let mut tree = Tree::new(books);
-        while let Some(partition) = next() {
-            let mut records = partition.concat();
-            drop(partition);
-            records.sort_unstable_by_key(|record| (record.trace, record.id));
-            // Spans without a trace id have nothing in common.
-            for trace in records.chunk_by(|a, b| a.trace == b.trace && a.trace != TraceId::NONE) {
-                tree.rebuild(trace);
-                worker.count_trace(trace, &tree);
-            }
+        for trace in traces {
+            tree.rebuild(trace);
+            worker.count_trace(trace, &tree);
         }
         worker.counts
-    };
-    let workers = (0..rayon::current_num_threads()).into_par_iter();
-    workers.map(work).reduce_with(Counts::absorb).unwrap_or_else(empty)
+    });
+    shares.into_iter().reduce(Counts::absorb).unwrap_or_else(empty)
 }
 
 struct Worker<'a> {
     system: &'a System,
     books: &'a Books,
     roster: &'a Roster,
-    count: Counting,
+    scope: &'a Scope<'a>,
     counts: Counts,
     owners: Owners,
 }
 
 impl Worker<'_> {
     fn count_trace(&mut self, records: &[Record], tree: &Tree<'_>) {
-        let marks = self.marks(records);
-        let chosen = self.roster.choose(&marks, &mut self.owners);
+        let marks = Marks::of(records, self.books);
         self.counts.read += records.len() as u64;
         self.counts.set_aside(Reason::Duplicate, records.len() - tree.spans.len());
         self.counts.spans_period = hull(self.counts.spans_period, marks.begins);
-        for span in &tree.spans {
+        // A service of another environment says nothing of the agent in this one.
+        for span in tree.spans.iter().filter(|_| marks.selected || !self.scope.filtered) {
             self.counts.sources[span.outcome.source.index()].spans += 1;
         }
 
@@ -86,7 +70,7 @@ impl Worker<'_> {
         self.counts.set_aside(Reason::NotARequest, tree.spans.len() - servers - inferred);
         self.counts.requests += served.len() as u64;
 
-        if let Err(reason) = chosen {
+        if let Err(reason) = self.claim(&marks, tree, &served) {
             self.counts.set_aside(reason, served.len());
             for endpoint in served.iter().filter_map(|request| request.endpoint.ok()) {
                 self.counts.endpoints[endpoint].outside_tests += 1;
@@ -104,17 +88,24 @@ impl Worker<'_> {
         self.count_calls(tree, &served);
     }
 
-    fn marks(&self, records: &[Record]) -> Marks {
-        let period = |record: &Record| self.books.outcomes[record.outcome.index()].period;
-        let first = records.iter().filter(|r| r.start != Time::MAX).min_by_key(|r| r.start);
-        let begins = first.map(|first| TimeRange {
-            start: first.start,
-            end: first.start.plus(period(first).unwrap_or(Duration::from_micros(1))),
-        });
-        // Where the tags of a trace disagree, the one nearest to the test is the earliest.
-        let tags = records.iter().filter_map(|record| Some((record.start, record.tag?)));
-        let tag = tags.min_by_key(|&(start, tag)| (start, &self.books.tags[tag.index()]));
-        Marks { trace: records[0].trace, begins, tag: tag.map(|(_, tag)| tag) }
+    /// Finds the trace's owners, or says why it does not count.
+    fn claim(
+        &mut self,
+        marks: &Marks<'_>,
+        tree: &Tree<'_>,
+        served: &[Served<'_>],
+    ) -> Result<(), Reason> {
+        self.scope.admits(marks)?;
+        self.roster.choose(marks, &mut self.owners)?;
+        if self.owners.tagged {
+            Ok(())
+        } else if self.scope.baseline.holds(self.system, tree, served) {
+            Err(Reason::Background)
+        } else if self.scope.tagged_only {
+            Err(Reason::Untagged)
+        } else {
+            Ok(())
+        }
     }
 
     fn count_request(&mut self, request: &Served<'_>) {
@@ -133,8 +124,10 @@ impl Worker<'_> {
             }
             Ok(endpoint) => {
                 let tests = if self.covers(answer) { &self.owners.tests[..] } else { &[] };
+                let tagged = self.owners.tagged && self.covers(answer);
                 let counts = &mut self.counts.endpoints[endpoint];
-                counts.add(request, test, self.owners.tagged);
+                counts.add(request, test);
+                counts.tagged |= tagged;
                 if self.owners.tests.len() > 1 {
                     counts.add_ambiguous(tests);
                 }
@@ -144,7 +137,7 @@ impl Worker<'_> {
     }
 
     fn covers(&self, answer: Answer) -> bool {
-        self.count == Counting::Any || !answer.failed()
+        self.scope.count == Counting::Any || !answer.failed()
     }
 
     /// The test that gets the credit for a request with this answer.

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use foldhash::HashMap;
 use model::{Method, Reason, RequestPath, Span, SpanKind, SpanSink, Time, TraceId};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     System,
@@ -28,6 +29,7 @@ pub struct Ledger<'s> {
     hosts: Memo<String, Option<ServiceId>>,
     outcomes: Memo<Outcome, Id>,
     tags: Memo<String, Id>,
+    runs: Memo<String, Id>,
 }
 
 /// What a ledger has written down.
@@ -54,6 +56,7 @@ impl<'s> Ledger<'s> {
             hosts: Memo::default(),
             outcomes: Memo::default(),
             tags: Memo::default(),
+            runs: Memo::default(),
         }
     }
 
@@ -69,9 +72,11 @@ impl<'s> Ledger<'s> {
             callee: None,
             caller: span.caller.map(|caller| self.name(caller).0),
             wildcard_route: false,
+            run: span.run.map(|run| self.runs.get(run, || self.tables.runs.id(run.to_owned()))),
+            selected: span.selected,
             period,
         };
-        let mut path = 0;
+        let mut path = if span.parent.is_none() { xxh3_64(span.name.as_bytes()) } else { 0 };
         match span.kind {
             SpanKind::Server => path = self.judge_request(span, resolved, &mut outcome),
             SpanKind::Client => self.judge_call(span, &mut outcome),

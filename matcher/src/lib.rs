@@ -43,12 +43,15 @@ mod routes;
 mod samples;
 mod setup;
 mod system;
+mod traces;
 
 use model::Coverage;
 
 pub use error::Error;
 pub use exclusion::{Exclusion, Glob};
+pub use join::Baseline;
 pub use ledger::Ledger;
+pub use metrics::restore;
 pub use setup::{Scope, ServiceSetup, Setup};
 pub use system::System;
 
@@ -61,8 +64,9 @@ pub fn measure(
     scope: &Scope<'_>,
 ) -> Result<Coverage, Error> {
     let (books, partitions) = books::Books::close(system, ledgers);
-    let roster = attribution::Roster::new(scope, &books.tags);
-    let counts = join::join(system, &books, &roster, scope, partitions);
+    let traces = traces::Traces::sort(partitions);
+    let roster = attribution::Roster::new(scope, &books, &traces);
+    let counts = join::join(system, &books, &roster, scope, &traces);
     if counts.requests_in_tests == 0 {
         return Err(Error::explain(&counts, scope, !books.tags.is_empty()));
     }

@@ -1,11 +1,27 @@
 //! The figures that follow from the hits of each endpoint.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
-    Attribution, Counting, Coverage, EndpointCoverage, Flag, Percent, Ratio, Spread, Statistics,
-    TestStatus,
+    Attribution, Coverage, EndpointCoverage, Flag, Percent, Ratio, Spread, Statistics,
+    SuiteCoverage, TestStatus,
 };
+
+/// Makes a coverage that was read from a file safe to work with: checks what it refers to, sorts
+/// it, and works out the fields that the least of files leaves out.
+pub fn restore(coverage: &mut Coverage) -> Result<(), String> {
+    let known = coverage.tests.len();
+    for tests in coverage.test_lists() {
+        tests.sort_unstable();
+        tests.dedup();
+        if let Some(last) = tests.last().filter(|&&last| last as usize >= known) {
+            return Err(format!("it refers to test {last}, and lists only {known} tests"));
+        }
+    }
+    coverage.endpoints.sort_by(|a, b| a.endpoint.sort_key().cmp(&b.endpoint.sort_key()));
+    derive(coverage);
+    Ok(())
+}
 
 /// Works out every ratio, flag and statistic anew from the endpoints' traffic.
 pub(crate) fn derive(coverage: &mut Coverage) {
@@ -16,8 +32,7 @@ pub(crate) fn derive(coverage: &mut Coverage) {
     let mut by_service = BTreeMap::<String, Ratio>::new();
     for endpoint in &mut coverage.endpoints {
         let traffic = &endpoint.traffic;
-        let not_counted = if coverage.count == Counting::Success { traffic.errors } else { 0 };
-        endpoint.covered = traffic.hits > not_counted;
+        endpoint.covered = coverage.count.covers(traffic);
         endpoint.ambiguous_tests.retain(|test| traffic.tests.binary_search(test).is_err());
         endpoint.flag = flag(endpoint);
         for &test in &endpoint.traffic.tests {
@@ -34,6 +49,9 @@ pub(crate) fn derive(coverage: &mut Coverage) {
         service.ratio = by_service.get(&service.service.name).copied().unwrap_or_default();
     }
     coverage.suite = Ratio::count(coverage.endpoints.iter().map(|endpoint| endpoint.covered));
+    let tagged = Ratio::count(coverage.endpoints.iter().map(|endpoint| endpoint.tagged));
+    coverage.tagged = Some(tagged).filter(|tagged| tagged.covered > 0);
+    coverage.suites = suites(coverage);
     let measured = coverage
         .tests
         .iter()
@@ -42,6 +60,18 @@ pub(crate) fn derive(coverage: &mut Coverage) {
         services: spread(coverage.services.iter().map(|service| service.ratio)),
         tests: spread(measured.map(|test| test.ratio)),
     };
+}
+
+fn suites(coverage: &Coverage) -> Vec<SuiteCoverage> {
+    let labels: BTreeSet<_> = coverage.runs.iter().filter_map(|run| run.suite.as_ref()).collect();
+    let endpoints = || coverage.endpoints.iter().map(|endpoint| &endpoint.suites);
+    let suite = |label: &String| SuiteCoverage {
+        label: label.clone(),
+        ratio: Ratio::count(endpoints().map(|suites| suites.contains(label))),
+        only: Ratio::count(endpoints().map(|suites| matches!(&suites[..], [one] if one == label)))
+            .covered,
+    };
+    labels.into_iter().map(suite).collect()
 }
 
 fn flag(endpoint: &EndpointCoverage) -> Option<Flag> {

@@ -17,7 +17,8 @@ pub(crate) struct Record {
     pub(crate) parent: SpanId,
     /// `Time::MAX` where the span has none.
     pub(crate) start: Time,
-    /// On a server span, a hash of its path: the key to its text, if that was sampled.
+    /// On a server span, a hash of its path: the key to its text, if that was sampled. On any other
+    /// span without a parent, a hash of its name.
     pub(crate) path: u64,
     pub(crate) outcome: Id,
     pub(crate) tag: Option<Id>,
@@ -41,6 +42,8 @@ pub(crate) struct Outcome {
     pub(crate) caller: Option<Id>,
     /// Whether its route is a wildcard, as on a proxy.
     pub(crate) wildcard_route: bool,
+    pub(crate) run: Option<Id>,
+    pub(crate) selected: bool,
     /// For a tally, the length of its bucket.
     pub(crate) period: Option<Duration>,
 }

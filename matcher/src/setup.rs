@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use model::{Counting, TestRuns, TimeRange};
+use model::{Counting, Reason, TestRuns, TimeRange};
 
-use crate::Exclusion;
+use crate::{Baseline, Exclusion, traces::Marks};
 
 /// What the sources cannot tell about a system.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +43,14 @@ pub struct Scope<'a> {
     pub tests: Option<&'a TestRuns>,
     /// Only traces that begin in this range count.
     pub range: Option<TimeRange>,
+    /// Whether only traces with a selected span count.
+    pub filtered: bool,
+    /// A trace that carries another run's id does not count.
+    pub run: Option<&'a str>,
+    /// Whether only tagged traces count.
+    pub tagged_only: bool,
+    /// An untagged trace of a kind that it holds does not count.
+    pub baseline: Baseline,
     /// Which hits cover an endpoint.
     pub count: Counting,
     /// The label of the suite.
@@ -51,4 +59,20 @@ pub struct Scope<'a> {
     pub trace_sources: &'a [String],
     /// What the stores hold, where they had nothing in the range that was asked for.
     pub available: Option<TimeRange>,
+}
+
+impl Scope<'_> {
+    /// Whether a trace is of this environment, this run and this time.
+    pub(crate) fn admits(&self, marks: &Marks<'_>) -> Result<(), Reason> {
+        if self.filtered && !marks.selected {
+            Err(Reason::Filtered)
+        } else if self.run.zip(marks.run).is_some_and(|(own, carried)| own != carried) {
+            Err(Reason::OtherRun)
+        } else if self.range.is_some_and(|range| !marks.begins.is_some_and(|at| range.overlaps(at)))
+        {
+            Err(Reason::OutsideTests)
+        } else {
+            Ok(())
+        }
+    }
 }

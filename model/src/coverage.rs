@@ -19,12 +19,21 @@ pub struct Coverage {
     pub schema: u32,
     /// The endpoints that any test reached, out of all.
     pub suite: Ratio,
+    /// The endpoints that tagged requests reached, out of all, where any request was tagged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tagged: Option<Ratio>,
+    /// The figures of each labelled suite.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suites: Vec<SuiteCoverage>,
     /// How coverage is spread over services and tests.
     #[serde(default)]
     pub statistics: Statistics,
     /// Which hits cover an endpoint.
     #[serde(default)]
     pub count: Counting,
+    /// Whether only tagged requests count.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tagged_only: bool,
     /// Whether some hits come from per-minute counts, where a hit stands for one request or more.
     #[serde(default)]
     pub coarse: bool,
@@ -69,6 +78,17 @@ pub struct Coverage {
     pub spans: SpanAccount,
 }
 
+impl Coverage {
+    /// Every list of positions in `tests`.
+    pub fn test_lists(&mut self) -> impl Iterator<Item = &mut Vec<TestIndex>> {
+        let of_endpoints = self.endpoints.iter_mut().flat_map(|endpoint| {
+            let callers = endpoint.callers.values_mut().map(|traffic| &mut traffic.tests);
+            [&mut endpoint.traffic.tests, &mut endpoint.ambiguous_tests].into_iter().chain(callers)
+        });
+        of_endpoints.chain(self.edges.iter_mut().map(|edge| &mut edge.traffic.tests))
+    }
+}
+
 /// Which hits cover an endpoint.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -78,6 +98,13 @@ pub enum Counting {
     Any,
     /// Only hits that were not answered with an error.
     Success,
+}
+
+impl Counting {
+    /// Whether one of these requests covers their endpoint.
+    pub fn covers(self, traffic: &Traffic) -> bool {
+        traffic.hits > if self == Self::Success { traffic.errors } else { 0 }
+    }
 }
 
 /// One measurement of one suite.
@@ -91,6 +118,18 @@ pub struct Run {
     /// From the first to the last request that counted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub period: Option<TimeRange>,
+}
+
+/// The result of the runs that share a label.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct SuiteCoverage {
+    /// The label.
+    pub label: String,
+    /// The endpoints that it covers, out of all.
+    #[serde(flatten)]
+    pub ratio: Ratio,
+    /// How many of them no other suite covers.
+    pub only: u64,
 }
 
 /// How coverage is spread.
@@ -213,6 +252,12 @@ pub struct EndpointCoverage {
     /// Whether it counts as covered.
     #[serde(default)]
     pub covered: bool,
+    /// Whether a tagged request covers it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tagged: bool,
+    /// The labels of the suites that cover it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suites: Vec<String>,
     /// Why its hits prove less than they seem to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flag: Option<Flag>,
@@ -240,6 +285,27 @@ pub struct EndpointCoverage {
     /// The ids of a few traces that hit it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub traces: Vec<String>,
+}
+
+impl From<Endpoint> for EndpointCoverage {
+    /// An endpoint that no request has reached.
+    fn from(endpoint: Endpoint) -> Self {
+        Self {
+            endpoint,
+            covered: false,
+            tagged: false,
+            suites: Vec::new(),
+            flag: None,
+            traffic: Traffic::default(),
+            ambiguous_tests: Vec::new(),
+            ambiguous_hits: 0,
+            inferred_hits: 0,
+            outside_tests: 0,
+            statuses: BTreeMap::new(),
+            callers: BTreeMap::new(),
+            traces: Vec::new(),
+        }
+    }
 }
 
 /// Some requests, and the tests that made them.

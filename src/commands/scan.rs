@@ -35,10 +35,7 @@ pub(crate) struct Scan {
 
 impl Scan {
     pub(crate) fn run(mut self, config: Config) -> Result<Exit> {
-        // The formats of the config file are those of a coverage.
-        let mut file_output = config.output;
-        file_output.formats.clear();
-        let plan = Plan::new(&self.output.or(file_output), Kind::Inventory)?;
+        let plan = Plan::new(&self.output.or_options_of(config.output), Kind::Inventory)?;
         self.sources.paths.extend(self.folders);
         let mut sources = self.sources.or(config.sources);
         if sources.is_empty() {

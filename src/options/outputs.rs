@@ -33,6 +33,12 @@ impl Outputs {
         Self { formats: list_or(self.formats, file.formats), full: self.full || file.full }
     }
 
+    /// The formats of the config file are for the commands that measure; its options are for all.
+    pub(crate) fn or_options_of(self, mut file: Self) -> Self {
+        file.formats.clear();
+        self.or(file)
+    }
+
     pub(crate) fn anchor(&mut self, folder: &Path) {
         for file in self.formats.iter_mut().filter_map(|destination| destination.file.as_mut()) {
             *file = folder.join(&file);

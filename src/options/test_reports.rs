@@ -75,21 +75,35 @@ impl Tests {
 
     /// What `--since` and `--until` say.
     pub(crate) fn range(&self) -> Result<Option<TimeRange>> {
-        let time = |flag: &str, text: Option<&str>, open: Time| {
-            let Some(text) = text else { return Ok(open) };
-            suite::parse_time(text, self.zone.as_ref().map(|zone| &zone.0)).map_err(|error| {
-                let help = "write it as 2026-03-02T10:00:00Z, or give its zone with --tests-zone";
-                Failure::new("bad-range", format!("{flag}: {error}"), help)
-            })
+        let time = |flag, text: &Option<String>| {
+            text.as_ref().map(|text| self.time(flag, text)).transpose()
         };
-        let range = TimeRange {
-            start: time("--since", self.since.as_deref(), Time::MIN)?,
-            end: time("--until", self.until.as_deref(), Time::MAX)?,
-        };
-        if range.start >= range.end {
-            let message = format!("--until {} is not after --since {}", range.end, range.start);
-            return Err(Failure::new("bad-range", message, "check both times and their zones"));
+        match (time("--since", &self.since)?, time("--until", &self.until)?) {
+            (None, None) => Ok(None),
+            (start, end) => {
+                ordered("--since and --until", start.unwrap_or(Time::MIN), end.unwrap_or(Time::MAX))
+                    .map(Some)
+            }
         }
-        Ok((self.since.is_some() || self.until.is_some()).then_some(range))
     }
+
+    /// Two times that were given to `flag`, in the zone of the tests.
+    pub(crate) fn period(&self, flag: &str, start: &str, end: &str) -> Result<TimeRange> {
+        ordered(flag, self.time(flag, start)?, self.time(flag, end)?)
+    }
+
+    fn time(&self, flag: &str, text: &str) -> Result<Time> {
+        suite::parse_time(text, self.zone.as_ref().map(|zone| &zone.0)).map_err(|error| {
+            let help = "write it as 2026-03-02T10:00:00Z, or give its zone with --tests-zone";
+            Failure::new("bad-range", format!("{flag}: {error}"), help)
+        })
+    }
+}
+
+fn ordered(flags: &str, start: Time, end: Time) -> Result<TimeRange> {
+    if start >= end {
+        let message = format!("{flags}: the end, {end}, is not after the start, {start}");
+        return Err(Failure::new("bad-range", message, "check both times and their zones"));
+    }
+    Ok(TimeRange { start, end })
 }

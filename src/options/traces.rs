@@ -66,7 +66,9 @@ impl Traces {
     /// Reads every file, and what the stores hold around `period`, into the sinks.
     pub(crate) fn read(
         &self,
+        paths: &[PathBuf],
         period: Option<TimeRange>,
+        filters: Vec<(String, String)>,
         sinks: &mut [impl SpanSink],
     ) -> Result<Reading> {
         let source = |path: PathBuf| {
@@ -76,14 +78,13 @@ impl Traces {
                 Source::Path(path)
             }
         };
-        let sources: Vec<_> =
-            files::expand(&self.paths, "--traces")?.into_iter().map(source).collect();
+        let sources: Vec<_> = files::expand(paths, "--traces")?.into_iter().map(source).collect();
         let margin = self.margin.map_or(DEFAULT_MARGIN, |margin| margin.0);
         let options = ReadOptions {
             range: period.map(|period| period.widened(margin)),
             zone: self.zone.clone().map(|zone| zone.0),
             test_tags: self.test_tags.clone(),
-            filters: Vec::new(),
+            filters,
         };
         let bar = Bar::new();
         Ok(tracer::read(&sources, &options, sinks, &|progress| bar.show(&progress))?)

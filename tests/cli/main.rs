@@ -5,3 +5,4 @@ mod outputs;
 mod report;
 mod sandbox;
 mod scan;
+mod traffic;

@@ -45,3 +45,11 @@ fn a_closed_pipe_ends_quietly_and_keeps_the_gate() {
     assert_eq!((quiet.status.code(), quiet.stderr.len()), (Some(0), 0));
     assert_eq!(run("report --fail-under 90").status.code(), Some(1));
 }
+
+#[test]
+fn a_saved_coverage_renders_as_the_measurement_did() {
+    let sandbox = Sandbox::example();
+    let measured = sandbox.run("report -o saved.json");
+    assert_eq!(sandbox.run("render saved.json").stdout, measured.stdout);
+    assert_eq!(sandbox.run("render saved.json -o json").stdout, sandbox.read("saved.json"));
+}

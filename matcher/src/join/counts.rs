@@ -42,7 +42,7 @@ pub(crate) struct EndpointCounts {
     pub(crate) traffic: TrafficCounts,
     pub(crate) ambiguous: TrafficCounts,
     pub(crate) inferred: u64,
-    pub(crate) tagged: TrafficCounts,
+    pub(crate) tagged: bool,
     pub(crate) outside_tests: u64,
     pub(crate) statuses: BTreeMap<u16, u64>,
     pub(crate) callers: BTreeMap<Node, TrafficCounts>,
@@ -113,7 +113,7 @@ impl Counts {
     pub(super) fn count_tests(&mut self, owners: &Owners, trace: TraceId, spans: u64) {
         let largest = (owners.tests.len() == 1).then_some((spans, trace));
         for &test in &owners.tests {
-            self.tests[test as usize].absorb(TestCounts { spans, tagged: owners.tagged, largest });
+            self.tests[test as usize].absorb(TestCounts { spans, tagged: owners.named, largest });
         }
     }
 
@@ -145,12 +145,9 @@ fn add_up<K: Ord>(sums: &mut BTreeMap<K, u64>, more: BTreeMap<K, u64>) {
 }
 
 impl EndpointCounts {
-    pub(super) fn add(&mut self, request: &Served<'_>, test: Option<TestIndex>, tagged: bool) {
+    pub(super) fn add(&mut self, request: &Served<'_>, test: Option<TestIndex>) {
         self.traffic.add(request.answer, test);
         self.inferred += u64::from(request.inferred);
-        if tagged {
-            self.tagged.add(request.answer, None);
-        }
         if let Some(status) = request.answer.status {
             *self.statuses.entry(status).or_default() += 1;
         }
@@ -180,7 +177,7 @@ impl EndpointCounts {
     fn absorb(&mut self, other: Self) {
         self.traffic.absorb(other.traffic);
         self.ambiguous.absorb(other.ambiguous);
-        self.tagged.absorb(other.tagged);
+        self.tagged |= other.tagged;
         self.inferred += other.inferred;
         self.outside_tests += other.outside_tests;
         add_up(&mut self.statuses, other.statuses);

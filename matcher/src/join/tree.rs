@@ -28,7 +28,7 @@ pub(super) struct Linked<'b> {
     pub(super) anchor: Option<usize>,
     /// On a client span: whether a server span, or another client span of the call, lies under it.
     pub(super) answered: bool,
-    parent: Option<usize>,
+    pub(super) parent: Option<usize>,
     progress: Progress,
 }
 

@@ -14,6 +14,8 @@ use model::*;
 pub(crate) struct Case<'a> {
     pub(crate) endpoints: &'a str,
     pub(crate) spans: &'a str,
+    /// The spans of the baseline.
+    pub(crate) idle: &'a str,
     pub(crate) tests: Option<TestRuns>,
     pub(crate) setup: Setup,
     pub(crate) scope: Scope<'a>,
@@ -60,15 +62,16 @@ impl Case<'_> {
     pub(crate) fn measure(&self, workers: usize) -> Result<Coverage, matcher::Error> {
         let endpoints = rows(self.endpoints).map(|row| endpoint(&row)).collect();
         let system = System::new(Inventory { endpoints, ..Inventory::default() }, &self.setup);
-        let mut ledgers = system.ledgers(workers);
-        for (number, row) in rows(self.spans).enumerate() {
-            feed(&mut ledgers[number % workers], number, &row);
-        }
-        matcher::measure(
-            &system,
-            ledgers,
-            &Scope { tests: self.tests.as_ref(), ..self.scope.clone() },
-        )
+        let read = |spans| {
+            let mut ledgers = system.ledgers(workers);
+            for (number, row) in rows(spans).enumerate() {
+                feed(&mut ledgers[number % workers], number, &row);
+            }
+            ledgers
+        };
+        let mut scope = Scope { tests: self.tests.as_ref(), ..self.scope.clone() };
+        scope.baseline.learn(&system, read(self.idle), &Scope::default());
+        matcher::measure(&system, read(self.spans), &scope)
     }
 
     #[expect(clippy::needless_pass_by_value, reason = "`expect![…]` reads better without an `&`")]
@@ -129,6 +132,9 @@ fn feed(sink: &mut impl SpanSink, number: usize, row: &[&str]) {
         }),
         caller: get("caller"),
         test: get("test"),
+        run: get("run"),
+        name: get("name").unwrap_or_default(),
+        selected: get("env") == Some("ours"),
         ..Span::default()
     };
     match get("bucket") {

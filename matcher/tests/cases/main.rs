@@ -6,3 +6,4 @@ mod fixture;
 mod laws;
 mod routes;
 mod traces;
+mod traffic;

@@ -5,7 +5,9 @@ use std::{
     io::{self, Write},
 };
 
-use model::{Counting, Coverage, Reason, ServiceCoverage, SpanAccount, Statistics, Tracing};
+use model::{
+    Counting, Coverage, Reason, ServiceCoverage, SpanAccount, Statistics, SuiteCoverage, Tracing,
+};
 
 use super::{
     endpoints,
@@ -15,13 +17,14 @@ use super::{
 };
 use crate::{
     Options,
-    words::{counted, grouped, service_notes},
+    words::{counted, grouped, percent, service_notes},
 };
 
 pub(crate) fn write(coverage: &Coverage, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let page = &mut Page { options, out };
     services(page, &coverage.services)?;
     tests_run::write(page, &coverage.tests)?;
+    suites(page, &coverage.suites)?;
     statistics(page, &coverage.statistics)?;
     endpoints::gaps(page, coverage)?;
     endpoints::excluded(page, coverage)?;
@@ -43,6 +46,16 @@ fn services(page: &mut Page<'_>, services: &[ServiceCoverage]) -> io::Result<()>
         vec![Cell::left(&service.service.name), counts, percent, bar, notes]
     });
     page.table(header, rows.collect(), LONG)
+}
+
+fn suites(page: &mut Page<'_>, suites: &[SuiteCoverage]) -> io::Result<()> {
+    let header = vec![Cell::left("Suite"), Cell::right("Covered"), Cell::right("Coverage")];
+    let rows = suites.iter().map(|suite| {
+        let [counts, percent, bar] = Cell::figures(suite.ratio);
+        let only = Cell::left(format!("{} by this suite alone", suite.only)).styled(DIM);
+        vec![Cell::left(&suite.label), counts, percent, bar, only]
+    });
+    page.table(header, rows.filter(|_| suites.len() > 1).collect(), LONG)
 }
 
 fn statistics(page: &mut Page<'_>, statistics: &Statistics) -> io::Result<()> {
@@ -79,6 +92,11 @@ fn total(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
     }
     if coverage.count == Counting::Success {
         writeln!(out, "Only requests that succeeded count (--count success).")?;
+    }
+    if coverage.tagged_only {
+        writeln!(out, "Only tagged requests count (--tagged-only).")?;
+    } else if let Some(tagged) = coverage.tagged {
+        writeln!(out, "By tagged requests alone: {} ({tagged} endpoints)", percent(tagged))?;
     }
     let suite = coverage.suite;
     match suite.percent() {

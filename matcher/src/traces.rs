@@ -1,0 +1,72 @@
+//! The records of all ledgers, sorted into traces.
+
+use std::time::Duration;
+
+use model::{Time, TimeRange, TraceId};
+use rayon::prelude::*;
+
+use crate::{
+    books::{Books, Partition},
+    intern::Id,
+    outcome::Record,
+};
+
+pub(crate) struct Traces(Vec<Vec<Record>>);
+
+impl Traces {
+    pub(crate) fn sort(partitions: Vec<Partition>) -> Self {
+        let sorted = partitions.into_par_iter().map(|pieces| {
+            let mut records = pieces.concat();
+            records.sort_unstable_by_key(|record| (record.trace, record.id));
+            records
+        });
+        Self(sorted.collect())
+    }
+
+    /// Gives each thread its share of the traces, each sorted by span id. There is one result for
+    /// each thread and no more, since a result can be as large as the inventory.
+    pub(crate) fn share_out<R: Send>(
+        &self,
+        work: impl Fn(&mut dyn Iterator<Item = &[Record]>) -> R + Sync,
+    ) -> Vec<R> {
+        // Spans without a trace id have nothing in common.
+        let together = |a: &Record, b: &Record| a.trace == b.trace && a.trace != TraceId::NONE;
+        let shares = self.0.par_chunks(self.0.len().div_ceil(rayon::current_num_threads()));
+        shares.map(|share| work(&mut share.iter().flat_map(|one| one.chunk_by(together)))).collect()
+    }
+}
+
+/// What a trace offers to tell its test by.
+pub(crate) struct Marks<'b> {
+    pub(crate) trace: TraceId,
+    /// The instant of its first span, or the bucket of a tally.
+    pub(crate) begins: Option<TimeRange>,
+    pub(crate) tag: Option<Id>,
+    pub(crate) run: Option<&'b str>,
+    /// Whether any of its spans passes the user's filter.
+    pub(crate) selected: bool,
+}
+
+impl<'b> Marks<'b> {
+    pub(crate) fn of(records: &[Record], books: &'b Books) -> Self {
+        let outcome = |record: &Record| &books.outcomes[record.outcome.index()];
+        let first = records.iter().filter(|r| r.start != Time::MAX).min_by_key(|r| r.start);
+        let begins = first.map(|first| TimeRange {
+            start: first.start,
+            end: first.start.plus(outcome(first).period.unwrap_or(Duration::from_micros(1))),
+        });
+        // Where the tags of a trace disagree, the one nearest to the test is the earliest.
+        let tags = records.iter().filter_map(|record| Some((record.start, record.tag?)));
+        let tag = tags.min_by_key(|&(start, tag)| (start, &books.tags[tag.index()]));
+        let runs = records.iter().filter_map(|record| {
+            Some((record.start, books.runs[outcome(record).run?.index()].as_str()))
+        });
+        Self {
+            trace: records[0].trace,
+            begins,
+            tag: tag.map(|(_, tag)| tag),
+            run: runs.min().map(|(_, run)| run),
+            selected: records.iter().any(|record| outcome(record).selected),
+        }
+    }
+}
