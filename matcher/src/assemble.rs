@@ -37,6 +37,8 @@ pub(crate) fn assemble(
         tests: tests(books, roster, scope, &counts),
         edges: edges(system, books, &counts),
         calls: system.inventory.calls.clone(),
+        broken_calls: system.inventory.broken_calls.clone(),
+        unknown_calls: system.inventory.unknown_calls.clone(),
         unresolved: system.inventory.unresolved.clone(),
         spans: account(books, &counts, &advice.gateways),
         ..Coverage::default()
@@ -130,6 +132,7 @@ fn edges(system: &System, books: &Books, counts: &Counts) -> Vec<Edge> {
         .map(|(from, to, own)| Edge {
             from: name(from),
             to: name(to),
+            declared: false,
             traffic: own.clone().finish(),
         })
         .collect();

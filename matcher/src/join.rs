@@ -2,6 +2,7 @@
 
 mod baseline;
 mod counts;
+mod gateway;
 mod requests;
 mod tree;
 
@@ -65,7 +66,8 @@ impl Worker<'_> {
         let served = requests::served(self.system, tree);
         let servers =
             tree.spans.iter().filter(|span| span.outcome.kind == SpanKind::Server).count();
-        let inferred = served.iter().filter(|request| request.inferred).count();
+        let inferred =
+            served.iter().filter(|one| one.span.outcome.kind != SpanKind::Server).count();
         self.counts.set_aside(Reason::Nested, servers + inferred - served.len());
         self.counts.set_aside(Reason::NotARequest, tree.spans.len() - servers - inferred);
         self.counts.requests += served.len() as u64;
@@ -117,6 +119,9 @@ impl Worker<'_> {
         self.counts.coarse |= span.outcome.period.is_some();
         if let Some(caller) = request.caller.filter(|&caller| caller != node) {
             self.counts.edge(caller, node).add(answer, test);
+        }
+        if let Some(caller) = request.gateway_caller.filter(|&caller| caller != span.node) {
+            self.counts.edge(caller, span.node).add(answer, test);
         }
         match request.endpoint {
             Ok(endpoint) if self.system.exclusions[endpoint].is_some() => {

@@ -70,6 +70,7 @@ impl<'s> Ledger<'s> {
             answer: Answer { status: span.status.filter(|&code| code >= 100), marked: span.error },
             verdict: Verdict::NOTHING,
             callee: None,
+            routed: None,
             caller: span.caller.map(|caller| self.name(caller).0),
             wildcard_route: false,
             run: span.run.map(|run| self.runs.get(run, || self.tables.runs.id(run.to_owned()))),
@@ -119,6 +120,9 @@ impl<'s> Ledger<'s> {
             Some(resolved) => self.system.judge(resolved.service, &request),
             None => Verdict::Miss(Reason::UnknownService),
         };
+        if let (Some(gateway), Verdict::Miss(Reason::Gateway)) = (resolved, &outcome.verdict) {
+            outcome.routed = self.system.routed(gateway.service, span, outcome);
+        }
         let hash = request.path_hash();
         let settled = matches!(
             outcome.verdict,

@@ -60,6 +60,7 @@ pub(crate) fn derive(coverage: &mut Coverage) {
         services: spread(coverage.services.iter().map(|service| service.ratio)),
         tests: spread(measured.map(|test| test.ratio)),
     };
+    crate::dependencies::derive(coverage);
 }
 
 fn suites(coverage: &Coverage) -> Vec<SuiteCoverage> {

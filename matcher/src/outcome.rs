@@ -38,6 +38,8 @@ pub(crate) struct Outcome {
     pub(crate) verdict: Verdict,
     /// On a client span, the declared service that its host names.
     pub(crate) callee: Option<ServiceId>,
+    /// On a gateway's server span, the endpoint with no agent to which its routes lead.
+    pub(crate) routed: Option<(ServiceId, EndpointId)>,
     /// On a server span, the traced name of its caller, where the source gives it.
     pub(crate) caller: Option<Id>,
     /// Whether its route is a wildcard, as on a proxy.

@@ -7,6 +7,7 @@ use model::{Endpoint, Inventory, RequestPath, Service, Warning};
 use crate::{
     Ledger, ServiceSetup, Setup,
     books::Tables,
+    forwarding::Forwarding,
     names::{self, Names},
     routes::Routes,
 };
@@ -21,6 +22,7 @@ pub struct System {
     pub(crate) inventory: Inventory,
     pub(crate) services: Vec<Member>,
     pub(crate) names: Names,
+    pub(crate) forwarding: Forwarding,
     /// For each endpoint, what excludes it.
     pub(crate) exclusions: Vec<Option<Exclusion>>,
 }
@@ -45,6 +47,7 @@ impl System {
         let services = gateways.map(|(name, _)| Service::named(name)).collect();
         let mut inventory =
             Inventory::join([inventory, Inventory { services, ..Inventory::default() }]);
+        setup.link_calls(&mut inventory);
         inventory.warnings.extend(unknown_services(&inventory, setup));
         inventory.notices.extend(unused_exclusions(&inventory, setup));
 
@@ -52,7 +55,8 @@ impl System {
             .map(|service| Member::new(service, &inventory.endpoints, setup))
             .collect();
         let exclusions = inventory.endpoints.iter().map(|one| exclusion(one, setup)).collect();
-        Self { names: Names::new(&services), inventory, services, exclusions }
+        let forwarding = Forwarding::new(&services);
+        Self { names: Names::new(&services), forwarding, inventory, services, exclusions }
     }
 
     /// A sink for each of `workers` threads.

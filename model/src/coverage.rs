@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Call, Endpoint, Percent, Ratio, Service, TestStatus, TimeRange, Unresolved, Warning, is_default,
+    Call, Dependencies, Endpoint, OpenCall, Percent, Ratio, Service, Signature, TestStatus,
+    TimeRange, Unresolved, Warning, is_default,
 };
 
 /// A test's position in [`Coverage::tests`].
@@ -58,6 +59,18 @@ pub struct Coverage {
     /// The calls that the sources declare.
     #[serde(default)]
     pub calls: Vec<Call>,
+    /// The calls that match no endpoint of the service that they call.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub broken_calls: Vec<OpenCall>,
+    /// The calls whose target cannot be worked out, or lies outside the system.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unknown_calls: Vec<OpenCall>,
+    /// The declared pairs of a calling service and a target endpoint that tests exercised.
+    #[serde(default)]
+    pub dependencies: Dependencies,
+    /// The endpoints that no call, route or request reaches. Empty if no call or route is known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub removal_candidates: Vec<Signature>,
     /// The requests of tests that fit no endpoint.
     #[serde(default)]
     pub unmatched: Vec<Unmatched>,
@@ -351,6 +364,9 @@ pub struct Edge {
     pub from: String,
     /// The called service.
     pub to: String,
+    /// Whether a call in the sources, or a gateway's route, declares it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub declared: bool,
     /// The requests, whether or not they fit an endpoint.
     #[serde(flatten)]
     pub traffic: Traffic,

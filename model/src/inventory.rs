@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Method, PathTemplate, SCHEMA, Warning, is_default};
+use crate::{Call, GatewayRoute, Method, OpenCall, PathTemplate, SCHEMA, Warning, is_default};
 
 /// The services of a system and their endpoints.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +23,12 @@ pub struct Inventory {
     /// The calls that services make to each other.
     #[serde(default)]
     pub calls: Vec<Call>,
+    /// The calls that match no endpoint of the service that they call.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub broken_calls: Vec<OpenCall>,
+    /// The calls whose target cannot be worked out, or lies outside the system.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unknown_calls: Vec<OpenCall>,
     /// What looked like a mapping and could not be resolved.
     #[serde(default)]
     pub unresolved: Vec<Unresolved>,
@@ -42,6 +48,8 @@ impl Default for Inventory {
             services: Vec::new(),
             endpoints: Vec::new(),
             calls: Vec::new(),
+            broken_calls: Vec::new(),
+            unknown_calls: Vec::new(),
             unresolved: Vec::new(),
             warnings: Vec::new(),
             notices: Vec::new(),
@@ -68,6 +76,8 @@ impl Inventory {
                 }
             }
             whole.calls.extend(part.calls);
+            whole.broken_calls.extend(part.broken_calls);
+            whole.unknown_calls.extend(part.unknown_calls);
             whole.unresolved.extend(part.unresolved);
             whole.warnings.extend(part.warnings);
             whole.notices.extend(part.notices);
@@ -78,7 +88,7 @@ impl Inventory {
         whole.services = services.into_values().collect();
         whole.endpoints = endpoints.into_values().collect();
         whole.endpoints.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
-        sort_and_dedup(&mut whole.calls);
+        whole.link_calls(&BTreeMap::new());
         sort_and_dedup(&mut whole.unresolved);
         sort_and_dedup(&mut whole.warnings);
         sort_and_dedup(&mut whole.notices);
@@ -105,6 +115,12 @@ pub struct Service {
     /// Whether it forwards requests to other services.
     #[serde(default, skip_serializing_if = "is_default")]
     pub gateway: bool,
+    /// The routes by which it does, in the order in which they are tried.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub routes: Vec<GatewayRoute>,
+    /// Its `server.port`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub port: Option<u16>,
     /// Where its actuator lives, if not under `/actuator`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub actuator_path: Option<String>,
@@ -228,25 +244,6 @@ pub enum ParameterLocation {
     /// Anywhere else.
     #[serde(other)]
     Other,
-}
-
-/// A place in the sources where one service calls another.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-pub struct Call {
-    /// The calling service.
-    pub from: String,
-    /// The called service.
-    pub to: String,
-    /// The target endpoint's method.
-    pub method: Method,
-    /// The target endpoint's template.
-    pub path: String,
-    /// The file of the call.
-    #[serde(default)]
-    pub file: String,
-    /// The line where the call starts.
-    #[serde(default)]
-    pub line: u32,
 }
 
 /// A mapping, or a whole file, whose endpoints are missing from the inventory.

@@ -13,8 +13,10 @@
 //! assert!(template.matches(RequestPath::parse("http://shop/orders/7?full=1").segments()));
 //! ```
 
+mod calls;
 mod coverage;
 mod diagnostic;
+mod gateway;
 mod inventory;
 mod method;
 mod ratio;
@@ -26,8 +28,10 @@ mod template_index;
 mod test_runs;
 mod time;
 
+pub use calls::*;
 pub use coverage::*;
 pub use diagnostic::{Diagnostic, Warning};
+pub use gateway::{Gateway, GatewayRoute, Rewrite};
 pub use inventory::*;
 pub use method::Method;
 pub use ratio::{Percent, Ratio};

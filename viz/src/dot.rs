@@ -35,7 +35,7 @@ pub(crate) fn write(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> 
             r#"  "{name}" [label="{name}\nnot in the inventory", shape=ellipse, style=dotted];"#
         )?;
     }
-    for Edge { from, to, traffic } in &coverage.edges {
+    for Edge { from, to, traffic, .. } in &coverage.edges {
         let label = match traffic.errors {
             0 => grouped(traffic.hits),
             errors => format!("{} ({} failed)", grouped(traffic.hits), grouped(errors)),

@@ -22,6 +22,8 @@ pub(crate) struct Served<'t> {
     pub(super) endpoint: Result<EndpointId, Reason>,
     pub(super) answer: Answer,
     pub(super) caller: Option<Node>,
+    /// Where a gateway's span stands for the request that it forwarded, who called the gateway.
+    pub(super) gateway_caller: Option<Node>,
     /// Whether it is known only from its caller's span.
     pub(super) inferred: bool,
     /// Whether its service passed it on as it came, as a proxy does.
@@ -59,6 +61,7 @@ pub(super) fn served<'t>(system: &System, tree: &'t Tree<'t>) -> Vec<Served<'t>>
         serving[position] = Some(requests.len());
         requests.push(request);
     }
+    super::gateway::infer(tree, &serving, &mut requests);
     requests.sort_unstable_by_key(|request| request.position);
     requests
 }
@@ -124,6 +127,7 @@ fn settle<'t>(
         endpoint,
         answer: span.outcome.answer,
         caller: anchor.map(|anchor| anchor.node).or(named_caller),
+        gateway_caller: None,
         inferred: false,
         forwarded: span.outcome.wildcard_route,
     }
@@ -146,6 +150,7 @@ fn inferred<'t>(tree: &'t Tree<'t>, position: usize) -> Option<Served<'t>> {
         endpoint: Ok(endpoint),
         answer: span.outcome.answer,
         caller: Some(span.node),
+        gateway_caller: None,
         inferred: true,
         forwarded: false,
     })

@@ -1,0 +1,106 @@
+//! Sets what the sources declare beside what the traces show.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use model::{
+    Call, Counting, Coverage, Dependencies, Dependency, Edge, EndpointCoverage, Gateway, Ratio,
+    Signature, Tracing, Traffic,
+};
+
+/// Works out the declared edges, dependency coverage and the candidates for removal anew.
+pub(crate) fn derive(coverage: &mut Coverage) {
+    let gateways = gateways(coverage);
+    declare_edges(coverage, &gateways);
+    coverage.dependencies = dependencies(coverage);
+    coverage.removal_candidates = removal_candidates(coverage, &gateways);
+}
+
+pub(crate) fn gateways(coverage: &Coverage) -> Vec<(String, Gateway)> {
+    let services = || coverage.services.iter().map(|one| &one.service);
+    let names: Vec<_> = services().map(|service| service.name.as_str()).collect();
+    let routing = services().filter(|service| !service.routes.is_empty());
+    routing.map(|service| (service.name.clone(), Gateway::new(service, &names))).collect()
+}
+
+fn declare_edges(coverage: &mut Coverage, gateways: &[(String, Gateway)]) {
+    let calls = coverage.calls.iter().map(|call| (&*call.from, &**first_stop(call)));
+    // Discovery also routes to registries and the like, which would only clutter the graph.
+    let serving: BTreeSet<_> = coverage.endpoints.iter().map(|e| &*e.endpoint.service).collect();
+    let routes = gateways.iter().flat_map(|(name, gateway)| {
+        gateway.targets().filter(|to| serving.contains(to)).map(move |to| (name.as_str(), to))
+    });
+    let observed = coverage.edges.drain(..).filter(|edge| edge.traffic.hits > 0);
+    let mut edges: BTreeMap<_, _> = observed
+        .map(|edge| ((edge.from.clone(), edge.to.clone()), Edge { declared: false, ..edge }))
+        .collect();
+    for (from, to) in calls.chain(routes).filter(|(from, to)| from != to) {
+        let unseen = || Edge { from: from.into(), to: to.into(), ..Edge::default() };
+        edges.entry((from.into(), to.into())).or_insert_with(unseen).declared = true;
+    }
+    coverage.edges = edges.into_values().collect();
+}
+
+fn first_stop(call: &Call) -> &String {
+    call.via.as_ref().unwrap_or(&call.to)
+}
+
+fn dependencies(coverage: &Coverage) -> Dependencies {
+    // What a service without an agent sends cannot be seen, so it would read as never exercised.
+    let unseen: BTreeSet<_> = (coverage.services.iter())
+        .filter(|one| matches!(one.tracing, Tracing::NotDeployed | Tracing::Inferred))
+        .map(|one| &one.service.name)
+        .collect();
+    let endpoints: BTreeMap<_, _> =
+        coverage.endpoints.iter().map(|one| (one.endpoint.sort_key(), one)).collect();
+    let mut pairs = BTreeMap::<_, Dependency>::new();
+    for call in coverage.calls.iter().filter(|call| !unseen.contains(&call.from)) {
+        let key = (call.to.as_str(), call.path.as_str(), call.method);
+        let Some(target) = endpoints.get(&key) else { continue };
+        let traffic = observed(coverage, call, target);
+        let not_counted = if coverage.count == Counting::Success { traffic.errors } else { 0 };
+        if pairs.get(&(&call.from, key)).is_none_or(|known| !known.covered) {
+            let Call { from, to, method, path, .. } = call.clone();
+            let covered = traffic.hits > not_counted;
+            let pair = Dependency { from, to, method, path, covered, traffic };
+            pairs.insert((&call.from, key), pair);
+        }
+    }
+    let ratio = Ratio::count(pairs.values().map(|pair| pair.covered));
+    Dependencies { ratio, pairs: pairs.into_values().collect() }
+}
+
+/// Behind a gateway the caller is hidden, so there a test must have made both hops.
+fn observed(coverage: &Coverage, call: &Call, target: &EndpointCoverage) -> Traffic {
+    let through = |gateway: &String| {
+        let first = coverage.edges.iter().find(|e| e.from == call.from && e.to == *gateway)?;
+        let mut second = target.callers.get(gateway)?.clone();
+        second.tests.retain(|test| first.traffic.tests.contains(test));
+        second.hits = second.hits.min(first.traffic.hits);
+        second.errors = second.errors.min(first.traffic.errors);
+        (!second.tests.is_empty()).then_some(second)
+    };
+    let direct = target.callers.get(&call.from).cloned();
+    direct.or_else(|| through(call.via.as_ref()?)).unwrap_or_default()
+}
+
+fn removal_candidates(coverage: &Coverage, gateways: &[(String, Gateway)]) -> Vec<Signature> {
+    if coverage.calls.is_empty() && gateways.is_empty() {
+        return Vec::new();
+    }
+    let called: BTreeSet<_> =
+        coverage.calls.iter().map(|call| (&*call.to, &*call.path, call.method)).collect();
+    let services: BTreeMap<_, _> =
+        coverage.services.iter().map(|one| (&one.service.name, &one.service)).collect();
+    let is_reached = |result: &&EndpointCoverage| {
+        let endpoint = &result.endpoint;
+        let service = services.get(&endpoint.service);
+        let base_path = service.map_or("", |service| &service.base_path);
+        result.traffic.hits + result.outside_tests > 0
+            || called.contains(&endpoint.sort_key())
+            // A gateway's own endpoints face its clients, like its routes.
+            || service.is_some_and(|service| service.gateway)
+            || gateways.iter().any(|(_, gateway)| gateway.reaches(endpoint, base_path))
+    };
+    let unreached = coverage.endpoints.iter().filter(|result| !is_reached(result));
+    unreached.map(|result| Signature::from(&result.endpoint)).collect()
+}

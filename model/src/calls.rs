@@ -1,0 +1,131 @@
+//! The calls that services declare, and how many of them the tests exercise.
+
+mod hosts;
+mod link;
+mod pattern;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use hosts::Address;
+
+use crate::{Endpoint, Method, Ratio, Traffic, is_default};
+
+/// A place in the sources where one service calls an endpoint of another.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Call {
+    /// The calling service.
+    pub from: String,
+    /// The called service.
+    pub to: String,
+    /// The target endpoint's method.
+    pub method: Method,
+    /// The target endpoint's template.
+    pub path: String,
+    /// The gateway that it goes through.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
+    /// What the sources say.
+    #[serde(flatten)]
+    pub site: CallSite,
+}
+
+/// A call that leads to no endpoint of the inventory.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct OpenCall {
+    /// The calling service.
+    pub from: String,
+    /// What the sources say.
+    #[serde(flatten)]
+    pub site: CallSite,
+    /// The called service, if that much is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<String>,
+    /// A stable slug: `broken-call`, `outside-system`, `infrastructure` or `unknown-target`.
+    pub code: String,
+    /// Why it leads to no endpoint.
+    pub reason: String,
+}
+
+impl OpenCall {
+    /// A call as the sources show it, for [`Inventory::join`](crate::Inventory::join) to resolve.
+    pub fn new(from: impl Into<String>, site: CallSite) -> Self {
+        Self { from: from.into(), site, to: None, code: String::new(), reason: String::new() }
+    }
+}
+
+/// A request as the calling code builds it.
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(default)]
+pub struct CallSite {
+    /// The file of the call.
+    pub file: String,
+    /// The line where the call starts.
+    pub line: u32,
+    /// The request's method, if it is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sends: Option<Method>,
+    /// Its URL without query or credentials. What is known only at run time is in braces.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub url: String,
+    /// The endpoints of the calling service whose handlers lead to the call.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reached_from: Vec<Signature>,
+}
+
+/// Names an endpoint.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Signature {
+    /// Its service.
+    pub service: String,
+    /// Its template.
+    pub path: String,
+    /// Its method, or `ANY`.
+    pub method: Method,
+}
+
+impl Signature {
+    /// Equal to the [`Endpoint::sort_key`] of the endpoint that it names.
+    pub fn sort_key(&self) -> (&str, &str, Method) {
+        (&self.service, &self.path, self.method)
+    }
+}
+
+impl From<&Endpoint> for Signature {
+    fn from(endpoint: &Endpoint) -> Self {
+        let Endpoint { service, method, path, .. } = endpoint;
+        Self { service: service.clone(), path: path.to_string(), method: *method }
+    }
+}
+
+/// Dependency coverage.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Dependencies {
+    /// The pairs that a test exercised, out of all.
+    #[serde(flatten)]
+    pub ratio: Ratio,
+    /// Each declared pair of a calling service and a target endpoint.
+    #[serde(default)]
+    pub pairs: Vec<Dependency>,
+}
+
+/// A service, and an endpoint that its sources call.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Dependency {
+    /// The calling service.
+    pub from: String,
+    /// The called service.
+    pub to: String,
+    /// The target endpoint's method.
+    pub method: Method,
+    /// The target endpoint's template.
+    pub path: String,
+    /// Whether a test exercised it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub covered: bool,
+    /// The requests that the caller made to the endpoint.
+    #[serde(flatten)]
+    pub traffic: Traffic,
+}
