@@ -47,7 +47,10 @@ fn test_of(mut attempts: Vec<Attempt>) -> TestRun {
         windows.iter().map(|window| window.duration()).collect()
     };
     let duration = durations.into_iter().reduce(std::time::Duration::saturating_add);
-    TestRun { status, windows, duration, ..TestRun::default() }
+    let mut traces: Vec<_> = attempts.into_iter().flat_map(|attempt| attempt.traces).collect();
+    traces.sort();
+    traces.dedup();
+    TestRun { status, windows, duration, traces, ..TestRun::default() }
 }
 
 /// Names each origin by what sets it apart, so that no label depends on where the files lie.

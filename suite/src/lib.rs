@@ -24,7 +24,7 @@ use std::{
 };
 
 use jiff::tz::TimeZone;
-use model::TestRuns;
+use model::{SETUP_ID, TestRuns};
 
 pub use error::{Error, Fault};
 pub use time::{TimeError, parse_time};
@@ -65,7 +65,10 @@ pub fn read(paths: &[PathBuf], options: &ReadOptions) -> Result<TestRuns, Error>
             continue;
         }
         findings.note(&file, &report, &clock);
-        attempts.extend(report.attempts);
+        let (setups, tests): (Vec<_>, Vec<_>) =
+            report.attempts.into_iter().partition(|attempt| attempt.id == SETUP_ID);
+        attempts.extend(tests);
+        runs.setups.extend(setups.iter().filter_map(|setup| setup.window));
         runs.setups.extend(report.setups);
         runs.sources.push(file.name);
     }

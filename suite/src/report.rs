@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use model::{TestStatus, TimeRange};
+use model::{TestStatus, TimeRange, TraceId};
 
 use crate::Fault;
 
@@ -31,6 +31,7 @@ pub(crate) struct Attempt {
     pub(crate) status: TestStatus,
     pub(crate) window: Option<TimeRange>,
     pub(crate) duration: Option<Duration>,
+    pub(crate) traces: Vec<TraceId>,
 }
 
 /// What tells tests of the same id apart.
@@ -57,7 +58,7 @@ impl Attempt {
             return Err(Fault::EndsBeforeStart { test: id, window });
         }
         let duration = window.map(TimeRange::duration);
-        Ok(Self { id, origin: Origin::default(), status, window, duration })
+        Ok(Self { id, origin: Origin::default(), status, window, duration, traces: Vec::new() })
     }
 }
 

@@ -81,6 +81,12 @@ fn retries_are_windows_and_the_latest_gives_the_status() {
 }
 
 #[test]
+fn a_setup_record_is_no_test() {
+    let text = format!("{CSV}(setup),1772445590,1772445600,");
+    assert_eq!(one(text), format!("{PAYS}setups [09:59:50-10:00:00]\n"));
+}
+
+#[test]
 fn a_test_may_be_named_total() {
     let text = format!("{CSV}total,1772445640,1772445641,failed");
     assert_eq!(one(text), format!("{PAYS}total Failed [10:00:40-10:00:41]\n"));

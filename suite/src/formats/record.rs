@@ -1,6 +1,7 @@
-//! The plain record that CSV and JSON share: `test`, `start`, `end`, `status` and `module`.
+//! The plain record that CSV and JSON share: `test`, `start`, `end`, `status`, `module` and
+//! `trace_id`.
 
-use model::{TestStatus, TimeRange};
+use model::{TestStatus, TimeRange, TraceId};
 
 use crate::{
     Fault,
@@ -15,6 +16,7 @@ pub(super) enum Field {
     End,
     Status,
     Module,
+    Trace,
 }
 
 impl Field {
@@ -26,6 +28,7 @@ impl Field {
             Self::End => &["end", "endtime", "ended", "endedat", "finished", "finishedat", "stop"],
             Self::Status => &["status", "result", "outcome"],
             Self::Module => &["module"],
+            Self::Trace => &["traceid", "traceids"],
         }
     }
 
@@ -62,5 +65,9 @@ pub(super) fn attempt(
     };
     let mut attempt = Attempt::new(id, status, window)?;
     attempt.origin.module = value(Field::Module).map(Into::into);
+    // Several ids may come as a JSON array, or in one cell with any separator.
+    let traces = value(Field::Trace).unwrap_or_default();
+    let ids = traces.split(|c: char| c.is_whitespace() || ",;|[]\"".contains(c));
+    attempt.traces = ids.filter(|id| !id.is_empty()).map(TraceId::parse).collect();
     Ok(attempt)
 }
