@@ -4,6 +4,7 @@ mod keys;
 mod lists;
 mod marks;
 mod names;
+mod sampling;
 mod selection;
 #[cfg(test)]
 mod tests;
@@ -11,10 +12,18 @@ mod tests;
 use std::borrow::Cow;
 
 use keys::Field;
+pub(crate) use keys::{CALLER, SCOPE, TRACE_LABEL, TRACE_STATE, kind};
 use model::{HandlerName, Span, SpanKind};
 use selection::Selection;
 
 use crate::ReadOptions;
+
+/// Whether an attribute with this key can change a span.
+pub(crate) fn reads(key: &str, options: &ReadOptions) -> bool {
+    keys::meaning(key).is_some()
+        || marks::carrier(key, &options.test_tags).is_some()
+        || Selection::new(&options.filters).asks_for(key)
+}
 
 /// The attributes of one span that matter. Where several keys give a field, the best one is kept.
 #[derive(Clone)]
@@ -85,6 +94,8 @@ impl<'a> Attributes<'a> {
         if span.kind == SpanKind::Internal {
             span.kind = self.get(Field::Kind).map_or(span.kind, keys::kind);
         }
+        span.trace_label = span.trace_label.or(self.get(Field::TraceLabel));
+        span.caller = span.caller.or(self.get(Field::Caller));
         span.test = self.get(Field::Test);
         span.run = self.get(Field::Run);
         span.selected = self.selection.holds(span.service);
@@ -103,7 +114,7 @@ impl<'a> Attributes<'a> {
             SpanKind::Client => {
                 self.read_request(&mut span);
                 span.target = self.get(Field::Url).or(self.get(Field::Path));
-                span.peer = span.peer.or(self.get(Field::Peer));
+                span.peer = self.get(Field::Peer);
             }
             SpanKind::Internal => {
                 // Repositories and scheduled jobs name their spans as controllers do.

@@ -2,10 +2,12 @@
 
 mod envelope;
 mod jaeger;
-mod json;
-mod otlp;
-mod relation;
-mod segment;
+pub(crate) mod json;
+pub(crate) mod otlp;
+mod sampled;
+pub(crate) mod skywalking;
+mod tagged;
+pub(crate) mod zipkin;
 
 use jiff::tz::TimeZone;
 use model::{Span, SpanSink};
@@ -14,19 +16,29 @@ use serde_json::value::RawValue;
 
 pub(crate) use envelope::{Envelope, SavedPages, SearchReply};
 use json::{Flaw, Keys};
-pub(crate) use relation::{HeldBack, bucket_period, bucket_zone, minute_buckets};
+pub(crate) use skywalking::relation::{HeldBack, bucket_period, bucket_zone, minute_buckets};
+use skywalking::{graphql, relation, segment};
 
 use crate::{ReadOptions, conventions::Attributes};
 
-const FORMATS: &[&Format] =
-    &[&otlp::RESOURCE_SPANS, &jaeger::TRACE, &jaeger::SPAN, &segment::STORED, &relation::ROW];
+const FORMATS: &[&Format] = &[
+    &otlp::RESOURCE_SPANS,
+    &jaeger::TRACE,
+    &jaeger::SPAN,
+    &zipkin::SPAN,
+    &segment::SENT,
+    &segment::STORED,
+    &relation::ROW,
+    &graphql::SPAN,
+    &graphql::ANSWER,
+];
 
 /// A kind of JSON record.
 struct Format {
     /// What such a record is, for messages.
     name: &'static str,
     /// Whether a record with these keys means to be one, however broken it is.
-    claims: fn(&Keys) -> bool,
+    claims: fn(&Keys<'_>) -> bool,
     /// Gives the record's spans to the sink. On a record of another format it must fail, and
     /// before it gives any.
     decode: fn(&str, &mut Decoder<'_>) -> Result<(), Flaw>,
@@ -85,20 +97,32 @@ impl<'a> Decoder<'a> {
         Ok(if is_action || is_spanless { Outcome::Filler } else { Outcome::Unknown })
     }
 
+    /// Decodes one `ResourceSpans` of OTLP's protobuf.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no file is framed as protobuf yet"))]
+    pub(crate) fn protobuf(&mut self, bytes: &[u8]) -> Result<Outcome, Flaw> {
+        otlp::decode_protobuf(bytes, self).map(|()| Outcome::Known)
+    }
+
     /// Gives the sink a span, of which the format has set what it has fields for.
     fn emit(&mut self, attributes: &Attributes<'_>, outline: Span<'_>) {
-        self.sink.span(&attributes.complete(outline));
+        let span = attributes.complete(outline);
+        if let Some(sign) = attributes.sampling() {
+            let times = self.options.range.zip(span.start);
+            if span.selected && times.is_none_or(|(range, start)| range.contains(start)) {
+                self.held_back.sampled.add(span.service, sign);
+            }
+        }
+        self.sink.span(&span);
     }
 
     fn hit(&mut self, text: &str) -> Result<Outcome, Flaw> {
         let Some(source) = json::parse::<Hit<'_>>(text)?.source.map(RawValue::get) else {
             return Ok(Outcome::OtherDocument);
         };
-        let start = source.as_ptr().addr() - text.as_ptr().addr();
         match self.document(source) {
             Ok(true) => Ok(Outcome::Known),
             Ok(false) => Ok(Outcome::OtherDocument),
-            Err(flaw) => Err(Flaw { offset: start + flaw.offset, ..flaw }),
+            Err(flaw) => Err(flaw.within(text, source)),
         }
     }
 
@@ -116,7 +140,7 @@ impl<'a> Decoder<'a> {
     }
 }
 
-fn claimant(keys: &Keys) -> Option<&'static Format> {
+fn claimant(keys: &Keys<'_>) -> Option<&'static Format> {
     FORMATS.iter().copied().find(|format| (format.claims)(keys))
 }
 

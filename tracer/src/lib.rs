@@ -2,8 +2,8 @@
 //!
 //! [`read`] is the way in. On the calling thread, `files` and `stores` fetch bytes and `framing`
 //! cuts them into batches of whole records. On each of the `workers`, `formats` decodes a record,
-//! `conventions` makes sense of its attributes, and the span goes to that worker's sink. No wire
-//! format leaves this crate.
+//! `conventions` makes sense of its attributes, and the span goes to that worker's sink. No store's
+//! format leaves this crate; [`wire`] lends the decoders of agents' protocols to the collector.
 
 mod conventions;
 mod error;
@@ -11,6 +11,7 @@ mod files;
 mod formats;
 mod framing;
 mod stores;
+pub mod wire;
 mod workers;
 
 use std::path::PathBuf;
@@ -130,6 +131,7 @@ fn read_into(
         Ok(files)
     })?;
     files.judge(&mut reading)?;
+    reading.warnings.extend(held_back.sampled.warning());
     held_back.release(options, sinks[0], &mut reading);
     Ok(reading)
 }

@@ -4,6 +4,15 @@ use model::SpanKind;
 
 use super::names;
 
+/// The name of the library that recorded a span.
+pub(crate) const SCOPE: &str = "otel.scope.name";
+/// W3C's `tracestate`.
+pub(crate) const TRACE_STATE: &str = "w3c.tracestate";
+/// The text of a SkyWalking trace id, in a span that was converted to OTLP.
+pub(crate) const TRACE_LABEL: &str = "sw8.trace_id";
+/// The calling service, in a span that was converted to OTLP.
+pub(crate) const CALLER: &str = "spancov.caller";
+
 /// What an attribute can tell.
 #[derive(Clone, Copy)]
 pub(super) enum Field {
@@ -20,6 +29,13 @@ pub(super) enum Field {
     Rpc,
     Component,
     Scope,
+    TraceLabel,
+    Caller,
+    TraceState,
+    Sampler,
+    SamplerParameter,
+    SampledShare,
+    SampledOneIn,
     Run,
     Test,
 }
@@ -71,12 +87,22 @@ pub(super) fn meaning(key: &str) -> Option<(Field, u8)> {
         "mvc.controller.method" | "handler.method_name" => (Field::HandlerMethod, 0),
         "rpc.system" | "rpc.system.name" | "grpc.path" | "grpc.status_code" => (Field::Rpc, 0),
         "component" => (Field::Component, 0),
-        "otel.scope.name" | "otel.library.name" => (Field::Scope, 0),
+        SCOPE | "otel.library.name" => (Field::Scope, 0),
+        TRACE_LABEL => (Field::TraceLabel, 0),
+        CALLER => (Field::Caller, 0),
+        TRACE_STATE => (Field::TraceState, 0),
+        "sampler.type" => (Field::Sampler, 0),
+        "sampler.param" => (Field::SamplerParameter, 0),
+        "sampling.probability" | "_sample_rate" | "_dd.agent_psr" | "_dd.rule_psr" => {
+            (Field::SampledShare, 0)
+        }
+        "SampleRate" => (Field::SampledOneIn, 0),
         _ => return None,
     })
 }
 
-pub(super) fn kind(value: &str) -> SpanKind {
+/// Reads `server`, `SERVER` or `SPAN_KIND_SERVER`.
+pub(crate) fn kind(value: &str) -> SpanKind {
     const KINDS: [(&str, SpanKind); 4] = [
         ("server", SpanKind::Server),
         ("client", SpanKind::Client),

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use model::{Span, SpanId, Time, TraceId};
+use model::{Span, SpanId, TraceId};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{
     Decoder, Format,
-    json::{self, Flaw, Text},
+    json::{self, Fields, Flaw, Text},
+    tagged,
 };
 use crate::conventions::Attributes;
 
@@ -49,7 +50,7 @@ struct JaegerSpan<'a> {
     start_time: i64,
     tags: Option<Vec<Tag<'a>>>,
     /// Tags as fields, with `@` for each dot of a key.
-    tag: Option<BTreeMap<Text<'a>, &'a RawValue>>,
+    tag: Option<Fields<'a>>,
     logs: Option<Vec<Log<'a>>>,
     process: Option<Process<'a>>,
     #[serde(rename = "processID")]
@@ -84,7 +85,7 @@ struct Process<'a> {
     #[serde(borrow, rename = "serviceName")]
     service_name: Text<'a>,
     tags: Option<Vec<Tag<'a>>>,
-    tag: Option<BTreeMap<Text<'a>, &'a RawValue>>,
+    tag: Option<Fields<'a>>,
 }
 
 fn decode_trace(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
@@ -111,13 +112,13 @@ impl JaegerSpan<'_> {
         for tag in process.tags.iter().flatten() {
             attributes.add_of_process(&tag.key, || json::text_of(tag.value?));
         }
-        for (key, value) in process.tag.iter().flatten() {
+        for (key, value) in process.tag.iter().flat_map(Fields::iter) {
             attributes.add_of_process(&key.replace('@', "."), || json::text_of(value));
         }
         for tag in self.tags.iter().flatten() {
             attributes.add(&tag.key, || json::text_of(tag.value?));
         }
-        for (key, value) in self.tag.iter().flatten() {
+        for (key, value) in self.tag.iter().flat_map(Fields::iter) {
             attributes.add(&key.replace('@', "."), || json::text_of(value));
         }
         for field in self.logs.iter().flatten().flat_map(|log| log.fields.iter().flatten()) {
@@ -132,7 +133,7 @@ impl JaegerSpan<'_> {
                 parent: self.parent(trace),
                 service: &process.service_name,
                 name: &self.operation_name,
-                start: (self.start_time > 0).then_some(Time::from_micros(self.start_time)),
+                start: tagged::time(self.start_time),
                 ..Span::default()
             },
         );

@@ -20,9 +20,14 @@ impl Flaw {
     pub(super) fn new(cause: impl Into<String>) -> Self {
         Self { offset: 0, cause: cause.into() }
     }
+
+    /// The flaw of `part`, as one of the `record` that it is a slice of.
+    pub(super) fn within(self, record: &str, part: &str) -> Self {
+        Self { offset: part.as_ptr().addr() - record.as_ptr().addr() + self.offset, ..self }
+    }
 }
 
-pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Flaw> {
+pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Flaw> {
     serde_json::from_str(text).map_err(|error| {
         let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
         let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
@@ -31,6 +36,11 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Flaw> {
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         Flaw { offset, cause: cause.to_owned() }
     })
+}
+
+/// Parses a slice of `record`.
+pub(super) fn parse_part<'a, T: Deserialize<'a>>(record: &str, part: &'a str) -> Result<T, Flaw> {
+    parse(part).map_err(|flaw| flaw.within(record, part))
 }
 
 /// A string that is borrowed unless it has escapes, also inside an `Option` or as a key.
@@ -46,9 +56,20 @@ impl Deref for Text<'_> {
 }
 
 /// Reads `7`, `"7"` or `7.0`. Elasticsearch takes each for a long, and stores it as it was sent.
-pub(super) fn whole_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error> {
+pub(super) fn whole_number<'de, D: Deserializer<'de>, T: TryFrom<i64>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
     let text = <&RawValue>::deserialize(deserializer)?.get().trim_matches('"');
-    integer(text).ok_or_else(|| D::Error::custom(format!("{text:?} is not a whole number")))
+    let number = if text == "null" { Some(0) } else { integer(text) };
+    let number = number.and_then(|number| number.try_into().ok());
+    number.ok_or_else(|| D::Error::custom(format!("{text:?} is not a whole number in range")))
+}
+
+/// Reads `null` as the default value.
+pub(super) fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 /// Reads `7`, and `7.0` or `7e3` as tools write it that hold every number as a float.
@@ -79,12 +100,47 @@ pub(super) fn text_of(value: &RawValue) -> Option<Cow<'_, str>> {
     }
 }
 
-/// The keys of an object, as far as it is valid JSON.
-pub(super) struct Keys(Vec<String>);
+/// The members of an object, in their order and with their values not yet parsed.
+#[derive(Default)]
+pub(super) struct Fields<'a>(Vec<(Text<'a>, &'a RawValue)>);
 
-impl Keys {
-    pub(super) fn of(text: &str) -> Self {
-        let mut keys = Self(Vec::new());
+impl<'a> Fields<'a> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &'a RawValue)> {
+        self.0.iter().map(|(key, value)| (&**key, *value))
+    }
+
+    pub(super) fn texts(&self) -> impl Iterator<Item = (&str, Cow<'_, str>)> {
+        self.iter().filter_map(|(key, value)| Some((key, text_of(value)?)))
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Fields<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Fields::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Fields<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}
+
+/// The keys of an object, as far as it is valid JSON.
+pub(super) struct Keys<'a>(Vec<String>, &'a str);
+
+impl<'a> Keys<'a> {
+    pub(super) fn of(text: &'a str) -> Self {
+        let mut keys = Self(Vec::new(), text);
         // A broken record is told by the keys before its fault.
         let _ = serde_json::Deserializer::from_str(text).deserialize_map(&mut keys);
         keys
@@ -92,6 +148,11 @@ impl Keys {
 
     pub(super) fn has(&self, wanted: &str) -> bool {
         self.0.iter().any(|key| key == wanted)
+    }
+
+    /// Whether `key` occurs at any depth.
+    pub(super) fn mention(&self, key: &str) -> bool {
+        self.1.contains(&format!("\"{key}\""))
     }
 
     pub(super) fn any(&self, wanted: &[&str]) -> bool {
@@ -107,7 +168,7 @@ impl Keys {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Keys {
+impl<'de> Visitor<'de> for &mut Keys<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

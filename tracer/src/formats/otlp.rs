@@ -1,16 +1,31 @@
 //! OpenTelemetry's protocol. A record is one `ResourceSpans`: the spans of one process.
 
+mod convert;
 mod json;
+mod protobuf;
 mod value;
 
-use model::{SpanKind, Time};
+use model::{SpanId, SpanKind, Time, TraceId};
 
+pub(super) use convert::convert;
 pub(super) use json::RESOURCE_SPANS;
+pub(crate) use json::to_protobuf as json_to_protobuf;
+pub(super) use protobuf::decode as decode_protobuf;
 
 /// What OpenTelemetry's SDKs call a service that was given no name.
 pub(super) const UNNAMED_SERVICE: &str = "unknown_service";
 
 const STATUS_ERROR: i32 = 2;
+
+/// The id in these big-endian bytes.
+pub(super) fn trace_id(bytes: &[u8]) -> TraceId {
+    bytes.iter().fold(0, |id, &byte| id << 8 | u128::from(byte)).into()
+}
+
+/// The id in these big-endian bytes.
+pub(super) fn span_id(bytes: &[u8]) -> SpanId {
+    SpanId(trace_id(bytes).low())
+}
 
 fn kind(number: i32) -> SpanKind {
     match number {

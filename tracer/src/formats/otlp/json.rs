@@ -1,14 +1,16 @@
 //! OTLP as JSON. Protobuf's JSON form also allows the names in the schema, and `null` for a default.
 
 use model::Span;
+use opentelemetry_proto::tonic::{common::v1::InstrumentationScope, resource, trace::v1 as proto};
 use serde::Deserialize;
 
 use super::{
     STATUS_ERROR, UNNAMED_SERVICE,
-    value::{self, Id, KeyValue, Nanos},
+    convert::{span_bytes, trace_bytes},
+    value::{self, Id, KeyValue},
 };
 use crate::{
-    conventions::Attributes,
+    conventions::{self, Attributes},
     formats::{
         Decoder, Format,
         json::{self, Flaw, Text},
@@ -66,8 +68,12 @@ struct OtlpSpan<'a> {
     name: Option<Text<'a>>,
     #[serde(default, deserialize_with = "value::span_kind")]
     kind: i32,
-    #[serde(default, alias = "start_time_unix_nano")]
-    start_time_unix_nano: Nanos,
+    #[serde(default, alias = "start_time_unix_nano", deserialize_with = "json::whole_number")]
+    start_time_unix_nano: u64,
+    #[serde(default, alias = "end_time_unix_nano", deserialize_with = "json::whole_number")]
+    end_time_unix_nano: u64,
+    #[serde(alias = "trace_state")]
+    trace_state: Option<Text<'a>>,
     attributes: Option<Vec<KeyValue<'a>>>,
     status: Option<Status>,
 }
@@ -99,9 +105,10 @@ fn decode(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
     let service = service.as_deref().unwrap_or(UNNAMED_SERVICE);
     for ScopeSpans { scope, spans } in scopes {
         let mut shared = shared.clone();
-        shared.add("otel.scope.name", || Some(scope.as_ref()?.name.as_deref()?.into()));
+        shared.add(conventions::SCOPE, || Some(scope.as_ref()?.name.as_deref()?.into()));
         for span in spans.iter().flatten() {
             let mut attributes = shared.clone();
+            attributes.add(conventions::TRACE_STATE, || Some(span.trace_state.as_deref()?.into()));
             for attribute in span.attributes.iter().flatten() {
                 attributes.add(&attribute.key, || attribute.text());
             }
@@ -111,7 +118,53 @@ fn decode(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
     Ok(())
 }
 
+/// Converts an export request.
+pub(crate) fn to_protobuf(text: &str) -> Result<Vec<proto::ResourceSpans>, Flaw> {
+    #[derive(Deserialize)]
+    struct Request<'a> {
+        #[serde(borrow, rename = "resourceSpans", alias = "resource_spans")]
+        records: Option<Vec<ResourceSpans<'a>>>,
+    }
+    let scope_spans = |ScopeSpans { scope, spans }: &ScopeSpans<'_>| proto::ScopeSpans {
+        scope: scope.as_ref().map(|scope| InstrumentationScope {
+            name: scope.name.as_deref().unwrap_or_default().to_owned(),
+            ..Default::default()
+        }),
+        spans: spans.iter().flatten().map(OtlpSpan::to_protobuf).collect(),
+        ..Default::default()
+    };
+    let resource_spans = |record: &ResourceSpans<'_>| proto::ResourceSpans {
+        resource: record.resource.as_ref().map(|resource| resource::v1::Resource {
+            attributes: resource.attributes.iter().flatten().map(|it| it.to_protobuf(0)).collect(),
+            ..Default::default()
+        }),
+        scope_spans: record.scopes().unwrap_or_default().iter().map(scope_spans).collect(),
+        ..Default::default()
+    };
+    Ok(json::parse::<Request<'_>>(text)?.records.iter().flatten().map(resource_spans).collect())
+}
+
 impl OtlpSpan<'_> {
+    fn to_protobuf(&self) -> proto::Span {
+        let outline = self.outline();
+        proto::Span {
+            trace_id: trace_bytes(outline.trace),
+            span_id: span_bytes(outline.id),
+            parent_span_id: outline.parent.map(span_bytes).unwrap_or_default(),
+            trace_state: self.trace_state.as_deref().unwrap_or_default().to_owned(),
+            name: outline.name.to_owned(),
+            kind: self.kind,
+            start_time_unix_nano: self.start_time_unix_nano,
+            end_time_unix_nano: self.end_time_unix_nano,
+            attributes: self.attributes.iter().flatten().map(|it| it.to_protobuf(0)).collect(),
+            status: self
+                .status
+                .as_ref()
+                .map(|it| proto::Status { code: it.code, ..Default::default() }),
+            ..Default::default()
+        }
+    }
+
     fn outline(&self) -> Span<'_> {
         Span {
             trace: self.trace_id.as_ref().map(Id::trace).unwrap_or_default(),
@@ -119,7 +172,7 @@ impl OtlpSpan<'_> {
             parent: self.parent_span_id.as_ref().map(Id::span).filter(|id| id.0 != 0),
             kind: super::kind(self.kind),
             name: self.name.as_deref().unwrap_or_default(),
-            start: super::start(self.start_time_unix_nano.0),
+            start: super::start(self.start_time_unix_nano),
             error: self.status.as_ref().is_some_and(|status| status.code == STATUS_ERROR),
             ..Span::default()
         }

@@ -7,6 +7,7 @@ use base64::{
     engine::general_purpose::{STANDARD, URL_SAFE},
 };
 use model::{SpanId, TraceId};
+use opentelemetry_proto::tonic::common::v1::{self as proto, any_value::Value};
 use serde::{
     Deserialize, Deserializer,
     de::{Error, IgnoredAny, MapAccess, Visitor},
@@ -14,6 +15,9 @@ use serde::{
 use serde_json::value::RawValue;
 
 use crate::formats::json::{self, Text};
+
+/// Lists and maps nested deeper than this lose their content when they are converted.
+const MAX_DEPTH: usize = 16;
 
 #[derive(Deserialize)]
 pub(super) struct KeyValue<'a> {
@@ -25,6 +29,11 @@ pub(super) struct KeyValue<'a> {
 impl KeyValue<'_> {
     pub(super) fn text(&self) -> Option<Cow<'_, str>> {
         self.value.as_ref()?.text()
+    }
+
+    pub(super) fn to_protobuf(&self, depth: usize) -> proto::KeyValue {
+        let value = self.value.as_ref().map(|value| value.to_protobuf(depth));
+        proto::KeyValue { key: self.key.to_owned(), value, ..Default::default() }
     }
 }
 
@@ -61,11 +70,43 @@ struct Values<T> {
     values: Option<Vec<T>>,
 }
 
+fn values<'a, T: Deserialize<'a>>(list: &'a RawValue) -> Vec<T> {
+    let list = serde_json::from_str::<Values<T>>(list.get());
+    list.ok().and_then(|list| list.values).unwrap_or_default()
+}
+
 impl AnyValue<'_> {
+    fn to_protobuf(&self, depth: usize) -> proto::AnyValue {
+        let text = self.scalar().unwrap_or_default();
+        let value = match *self {
+            Self::String(_) => Some(Value::StringValue(text.into_owned())),
+            Self::Other(Sort::Int, _) => json::integer(&text).map(Value::IntValue),
+            Self::Other(Sort::Bool, _) => text.parse().ok().map(Value::BoolValue),
+            Self::Other(Sort::Double, _) => text.parse().ok().map(Value::DoubleValue),
+            Self::Other(Sort::Bytes, raw) => {
+                json::text_of(raw).and_then(|text| bytes(&text)).map(Value::BytesValue)
+            }
+            Self::Other(Sort::Array, raw) if depth < MAX_DEPTH => {
+                let values =
+                    values::<Self>(raw).iter().map(|it| it.to_protobuf(depth + 1)).collect();
+                Some(Value::ArrayValue(proto::ArrayValue { values }))
+            }
+            Self::Other(Sort::Map, raw) if depth < MAX_DEPTH => {
+                let values = values::<KeyValue<'_>>(raw)
+                    .iter()
+                    .map(|it| it.to_protobuf(depth + 1))
+                    .collect();
+                Some(Value::KvlistValue(proto::KeyValueList { values }))
+            }
+            _ => None,
+        };
+        proto::AnyValue { value }
+    }
+
     /// A scalar as text, and a list as a JSON array of its scalars' texts.
     fn text(&self) -> Option<Cow<'_, str>> {
         let Self::Other(Sort::Array, list) = self else { return self.scalar() };
-        let values = serde_json::from_str::<Values<AnyValue<'_>>>(list.get()).ok()?.values?;
+        let values = values::<Self>(list);
         let texts: Vec<_> = values.iter().filter_map(AnyValue::scalar).collect();
         serde_json::to_string(&texts).ok().map(Cow::Owned)
     }
@@ -114,33 +155,21 @@ pub(super) struct Id<'a>(#[serde(borrow)] Text<'a>);
 
 impl Id<'_> {
     pub(super) fn trace(&self) -> TraceId {
-        self.base64().map_or_else(|| TraceId::parse(&self.0), TraceId::from)
+        self.base64().map_or_else(|| TraceId::parse(&self.0), |bytes| super::trace_id(&bytes))
     }
 
     pub(super) fn span(&self) -> SpanId {
-        let value = self.base64().and_then(|value| value.try_into().ok());
-        value.map_or_else(|| SpanId::parse(&self.0), SpanId)
+        self.base64().map_or_else(|| SpanId::parse(&self.0), |bytes| super::span_id(&bytes))
     }
 
     /// Eight and sixteen bytes both need padding, which tells Base64 from hex.
-    fn base64(&self) -> Option<u128> {
-        let text = Some(&*self.0).filter(|text| text.ends_with('='))?;
-        let bytes = STANDARD.decode(text).or_else(|_| URL_SAFE.decode(text)).ok()?;
-        Some(bytes.iter().fold(0, |value, &byte| value << 8 | u128::from(byte)))
+    fn base64(&self) -> Option<Vec<u8>> {
+        self.0.ends_with('=').then(|| bytes(&self.0))?
     }
 }
 
-/// Nanoseconds since the epoch, as a string or a number.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Nanos(pub(super) u64);
-
-impl<'de> Deserialize<'de> for Nanos {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = <&RawValue>::deserialize(deserializer)?.get().trim_matches('"');
-        let nanos = if text == "null" { Some(0) } else { json::integer(text) };
-        let nanos = nanos.and_then(|nanos| nanos.try_into().ok());
-        nanos.map(Self).ok_or_else(|| D::Error::custom(format!("{text:?} is not nanoseconds")))
-    }
+fn bytes(base64: &str) -> Option<Vec<u8>> {
+    STANDARD.decode(base64).or_else(|_| URL_SAFE.decode(base64)).ok()
 }
 
 pub(super) fn span_kind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i32, D::Error> {

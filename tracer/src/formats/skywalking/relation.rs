@@ -11,13 +11,14 @@ use jiff::{
 use model::{Reason, Span, SpanId, SpanKind, SpanSink, Time, TimeRange, TraceId, Warning};
 use serde::Deserialize;
 
-use super::{
+use crate::formats::{
     Decoder, Format,
     json::{self, Flaw, Text},
+    sampled::Sampled,
 };
 use crate::{ReadOptions, Reading, conventions::Attributes};
 
-pub(super) const ROW: Format = Format {
+pub(in crate::formats) const ROW: Format = Format {
     name: "SkyWalking endpoint relation",
     claims: |keys| keys.any(&["dest_endpoint", "source_endpoint"]),
     decode,
@@ -93,12 +94,14 @@ fn service_and_name(id: &str) -> Option<(String, String)> {
 pub(crate) struct HeldBack {
     rows: Vec<Row>,
     pub(super) saw_segments: bool,
+    pub(crate) sampled: Sampled,
 }
 
 impl HeldBack {
     pub(crate) fn merge(&mut self, other: Self) {
         self.rows.extend(other.rows);
         self.saw_segments |= other.saw_segments;
+        self.sampled.merge(other.sampled);
     }
 
     /// A service that had too many distinct names, so that SkyWalking stopped recording them.

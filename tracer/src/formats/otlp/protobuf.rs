@@ -1,0 +1,69 @@
+//! OTLP as protobuf.
+
+use std::borrow::Cow;
+
+use model::Span;
+use opentelemetry_proto::tonic::{
+    common::v1::{AnyValue, any_value::Value},
+    trace::v1::ResourceSpans,
+};
+use prost::Message;
+
+use super::{STATUS_ERROR, UNNAMED_SERVICE, span_id, trace_id};
+use crate::{
+    conventions::{self, Attributes},
+    formats::{Decoder, json::Flaw},
+};
+
+pub(in crate::formats) fn decode(bytes: &[u8], decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
+    let record = ResourceSpans::decode(bytes)
+        .map_err(|error| Flaw::new(format!("not valid OTLP traces: {error}")))?;
+    let (mut shared, mut service) = (Attributes::new(decoder.options), None);
+    for attribute in record.resource.iter().flat_map(|resource| &resource.attributes) {
+        shared.add_of_process(&attribute.key, || text(attribute.value.as_ref()?));
+        if attribute.key == "service.name" {
+            service = attribute.value.as_ref().and_then(text);
+        }
+    }
+    for scope in &record.scope_spans {
+        let mut shared = shared.clone();
+        shared.add(conventions::SCOPE, || Some(scope.scope.as_ref()?.name.as_str().into()));
+        for span in &scope.spans {
+            let mut attributes = shared.clone();
+            attributes.add(conventions::TRACE_STATE, || Some(span.trace_state.as_str().into()));
+            for attribute in &span.attributes {
+                attributes.add(&attribute.key, || text(attribute.value.as_ref()?));
+            }
+            let outline = Span {
+                trace: trace_id(&span.trace_id),
+                id: span_id(&span.span_id),
+                parent: Some(span_id(&span.parent_span_id)).filter(|id| id.0 != 0),
+                service: service.as_deref().unwrap_or(UNNAMED_SERVICE),
+                kind: super::kind(span.kind),
+                name: &span.name,
+                start: super::start(span.start_time_unix_nano),
+                error: span.status.as_ref().is_some_and(|status| status.code == STATUS_ERROR),
+                ..Span::default()
+            };
+            decoder.emit(&attributes, outline);
+        }
+    }
+    Ok(())
+}
+
+/// A scalar as text, and a list as a JSON array of its scalars' texts.
+fn text(value: &AnyValue) -> Option<Cow<'_, str>> {
+    let Some(Value::ArrayValue(list)) = &value.value else { return scalar(value) };
+    let texts: Vec<_> = list.values.iter().filter_map(scalar).collect();
+    serde_json::to_string(&texts).ok().map(Cow::Owned)
+}
+
+fn scalar(value: &AnyValue) -> Option<Cow<'_, str>> {
+    Some(match value.value.as_ref()? {
+        Value::StringValue(text) => text.into(),
+        Value::BoolValue(value) => value.to_string().into(),
+        Value::IntValue(value) => value.to_string().into(),
+        Value::DoubleValue(value) => value.to_string().into(),
+        _ => return None,
+    })
+}
