@@ -100,6 +100,7 @@ impl Measurement {
             let help = "narrow the [[exclude]] rules and `deployed = false` in spancov.toml";
             return Err(Failure::new("no-endpoints", "every endpoint is excluded", help));
         }
+        coverage.warnings.extend(tests.and_then(|tests| reading.expiry(tests)));
         coverage.warnings.extend(reading.warnings.into_iter().chain(doubts));
         coverage.notices.extend(reading.notices);
         coverage.warnings.sort();

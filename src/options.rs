@@ -6,6 +6,7 @@
 mod gates;
 mod outputs;
 mod sources;
+mod store;
 mod test_reports;
 mod traces;
 mod traffic;
@@ -14,6 +15,7 @@ pub(crate) mod values;
 pub(crate) use gates::Gates;
 pub(crate) use outputs::{Destination, Outputs};
 pub(crate) use sources::Sources;
+use store::Store;
 pub(crate) use test_reports::Tests;
 pub(crate) use traces::Traces;
 pub(crate) use traffic::{Idle, Traffic};

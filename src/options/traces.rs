@@ -12,7 +12,7 @@ use serde::Deserialize;
 use tracer::{ReadOptions, Reading, Source};
 
 use super::{
-    anchor_all, list_or,
+    Store, anchor_all, list_or,
     values::{self, Length, Zone},
 };
 use crate::{failure::Result, files, progress::Bar};
@@ -47,6 +47,9 @@ pub(crate) struct Traces {
     #[arg(long = "test-tag", value_name = "KEY")]
     #[serde(deserialize_with = "values::one_or_many")]
     test_tags: Vec<String>,
+
+    #[command(flatten)]
+    pub(crate) store: Store,
 }
 
 impl Traces {
@@ -56,11 +59,13 @@ impl Traces {
             margin: self.margin.or(file.margin),
             zone: self.zone.or(file.zone),
             test_tags: list_or(self.test_tags, file.test_tags),
+            store: self.store.or(file.store),
         }
     }
 
     pub(crate) fn anchor(&mut self, folder: &Path) {
         anchor_all(&mut self.paths, folder);
+        self.store.anchor(folder);
     }
 
     /// Reads every file, and what the stores hold around `period`, into the sinks.
@@ -82,6 +87,7 @@ impl Traces {
         let margin = self.margin.map_or(DEFAULT_MARGIN, |margin| margin.0);
         let options = ReadOptions {
             range: period.map(|period| period.widened(margin)),
+            store: self.store.options(&sources)?,
             zone: self.zone.clone().map(|zone| zone.0),
             test_tags: self.test_tags.clone(),
             filters,

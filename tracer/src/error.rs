@@ -18,22 +18,8 @@ pub enum Error {
     CutOff { name: String, line: u64, byte: u64 },
     #[error("{name} is a partial answer: {cause}")]
     PartialFile { name: String, cause: String },
-    #[error("{name} gave a partial answer: {cause}")]
-    PartialAnswer { name: String, cause: String },
-    #[error("{name} is not a store's address: {cause}")]
-    BadUrl { name: String, cause: String },
-    #[error("cannot reach {name}: {cause}")]
-    Unreachable { name: String, cause: String },
-    #[error("{name} denied access: {cause}")]
-    Denied { name: String, cause: String },
-    #[error("{name} refused a request: {cause}")]
-    Refused { name: String, cause: String },
-    #[error("{name} redirects to another host, {target}")]
-    Redirected { name: String, target: String },
-    #[error("{name} does not answer like Elasticsearch or OpenSearch: {cause}")]
-    UnknownStore { name: String, cause: String },
-    #[error("{name} holds no index of Jaeger or SkyWalking\n  it holds {indices}")]
-    NoKnownIndex { name: String, indices: String },
+    #[error(transparent)]
+    Store(#[from] crate::StoreError),
 }
 
 impl Diagnostic for Error {
@@ -43,14 +29,8 @@ impl Diagnostic for Error {
             Self::UnknownFormat { .. } => "unknown-trace-format",
             Self::Broken { .. } => "broken-traces",
             Self::CutOff { .. } => "cut-off-traces",
-            Self::PartialFile { .. } | Self::PartialAnswer { .. } => "partial-answer",
-            Self::BadUrl { .. } => "bad-store-url",
-            Self::Unreachable { .. } => "store-unreachable",
-            Self::Denied { .. } => "store-denied",
-            Self::Refused { .. } => "store-refused",
-            Self::Redirected { .. } => "store-redirected",
-            Self::UnknownStore { .. } => "unknown-store",
-            Self::NoKnownIndex { .. } => "no-known-index",
+            Self::PartialFile { .. } => "partial-answer",
+            Self::Store(error) => error.code(),
         }
     }
 
@@ -69,29 +49,7 @@ impl Diagnostic for Error {
                 "save every page of a complete answer and pass them together, or give --traces \
                  the store's URL"
             }
-            Self::PartialAnswer { .. } | Self::Refused { .. } => {
-                "check the store's health (GET /_cluster/health) and its log, then run again"
-            }
-            Self::BadUrl { .. } => {
-                "write it as http://HOST:9200 or https://USER:PASSWORD@HOST:9200, and \
-                 percent-encode any / ? # in the password"
-            }
-            Self::Unreachable { .. } => {
-                "check that the store is running, and the address's scheme, host and port"
-            }
-            Self::Denied { .. } => {
-                "give a user with the `read` and `view_index_metadata` rights, as in \
-                 https://USER:PASSWORD@HOST:9200"
-            }
-            Self::Redirected { .. } => "if that host is the store, give its address to --traces",
-            Self::UnknownStore { .. } => {
-                "give the address of the store itself (usually port 9200), without an index name, \
-                 and not that of a UI"
-            }
-            Self::NoKnownIndex { .. } => {
-                "check that the tracing backend writes to this store, and that this user may see \
-                 its indices (jaeger-span-*, sw_segment-*, sw_metrics-all-*)"
-            }
+            Self::Store(error) => return error.help(),
         };
         Some(help.to_owned())
     }

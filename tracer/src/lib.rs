@@ -20,6 +20,7 @@ use jiff::tz::TimeZone;
 use model::{SpanSink, TimeRange, Warning};
 
 pub use error::Error;
+pub use stores::{Credentials, StoreError, StoreFacts, StoreOptions, fetch};
 
 /// Where spans are kept. Its format or layout is told by its content.
 #[derive(Clone, PartialEq, Eq)]
@@ -44,6 +45,8 @@ impl std::fmt::Debug for Source {
 pub struct ReadOptions {
     /// Stores give only the spans that start in this range. Files are read whole.
     pub range: Option<TimeRange>,
+    /// How to get into the stores.
+    pub store: StoreOptions,
     /// The zone of SkyWalking's time buckets, where no segment shows it.
     pub zone: Option<TimeZone>,
     /// Further attributes or captured headers that hold a test's id.
@@ -77,6 +80,8 @@ pub enum Progress {
 pub struct Reading {
     /// The name of each source, without credentials.
     pub sources: Vec<String>,
+    /// What each store turned out to be.
+    pub stores: Vec<StoreFacts>,
     /// The times that a store does hold, if it held nothing in the range.
     pub available: Option<TimeRange>,
     /// What makes the result doubtful.

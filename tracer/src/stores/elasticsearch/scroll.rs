@@ -1,87 +1,152 @@
-//! Pages through a search to its end. Scrolls work alike in Elasticsearch and OpenSearch.
+//! Pages through a search to its end, in parallel slices. Scrolls work alike in Elasticsearch and
+//! OpenSearch, which points in time do not.
 
-use std::sync::Arc;
-
-use serde_json::{Value, json};
-
-use super::client::Client;
-use crate::{
-    Error, Progress,
-    formats::{Envelope, SearchReply},
-    framing::{self, Batch, Page, Receiver},
-    workers::{Origin, Queue},
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-const PAGE_SIZE: u32 = 2000;
+use elasticsearch::{ClearScrollParts, ScrollParts, SearchParts};
+use reqwest::Method;
+use serde_json::{Value, json};
 
-/// Sends every document that `query` finds to the workers, and says how many there were.
-pub(super) fn read(
-    client: &Client,
-    indices: &str,
-    query: &Value,
-    origin: &Arc<Origin>,
-    queue: &mut Queue<'_>,
-    progress: &dyn Fn(Progress),
-) -> Result<u64, Error> {
-    let partial = |cause| Error::PartialAnswer { name: client.name.clone(), cause };
-    let search =
-        json!({ "query": query, "size": PAGE_SIZE, "sort": ["_doc"], "track_total_hits": true });
-    let mut scroll = Scroll { client, id: None };
-    let mut body = client.open_scroll(indices, &search)?;
-    let (mut done, mut found) = (0, None);
-    loop {
-        let mut intake = Intake { origin, queue, page: None };
-        let framed = framing::frame(&*body, &mut intake);
-        // The id comes first, so that the scroll is released whatever is wrong with the page.
-        let page = intake.page.filter(|page| page.envelope == Envelope::Search);
-        let reply = SearchReply::parse(page.as_ref().map_or(&body, |page| &page.rest));
-        scroll.id = reply.as_ref().ok().and_then(|it| it.scroll_id.clone()).or(scroll.id.take());
-        framed.map_err(|fault| partial(fault.into_error("its reply").to_string()))?;
-        let reply = reply.map_err(|flaw| partial(flaw.cause))?;
-        if let Some(cause) = reply.shortfall() {
-            return Err(partial(cause));
-        }
-        found = found.or(reply.total());
-        let (Some(page), Some(total)) = (page, found) else {
-            return Err(partial("a reply lacks its hits or their total".to_owned()));
-        };
+use super::cluster::Census;
+use crate::{
+    formats::{Envelope, SearchReply},
+    stores::{
+        Result,
+        error::Problem,
+        fan_out::{Drain, Outlet},
+        http::Http,
+        interrupt,
+    },
+    workers::Origin,
+};
 
-        done += page.records;
-        progress(Progress::Documents { done, total: Some(total) });
-        match &scroll.id {
-            _ if done == total => return Ok(done),
-            Some(id) if done < total && page.records > 0 => body = client.continue_scroll(id)?,
-            _ => return Err(partial(format!("it found {total} documents and sent {done}"))),
+const PAGE_SIZE: u64 = 2000;
+/// How long the server keeps a scroll between two pages, or after spancov is killed outright.
+const KEEP_ALIVE: &str = "2m";
+/// A scroll holds a context on each shard of its index, and a node allows 500 of them.
+const THREADS: usize = 8;
+const ATTEMPTS: u32 = 3;
+
+/// A search that has been counted.
+pub(super) struct Search<'a> {
+    pub(super) http: &'a Http,
+    pub(super) pattern: &'a str,
+    pub(super) query: &'a Value,
+    pub(super) census: &'a Census,
+    pub(super) shards_per_index: u64,
+}
+
+struct Slice<'a> {
+    index: &'a str,
+    number: u64,
+    of: u64,
+}
+
+impl Search<'_> {
+    /// Sends every document that it finds to the workers.
+    pub(super) fn read(&self, origin: &Arc<Origin>, drain: &mut Drain<'_, '_>) -> Result<()> {
+        let _until_released = interrupt::Delay::begin();
+        let (expected, sent) = (self.census.total, AtomicU64::new(0));
+        drain.run(origin, (&self.slices(), THREADS), Some(expected), |slice, outlet| {
+            sent.fetch_add(self.read_slice(slice, outlet)?, Relaxed);
+            Ok(())
+        })?;
+        // More may have arrived since they were counted, but none may have gone.
+        match sent.into_inner() {
+            sent if sent < expected => Err(self.short(expected, sent)),
+            _ => Ok(()),
         }
+    }
+
+    /// One for each shard of each index that has documents in the range.
+    fn slices(&self) -> Vec<Slice<'_>> {
+        if self.census.indices.values().sum::<u64>() != self.census.total {
+            return vec![Slice { index: self.pattern, number: 0, of: 1 }];
+        }
+        let slices = self.census.indices.iter().flat_map(|(index, &documents)| {
+            let of = if documents > PAGE_SIZE { self.shards_per_index.max(1) } else { 1 };
+            (0..of).map(move |number| Slice { index, number, of })
+        });
+        slices.collect()
+    }
+
+    /// A scroll cannot go back for a page that was lost on the way or with a node, so it begins
+    /// again. What then comes twice is set aside like any other duplicate.
+    fn read_slice(&self, slice: &Slice<'_>, outlet: &Outlet<'_>) -> Result<u64> {
+        let mut attempt = 1;
+        loop {
+            match self.scroll(slice, outlet) {
+                Err(error) if error.problem == Problem::Partial && attempt < ATTEMPTS => {
+                    attempt += 1;
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
+    fn scroll(&self, slice: &Slice<'_>, outlet: &Outlet<'_>) -> Result<u64> {
+        let http = self.http;
+        let partial = |cause: String| http.error(Problem::Partial, cause);
+        let mut search = json!({
+            "query": self.query, "size": PAGE_SIZE, "sort": ["_doc"], "track_total_hits": true,
+        });
+        if slice.of > 1 {
+            search["slice"] = json!({ "id": slice.number, "max": slice.of });
+        }
+        let mut scroll = Scroll { http, id: None };
+        let path = SearchParts::Index(&[slice.index]).url();
+        let mut reply = http.post(&path, &[("scroll", KEEP_ALIVE)], &search)?;
+        let (mut done, mut found) = (0, None);
+        loop {
+            if reply.status != 200 && reply.mentions("search_context_missing") {
+                return Err(partial("a scroll was lost, with its node or by expiring".to_owned()));
+            }
+            let body = http.accept(reply)?;
+            let poured = outlet.pour(&body);
+            let page = poured.as_ref().ok().and_then(Option::as_ref);
+            let page = page.filter(|page| page.envelope == Envelope::Search);
+            // The id comes first, so that the scroll is released whatever is wrong with the page.
+            let head = SearchReply::parse(page.map_or(&body, |page| &page.rest));
+            scroll.id = head.as_ref().ok().and_then(|it| it.scroll_id.clone()).or(scroll.id.take());
+            let head = head.map_err(|flaw| partial(flaw.cause))?;
+            if let Some(cause) = head.shortfall() {
+                return Err(partial(cause));
+            }
+            found = found.or(head.total());
+            let (Some(page), Some(total)) = (page, found) else {
+                return Err(partial("a reply lacks its hits or their total".to_owned()));
+            };
+            done += page.records;
+            reply = match &scroll.id {
+                _ if done == total || outlet.is_stopped() => return Ok(done),
+                Some(id) if done < total && page.records > 0 => {
+                    let next = json!({ "scroll": KEEP_ALIVE, "scroll_id": id });
+                    http.post(&ScrollParts::None.url(), &[], &next)?
+                }
+                _ => return Err(self.short(total, done)),
+            };
+        }
+    }
+
+    fn short(&self, found: u64, sent: u64) -> crate::StoreError {
+        self.http.error(Problem::Partial, format!("it found {found} documents and sent {sent}"))
     }
 }
 
 /// A scroll holds the server's memory and files until it is released.
 struct Scroll<'a> {
-    client: &'a Client,
+    http: &'a Http,
     id: Option<String>,
 }
 
 impl Drop for Scroll<'_> {
     fn drop(&mut self) {
         if let Some(id) = &self.id {
-            self.client.release_scroll(id);
+            let url = self.http.url(&ClearScrollParts::None.url(), &[]);
+            self.http.notify(&Method::DELETE, &url, &json!({ "scroll_id": [id] }));
         }
-    }
-}
-
-struct Intake<'a, 'q> {
-    origin: &'a Arc<Origin>,
-    queue: &'a mut Queue<'q>,
-    page: Option<Page>,
-}
-
-impl Receiver for Intake<'_, '_> {
-    fn batch(&mut self, batch: Batch) -> bool {
-        self.queue.push(self.origin, batch)
-    }
-
-    fn page(&mut self, page: Page) {
-        self.page = Some(page);
     }
 }

@@ -1,0 +1,104 @@
+//! Reads spans from a running store, whose kind is told by asking it.
+//!
+//! `elasticsearch` scrolls through indices, and `query` sweeps the capped search of a tracing
+//! backend. Both make their requests through `http`, on the threads of `fan_out`.
+
+mod access;
+mod elasticsearch;
+mod error;
+mod facts;
+mod fan_out;
+mod http;
+mod interrupt;
+mod query;
+
+use std::path::PathBuf;
+
+pub use access::Credentials;
+pub(crate) use access::safe_name;
+pub use error::StoreError;
+pub use facts::StoreFacts;
+
+use crate::{Error, Progress, ReadOptions, Reading, workers::Queue};
+use error::Problem;
+use fan_out::Drain;
+use http::Http;
+
+type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+/// How much is read to check a set-up, where no tests say when.
+const GLANCE: std::time::Duration = std::time::Duration::from_secs(3600);
+
+/// How to get into the stores, and which part of them to read.
+#[derive(Clone, Debug, Default)]
+pub struct StoreOptions {
+    /// For every store whose address holds none.
+    pub credentials: Option<Credentials>,
+    /// A PEM file of further certificate authorities to trust.
+    pub authority: Option<PathBuf>,
+    /// Sent as `X-Scope-OrgID`, which Tempo takes.
+    pub tenant: Option<String>,
+    /// The sets of indices to read. None is needed where a store holds only one.
+    pub index_prefixes: Vec<String>,
+    /// Without a range, read only the latest hour: enough to check a set-up.
+    pub glance: bool,
+}
+
+/// The text at `url`, got with the same care for credentials and redirects as a store's answers.
+pub fn fetch(url: &str) -> Result<String, Error> {
+    let http = Http::new(url, &StoreOptions::default())?;
+    let body = http.accept(http.send(&reqwest::Method::GET, &http.base, None)?)?;
+    Ok(String::from_utf8_lossy(&body).into_owned())
+}
+
+/// Sends the store's records in `options.range` to the workers.
+pub(crate) fn read(
+    url: &str,
+    options: &ReadOptions,
+    queue: &mut Queue<'_>,
+    progress: &dyn Fn(Progress),
+    reading: &mut Reading,
+) -> Result<(), Error> {
+    let http = Http::new(url, &options.store)?;
+    let drain = &mut Drain { queue, progress };
+    let mut facts = match identify(&http, options)? {
+        Store::Cluster(cluster) => cluster.read(options, drain)?,
+        Store::Api(api) => query::read(&http, &*api, options, drain, &mut reading.notices)?,
+    };
+    facts.clock_offset = facts.clock_offset.or(http.clock_offset());
+    if facts.records == 0 {
+        let held = reading.available.into_iter().chain(facts.held);
+        reading.available = held.reduce(model::TimeRange::hull);
+    }
+    reading.stores.push(facts);
+    Ok(())
+}
+
+enum Store<'a> {
+    Cluster(elasticsearch::Cluster<'a>),
+    Api(Box<dyn query::Api + 'a>),
+}
+
+/// Asks for something that only one kind of store answers, kind by kind.
+fn identify<'a>(http: &'a Http, options: &ReadOptions) -> Result<Store<'a>> {
+    if http.base.path().split('/').any(elasticsearch::is_index) {
+        return Err(http.error(Problem::Unknown, "the address names an index"));
+    }
+    let front = http.get("", &[])?;
+    if let Some(cluster) = elasticsearch::Cluster::introduced(http, &front.value())? {
+        return Ok(Store::Cluster(cluster));
+    }
+    if let Some(api) = query::identify(http, options)? {
+        return Ok(Store::Api(api));
+    }
+    if let Some(cluster) = elasticsearch::Cluster::unnamed(http, options)? {
+        return Ok(Store::Cluster(cluster));
+    }
+    // A denial or a failure at the front page explains more than our list of stores would.
+    if matches!(front.status, 401 | 403 | 429 | 500..) {
+        http.accept(front)?;
+    }
+    let known = "it answers like none of Elasticsearch, OpenSearch, Jaeger, Zipkin, Tempo and \
+                 SkyWalking";
+    Err(http.error(Problem::Unknown, known))
+}

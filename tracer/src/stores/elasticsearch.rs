@@ -1,0 +1,150 @@
+//! Elasticsearch and OpenSearch, as Jaeger, SkyWalking, Zipkin and Data Prepper fill them.
+
+mod cluster;
+mod layout;
+mod scroll;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::tz::TimeZone;
+use model::{Time, TimeRange};
+use serde_json::{Value, json};
+
+use super::{GLANCE, Result, StoreFacts, error::Problem, fan_out::Drain};
+use crate::{ReadOptions, error::some_of, formats, workers::Origin};
+pub(super) use cluster::Cluster;
+pub(super) use layout::is_index;
+use layout::{Content, Table};
+
+const ALL_TIME: TimeRange = TimeRange { start: Time::MIN, end: Time::MAX };
+
+impl Cluster<'_> {
+    pub(super) fn read(
+        &self,
+        options: &ReadOptions,
+        drain: &mut Drain<'_, '_>,
+    ) -> Result<StoreFacts> {
+        let tables = self.tables(&options.store.index_prefixes)?;
+        let given_zone = options.zone.clone().unwrap_or(TimeZone::UTC);
+        let asked = match options.range {
+            None if options.store.glance => {
+                let held = self.times_held(tables.keys().map(|it| (it, &given_zone)).take(1))?;
+                held.map(|held| TimeRange { start: held.end.minus(GLANCE), end: Time::MAX })
+            }
+            range => range,
+        };
+        let range = asked.unwrap_or(ALL_TIME);
+
+        let (mut filled, mut empty, mut records) = (Vec::new(), Vec::new(), 0);
+        for (table, indices) in &tables {
+            let is_segments =
+                |other: &&Table| other.content == Content::Segments && other.prefix == table.prefix;
+            let shown_zone = match (table.content.is_relations(), tables.keys().find(is_segments)) {
+                // Segments come first in `tables`, and count the same requests more finely.
+                (true, Some(segments)) if filled.iter().any(|(it, _)| *it == segments) => continue,
+                (true, Some(segments)) => self.zone_of(segments, range)?,
+                _ => None,
+            };
+            let zone = shown_zone.clone().unwrap_or_else(|| given_zone.clone());
+            let (pattern, query) = (&table.pattern, &table.query(range, &zone));
+            let census = &self.census(pattern, query)?;
+            if census.total == 0 {
+                empty.push((table, zone));
+                continue;
+            }
+            let origin =
+                Origin::new(format!("a reply of {} for {pattern}", self.http.name), shown_zone);
+            let shards_per_index = census.shards / (*indices).max(census.indices.len() as u64);
+            scroll::Search { http: self.http, pattern, query, census, shards_per_index }
+                .read(&origin, drain)?;
+            records += census.total;
+            filled.push((table, zone));
+        }
+
+        let read = if filled.is_empty() { empty } else { filled };
+        Ok(StoreFacts {
+            name: self.http.name.clone(),
+            product: self.product.clone(),
+            layout: read.iter().map(|(table, _)| table.describe()).collect::<Vec<_>>().join("; "),
+            asked,
+            records,
+            held: self.times_held(read.iter().map(|(table, zone)| (*table, zone)))?,
+            clock_offset: None,
+        })
+    }
+
+    /// The tables to read, and how many indices each has. Reading two systems as one would credit
+    /// the tests with the other's traffic, so the user must choose.
+    fn tables(&self, prefixes: &[String]) -> Result<BTreeMap<Table, u64>> {
+        let wanted: Vec<_> = prefixes.iter().map(|prefix| layout::bare(prefix)).collect();
+        let indices = self.indices(&wanted)?;
+        let mut tables = layout::tables(&indices, &wanted);
+        let held: BTreeSet<_> = tables.keys().map(|table| table.prefix.clone()).collect();
+        let choices = || {
+            let lines = tables.keys().map(|it| format!("\n  {}: {}", it.prefix, it.describe()));
+            lines.collect::<BTreeSet<_>>().into_iter().collect::<String>()
+        };
+        let fail = |problem, detail| Err(self.http.error(problem, detail));
+        if tables.is_empty() {
+            return match layout::foreign(&indices) {
+                Some((layout, index)) => {
+                    fail(Problem::Unsupported, format!("{index} has the layout of {layout}"))
+                }
+                None => fail(
+                    Problem::NoKnownIndex,
+                    format!("in a known layout\n  it holds {}", some_of(&indices)),
+                ),
+            };
+        }
+        if let Some(missing) = wanted.iter().find(|prefix| !held.contains(*prefix)) {
+            return fail(
+                Problem::NoKnownIndex,
+                format!("with the prefix `{missing}`{}", choices()),
+            );
+        }
+        if wanted.is_empty() && held.len() > 1 {
+            let held: Vec<_> = held.into_iter().collect();
+            return fail(Problem::SeveralPrefixes, format!("{}{}", held.join(", "), choices()));
+        }
+        tables.retain(|table, _| wanted.is_empty() || wanted.contains(&table.prefix));
+        Ok(tables)
+    }
+
+    /// The server's zone as the segment nearest to `range` shows it, since summer time moves it.
+    fn zone_of(&self, segments: &Table, range: TimeRange) -> Result<Option<TimeZone>> {
+        let (later, utc) = (TimeRange { end: Time::MAX, ..range }, &TimeZone::UTC);
+        let segment = match self.first(segments, &segments.query(later, utc), "asc")? {
+            Value::Null => self.first(segments, &segments.query(ALL_TIME, utc), "desc")?,
+            segment => segment,
+        };
+        let times = segment["start_time"].as_i64().zip(segment["time_bucket"].as_i64());
+        Ok(times.and_then(|(start, bucket)| formats::bucket_zone(Time::from_millis(start), bucket)))
+    }
+
+    fn times_held<'t>(
+        &self,
+        tables: impl Iterator<Item = (&'t Table, &'t TimeZone)>,
+    ) -> Result<Option<TimeRange>> {
+        let mut ends = Vec::new();
+        for (table, zone) in tables {
+            for order in ["asc", "desc"] {
+                let document = self.first(table, &table.query(ALL_TIME, zone), order)?;
+                ends.extend(table.period(&document, zone));
+            }
+        }
+        Ok(ends.into_iter().reduce(TimeRange::hull))
+    }
+
+    /// The times of the document that comes first in this `order` of time, or null.
+    fn first(&self, table: &Table, query: &Value, order: &str) -> Result<Value> {
+        let field = table.time_field();
+        let body = json!({
+            "query": query,
+            "size": 1,
+            "sort": [{ field: { "order": order, "unmapped_type": "long" } }],
+            "_source": [field, "time_bucket"],
+            "track_total_hits": false,
+        });
+        Ok(self.search(&table.pattern, &body)?["hits"]["hits"][0]["_source"].clone())
+    }
+}

@@ -1,0 +1,109 @@
+//! What a cluster is, which indices it has, and single searches. None needs a cluster privilege.
+//!
+//! The `elasticsearch` crate names the paths. Its transport is not used, since it cannot be kept
+//! from following redirects with the credentials.
+
+use std::collections::BTreeMap;
+
+use elasticsearch::{
+    SearchParts,
+    indices::{IndicesGetAliasParts, IndicesResolveIndexParts},
+};
+use serde_json::{Map, Value, json};
+
+use super::layout;
+use crate::{
+    ReadOptions,
+    formats::SearchReply,
+    stores::{Result, error::Problem, http::Http},
+};
+
+pub(in crate::stores) struct Cluster<'a> {
+    pub(super) http: &'a Http,
+    pub(super) product: String,
+}
+
+/// What a search finds, before any of it is fetched.
+pub(super) struct Census {
+    pub(super) total: u64,
+    pub(super) shards: u64,
+    /// The documents in each index that has any.
+    pub(super) indices: BTreeMap<String, u64>,
+}
+
+impl<'a> Cluster<'a> {
+    /// The cluster whose front page this is, if it is one.
+    pub(in crate::stores) fn introduced(http: &'a Http, front: &Value) -> Result<Option<Self>> {
+        let Some(version) = front["version"]["number"].as_str() else { return Ok(None) };
+        let major = version.split('.').next().and_then(|major| major.parse::<u32>().ok());
+        let (name, known, supported) = match front["version"]["distribution"].as_str() {
+            Some("opensearch") => ("OpenSearch", 1..=3, "1 to 3"),
+            // Kibana's status page has a version too, and nothing of the rest.
+            _ if front["cluster_name"].is_null() && front["tagline"].is_null() => return Ok(None),
+            _ => ("Elasticsearch", 7..=9, "7 to 9"),
+        };
+        let product = format!("{name} {}", version.escape_debug());
+        // OpenSearch can be set to call itself 7.10.2, for the sake of old clients.
+        if version != "7.10.2" && !major.is_some_and(|major| known.contains(&major)) {
+            let cause = format!("it is {product}, and spancov reads {name} {supported}");
+            return Err(http.error(Problem::Unsupported, cause));
+        }
+        Ok(Some(Self { http, product }))
+    }
+
+    /// A cluster that hides its front page, which takes the `monitor` privilege to see.
+    pub(in crate::stores) fn unnamed(
+        http: &'a Http,
+        options: &ReadOptions,
+    ) -> Result<Option<Self>> {
+        let cluster = Self { http, product: "Elasticsearch or OpenSearch".to_owned() };
+        match cluster.indices(&options.store.index_prefixes) {
+            Ok(_) => Ok(Some(cluster)),
+            Err(error) if matches!(error.problem, Problem::Refused | Problem::Partial) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The names of the indices and of Jaeger's data streams.
+    pub(super) fn indices(&self, prefixes: &[String]) -> Result<Vec<String>> {
+        let reply = self.http.get(&IndicesGetAliasParts::None.url(), &[])?;
+        if reply.status == 403 {
+            // A user with no right but to read some indices finds them by searching.
+            let found = self.census(&layout::patterns(prefixes), &json!({ "match_all": {} }))?;
+            return Ok(found.indices.into_keys().collect());
+        }
+        let listed: BTreeMap<String, Map<String, Value>> =
+            self.http.parse(&self.http.accept(reply)?)?;
+        let streams = IndicesResolveIndexParts::Name(&[layout::DATA_STREAMS]).url();
+        let resolved = self.http.get(&streams, &[])?.value();
+        let streams = resolved["data_streams"].as_array().into_iter().flatten();
+        let streams = streams.filter_map(|stream| stream["name"].as_str().map(str::to_owned));
+        Ok(listed.into_keys().chain(streams).collect())
+    }
+
+    pub(super) fn census(&self, indices: &str, query: &Value) -> Result<Census> {
+        let by_index = json!({ "indices": { "terms": { "field": "_index", "size": 10_000 } } });
+        let search =
+            json!({ "query": query, "size": 0, "track_total_hits": true, "aggs": by_index });
+        let reply = self.search(indices, &search)?;
+        let total = &reply["hits"]["total"];
+        let total = total.get("value").unwrap_or(total).as_u64();
+        let buckets = reply["aggregations"]["indices"]["buckets"].as_array().into_iter().flatten();
+        let count = |it: &Value| Some((it["key"].as_str()?.to_owned(), it["doc_count"].as_u64()?));
+        Ok(Census {
+            total: total
+                .ok_or_else(|| self.http.error(Problem::Partial, "a reply has no total"))?,
+            shards: reply["_shards"]["total"].as_u64().unwrap_or(1),
+            indices: buckets.filter_map(count).collect(),
+        })
+    }
+
+    pub(super) fn search(&self, indices: &str, search: &Value) -> Result<Value> {
+        let reply = self.http.post(&SearchParts::Index(&[indices]).url(), &[], search)?;
+        let body = self.http.accept(reply)?;
+        match SearchReply::parse(&body).ok().and_then(|reply| reply.shortfall()) {
+            Some(cause) => Err(self.http.error(Problem::Partial, cause)),
+            None => self.http.parse(&body),
+        }
+    }
+}
