@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use crate::{
-    commands::{render, report, scan},
+    commands::{collect, render, report, run, scan},
     config::Config,
     failure::{Exit, Result},
 };
@@ -23,16 +23,17 @@ pub(crate) struct Cli {
 }
 
 const AFTER_HELP: &str = "\
-Exit status: 0 done, 1 a gate failed, 2 bad usage or input.
+Exit status: 0 done, 1 a gate failed, 2 bad usage or input, 3 the command under `run` failed.
 
 Example:
   spancov report --source . --traces traces.json --tests target/surefire-reports";
 
 #[derive(Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "there is one, for the whole run")]
 enum Command {
     Scan(scan::Scan),
     Report(report::Report),
+    Run(run::Run),
+    Collect(collect::Collect),
     Render(render::Render),
 }
 
@@ -41,6 +42,8 @@ impl Cli {
         let config = || Config::load(self.config.as_deref());
         match self.command {
             Command::Scan(scan) => scan.run(config()?),
+            Command::Run(run) => run.run(config()?),
+            Command::Collect(collect) => collect.run(config()?),
             Command::Report(report) => report.run(config()?),
             Command::Render(render) => render.run(config()?),
         }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::{
     failure::{Failure, Result},
     files,
-    options::{Gates, Outputs, Sources, Tests, Traces, Traffic, values},
+    options::{Collecting, Gates, Outputs, Running, Sources, Tests, Traces, Traffic, values},
 };
 
 const DEFAULT_FILE: &str = "spancov.toml";
@@ -25,6 +25,8 @@ pub(crate) struct Config {
     pub(crate) traffic: Traffic,
     pub(crate) gates: Gates,
     pub(crate) output: Outputs,
+    pub(crate) collector: Collecting,
+    pub(crate) run: Running,
     /// What the sources cannot tell about each service, by its name in `spancov scan`.
     services: BTreeMap<String, Service>,
     /// Rules that take endpoints out of the total.
@@ -84,6 +86,7 @@ impl Config {
         config.tests.anchor(folder);
         config.traffic.anchor(folder);
         config.output.anchor(folder);
+        config.run.anchor(folder);
         Ok(config)
     }
 

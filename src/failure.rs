@@ -10,6 +10,7 @@ pub(crate) enum Exit {
     Done = 0,
     GateFailed = 1,
     BadInput = 2,
+    CommandFailed = 3,
 }
 
 /// An error, as it is shown.

@@ -3,8 +3,10 @@
 //! A group's `or` lets the flags replace the file's values, and its `anchor` makes the file's paths
 //! relative to the working folder.
 
+mod collecting;
 mod gates;
 mod outputs;
+mod running;
 mod sources;
 mod store;
 mod test_reports;
@@ -12,8 +14,10 @@ mod traces;
 mod traffic;
 pub(crate) mod values;
 
+pub(crate) use collecting::Collecting;
 pub(crate) use gates::Gates;
 pub(crate) use outputs::{Destination, Outputs};
+pub(crate) use running::{Patience, Running};
 pub(crate) use sources::Sources;
 use store::Store;
 pub(crate) use test_reports::Tests;

@@ -69,8 +69,11 @@ impl Tests {
         if self.paths.is_empty() {
             return Ok(None);
         }
-        let options = suite::ReadOptions { zone: self.zone.clone().map(|zone| zone.0) };
-        Ok(Some(suite::read(&files::expand(&self.paths, "--tests")?, &options)?))
+        Ok(Some(suite::read(&files::expand(&self.paths, "--tests")?, &self.reading())?))
+    }
+
+    pub(crate) fn reading(&self) -> suite::ReadOptions {
+        suite::ReadOptions { zone: self.zone.clone().map(|zone| zone.0) }
     }
 
     /// What `--since` and `--until` say.

@@ -46,7 +46,7 @@ pub(crate) struct Traces {
     /// A further span attribute that holds a test's id
     #[arg(long = "test-tag", value_name = "KEY")]
     #[serde(deserialize_with = "values::one_or_many")]
-    test_tags: Vec<String>,
+    pub(crate) test_tags: Vec<String>,
 
     #[command(flatten)]
     pub(crate) store: Store,

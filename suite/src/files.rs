@@ -14,7 +14,7 @@ use crate::Error;
 /// A file that may be a report.
 pub(crate) struct Found {
     path: PathBuf,
-    canonical: PathBuf,
+    pub(crate) canonical: PathBuf,
     /// Whether the user named it, and not only its folder.
     pub(crate) named: bool,
 }

@@ -18,7 +18,7 @@ mod report;
 mod time;
 
 use std::{
-    collections::HashSet,
+    collections::{BTreeSet, HashSet},
     hash::{BuildHasher, RandomState},
     path::PathBuf,
 };
@@ -42,16 +42,29 @@ pub struct ReadOptions {
 ///
 /// The tests come sorted by id, whatever the order of `paths`.
 pub fn read(paths: &[PathBuf], options: &ReadOptions) -> Result<TestRuns, Error> {
+    read_fresh(paths, options, &BTreeSet::new(), false)
+}
+
+/// As [`read`], without the `stale` files, which are given by their canonical paths. Where the
+/// paths `are_guesses`, a file of no known format is passed over, as one in a folder is.
+pub fn read_fresh(
+    paths: &[PathBuf],
+    options: &ReadOptions,
+    stale: &BTreeSet<PathBuf>,
+    are_guesses: bool,
+) -> Result<TestRuns, Error> {
     let mut runs = TestRuns::default();
     let mut findings = Findings::default();
     let mut attempts = Vec::new();
     let (hasher, mut contents) = (RandomState::new(), HashSet::new());
-    for found in files::find(paths)? {
+    for found in files::find(paths)?.into_iter().filter(|found| !stale.contains(&found.canonical)) {
         let file = found.load()?;
         let mut clock = Clock::new(options.zone.as_ref());
         let report = match formats::read(&file, &mut clock) {
             Ok(Some(report)) => report,
-            Ok(None) if found.named => return Err(Error::UnknownFormat { file: file.name }),
+            Ok(None) if found.named && !are_guesses => {
+                return Err(Error::UnknownFormat { file: file.name });
+            }
             Ok(None) => {
                 findings.pass_over(file.name);
                 continue;

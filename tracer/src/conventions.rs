@@ -8,6 +8,7 @@ mod sampling;
 mod selection;
 #[cfg(test)]
 mod tests;
+pub(crate) mod uses;
 
 use std::borrow::Cow;
 

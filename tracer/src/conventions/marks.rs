@@ -53,7 +53,7 @@ fn plain(key: &str, configured: &[String]) -> Option<(Field, u8)> {
     }
 }
 
-fn header(name: &str, configured: &[String]) -> Option<Carrier> {
+pub(super) fn header(name: &str, configured: &[String]) -> Option<Carrier> {
     const HEADERS: [(&str, Carrier); 7] = [
         ("x-test-id", Carrier::Header(Field::Test, 3)),
         ("test-id", Carrier::Header(Field::Test, 3)),

@@ -1,0 +1,144 @@
+//! Takes what may be secret out of text that coverage needs the rest of.
+
+/// Drops credentials, matrix parameters, the fragment and the query's values.
+pub(super) fn url(text: &mut String) {
+    locator(text, false);
+}
+
+/// As [`url`], for what may be a template, whose `{name:regex}` can hold any character.
+pub(super) fn route(text: &mut String) {
+    locator(text, true);
+}
+
+fn locator(text: &mut String, is_template: bool) {
+    if !text.bytes().any(|byte| matches!(byte, b'?' | b';' | b'#' | b'@')) {
+        return;
+    }
+    drop_credentials(text);
+    let mut kept = String::with_capacity(text.len());
+    let (mut depth, mut in_matrix) = (0_usize, false);
+    for (position, character) in text.char_indices() {
+        match character {
+            '{' if is_template && !in_matrix && text[position..].contains('}') => depth += 1,
+            '}' => depth = depth.saturating_sub(1),
+            _ if depth > 0 => {}
+            '#' => break,
+            '?' => {
+                kept.push('?');
+                kept.push_str(&names(&text[position + 1..]));
+                break;
+            }
+            ';' => in_matrix = true,
+            '/' => in_matrix = false,
+            _ => {}
+        }
+        if !in_matrix {
+            kept.push(character);
+        }
+    }
+    *text = kept;
+}
+
+fn drop_credentials(text: &mut String) {
+    let Some(slash) = text.find('/').filter(|&slash| text[slash..].starts_with("//")) else {
+        return;
+    };
+    let start = slash + 2;
+    let authority = text[start..].split(['/', '?', '#']).next().unwrap_or_default();
+    if let Some(at) = authority.rfind('@') {
+        text.replace_range(start..=start + at, "");
+    }
+}
+
+/// Keeps the names of a query string.
+pub(super) fn query(text: &mut String) {
+    *text = names(text);
+}
+
+fn names(query: &str) -> String {
+    let query = query.split('#').next().unwrap_or_default();
+    // A word without `=` is a flag such as `debug`, or else a token.
+    let is_flag = |word: &str| word.len() <= 24 && !word.contains(|c: char| c.is_ascii_digit());
+    let names = query.split('&').filter_map(|part| match part.split_once('=') {
+        // Base64 ends in `=`, so a token can pass for a name with no value.
+        Some((name, "" | "=")) if !is_flag(name) => None,
+        Some((name, _)) => Some(&part[..=name.len()]),
+        None => is_flag(part).then_some(part),
+    });
+    names.collect::<Vec<_>>().join("&")
+}
+
+/// Zipkin's `error` holds an exception's message, of which only the fact is needed.
+pub(super) fn failure(text: &mut String) {
+    let is_word = |word: &&str| text.eq_ignore_ascii_case(word);
+    if !["", "false", "0", "ok", "unset", "error"].iter().any(is_word) {
+        "true".clone_into(text);
+    }
+}
+
+/// Keeps OpenTelemetry's own entry, which tells of sampling.
+pub(super) fn trace_state(text: &mut String) {
+    *text = text
+        .split(',')
+        .map(str::trim)
+        .find(|entry| entry.starts_with("ot="))
+        .unwrap_or_default()
+        .into();
+}
+
+/// Some drivers name a span by its whole statement, where others write `SELECT shop.orders`.
+pub(super) fn statement(name: &mut String) {
+    let mut words = name.split_whitespace();
+    if let (Some(operation), Some(_)) = (words.next(), words.nth(1)) {
+        *name = operation.to_owned();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(redact: fn(&mut String), cases: &[(&str, &str)]) {
+        for (text, expected) in cases {
+            let mut text = (*text).to_owned();
+            redact(&mut text);
+            assert_eq!(text, *expected);
+        }
+    }
+
+    #[test]
+    fn a_url_keeps_its_path_and_query_names() {
+        check(
+            url,
+            &[
+                ("http://u:p@ss@host:80/a/b?token=s&page=2#s", "http://host:80/a/b?token=&page="),
+                ("/a;jsessionid=s/b;v=s?debug&x=a=b", "/a/b?debug&x="),
+                ("/users/ann@example.org", "/users/ann@example.org"),
+                ("http://host?mail=a@b", "http://host?mail="),
+                ("/a?next=http://u:p@host/", "/a?next="),
+                ("/a?eyJhbGciOiJIUzI1NiJ9&c2VjcmV0MQ==", "/a?"),
+                ("/a/{?token=s}", "/a/{?token="),
+                ("/ä;é=s#access_token=s", "/ä"),
+            ],
+        );
+    }
+
+    #[test]
+    fn a_route_keeps_its_patterns() {
+        check(
+            route,
+            &[
+                (r"GET /a/{id:(?=x)[^;#]{2}}/b", r"GET /a/{id:(?=x)[^;#]{2}}/b"),
+                ("GET /a/{id}?key={s}", "GET /a/{id}?key="),
+                ("GET:/a;s={s}/b", "GET:/a/b"),
+                ("GET https://u:s@host/a", "GET https://host/a"),
+            ],
+        );
+    }
+
+    #[test]
+    fn free_text_is_cut_to_its_meaning() {
+        check(failure, &[("bad token s", "true"), ("false", "false"), ("ERROR", "ERROR")]);
+        check(statement, &[("SELECT shop.orders", "SELECT shop.orders"), ("SET key s", "SET")]);
+    }
+}

@@ -1,0 +1,14 @@
+//! Acts on a running system: starts the test command, and finds what it leaves behind.
+//!
+//! `environment` points the command's agents at a collector, `command` runs it while passing on
+//! `signals`, and `reports` tells the test reports that it wrote from those that were there before.
+
+mod command;
+mod environment;
+mod reports;
+mod signals;
+
+pub use command::{Ending, Error, run};
+pub use environment::Environment;
+pub use reports::{Snapshot, usual_reports};
+pub use signals::Signals;

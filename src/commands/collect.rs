@@ -1,0 +1,53 @@
+//! `spancov collect`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use harness::Signals;
+use viz::Level;
+
+use crate::{
+    config::Config,
+    failure::{Exit, Failure, Result},
+    options::Collecting,
+    terminal,
+};
+
+#[derive(Args)]
+#[command(about = "Receive traces as a collector would, and record them in a file", after_help = EXAMPLES)]
+pub(crate) struct Collect {
+    /// The file to append OTLP JSON lines to, for `report --traces`
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+
+    #[command(flatten)]
+    collecting: Collecting,
+}
+
+const EXAMPLES: &str = "\
+It takes OTLP, Zipkin v2 and SkyWalking's protocol until Ctrl-C.
+
+Examples:
+  spancov collect --out traces.jsonl
+  spancov collect --out traces.jsonl --listen 0.0.0.0 --forward https://otel.example.com:4318";
+
+impl Collect {
+    pub(crate) fn run(self, config: Config) -> Result<Exit> {
+        let mut signals = Signals::catch()?;
+        let collecting = self.collecting.or(config.collector);
+        let collector = collecting.start(&self.out, &config.traces, &config.traffic)?;
+        terminal::say(&format!("Recording to {}; Ctrl-C stops", self.out.display()));
+        signals.wait_until(|| false);
+        drop(signals);
+        let summary = collector.stop();
+        terminal::findings(Level::Warning, &summary.refused);
+        terminal::findings(Level::Warning, summary.not_forwarded.as_slice());
+        let spans = if summary.spans == 1 { "span" } else { "spans" };
+        terminal::say(&format!("Wrote {} {spans} to {}", summary.spans, self.out.display()));
+        if summary.write_failed {
+            let message = format!("{} may lack spans, since a write failed", self.out.display());
+            return Err(Failure::new("unwritable-file", message, "record on a disk with room"));
+        }
+        Ok(Exit::Done)
+    }
+}

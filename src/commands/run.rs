@@ -1,0 +1,220 @@
+//! `spancov run`.
+
+mod reception;
+mod reports;
+
+use std::{
+    ffi::OsString,
+    hash::{BuildHasher, RandomState},
+    path::Path,
+    time::Duration,
+};
+
+use clap::Args;
+use harness::{Ending, Environment, Signals};
+use jiff::Timestamp;
+use matcher::System;
+use model::{Time, TimeRange, Warning};
+use viz::{Kind, Level, Subject};
+
+use self::{reception::Reception, reports::Reports};
+use crate::{
+    config::Config,
+    failure::{Exit, Failure, Result},
+    files,
+    measurement::Measurement,
+    options::{Collecting, Idle, Running, values::Length},
+    output::Plan,
+    terminal,
+};
+
+#[derive(Args)]
+#[command(about = "Run the tests, receive their traces, and report", after_help = EXAMPLES)]
+pub(crate) struct Run {
+    #[command(flatten)]
+    measurement: Measurement,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    collecting: Collecting,
+
+    /// The command that runs the tests
+    #[arg(last = true, required = true, value_name = "COMMAND", help_heading = "Arguments")]
+    command: Vec<OsString>,
+}
+
+const EXAMPLES: &str = "\
+Here --baseline also takes a length, such as 30s: the time to listen before the command starts.
+Exit status 3 means that the command failed.
+
+Examples:
+  spancov run --source . -- mvn verify
+  spancov run --source . --listen 0.0.0.0 --out traces.jsonl -o report.html -- npx playwright test
+  spancov run --source . --traces http://localhost:9200 -- ./gradlew test";
+
+/// All that is known once the command has ended and its spans have come.
+struct Aftermath {
+    ending: Ending,
+    range: TimeRange,
+    reports: Reports,
+    warnings: Vec<Warning>,
+    /// Whether no span came at all.
+    is_silent: bool,
+}
+
+impl Run {
+    pub(crate) fn run(self, mut config: Config) -> Result<Exit> {
+        // The config's trace files are of earlier runs, and for `report`.
+        config.traces.paths.retain(|path| files::is_url(path));
+        let flag = self.collecting.any_flag().or(self.running.out.as_ref().map(|_| "--out"));
+        let collecting = self.collecting.or(std::mem::take(&mut config.collector));
+        let running = self.running.or(std::mem::take(&mut config.run));
+        let mut measurement = self.measurement.or(config);
+        let has_store = measurement.traces.paths.iter().any(|path| files::is_url(path));
+        if let Some(flag) = flag.filter(|_| has_store) {
+            let message =
+                format!("{flag} is for the collector, and with a store's URL none starts");
+            return Err(Failure::new(
+                "bad-usage",
+                message,
+                format!("leave out {flag}, or the URL"),
+            ));
+        }
+        let plan = Plan::new(&measurement.output, Kind::Coverage)?;
+        let asked = measurement.tests.range()?;
+        let idle = idle_length(&mut measurement)?;
+        let system = measurement.system()?;
+
+        let scratch =
+            tempfile::Builder::new().prefix("spancov-run").tempdir().map_err(|error| {
+                let message = format!("cannot make a temporary folder: {error}");
+                Failure::new(
+                    "unwritable-file",
+                    message,
+                    "set TMPDIR to a folder that you may write to",
+                )
+            })?;
+        let reception = if has_store {
+            Reception::store(&measurement.traces)?
+        } else {
+            let file = running.out.clone().unwrap_or_else(|| scratch.path().join("traces.jsonl"));
+            let collector = collecting.start(&file, &measurement.traces, &measurement.traffic)?;
+            Reception::Collector(collector, file)
+        };
+        let mut aftermath =
+            attend(&self.command, &mut measurement, reception, &running, idle, scratch.path())?;
+        if let Some(TimeRange { start, end }) = asked {
+            let own = aftermath.range;
+            aftermath.range = TimeRange { start: own.start.max(start), end: own.end.min(end) };
+        }
+
+        let Ending { status, interrupted } = aftermath.ending;
+        let outcome = report(&measurement, &system, &plan, aftermath);
+        if status.success() && !interrupted {
+            return outcome;
+        }
+        if let Err(failure) = outcome {
+            terminal::failure(&failure);
+        }
+        let verb = if interrupted { "was interrupted" } else { "failed" };
+        let message = format!("`{}` {verb} ({status})", self.command[0].display());
+        terminal::failure(&Failure::new("command-failed", message, "its own output is above"));
+        Ok(Exit::CommandFailed)
+    }
+}
+
+/// Takes a `--baseline` that is a length out of the options, and checks the others.
+fn idle_length(measurement: &mut Measurement) -> Result<Option<Duration>> {
+    let mut longest = None;
+    for idle in std::mem::take(&mut measurement.traffic.baseline) {
+        match &idle {
+            Idle::Period(start, end) => drop(measurement.tests.period("--baseline", start, end)?),
+            Idle::Recording(path) if !files::is_url(path) && !path.exists() => {
+                // A path of the config file has that file's folder in front.
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                if let Ok(Length(length)) = name.parse() {
+                    longest = longest.max(Some(length));
+                    continue;
+                }
+                if files::expand(std::slice::from_ref(path), "--baseline")? == [path.clone()] {
+                    let message = format!("--baseline {}: no such file", path.display());
+                    let help = "give a recording, or a time to listen for, such as 30s";
+                    return Err(Failure::new("unreadable-file", message, help));
+                }
+            }
+            Idle::Recording(_) => {}
+        }
+        measurement.traffic.baseline.push(idle);
+    }
+    Ok(longest)
+}
+
+/// Runs the command and waits for its spans, which `measurement` then knows how to read.
+fn attend(
+    command: &[OsString],
+    measurement: &mut Measurement,
+    reception: Reception,
+    running: &Running,
+    idle: Option<Duration>,
+    scratch: &Path,
+) -> Result<Aftermath> {
+    let mut signals = Signals::catch()?;
+    if let Some(length) = idle.filter(|length| !length.is_zero()) {
+        terminal::say(&format!("Listening to the idle system for {length:?}"));
+        let start = now();
+        if !signals.wait_for(length) {
+            let message = "interrupted before the command started";
+            return Err(Failure::new("interrupted", message, "a shorter --baseline waits less"));
+        }
+        measurement.traffic.baseline.push(Idle::Period(start.to_string(), now().to_string()));
+    }
+    let reports = Reports::before(&measurement.tests, scratch.join("tests"))?;
+    let mut environment = Environment::new(&reception.addresses());
+    environment.set("SPANCOV_RUN_ID", &*measurement.traffic.run_id.get_or_insert_with(run_id));
+    environment.set("SPANCOV_TESTS_DIR", &reports.own_folder);
+    terminal::findings(Level::Notice, &environment.notices);
+
+    reception.watch();
+    let start = now();
+    let ending = harness::run(&command[0], &command[1..], &environment, &mut signals)?;
+    let range = TimeRange { start, end: now().plus(Duration::from_millis(1)) };
+
+    let mut warnings =
+        Vec::from_iter(reception.settle(running, range, &measurement.traces, &mut signals));
+    drop(signals);
+    let is_silent = reception.close(&mut measurement.traces, running, &mut warnings);
+    if ending.interrupted {
+        let message = "the command was interrupted, so some tests may not have run";
+        warnings.push(Warning::new("interrupted", message, "let it finish for the whole number"));
+    }
+    Ok(Aftermath { ending, range, reports, warnings, is_silent })
+}
+
+fn report(measurement: &Measurement, system: &System, plan: &Plan, run: Aftermath) -> Result<Exit> {
+    let show_warnings = |_: &Failure| terminal::findings(Level::Warning, &run.warnings);
+    let tests = run.reports.read(&measurement.tests, run.range.start).inspect_err(show_warnings)?;
+    if run.is_silent {
+        terminal::findings(Level::Warning, &run.warnings);
+        return Err(if tests.is_some() { reception::silence() } else { reports::none(true) });
+    }
+    let measured = measurement.measure(system, tests.as_ref(), Some(run.range));
+    let mut coverage = measured.inspect_err(show_warnings)?;
+    let knows_tests = tests.is_some() || coverage.tests.iter().any(|test| test.id != "(all)");
+    // An interrupted runner may have had no time to write its report.
+    if !knows_tests && !run.ending.interrupted {
+        return Err(reports::none(false));
+    }
+    coverage.warnings.extend(run.warnings);
+    coverage.warnings.sort();
+    plan.write(Subject::Coverage(&coverage))?;
+    measurement.gates.judge(&coverage)
+}
+
+/// In whole milliseconds, as some agents record their starts.
+fn now() -> Time {
+    Time::from_millis(Timestamp::now().as_millisecond())
+}
+
+fn run_id() -> String {
+    format!("{:016x}", RandomState::new().hash_one((now(), std::process::id())))
+}

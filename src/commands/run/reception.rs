@@ -1,0 +1,162 @@
+//! Where the spans of a run arrive, and the wait for the late ones.
+
+use std::{
+    net::SocketAddr,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use collector::Collector;
+use foldhash::HashMap;
+use harness::Signals;
+use model::{Reason, Span, SpanSink, Time, TimeRange, TraceId, Warning};
+use viz::Level;
+
+use crate::{
+    failure::{Failure, Result},
+    files,
+    options::{Patience, Running, Traces},
+    terminal,
+};
+
+pub(super) enum Reception {
+    /// With its recording.
+    Collector(Collector, PathBuf),
+    Store,
+}
+
+impl Reception {
+    /// Asks the store once, so that a wrong address or password does not cost a whole test run.
+    pub(super) fn store(traces: &Traces) -> Result<Self> {
+        let now = super::now();
+        match stored_spans(traces, TimeRange { start: now, end: now }) {
+            // A new store has no index until its first span.
+            Err(failure) if !failure.code.starts_with("no-") => Err(failure),
+            _ => Ok(Self::Store),
+        }
+    }
+
+    pub(super) fn addresses(&self) -> Vec<SocketAddr> {
+        match self {
+            Self::Collector(collector, _) => {
+                collector.addresses().iter().map(|open| open.1).collect()
+            }
+            Self::Store => Vec::new(),
+        }
+    }
+
+    pub(super) fn watch(&self) {
+        if let Self::Collector(collector, _) = self {
+            collector.watch();
+        }
+    }
+
+    /// Waits until the traces that began in `run` have stopped growing, or says why it did not.
+    pub(super) fn settle(
+        &self,
+        running: &Running,
+        run: TimeRange,
+        traces: &Traces,
+        signals: &mut Signals,
+    ) -> Option<Warning> {
+        let Patience { quiet, limit } = running.patience(matches!(self, Self::Store));
+        if quiet.is_zero() {
+            return None;
+        }
+        terminal::say(&format!(
+            "Waiting until no late span has come for {quiet:?}; Ctrl-C reports now"
+        ));
+        let began = Instant::now();
+        let mut is_quiet: Box<dyn FnMut() -> bool> = match self {
+            Self::Collector(collector, _) => {
+                collector.expect_until(run.end);
+                Box::new(move || {
+                    collector.last_arrival().unwrap_or(began).max(began).elapsed() >= quiet
+                })
+            }
+            Self::Store => Box::new(store_is_quiet(traces, run, quiet)),
+        };
+        let mut has_settled = false;
+        let is_whole = signals.wait_until(|| {
+            has_settled = is_quiet();
+            has_settled || began.elapsed() >= limit
+        });
+        let (message, help) = match (has_settled, is_whole) {
+            (true, _) => return None,
+            (false, true) => (
+                format!("the run's spans had not settled {limit:?} after the command"),
+                "a longer --settle-limit waits for them",
+            ),
+            (false, false) => ("the wait for late spans was cut short".into(), "let it finish"),
+        };
+        Some(Warning::new("not-settled", message, help))
+    }
+
+    /// Adds the recording to `traces`, and gives whether there is nothing to read at all.
+    pub(super) fn close(
+        self,
+        traces: &mut Traces,
+        running: &Running,
+        warnings: &mut Vec<Warning>,
+    ) -> bool {
+        let Self::Collector(collector, file) = self else { return false };
+        let summary = collector.stop();
+        warnings.extend(summary.refused);
+        // The backend's loss leaves the coverage whole.
+        terminal::findings(Level::Warning, summary.not_forwarded.as_slice());
+        if running.out.is_some() {
+            terminal::say(&format!("Wrote {}", file.display()));
+        }
+        if summary.spans > 0 && !traces.paths.contains(&file) {
+            traces.paths.push(file);
+        }
+        traces.paths.is_empty()
+    }
+}
+
+pub(super) fn silence() -> Failure {
+    let help = "services that were started earlier, or in containers, do not get the command's \
+                OTEL_* variables: point their agents at an address above, as docs/collect.md shows";
+    Failure::new("no-spans-received", "the tests ran, and no span reached the collector", help)
+}
+
+/// Counts the run's spans every `quiet`, until there are some and no more than the last time.
+fn store_is_quiet(traces: &Traces, run: TimeRange, quiet: Duration) -> impl FnMut() -> bool {
+    let mut last: Option<(Instant, u64)> = None;
+    move || {
+        if last.is_some_and(|(asked, _)| asked.elapsed() < quiet) {
+            return false;
+        }
+        // A lasting error will show when the store is read for the report.
+        let spans = stored_spans(traces, run).unwrap_or(0);
+        last.replace((Instant::now(), spans))
+            .is_some_and(|(_, before)| spans > 0 && spans == before)
+    }
+}
+
+/// How many spans the stores hold of the traces that began in `run`.
+fn stored_spans(traces: &Traces, run: TimeRange) -> Result<u64> {
+    let stores: Vec<_> = traces.paths.iter().filter(|path| files::is_url(path)).cloned().collect();
+    let mut sinks = [Census::default()];
+    traces.read(&stores, Some(run), Vec::new(), &mut sinks)?;
+    let [Census(census)] = sinks;
+    Ok(census.into_values().filter(|(start, _)| run.contains(*start)).map(|(_, spans)| spans).sum())
+}
+
+/// The start of each trace, and its number of spans.
+#[derive(Default)]
+struct Census(HashMap<TraceId, (Time, u64)>);
+
+impl SpanSink for Census {
+    fn span(&mut self, span: &Span<'_>) {
+        let (start, spans) = self.0.entry(span.trace).or_insert((Time::MAX, 0));
+        *start = span.start.unwrap_or(Time::MAX).min(*start);
+        *spans += 1;
+    }
+
+    fn tally(&mut self, request: &Span<'_>, _: Duration) {
+        self.span(request);
+    }
+
+    fn set_aside(&mut self, _: Reason) {}
+}

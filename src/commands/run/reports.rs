@@ -1,0 +1,117 @@
+//! The test reports that the command left.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use harness::Snapshot;
+use model::{TestRun, TestRuns, TestStatus, Time};
+
+use crate::{
+    failure::{Failure, Result},
+    files,
+    options::Tests,
+    terminal,
+};
+
+/// Some reports round their times down to the second.
+const ROUNDING: Duration = Duration::from_secs(1);
+
+pub(super) struct Reports {
+    /// Where our own listeners write.
+    pub(super) own_folder: PathBuf,
+    earlier: Snapshot,
+}
+
+impl Reports {
+    /// Notes what is there before the command starts.
+    pub(super) fn before(options: &Tests, own_folder: PathBuf) -> Result<Self> {
+        fs::create_dir(&own_folder).map_err(|error| {
+            let message = format!("cannot make {}: {error}", own_folder.display());
+            Failure::new("unwritable-file", message, "set TMPDIR to a disk with room")
+        })?;
+        Ok(Self { own_folder, earlier: Snapshot::of(&places(options)) })
+    }
+
+    /// The tests that ran since `start`, or none if there is no new report.
+    pub(super) fn read(&self, options: &Tests, start: Time) -> Result<Option<TestRuns>> {
+        let is_named = !options.paths.is_empty();
+        let mut runs = None;
+        if !is_named {
+            runs = self.read_fresh(options, std::slice::from_ref(&self.own_folder))?;
+        }
+        if runs.is_none() {
+            let mut fresh = places(options);
+            fresh.retain(|place| {
+                Snapshot::of(std::slice::from_ref(place)).has_news_since(&self.earlier)
+            });
+            runs = self.read_fresh(options, &fresh)?;
+            if runs.is_some() && !is_named {
+                terminal::say(&format!("Found test reports in {}", list(&fresh)));
+            }
+        }
+        let Some(mut runs) = runs else {
+            if !is_named {
+                return Ok(None);
+            }
+            let message = format!("the command wrote no test to {}", list(&options.paths));
+            return Err(Failure::new(
+                "no-tests-ran",
+                message,
+                "check its output above, and --tests",
+            ));
+        };
+        forget_before(&mut runs, start.minus(ROUNDING));
+        if runs.tests.iter().all(|test| test.status == TestStatus::Skipped) {
+            let message = "the command skipped every test";
+            return Err(Failure::new("no-tests-ran", message, "check its output above"));
+        }
+        Ok(Some(runs))
+    }
+
+    fn read_fresh(&self, options: &Tests, places: &[PathBuf]) -> Result<Option<TestRuns>> {
+        let stale = Snapshot::of(places).unchanged_since(&self.earlier);
+        match suite::read_fresh(places, &options.reading(), &stale, options.paths.is_empty()) {
+            Err(suite::Error::NoTests { .. }) => Ok(None),
+            read => Ok(Some(read?)),
+        }
+    }
+}
+
+/// Where reports may be. What `--tests` names need not exist before the command has run.
+fn places(options: &Tests) -> Vec<PathBuf> {
+    if options.paths.is_empty() {
+        return harness::usual_reports(Path::new("."));
+    }
+    let matches = |path| files::expand(std::slice::from_ref(path), "--tests").unwrap_or_default();
+    options.paths.iter().flat_map(matches).collect()
+}
+
+/// Drops the earlier runs from a report that was added to, or restored from a build's cache.
+fn forget_before(runs: &mut TestRuns, start: Time) {
+    let is_earlier = |test: &TestRun| {
+        !test.windows.is_empty() && test.windows.iter().all(|window| window.end < start)
+    };
+    // If they all are, the cause may be a time zone, and the error that follows shows both ranges.
+    if runs.tests.iter().all(|test| is_earlier(test) || test.status == TestStatus::Skipped) {
+        return;
+    }
+    runs.tests.retain(|test| !is_earlier(test));
+    runs.tests.iter_mut().for_each(|test| test.windows.retain(|window| window.end >= start));
+    runs.setups.retain(|window| window.end >= start);
+}
+
+/// Neither a report nor a span tells of a test.
+pub(super) fn none(is_silent: bool) -> Failure {
+    let spans = if is_silent { "no span came" } else { "no span carries a test's id" };
+    let message = format!("the command ran no test: it left no new test report, and {spans}");
+    Failure::new("no-tests-ran", message, "if it did run tests, name its reports with --tests PATH")
+}
+
+fn list(paths: &[PathBuf]) -> String {
+    let mut names: Vec<_> = paths.iter().take(3).map(|path| path.display().to_string()).collect();
+    names.extend((paths.len() > 3).then(|| format!("and {} more", paths.len() - 3)));
+    names.join(", ")
+}

@@ -1,0 +1,69 @@
+//! What of an attribute the conventions read, for whoever stores spans and wants to store no more.
+
+use super::{
+    keys::{self, Field},
+    lists,
+    marks::{self, Carrier},
+};
+
+/// What is read of an attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    /// All of it.
+    Whole,
+    /// The path template or path in it.
+    Route,
+    /// The host and path in it.
+    Url,
+    /// Whether it says that the span failed.
+    Failure,
+    /// Some members of a list of headers or baggage: see [`only_ids`].
+    Ids,
+}
+
+/// What is read of the span attribute `key`, if anything.
+pub fn use_of(key: &str, test_tags: &[String]) -> Option<Use> {
+    Some(match keys::meaning(key) {
+        Some((Field::Route, _)) => Use::Route,
+        Some((Field::Path | Field::Url | Field::Peer, _)) => Use::Url,
+        Some((Field::Error, _)) => Use::Failure,
+        Some(_) => Use::Whole,
+        None => match marks::carrier(key, test_tags)? {
+            Carrier::Plain(..) | Carrier::Header(..) | Carrier::UserAgent => Use::Whole,
+            Carrier::HeaderLines | Carrier::Baggage | Carrier::Correlation => Use::Ids,
+        },
+    })
+}
+
+/// Whether `key` is read in a span's events too.
+pub fn is_logged(key: &str) -> bool {
+    matches!(keys::meaning(key), Some((Field::HandlerClass | Field::HandlerMethod, _)))
+}
+
+/// The attribute's value without the members that name no test and no run.
+pub fn only_ids(key: &str, value: &str, test_tags: &[String]) -> String {
+    marks::carrier(key, test_tags).map(|carrier| cut(carrier, value, test_tags)).unwrap_or_default()
+}
+
+fn cut(carrier: Carrier, value: &str, test_tags: &[String]) -> String {
+    match carrier {
+        Carrier::HeaderLines => {
+            let line = |line: &str| {
+                let (name, value) = line.split_once('=')?;
+                Some(format!("{name}={}", cut(marks::header(name, test_tags)?, value, test_tags)))
+            };
+            value.lines().filter_map(line).collect::<Vec<_>>().join("\n")
+        }
+        Carrier::Baggage | Carrier::Correlation => {
+            let holds_id = |member: &&str| {
+                let mut found = false;
+                carrier.read(member, test_tags, &mut |_, _, _| found = true);
+                found
+            };
+            let headers = lists::values(value);
+            let members = headers.iter().flat_map(|header| header.split(','));
+            members.filter(holds_id).collect::<Vec<_>>().join(",")
+        }
+        Carrier::Plain(..) | Carrier::Header(..) | Carrier::UserAgent => value.to_owned(),
+    }
+}
