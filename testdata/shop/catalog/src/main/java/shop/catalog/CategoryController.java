@@ -1,0 +1,19 @@
+package shop.catalog;
+
+import java.util.List;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+class CategoryController {
+  private final ProductRepository products;
+
+  CategoryController(ProductRepository products) {
+    this.products = products;
+  }
+
+  @GetMapping("/categories")
+  List<String> all() {
+    return products.categories();
+  }
+}

@@ -1,0 +1,3 @@
+package shop.common;
+
+public record Charge(String order, String card, int cents) {}

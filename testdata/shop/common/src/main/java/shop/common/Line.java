@@ -1,0 +1,3 @@
+package shop.common;
+
+public record Line(String sku, String name, int cents) {}

@@ -1,0 +1,3 @@
+package shop.common;
+
+public record Payment(String order, int cents, boolean refunded) {}

@@ -1,0 +1,3 @@
+package shop.common;
+
+public record StockLevel(String sku, int count) {}
