@@ -1,0 +1,65 @@
+package spancov;
+
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The run of the suite that this JVM is part of. A build may spread one over many JVMs. */
+final class Run {
+  /** Surefire and Failsafe pass all their forks one time stamp, to name dump files with. */
+  private static final Pattern SUREFIRE_STAMP = Pattern.compile(" ([0-9T_-]+)-jvmRun\\d+");
+
+  private Run() {}
+
+  static Optional<String> id() {
+    return variable("SPANCOV_RUN_ID");
+  }
+
+  /** Where the windows go. */
+  static Path folder() {
+    String output = System.getProperty("org.gradle.test.worker") == null ? "target" : "build";
+    return Paths.get(variable("SPANCOV_TESTS_DIR").orElse(output + "/spancov-tests"));
+  }
+
+  /** A word that all JVMs of this run agree on, and that no earlier run had. */
+  static String key() throws IOException {
+    if (id().isPresent()) {
+      return id().get();
+    }
+    Matcher stamp = SUREFIRE_STAMP.matcher(System.getProperty("sun.java.command", ""));
+    if (stamp.find()) {
+      return stamp.group(1);
+    }
+    Optional<Path> results = gradleResults();
+    return results.isPresent() ? markerTime(results.get()) : UUID.randomUUID().toString();
+  }
+
+  /** Gradle names no run, but empties this folder whenever the test task starts. */
+  private static Optional<Path> gradleResults() {
+    return Optional.ofNullable(System.getProperty("org.gradle.internal.worker.tmpdir"))
+        .map(work -> Paths.get(work).getParent())
+        .map(task -> task.resolve("../../test-results").resolve(task.getFileName()))
+        .map(results -> results.resolve("binary").normalize())
+        .filter(Files::isDirectory);
+  }
+
+  private static String markerTime(Path folder) throws IOException {
+    Path marker = folder.resolve("spancov-run");
+    try {
+      Files.createFile(marker);
+    } catch (FileAlreadyExistsException ignored) {
+      // Another JVM of this run came first.
+    }
+    return Files.getLastModifiedTime(marker).toString();
+  }
+
+  private static Optional<String> variable(String name) {
+    return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isEmpty());
+  }
+}

@@ -1,0 +1,62 @@
+package spancov;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.UUID;
+
+/** This JVM's file of test windows, as the JSON lines that {@code spancov --tests} reads. */
+final class Windows {
+  static final String PASSED = "passed";
+  static final String FAILED = "failed";
+  static final String SKIPPED = "skipped";
+
+  private static Path file;
+
+  private Windows() {}
+
+  /** Appends a line at once, so that a JVM that is killed keeps its finished tests. */
+  static synchronized void write(String test, Instant start, Instant end, String status) {
+    String line =
+        String.format(
+            "{\"test\":\"%s\",\"start\":\"%s\",\"end\":\"%s\",\"status\":\"%s\"}%n",
+            escape(test), start, end, status);
+    try {
+      if (file == null) {
+        file = replaceEarlierRuns(Run.folder());
+      }
+      Files.write(file, line.getBytes(UTF_8), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    } catch (IOException error) {
+      throw new UncheckedIOException(
+          "spancov cannot write to " + Run.folder() + "; set SPANCOV_TESTS_DIR", error);
+    }
+  }
+
+  private static Path replaceEarlierRuns(Path folder) throws IOException {
+    String prefix = "spancov-" + UUID.nameUUIDFromBytes(Run.key().getBytes(UTF_8)) + "-";
+    Files.createDirectories(folder);
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "spancov-*-jvm-*.jsonl")) {
+      for (Path other : files) {
+        if (!other.getFileName().toString().startsWith(prefix)) {
+          Files.deleteIfExists(other);
+        }
+      }
+    }
+    return folder.resolve(prefix + "jvm-" + UUID.randomUUID() + ".jsonl");
+  }
+
+  private static String escape(String text) {
+    StringBuilder escaped = new StringBuilder();
+    for (char letter : text.toCharArray()) {
+      boolean isPlain = letter >= ' ' && letter != '"' && letter != '\\';
+      escaped.append(isPlain ? String.valueOf(letter) : String.format("\\u%04x", (int) letter));
+    }
+    return escaped.toString();
+  }
+}
