@@ -1,8 +1,12 @@
 //! Which tests ran, and when.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    str::FromStr,
+};
 
 use clap::Args;
+use jiff::SignedDuration;
 use model::{TestRuns, Time, TimeRange};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -35,6 +39,14 @@ pub(crate) struct Tests {
     #[schemars(with = "Option<String>")]
     zone: Option<Zone>,
 
+    /// How far the services' clock is ahead of the test runner's, such as 1.5s or -2m
+    ///
+    /// It is added to every time in the test reports, and not to --since and --until.
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    #[serde(deserialize_with = "values::parsed")]
+    #[schemars(with = "Option<String>")]
+    clock_offset: Option<Offset>,
+
     /// Count only traces that begin at this time or later (RFC 3339 or epoch)
     #[arg(long, value_name = "TIME")]
     #[serde(deserialize_with = "values::parsed")]
@@ -50,11 +62,27 @@ pub(crate) struct Tests {
     pub(crate) suite: Option<String>,
 }
 
+/// A length of time with a sign. A bare number is seconds.
+#[derive(Clone, Copy)]
+struct Offset(SignedDuration);
+
+impl FromStr for Offset {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let offset = text.parse().or_else(|_| format!("{text}s").parse());
+        offset
+            .map(Self)
+            .map_err(|_| format!("`{text}` is not a length of time such as 1.5s or -2m"))
+    }
+}
+
 impl Tests {
     pub(crate) fn or(self, file: Self) -> Self {
         Self {
             paths: list_or(self.paths, file.paths),
             zone: self.zone.or(file.zone),
+            clock_offset: self.clock_offset.or(file.clock_offset),
             since: self.since.or(file.since),
             until: self.until.or(file.until),
             suite: self.suite.or(file.suite),
@@ -73,7 +101,10 @@ impl Tests {
     }
 
     pub(crate) fn reading(&self) -> suite::ReadOptions {
-        suite::ReadOptions { zone: self.zone.clone().map(|zone| zone.0) }
+        suite::ReadOptions {
+            zone: self.zone.clone().map(|zone| zone.0),
+            clock_offset: self.clock_offset.map(|offset| offset.0).unwrap_or_default(),
+        }
     }
 
     /// What `--since` and `--until` say.

@@ -29,6 +29,10 @@ pub enum Error {
 pub enum Fault {
     #[error("broken {syntax}: {cause}")]
     Syntax { syntax: &'static str, cause: String },
+    #[error("the XML declares entities, which can expand without bound")]
+    Entities,
+    #[error("the XML is nested more than {0} deep")]
+    TooDeep(usize),
     #[error("`{0}` is missing")]
     Missing(&'static str),
     #[error("the row has {found} cells, and the header {expected}")]
@@ -75,10 +79,14 @@ impl Fault {
             Self::Syntax { .. } => {
                 "mend the file or, if a run that was killed cut it off, run the tests again"
             }
-            Self::Missing(_) => {
+            Self::Entities | Self::TooDeep(_) => {
+                "no test runner writes this; give the report as the runner wrote it"
+            }
+            Self::Missing("test" | "start" | "end") => {
                 "each test needs `test`, `start` and `end`; one that did not run needs the \
                  `status` skipped, and anything else must be removed"
             }
+            Self::Missing(_) => "give the whole report, as the runner wrote it",
             Self::ExtraCells { .. } => "put double quotes around a value that holds the separator",
             Self::Encoding(_) => "save the file as UTF-8",
             Self::Time { cause: TimeError::Rounded(_), .. } => {

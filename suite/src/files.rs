@@ -52,6 +52,13 @@ fn entries(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
 }
 
 impl Found {
+    /// Whether it is something that a test attached to its Allure result, which may be anything.
+    pub(crate) fn is_attachment(&self) -> bool {
+        const UUID_LENGTH: usize = 36;
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        !self.named && name.find("-attachment") == Some(UUID_LENGTH)
+    }
+
     pub(crate) fn load(&self) -> Result<File, Error> {
         let text = text_of(&self.path)
             .map_err(|cause| Error::Unreadable { path: self.path.clone(), cause })?;
@@ -85,15 +92,17 @@ impl File {
         self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
     }
 
-    /// The folder of the module that wrote this report: the one above Maven's `target` or
-    /// Gradle's `build`, else the report's own.
+    /// The folder of the module that wrote this report, else the report's own.
     pub(crate) fn module(&self) -> PathBuf {
         let folder = self.canonical.parent().unwrap_or(&self.canonical);
+        self.built_module().unwrap_or_else(|| folder.to_owned())
+    }
+
+    /// The folder above Maven's `target` or Gradle's `build`, if the report lies in one.
+    pub(crate) fn built_module(&self) -> Option<PathBuf> {
         // Gradle's reports lie deepest, in `build/test-results/TASK`.
-        let output = folder
-            .ancestors()
-            .take(3)
-            .find(|dir| dir.ends_with("target") || dir.ends_with("build"));
-        output.and_then(Path::parent).unwrap_or(folder).to_owned()
+        let mut folders = self.canonical.ancestors().skip(1).take(3);
+        let output = folders.find(|dir| dir.ends_with("target") || dir.ends_with("build"));
+        Some(output?.parent()?.to_owned())
     }
 }

@@ -2,7 +2,13 @@
 
 use model::{TestRuns, TestStatus, Warning};
 
-use crate::{files::File, formats, report::Report, time::Clock};
+use crate::{
+    files::File,
+    fold::Test,
+    formats,
+    report::{Report, Timing},
+    time::Clock,
+};
 
 /// The places that each finding concerns.
 #[derive(Default)]
@@ -11,6 +17,8 @@ pub(crate) struct Findings {
     zone_assumed: Vec<String>,
     whole_minutes: Vec<String>,
     torn: Vec<String>,
+    read_as_utc: Vec<String>,
+    utc_overridden: Vec<String>,
 }
 
 impl Findings {
@@ -26,10 +34,16 @@ impl Findings {
         let example = |value: &str| format!("{} (`{value}`)", file.name);
         self.zone_assumed.extend(clock.zoneless().map(example));
         self.whole_minutes.extend(clock.secondless().map(example));
+        if let Some((writer, as_utc)) = clock.utc_writer() {
+            let places = if as_utc { &mut self.read_as_utc } else { &mut self.utc_overridden };
+            places.push(format!("{} ({writer})", file.name));
+        }
         self.torn.extend(report.torn_at.map(|at| format!("{}:{}", file.name, file.line_at(at))));
     }
 
-    pub(crate) fn add_to(self, runs: &mut TestRuns) {
+    pub(crate) fn add_to(self, runs: &mut TestRuns, tests: Vec<Test>) {
+        note_estimates(runs, &tests);
+        runs.tests = tests.into_iter().map(|test| test.run).collect();
         let warnings = [
             finding(
                 "test-zone-assumed",
@@ -58,8 +72,53 @@ impl Findings {
             &self.passed_over,
             &format!("--tests takes {}", formats::KNOWN),
         ));
+        runs.notices.extend(finding(
+            "test-zone-of-writer",
+            "times that name no zone were read as UTC, which their writer uses",
+            &self.read_as_utc,
+            "if another program wrote them, give --tests-zone",
+        ));
+        runs.notices.extend(finding(
+            "test-zone-of-writer",
+            "times were read in the zone of --tests-zone, although their writer uses UTC",
+            &self.utc_overridden,
+            "leave out --tests-zone, unless another program wrote them",
+        ));
         note_tests_without_times(runs);
     }
+}
+
+fn note_estimates(runs: &mut TestRuns, tests: &[Test]) {
+    let ids = |wanted: &dyn Fn(&Test) -> bool| -> Vec<_> {
+        tests.iter().filter(|test| wanted(test)).map(|test| test.run.id.clone()).collect()
+    };
+    let count = |ids: &[String]| format!("{} of {} tests", ids.len(), tests.len());
+    let inferred = ids(&|test| test.timing == Some(Timing::Inferred));
+    let shared = ids(&|test| test.timing == Some(Timing::Shared));
+    let twice = ids(&|test| test.formats.len() > 1);
+    let notices = [
+        finding(
+            "test-windows-inferred",
+            &format!("the windows of {} are inferred from durations", count(&inferred)),
+            &inferred,
+            "a request near an uncertain edge is ambiguous; test tags, or a report with each \
+             test's start and end, settle it",
+        ),
+        finding(
+            "test-windows-shared",
+            &format!("{} have only the window of their whole class or run", count(&shared)),
+            &shared,
+            "their requests count for the suite, and are ambiguous among them; tag the requests, \
+             or give a report with each test's start, such as Allure's or Playwright's JSON",
+        ),
+        finding(
+            "tests-reported-twice",
+            &format!("{} are in reports of several formats, and count once", count(&twice)),
+            &twice,
+            "nothing is needed: the report with the best times is used",
+        ),
+    ];
+    runs.notices.extend(notices.into_iter().flatten());
 }
 
 fn note_tests_without_times(runs: &mut TestRuns) {
@@ -71,7 +130,8 @@ fn note_tests_without_times(runs: &mut TestRuns) {
         "tests-without-times",
         &format!("the reports give no start time for {} of {total} tests", untimed.len()),
         &untimed,
-        "only a test tag can tie requests to them; Surefire and Failsafe write the times from \
+        "only a test tag can tie requests to them, while --since and --until give the figures of \
+         the suite and the services; Surefire and Failsafe write the times from \
          3.5.6 on, with -DreportTestTimestamp=true",
     );
     // With no times at all, tags or --since do the work. With some, requests are quietly lost.

@@ -1,36 +1,50 @@
 //! Joins the attempts of all reports into tests.
 
-use std::{collections::BTreeMap, path::Path};
+mod twins;
+
+use std::{collections::BTreeMap, path::Path, time::Duration};
 
 use model::{TestRun, TestStatus};
 
-use crate::report::{Attempt, Origin};
+use crate::{
+    formats::Format,
+    name::Name,
+    report::{Attempt, Origin, Timing},
+};
 
-/// One test for each id and origin, sorted by both.
-pub(crate) fn tests(attempts: Vec<Attempt>) -> Vec<TestRun> {
-    let mut ids = BTreeMap::<String, BTreeMap<Origin, Vec<Attempt>>>::new();
-    for attempt in attempts {
-        let origins = ids.entry(attempt.id.clone()).or_default();
-        origins.entry(attempt.origin.clone()).or_default().push(attempt);
+/// A test, with what is needed to tell it from others.
+pub(crate) struct Test {
+    pub(crate) run: TestRun,
+    /// `None` if it has no window.
+    pub(crate) timing: Option<Timing>,
+    name: Name,
+    origin: Origin,
+    /// The formats that describe it, first the one whose account holds.
+    pub(crate) formats: Vec<Format>,
+}
+
+/// Each test once, sorted by id and origin.
+pub(crate) fn tests(attempts: Vec<(Format, Attempt)>) -> Vec<Test> {
+    let mut groups = BTreeMap::<_, Vec<Attempt>>::new();
+    for (format, attempt) in attempts {
+        let key = (format, attempt.name.id.clone(), attempt.origin.clone());
+        groups.entry(key).or_default().push(attempt);
     }
-    let mut tests = Vec::new();
-    for (id, mut origins) in ids {
-        // A list of windows names no module, and supplies the times of the one report's test.
-        if origins.len() == 2
-            && let Some(windows) = origins.remove(&Origin::default())
-            && let Some(own) = origins.values_mut().next()
-        {
-            own.extend(windows);
-        }
-        let labels = labels(&origins.keys().collect::<Vec<_>>());
-        for (attempts, module) in origins.into_values().zip(labels) {
-            tests.push(TestRun { id: id.clone(), module, ..test_of(attempts) });
+    let tests = groups.into_iter().map(|((format, ..), attempts)| test_of(format, attempts));
+    let mut tests = twins::merge(tests.collect());
+    tests.sort_by_cached_key(|Test { run, origin, .. }| {
+        (run.id.clone(), Origin { key: None, ..origin.clone() }, run.windows.first().copied())
+    });
+    for namesakes in tests.chunk_by_mut(|a, b| a.run.id == b.run.id) {
+        let labels = labels(&namesakes.iter().map(|test| &test.origin).collect::<Vec<_>>());
+        for (test, label) in namesakes.iter_mut().zip(labels) {
+            test.run.module = label;
         }
     }
     tests
 }
 
-fn test_of(mut attempts: Vec<Attempt>) -> TestRun {
+fn test_of(format: Format, mut attempts: Vec<Attempt>) -> Test {
     attempts.sort_by_key(|attempt| attempt.window);
     let statuses = || attempts.iter().rev().map(|attempt| attempt.status);
     let status = if statuses().all(|status| status == TestStatus::Skipped) {
@@ -39,36 +53,43 @@ fn test_of(mut attempts: Vec<Attempt>) -> TestRun {
         let verdict = |status: &_| matches!(status, TestStatus::Passed | TestStatus::Failed);
         statuses().find(verdict).unwrap_or_default()
     };
-    let mut windows: Vec<_> = attempts.iter().filter_map(|attempt| attempt.window).collect();
-    windows.dedup();
-    let durations: Vec<_> = if windows.is_empty() {
-        attempts.iter().filter_map(|attempt| attempt.duration).collect()
-    } else {
-        windows.iter().map(|window| window.duration()).collect()
-    };
-    let duration = durations.into_iter().reduce(std::time::Duration::saturating_add);
-    let mut traces: Vec<_> = attempts.into_iter().flat_map(|attempt| attempt.traces).collect();
+    let mut traces: Vec<_> = attempts.iter().flat_map(|one| one.traces.iter().copied()).collect();
     traces.sort();
     traces.dedup();
-    TestRun { status, windows, duration, traces, ..TestRun::default() }
+    attempts
+        .dedup_by(|a, b| a.window.is_some() && (a.window, a.duration) == (b.window, b.duration));
+    let mut windows: Vec<_> = attempts.iter().filter_map(|attempt| attempt.window).collect();
+    windows.dedup();
+    let timing = attempts.iter().filter_map(|one| one.window.map(|_| one.timing)).max();
+    let ran = attempts.iter().filter(|attempt| attempt.status != TestStatus::Skipped);
+    let duration = ran.filter_map(|attempt| attempt.duration).reduce(Duration::saturating_add);
+    let Attempt { name, origin, .. } = attempts.swap_remove(0);
+    let inferred = timing > Some(Timing::Recorded);
+    let run =
+        TestRun { id: name.id.clone(), module: None, status, windows, inferred, duration, traces };
+    Test { run, timing, name, origin, formats: vec![format] }
 }
 
 /// Names each origin by what sets it apart, so that no label depends on where the files lie.
 fn labels(origins: &[&Origin]) -> Vec<Option<String>> {
     let modules: Vec<&Path> = origins.iter().filter_map(|o| o.module.as_deref()).collect();
-    let differ = modules.len() < origins.len() || modules.iter().any(|m| *m != modules[0]);
+    let modules_differ = origins.iter().any(|origin| origin.module != origins[0].module);
+    let variants_differ = origins.iter().any(|origin| origin.variant != origins[0].variant);
     let shared = modules.first().and_then(|first| {
         first.ancestors().find(|above| modules.iter().all(|m| m != above && m.starts_with(above)))
     });
-    let numbered = origins.iter().any(|origin| origin.namesakes > 0);
-    let label = |origin: &&Origin| {
-        let module = origin.module.as_deref().filter(|_| differ).map(|module| {
+    let mut labels = Vec::new();
+    for alike in origins.chunk_by(|a, b| (&a.module, &a.variant) == (&b.module, &b.variant)) {
+        let module = alike[0].module.as_deref().filter(|_| modules_differ).map(|module| {
             let own = shared.and_then(|above| module.strip_prefix(above).ok()).unwrap_or(module);
             own.to_string_lossy().replace('\\', "/")
         });
-        let number = numbered.then(|| format!("#{}", origin.namesakes + 1));
-        let parts: Vec<_> = module.into_iter().chain(number).collect();
-        (origins.len() > 1 && !parts.is_empty()).then(|| parts.join(" "))
-    };
-    origins.iter().map(label).collect()
+        let variant = alike[0].variant.clone().filter(|_| variants_differ);
+        labels.extend((1..=alike.len()).map(|position| {
+            let number = (alike.len() > 1).then(|| format!("#{position}"));
+            let parts: Vec<_> = module.iter().chain(&variant).cloned().chain(number).collect();
+            (!parts.is_empty()).then(|| parts.join(" "))
+        }));
+    }
+    labels
 }

@@ -1,40 +1,67 @@
 //! Tells a file's format by its content.
 //!
-//! A file is parsed once, as XML, JSON or a table. Each format of that syntax then gets a look,
-//! and answers `None` if the file is not its own.
+//! A file is parsed as XML, JSON or a table, and goes to the format whose marks it has.
 
+mod allure;
 mod csv;
+mod ctrf;
+mod cucumber_json;
+mod cucumber_messages;
 mod json;
 mod junit;
+mod newman;
+mod open_test;
+mod playwright;
 mod record;
+mod testng;
+mod values;
+mod xml;
 
-use roxmltree::{Document, Node, ParsingOptions};
-use serde_json::value::RawValue;
+use roxmltree::Node;
 
+use self::values::Values;
 use crate::{
-    Fault,
     files::File,
     report::{Placed, Report},
     time::Clock,
 };
 
 /// The formats, for messages.
-pub(crate) const KNOWN: &str = "JUnit XML, or CSV or JSON with `test`, `start` and `end`";
+pub(crate) const KNOWN: &str = "JUnit XML, Open Test Reporting, TestNG, Allure, Cucumber, \
+    Playwright, Newman and CTRF reports, and CSV or JSON with `test`, `start` and `end`";
 
-/// A report, or `None` for a file of another format.
-pub(crate) type Outcome = Result<Option<Report>, Placed>;
-
-struct Format<Read> {
-    /// Whether a text that does not parse was meant to be of this format.
-    resembles: fn(&str) -> bool,
-    read: Read,
+/// Of two formats that time a test equally well, the earlier here is believed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Format {
+    Records,
+    OpenTest,
+    Playwright,
+    CucumberMessages,
+    Allure,
+    CucumberJson,
+    Newman,
+    TestNg,
+    Junit,
+    /// Surefire's folder holds these copies of TestNG's tests beside its own JUnit XML.
+    TestNgJunit,
+    Ctrf,
 }
 
-type ReadXml = fn(Node<'_, '_>, &File, &mut Clock<'_>) -> Outcome;
-type ReadJson = fn(&[&RawValue], &File, &mut Clock<'_>) -> Outcome;
+type ReadXml = fn(Node<'_, '_>, &File, &mut Clock<'_>) -> Result<Report, Placed>;
+type ReadJson = fn(&Values<'_>, &mut Clock<'_>) -> Result<Report, Placed>;
 
-const XML: &[Format<ReadXml>] = &[Format { resembles: junit::resembles, read: junit::read }];
-const JSON: &[Format<ReadJson>] = &[Format { resembles: json::resembles, read: json::read }];
+/// Each JSON format, with sets of keys of which its first object has one.
+const JSON: &[(Format, &[&[&str]], ReadJson)] = &[
+    (Format::Allure, allure::MARKS, allure::read),
+    (Format::Playwright, playwright::MARKS, playwright::read),
+    (Format::Newman, newman::MARKS, newman::read),
+    (Format::Ctrf, ctrf::MARKS, ctrf::read),
+    (Format::CucumberJson, cucumber_json::MARKS, cucumber_json::read),
+    (Format::CucumberMessages, cucumber_messages::MARKS, cucumber_messages::read),
+];
+
+/// `None` for a file of no known format.
+type Outcome = Result<Option<(Format, Report)>, Placed>;
 
 pub(crate) fn read(file: &File, clock: &mut Clock<'_>) -> Outcome {
     let report = match file.text.trim_start().chars().next() {
@@ -42,58 +69,39 @@ pub(crate) fn read(file: &File, clock: &mut Clock<'_>) -> Outcome {
         Some('{' | '[') => read_json(file, clock)?,
         _ => None,
     };
-    // A table's title may begin with any character.
-    report.map_or_else(|| csv::read(file, clock), |report| Ok(Some(report)))
+    match report {
+        // A table's title may begin with any character.
+        None => Ok(csv::read(file, clock)?.map(|report| (Format::Records, report))),
+        known => Ok(known),
+    }
 }
 
 fn read_xml(file: &File, clock: &mut Clock<'_>) -> Outcome {
-    // XML allows nothing before its declaration, but a pasted file often has a blank line there.
-    let text = file.text.trim_start();
-    let (skipped, skipped_lines) = (file.text.len() - text.len(), file.line_at(0) - 1);
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    match Document::parse_with_options(text, options) {
-        Ok(document) => XML
-            .iter()
-            .find_map(|format| (format.read)(document.root_element(), file, clock).transpose())
-            .transpose()
-            .map_err(|(offset, fault)| (skipped + offset, fault)),
-        Err(error) if XML.iter().any(|format| (format.resembles)(text)) => {
-            let offset = match error {
-                roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => {
-                    file.text.len()
-                }
-                _ => file.offset_of_line(skipped_lines + error.pos().row as usize),
-            };
-            Err((offset, Fault::Syntax { syntax: "XML", cause: error.to_string() }))
+    let is_open_test = || file.text.contains("opentest4j.org");
+    let (format, read): (_, ReadXml) = match xml::root_name(&file.text) {
+        Some("testsuite" | "testsuites") if junit::is_from_testng(&file.text) => {
+            (Format::TestNgJunit, junit::read)
         }
-        Err(_) => Ok(None),
-    }
+        Some("testsuite" | "testsuites") => (Format::Junit, junit::read),
+        Some("testng-results") => (Format::TestNg, testng::read),
+        Some("events" | "execution") if is_open_test() => (Format::OpenTest, open_test::read),
+        _ => return Ok(None),
+    };
+    Ok(Some((format, xml::with_root(file, |root| read(root, file, clock))?)))
 }
 
 fn read_json(file: &File, clock: &mut Clock<'_>) -> Outcome {
-    let mut stream = serde_json::Deserializer::from_str(&file.text).into_iter::<&RawValue>();
-    let (mut values, mut torn_at) = (Vec::new(), None);
-    while let Some(value) = stream.next() {
-        let rest = stream.byte_offset();
-        match value {
-            Ok(value) => values.push(value),
-            Err(_) if !values.is_empty() && is_torn_line(&file.text[rest..]) => {
-                torn_at = Some(rest);
-                break;
-            }
-            Err(error) if JSON.iter().any(|format| (format.resembles)(&file.text)) => {
-                let fault = Fault::Syntax { syntax: "JSON", cause: error.to_string() };
-                return Err((file.offset_of_line(error.line()), fault));
-            }
-            Err(_) => return Ok(None),
-        }
-    }
-    let report = JSON.iter().find_map(|format| (format.read)(&values, file, clock).transpose());
-    Ok(report.transpose()?.map(|report| Report { torn_at, ..report }))
-}
-
-/// Whether `rest` is the beginning of one line of JSON, as a killed writer leaves it.
-fn is_torn_line(rest: &str) -> bool {
-    let line = rest.trim();
-    !line.contains('\n') && serde_json::from_str::<&RawValue>(line).is_err_and(|e| e.is_eof())
+    let keys = values::first_keys(&file.text);
+    let has_all = |marks: &&[&str]| marks.iter().all(|mark| keys.iter().any(|key| key == mark));
+    let marked = JSON.iter().find(|(_, marks, _)| marks.iter().any(has_all));
+    let values = match Values::parse(file) {
+        Ok(values) => values,
+        Err(fault) if marked.is_some() || json::resembles(&file.text) => return Err(fault),
+        Err(_) => return Ok(None),
+    };
+    let report = match marked {
+        Some((format, _, read)) => Some((*format, read(&values, clock)?)),
+        None => json::read(&values, clock)?.map(|report| (Format::Records, report)),
+    };
+    Ok(report.map(|(format, report)| (format, Report { torn_at: values.torn_at, ..report })))
 }

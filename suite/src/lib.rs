@@ -2,7 +2,8 @@
 //!
 //! [`read`] finds the files, and each module of `formats` turns the files that it recognises into
 //! attempts: one for each time that a test ran. `fold` joins the attempts of all files into
-//! tests. Every time goes through one `Clock`, which remembers what it had to assume.
+//! tests, and `infer` gives windows to those that have only durations. Every time goes through one
+//! `Clock`, which remembers what it had to assume.
 //!
 //! ```
 //! let time = suite::parse_time("2026-03-02 11:00:00 +01:00", None).unwrap();
@@ -14,6 +15,8 @@ mod files;
 mod findings;
 mod fold;
 mod formats;
+mod infer;
+mod name;
 mod report;
 mod time;
 
@@ -23,19 +26,21 @@ use std::{
     path::PathBuf,
 };
 
-use jiff::tz::TimeZone;
-use model::{SETUP_ID, TestRuns};
+use jiff::{SignedDuration, tz::TimeZone};
+use model::{SETUP_ID, TestRuns, Time};
 
 pub use error::{Error, Fault};
 pub use time::{TimeError, parse_time};
 
-use crate::{findings::Findings, time::Clock};
+use crate::{files::Found, findings::Findings, time::Clock};
 
 /// How to read reports.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     /// The zone of times that name none. Without it they are read as UTC, with a warning.
     pub zone: Option<TimeZone>,
+    /// How far the services' clock is ahead of the test runner's. It is added to every time.
+    pub clock_offset: SignedDuration,
 }
 
 /// Reads test reports from files and folders, telling each one's format by its content.
@@ -57,10 +62,11 @@ pub fn read_fresh(
     let mut findings = Findings::default();
     let mut attempts = Vec::new();
     let (hasher, mut contents) = (RandomState::new(), HashSet::new());
-    for found in files::find(paths)?.into_iter().filter(|found| !stale.contains(&found.canonical)) {
+    let is_report = |found: &&Found| !found.is_attachment() && !stale.contains(&found.canonical);
+    for found in files::find(paths)?.iter().filter(is_report) {
         let file = found.load()?;
         let mut clock = Clock::new(options.zone.as_ref());
-        let report = match formats::read(&file, &mut clock) {
+        let (format, report) = match formats::read(&file, &mut clock) {
             Ok(Some(report)) => report,
             Ok(None) if found.named && !are_guesses => {
                 return Err(Error::UnknownFormat { file: file.name });
@@ -79,8 +85,8 @@ pub fn read_fresh(
         }
         findings.note(&file, &report, &clock);
         let (setups, tests): (Vec<_>, Vec<_>) =
-            report.attempts.into_iter().partition(|attempt| attempt.id == SETUP_ID);
-        attempts.extend(tests);
+            report.attempts.into_iter().partition(|attempt| attempt.name.id == SETUP_ID);
+        attempts.extend(tests.into_iter().map(|attempt| (format, attempt)));
         runs.setups.extend(setups.iter().filter_map(|setup| setup.window));
         runs.setups.extend(report.setups);
         runs.sources.push(file.name);
@@ -92,9 +98,18 @@ pub fn read_fresh(
             passed_over: findings.passed_over(),
         });
     }
-    runs.tests = fold::tests(attempts);
     runs.setups.sort();
     runs.setups.dedup();
-    findings.add_to(&mut runs);
+    findings.add_to(&mut runs, fold::tests(attempts));
+    shift(&mut runs, options.clock_offset);
     Ok(runs)
+}
+
+fn shift(runs: &mut TestRuns, offset: SignedDuration) {
+    let shift = if offset.is_negative() { Time::minus } else { Time::plus };
+    let windows = runs.tests.iter_mut().flat_map(|test| &mut test.windows);
+    for window in windows.chain(&mut runs.setups) {
+        window.start = shift(window.start, offset.unsigned_abs());
+        window.end = shift(window.end, offset.unsigned_abs());
+    }
 }

@@ -64,11 +64,12 @@ pub(crate) struct Clock<'a> {
     zone: Option<&'a TimeZone>,
     zoneless: Option<String>,
     secondless: Option<String>,
+    utc_writer: Option<&'static str>,
 }
 
 impl<'a> Clock<'a> {
     pub(crate) fn new(zone: Option<&'a TimeZone>) -> Self {
-        Self { zone, zoneless: None, secondless: None }
+        Self { zone, zoneless: None, secondless: None, utc_writer: None }
     }
 
     pub(crate) fn read(&mut self, field: &'static str, text: &str) -> Result<Time, Fault> {
@@ -86,6 +87,25 @@ impl<'a> Clock<'a> {
             Precision::Second => {}
         }
         Ok(time)
+    }
+
+    /// Reads a time from a writer that, if it is named, leaves the `Z` off its times in UTC.
+    pub(crate) fn read_from(
+        &mut self,
+        utc_writer: Option<&'static str>,
+        field: &'static str,
+        text: &str,
+    ) -> Result<Time, Fault> {
+        if utc_writer.is_none() || !matches!(parse(text, None), Err(TimeError::NoZone(_))) {
+            return self.read(field, text);
+        }
+        self.utc_writer = utc_writer;
+        self.read(field, &if self.zone.is_some() { text.to_owned() } else { format!("{text}Z") })
+    }
+
+    /// The writer whose unmarked times are known to be UTC, and whether they were read so.
+    pub(crate) fn utc_writer(&self) -> Option<(&'static str, bool)> {
+        Some((self.utc_writer?, self.zone.is_none_or(|zone| *zone == TimeZone::UTC)))
     }
 
     /// The first time that was taken to be UTC.

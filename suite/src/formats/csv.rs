@@ -5,14 +5,11 @@ use std::time::Duration;
 use csv::{ReaderBuilder, StringRecord};
 use model::TimeRange;
 
-use super::{
-    Outcome,
-    record::{self, Field},
-};
+use super::record::{self, Field};
 use crate::{
     Fault,
     files::File,
-    report::{Attempt, Report},
+    report::{Attempt, Placed, Report},
     time::Clock,
 };
 
@@ -20,7 +17,7 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the header may be.
 const HEADER_ROWS: usize = 50;
 
-pub(super) fn read(file: &File, clock: &mut Clock<'_>) -> Outcome {
+pub(super) fn read(file: &File, clock: &mut Clock<'_>) -> Result<Option<Report>, Placed> {
     let Some((mut header, rows)) = SEPARATORS.into_iter().find_map(|separator| {
         let mut rows = rows(&file.text, separator);
         let (_, header) = rows.by_ref().take(HEADER_ROWS).find(|row| record::is_record(&row.1))?;
@@ -43,7 +40,7 @@ pub(super) fn read(file: &File, clock: &mut Clock<'_>) -> Outcome {
             return Err((offset, Fault::ExtraCells { found: filled, expected: header.len() }));
         }
         let value = |field: Field| cells.get(field.position(&header)?).cloned();
-        let attempt = record::attempt(value, clock);
+        let attempt = record::attempt(value, file, clock);
         if !value(Field::Test).is_some_and(|id| is_total(&id, attempt.as_ref().ok(), &report)) {
             report.attempts.push(attempt.map_err(|fault| (offset, fault))?);
         }

@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 
 use super::{
-    Outcome,
     record::{self, Field},
+    values::Values,
 };
-use crate::{files::File, report::Report, time::Clock};
+use crate::{
+    report::{Placed, Report},
+    time::Clock,
+};
 
 /// Raw values borrow from the file's text, so each knows its place in it.
 type Object<'a> = BTreeMap<String, &'a RawValue>;
@@ -19,8 +22,8 @@ pub(super) fn resembles(text: &str) -> bool {
     record::is_record(&keys.map(|pair| pair[0]).collect::<Vec<_>>())
 }
 
-pub(super) fn read(values: &[&RawValue], file: &File, clock: &mut Clock<'_>) -> Outcome {
-    let items: Vec<_> = values.iter().flat_map(|value| items_of(value)).collect();
+pub(super) fn read(json: &Values<'_>, clock: &mut Clock<'_>) -> Result<Option<Report>, Placed> {
+    let items: Vec<_> = json.all.iter().flat_map(|value| items_of(value)).collect();
     if !items.is_empty() && !items.iter().any(|item| is_record(item)) {
         return Ok(None);
     }
@@ -28,8 +31,8 @@ pub(super) fn read(values: &[&RawValue], file: &File, clock: &mut Clock<'_>) -> 
     for item in items {
         let (keys, values): (Vec<_>, Vec<_>) = object(item).into_iter().unzip();
         let value = |field: Field| scalar(values[field.position(&keys)?]);
-        let offset = item.get().as_ptr().addr() - file.text.as_ptr().addr();
-        report.attempts.push(record::attempt(value, clock).map_err(|fault| (offset, fault))?);
+        let attempt = record::attempt(value, json.file, clock);
+        report.attempts.push(attempt.map_err(|fault| (json.offset_of(item), fault))?);
     }
     Ok(Some(report))
 }

@@ -5,6 +5,8 @@ use model::{TestStatus, TimeRange, TraceId};
 
 use crate::{
     Fault,
+    files::File,
+    name::Name,
     report::{Attempt, status_of},
     time::Clock,
 };
@@ -52,6 +54,7 @@ pub(super) fn is_record(headings: &[impl AsRef<str>]) -> bool {
 /// Reads one record, whose trimmed values `value` gives.
 pub(super) fn attempt(
     value: impl Fn(Field) -> Option<String>,
+    file: &File,
     clock: &mut Clock<'_>,
 ) -> Result<Attempt, Fault> {
     let value = |field| value(field).filter(|text| !text.is_empty());
@@ -63,8 +66,8 @@ pub(super) fn attempt(
     } else {
         Some(TimeRange { start: time(Field::Start, "start")?, end: time(Field::End, "end")? })
     };
-    let mut attempt = Attempt::new(id, status, window)?;
-    attempt.origin.module = value(Field::Module).map(Into::into);
+    let mut attempt = Attempt::new(Name::whole(&id), status, window)?;
+    attempt.origin.module = value(Field::Module).map(Into::into).or_else(|| file.built_module());
     // Several ids may come as a JSON array, or in one cell with any separator.
     let traces = value(Field::Trace).unwrap_or_default();
     let ids = traces.split(|c: char| c.is_whitespace() || ",;|[]\"".contains(c));

@@ -1,5 +1,9 @@
 //! Files in, tests out.
 
+mod junit;
+mod runners;
+mod twins;
+
 use std::{fmt::Write, fs};
 
 use model::{Diagnostic, TimeRange};
@@ -87,6 +91,17 @@ fn a_setup_record_is_no_test() {
 }
 
 #[test]
+fn a_record_names_its_traces_and_the_clock_offset_moves_its_window() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tests.jsonl");
+    fs::write(&path, RECORD.replace('}', r#","trace_id":["0a","0b"]}"#)).unwrap();
+    let options = ReadOptions { clock_offset: "-1.5s".parse().unwrap(), zone: None };
+    let test = suite::read(&[path], &options).unwrap().tests.remove(0);
+    assert_eq!(test.traces, ["0a", "0b"].map(model::TraceId::parse));
+    assert_eq!(test.windows[0].to_string(), "2026-03-02T09:59:58.5Z to 2026-03-02T10:00:29Z");
+}
+
+#[test]
 fn a_test_may_be_named_total() {
     let text = format!("{CSV}total,1772445640,1772445641,failed");
     assert_eq!(one(text), format!("{PAYS}total Failed [10:00:40-10:00:41]\n"));
@@ -103,7 +118,7 @@ fn a_copy_counts_once_and_a_list_of_windows_times_a_report() {
     ];
     assert_eq!(
         outcome(files, &["."], &ReadOptions::default()),
-        "a Passed [10:00:00-10:00:01]\nb Failed [10:00:02-10:00:03]\n"
+        "a Passed [10:00:00-10:00:01]\nb Failed [10:00:02-10:00:03]\nnotice tests-reported-twice\n"
     );
 }
 
@@ -126,7 +141,7 @@ fn junit_gives_retries_namesakes_and_setups() {
 
 #[test]
 fn a_folder_keeps_modules_apart_and_passes_over_other_files() {
-    let xml = br#"<testsuite timestamp="2026-03-02T10:00:00" time="2">
+    let xml = br#"<testsuite time="2">
                   <testcase classname="A" name="a" time="1"/></testsuite>"#;
     let files: &[(&str, &[u8])] = &[
         ("api/target/surefire-reports/TEST-A.xml", xml),
@@ -145,7 +160,10 @@ fn a_folder_keeps_modules_apart_and_passes_over_other_files() {
 fn a_zone_is_given_or_warned_of() {
     let text = CSV.replace('Z', "");
     assert_eq!(one(&text), format!("{PAYS}warning test-zone-assumed\n"));
-    let options = ReadOptions { zone: Some(jiff::tz::TimeZone::get("Europe/Berlin").unwrap()) };
+    let options = ReadOptions {
+        zone: Some(jiff::tz::TimeZone::get("Europe/Berlin").unwrap()),
+        ..ReadOptions::default()
+    };
     assert_eq!(outcome(&[("a", text.as_bytes())], &["a"], &options), PAYS.replace("10:", "09:"));
 }
 

@@ -1,0 +1,105 @@
+//! Finds the tests that two formats describe, and keeps the account with the better times.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use model::TestStatus;
+
+use super::Test;
+use crate::report::Timing;
+
+/// How far two writers may disagree on when a test ran.
+const LEEWAY: Duration = Duration::from_secs(1);
+
+/// Tests with equal keys are twins if `confirms` agrees.
+struct Clue {
+    key: fn(&Test) -> String,
+    confirms: fn(&Test, &Test) -> bool,
+}
+
+/// From the surest to the weakest.
+const CLUES: [Clue; 6] = [
+    Clue {
+        key: |test| test.run.id.clone(),
+        confirms: |a, b| {
+            (&a.origin.module, &a.origin.variant) == (&b.origin.module, &b.origin.variant)
+        },
+    },
+    Clue { key: |test| test.run.id.clone(), confirms: |a, b| a.origin.variant == b.origin.variant },
+    Clue { key: |test| test.run.id.clone(), confirms: |_, _| true },
+    // Writers number and name the rows of a parameterised test in their own ways.
+    Clue { key: |test| test.name.family().to_owned(), confirms: may_coincide },
+    Clue {
+        key: |test| test.name.title.clone(),
+        confirms: |a, b| took_as_long(a, b) && (b.timing.is_none() || coincide(a, b)),
+    },
+    // Gradle writes a display name where others write the method's.
+    Clue {
+        key: |test| test.name.group.clone(),
+        confirms: |a, b| (a.name.is_displayed() || b.name.is_displayed()) && may_coincide(a, b),
+    },
+];
+
+/// A test takes in at most one test of each other format.
+pub(super) fn merge(mut tests: Vec<Test>) -> Vec<Test> {
+    if tests.iter().all(|test| test.formats == tests[0].formats) {
+        return tests;
+    }
+    tests.sort_by_key(|test| (test.timing.is_none(), test.timing, test.formats[0]));
+    for clue in CLUES {
+        let mut kept = Vec::<Test>::new();
+        let mut by_key = BTreeMap::<String, Vec<usize>>::new();
+        for test in tests {
+            let key = (clue.key)(&test);
+            if key.is_empty() {
+                kept.push(test);
+                continue;
+            }
+            let candidates = by_key.entry(key).or_default();
+            let twin = candidates.iter().copied().find(|&position| {
+                let better = &kept[position];
+                !better.formats.iter().any(|format| test.formats.contains(format))
+                    && (clue.confirms)(better, &test)
+            });
+            if let Some(position) = twin {
+                absorb(&mut kept[position], test);
+            } else {
+                candidates.push(kept.len());
+                kept.push(test);
+            }
+        }
+        tests = kept;
+    }
+    tests
+}
+
+fn absorb(better: &mut Test, twin: Test) {
+    // Recorded times that lie elsewhere are those of another run of the test.
+    if twin.timing == Some(Timing::Recorded) && !coincide(better, &twin) {
+        better.run.windows.extend(twin.run.windows);
+        better.run.windows.sort();
+    }
+    if better.run.status == TestStatus::Unknown {
+        better.run.status = twin.run.status;
+    }
+    better.run.traces.extend(twin.run.traces);
+    better.formats.extend(twin.formats);
+}
+
+fn coincide(a: &Test, b: &Test) -> bool {
+    let mut widened = a.run.windows.iter().map(|window| window.widened(LEEWAY));
+    widened.any(|own| b.run.windows.iter().any(|other| own.overlaps(other.widened(LEEWAY))))
+}
+
+/// An inferred window proves nothing, since it often rests on an assumed zone.
+fn may_coincide(better: &Test, other: &Test) -> bool {
+    (better.run.status == TestStatus::Skipped) == (other.run.status == TestStatus::Skipped)
+        && (other.timing != Some(Timing::Recorded) || coincide(better, other))
+}
+
+fn took_as_long(a: &Test, b: &Test) -> bool {
+    match (a.run.duration, b.run.duration) {
+        (Some(a), Some(b)) => a.abs_diff(b) <= a.max(b) / 10 + Duration::from_millis(20),
+        (None, None) => a.run.status == b.run.status,
+        _ => false,
+    }
+}

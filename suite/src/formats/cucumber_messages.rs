@@ -1,0 +1,171 @@
+//! Cucumber Messages: a line of JSON for each event.
+
+use std::collections::{BTreeMap, HashMap};
+
+use model::{TestStatus, Time, TimeRange};
+use serde::Deserialize;
+
+use super::{cucumber_json, values::Values};
+use crate::{
+    Fault,
+    name::{self, Name},
+    report::{Attempt, Origin, Placed, Report},
+    time::Clock,
+};
+
+pub(super) const MARKS: &[&[&str]] =
+    &[&["meta.protocolVersion"], &["gherkinDocument"], &["pickle"], &["testRunStarted"]];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Envelope {
+    gherkin_document: Option<Document>,
+    pickle: Option<Pickle>,
+    test_case: Option<Case>,
+    test_case_started: Option<Started>,
+    test_step_finished: Option<Progress>,
+    test_case_finished: Option<Progress>,
+    test_run_hook_started: Option<Moment>,
+    test_run_hook_finished: Option<Moment>,
+}
+
+#[derive(Deserialize)]
+struct Document {
+    uri: String,
+    feature: Option<Feature>,
+}
+
+#[derive(Deserialize)]
+struct Feature {
+    name: String,
+}
+
+/// A scenario, or one row of an outline.
+#[derive(Deserialize)]
+struct Pickle {
+    id: String,
+    uri: String,
+    name: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Case {
+    id: String,
+    pickle_id: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Started {
+    id: String,
+    test_case_id: String,
+    timestamp: Timestamp,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Progress {
+    test_case_started_id: String,
+    timestamp: Timestamp,
+    test_step_result: Option<StepResult>,
+}
+
+#[derive(Deserialize)]
+struct StepResult {
+    status: String,
+}
+
+#[derive(Deserialize)]
+struct Moment {
+    timestamp: Timestamp,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Timestamp {
+    seconds: i64,
+    nanos: i64,
+}
+
+impl From<Timestamp> for Time {
+    fn from(Timestamp { seconds, nanos }: Timestamp) -> Self {
+        Self::from_micros(seconds.saturating_mul(1_000_000).saturating_add(nanos / 1000))
+    }
+}
+
+/// One attempt, as far as its events have come.
+struct Try {
+    pickle: String,
+    window: TimeRange,
+    steps: Vec<String>,
+    finished: bool,
+}
+
+#[derive(Default)]
+struct Log {
+    features: HashMap<String, String>,
+    pickles: BTreeMap<String, Vec<Pickle>>,
+    pickle_of_case: HashMap<String, String>,
+    try_of_start: HashMap<String, usize>,
+    tries: Vec<Try>,
+    hook_start: Option<Time>,
+    setups: Vec<TimeRange>,
+}
+
+pub(super) fn read(values: &Values<'_>, _: &mut Clock<'_>) -> Result<Report, Placed> {
+    let mut log = Log::default();
+    values.each(|envelope| log.record(envelope))?;
+    let mut names = HashMap::new();
+    for (uri, pickles) in &log.pickles {
+        let titles = name::numbered(&pickles.iter().map(|p| p.name.as_str()).collect::<Vec<_>>());
+        for (pickle, title) in pickles.iter().zip(titles) {
+            let name = Name::within(log.features.get(uri).unwrap_or(uri), &title);
+            names.insert(&pickle.id, (name, uri));
+        }
+    }
+    let attempt = |one: &Try| {
+        let (name, uri) = names.get(&one.pickle).ok_or(Fault::Missing("pickle"))?;
+        let status = cucumber_json::status(one.steps.iter().map(String::as_str));
+        let status = if one.finished { status } else { TestStatus::Unknown };
+        let (module, key) = (Some(values.file.module()), Some((*uri).clone()));
+        let origin = Origin { module, key, ..Origin::default() };
+        Ok(Attempt { origin, ..Attempt::new(name.clone(), status, Some(one.window))? })
+    };
+    let attempts = log.tries.iter().map(attempt).collect::<Result<_, _>>().map_err(|f| (0, f))?;
+    Ok(Report { attempts, setups: log.setups, torn_at: None })
+}
+
+impl Log {
+    fn record(&mut self, envelope: Envelope) -> Result<(), Fault> {
+        if let Some(Document { uri, feature: Some(feature) }) = envelope.gherkin_document {
+            self.features.insert(uri, feature.name);
+        }
+        if let Some(pickle) = envelope.pickle {
+            self.pickles.entry(pickle.uri.clone()).or_default().push(pickle);
+        }
+        self.pickle_of_case.extend(envelope.test_case.map(|case| (case.id, case.pickle_id)));
+        if let Some(Started { id, test_case_id, timestamp }) = envelope.test_case_started {
+            let pickle =
+                self.pickle_of_case.get(&test_case_id).ok_or(Fault::Missing("testCase"))?;
+            let window = TimeRange { start: timestamp.into(), end: timestamp.into() };
+            self.try_of_start.insert(id, self.tries.len());
+            self.tries.push(Try { pickle: pickle.clone(), window, steps: vec![], finished: false });
+        }
+        let finished = envelope.test_case_finished.is_some();
+        if let Some(progress) = envelope.test_case_finished.or(envelope.test_step_finished) {
+            let position = self.try_of_start.get(&progress.test_case_started_id);
+            let one = &mut self.tries[*position.ok_or(Fault::Missing("testCaseStarted"))?];
+            (one.window.end, one.finished) = (progress.timestamp.into(), finished);
+            one.steps.extend(progress.test_step_result.map(|result| result.status));
+        }
+        if let Some(hook) = envelope.test_run_hook_started {
+            self.hook_start.get_or_insert(hook.timestamp.into());
+        }
+        if let Some(hook) = envelope.test_run_hook_finished
+            && let Some(start) = self.hook_start.take()
+        {
+            self.setups.push(TimeRange { start, end: hook.timestamp.into() });
+        }
+        Ok(())
+    }
+}
