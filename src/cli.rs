@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use crate::{
-    commands::{collect, render, report, run, scan},
+    commands::{collect, diff, explain, merge, minimize, render, report, run, scan},
     config::Config,
     failure::{Exit, Result},
 };
@@ -35,6 +35,10 @@ enum Command {
     Run(run::Run),
     Collect(collect::Collect),
     Render(render::Render),
+    Merge(merge::Merge),
+    Diff(diff::Diff),
+    Explain(explain::Explain),
+    Minimize(minimize::Minimize),
 }
 
 impl Cli {
@@ -46,6 +50,10 @@ impl Cli {
             Command::Collect(collect) => collect.run(config()?),
             Command::Report(report) => report.run(config()?),
             Command::Render(render) => render.run(config()?),
+            Command::Merge(merge) => merge.run(config()?),
+            Command::Diff(diff) => diff.run(config()?),
+            Command::Explain(explain) => explain.run(config()?),
+            Command::Minimize(minimize) => minimize.run(config()?),
         }
     }
 }

@@ -1,6 +1,10 @@
 //! One module for each command.
 
 pub(crate) mod collect;
+pub(crate) mod diff;
+pub(crate) mod explain;
+pub(crate) mod merge;
+pub(crate) mod minimize;
 pub(crate) mod render;
 pub(crate) mod report;
 pub(crate) mod run;

@@ -85,6 +85,7 @@ impl Config {
         config.traces.anchor(folder);
         config.tests.anchor(folder);
         config.traffic.anchor(folder);
+        config.gates.anchor(folder);
         config.output.anchor(folder);
         config.run.anchor(folder);
         Ok(config)

@@ -5,12 +5,14 @@ mod commands;
 mod config;
 mod failure;
 mod files;
+mod known_gaps;
 mod measurement;
 mod options;
 mod output;
 mod progress;
 mod stored;
 mod terminal;
+mod verdict;
 
 use std::process::ExitCode;
 

@@ -48,6 +48,13 @@ impl Measurement {
         }
     }
 
+    /// Measures tests that have already run.
+    pub(crate) fn take(&self) -> Result<Coverage> {
+        let range = self.tests.range()?;
+        let system = self.system()?;
+        self.measure(&system, self.tests.read()?.as_ref(), range)
+    }
+
     /// The endpoints to be covered.
     pub(crate) fn system(&self) -> Result<System> {
         if self.sources.is_empty() {

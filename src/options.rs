@@ -5,6 +5,7 @@
 
 mod collecting;
 mod gates;
+mod goals;
 mod outputs;
 mod running;
 mod sources;
@@ -15,7 +16,7 @@ mod traffic;
 pub(crate) mod values;
 
 pub(crate) use collecting::Collecting;
-pub(crate) use gates::Gates;
+pub(crate) use gates::{Gates, metric_names};
 pub(crate) use outputs::{Destination, Outputs};
 pub(crate) use running::{Patience, Running};
 pub(crate) use sources::Sources;

@@ -64,10 +64,7 @@ impl Plan {
         }
         let format = self.standard_output;
         print(format == Format::Text, |out| self.render(subject, format, out))?;
-        // The text report shows them itself.
-        if format != Format::Text {
-            terminal::findings(Level::Warning, subject.warnings());
-        }
+        terminal::findings(Level::Warning, subject.warnings_left_out(format));
         for (_, path) in &self.files {
             terminal::say(&format!("Wrote {}", path.display()));
         }

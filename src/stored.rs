@@ -1,8 +1,10 @@
 //! Reads the JSON that spancov has written.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use matcher::{Part, Side};
 use model::{Coverage, Inventory};
+use rayon::prelude::*;
 use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{
@@ -18,6 +20,13 @@ pub(crate) enum Stored {
 impl Stored {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         Self::parse(&files::read_text(path)?, &path.to_string_lossy())
+    }
+
+    pub(crate) fn side(&self) -> Side<'_> {
+        match self {
+            Self::Inventory(inventory) => Side::Inventory(inventory),
+            Self::Coverage(coverage) => Side::Coverage(coverage),
+        }
     }
 
     /// `name` is where the text came from.
@@ -48,4 +57,26 @@ impl Stored {
         matcher::restore(&mut coverage).map_err(|cause| broken(&cause))?;
         Ok(Self::Coverage(Box::new(coverage)))
     }
+}
+
+pub(crate) fn read_coverage(path: &Path) -> Result<Coverage> {
+    match Stored::read(path)? {
+        Stored::Coverage(coverage) => Ok(*coverage),
+        Stored::Inventory(_) => {
+            let message = format!("{} is an inventory, and holds no coverage", path.display());
+            Err(Failure::new(
+                "bad-stored-file",
+                message,
+                "give a file that `spancov report -o json` wrote",
+            ))
+        }
+    }
+}
+
+/// The coverages in files and globs.
+pub(crate) fn read_parts(paths: &[PathBuf]) -> Result<Vec<Part>> {
+    let part = |path: &PathBuf| {
+        Ok(Part { name: path.display().to_string(), coverage: read_coverage(path)? })
+    };
+    files::expand(paths, "FILE")?.par_iter().map(part).collect()
 }

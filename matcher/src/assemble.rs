@@ -105,11 +105,11 @@ fn services(system: &System, books: &Books, counts: &Counts) -> Vec<ServiceCover
 
 fn tests(books: &Books, roster: &Roster, scope: &Scope<'_>, counts: &Counts) -> Vec<TestCoverage> {
     let listed = roster.tests.iter().zip(&counts.tests).map(|(test, own)| {
-        let trace = own.largest.map(|(_, trace)| trace);
-        let trace = trace.filter(|&trace| trace != TraceId::NONE && !counts.coarse);
+        let largest = own.largest.filter(|&(_, trace)| trace != TraceId::NONE && !counts.coarse);
         TestCoverage {
             spans: own.spans,
-            trace: trace.map(|trace| books.trace_label(trace)),
+            trace: largest.map(|(_, trace)| books.trace_label(trace)),
+            trace_spans: largest.map_or(0, |(spans, _)| spans),
             ..roster.entry(test, own.tagged, scope)
         }
     });
@@ -189,7 +189,7 @@ fn list_unmatched(
 
 fn endpoint_coverage(
     endpoint: Endpoint,
-    counts: EndpointCounts,
+    mut counts: EndpointCounts,
     system: &System,
     books: &Books,
 ) -> EndpointCoverage {
@@ -201,7 +201,8 @@ fn endpoint_coverage(
         ambiguous_tests: ambiguous.tests,
         ambiguous_hits: ambiguous.hits,
         inferred_hits: counts.inferred,
-        outside_tests: counts.outside_tests,
+        outside_tests: counts.set_aside.remove(&Reason::OutsideTests).unwrap_or(0),
+        set_aside: counts.set_aside.iter().map(|(reason, &n)| (reason.slug().into(), n)).collect(),
         statuses: counts.statuses.iter().map(|(status, &n)| (status.to_string(), n)).collect(),
         callers: callers
             .map(|(node, own)| (books.name(node, system).into(), own.finish()))

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The id of the one test that stands for all, where nothing tells tests apart.
-const ALL: &str = "(all)";
+pub(crate) const ALL: &str = "(all)";
 
 /// The tests of a measurement, in the order of the coverage file.
 pub(crate) struct Roster {

@@ -10,7 +10,7 @@ use model::{Counting, Reason, SpanKind, TestIndex, TimeRange};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use baseline::Baseline;
-pub(crate) use counts::{Counts, EndpointCounts, Miss};
+pub(crate) use counts::{Counts, EXAMPLES, EndpointCounts, Miss, add_up};
 use requests::Served;
 use tree::Tree;
 
@@ -75,7 +75,7 @@ impl Worker<'_> {
         if let Err(reason) = self.claim(&marks, tree, &served) {
             self.counts.set_aside(reason, served.len());
             for endpoint in served.iter().filter_map(|request| request.endpoint.ok()) {
-                self.counts.endpoints[endpoint].outside_tests += 1;
+                *self.counts.endpoints[endpoint].set_aside.entry(reason).or_default() += 1;
             }
             return;
         }

@@ -31,31 +31,43 @@ mod assemble;
 mod attribution;
 mod books;
 mod dependencies;
+mod diff;
 mod error;
 mod exclusion;
+mod explain;
 mod forwarding;
+pub mod gates;
 mod intern;
 mod intervals;
 mod join;
 mod ledger;
+mod merge;
 mod metrics;
+mod minimize;
 mod names;
+mod no_requests;
 mod outcome;
 mod routes;
 mod samples;
 mod setup;
 mod system;
 mod traces;
+mod trend;
 
 use model::Coverage;
 
+pub use diff::{Side, diff};
 pub use error::Error;
 pub use exclusion::{Exclusion, Glob};
+pub use explain::{explain_service, explain_test};
 pub use join::Baseline;
 pub use ledger::Ledger;
+pub use merge::{Part, merge};
 pub use metrics::restore;
+pub use minimize::{minimize, prioritize};
 pub use setup::{Scope, ServiceSetup, Setup};
 pub use system::System;
+pub use trend::trend;
 
 /// Joins what the ledgers hold into a coverage.
 ///
@@ -70,7 +82,7 @@ pub fn measure(
     let roster = attribution::Roster::new(scope, &books, &traces);
     let counts = join::join(system, &books, &roster, scope, &traces);
     if counts.requests_in_tests == 0 {
-        return Err(Error::explain(&counts, scope, !books.tags.is_empty()));
+        return Err(Error::no_request_counts(&counts, scope, !books.tags.is_empty()));
     }
     Ok(assemble::assemble(system, &books, &roster, scope, counts))
 }

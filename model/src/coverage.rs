@@ -80,6 +80,9 @@ pub struct Coverage {
     /// The mappings that are missing from the total.
     #[serde(default)]
     pub unresolved: Vec<Unresolved>,
+    /// The gates that it failed when it was written.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed_gates: Vec<Warning>,
     /// What makes the numbers doubtful. A sound set-up has none.
     #[serde(default)]
     pub warnings: Vec<Warning>,
@@ -237,6 +240,26 @@ pub struct TestCoverage {
     /// The id of its largest trace.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trace: Option<String>,
+    /// How many spans that trace has.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trace_spans: u64,
+}
+
+impl TestCoverage {
+    /// What makes two tests the same, and their order in every file.
+    pub fn identity(&self) -> (Option<String>, String, Option<String>) {
+        (self.suite.clone(), self.id.clone(), self.module.clone())
+    }
+
+    /// Its id, with its suite and its module where it has them.
+    pub fn full_name(&self) -> String {
+        let places: Vec<_> = self.suite.iter().chain(&self.module).map(String::as_str).collect();
+        if places.is_empty() {
+            self.id.clone()
+        } else {
+            format!("{} ({})", self.id, places.join(", "))
+        }
+    }
 }
 
 /// How requests were tied to a test, from the least exact to the most.
@@ -289,6 +312,9 @@ pub struct EndpointCoverage {
     /// How many requests reached it outside every test.
     #[serde(default, skip_serializing_if = "is_default")]
     pub outside_tests: u64,
+    /// How many of its requests were somebody else's, by the slug of the reason.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub set_aside: BTreeMap<String, u64>,
     /// Its hits by HTTP status, where the spans had one.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub statuses: BTreeMap<String, u64>,
@@ -314,6 +340,7 @@ impl From<Endpoint> for EndpointCoverage {
             ambiguous_hits: 0,
             inferred_hits: 0,
             outside_tests: 0,
+            set_aside: BTreeMap::new(),
             statuses: BTreeMap::new(),
             callers: BTreeMap::new(),
             traces: Vec::new(),
@@ -373,7 +400,7 @@ pub struct Edge {
 }
 
 /// Requests to one path that fit no endpoint.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Unmatched {
     /// The service that served them.
     pub service: String,
@@ -385,6 +412,13 @@ pub struct Unmatched {
     pub reason: String,
     /// How many there were.
     pub hits: u64,
+}
+
+impl Unmatched {
+    /// Their order in every file.
+    pub fn sort_key(&self) -> [&str; 4] {
+        [&self.service, &self.path, &self.method, &self.reason].map(String::as_str)
+    }
 }
 
 /// What became of every span: `read` = `hits` + all of `set_aside`.

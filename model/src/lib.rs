@@ -16,32 +16,42 @@
 mod calls;
 mod coverage;
 mod diagnostic;
+mod diff;
+mod explanation;
 mod gateway;
 mod inventory;
 mod method;
+mod metric;
 mod ratio;
 mod reason;
 mod request_path;
+mod selection;
 mod span;
 mod template;
 mod template_index;
 mod test_runs;
 mod time;
+mod trend;
 
 pub use calls::*;
 pub use coverage::*;
 pub use diagnostic::{Diagnostic, Warning};
+pub use diff::{Diff, ListedEndpoint, ServiceChange};
+pub use explanation::{Explanation, Topic};
 pub use gateway::{Gateway, GatewayRoute, Rewrite};
 pub use inventory::*;
 pub use method::Method;
+pub use metric::Metric;
 pub use ratio::{Percent, Ratio};
 pub use reason::Reason;
 pub use request_path::RequestPath;
+pub use selection::{Cost, SelectedTest, Selection};
 pub use span::{HandlerName, Span, SpanId, SpanKind, SpanSink, TraceId};
 pub use template::{PathTemplate, Specificity, TemplateError};
 pub use template_index::TemplateIndex;
 pub use test_runs::{SETUP_ID, TestRun, TestRuns, TestStatus};
 pub use time::{Time, TimeRange};
+pub use trend::{FlickeringEndpoint, FlickeringTest, Trend, TrendPoint};
 
 /// The version of the stored inventory and coverage formats.
 pub const SCHEMA: u32 = 1;

@@ -28,6 +28,11 @@ impl Ratio {
         (self.total > 0).then(|| Percent(100.0 * self.covered as f64 / self.total as f64))
     }
 
+    /// The same, from 0 to 1.
+    pub fn fraction(self) -> Option<f64> {
+        (self.total > 0).then(|| self.covered as f64 / self.total as f64)
+    }
+
     /// Whether the exact ratio is at least `goal`, read to nine decimals. 0 of 0 reaches every goal.
     pub fn reaches(self, goal: Percent) -> bool {
         const SCALE: u32 = 1_000_000_000;

@@ -86,6 +86,11 @@ impl PathTemplate {
         self.segments.iter().flat_map(Segment::variables).map(String::as_str)
     }
 
+    /// Whether a segment is plain text. A template with none fits the end of almost any path.
+    pub fn has_literal(&self) -> bool {
+        self.segments.iter().any(|segment| matches!(segment, Segment::Literal(_)))
+    }
+
     /// Whether it has neither variables nor wildcards.
     pub fn is_literal(&self) -> bool {
         self.segments.iter().all(|segment| matches!(segment, Segment::Literal(_)))

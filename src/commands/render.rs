@@ -8,29 +8,37 @@ use viz::{Kind, Subject};
 use crate::{
     config::Config,
     failure::{Exit, Result},
+    files,
     options::Outputs,
     output::Plan,
-    stored::Stored,
+    stored::{self, Stored},
 };
 
 #[derive(Args)]
 #[command(about = "Write any format from a saved coverage or inventory", after_help = EXAMPLES)]
 pub(crate) struct Render {
-    /// A file that `-o json` wrote
-    file: PathBuf,
+    /// A file that `-o json` wrote. Several coverages give their trend
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
 
     #[command(flatten)]
     output: Outputs,
 }
 
 const EXAMPLES: &str = "\
-Example:
-  spancov render coverage.json -o report.html -o badge=coverage.svg";
+Examples:
+  spancov render coverage.json -o report.html -o badge=coverage.svg
+  spancov render nightly/*.json -o trend.html";
 
 impl Render {
     pub(crate) fn run(self, config: Config) -> Result<Exit> {
         let output = self.output.or_options_of(config.output);
-        match Stored::read(&self.file)? {
+        let [file] = &files::expand(&self.files, "FILE")?[..] else {
+            let plan = Plan::new(&output, Kind::Trend)?;
+            plan.write(Subject::Trend(&matcher::trend(&stored::read_parts(&self.files)?)))?;
+            return Ok(Exit::Done);
+        };
+        match Stored::read(file)? {
             Stored::Inventory(inventory) => {
                 Plan::new(&output, Kind::Inventory)?.write(Subject::Inventory(&inventory))?;
             }

@@ -1,13 +1,12 @@
 //! `spancov report`.
 
 use clap::Args;
-use viz::{Kind, Subject};
 
 use crate::{
     config::Config,
     failure::{Exit, Result},
     measurement::Measurement,
-    output::Plan,
+    verdict::Verdict,
 };
 
 #[derive(Args)]
@@ -26,12 +25,6 @@ Examples:
 impl Report {
     pub(crate) fn run(self, config: Config) -> Result<Exit> {
         let measurement = self.measurement.or(config);
-        let plan = Plan::new(&measurement.output, Kind::Coverage)?;
-        let range = measurement.tests.range()?;
-        let system = measurement.system()?;
-        let tests = measurement.tests.read()?;
-        let coverage = measurement.measure(&system, tests.as_ref(), range)?;
-        plan.write(Subject::Coverage(&coverage))?;
-        measurement.gates.judge(&coverage)
+        Verdict::prepare(&measurement.output, &measurement.gates)?.deliver(measurement.take()?)
     }
 }

@@ -15,7 +15,7 @@ use harness::{Ending, Environment, Signals};
 use jiff::Timestamp;
 use matcher::System;
 use model::{Time, TimeRange, Warning};
-use viz::{Kind, Level, Subject};
+use viz::Level;
 
 use self::{reception::Reception, reports::Reports};
 use crate::{
@@ -24,8 +24,8 @@ use crate::{
     files,
     measurement::Measurement,
     options::{Collecting, Idle, Running, values::Length},
-    output::Plan,
     terminal,
+    verdict::Verdict,
 };
 
 #[derive(Args)]
@@ -80,7 +80,7 @@ impl Run {
                 format!("leave out {flag}, or the URL"),
             ));
         }
-        let plan = Plan::new(&measurement.output, Kind::Coverage)?;
+        let verdict = Verdict::prepare(&measurement.output, &measurement.gates)?;
         let asked = measurement.tests.range()?;
         let idle = idle_length(&mut measurement)?;
         let system = measurement.system()?;
@@ -109,7 +109,7 @@ impl Run {
         }
 
         let Ending { status, interrupted } = aftermath.ending;
-        let outcome = report(&measurement, &system, &plan, aftermath);
+        let outcome = report(&measurement, &system, verdict, aftermath);
         if status.success() && !interrupted {
             return outcome;
         }
@@ -190,7 +190,12 @@ fn attend(
     Ok(Aftermath { ending, range, reports, warnings, is_silent })
 }
 
-fn report(measurement: &Measurement, system: &System, plan: &Plan, run: Aftermath) -> Result<Exit> {
+fn report(
+    measurement: &Measurement,
+    system: &System,
+    verdict: Verdict,
+    run: Aftermath,
+) -> Result<Exit> {
     let show_warnings = |_: &Failure| terminal::findings(Level::Warning, &run.warnings);
     let tests = run.reports.read(&measurement.tests, run.range.start).inspect_err(show_warnings)?;
     if run.is_silent {
@@ -206,8 +211,7 @@ fn report(measurement: &Measurement, system: &System, plan: &Plan, run: Aftermat
     }
     coverage.warnings.extend(run.warnings);
     coverage.warnings.sort();
-    plan.write(Subject::Coverage(&coverage))?;
-    measurement.gates.judge(&coverage)
+    verdict.deliver(coverage)
 }
 
 /// In whole milliseconds, as some agents record their starts.

@@ -8,8 +8,9 @@ use viz::{Kind, Subject};
 use crate::{
     config::Config,
     failure::{Exit, Result},
-    options::{Gates, Outputs, Sources},
+    options::{Outputs, Sources},
     output::Plan,
+    verdict,
 };
 
 #[derive(Args)]
@@ -45,7 +46,7 @@ impl Scan {
         plan.write(Subject::Inventory(&inventory))?;
         if self.strict || config.gates.strict {
             let unresolved = inventory.unresolved.iter().map(|one| one.code.as_str());
-            Gates::refuse(
+            verdict::refuse_warnings(
                 inventory.warnings.iter().map(|one| one.code.as_str()).chain(unresolved),
             )?;
         }

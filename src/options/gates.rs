@@ -1,33 +1,68 @@
 //! What makes a run fail.
 
+use std::path::{Path, PathBuf};
+
 use clap::{Args, ValueEnum};
-use model::{Counting, Coverage, Percent};
+use model::{Counting, Metric};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::values;
-use crate::{
-    failure::{Exit, Failure, Result},
-    terminal,
+use super::{
+    goals::{Goal, Goals, goals},
+    list_or,
 };
 
-/// What counts as covered, and what makes a run fail.
-#[derive(Args, Default, Deserialize, JsonSchema)]
+/// What makes a run fail.
+#[derive(Args, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = "Gates", about = None, long_about = None)]
+#[expect(clippy::struct_excessive_bools, clippy::struct_field_names, reason = "each is a flag")]
 pub(crate) struct Gates {
     /// Which hits cover an endpoint [default: any]
     #[arg(long, value_name = "HITS")]
     count: Option<Count>,
 
-    /// Exit with 1 if the suite's coverage is below this percentage
-    #[arg(long, value_name = "PERCENT")]
-    #[serde(deserialize_with = "values::parsed")]
-    fail_under: Option<Percent>,
+    /// Exit with 1 if the suite's coverage, or the named metric, is below this percentage
+    #[arg(long, value_name = "[METRIC=]PERCENT", long_help = metrics_help())]
+    #[serde(deserialize_with = "goals")]
+    #[schemars(with = "Goals")]
+    pub(crate) fail_under: Vec<Goal>,
+
+    /// Exit with 1 if any service, or the named one, is below this percentage
+    #[arg(long, value_name = "[SERVICE=]PERCENT")]
+    #[serde(deserialize_with = "goals")]
+    #[schemars(with = "Goals")]
+    pub(crate) fail_under_service: Vec<Goal>,
+
+    /// The saved coverage or inventory that --no-drop and --no-new-gaps compare with
+    #[arg(long, value_name = "FILE")]
+    pub(crate) base: Option<PathBuf>,
+
+    /// Exit with 1 if the suite's coverage is lower than the base's
+    #[arg(long)]
+    pub(crate) no_drop: bool,
+
+    /// Exit with 1 if an endpoint that the base lacks is not covered
+    #[arg(long)]
+    pub(crate) no_new_gaps: bool,
+
+    /// Exit with 1 if an endpoint is not covered and this file does not list it
+    #[arg(long, value_name = "FILE")]
+    pub(crate) known_gaps: Option<PathBuf>,
+
+    /// Take what is now covered or gone out of the known gaps, or write their first list
+    #[arg(long)]
+    #[serde(skip)]
+    pub(crate) update_known_gaps: bool,
 
     /// Exit with 2 on any warning
     #[arg(long)]
     pub(crate) strict: bool,
+
+    /// Ignore the gates of spancov.toml, as a job that runs one shard must
+    #[arg(long)]
+    #[serde(skip)]
+    no_gates: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum, Deserialize, JsonSchema)]
@@ -40,12 +75,26 @@ enum Count {
 }
 
 impl Gates {
-    #[expect(clippy::needless_pass_by_value, reason = "it has the shape of every group's")]
-    pub(crate) fn or(self, file: Self) -> Self {
+    pub(crate) fn or(self, mut file: Self) -> Self {
+        if self.no_gates {
+            file = Self { strict: file.strict, count: file.count, ..Self::default() };
+        }
         Self {
-            count: self.count.or(file.count),
-            fail_under: self.fail_under.or(file.fail_under),
+            fail_under: list_or(self.fail_under, file.fail_under),
+            fail_under_service: list_or(self.fail_under_service, file.fail_under_service),
+            base: self.base.or(file.base),
+            no_drop: self.no_drop || file.no_drop,
+            no_new_gaps: self.no_new_gaps || file.no_new_gaps,
+            known_gaps: self.known_gaps.or(file.known_gaps),
             strict: self.strict || file.strict,
+            count: self.count.or(file.count),
+            ..self
+        }
+    }
+
+    pub(crate) fn anchor(&mut self, folder: &Path) {
+        for path in self.base.iter_mut().chain(&mut self.known_gaps) {
+            *path = folder.join(&path);
         }
     }
 
@@ -55,36 +104,15 @@ impl Gates {
             Some(Count::Success) => Counting::Success,
         }
     }
+}
 
-    pub(crate) fn judge(&self, coverage: &Coverage) -> Result<Exit> {
-        if self.strict {
-            Self::refuse(coverage.warnings.iter().map(|warning| warning.code.as_str()))?;
-        }
-        let suite = coverage.suite;
-        let Some(goal) = self.fail_under.filter(|&goal| !suite.reaches(goal)) else {
-            return Ok(Exit::Done);
-        };
-        let needed = (suite.covered..=suite.total)
-            .position(|covered| model::Ratio { covered, ..suite }.reaches(goal))
-            .unwrap_or_default();
-        let percent = suite.percent().map(|percent| format!(" ({percent:.2})")).unwrap_or_default();
-        let message =
-            format!("the suite covers {suite} endpoints{percent}, below {}%", goal.value());
-        terminal::failure(&Failure::new(
-            "fail-under",
-            message,
-            format!("cover {needed} more to pass"),
-        ));
-        Ok(Exit::GateFailed)
-    }
+pub(crate) fn metric_names() -> String {
+    Metric::ALL.iter().map(|metric| metric.name).collect::<Vec<_>>().join(", ")
+}
 
-    /// What `--strict` makes of the findings with these slugs.
-    pub(crate) fn refuse<'a>(codes: impl Iterator<Item = &'a str>) -> Result<()> {
-        let codes: std::collections::BTreeSet<_> = codes.collect();
-        if codes.is_empty() {
-            return Ok(());
-        }
-        let message = format!("--strict allows no warning: {}", Vec::from_iter(codes).join(", "));
-        Err(Failure::new("strict", message, "mend what the warnings name, or leave out --strict"))
-    }
+fn metrics_help() -> String {
+    format!(
+        "Exit with 1 if the suite's coverage, or the named metric, is below this percentage\n\nIt may repeat. Metrics: {}.",
+        metric_names()
+    )
 }

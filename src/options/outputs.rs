@@ -23,14 +23,22 @@ pub(crate) struct Outputs {
     #[schemars(with = "Vec<String>")]
     pub(crate) formats: Vec<Destination>,
 
-    /// Cut no list short in the text report
+    /// Cut no list short in text and Markdown
     #[arg(long)]
     full: bool,
+
+    /// The scanned folder as seen from the repository's root, for cobertura and sonar
+    #[arg(long, value_name = "DIR")]
+    source_root: Option<String>,
 }
 
 impl Outputs {
     pub(crate) fn or(self, file: Self) -> Self {
-        Self { formats: list_or(self.formats, file.formats), full: self.full || file.full }
+        Self {
+            formats: list_or(self.formats, file.formats),
+            full: self.full || file.full,
+            source_root: self.source_root.or(file.source_root),
+        }
     }
 
     /// The formats of the config file are for the commands that measure; its options are for all.
@@ -46,7 +54,7 @@ impl Outputs {
     }
 
     pub(crate) fn drawing(&self) -> viz::Options {
-        viz::Options { full: self.full }
+        viz::Options { full: self.full, source_root: self.source_root.clone() }
     }
 }
 

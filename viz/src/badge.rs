@@ -11,7 +11,7 @@ const LABEL_WIDTH: usize = 102;
 const PADDING: usize = 6;
 
 pub(crate) fn write(ratio: Ratio, out: &mut dyn Write) -> io::Result<()> {
-    let value = ratio.percent().map_or_else(|| "n/a".to_owned(), |percent| percent.to_string());
+    let value = value(ratio);
     let Band { fill, ink, .. } = band(ratio);
     let value_width: usize = value.chars().map(advance).sum();
     let (left, right) = (LABEL_WIDTH + 2 * PADDING, value_width + 2 * PADDING);
@@ -32,6 +32,17 @@ pub(crate) fn write(ratio: Ratio, out: &mut dyn Write) -> io::Result<()> {
   </g>
 </svg>"##
     )
+}
+
+/// The same badge, for shields.io's endpoint service to draw.
+pub(crate) fn shields(ratio: Ratio, out: &mut dyn Write) -> io::Result<()> {
+    let color = band(ratio).fill.trim_start_matches('#');
+    let badge = serde_json::json!({ "schemaVersion": 1, "label": LABEL, "message": value(ratio), "color": color });
+    crate::json::write(&badge, out)
+}
+
+fn value(ratio: Ratio) -> String {
+    ratio.percent().map_or_else(|| "n/a".to_owned(), |percent| percent.to_string())
 }
 
 /// A character's width in pixels, in Verdana at 11 px.

@@ -1,6 +1,7 @@
 //! The one form of errors, warnings and notices.
 
 use anstyle::{AnsiColor, Style};
+use model::Warning;
 
 use crate::words::inert;
 
@@ -13,26 +14,38 @@ pub enum Level {
     Warning,
     /// Something was assumed or passed over.
     Notice,
+    /// A request came close to counting.
+    NearMiss,
 }
 
 /// A styled `error[code]: message`, the message's further lines indented, and then the help.
 /// It does not end in a newline.
 pub fn finding(level: Level, code: &str, message: &str, help: Option<&str>) -> String {
-    const BOLD: Style = Style::new().bold();
+    worded(level, code, message, help, true)
+}
+
+/// The same without styles.
+pub(crate) fn plain_finding(level: Level, one: &Warning) -> String {
+    worded(level, &one.code, &one.message, Some(&one.help), false)
+}
+
+fn worded(level: Level, code: &str, message: &str, help: Option<&str>, styled: bool) -> String {
     let (word, colour) = match level {
         Level::Error => ("error", AnsiColor::Red),
         Level::Warning => ("warning", AnsiColor::Yellow),
         Level::Notice => ("notice", AnsiColor::Cyan),
+        Level::NearMiss => ("near miss", AnsiColor::Magenta),
     };
-    let style = colour.on_default().bold();
+    let (style, bold) =
+        if styled { (colour.on_default().bold(), Style::new().bold()) } else { Default::default() };
     let (headline, details) = split(message, "  ");
     let text =
-        format!("{style}{word}[{}]{style:#}: {BOLD}{headline}{BOLD:#}{details}", inert(code));
+        format!("{style}{word}[{}]{style:#}: {bold}{headline}{bold:#}{details}", inert(code));
     match help.filter(|help| !help.trim().is_empty()) {
         Some(help) => {
             // Only spaces go before further lines, so that TOML in them can be pasted as it is.
             let (first, rest) = split(help, "      ");
-            format!("{text}\n{BOLD}help{BOLD:#}: {first}{rest}")
+            format!("{text}\n{bold}help{bold:#}: {first}{rest}")
         }
         None => text,
     }

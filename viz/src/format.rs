@@ -11,6 +11,20 @@ pub enum Format {
     Dot,
     /// The suite's percentage as an SVG badge.
     Badge,
+    /// A summary for a job or a pull request.
+    Markdown,
+    /// A row for each endpoint.
+    Csv,
+    /// JUnit XML, with a case for each endpoint.
+    Junit,
+    /// Cobertura XML, with the line of each mapping.
+    Cobertura,
+    /// SonarQube's generic coverage, with the line of each mapping.
+    Sonar,
+    /// Prometheus's text format.
+    Prometheus,
+    /// The JSON that shields.io makes a badge of.
+    Shields,
 }
 
 /// What a format may be asked to draw.
@@ -20,6 +34,14 @@ pub enum Kind {
     Inventory,
     /// The result of a measurement.
     Coverage,
+    /// What changed between two of those.
+    Diff,
+    /// A series of measurements.
+    Trend,
+    /// Chosen tests.
+    Selection,
+    /// Why something is covered or not.
+    Explanation,
 }
 
 struct Facts {
@@ -30,17 +52,38 @@ struct Facts {
 
 impl Format {
     /// Every format, the default first.
-    pub const ALL: &[Self] = &[Self::Text, Self::Json, Self::Dot, Self::Badge];
+    pub const ALL: &[Self] = &[
+        Self::Text,
+        Self::Json,
+        Self::Dot,
+        Self::Badge,
+        Self::Markdown,
+        Self::Csv,
+        Self::Junit,
+        Self::Cobertura,
+        Self::Sonar,
+        Self::Prometheus,
+        Self::Shields,
+    ];
 
     fn facts(self) -> Facts {
-        const BOTH: &[Kind] = &[Kind::Inventory, Kind::Coverage];
-        const COVERAGE: &[Kind] = &[Kind::Coverage];
+        use Kind::{Coverage, Diff, Explanation, Inventory, Selection, Trend};
+        let facts = |name, extensions, kinds| Facts { name, extensions, kinds };
         match self {
-            Self::Text => Facts { name: "text", extensions: &["txt"], kinds: BOTH },
-            Self::Json => Facts { name: "json", extensions: &["json"], kinds: BOTH },
-            Self::Dot => Facts { name: "dot", extensions: &["dot", "gv"], kinds: COVERAGE },
+            Self::Text => {
+                facts("text", &["txt"], &[Inventory, Coverage, Diff, Trend, Selection, Explanation])
+            }
+            Self::Json => facts("json", &["json"], &[Inventory, Coverage, Diff, Trend, Selection]),
+            Self::Dot => facts("dot", &["dot", "gv"], &[Coverage]),
             // Someone who asks for `.svg` expects the graph.
-            Self::Badge => Facts { name: "badge", extensions: &[], kinds: COVERAGE },
+            Self::Badge => facts("badge", &[], &[Coverage]),
+            Self::Markdown => facts("markdown", &["md"], &[Coverage, Diff, Trend]),
+            Self::Csv => facts("csv", &["csv"], &[Coverage]),
+            Self::Junit => facts("junit", &[], &[Coverage]),
+            Self::Cobertura => facts("cobertura", &[], &[Coverage]),
+            Self::Sonar => facts("sonar", &[], &[Coverage]),
+            Self::Prometheus => facts("prometheus", &["prom"], &[Coverage]),
+            Self::Shields => facts("shields", &[], &[Coverage]),
         }
     }
 

@@ -16,19 +16,23 @@
 
 mod badge;
 mod dot;
+mod exports;
 mod finding;
 mod format;
 mod json;
+mod markdown;
 mod palette;
+mod sheet;
 mod text;
 mod words;
 
 use std::io::{self, Write};
 
-use model::{Coverage, Inventory, Warning};
+use model::{Coverage, Diff, Explanation, Inventory, Selection, Trend, Warning};
 
 pub use finding::{Level, finding};
 pub use format::{Format, Kind};
+pub use text::selection_account;
 
 /// What is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -37,14 +41,27 @@ pub enum Subject<'a> {
     Inventory(&'a Inventory),
     /// The result of a measurement.
     Coverage(&'a Coverage),
+    /// What changed between two of those.
+    Diff(&'a Diff),
+    /// A series of measurements.
+    Trend(&'a Trend),
+    /// Chosen tests.
+    Selection(&'a Selection),
+    /// Why some things are covered or not.
+    Explanations(&'a [Explanation<'a>]),
 }
 
 impl<'a> Subject<'a> {
-    /// What makes it doubtful.
-    pub fn warnings(self) -> &'a [Warning] {
+    /// What makes it doubtful and goes unsaid in `format`.
+    pub fn warnings_left_out(self, format: Format) -> &'a [Warning] {
         match self {
+            Self::Selection(selection) => &selection.warnings,
+            _ if format == Format::Text => &[],
             Self::Inventory(inventory) => &inventory.warnings,
             Self::Coverage(coverage) => &coverage.warnings,
+            Self::Diff(diff) => &diff.warnings,
+            Self::Trend(trend) => &trend.warnings,
+            Self::Explanations(_) => &[],
         }
     }
 }
@@ -54,6 +71,8 @@ impl<'a> Subject<'a> {
 pub struct Options {
     /// Whether text shows long lists to their end.
     pub full: bool,
+    /// What precedes each source file's path in the formats that annotate lines.
+    pub source_root: Option<String>,
 }
 
 /// Writes `subject` as `format`. It is an error if the format does not [draw](Format::draws) it.
@@ -63,16 +82,46 @@ pub fn render(
     options: &Options,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    match (format, subject) {
-        (Format::Text, Subject::Inventory(inventory)) => text::inventory(inventory, options, out),
-        (Format::Text, Subject::Coverage(coverage)) => text::coverage(coverage, options, out),
-        (Format::Json, Subject::Inventory(inventory)) => json::write(inventory, out),
-        (Format::Json, Subject::Coverage(coverage)) => json::write(coverage, out),
-        (Format::Dot, Subject::Coverage(coverage)) => dot::write(coverage, out),
-        (Format::Badge, Subject::Coverage(coverage)) => badge::write(coverage.suite, out),
-        (Format::Dot | Format::Badge, Subject::Inventory(_)) => Err(io::Error::new(
+    use Format as F;
+    use Subject as S;
+    match (subject, format) {
+        (S::Inventory(inventory), F::Text) => text::inventory(inventory, options, out),
+        (S::Inventory(inventory), F::Json) => json::write(inventory, out),
+
+        (S::Coverage(coverage), F::Text) => text::coverage(coverage, options, out),
+        (S::Coverage(coverage), F::Json) => json::write(coverage, out),
+        (S::Coverage(coverage), F::Dot) => dot::write(coverage, out),
+        (S::Coverage(coverage), F::Badge) => badge::write(coverage.suite, out),
+        (S::Coverage(coverage), F::Markdown) => {
+            markdown::write(&sheet::summary::sheet(coverage), options, out)
+        }
+        (S::Coverage(coverage), F::Csv) => exports::csv::write(coverage, out),
+        (S::Coverage(coverage), F::Junit) => exports::junit::write(coverage, out),
+        (S::Coverage(coverage), F::Cobertura) => exports::lines::cobertura(coverage, options, out),
+        (S::Coverage(coverage), F::Sonar) => exports::lines::sonar(coverage, options, out),
+        (S::Coverage(coverage), F::Prometheus) => exports::prometheus::write(coverage, out),
+        (S::Coverage(coverage), F::Shields) => badge::shields(coverage.suite, out),
+
+        (S::Diff(diff), F::Text) => text::sheet(&sheet::diff::sheet(diff), options, out),
+        (S::Diff(diff), F::Json) => json::write(diff, out),
+        (S::Diff(diff), F::Markdown) => markdown::write(&sheet::diff::sheet(diff), options, out),
+
+        (S::Trend(trend), F::Text) => text::sheet(&sheet::trend::sheet(trend), options, out),
+        (S::Trend(trend), F::Json) => json::write(trend, out),
+        (S::Trend(trend), F::Markdown) => {
+            markdown::write(&sheet::trend::sheet(trend), options, out)
+        }
+
+        (S::Selection(selection), F::Text) => text::selection(selection, out),
+        (S::Selection(selection), F::Json) => json::write(selection, out),
+
+        (S::Explanations(all), F::Text) => all
+            .iter()
+            .try_for_each(|one| text::sheet(&sheet::explanation::sheet(one), options, out)),
+
+        _ => Err(io::Error::new(
             io::ErrorKind::InvalidInput,
-            format!("the format `{}` needs a coverage, not an inventory", format.name()),
+            format!("the format `{}` cannot show this", format.name()),
         )),
     }
 }

@@ -16,6 +16,13 @@ pub(crate) fn inert(text: &str) -> String {
     inert
 }
 
+/// Users' text as the content or a quoted attribute of XML or HTML.
+pub(crate) fn xml(text: &str) -> String {
+    let text = inert(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    // XML allows neither of the last two, even escaped.
+    text.replace('"', "&quot;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
 /// `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: u64) -> String {
     match number {

@@ -10,7 +10,7 @@ fn shop() -> Coverage {
 
 fn render(subject: Subject<'_>, format: Format, full: bool) -> String {
     let mut out = Vec::new();
-    viz::render(subject, format, &Options { full }, &mut out).unwrap();
+    viz::render(subject, format, &Options { full, ..Options::default() }, &mut out).unwrap();
     unstyled(&String::from_utf8(out).unwrap())
 }
 

@@ -62,12 +62,7 @@ pub(super) fn best(
         for length in shortest..=LONGEST_PREFIX.min(path.segments().len()) {
             let (prefix, rest) = path.segments().split_at(length);
             let fitting = system.best(routes.matching(rest), *method);
-            // `/`, `/{id}` and `/**` fit the end of any path, which proves nothing.
-            let telling = |&id: &usize| {
-                let template = system.endpoint(id).path.as_str();
-                template.split('/').any(|part| !part.is_empty() && !part.contains(['{', '*']))
-            };
-            if fitting.iter().any(telling) {
+            if fitting.iter().any(|&id| system.endpoint(id).path.has_literal()) {
                 let prefix: String = prefix.iter().flat_map(|part| ["/", part]).collect();
                 let example = format!("{} {path}", method.map_or("?", Method::as_str));
                 let fit = Fit { prefix: prefix.clone(), paths: 0, requests: 0, example };

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// How many example traces an endpoint keeps.
-const EXAMPLES: usize = 3;
+pub(crate) const EXAMPLES: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct Counts {
@@ -43,7 +43,8 @@ pub(crate) struct EndpointCounts {
     pub(crate) ambiguous: TrafficCounts,
     pub(crate) inferred: u64,
     pub(crate) tagged: bool,
-    pub(crate) outside_tests: u64,
+    /// Its requests in traces that do not count.
+    pub(crate) set_aside: BTreeMap<Reason, u64>,
     pub(crate) statuses: BTreeMap<u16, u64>,
     pub(crate) callers: BTreeMap<Node, TrafficCounts>,
     /// Those with the lowest ids.
@@ -138,7 +139,7 @@ impl Counts {
     }
 }
 
-fn add_up<K: Ord>(sums: &mut BTreeMap<K, u64>, more: BTreeMap<K, u64>) {
+pub(crate) fn add_up<K: Ord>(sums: &mut BTreeMap<K, u64>, more: BTreeMap<K, u64>) {
     for (key, count) in more {
         *sums.entry(key).or_default() += count;
     }
@@ -179,7 +180,7 @@ impl EndpointCounts {
         self.ambiguous.absorb(other.ambiguous);
         self.tagged |= other.tagged;
         self.inferred += other.inferred;
-        self.outside_tests += other.outside_tests;
+        add_up(&mut self.set_aside, other.set_aside);
         add_up(&mut self.statuses, other.statuses);
         for (caller, traffic) in other.callers {
             self.callers.entry(caller).or_default().absorb(traffic);

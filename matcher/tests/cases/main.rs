@@ -2,6 +2,7 @@
 
 mod advice;
 mod attribution;
+mod decisions;
 mod fixture;
 mod laws;
 mod routes;

@@ -1,0 +1,123 @@
+//! Joins the coverages of sharded jobs and of separate suites.
+
+mod sum;
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use model::{Coverage, ListedEndpoint, Warning};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::{Error, Side, diff, metrics};
+
+/// A saved coverage, and the name of its file.
+pub struct Part {
+    /// For messages.
+    pub name: String,
+    /// What it holds.
+    pub coverage: Coverage,
+}
+
+/// Adds up `parts`, in any order. With `union`, their inventories may differ.
+pub fn merge(mut parts: Vec<Part>, union: bool) -> Result<Coverage, Error> {
+    for part in &mut parts {
+        name_its_run(&mut part.coverage);
+    }
+    // The order decides which file lends an endpoint its line, so it must not be the user's.
+    parts.sort_by_cached_key(|Part { coverage, .. }| {
+        let runs: Vec<_> =
+            coverage.runs.iter().map(|run| (run.digest.clone(), run.suite.clone())).collect();
+        (Reverse(runs.len()), runs, Reverse(coverage.endpoints.len()))
+    });
+    if let Some((first, others)) = parts.split_first() {
+        others.iter().try_for_each(|other| check_alike(first, other, union))?;
+    }
+    let mut coverages = without_repeats(parts)?.into_iter().map(|part| part.coverage);
+    let mut whole = coverages.next().unwrap_or_default();
+    let mut revisions = BTreeSet::from([whole.revision.clone()]);
+    for coverage in coverages {
+        revisions.insert(coverage.revision.clone());
+        sum::add(&mut whole, coverage);
+    }
+    sum::tidy(&mut whole);
+    if revisions.len() > 1 {
+        whole.revision = None;
+        let help = "their endpoints' files and lines are those of one of them";
+        let notice = Warning::new(
+            "several-revisions",
+            "the merged runs are not of one source revision",
+            help,
+        );
+        whole.notices.retain(|other| *other != notice);
+        whole.notices.push(notice);
+        whole.notices.sort();
+    }
+    metrics::derive(&mut whole);
+    Ok(whole)
+}
+
+/// A file that names no run is one run, told by its content.
+fn name_its_run(coverage: &mut Coverage) {
+    if coverage.runs.is_empty() {
+        let digest = format!("{:032x}", xxh3_128(format!("{coverage:?}").as_bytes()));
+        coverage.runs.push(model::Run { digest, ..model::Run::default() });
+    }
+}
+
+/// How two coverages count differently, if they do.
+pub(crate) fn mode_difference(a: &Coverage, b: &Coverage) -> Option<String> {
+    let mode = |coverage: &Coverage| {
+        let count = if coverage.count == model::Counting::Any { "any" } else { "success" };
+        format!("--count {count}{}", if coverage.tagged_only { " --tagged-only" } else { "" })
+    };
+    (mode(a) != mode(b)).then(|| format!("{} and {}", mode(a), mode(b)))
+}
+
+fn check_alike(first: &Part, other: &Part, union: bool) -> Result<(), Error> {
+    let both = format!("{} and {}", first.name, other.name);
+    if let Some(modes) = mode_difference(&first.coverage, &other.coverage) {
+        let message = format!("{both} were counted in different modes: {modes}");
+        return Err(Error::new("different-modes", message, "report both with the same options"));
+    }
+    if union {
+        return Ok(());
+    }
+    let change = diff(Side::Coverage(&first.coverage), Side::Coverage(&other.coverage));
+    let only = |name: &str, list: &[ListedEndpoint]| -> Vec<_> {
+        list.iter().map(|endpoint| format!("{endpoint}  counts only in {name}")).collect()
+    };
+    let lines = [
+        only(&first.name, &change.removed),
+        only(&first.name, &change.newly_excluded),
+        only(&other.name, &change.added),
+    ]
+    .concat();
+    if lines.is_empty() {
+        return Ok(());
+    }
+    let message = format!("{both} have different inventories{}", crate::error::details(lines));
+    let help = "measure all against the same sources and exclusions, or give --union to count every endpoint of any";
+    Err(Error::new("different-inventories", message, help))
+}
+
+/// Leaves out each part whose runs the larger ones before it hold.
+fn without_repeats(parts: Vec<Part>) -> Result<Vec<Part>, Error> {
+    let mut kept: Vec<Part> = Vec::new();
+    for part in parts {
+        let holder = |digest: &String| {
+            kept.iter().find(|other| other.coverage.runs.iter().any(|run| run.digest == *digest))
+        };
+        let holders: Vec<_> =
+            part.coverage.runs.iter().filter_map(|run| holder(&run.digest)).collect();
+        match holders[..] {
+            [] => kept.push(part),
+            _ if holders.len() == part.coverage.runs.len() => {}
+            [other, ..] => {
+                let message =
+                    format!("{} and {} share only some of their runs", other.name, part.name);
+                let help = "the shared hits cannot be taken out again; merge the files that they were made from";
+                return Err(Error::new("overlapping-runs", message, help));
+            }
+        }
+    }
+    Ok(kept)
+}

@@ -1,0 +1,157 @@
+//! Adds one coverage to another, field by field. What `metrics` derives is left to it.
+
+use std::{collections::BTreeSet, hash::Hash};
+
+use foldhash::HashMap;
+use model::{
+    Coverage, EndpointCoverage, ServiceCoverage, TestCoverage, TestIndex, TestStatus, Tracing,
+    Traffic,
+};
+
+use crate::join::{EXAMPLES, add_up};
+
+pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {
+    let own_tests = std::mem::take(&mut part.tests);
+    let positions = join(&mut whole.tests, own_tests, TestCoverage::identity, add_test);
+    renumber(&mut part, &positions);
+
+    join(&mut whole.services, part.services, |one| one.service.name.clone(), add_service);
+    join(&mut whole.endpoints, part.endpoints, |one| one.endpoint.identity(), add_endpoint);
+    join(&mut whole.excluded, part.excluded, |one| one.endpoint.identity(), |_, _| {});
+    join(
+        &mut whole.edges,
+        part.edges,
+        |edge| (edge.from.clone(), edge.to.clone()),
+        |edge, more| {
+            add_traffic(&mut edge.traffic, more.traffic);
+        },
+    );
+    let path = |one: &model::Unmatched| model::Unmatched { hits: 0, ..one.clone() };
+    join(&mut whole.unmatched, part.unmatched, path, |one, more| one.hits += more.hits);
+    unite(&mut whole.unmatched_truncated, part.unmatched_truncated);
+    unite(&mut whole.calls, part.calls);
+    unite(&mut whole.broken_calls, part.broken_calls);
+    unite(&mut whole.unknown_calls, part.unknown_calls);
+    unite(&mut whole.unresolved, part.unresolved);
+    unite(&mut whole.warnings, part.warnings);
+    unite(&mut whole.notices, part.notices);
+    whole.runs.extend(part.runs);
+    whole.coarse |= part.coarse;
+    whole.spans.read += part.spans.read;
+    whole.spans.hits += part.spans.hits;
+    add_up(&mut whole.spans.set_aside, part.spans.set_aside);
+}
+
+/// Sorts the lists, and drops what held for one part and does not for the whole.
+pub(super) fn tidy(whole: &mut Coverage) {
+    let mut tests: Vec<_> = std::mem::take(&mut whole.tests).into_iter().enumerate().collect();
+    tests.sort_by_cached_key(|(_, test)| test.identity());
+    let mut positions = vec![0; tests.len()];
+    for ((old, _), new) in tests.iter().zip(0..) {
+        positions[*old] = new;
+    }
+    whole.tests = tests.into_iter().map(|(_, test)| test).collect();
+    renumber(whole, &positions);
+
+    let counted: BTreeSet<_> = whole.endpoints.iter().map(|one| one.endpoint.identity()).collect();
+    whole.excluded.retain(|one| !counted.contains(&one.endpoint.identity()));
+    whole.excluded.sort_by(|a, b| a.endpoint.sort_key().cmp(&b.endpoint.sort_key()));
+    whole.endpoints.sort_by(|a, b| a.endpoint.sort_key().cmp(&b.endpoint.sort_key()));
+    whole.services.sort_by(|a, b| a.service.name.cmp(&b.service.name));
+    whole.edges.sort_by(|a, b| (&a.from, &a.to).cmp(&(&b.from, &b.to)));
+    whole.unmatched.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
+    whole.runs.sort_by(|a, b| a.digest.cmp(&b.digest));
+    whole.failed_gates.clear();
+    if whole.spans.hits > 0 {
+        whole.warnings.retain(|warning| warning.code != "no-hits");
+    }
+}
+
+fn renumber(coverage: &mut Coverage, positions: &[TestIndex]) {
+    for tests in coverage.test_lists() {
+        for test in tests.iter_mut() {
+            *test = positions[*test as usize];
+        }
+        tests.sort_unstable();
+        tests.dedup();
+    }
+}
+
+/// Adds each of `more` to the item of the same key, or to the end. Gives where each went.
+fn join<T, K: Eq + Hash>(
+    items: &mut Vec<T>,
+    more: Vec<T>,
+    key: impl Fn(&T) -> K,
+    add: impl Fn(&mut T, T),
+) -> Vec<TestIndex> {
+    let mut positions: HashMap<_, _> = items.iter().map(&key).zip(0..).collect();
+    let mut place = |item: T| {
+        let end = items.len().try_into().unwrap_or(TestIndex::MAX);
+        let position = *positions.entry(key(&item)).or_insert(end);
+        match items.get_mut(position as usize) {
+            Some(twin) => add(twin, item),
+            None => items.push(item),
+        }
+        position
+    };
+    more.into_iter().map(&mut place).collect()
+}
+
+fn unite<T: Ord>(items: &mut Vec<T>, more: Vec<T>) {
+    items.extend(more);
+    items.sort();
+    items.dedup();
+}
+
+/// The positions are sorted once, at the end.
+fn add_traffic(traffic: &mut Traffic, more: Traffic) {
+    traffic.hits += more.hits;
+    traffic.errors += more.errors;
+    traffic.tests.extend(more.tests);
+}
+
+fn add_test(test: &mut TestCoverage, more: TestCoverage) {
+    // Runs have no order, so a failure in any of them stays one.
+    let gravity = |status| match status {
+        TestStatus::Skipped => 0,
+        TestStatus::Unknown => 1,
+        TestStatus::Passed => 2,
+        TestStatus::Failed => 3,
+    };
+    test.status = std::cmp::max_by_key(test.status, more.status, |&status| gravity(status));
+    test.duration_ms = test.duration_ms.max(more.duration_ms);
+    test.attribution = test.attribution.max(more.attribution);
+    test.spans += more.spans;
+    if (more.trace_spans, &more.trace) > (test.trace_spans, &test.trace) {
+        (test.trace_spans, test.trace) = (more.trace_spans, more.trace);
+    }
+}
+
+fn add_service(service: &mut ServiceCoverage, more: ServiceCoverage) {
+    let evidence = |tracing| match tracing {
+        Tracing::NotDeployed => 0,
+        Tracing::NoTracesSeen => 1,
+        Tracing::Inferred => 2,
+        Tracing::Traced => 3,
+    };
+    service.tracing = std::cmp::max_by_key(service.tracing, more.tracing, |&one| evidence(one));
+    service.spans += more.spans;
+    unite(&mut service.traced_as, more.traced_as);
+}
+
+fn add_endpoint(endpoint: &mut EndpointCoverage, more: EndpointCoverage) {
+    add_traffic(&mut endpoint.traffic, more.traffic);
+    endpoint.tagged |= more.tagged;
+    unite(&mut endpoint.suites, more.suites);
+    endpoint.ambiguous_tests.extend(more.ambiguous_tests);
+    endpoint.ambiguous_hits += more.ambiguous_hits;
+    endpoint.inferred_hits += more.inferred_hits;
+    endpoint.outside_tests += more.outside_tests;
+    add_up(&mut endpoint.set_aside, more.set_aside);
+    add_up(&mut endpoint.statuses, more.statuses);
+    for (caller, traffic) in more.callers {
+        add_traffic(endpoint.callers.entry(caller).or_default(), traffic);
+    }
+    unite(&mut endpoint.traces, more.traces);
+    endpoint.traces.truncate(EXAMPLES);
+}

@@ -1,0 +1,83 @@
+//! What changed between two scans or measurements. The stored form of `spancov diff -o json`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{Endpoint, Method, PathTemplate, Ratio, Warning};
+
+/// The difference between two coverages or inventories. A renamed path variable is no change.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Diff {
+    /// The version of this format.
+    pub schema: u32,
+    /// The suite's coverage before, unless that side is an inventory.
+    pub old: Option<Ratio>,
+    /// The suite's coverage after, unless that side is an inventory.
+    pub new: Option<Ratio>,
+    /// The services whose figures changed.
+    pub services: Vec<ServiceChange>,
+    /// Endpoints on both sides that only the new one covers.
+    pub newly_covered: Vec<ListedEndpoint>,
+    /// Endpoints on both sides that only the old one covers.
+    pub newly_uncovered: Vec<ListedEndpoint>,
+    /// Endpoints that count on the new side and did not on the old.
+    pub added: Vec<ListedEndpoint>,
+    /// Endpoints that are gone from the new side.
+    pub removed: Vec<ListedEndpoint>,
+    /// Endpoints that counted on the old side and are excluded on the new.
+    pub newly_excluded: Vec<ListedEndpoint>,
+    /// What makes the comparison doubtful.
+    pub warnings: Vec<Warning>,
+}
+
+/// One service's figures on both sides.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct ServiceChange {
+    /// The service.
+    pub name: String,
+    /// Before.
+    pub old: Ratio,
+    /// After.
+    pub new: Ratio,
+}
+
+/// An endpoint in a list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct ListedEndpoint {
+    /// The service's name.
+    pub service: String,
+    /// The method, or `ANY`.
+    pub method: Method,
+    /// The path.
+    pub path: PathTemplate,
+    /// The file of its mapping.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// The line of its mapping.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// Whether it is covered, on the later side that has it, if that side is a coverage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub covered: Option<bool>,
+}
+
+impl ListedEndpoint {
+    /// Names `endpoint`.
+    pub fn new(endpoint: &Endpoint, covered: Option<bool>) -> Self {
+        let Endpoint { service, method, path, file, line, .. } = endpoint;
+        Self {
+            service: service.clone(),
+            method: *method,
+            path: path.clone(),
+            file: file.clone(),
+            line: *line,
+            covered,
+        }
+    }
+}
+
+impl std::fmt::Display for ListedEndpoint {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {} {}", self.service, self.method, self.path)
+    }
+}

@@ -1,0 +1,58 @@
+//! Tests chosen for their coverage. The JSON form of `spancov minimize`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::Warning;
+
+/// Some or all of a suite's tests, in the order that reaches coverage soonest.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Selection {
+    /// The version of this format.
+    pub schema: u32,
+    /// What a test costs.
+    pub by: Cost,
+    /// The tests.
+    pub tests: Vec<SelectedTest>,
+    /// How many tests ran in the whole suite.
+    pub out_of: u64,
+    /// What the tests cost together: their number, or their milliseconds.
+    pub cost: u64,
+    /// What the whole suite costs.
+    pub suite_cost: u64,
+    /// No set of tests with the same coverage costs less. Equal to `cost` where the set is proved
+    /// best, and absent for an order of all tests.
+    pub lower_bound: Option<u64>,
+    /// How many endpoints the tests cover.
+    pub covered: u64,
+    /// What the selection cannot vouch for.
+    pub warnings: Vec<Warning>,
+}
+
+/// What a test costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cost {
+    /// Each costs the same.
+    Count,
+    /// Its duration.
+    Time,
+}
+
+/// One test of a [`Selection`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct SelectedTest {
+    /// Its id.
+    pub id: String,
+    /// The label of its suite.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suite: Option<String>,
+    /// What tells it from another test of the same id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub module: Option<String>,
+    /// How long it took.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duration_ms: Option<u64>,
+    /// How many endpoints it covers that no test before it does.
+    pub adds: u64,
+}

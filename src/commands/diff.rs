@@ -1,0 +1,51 @@
+//! `spancov diff`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use viz::{Kind, Subject};
+
+use crate::{
+    config::Config,
+    failure::{Exit, Result},
+    options::Outputs,
+    output::Plan,
+    stored::Stored,
+    verdict,
+};
+
+#[derive(Args)]
+#[command(about = "Show the endpoints newly covered, newly uncovered, added and removed", after_help = EXAMPLES)]
+pub(crate) struct Diff {
+    /// The earlier saved coverage or inventory
+    old: PathBuf,
+
+    /// The later one
+    new: PathBuf,
+
+    /// Exit with 1 if the suite's coverage fell
+    #[arg(long)]
+    no_drop: bool,
+
+    /// Exit with 1 if an added endpoint is not covered
+    #[arg(long)]
+    no_new_gaps: bool,
+
+    #[command(flatten)]
+    output: Outputs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  spancov diff main.json branch.json -o markdown=comment.md --no-drop
+  spancov scan -o new.json && spancov diff main.json new.json";
+
+impl Diff {
+    pub(crate) fn run(self, config: Config) -> Result<Exit> {
+        let plan = Plan::new(&self.output.or_options_of(config.output), Kind::Diff)?;
+        let (old, new) = (Stored::read(&self.old)?, Stored::read(&self.new)?);
+        let diff = matcher::diff(old.side(), new.side());
+        plan.write(Subject::Diff(&diff))?;
+        Ok(verdict::announce(&verdict::against_base(&diff, self.no_drop, self.no_new_gaps)?))
+    }
+}

@@ -1,0 +1,71 @@
+//! `spancov minimize`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use model::Cost;
+use viz::{Kind, Subject};
+
+use crate::{
+    config::Config,
+    failure::{Exit, Result},
+    options::{Outputs, values::Length},
+    output::Plan,
+    stored, terminal,
+};
+
+#[derive(Args)]
+#[command(about = "Name the smallest or quickest set of tests that keeps the coverage", after_help = EXAMPLES)]
+pub(crate) struct Minimize {
+    /// A file that `report -o json` wrote
+    file: PathBuf,
+
+    /// What to keep low
+    #[arg(long, value_name = "COST", default_value = "count")]
+    by: By,
+
+    /// Name all tests instead, in the order that reaches coverage soonest
+    #[arg(long)]
+    order: bool,
+
+    /// How long to search for a set that is proved best
+    #[arg(long, value_name = "LENGTH", default_value = "1s")]
+    time_limit: Length,
+
+    #[command(flatten)]
+    output: Outputs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum By {
+    /// The number of tests
+    Count,
+    /// Their total duration
+    Time,
+}
+
+const EXAMPLES: &str = "\
+Equal coverage does not mean equal assertions: use the set as a smoke suite, and keep the rest.
+
+Examples:
+  spancov minimize coverage.json --by time > smoke-tests.txt
+  spancov minimize coverage.json --order";
+
+impl Minimize {
+    pub(crate) fn run(self, config: Config) -> Result<Exit> {
+        let plan = Plan::new(&self.output.or_options_of(config.output), Kind::Selection)?;
+        let coverage = stored::read_coverage(&self.file)?;
+        let by = match self.by {
+            By::Count => Cost::Count,
+            By::Time => Cost::Time,
+        };
+        let selection = if self.order {
+            matcher::prioritize(&coverage, by)?
+        } else {
+            matcher::minimize(&coverage, by, self.time_limit.0)?
+        };
+        plan.write(Subject::Selection(&selection))?;
+        terminal::say(&viz::selection_account(&selection));
+        Ok(Exit::Done)
+    }
+}

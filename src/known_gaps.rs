@@ -1,0 +1,88 @@
+//! The ratchet: a committed list of the endpoints that are known to be uncovered.
+
+use std::{collections::BTreeSet, path::Path};
+
+use matcher::gates::Identity;
+use model::{Coverage, Method, PathTemplate};
+
+use crate::{
+    failure::{Failure, Result},
+    files, terminal,
+};
+
+const HEADER: &str = "\
+# Endpoints that no test covers yet, as SERVICE METHOD PATH. Any other gap fails the build.
+# `--update-known-gaps` takes out what has since been covered or removed, and never adds.
+";
+
+pub(crate) struct KnownGaps {
+    /// Each line as it was written, with its ending, and the endpoint that it names.
+    lines: Vec<(String, Option<Identity>)>,
+}
+
+impl KnownGaps {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let text = files::read_text(path).map_err(|failure| Failure {
+            help: Some("--update-known-gaps writes the first list".into()),
+            ..failure
+        })?;
+        let lines = text.split_inclusive('\n').zip(1..).map(|(line, number)| {
+            let named = parse(line).ok_or_else(|| {
+                let message = format!(
+                    "{}:{number}: `{}` is not SERVICE METHOD PATH",
+                    path.display(),
+                    line.trim()
+                );
+                Failure::new(
+                    "bad-known-gaps",
+                    message,
+                    "write it as `orders GET /orders/{id}`, or begin it with #",
+                )
+            })?;
+            Ok((line.to_owned(), named))
+        });
+        Ok(Self { lines: lines.collect::<Result<_>>()? })
+    }
+
+    /// Every gap of `coverage`, for a team's first list.
+    pub(crate) fn first(coverage: &Coverage) -> Self {
+        let gaps = coverage.endpoints.iter().filter(|one| !one.covered).map(|one| &one.endpoint);
+        let gaps = gaps.map(|endpoint| (format!("{endpoint}\n"), Some(endpoint.identity())));
+        Self { lines: [(HEADER.to_owned(), None)].into_iter().chain(gaps).collect() }
+    }
+
+    pub(crate) fn identities(&self) -> BTreeSet<Identity> {
+        self.lines.iter().filter_map(|(_, named)| named.clone()).collect()
+    }
+
+    /// Drops the lines that are no longer gaps, and gives how many there were.
+    pub(crate) fn shrink(&mut self, coverage: &Coverage) -> usize {
+        let gaps = Self::first(coverage).identities();
+        let before = self.lines.len();
+        self.lines.retain(|(_, named)| named.as_ref().is_none_or(|named| gaps.contains(named)));
+        before - self.lines.len()
+    }
+
+    pub(crate) fn write(&self, path: &Path) -> Result<()> {
+        files::write_atomically(path, |out| {
+            self.lines.iter().try_for_each(|(line, _)| out.write_all(line.as_bytes()))
+        })?;
+        terminal::say(&format!("Wrote {}", path.display()));
+        Ok(())
+    }
+}
+
+#[expect(clippy::option_option, reason = "a broken line, a comment, or an endpoint")]
+fn parse(line: &str) -> Option<Option<Identity>> {
+    let words: Vec<_> = line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
+    if words.is_empty() {
+        return Some(None);
+    }
+    // A service's name and a regex in a path may both hold spaces.
+    let (at, method) = (1..words.len() - 1).find_map(|at| Some((at, Method::parse(words[at])?)))?;
+    Some(Some((
+        words[..at].join(" "),
+        method,
+        PathTemplate::identity_of(&words[at + 1..].join(" ")),
+    )))
+}

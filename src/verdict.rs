@@ -1,0 +1,141 @@
+//! Puts a coverage through the gates, writes it, and gives the exit status.
+
+use std::collections::BTreeSet;
+
+use matcher::{Side, gates};
+use model::{Coverage, Diff, Metric, Percent, Warning};
+use viz::{Kind, Level, Subject};
+
+use crate::{
+    failure::{Exit, Failure, Result},
+    known_gaps::KnownGaps,
+    options::{Gates, Outputs, metric_names},
+    output::Plan,
+    stored::Stored,
+    terminal,
+};
+
+/// Made before the work begins, so that a slip costs no test run and an output may replace the base.
+pub(crate) struct Verdict {
+    plan: Plan,
+    gates: Gates,
+    metrics: Vec<(Metric, Percent)>,
+    base: Option<Stored>,
+    known_gaps: Option<KnownGaps>,
+}
+
+impl Verdict {
+    pub(crate) fn prepare(outputs: &Outputs, gates: &Gates) -> Result<Self> {
+        let refuse = |message, help| Err(Failure::new("bad-gate", message, help));
+        match (&gates.base, gates.no_drop || gates.no_new_gaps) {
+            (None, true) => {
+                return refuse(
+                    "--no-drop and --no-new-gaps need a base",
+                    "give a saved coverage with --base FILE",
+                );
+            }
+            (Some(_), false) => {
+                return refuse("no gate uses the base", "add --no-drop or --no-new-gaps");
+            }
+            _ => {}
+        }
+        if gates.update_known_gaps && gates.known_gaps.is_none() {
+            return refuse(
+                "--update-known-gaps needs their file",
+                "name it with --known-gaps FILE",
+            );
+        }
+        let metrics = gates.fail_under.iter().map(|goal| {
+            let name = goal.name.as_deref().unwrap_or(Metric::ENDPOINTS.name);
+            let help =
+                format!("the metrics are {}; --fail-under-service is for services", metric_names());
+            let unknown = || Failure::new("bad-gate", format!("there is no metric `{name}`"), help);
+            Ok((Metric::named(name).ok_or_else(unknown)?, goal.percent))
+        });
+        let known_gaps =
+            gates.known_gaps.as_deref().filter(|path| path.exists() || !gates.update_known_gaps);
+        Ok(Self {
+            plan: Plan::new(outputs, Kind::Coverage)?,
+            gates: gates.clone(),
+            metrics: metrics.collect::<Result<_>>()?,
+            base: gates.base.as_deref().map(Stored::read).transpose()?,
+            known_gaps: known_gaps.map(KnownGaps::read).transpose()?,
+        })
+    }
+
+    /// The outputs are written whatever the gates say, even if one cannot be judged.
+    pub(crate) fn deliver(mut self, mut coverage: Coverage) -> Result<Exit> {
+        let judged = self.judge(&coverage).map(|failed| coverage.failed_gates = failed);
+        self.plan.write(Subject::Coverage(&coverage))?;
+        let exit = announce(&coverage.failed_gates);
+        judged?;
+        if self.gates.strict {
+            refuse_warnings(coverage.warnings.iter().map(|warning| warning.code.as_str()))?;
+        }
+        self.tend_known_gaps(&coverage)?;
+        Ok(exit)
+    }
+
+    fn judge(&self, coverage: &Coverage) -> Result<Vec<Warning>> {
+        let mut failed = Vec::new();
+        for &(metric, goal) in &self.metrics {
+            failed.extend(gates::minimum(coverage, metric, goal)?);
+        }
+        let goals = || self.gates.fail_under_service.iter();
+        let each = goals().rfind(|goal| goal.name.is_none()).map(|goal| goal.percent);
+        let own: Vec<_> =
+            goals().filter_map(|goal| Some((goal.name.as_deref()?, goal.percent))).collect();
+        failed.extend(gates::services(coverage, each, &own)?);
+        if let Some(base) = &self.base {
+            let diff = matcher::diff(base.side(), Side::Coverage(coverage));
+            failed.extend(against_base(&diff, self.gates.no_drop, self.gates.no_new_gaps)?);
+        }
+        if let Some((known, path)) = self.known_gaps.as_ref().zip(self.gates.known_gaps.as_ref()) {
+            failed.extend(gates::ratchet(coverage, &known.identities(), &path.to_string_lossy()));
+        }
+        Ok(failed)
+    }
+
+    fn tend_known_gaps(&mut self, coverage: &Coverage) -> Result<()> {
+        let Some(path) = &self.gates.known_gaps else { return Ok(()) };
+        let Some(known) = &mut self.known_gaps else {
+            return KnownGaps::first(coverage).write(path);
+        };
+        match (known.shrink(coverage), self.gates.update_known_gaps) {
+            (0, _) => {}
+            (_, true) => known.write(path)?,
+            (stale, false) => {
+                let message =
+                    format!("lines of {} that are no longer gaps: {stale}", path.display());
+                let help = "--update-known-gaps takes them out, so that they cannot come back";
+                terminal::findings(
+                    Level::Notice,
+                    &[Warning::new("stale-known-gaps", message, help)],
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn against_base(diff: &Diff, no_drop: bool, no_new_gaps: bool) -> Result<Vec<Warning>> {
+    let dropped = if no_drop { gates::no_drop(diff)? } else { None };
+    let gaps = if no_new_gaps { gates::no_new_gaps(diff)? } else { None };
+    Ok(dropped.into_iter().chain(gaps).collect())
+}
+
+/// Tells of the gates that failed.
+pub(crate) fn announce(failed: &[Warning]) -> Exit {
+    terminal::findings(Level::Error, failed);
+    if failed.is_empty() { Exit::Done } else { Exit::GateFailed }
+}
+
+/// What `--strict` makes of the findings with these slugs.
+pub(crate) fn refuse_warnings<'a>(codes: impl Iterator<Item = &'a str>) -> Result<()> {
+    let codes: BTreeSet<_> = codes.collect();
+    if codes.is_empty() {
+        return Ok(());
+    }
+    let message = format!("--strict allows no warning: {}", Vec::from_iter(codes).join(", "));
+    Err(Failure::new("strict", message, "mend what the warnings name, or leave out --strict"))
+}

@@ -1,0 +1,187 @@
+//! Why an endpoint, a service or a test has the coverage that it has.
+
+use model::{
+    Attribution, Coverage, EndpointCoverage, Explanation, Flag, TestIndex, TestStatus, Topic,
+};
+
+use super::{Field, Sheet, summary};
+use crate::{Level, words::service_notes};
+
+pub(crate) fn sheet<'a>(explanation: &'a Explanation<'_>) -> Sheet<'a> {
+    let coverage = explanation.coverage;
+    let mut sheet = Sheet::default();
+    match explanation.topic {
+        Topic::Service(at) => service(&mut sheet, coverage, at),
+        Topic::Endpoint(at) => endpoint(&mut sheet, coverage, &coverage.endpoints[at]),
+        Topic::Test(at) => test(&mut sheet, coverage, at),
+        Topic::Excluded(at) => {
+            let one = &coverage.excluded[at];
+            sheet.headline = vec![
+                Field::name(one.endpoint.to_string()),
+                Field::words("is excluded from the total"),
+            ];
+            sheet.table(
+                "Exclusion",
+                &["Rule", "Reason"],
+                [vec![Field::name(&one.rule), Field::name(&one.reason)]],
+            );
+        }
+    }
+    sheet.find(Level::NearMiss, &explanation.near_misses);
+    sheet.find(Level::Warning, &coverage.warnings);
+    sheet
+}
+
+fn state(one: &EndpointCoverage) -> &'static str {
+    match (one.covered, one.flag) {
+        (false, _) => "not covered",
+        (true, None) => "covered",
+        (true, Some(Flag::ErrorOnly)) => "covered, but only by errors",
+        (true, Some(Flag::DeniedOnly)) => "covered, but only by 401 or 403",
+    }
+}
+
+fn service(sheet: &mut Sheet<'_>, coverage: &Coverage, at: usize) {
+    let service = &coverage.services[at];
+    let name = &service.service.name;
+    sheet.headline =
+        vec![Field::name(name), Field::words("has a coverage of"), Field::ratio(service.ratio)];
+    let facts = [
+        ("Spans", Field::count(service.spans).text().to_owned()),
+        ("Traced as", service.traced_as.join(", ")),
+        ("Base path", service.service.base_path.clone()),
+        ("Notes", service_notes(service).join(", ")),
+    ];
+    let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
+    sheet.table(
+        "Service",
+        &[],
+        facts.map(|(label, value)| vec![Field::words(label), Field::name(value)]),
+    );
+    let own = coverage.endpoints.iter().filter(|one| one.endpoint.service == *name);
+    sheet.table(
+        "Endpoints",
+        &["Endpoint", "State", "Hits", "Tests"],
+        own.map(|one| {
+            let signature = Field::name(format!("{} {}", one.endpoint.method, one.endpoint.path));
+            vec![
+                signature,
+                Field::words(state(one)),
+                Field::count(one.traffic.hits),
+                Field::count(one.traffic.tests.len() as u64),
+            ]
+        }),
+    );
+    let excluded = coverage.excluded.iter().filter(|one| one.endpoint.service == *name);
+    sheet.table(
+        "Excluded",
+        &["Endpoint", "Reason"],
+        excluded.map(|one| vec![Field::name(one.endpoint.to_string()), Field::name(&one.reason)]),
+    );
+    let unmatched = coverage.unmatched.iter().filter(|miss| miss.service == *name);
+    sheet.table(
+        "Requests that fit no endpoint",
+        &["Request", "Reason", "Hits"],
+        unmatched.map(|miss| {
+            vec![
+                Field::name(format!("{} {}", miss.method, miss.path)),
+                Field::name(&miss.reason),
+                Field::count(miss.hits),
+            ]
+        }),
+    );
+}
+
+fn endpoint(sheet: &mut Sheet<'_>, coverage: &Coverage, one: &EndpointCoverage) {
+    let declared = &one.endpoint;
+    sheet.headline =
+        vec![Field::name(declared.to_string()), Field::words(format!("is {}", state(one)))];
+    if one.traffic.hits == 0 {
+        sheet.remarks.push("No request of a test was served by it.".into());
+    } else if one.covered && one.traffic.tests.is_empty() && one.ambiguous_tests.is_empty() {
+        sheet.remarks.push(
+            "Its requests count for the suite and for no test, as those of a class's set-up do."
+                .into(),
+        );
+    }
+    let statuses: Vec<_> =
+        one.statuses.iter().map(|(status, hits)| format!("{status} × {hits}")).collect();
+    let number = |count: u64| if count == 0 { String::new() } else { count.to_string() };
+    let facts = [
+        ("Source", Field::place(declared.file.as_deref(), declared.line).text().to_owned()),
+        ("Handler", declared.handler.clone().unwrap_or_default()),
+        ("Hits", number(one.traffic.hits)),
+        ("Inferred from callers", number(one.inferred_hits)),
+        ("Statuses", statuses.join(", ")),
+        ("Example traces", one.traces.join(", ")),
+    ];
+    let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
+    sheet.table(
+        "Endpoint",
+        &[],
+        facts.map(|(label, value)| vec![Field::words(label), Field::name(value)]),
+    );
+    let named = |&test: &TestIndex| vec![Field::name(coverage.tests[test as usize].full_name())];
+    sheet.table("Tests that reach it", &[], one.traffic.tests.iter().map(named));
+    sheet.table(
+        "Tests that may reach it: their windows overlap",
+        &[],
+        one.ambiguous_tests.iter().map(named),
+    );
+    sheet.table(
+        "Called by",
+        &["Service", "Hits", "Errors"],
+        one.callers.iter().map(|(caller, traffic)| {
+            vec![Field::name(caller), Field::count(traffic.hits), Field::count(traffic.errors)]
+        }),
+    );
+    let calls = coverage.calls.iter().filter(|call| {
+        call.to == declared.service
+            && call.method == declared.method
+            && call.path == declared.path.as_str()
+    });
+    sheet.table(
+        "Calls to it in the sources",
+        &["Service", "Source"],
+        calls.map(|call| {
+            vec![Field::name(&call.from), Field::place(Some(&call.site.file), Some(call.site.line))]
+        }),
+    );
+}
+
+fn test(sheet: &mut Sheet<'_>, coverage: &Coverage, at: usize) {
+    let test = &coverage.tests[at];
+    sheet.headline = vec![
+        Field::name(test.full_name()),
+        Field::words("has a coverage of"),
+        summary::test_figure(test),
+    ];
+    sheet.remarks.push(match (test.status, test.attribution) {
+        (TestStatus::Skipped, _) => "It was skipped.",
+        (_, Attribution::None) => "It has no time and no tag, so nothing ties a request to it. Record its times, or send its id.",
+        (_, Attribution::Tag) => "Its requests carried its id.",
+        _ if test.spans == 0 => "No trace began in its window: it calls no traced service, or its times are off (--tests-zone, --clock-offset).",
+        (_, Attribution::Window) => "It has the traces that began in its window.",
+        (_, Attribution::InferredWindow) => "It has the traces that began in its window, which was worked out from durations.",
+    }.into());
+    sheet.table("Its largest trace", &[], test.trace.iter().map(|trace| vec![Field::name(trace)]));
+    let holds = |tests: &[TestIndex]| tests.iter().any(|&test| test as usize == at);
+    let reached = coverage.endpoints.iter().filter(|one| holds(&one.traffic.tests));
+    sheet.table(
+        "Endpoints that it reaches",
+        &[],
+        reached.map(|one| {
+            let alone = one.traffic.tests.len() == 1 && one.ambiguous_tests.is_empty();
+            vec![
+                Field::name(one.endpoint.to_string()),
+                Field::words(if alone { "no other test does" } else { "" }),
+            ]
+        }),
+    );
+    let shared = coverage.endpoints.iter().filter(|one| holds(&one.ambiguous_tests));
+    sheet.table(
+        "Endpoints that it may reach: its window overlaps another's",
+        &[],
+        shared.map(|one| vec![Field::name(one.endpoint.to_string())]),
+    );
+}

@@ -1,0 +1,57 @@
+//! Coverage over a series of runs.
+
+use model::Trend;
+
+use super::{Field, Sheet};
+use crate::{Level, words::counted};
+
+pub(crate) fn sheet(trend: &Trend) -> Sheet<'_> {
+    let mut sheet = Sheet::default();
+    if let Some((first, last)) = trend.runs.first().zip(trend.runs.last()) {
+        let over = format!("Endpoint coverage over {}:", counted(trend.runs.len(), "run"));
+        sheet.headline = vec![
+            Field::words(over),
+            Field::ratio(first.ratio),
+            Field::words("→"),
+            Field::ratio(last.ratio),
+        ];
+    }
+    let flickers = !trend.flickering_endpoints.is_empty() || !trend.flickering_tests.is_empty();
+    if flickers && trend.runs.iter().any(|run| run.revision.is_none()) {
+        sheet.remarks.push("Runs that name no revision are taken for the same code where their endpoints are the same.".into());
+    }
+    sheet.find(Level::Warning, &trend.warnings);
+    sheet.table(
+        "Runs",
+        &["File", "Began", "Revision", "Covered"],
+        trend.runs.iter().map(|run| {
+            let began = run
+                .time
+                .map(|time| model::Time::from_millis(time.millis() / 1000 * 1000).to_string());
+            let revision: String =
+                run.revision.iter().flat_map(|commit| commit.chars().take(10)).collect();
+            vec![
+                Field::name(&run.name),
+                Field::words(began.unwrap_or_default()),
+                Field::name(revision),
+                Field::ratio(run.ratio),
+            ]
+        }),
+    );
+    sheet.table(
+        "Endpoints that flicker between runs of the same code",
+        &["Endpoint", "Covered in runs"],
+        trend.flickering_endpoints.iter().map(|one| {
+            vec![Field::name(one.endpoint.to_string()), Field::Figure(one.runs.to_string())]
+        }),
+    );
+    let pairs = trend.flickering_tests.iter().flat_map(|one| {
+        one.endpoints.iter().map(|endpoint| vec![Field::name(&one.test), Field::name(endpoint)])
+    });
+    sheet.table(
+        "Tests that flicker between runs of the same code",
+        &["Test", "Only sometimes reaches"],
+        pairs,
+    );
+    sheet
+}

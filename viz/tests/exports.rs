@@ -1,0 +1,154 @@
+//! The formats for dashboards: their figures, and that users' text stays text in them.
+
+use expect_test::expect;
+use model::Coverage;
+use serde_json::json;
+use viz::{Format, Options, Subject};
+
+const HOSTILE: &str = "=a<b>&\"`|\\\n@c";
+
+/// Two endpoints share a mapping, and one of them is covered. A third is excluded.
+fn drawn(format: Format) -> String {
+    let endpoint = |path, hits| json!({ "service": HOSTILE, "method": "GET", "path": path, "file": "a/<B>.java", "line": 7, "hits": hits, "covered": hits > 0 });
+    let coverage: Coverage = serde_json::from_value(json!({
+        "schema": 1,
+        "suite": { "covered": 1, "total": 2 },
+        "services": [{ "name": HOSTILE, "covered": 1, "total": 2 }],
+        "tests": [],
+        "endpoints": [endpoint("/a", 3), endpoint("/b;=1", 0)],
+        "excluded": [{ "service": "s", "method": "PUT", "path": "/c", "reason": HOSTILE }],
+        "warnings": [{ "code": "w", "message": "```\n# heading" }],
+    }))
+    .unwrap();
+    let mut out = Vec::new();
+    let options = Options { source_root: Some("back/".into()), ..Options::default() };
+    viz::render(Subject::Coverage(&coverage), format, &options, &mut out).unwrap();
+    String::from_utf8(out).unwrap()
+}
+
+#[test]
+fn a_spreadsheet_finds_no_formula() {
+    expect![[r#"
+        service,method,path,state,hits,errors,tests,file,line,handler
+        "'=a<b>&""`|\\n@c",GET,/a,covered,3,0,0,a/<B>.java,7,
+        "'=a<b>&""`|\\n@c",GET,/b;'=1,uncovered,0,0,0,a/<B>.java,7,
+        s,PUT,/c,excluded,,,,,,
+    "#]]
+    .assert_eq(&drawn(Format::Csv));
+}
+
+#[test]
+fn markdown_keeps_names_in_code() {
+    expect![[r###"
+        ## Endpoint coverage: 50.0% (1/2)
+
+        The number is in doubt: see 1 warning below.
+
+        ````text
+        warning[w]: ```
+          # heading
+        ````
+
+        ### Services
+
+        | Service | Covered | Notes |
+        | --- | ---: | --- |
+        | `` =a<b>&"`\|\\n@c `` | 50.0% (1/2) |  |
+
+        <details><summary>Not covered (1)</summary>
+
+        | Service | Endpoint | Source |
+        | --- | --- | --- |
+        | `` =a<b>&"`\|\\n@c `` | `GET /b;=1` | `a/<B>.java:7` |
+
+        </details>
+
+        <details><summary>Excluded (1)</summary>
+
+        | Endpoint | Reason |
+        | --- | --- |
+        | `s PUT /c` | `` =a<b>&"`\|\\n@c `` |
+
+        </details>
+    "###]]
+    .assert_eq(&drawn(Format::Markdown));
+}
+
+#[test]
+fn junit_fails_what_is_uncovered_and_skips_what_is_excluded() {
+    expect![[r#"
+        <?xml version="1.0" encoding="UTF-8"?>
+        <testsuites name="endpoint coverage" tests="3" failures="1" errors="0">
+          <testsuite name="=a&lt;b&gt;&amp;&quot;`|\\n@c" tests="2" failures="1" errors="0" skipped="0" time="0">
+            <testcase classname="=a&lt;b&gt;&amp;&quot;`|\\n@c" name="GET /a" time="0"/>
+            <testcase classname="=a&lt;b&gt;&amp;&quot;`|\\n@c" name="GET /b;=1" time="0"><failure type="not-covered" message="No test covers this endpoint">a/&lt;B&gt;.java:7</failure></testcase>
+          </testsuite>
+          <testsuite name="s" tests="1" failures="0" errors="0" skipped="1" time="0">
+            <testcase classname="s" name="PUT /c" time="0"><skipped message="=a&lt;b&gt;&amp;&quot;`|\\n@c"/></testcase>
+          </testsuite>
+        </testsuites>
+    "#]].assert_eq(&drawn(Format::Junit));
+}
+
+#[test]
+fn endpoints_that_share_a_line_are_its_branches() {
+    expect![[r#"
+        <?xml version="1.0" encoding="UTF-8"?>
+        <coverage line-rate="1" branch-rate="0.5" complexity="0" lines-covered="1" lines-valid="1" branches-covered="1" branches-valid="2" version="spancov" timestamp="0">
+          <sources><source>.</source></sources>
+          <packages>
+            <package name="back.a" line-rate="1" branch-rate="0.5" complexity="0"><classes>
+              <class name="&lt;B&gt;" filename="back/a/&lt;B&gt;.java" line-rate="1" branch-rate="0.5" complexity="0"><methods/><lines>
+                <line number="7" hits="3" branch="true" condition-coverage="50% (1/2)"/>
+              </lines></class>
+            </classes></package>
+          </packages>
+        </coverage>
+    "#]].assert_eq(&drawn(Format::Cobertura));
+    expect![[r#"
+        <?xml version="1.0" encoding="UTF-8"?>
+        <coverage version="1">
+          <file path="back/a/&lt;B&gt;.java">
+            <lineToCover lineNumber="7" covered="true" branchesToCover="2" coveredBranches="1"/>
+          </file>
+        </coverage>
+    "#]]
+    .assert_eq(&drawn(Format::Sonar));
+}
+
+#[test]
+fn prometheus_escapes_labels() {
+    expect![[r##"
+        # HELP spancov_covered Covered items of the whole system.
+        # TYPE spancov_covered gauge
+        spancov_covered{metric="endpoints"} 1
+        # HELP spancov_coverable All items of the whole system.
+        # TYPE spancov_coverable gauge
+        spancov_coverable{metric="endpoints"} 2
+        # HELP spancov_coverage_ratio The covered share of the items of the whole system.
+        # TYPE spancov_coverage_ratio gauge
+        spancov_coverage_ratio{metric="endpoints"} 0.5
+        # HELP spancov_service_covered Covered endpoints of a service.
+        # TYPE spancov_service_covered gauge
+        spancov_service_covered{service="=a<b>&\"`|\\\n@c"} 1
+        # HELP spancov_service_coverable All endpoints of a service.
+        # TYPE spancov_service_coverable gauge
+        spancov_service_coverable{service="=a<b>&\"`|\\\n@c"} 2
+        # HELP spancov_service_coverage_ratio The covered share of the endpoints of a service.
+        # TYPE spancov_service_coverage_ratio gauge
+        spancov_service_coverage_ratio{service="=a<b>&\"`|\\\n@c"} 0.5
+        # HELP spancov_warnings Warnings that put the figures in doubt.
+        # TYPE spancov_warnings gauge
+        spancov_warnings 1
+    "##]]
+    .assert_eq(&drawn(Format::Prometheus));
+}
+
+#[test]
+fn shields_gets_the_fields_of_its_endpoint_badge() {
+    let badge: serde_json::Value = serde_json::from_str(&drawn(Format::Shields)).unwrap();
+    assert_eq!(
+        badge,
+        json!({ "schemaVersion": 1, "label": "endpoint coverage", "message": "50.0%", "color": "fbeec1" })
+    );
+}
