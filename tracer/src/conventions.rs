@@ -130,6 +130,18 @@ impl<'a> Attributes<'a> {
         span
     }
 
+    /// The kind that a span's name and attributes suggest, for a source that records none.
+    pub(crate) fn likely_kind(&self, name: &str) -> SpanKind {
+        let (method, route) = names::request(name);
+        if route.or(self.get(Field::Route)).or(self.get(Field::Path)).is_some() {
+            SpanKind::Server
+        } else if method.or(self.get(Field::Url)).is_some() {
+            SpanKind::Client
+        } else {
+            SpanKind::Internal
+        }
+    }
+
     fn read_request<'s>(&'s self, span: &mut Span<'s>) {
         let (method, route) = names::request(span.name);
         span.method = self.get(Field::Method).or(method);

@@ -12,10 +12,14 @@ pub enum Error {
     Unreadable { name: String, cause: io::Error },
     #[error("{name} {cause}")]
     UnknownFormat { name: String, cause: String },
-    #[error("{name}, line {line} (byte {byte}): {cause}")]
-    Broken { name: String, line: u64, byte: u64, cause: String },
-    #[error("{name} is cut off: the JSON that begins at line {line} (byte {byte}) never ends")]
-    CutOff { name: String, line: u64, byte: u64 },
+    #[error("{name}, {place}: {cause}")]
+    Broken { name: String, place: String, cause: String },
+    #[error("{name} is damaged: {cause}")]
+    Damaged { name: String, cause: String },
+    #[error("{name} is cut off: {what} never ends")]
+    CutOff { name: String, what: String },
+    #[error("{name} is past a limit: {cause}")]
+    OverLimit { name: String, cause: String },
     #[error("{name} is a partial answer: {cause}")]
     PartialFile { name: String, cause: String },
     #[error(transparent)]
@@ -27,7 +31,8 @@ impl Diagnostic for Error {
         match self {
             Self::Unreadable { .. } => "unreadable-traces",
             Self::UnknownFormat { .. } => "unknown-trace-format",
-            Self::Broken { .. } => "broken-traces",
+            Self::Broken { .. } | Self::Damaged { .. } => "broken-traces",
+            Self::OverLimit { .. } => "traces-over-limit",
             Self::CutOff { .. } => "cut-off-traces",
             Self::PartialFile { .. } => "partial-answer",
             Self::Store(error) => error.code(),
@@ -40,11 +45,16 @@ impl Diagnostic for Error {
                 "check the path given to --traces; a store's address begins with http:// or https://"
             }
             Self::UnknownFormat { .. } => {
-                "give Jaeger JSON, a saved Elasticsearch reply with Jaeger's or SkyWalking's \
-                 documents, or the store's URL"
+                "give OTLP, Jaeger, Zipkin or SkyWalking traces, a dump of their Elasticsearch \
+                 indices, a CSV of spans, or a store's URL"
             }
             Self::Broken { .. } => "mend or remove that record, or export the traces again",
-            Self::CutOff { .. } => "export or copy the traces again, and wait for that to finish",
+            Self::OverLimit { .. } => {
+                "if the file is sound, unpack it or export the traces in smaller records"
+            }
+            Self::CutOff { .. } | Self::Damaged { .. } => {
+                "export or copy the traces again, and wait for that to finish"
+            }
             Self::PartialFile { .. } => {
                 "save every page of a complete answer and pass them together, or give --traces \
                  the store's URL"

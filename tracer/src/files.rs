@@ -17,6 +17,9 @@ use crate::{
     workers::{Origin, Queue},
 };
 
+/// The path that stands for standard input.
+const STDIN: &str = "-";
+
 /// Sends the records of every file at or under `paths` to the workers.
 pub(crate) fn read(
     paths: &[&Path],
@@ -34,13 +37,24 @@ pub(crate) fn read(
     for (path, listed) in paths.iter().zip(listed) {
         let files = listed.iter().map(|(file, _)| read_file(file, queue, &mut count));
         let files = files.collect::<Result<_, _>>()?;
-        groups.push(Group { name: path.display().to_string(), is_folder: path.is_dir(), files });
+        groups.push(Group {
+            name: name_of(path),
+            is_folder: *path != STDIN && path.is_dir(),
+            files,
+        });
     }
     Ok(Files(groups))
 }
 
+pub(crate) fn name_of(path: &Path) -> String {
+    if path == STDIN { "standard input".to_owned() } else { path.display().to_string() }
+}
+
 /// The files at or under `root` in the order of their names, with their sizes. A pipe has none.
 fn list(root: &Path) -> Result<Vec<(PathBuf, Option<u64>)>, Error> {
+    if root == STDIN {
+        return Ok(vec![(root.to_owned(), None)]);
+    }
     let unreadable = |cause| Error::Unreadable { name: root.display().to_string(), cause };
     let metadata = root.metadata().map_err(unreadable)?;
     if !metadata.is_dir() {
@@ -63,12 +77,22 @@ fn read_file(
     queue: &mut Queue<'_>,
     count: &mut dyn FnMut(u64),
 ) -> Result<Framed, Error> {
-    let name = path.display().to_string();
-    let file = File::open(path).map_err(|cause| Fault::Io(cause).into_error(&name))?;
+    let name = name_of(path);
+    let file: Box<dyn Read> = if path == STDIN {
+        Box::new(io::stdin().lock())
+    } else {
+        Box::new(File::open(path).map_err(|cause| Fault::Io(cause).into_error(&name))?)
+    };
     let origin = Origin::new(name, None);
-    let framed = Framed { origin, pages: Vec::new(), fault: None, known_fragment: false };
+    let framed = Framed {
+        origin,
+        pages: Vec::new(),
+        notices: Vec::new(),
+        fault: None,
+        known_fragment: false,
+    };
     let mut intake = Intake { queue, framed };
-    match framing::frame(Counted { file, count }, &mut intake) {
+    match framing::frame_file(Counted { file, count }, &mut intake) {
         Err(fault @ (Fault::Io(_) | Fault::Stopped)) => {
             Err(fault.into_error(&intake.framed.origin.name))
         }
@@ -77,7 +101,7 @@ fn read_file(
 }
 
 struct Counted<'a> {
-    file: File,
+    file: Box<dyn Read>,
     count: &'a mut dyn FnMut(u64),
 }
 
@@ -104,7 +128,11 @@ impl Receiver for Intake<'_, '_> {
     }
 
     fn fragment(&mut self, bytes: &[u8]) {
-        self.framed.known_fragment = formats::begins_known(&String::from_utf8_lossy(bytes));
+        self.framed.known_fragment = formats::begins_known(bytes);
+    }
+
+    fn notice(&mut self, notice: Warning) {
+        self.framed.notices.push(notice);
     }
 }
 
@@ -121,6 +149,7 @@ struct Group {
 struct Framed {
     origin: Arc<Origin>,
     pages: Vec<Page>,
+    notices: Vec<Warning>,
     fault: Option<Fault>,
     /// Whether the record at the fault begins like one of a known format.
     known_fragment: bool,
@@ -168,8 +197,8 @@ impl Framed {
         let (name, found) = (self.origin.name.clone(), self.origin.findings());
         let cause = match self.fault {
             _ if found.other_documents > 0 => "holds search hits, but no span in their `_source`",
-            _ if found.unknown.is_some() => "is JSON, but of no known trace format",
-            Some(Fault::Syntax(place, _)) if place.byte == 0 => "is of no known trace format",
+            _ if found.unknown.is_some() => "holds records of no known trace format",
+            _ if found.spanless > 0 => "holds no span",
             Some(fault) => return fault.into_error(&name),
             None => "is empty",
         };
@@ -189,6 +218,11 @@ impl Framed {
             )),
             Some(fault) => return Err(fault.into_error(name)),
             None => {}
+        }
+        for notice in self.notices {
+            reading
+                .notices
+                .push(Warning { message: format!("{name}: {}", notice.message), ..notice });
         }
         if found.other_documents > 0 {
             reading.notices.push(Warning::new(

@@ -1,9 +1,11 @@
 //! Decodes one record into spans. A format is one module and one row of [`FORMATS`].
 
+mod data_prepper;
 mod envelope;
 mod jaeger;
 pub(crate) mod json;
 pub(crate) mod otlp;
+mod row;
 mod sampled;
 pub(crate) mod skywalking;
 mod tagged;
@@ -16,16 +18,19 @@ use serde_json::value::RawValue;
 
 pub(crate) use envelope::{Envelope, SavedPages, SearchReply};
 use json::{Flaw, Keys};
+pub(crate) use row::Columns;
 pub(crate) use skywalking::relation::{HeldBack, bucket_period, bucket_zone, minute_buckets};
 use skywalking::{graphql, relation, segment};
 
-use crate::{ReadOptions, conventions::Attributes};
+use crate::{ReadOptions, conventions::Attributes, framing::Encoding};
 
 const FORMATS: &[&Format] = &[
     &otlp::RESOURCE_SPANS,
+    &otlp::REQUEST,
     &jaeger::TRACE,
     &jaeger::SPAN,
     &zipkin::SPAN,
+    &data_prepper::SPAN,
     &segment::SENT,
     &segment::STORED,
     &relation::ROW,
@@ -76,8 +81,23 @@ impl<'a> Decoder<'a> {
         Self { sink, options, last: None, zone: None, held_back: HeldBack::default() }
     }
 
+    pub(crate) fn decode(&mut self, encoding: &Encoding, record: &[u8]) -> Result<Outcome, Flaw> {
+        // The check alone is several times as fast as the repair.
+        let text =
+            || str::from_utf8(record).map_or_else(|_| String::from_utf8_lossy(record), Into::into);
+        match encoding {
+            Encoding::Json => self.json(&text()),
+            Encoding::Row(columns) => columns.decode(&text(), self).map(|()| Outcome::Known),
+            Encoding::Protobuf => match otlp::decode_protobuf(record, self) {
+                // Metrics and logs are framed just like traces.
+                Err(_) if !otlp::shows_span(record) => Ok(Outcome::Unknown),
+                result => result.map(|()| Outcome::Known),
+            },
+        }
+    }
+
     /// Decodes a record of any format, bare or as the `_source` of a search hit.
-    pub(crate) fn record(&mut self, text: &str) -> Result<Outcome, Flaw> {
+    fn json(&mut self, text: &str) -> Result<Outcome, Flaw> {
         // Elasticsearch begins a hit with `_index`, which saves a vain try of the last format.
         let is_hit =
             text.trim_start_matches(['{', ' ', '\t', '\r', '\n']).starts_with("\"_index\"");
@@ -95,12 +115,6 @@ impl<'a> Decoder<'a> {
         let is_spanless = keys.are_among(&["resource", "schemaUrl"])
             || keys.any(&["resourceMetrics", "resourceLogs", "scopeMetrics", "scopeLogs"]);
         Ok(if is_action || is_spanless { Outcome::Filler } else { Outcome::Unknown })
-    }
-
-    /// Decodes one `ResourceSpans` of OTLP's protobuf.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no file is framed as protobuf yet"))]
-    pub(crate) fn protobuf(&mut self, bytes: &[u8]) -> Result<Outcome, Flaw> {
-        otlp::decode_protobuf(bytes, self).map(|()| Outcome::Known)
     }
 
     /// Gives the sink a span, of which the format has set what it has fields for.
@@ -145,9 +159,11 @@ fn claimant(keys: &Keys<'_>) -> Option<&'static Format> {
 }
 
 /// Whether the beginning of a record or an envelope shows that it holds traces.
-pub(crate) fn begins_known(fragment: &str) -> bool {
-    let keys = Keys::of(fragment);
-    claimant(&keys).is_some()
-        || keys.any(&["traceID", "_index", "_source", "_shards", "_scroll_id"])
+pub(crate) fn begins_known(fragment: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(fragment);
+    let keys = Keys::of(&text);
+    otlp::shows_span(fragment)
+        || claimant(&keys).is_some()
+        || keys.any(&["traceID", "traceId", "_index", "_source", "_shards", "_scroll_id"])
         || keys.any(&["resource", "resourceSpans"])
 }

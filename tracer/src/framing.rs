@@ -1,27 +1,71 @@
-//! Cuts a stream of JSON into batches of whole records, in flat memory.
-//!
-//! A record is a document, an element of a document that is an array, or an element of the array
-//! that an [`Envelope`] wraps. Documents may be lines, pretty-printed, or run together.
+//! Cuts a stream into batches of whole records, in flat memory.
 
-mod scanner;
-#[cfg(test)]
-mod tests;
+mod json;
+mod log;
+mod protobuf;
+mod table;
+mod unpack;
 
 use std::{
-    hash::{DefaultHasher, Hasher},
-    io::{self, Read},
+    fmt,
+    io::{self, ErrorKind, Read},
     mem,
+    sync::Arc,
 };
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use scanner::Scanner;
+use model::Warning;
 
-use crate::{Error, formats::Envelope};
+use crate::{
+    Error,
+    formats::{Columns, Envelope},
+};
 
 const BATCH: usize = 1 << 20;
-const MAX_LISTS: usize = 8;
+/// The most that one record may take, so that a bracket left open cannot fill the memory.
+const MAX_RECORD: usize = 256 << 20;
+/// How much of a stream's beginning tells its format.
+const HEAD: u64 = 64 << 10;
 
-/// A place in a stream, after it is decoded to UTF-8.
+/// Passes all of a file to `receiver`, whatever its format and packing. The whole records before a
+/// fault are passed too.
+pub(crate) fn frame_file(file: impl Read, receiver: &mut dyn Receiver) -> Result<(), Fault> {
+    let (head, bytes) = unpack::unpack(file).map_err(Fault::Io)?;
+    if protobuf::begins(&head) {
+        return protobuf::frame(bytes, receiver);
+    }
+    let (head, mut text) = peek(decoded(bytes)).map_err(Fault::Io)?;
+    let mut visible = head.iter().filter(|byte| !byte.is_ascii_whitespace());
+    match (visible.next(), visible.next()) {
+        // A log's line may begin with a bracket too.
+        (None | Some(b'{'), _) | (Some(b'['), None | Some(b'{' | b'[' | b']')) => {
+            json::frame(&mut text, receiver)
+        }
+        _ if head.contains(&0) => Err(Fault::Foreign),
+        _ => match table::separator(&head) {
+            Some(separator) => table::frame(text, separator, receiver),
+            None => log::frame(text, receiver),
+        },
+    }
+}
+
+/// Passes all of some JSON to `receiver`. The whole records before a fault are passed too.
+pub(crate) fn frame(json: impl Read, receiver: &mut dyn Receiver) -> Result<(), Fault> {
+    json::frame(&mut decoded(json), receiver)
+}
+
+fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+/// The beginning of `input`, and all of it.
+fn peek<'a>(mut input: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
+    let mut head = Vec::new();
+    input.by_ref().take(HEAD).read_to_end(&mut head)?;
+    Ok((head.clone(), Box::new(io::Cursor::new(head).chain(input))))
+}
+
+/// A place in a stream, after it is unpacked and decoded to UTF-8. Binary data is all on line 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
     pub(crate) line: u64,
@@ -35,13 +79,34 @@ impl Place {
     }
 
     pub(crate) fn broken(self, name: &str, cause: String) -> Error {
-        Error::Broken { name: name.to_owned(), line: self.line, byte: self.byte, cause }
+        Error::Broken { name: name.to_owned(), place: self.to_string(), cause }
     }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self { line: 0, byte } => write!(f, "byte {byte}"),
+            Self { line, byte } => write!(f, "line {line} (byte {byte})"),
+        }
+    }
+}
+
+/// How records are written.
+#[derive(Clone, Default)]
+pub(crate) enum Encoding {
+    #[default]
+    Json,
+    /// OTLP's `ResourceSpans`.
+    Protobuf,
+    /// The cells of a table's row, each ended by a zero byte.
+    Row(Arc<Columns>),
 }
 
 /// Whole records, to be decoded together.
 #[derive(Default)]
 pub(crate) struct Batch {
+    pub(crate) encoding: Encoding,
     bytes: Vec<u8>,
     /// Where each record begins in the stream, and where it ends in `bytes`.
     records: Vec<(Place, usize)>,
@@ -71,7 +136,11 @@ pub(crate) struct Page {
 #[derive(Debug)]
 pub(crate) enum Fault {
     Io(io::Error),
+    /// It is of no known format.
+    Foreign,
     Syntax(Place, String),
+    /// The record at this place is past a limit.
+    OverLimit(Place, String),
     /// It ends inside the document at `place`. `torn_line` if that is the last of JSON lines.
     CutOff {
         place: Place,
@@ -82,14 +151,29 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
+    fn too_large(place: Place) -> Self {
+        Self::OverLimit(place, format!("does not end within {} MiB", MAX_RECORD >> 20))
+    }
+
     pub(crate) fn into_error(self, name: &str) -> Error {
         let name = name.to_owned();
         match self {
-            Self::Io(cause) => Error::Unreadable { name, cause },
-            Self::Stopped => Error::Unreadable { name, cause: io::ErrorKind::Interrupted.into() },
+            Self::Io(cause) => match cause.kind() {
+                ErrorKind::UnexpectedEof => Error::CutOff { name, what: cause.to_string() },
+                ErrorKind::InvalidData => Error::Damaged { name, cause: cause.to_string() },
+                ErrorKind::FileTooLarge => Error::OverLimit { name, cause: cause.to_string() },
+                _ => Error::Unreadable { name, cause },
+            },
+            Self::Foreign => {
+                Error::UnknownFormat { name, cause: "is of no known trace format".to_owned() }
+            }
+            Self::OverLimit(place, cause) => {
+                Error::OverLimit { name, cause: format!("the record at {place} {cause}") }
+            }
+            Self::Stopped => Error::Unreadable { name, cause: ErrorKind::Interrupted.into() },
             Self::Syntax(place, cause) => place.broken(&name, cause),
             Self::CutOff { place, .. } => {
-                Error::CutOff { name, line: place.line, byte: place.byte }
+                Error::CutOff { name, what: format!("the record that begins at {place}") }
             }
         }
     }
@@ -102,181 +186,40 @@ pub(crate) trait Receiver {
     fn page(&mut self, page: Page);
     /// Takes what there is of the record in which a fault lies.
     fn fragment(&mut self, _bytes: &[u8]) {}
+    /// Takes something that was assumed or passed over.
+    fn notice(&mut self, _notice: Warning) {}
 }
 
-/// Passes all of `input` to `receiver`. The whole records before a fault are passed too.
-pub(crate) fn frame(input: impl Read, receiver: &mut dyn Receiver) -> Result<(), Fault> {
-    let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-    let scanner = Scanner::new(&mut text);
-    let mut framer = Framer { scanner, receiver, batch: Batch::default(), record: Vec::new() };
-    let result = framer.documents();
-    if result.is_err() {
-        framer.receiver.fragment(&framer.record);
-    }
-    framer.flush().and(result)
-}
-
-struct Framer<'a> {
-    scanner: Scanner<'a>,
+/// Gathers records into batches.
+struct Batcher<'a> {
     receiver: &'a mut dyn Receiver,
     batch: Batch,
-    /// The record being read.
-    record: Vec<u8>,
 }
 
-/// `Framer::documents` fills in the details.
-const CUT_OFF: Fault = Fault::CutOff { place: Place { line: 0, byte: 0 }, torn_line: false };
-
-impl Framer<'_> {
-    fn documents(&mut self) -> Result<(), Fault> {
-        let (mut first, mut all_lines) = (true, true);
-        while let Some(byte) = self.scanner.peek(None)? {
-            let place = self.scanner.place();
-            if !matches!(byte, b'{' | b'[') {
-                return Err(self.expected("`{` or `[`"));
-            }
-            let result = self.document(0);
-            let lines = self.scanner.place().line - place.line;
-            if let Err(Fault::CutOff { .. }) = result {
-                let one_line = lines <= u64::from(self.record.ends_with(b"\n"));
-                let torn_line = !first && all_lines && one_line && place.line > 1;
-                return Err(Fault::CutOff { place, torn_line });
-            }
-            result?;
-            (first, all_lines) = (false, all_lines && lines == 0);
-        }
-        Ok(())
+impl<'a> Batcher<'a> {
+    fn new(receiver: &'a mut dyn Receiver, encoding: Encoding) -> Self {
+        Self { receiver, batch: Batch { encoding, ..Batch::default() } }
     }
 
-    fn document(&mut self, lists: usize) -> Result<(), Fault> {
-        let (byte, place) = (self.peek()?, self.scanner.place());
-        self.record.clear();
-        match byte {
-            b'[' if lists < MAX_LISTS => return self.elements(|this| this.document(lists + 1)),
-            b'{' => {
-                if let Some(page) = self.object(&[])? {
-                    self.receiver.page(Page { place, rest: mem::take(&mut self.record), ..page });
-                    return Ok(());
-                }
-            }
-            _ => self.copy_value()?,
-        }
-        self.emit(place)
-    }
-
-    /// Copies the object at `path` to `record`, except for an envelope's records, which it emits.
-    fn object(&mut self, path: &[&str]) -> Result<Option<Page>, Fault> {
-        let mut page = None;
-        self.copy_byte(b'{', "`{`")?;
-        let mut more = self.peek_copying()? != b'}';
-        while more {
-            if self.peek_copying()? != b'"' {
-                return Err(self.expected("a key in double quotes"));
-            }
-            let key_start = self.record.len() + 1;
-            self.copy_value()?;
-            let envelope = Envelope::through(path, &self.record[key_start..self.record.len() - 1]);
-            self.copy_byte(b':', "`:`")?;
-            let innermost = envelope.is_some_and(|(full, _)| full.len() == path.len() + 1);
-            match (envelope, self.peek_copying()?) {
-                (Some((_, envelope)), b'[' | b'n') if innermost => {
-                    page = Some(self.page(envelope)?);
-                }
-                (Some((full, _)), b'{') if !innermost => {
-                    page = self.object(&full[..=path.len()])?.or(page);
-                }
-                _ => self.copy_value()?,
-            }
-            more = self.peek_copying()? == b',';
-            if more {
-                self.copy_byte(b',', "`,`")?;
-            }
-        }
-        self.copy_byte(b'}', "`,` or `}`")?;
-        Ok(page)
-    }
-
-    /// Emits the records of an envelope's array, which may be `null`.
-    fn page(&mut self, envelope: Envelope) -> Result<Page, Fault> {
-        let (mut records, mut first) = (0, DefaultHasher::new());
-        if self.peek()? == b'[' {
-            let rest = mem::take(&mut self.record);
-            self.elements(|this| {
-                let place = this.scanner.place();
-                this.copy_value()?;
-                if records == 0 {
-                    first.write(&this.record);
-                }
-                records += 1;
-                this.emit(place)
-            })?;
-            self.record = rest;
-            self.record.extend(b"[]");
-        } else {
-            self.copy_value()?;
-        }
-        let place = Place::default();
-        Ok(Page { envelope, place, rest: Vec::new(), records, fingerprint: first.finish() })
-    }
-
-    /// Calls `each` at the first byte of every element of an array.
-    fn elements(
-        &mut self,
-        mut each: impl FnMut(&mut Self) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        self.scanner.advance();
-        if self.peek()? != b']' {
-            each(self)?;
-            while self.peek()? == b',' {
-                self.scanner.advance();
-                self.peek()?;
-                each(self)?;
-            }
-        }
-        if self.peek()? != b']' {
-            return Err(self.expected("`,` or `]`"));
-        }
-        self.scanner.advance();
-        Ok(())
-    }
-
-    fn emit(&mut self, place: Place) -> Result<(), Fault> {
-        self.batch.bytes.append(&mut self.record);
+    fn push(&mut self, place: Place, record: &[u8]) -> Result<(), Fault> {
+        self.batch.bytes.extend_from_slice(record);
         self.batch.records.push((place, self.batch.bytes.len()));
-        if self.batch.bytes.len() >= BATCH { self.flush() } else { Ok(()) }
+        let size = self.batch.bytes.len() + size_of_val(&*self.batch.records);
+        if size >= BATCH { self.flush() } else { Ok(()) }
     }
 
     fn flush(&mut self) -> Result<(), Fault> {
-        let go_on =
-            self.batch.records.is_empty() || self.receiver.batch(mem::take(&mut self.batch));
+        let next = Batch { encoding: self.batch.encoding.clone(), ..Batch::default() };
+        let batch = mem::replace(&mut self.batch, next);
+        let go_on = batch.records.is_empty() || self.receiver.batch(batch);
         if go_on { Ok(()) } else { Err(Fault::Stopped) }
     }
 
-    fn peek(&mut self) -> Result<u8, Fault> {
-        self.scanner.peek(None)?.ok_or(CUT_OFF)
-    }
-
-    fn peek_copying(&mut self) -> Result<u8, Fault> {
-        self.scanner.peek(Some(&mut self.record))?.ok_or(CUT_OFF)
-    }
-
-    fn copy_byte(&mut self, byte: u8, what: &str) -> Result<(), Fault> {
-        if self.peek_copying()? != byte {
-            return Err(self.expected(what));
+    /// Ends a stream with `result`. `fragment` is the record that was being read.
+    fn finish(mut self, result: Result<(), Fault>, fragment: &[u8]) -> Result<(), Fault> {
+        if result.is_err() {
+            self.receiver.fragment(fragment);
         }
-        self.record.push(byte);
-        self.scanner.advance();
-        Ok(())
-    }
-
-    fn copy_value(&mut self) -> Result<(), Fault> {
-        if b",:]}".contains(&self.peek()?) {
-            return Err(self.expected("a value"));
-        }
-        if self.scanner.copy_value(&mut self.record)? { Ok(()) } else { Err(CUT_OFF) }
-    }
-
-    fn expected(&mut self, what: &str) -> Fault {
-        Fault::Syntax(self.scanner.place(), format!("not valid JSON: expected {what}"))
+        self.flush().and(result)
     }
 }

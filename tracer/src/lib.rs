@@ -25,7 +25,8 @@ pub use stores::{Credentials, StoreError, StoreFacts, StoreOptions, fetch};
 /// Where spans are kept. Its format or layout is told by its content.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Source {
-    /// A file, or a folder. In a folder, a file of no known format is passed over and counted.
+    /// A file, a folder, or `-` for standard input. In a folder, a file of no known format is
+    /// passed over and counted.
     Path(PathBuf),
     /// A store's address, which may hold a user name and a password.
     Url(String),
@@ -47,7 +48,7 @@ pub struct ReadOptions {
     pub range: Option<TimeRange>,
     /// How to get into the stores.
     pub store: StoreOptions,
-    /// The zone of SkyWalking's time buckets, where no segment shows it.
+    /// The zone of SkyWalking's time buckets where no segment shows it, and of a table's times.
     pub zone: Option<TimeZone>,
     /// Further attributes or captured headers that hold a test's id.
     pub test_tags: Vec<String>,
@@ -119,7 +120,7 @@ fn read_into(
         reading.sources.push(match source {
             Source::Path(path) => {
                 paths.push(path.as_path());
-                path.display().to_string()
+                files::name_of(path)
             }
             Source::Url(url) => {
                 urls.push(url);

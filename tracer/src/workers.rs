@@ -30,6 +30,8 @@ pub(crate) struct Findings {
     pub(crate) known: u64,
     /// Search hits that hold something other than traces.
     pub(crate) other_documents: u64,
+    /// Records that go with traces and hold none.
+    pub(crate) spanless: u64,
     /// The first record of no known format.
     pub(crate) unknown: Option<Place>,
 }
@@ -120,11 +122,11 @@ fn decode(Job { origin, batch, .. }: &Job, decoder: &mut Decoder<'_>) -> Result<
     decoder.zone.clone_from(&origin.zone);
     let mut found = Findings::default();
     for (place, bytes) in batch.records() {
-        match decoder.record(&String::from_utf8_lossy(bytes)) {
+        match decoder.decode(&batch.encoding, bytes) {
             Ok(Outcome::Known) => found.known += 1,
             Ok(Outcome::OtherDocument) => found.other_documents += 1,
             Ok(Outcome::Unknown) => found.unknown = found.unknown.or(Some(place)),
-            Ok(Outcome::Filler) => {}
+            Ok(Outcome::Filler) => found.spanless += 1,
             Err(flaw) => {
                 let before = &bytes[..flaw.offset.min(bytes.len())];
                 return Err(place.after(before).broken(&origin.name, flaw.cause));
@@ -133,6 +135,7 @@ fn decode(Job { origin, batch, .. }: &Job, decoder: &mut Decoder<'_>) -> Result<
     }
     let mut all = lock(&origin.findings);
     all.known += found.known;
+    all.spanless += found.spanless;
     all.other_documents += found.other_documents;
     all.unknown = all.unknown.into_iter().chain(found.unknown).min();
     Ok(())

@@ -101,15 +101,17 @@ pub(super) fn meaning(key: &str) -> Option<(Field, u8)> {
     })
 }
 
-/// Reads `server`, `SERVER` or `SPAN_KIND_SERVER`.
+/// Reads `server`, `SPAN_KIND_SERVER`, `SpanKind.SERVER` or SkyWalking's `Entry`.
 pub(crate) fn kind(value: &str) -> SpanKind {
-    const KINDS: [(&str, SpanKind); 4] = [
+    const KINDS: [(&str, SpanKind); 6] = [
         ("server", SpanKind::Server),
+        ("entry", SpanKind::Server),
         ("client", SpanKind::Client),
+        ("exit", SpanKind::Client),
         ("consumer", SpanKind::Consumer),
         ("producer", SpanKind::Producer),
     ];
-    let value = value.strip_prefix("SPAN_KIND_").unwrap_or(value);
+    let value = value.rsplit(['_', '.']).next().unwrap_or(value);
     let found = KINDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(value));
     found.map_or(SpanKind::Internal, |(_, kind)| *kind)
 }

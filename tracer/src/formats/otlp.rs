@@ -8,9 +8,9 @@ mod value;
 use model::{SpanId, SpanKind, Time, TraceId};
 
 pub(super) use convert::convert;
-pub(super) use json::RESOURCE_SPANS;
 pub(crate) use json::to_protobuf as json_to_protobuf;
-pub(super) use protobuf::decode as decode_protobuf;
+pub(super) use json::{REQUEST, RESOURCE_SPANS};
+pub(super) use protobuf::{decode as decode_protobuf, shows_span};
 
 /// What OpenTelemetry's SDKs call a service that was given no name.
 pub(super) const UNNAMED_SERVICE: &str = "unknown_service";
@@ -27,7 +27,7 @@ pub(super) fn span_id(bytes: &[u8]) -> SpanId {
     SpanId(trace_id(bytes).low())
 }
 
-fn kind(number: i32) -> SpanKind {
+pub(super) fn kind(number: i32) -> SpanKind {
     match number {
         2 => SpanKind::Server,
         3 => SpanKind::Client,

@@ -5,7 +5,7 @@ use prost::Message;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::formats::Decoder;
+use crate::{formats::Decoder, framing::Encoding};
 
 #[derive(Default)]
 struct Printed(Vec<String>);
@@ -37,7 +37,7 @@ fn spans(decode: impl FnOnce(&mut Decoder<'_>, &ReadOptions)) -> Vec<String> {
 fn check(records: &[Value], mut converted: Vec<ResourceSpans>, facts: &[&str]) {
     let direct = spans(|decoder, _| {
         for record in records {
-            decoder.record(&record.to_string()).unwrap();
+            decoder.decode(&Encoding::Json, record.to_string().as_bytes()).unwrap();
         }
     });
     let all = direct.concat();
@@ -48,7 +48,7 @@ fn check(records: &[Value], mut converted: Vec<ResourceSpans>, facts: &[&str]) {
             for span in record.scope_spans.iter_mut().flat_map(|scope| &mut scope.spans) {
                 span.attributes.retain(|attribute| is_read(&attribute.key, options));
             }
-            decoder.protobuf(&record.encode_to_vec()).unwrap();
+            decoder.decode(&Encoding::Protobuf, &record.encode_to_vec()).unwrap();
         }
     });
     assert_eq!(indirect, direct);

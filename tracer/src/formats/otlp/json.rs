@@ -23,8 +23,26 @@ pub(in crate::formats) const RESOURCE_SPANS: Format = Format {
         keys.any(&["scopeSpans", "instrumentationLibrarySpans"])
             || keys.any(&["scope_spans", "instrumentation_library_spans"])
     },
-    decode,
+    decode: |text, decoder| emit(&json::parse(text)?, decoder),
 };
+
+/// Framing takes a request apart, unless it lies in a log's line or a search hit.
+pub(in crate::formats) const REQUEST: Format = Format {
+    name: "OTLP request",
+    claims: |keys| keys.has("resourceSpans"),
+    decode: |text, decoder| {
+        let records = json::parse::<Request<'_>>(text)?.records;
+        let records = records.ok_or_else(|| Flaw::new("it has no list of resources"))?;
+        let mut with_spans = records.iter().filter(|record| record.scopes().is_some());
+        with_spans.try_for_each(|record| emit(record, decoder))
+    },
+};
+
+#[derive(Deserialize)]
+struct Request<'a> {
+    #[serde(borrow, rename = "resourceSpans", alias = "resource_spans")]
+    records: Option<Vec<ResourceSpans<'a>>>,
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -92,8 +110,7 @@ impl<'a> ResourceSpans<'a> {
     }
 }
 
-fn decode(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
-    let record: ResourceSpans<'_> = json::parse(text)?;
+fn emit(record: &ResourceSpans<'_>, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
     let scopes = record.scopes().ok_or_else(|| Flaw::new("it has no list of scopes"))?;
     let (mut shared, mut service) = (Attributes::new(decoder.options), None);
     for attribute in record.resource.iter().flat_map(|it| it.attributes.iter().flatten()) {
@@ -120,11 +137,6 @@ fn decode(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
 
 /// Converts an export request.
 pub(crate) fn to_protobuf(text: &str) -> Result<Vec<proto::ResourceSpans>, Flaw> {
-    #[derive(Deserialize)]
-    struct Request<'a> {
-        #[serde(borrow, rename = "resourceSpans", alias = "resource_spans")]
-        records: Option<Vec<ResourceSpans<'a>>>,
-    }
     let scope_spans = |ScopeSpans { scope, spans }: &ScopeSpans<'_>| proto::ScopeSpans {
         scope: scope.as_ref().map(|scope| InstrumentationScope {
             name: scope.name.as_deref().unwrap_or_default().to_owned(),

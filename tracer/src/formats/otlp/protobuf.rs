@@ -18,6 +18,10 @@ use crate::{
 pub(in crate::formats) fn decode(bytes: &[u8], decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
     let record = ResourceSpans::decode(bytes)
         .map_err(|error| Flaw::new(format!("not valid OTLP traces: {error}")))?;
+    let mut spans = record.scope_spans.iter().flat_map(|scope| &scope.spans);
+    if !spans.all(|span| matches!((span.trace_id.len(), span.span_id.len()), (0 | 8 | 16, 0 | 8))) {
+        return Err(Flaw::new("not valid OTLP traces: an id has the wrong length"));
+    }
     let (mut shared, mut service) = (Attributes::new(decoder.options), None);
     for attribute in record.resource.iter().flat_map(|resource| &resource.attributes) {
         shared.add_of_process(&attribute.key, || text(attribute.value.as_ref()?));
@@ -49,6 +53,11 @@ pub(in crate::formats) fn decode(bytes: &[u8], decoder: &mut Decoder<'_>) -> Res
         }
     }
     Ok(())
+}
+
+/// Whether these bytes hold the two ids with which a span begins, however broken the rest is.
+pub(in crate::formats) fn shows_span(bytes: &[u8]) -> bool {
+    bytes.windows(20).any(|ids| ids.starts_with(b"\x0a\x10") && ids.ends_with(b"\x12\x08"))
 }
 
 /// A scalar as text, and a list as a JSON array of its scalars' texts.

@@ -2,10 +2,10 @@
 
 use std::io::{ErrorKind, Read};
 
-use super::{Fault, Place};
+use crate::framing::{Fault, MAX_RECORD, Place};
 
-/// The most that one record may take, so that a bracket left open cannot fill the memory.
-pub(super) const MAX_RECORD: usize = 256 << 20;
+/// How deep arrays and objects may nest in one value.
+const MAX_DEPTH: i64 = 128;
 const BUFFER: usize = 128 << 10;
 
 pub(super) struct Scanner<'a> {
@@ -66,8 +66,10 @@ impl<'a> Scanner<'a> {
             out.extend_from_slice(&rest[..taken]);
             self.next += taken;
             if out.len() > MAX_RECORD {
-                let cause = format!("this record does not end within {} MiB", MAX_RECORD >> 20);
-                return Err(Fault::Syntax(start, cause));
+                return Err(Fault::too_large(start));
+            }
+            if nesting.depth >= MAX_DEPTH {
+                return Err(Fault::OverLimit(start, format!("nests {MAX_DEPTH} levels deep")));
             }
             if end.is_some() {
                 return Ok(true);
@@ -100,30 +102,56 @@ struct Nesting {
 }
 
 impl Nesting {
-    /// How many of `bytes` complete the value, if they do.
+    /// How many of `bytes` complete the value or take it to the greatest depth, if they do.
     fn end_in(&mut self, bytes: &[u8]) -> Option<usize> {
-        const STEP: [i8; 256] = {
-            let mut step = [0; 256];
-            (step[b'{' as usize], step[b'[' as usize]) = (1, 1);
-            (step[b'}' as usize], step[b']' as usize]) = (-1, -1);
-            step
-        };
-        // Quotes are too frequent to branch on, so they become arithmetic.
-        let (mut depth, mut quoted) = (self.depth, i64::from(self.quoted));
-        let mut position = usize::from(self.escaped);
-        while let Some(&byte) = bytes.get(position) {
-            position += 1;
-            if byte == b'\\' {
-                position += 1;
-                continue;
-            }
-            quoted ^= i64::from(byte == b'"');
-            depth += i64::from(STEP[usize::from(byte)]) & (quoted - 1);
-            if depth | quoted == 0 {
-                return Some(position);
+        let (words, rest) = bytes.as_chunks();
+        for (index, word) in words.iter().enumerate() {
+            if !self.leap(u64::from_le_bytes(*word))
+                && let Some(end) = self.step_through(word)
+            {
+                return Some(index * word.len() + end);
             }
         }
-        *self = Self { depth, quoted: quoted == 1, escaped: position > bytes.len() };
-        None
+        self.step_through(rest).map(|end| bytes.len() - rest.len() + end)
+    }
+
+    /// Passes eight bytes at once, unless they hold an escape or may be the last. One thread scans
+    /// all input, so this is what a large file's reading waits for.
+    fn leap(&mut self, word: u64) -> bool {
+        const ONES: u64 = u64::MAX / 0xff;
+        const LOW_BITS: u64 = ONES * 0x7f;
+        // A 1 in each byte of `word` that equals `byte`.
+        let equal = |word: u64, byte: u8| {
+            let other = word ^ (ONES * u64::from(byte));
+            (!(((other & LOW_BITS) + LOW_BITS) | other) >> 7) & ONES
+        };
+        // Times `ONES`, each byte becomes the sum of those up to it.
+        let count = |marks: u64| (marks.wrapping_mul(ONES) >> 56).cast_signed();
+        let quoted = (equal(word, b'"') + u64::from(self.quoted)).wrapping_mul(ONES) & ONES;
+        // Brackets differ from braces in this bit alone.
+        let folded = word | (ONES * 0x20);
+        let opened = count(equal(folded, b'{') & !quoted);
+        let closed = count(equal(folded, b'}') & !quoted);
+        let is_plain = !self.escaped && equal(word, b'\\') == 0;
+        let can_leap = is_plain && closed < self.depth && self.depth + opened < MAX_DEPTH;
+        if can_leap {
+            (self.depth, self.quoted) = (self.depth + opened - closed, quoted >> 56 == 1);
+        }
+        can_leap
+    }
+
+    fn step_through(&mut self, bytes: &[u8]) -> Option<usize> {
+        let last = bytes.iter().position(|&byte| {
+            match byte {
+                _ if self.escaped => self.escaped = false,
+                b'\\' => self.escaped = true,
+                b'"' => self.quoted = !self.quoted,
+                b'{' | b'[' if !self.quoted => self.depth += 1,
+                b'}' | b']' if !self.quoted => self.depth -= 1,
+                _ => {}
+            }
+            (self.depth == 0 && !self.quoted) || self.depth == MAX_DEPTH
+        });
+        last.map(|last| last + 1)
     }
 }

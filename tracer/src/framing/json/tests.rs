@@ -1,7 +1,9 @@
+use std::io::{self, Read};
+
 use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::{Value, json};
 
-use super::*;
+use crate::framing::{BATCH, Batch, Fault, Page, Receiver, frame};
 
 #[derive(Default)]
 struct Collected {
@@ -40,8 +42,8 @@ proptest! {
 
     #[test]
     fn every_shape_gives_the_same_records(
-        texts in prop::collection::vec(r#"[\\"{}\[\],: aé\n]{0,8}"#, 0..5),
-        step in 1..9_usize,
+        texts in prop::collection::vec(r#"[\\"{}\[\],: aaaaé\n]{0,24}"#, 0..5),
+        step in 1..40_usize,
     ) {
         let records: Vec<_> = texts.iter().map(|text| json!({ text: [text, { "data": [1] }], "n": 1 })).collect();
         let reply = json!({ "a": 1, "hits": { "hits": records, "total": 2 }, "z": null });
@@ -75,4 +77,20 @@ fn a_document_cut_anywhere_is_cut_off() {
         let result = frame(&text.as_bytes()[..end], &mut Collected::default());
         assert!(matches!(result, Err(Fault::CutOff { torn_line: false, .. })), "{end}: {result:?}");
     }
+}
+
+#[test]
+fn the_spans_of_one_process_are_cut_into_records_that_repeat_its_resource() {
+    let spans: Vec<_> = (0..5).map(|n| json!({ "n": n, "name": "x".repeat(BATCH / 2) })).collect();
+    let scope = |name, spans: &[Value]| json!({ "scope": name, "spans": spans });
+    let record = |scopes: &[Value]| json!({ "resource": "r", "scopeSpans": scopes });
+    let whole = record(&[scope("a", &spans[..1]), scope("b", &spans[1..])]);
+    let mut collected = Collected::default();
+    frame(format!("{:#}", json!({ "resourceSpans": [whole] })).as_bytes(), &mut collected).unwrap();
+    let parts = [
+        record(&[scope("a", &spans[..1]), scope("b", &spans[1..2])]),
+        record(&[scope("b", &spans[2..4])]),
+        record(&[scope("b", &spans[4..])]),
+    ];
+    assert!(collected.records == parts);
 }

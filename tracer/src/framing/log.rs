@@ -1,0 +1,47 @@
+//! Picks OTLP JSON out of a program's log, where Java's `logging-otlp` exporter prints it.
+
+use std::io::{BufRead, BufReader, Read};
+
+use memchr::memmem;
+use model::Warning;
+
+use super::{Batcher, Encoding, Fault, MAX_RECORD, Place, Receiver};
+
+const BARE: &[u8] = br#"{"resource":{"#;
+const REQUEST: &[u8] = br#"{"resourceSpans":["#;
+
+pub(super) fn frame(text: impl Read, receiver: &mut dyn Receiver) -> Result<(), Fault> {
+    let mut out = Batcher::new(receiver, Encoding::Json);
+    let result = lines(BufReader::new(text), &mut out);
+    out.finish(result, &[])
+}
+
+fn lines(mut text: impl BufRead, out: &mut Batcher<'_>) -> Result<(), Fault> {
+    let (mut line, mut place) = (Vec::new(), Place { line: 1, byte: 0 });
+    let (mut found, mut others) = (false, 0);
+    loop {
+        line.clear();
+        let mut limited = text.by_ref().take(MAX_RECORD as u64);
+        match limited.read_until(b'\n', &mut line).map_err(Fault::Io)? {
+            0 => break,
+            MAX_RECORD => return Err(Fault::too_large(place)),
+            _ => {}
+        }
+        match memmem::find(&line, REQUEST).or_else(|| memmem::find(&line, BARE)) {
+            Some(start) => {
+                found = true;
+                out.push(place.after(&line[..start]), &line[start..])?;
+            }
+            None => others += u64::from(!line.trim_ascii().is_empty()),
+        }
+        place = place.after(&line);
+    }
+    if found && others > 0 {
+        out.receiver.notice(Warning::new(
+            "log-lines-passed-over",
+            format!("read as a log, and passed over {others} line(s) that hold no OTLP"),
+            "if the logger wraps or escapes long lines, let it print the message as it is",
+        ));
+    }
+    if found { Ok(()) } else { Err(Fault::Foreign) }
+}

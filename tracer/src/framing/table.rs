@@ -1,0 +1,91 @@
+//! Cuts a table of spans into rows, with any usual separator and anything above the header.
+
+use std::{io::Read, sync::Arc};
+
+use csv::{ByteRecord, Reader, ReaderBuilder};
+use model::Warning;
+
+use super::{Batcher, Encoding, Fault, MAX_RECORD, Place, Receiver};
+use crate::formats::Columns;
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// How far down the header may be.
+const HEADER_ROWS: usize = 50;
+
+/// The separator with which `head` has the header of a table of spans.
+pub(super) fn separator(head: &[u8]) -> Option<u8> {
+    SEPARATORS.into_iter().find(|&separator| {
+        let mut rows = reader(head, separator).into_byte_records().take(HEADER_ROWS).flatten();
+        rows.any(|row| columns(&row).is_some())
+    })
+}
+
+pub(super) fn frame(
+    text: impl Read,
+    separator: u8,
+    receiver: &mut dyn Receiver,
+) -> Result<(), Fault> {
+    let mut out = Batcher::new(receiver, Encoding::default());
+    let result = rows(reader(text.take(0), separator), &mut out);
+    out.finish(result, &[])
+}
+
+fn rows(mut reader: Reader<std::io::Take<impl Read>>, out: &mut Batcher<'_>) -> Result<(), Fault> {
+    let (mut row, mut record) = (ByteRecord::new(), Vec::new());
+    let mut header: Option<Arc<Columns>> = None;
+    loop {
+        reader.get_mut().set_limit(MAX_RECORD as u64);
+        if !reader.read_byte_record(&mut row).map_err(|error| Fault::Io(error.into()))? {
+            return Ok(());
+        }
+        let place = row.position().map(|at| Place { line: at.line(), byte: at.byte() });
+        let place = place.unwrap_or_default();
+        if reader.get_ref().limit() == 0 {
+            return Err(Fault::too_large(place));
+        }
+        // Files that were joined with `cat` repeat their header, perhaps in another order.
+        let may_be_header = header.as_ref().is_none_or(|it| it.may_be_header(row.iter().map(tidy)));
+        if let Some(columns) = may_be_header.then(|| columns(&row)).flatten() {
+            if header.is_none() && !columns.has_kind() {
+                out.receiver.notice(kinds_inferred());
+            }
+            out.flush()?;
+            out.batch.encoding = Encoding::Row(Arc::clone(header.insert(columns.into())));
+        } else if header.is_some() && !is_filler(&row) {
+            record.clear();
+            for cell in &row {
+                record.extend(tidy(cell).iter().filter(|&&byte| byte != 0).chain(&[0]));
+            }
+            out.push(place, &record)?;
+        }
+    }
+}
+
+fn reader<R: Read>(text: R, separator: u8) -> Reader<R> {
+    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text)
+}
+
+fn columns(row: &ByteRecord) -> Option<Columns> {
+    Columns::from_header(row.iter().map(|cell| String::from_utf8_lossy(tidy(cell))))
+}
+
+/// Trims a cell, and takes off the quotes that a space before them hid from the parser.
+fn tidy(cell: &[u8]) -> &[u8] {
+    let cell = cell.trim_ascii();
+    cell.strip_prefix(b"\"").and_then(|cell| cell.strip_suffix(b"\"")).unwrap_or(cell)
+}
+
+/// Whether a row is blank, a comment or a rule.
+fn is_filler(row: &ByteRecord) -> bool {
+    let bytes = row.as_slice().trim_ascii();
+    bytes.starts_with(b"#") || bytes.iter().all(|byte| b" \t-+=:`".contains(byte))
+}
+
+fn kinds_inferred() -> Warning {
+    Warning::new(
+        "span-kinds-inferred",
+        "no column gives a span's kind, so each row that has a route or a path is taken as a \
+         request that its service served",
+        "if clients name their spans after paths too, add a column `kind`",
+    )
+}
