@@ -63,6 +63,10 @@ struct Exclude {
     #[serde(deserialize_with = "values::parsed")]
     #[schemars(with = "Option<String>")]
     path: Option<Glob>,
+    /// A label that `spancov scan` shows: `deprecated`, `health`, `conditional`, `profile` or `profile:NAME`.
+    label: Option<String>,
+    /// An annotation on the handler or its class, such as `Hidden`.
+    annotation: Option<String>,
     /// Why, for the report.
     reason: Option<String>,
 }
@@ -94,7 +98,10 @@ impl Config {
     fn check(&self) -> Result<(), (String, &'static str)> {
         if let Some(position) = self.setup().exclusions.iter().position(Exclusion::matches_all) {
             let cause = format!("[[exclude]] number {} would exclude every endpoint", position + 1);
-            return Err((cause, "give it a `service`, a `method` or a `path`"));
+            return Err((
+                cause,
+                "give it a `service`, a `method`, a `path`, a `label` or an `annotation`",
+            ));
         }
         let mut owners = BTreeMap::new();
         for (name, service) in &self.services {
@@ -120,6 +127,8 @@ impl Config {
             service: rule.service.clone(),
             method: rule.method,
             path: rule.path.clone(),
+            label: rule.label.clone(),
+            annotation: rule.annotation.clone(),
             reason: rule.reason.clone(),
         };
         Setup {

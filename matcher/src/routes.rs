@@ -2,18 +2,22 @@
 
 mod conversion;
 mod infrastructure;
+mod ranking;
+mod repositories;
 mod request;
 
 use std::{borrow::Cow, ops::Range};
 
 use foldhash::HashMap;
 use model::{
-    Endpoint, HandlerName, Method, PathTemplate, Reason, RequestPath, Service, TemplateIndex,
+    Endpoint, HandlerName, JaxRsPattern, Method, PathTemplate, Reason, RequestPath, Routing,
+    Service, TemplateIndex,
 };
 
 pub(crate) use infrastructure::is_infrastructure;
 pub(crate) use request::Request;
 
+use self::repositories::Repositories;
 use crate::{
     System,
     outcome::Verdict,
@@ -27,7 +31,10 @@ pub(crate) struct Routes {
     actuator: Vec<String>,
     by_identity: HashMap<String, Vec<EndpointId>>,
     by_path: TemplateIndex<EndpointId>,
+    /// The JAX-RS endpoints that have regexes or stars, which Spring's syntax would misread.
+    by_pattern: Vec<(JaxRsPattern, EndpointId)>,
     by_handler_method: HashMap<String, Vec<EndpointId>>,
+    repositories: Repositories,
 }
 
 impl Routes {
@@ -39,11 +46,20 @@ impl Routes {
             actuator: split(service.actuator_path.as_deref().unwrap_or("/actuator")),
             by_identity: HashMap::default(),
             by_path: TemplateIndex::default(),
+            by_pattern: Vec::new(),
             by_handler_method: HashMap::default(),
+            repositories: Repositories::default(),
         };
         for id in own {
             routes.by_identity.entry(all[id].path.identity()).or_default().push(id);
-            routes.by_path.insert(all[id].path.clone(), id);
+            let Endpoint { path, routing, .. } = &all[id];
+            let is_special =
+                matches!(routing, Routing::JaxRs { .. }) && path.as_str().contains([':', '*']);
+            match is_special.then(|| path.jax_rs_pattern()).flatten() {
+                Some(pattern) => routes.by_pattern.push((pattern, id)),
+                None => routes.by_path.insert(path.clone(), id),
+            }
+            routes.repositories.add(&all[id], id);
             for (_, method) in handler_names(&all[id]) {
                 let endpoints = routes.by_handler_method.entry(method.to_owned()).or_default();
                 if endpoints.last() != Some(&id) {
@@ -82,6 +98,8 @@ impl Routes {
     pub(crate) fn matching(&self, path: &[impl AsRef<str>]) -> Vec<EndpointId> {
         let mut found = Vec::new();
         self.by_path.each_match(path, |_, &id| found.push(id));
+        let patterns = self.by_pattern.iter().filter(|(pattern, _)| pattern.matches(path));
+        found.extend(patterns.map(|(_, id)| id));
         found
     }
 
@@ -116,6 +134,10 @@ impl System {
             let own = |id: &EndpointId| self.endpoint(*id).path.as_str().split('/').nth(1);
             fitting.retain(|id| own(id) == routes.actuator.first().map(String::as_str));
         }
+        let is_discovery = path.is_some_and(|path| routes.repositories.is_discovery(path));
+        if is_discovery {
+            fitting.retain(|&id| !matches!(self.endpoint(id).routing, Routing::DataRest { .. }));
+        }
         if !fitting.is_empty() {
             fitting.retain(|&id| conversion::may_have_run(self.endpoint(id), path, request.answer));
             return match (&fitting[..], request.method) {
@@ -127,7 +149,7 @@ impl System {
         if request.method == Some(Method::Options) {
             return Verdict::Miss(Reason::Preflight);
         }
-        if in_actuator || request.is_infrastructure(path) {
+        if in_actuator || is_discovery || request.is_infrastructure(path) {
             return Verdict::Miss(Reason::Infrastructure);
         }
         // Handler names repeat, so one without its class is believed only where nothing else speaks.
@@ -140,6 +162,16 @@ impl System {
     }
 
     fn by_route_or_path(&self, routes: &Routes, request: &Request<'_>) -> Vec<EndpointId> {
+        if let Some(mut generic) =
+            request.route.and_then(|route| routes.repositories.recorded_as(route))
+        {
+            if let Some((inside, _)) = request.path.as_ref().map(|path| routes.inside(path)) {
+                generic.retain(|&id| self.endpoint(id).path.matches(inside));
+            }
+            if !generic.is_empty() {
+                return self.best(generic, request.method);
+            }
+        }
         let declared = request.route.map_or(&[][..], |route| routes.declared_as(route));
         let by_route = self.best(declared.to_vec(), request.method);
         let Some(path) = &request.path else { return by_route };
@@ -174,44 +206,13 @@ impl System {
         });
         if trust_route { by_route } else { by_path }
     }
-
-    /// Those of `fitting` that Spring ranks first. With no method, the first for each method.
-    pub(crate) fn best(
-        &self,
-        mut fitting: Vec<EndpointId>,
-        method: Option<Method>,
-    ) -> Vec<EndpointId> {
-        let rank = |id: EndpointId, method| {
-            let endpoint = self.endpoint(id);
-            let by_method = endpoint.method.rank_for(method)?;
-            Some((endpoint.path.specificity(), by_method))
-        };
-        let first =
-            |among: &[EndpointId], method| among.iter().filter_map(|&id| rank(id, method)).min();
-        match (method, fitting.len()) {
-            (Some(method), 1) => {
-                fitting.retain(|&id| self.endpoint(id).method.rank_for(method).is_some());
-            }
-            (Some(method), _) => {
-                let first = first(&fitting, method);
-                fitting.retain(|&id| first.is_some() && rank(id, method) == first);
-            }
-            (None, _) => {
-                let all = fitting.clone();
-                fitting.retain(|&id| {
-                    let own = self.endpoint(id).method;
-                    rank(id, own) == first(&all, own)
-                });
-            }
-        }
-        fitting
-    }
 }
 
 /// Whether the endpoint declares the path's ending, with its slash or without.
 fn takes_slash(endpoint: &Endpoint, path: &RequestPath<'_>) -> bool {
     let slash = path.has_trailing_slash();
     endpoint.path.is_catch_all()
+        || matches!(endpoint.routing, Routing::JaxRs { .. })
         || endpoint.path.as_str() == "/"
         || endpoint.handlers.iter().any(|handler| handler.trailing_slash == slash)
         || endpoint.handlers.is_empty() && !slash

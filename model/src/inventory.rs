@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Call, GatewayRoute, Method, OpenCall, PathTemplate, SCHEMA, Warning, is_default};
+use crate::{
+    Call, GatewayRoute, Method, OpenCall, PathTemplate, Routing, SCHEMA, Warning, is_default,
+};
 
 /// The services of a system and their endpoints.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -154,13 +156,33 @@ pub struct Endpoint {
     /// Its handlers: several where they differ only in conditions.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub handlers: Vec<Handler>,
+    /// What holds for all its handlers: `deprecated`, `health`, `conditional`, `profile:EXPRESSION`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<String>,
+    /// The simple names of the annotations that all its handlers, or their classes, carry.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub annotations: Vec<String>,
+    /// The rules by which it gets requests, if not those of annotated Spring controllers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub routing: Routing,
 }
 
 impl Endpoint {
     /// An endpoint of which only the signature is known.
     pub fn new(service: impl Into<String>, method: Method, path: PathTemplate) -> Self {
         let service = service.into();
-        Self { service, method, path, file: None, line: None, handler: None, handlers: Vec::new() }
+        Self {
+            service,
+            method,
+            path,
+            file: None,
+            line: None,
+            handler: None,
+            handlers: Vec::new(),
+            labels: Vec::new(),
+            annotations: Vec::new(),
+            routing: Routing::default(),
+        }
     }
 
     /// What makes two endpoints the same: all but the names of their variables.
@@ -214,6 +236,9 @@ pub struct Handler {
     /// Whether its mapping ends in a slash, which the endpoint's path leaves out.
     #[serde(skip_serializing_if = "is_default")]
     pub trailing_slash: bool,
+    /// The status codes that it declares, in order; empty where none is known.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub statuses: Vec<u16>,
 }
 
 /// A value that a handler takes from the request.

@@ -1,5 +1,6 @@
 //! Path templates, in Spring's pattern syntax.
 
+mod jax_rs;
 mod segment;
 
 use std::{borrow::Cow, cmp::Reverse, fmt};
@@ -7,6 +8,7 @@ use std::{borrow::Cow, cmp::Reverse, fmt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use jax_rs::{JaxRsPattern, JaxRsRank};
 pub(crate) use segment::Segment;
 
 /// A path as a mapping declares it, with one leading slash and no trailing one.

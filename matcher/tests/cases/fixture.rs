@@ -1,6 +1,7 @@
 //! Reads a case and prints its coverage, a line for each item.
 //!
-//! An endpoint is `SERVICE METHOD PATH [handler=Class.method] [VARIABLE:TYPE]…`. A span is
+//! An endpoint is `SERVICE METHOD PATH [handler=Class.method] [VARIABLE:TYPE]…`, perhaps with
+//! `order=N`, `late=N`, `resource=PATH` or `base=PATH` for its routing, `label=…` and `@Name`. A span is
 //! `SERVICE METHOD TARGET STATUS [KEY=VALUE]…`, with `-` for what it lacks. A test is
 //! `ID [START END]…`, in seconds.
 
@@ -86,10 +87,24 @@ impl Case<'_> {
 fn endpoint(row: &[&str]) -> Endpoint {
     let path = PathTemplate::parse(row[2]).unwrap();
     let mut handler = Handler { trailing_slash: row[2].ends_with('/'), ..Handler::default() };
+    let mut endpoint = Endpoint::new(row[0], Method::parse(row[1]).unwrap(), path);
     for word in &row[3..] {
         if let Some(name) = word.strip_prefix("handler=") {
             let (class, method) = name.rsplit_once('.').unwrap();
             (handler.class, handler.method) = (class.into(), method.into());
+        } else if let Some(label) = word.strip_prefix("label=") {
+            endpoint.labels.push(label.into());
+        } else if let Some(name) = word.strip_prefix('@') {
+            endpoint.annotations.push(name.into());
+        } else if let Some((key, value)) = word.split_once('=') {
+            endpoint.routing = match key {
+                "resource" => Routing::JaxRs { resource: PathTemplate::parse(value).unwrap() },
+                "base" => Routing::DataRest { base: PathTemplate::parse(value).unwrap() },
+                _ => Routing::Functional {
+                    order: value.parse().unwrap(),
+                    after_controllers: key == "late",
+                },
+            };
         } else {
             let (name, type_name) = word.split_once(':').unwrap();
             handler.parameters.push(Parameter {
@@ -102,7 +117,6 @@ fn endpoint(row: &[&str]) -> Endpoint {
         }
     }
     let name = Some(format!("{}.{}", handler.class, handler.method)).filter(|name| name != ".");
-    let endpoint = Endpoint::new(row[0], Method::parse(row[1]).unwrap(), path);
     Endpoint { handler: name, handlers: vec![handler], ..endpoint }
 }
 

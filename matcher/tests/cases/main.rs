@@ -4,6 +4,7 @@ mod advice;
 mod attribution;
 mod decisions;
 mod fixture;
+mod frameworks;
 mod laws;
 mod routes;
 mod traces;

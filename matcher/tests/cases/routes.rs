@@ -189,7 +189,7 @@ fn an_exclusion_needs_all_its_keys_and_its_variables_match_only_variables() {
         service: service.parse().ok(),
         method,
         path: path.parse().ok(),
-        reason: None,
+        ..Exclusion::default()
     };
     case(
         "shop GET /a/welcome\nshop POST /a/welcome\nshop GET /u/{name}\nshop GET /u/me\nold GET /x",
@@ -209,6 +209,31 @@ fn an_exclusion_needs_all_its_keys_and_its_variables_match_only_variables() {
         excluded shop GET /a/welcome: service = "sh*", method = "GET", path = "/**/welcome"
         excluded shop GET /u/{name}: service = "shop", path = "/u/{id}"
         set aside excluded x1
+        notice unused-exclusion
+    "#]]);
+}
+
+#[test]
+fn an_exclusion_can_name_a_label_or_an_annotation() {
+    let label = |label: &str| Exclusion { label: Some(label.into()), ..Exclusion::default() };
+    let annotation = Some("@io.swagger.Hidden".into());
+    case(
+        "shop GET /a label=profile:dev\nshop GET /b label=deprecated\nshop GET /c @Hidden\nshop GET /d label=health",
+        "shop GET /d 200",
+    )
+    .with(|case| {
+        case.setup.exclusions = vec![
+            label("profile:prod"),
+            label("profile"),
+            label("Deprecated"),
+            Exclusion { annotation, ..Exclusion::default() },
+        ];
+    })
+    .check(expect![[r#"
+        shop GET /d x1
+        excluded shop GET /a: label = "profile"
+        excluded shop GET /b: label = "Deprecated"
+        excluded shop GET /c: annotation = "@io.swagger.Hidden"
         notice unused-exclusion
     "#]]);
 }

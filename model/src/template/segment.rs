@@ -61,7 +61,7 @@ pub(super) fn rewrite_variables(text: &str, write: impl Fn(&str, &mut String)) -
 }
 
 /// Where the brace that opens `text` is closed. A regex inside may have braces of its own.
-fn closing_brace(text: &str) -> Option<usize> {
+pub(super) fn closing_brace(text: &str) -> Option<usize> {
     let mut depth = 0_usize;
     let mut bytes = text.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {
@@ -182,7 +182,7 @@ impl Pattern {
 }
 
 /// Respells the character classes that Java names differently, or keeps to ASCII.
-fn from_java(regex: &str) -> String {
+pub(super) fn from_java(regex: &str) -> String {
     const POSIX: [&str; 10] =
         ["Alnum", "Alpha", "ASCII", "Digit", "Graph", "Lower", "Print", "Punct", "Upper", "XDigit"];
     let mut respelled = String::new();

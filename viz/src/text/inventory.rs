@@ -23,7 +23,10 @@ pub(crate) fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let page = &mut Page { options, out };
-    let rows = inventory.endpoints.iter().map(|endpoint| (endpoint, Cell::default()));
+    let rows = inventory
+        .endpoints
+        .iter()
+        .map(|endpoint| (endpoint, Cell::left(endpoint.labels.join(", ")).styled(DIM)));
     endpoints::list(page, "Endpoints", rows.collect(), LONG)?;
     services(page, inventory)?;
     endpoints::unresolved(page, &inventory.unresolved)?;
