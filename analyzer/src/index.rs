@@ -3,6 +3,7 @@
 mod constants;
 mod hierarchy;
 mod names;
+mod top_level;
 
 use std::{
     cmp::Reverse,
@@ -17,7 +18,7 @@ pub(crate) use constants::ConstantError;
 pub(crate) use hierarchy::{Declaration, Hierarchy};
 
 use crate::{
-    lang::{self, Members, Program, Type, Unit, simple_name},
+    lang::{self, Language, Members, Program, Type, Unit, simple_name},
     project::{FileId, ModuleId, Project, Source},
 };
 
@@ -27,6 +28,8 @@ pub(crate) struct Index<'p> {
     programs: Vec<OnceLock<Program>>,
     /// For a simple name, the files that may declare a type of that name.
     declaring: HashMap<&'p str, Vec<FileId>>,
+    /// For a package, its Kotlin files, whose top level belongs to no declared type.
+    kotlin_files: HashMap<String, Vec<FileId>>,
     /// Whether every search gives every file.
     is_full: bool,
 }
@@ -49,7 +52,7 @@ impl<'p> Index<'p> {
     #[cfg(test)]
     pub(crate) fn full(project: &'p Project) -> Self {
         let names = project.sources.iter().map(|source| {
-            let types = source.language.parse(&source.text).types.into_iter();
+            let types = source.language.parse(&source.name, &source.text).types.into_iter();
             types.filter_map(|declared| source.text.matches(&declared.name).next()).collect()
         });
         Self::new(project, names.collect(), true)
@@ -67,7 +70,16 @@ impl<'p> Index<'p> {
         }
         let units = project.sources.iter().map(|_| OnceLock::new()).collect();
         let programs = project.sources.iter().map(|_| OnceLock::new()).collect();
-        Self { project, units, programs, declaring, is_full }
+        let mut kotlin_files = HashMap::<_, Vec<_>>::default();
+        for (file, source) in project.sources.iter().enumerate() {
+            if source.language == Language::Kotlin {
+                kotlin_files
+                    .entry(lang::package_of(&source.text).replace('`', ""))
+                    .or_default()
+                    .push(file);
+            }
+        }
+        Self { project, units, programs, declaring, kotlin_files, is_full }
     }
 
     /// The files that hold one of `words`, even in a comment.
@@ -105,7 +117,7 @@ impl<'p> Index<'p> {
 
     pub(crate) fn unit(&self, file: FileId) -> &Unit {
         let source = self.source(file);
-        self.units[file].get_or_init(|| source.language.parse(&source.text))
+        self.units[file].get_or_init(|| source.language.parse(&source.name, &source.text))
     }
 
     pub(crate) fn get(&self, id: TypeId) -> &Type {
@@ -117,7 +129,8 @@ impl<'p> Index<'p> {
     pub(crate) fn members(&self, id: TypeId) -> &Members {
         static NONE: LazyLock<Members> = LazyLock::new(Members::default);
         let source = self.source(id.file);
-        let program = self.programs[id.file].get_or_init(|| source.language.program(&source.text));
+        let program = self.programs[id.file]
+            .get_or_init(|| source.language.program(&source.name, &source.text));
         program.get(&self.get(id).qualified_name).unwrap_or(&NONE)
     }
 

@@ -2,9 +2,13 @@
 
 #[allow(dead_code)]
 mod code;
+mod damage;
+mod escapes;
 mod facts;
 mod java;
+mod kotlin;
 mod skim;
+mod tree;
 
 use std::path::Path;
 
@@ -15,7 +19,6 @@ pub(crate) use skim::{declared_names, is_word_at, looks_broken, package_of};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {
     Java,
-    /// Recognised so that its controllers can be reported as unread.
     Kotlin,
 }
 
@@ -29,18 +32,18 @@ impl Language {
     }
 
     /// The declarations of a file. A broken one gives what could be read, and its [`Damage`].
-    pub(crate) fn parse(self, text: &str) -> Unit {
+    pub(crate) fn parse(self, file: &str, text: &str) -> Unit {
         match self {
             Self::Java => java::parse(text),
-            Self::Kotlin => Unit::default(),
+            Self::Kotlin => kotlin::parse(file, text),
         }
     }
 
     /// The fields, constructors and bodies of a file's types.
-    pub(crate) fn program(self, text: &str) -> Program {
+    pub(crate) fn program(self, file: &str, text: &str) -> Program {
         match self {
             Self::Java => java::program(text),
-            Self::Kotlin => Program::new(),
+            Self::Kotlin => kotlin::program(file, text),
         }
     }
 }

@@ -48,12 +48,15 @@ fn inventory(index: &Index<'_>, options: &ScanOptions) -> Inventory {
 fn no_endpoints(project: &Project, found: &Inventory) -> Warning {
     let (cause, help) = if project.sources.is_empty() {
         (
-            "there is no Java source outside tests and build output".to_owned(),
+            "there is no Java or Kotlin source outside tests and build output".to_owned(),
             "name the folder that holds the sources of the services",
         )
     } else if found.unresolved.is_empty() {
         (
-            format!("no Spring controller has a mapping (source files: {})", project.sources.len()),
+            format!(
+                "no controller, router or resource has a mapping (source files: {})",
+                project.sources.len()
+            ),
             "name the folder that holds the controllers, or list the endpoints in an inventory file",
         )
     } else {

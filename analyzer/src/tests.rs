@@ -4,6 +4,7 @@
 mod bad_input;
 mod configuration;
 mod handlers;
+mod kotlin;
 mod mappings;
 mod modules;
 

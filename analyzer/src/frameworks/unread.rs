@@ -11,8 +11,7 @@ use super::Place;
 use crate::{index::Index, lang::Language};
 
 /// The only language concerned, the sign in a file's text, and what is then unknown.
-const SIGNS: [(Option<Language>, &str, &str); 6] = [
-    (Some(Language::Kotlin), r"@(?:Rest)?Controller(?-u:\b)", "Kotlin controllers are not read"),
+const SIGNS: [(Option<Language>, &str, &str); 5] = [
     (None, r"RouterFunction<", "functional routes are not read"),
     (None, r"@ApplicationPath\(|ws\.rs\.Path;", "JAX-RS resources are not read"),
     (
@@ -32,7 +31,7 @@ const SIGNS: [(Option<Language>, &str, &str); 6] = [
     ),
 ];
 
-static PATTERNS: LazyLock<[Regex; 6]> =
+static PATTERNS: LazyLock<[Regex; 5]> =
     LazyLock::new(|| SIGNS.map(|(_, sign, _)| Regex::new(sign).expect("the pattern is valid")));
 
 pub(super) fn find(index: &Index<'_>) -> Vec<Unresolved> {

@@ -52,16 +52,21 @@ impl Index<'_> {
             self.field(self.resolve(scope, owner)?, field)
         };
         if name.contains('.') {
-            return qualified(name);
+            return qualified(name).or_else(|| self.top_level_constant(scope, name));
         }
-        self.enclosing(scope).find_map(|owner| self.field(owner, name)).or_else(|| {
-            match self.single_import(scope, name) {
+        self.enclosing(scope)
+            .find_map(|owner| self.field(owner, name))
+            .or_else(|| match self.single_import(scope, name) {
                 Some(path) => qualified(path),
                 None => {
                     self.wildcards(scope).find_map(|owner| qualified(&format!("{owner}.{name}")))
                 }
-            }
-        })
+            })
+            .or_else(|| self.top_level_constant(scope, name))
+    }
+
+    fn top_level_constant(&self, scope: TypeId, name: &str) -> Option<(TypeId, &Expression)> {
+        self.top_level(scope, name, |owner, name| self.field(owner, name))
     }
 
     fn field(&self, owner: TypeId, name: &str) -> Option<(TypeId, &Expression)> {

@@ -62,6 +62,11 @@ impl<'i> Hierarchy<'i> {
         self.ancestors.iter().map(|ancestor| ancestor.id)
     }
 
+    /// A type that `owner` uses, with the type arguments of its subclasses filled in.
+    pub(crate) fn actual_type(&self, owner: TypeId, used: &TypeName) -> Option<ScopedType> {
+        Some(self.ancestors.iter().find(|ancestor| ancestor.id == owner)?.substitute(used))
+    }
+
     /// Each method as the list of its declarations, in the order of [`Self::types`].
     pub(crate) fn methods(&self) -> Vec<Vec<Declaration<'_>>> {
         let mut methods: Vec<Vec<Declaration<'_>>> = Vec::new();
@@ -149,7 +154,16 @@ impl Declaration<'_> {
             .as_ref()?
             .iter()
             .map(|parameter| self.actual_type(&parameter.type_name).name);
-        Some(types.map(|used| (simple_name(&used.name).to_owned(), used.dimensions)).collect())
+        Some(types.map(|used| (on_the_jvm(simple_name(&used.name)), used.dimensions)).collect())
+    }
+}
+
+/// One spelling for a type that Java and Kotlin name differently.
+fn on_the_jvm(name: &str) -> String {
+    match name.strip_prefix("Mutable").unwrap_or(name) {
+        "Integer" => "int".to_owned(),
+        "Any" => "object".to_owned(),
+        other => other.to_lowercase(),
     }
 }
 

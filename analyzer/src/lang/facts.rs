@@ -12,6 +12,37 @@ pub(crate) struct Unit {
     pub(crate) damage: Option<Damage>,
 }
 
+impl Unit {
+    /// A public type of this file, with nothing in it yet.
+    pub(super) fn new_type(
+        &self,
+        name: String,
+        kind: TypeKind,
+        outer: Option<usize>,
+        line: u32,
+    ) -> Type {
+        let prefix = outer.map_or(&self.package, |outer| &self.types[outer].qualified_name);
+        Type {
+            qualified_name: if prefix.is_empty() {
+                name.clone()
+            } else {
+                format!("{prefix}.{name}")
+            },
+            name,
+            outer,
+            kind,
+            is_public: true,
+            line,
+            annotations: Vec::new(),
+            variables: Vec::new(),
+            supertypes: Vec::new(),
+            constants: Vec::new(),
+            enum_constants: Vec::new(),
+            functions: Vec::new(),
+        }
+    }
+}
+
 /// An import of a type or of a type's member.
 pub(crate) struct Import {
     pub(crate) path: String,
@@ -34,6 +65,7 @@ pub(crate) struct Type {
     /// The position of the enclosing type in [`Unit::types`].
     pub(crate) outer: Option<usize>,
     pub(crate) kind: TypeKind,
+    pub(crate) is_public: bool,
     /// The line of its name.
     pub(crate) line: u32,
     pub(crate) annotations: Vec<Annotation>,
@@ -55,6 +87,8 @@ pub(crate) enum TypeKind {
     Interface,
     Enum,
     Annotation,
+    /// The top-level functions and properties of a Kotlin file. It is the first of its types.
+    File,
 }
 
 pub(crate) struct TypeVariable {
@@ -83,6 +117,8 @@ pub(crate) struct Function {
     /// None where the list could not be parsed.
     pub(crate) parameters: Option<Vec<Parameter>>,
     pub(crate) returns: Option<TypeName>,
+    /// The exceptions that it declares.
+    pub(crate) throws: Vec<String>,
     /// The default of an annotation's attribute.
     pub(crate) default: Option<Expression>,
     /// The bytes of its body, which is left unread.

@@ -1,7 +1,6 @@
 //! The declarations of a Java file, through tree-sitter.
 
 mod code;
-mod damage;
 mod expression;
 mod literal;
 mod members;
@@ -9,15 +8,17 @@ mod members;
 use std::collections::BTreeSet;
 
 pub(super) use members::program;
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::{Node, Tree};
 
 use super::{
-    Annotation, Function, Import, Parameter, Type, TypeKind, TypeName, TypeVariable, Unit,
+    Annotation, Function, Import, Parameter, Type, TypeKind, TypeName, TypeVariable, Unit, damage,
     simple_name,
+    tree::{self, MAX_DEPTH, child, children, dotted, line, line_number, source},
 };
 
-/// How deep expressions and type arguments are followed, so that no file can exhaust the stack.
-const MAX_DEPTH: usize = 64;
+/// The parts of a file in which the grammar lags behind the language.
+const CONTAINERS: [&str; 4] =
+    ["block", "constructor_body", "formal_parameters", "import_declaration"];
 
 pub(super) fn parse(text: &str) -> Unit {
     let tree = syntax_tree(text);
@@ -29,14 +30,12 @@ pub(super) fn parse(text: &str) -> Unit {
             pending.extend(reader.member(member, outer));
         }
     }
-    reader.unit.damage = damage::assess(root, text, &reader.attached);
+    reader.unit.damage = damage::assess(root, text, &reader.attached, &CONTAINERS);
     reader.unit
 }
 
 fn syntax_tree(text: &str) -> Tree {
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar fits the library");
-    parser.parse(text, None).expect("nothing cancels the parser")
+    tree::parse(&tree_sitter_java::LANGUAGE.into(), text)
 }
 
 struct Reader<'t> {
@@ -104,27 +103,17 @@ impl<'t> Reader<'t> {
             _ => return None,
         };
         let name = self.name(node)?;
-        let prefix =
-            outer.map_or(&self.unit.package, |outer| &self.unit.types[outer].qualified_name);
-        let qualified_name =
-            if prefix.is_empty() { name.clone() } else { format!("{prefix}.{name}") };
         let interfaces = child(node, "super_interfaces").or(child(node, "extends_interfaces"));
         let lists = interfaces
             .and_then(|clause| child(clause, "type_list"))
             .into_iter()
             .chain(child(node, "superclass"));
         Some(Type {
-            name,
-            qualified_name,
-            outer,
-            kind,
-            line: line(node.child_by_field_name("name")?),
+            is_public: child(node, "modifiers").and_then(|list| child(list, "public")).is_some(),
             supertypes: lists.flat_map(children).map(|used| self.type_name(used, 0)).collect(),
             annotations: self.annotations(node),
             variables: self.variables(node),
-            constants: Vec::new(),
-            enum_constants: Vec::new(),
-            functions: Vec::new(),
+            ..self.unit.new_type(name, kind, outer, line(node.child_by_field_name("name")?))
         })
     }
 
@@ -143,6 +132,11 @@ impl<'t> Reader<'t> {
             variables: self.variables(node),
             parameters,
             returns: node.child_by_field_name("type").map(|used| self.type_name(used, 0)),
+            throws: child(node, "throws")
+                .into_iter()
+                .flat_map(children)
+                .map(|used| dotted(used, self.text))
+                .collect(),
             default: node
                 .child_by_field_name("value")
                 .map(|value| expression::read(value, self.text)),
@@ -241,30 +235,4 @@ impl<'t> Reader<'t> {
             .or(child(node, "identifier"))
             .map(|name| dotted(name, self.text))
     }
-}
-
-/// The named children, without comments.
-fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
-}
-
-fn child<'n>(node: Node<'n>, kind: &str) -> Option<Node<'n>> {
-    node.children(&mut node.walk()).find(|child| child.kind() == kind)
-}
-
-fn source<'t>(node: Node<'_>, text: &'t str) -> &'t str {
-    text.get(node.byte_range()).unwrap_or_default()
-}
-
-/// A dotted name, without the line breaks that a formatter may have put into it.
-fn dotted(node: Node<'_>, text: &str) -> String {
-    source(node, text).split_whitespace().collect()
-}
-
-fn line(node: Node<'_>) -> u32 {
-    line_number(node.start_position().row)
-}
-
-fn line_number(row: usize) -> u32 {
-    u32::try_from(row + 1).unwrap_or(u32::MAX)
 }

@@ -6,11 +6,11 @@ use aho_corasick::AhoCorasick;
 use regex::Regex;
 
 static PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\A(?:\s|//[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*package\s+([^\s;]+)")
+    Regex::new(r"\A(?:\s|//[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/|@file:[^\n]*\n)*package\s+([^\s;]+)")
         .expect("the pattern is valid")
 });
 static KEYWORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    AhoCorasick::new(["class", "interface", "enum", "record"]).expect("the words are few")
+    AhoCorasick::new(["class", "interface", "enum", "record", "object"]).expect("the words are few")
 });
 
 /// The package that a file declares, or an empty text.

@@ -21,6 +21,8 @@ const EXTENSIONS: [&str; 3] = ["yaml", "yml", "properties"];
 pub(crate) struct Config {
     /// The documents that apply, weakest first.
     documents: Vec<Document>,
+    /// The active profiles, if the user chose them.
+    chosen: Option<Vec<String>>,
 }
 
 impl Config {
@@ -39,7 +41,7 @@ impl Config {
             .standard_files("")
             .into_iter()
             .partition(|document| condition(document).is_empty());
-        let mut config = Self { documents: plain };
+        let mut config = Self { documents: plain, chosen: None };
         let active = config.active_profiles(chosen);
 
         let specific =
@@ -51,7 +53,23 @@ impl Config {
                 config.documents.splice(..0, loader.location(&location));
             }
         }
+        config.chosen = (!chosen.is_empty()).then_some(active);
         config
+    }
+
+    /// Whether a profile expression is certainly false. A deployment may turn on any profile, so
+    /// only the user's own choice makes that certain.
+    pub(crate) fn rules_out(&self, expression: &str) -> bool {
+        self.chosen.as_ref().is_some_and(|active| !profiles::holds(expression, active))
+    }
+
+    /// Like [`Self::get`], where a key may also start with its profile, as in Quarkus: `%prod.key`.
+    pub(crate) fn get_profiled(&self, key: &str) -> Option<Result<String, PlaceholderError>> {
+        let default = ["prod".to_owned()];
+        let mut profiles = self.chosen.as_deref().unwrap_or(&default).iter().rev();
+        profiles
+            .find_map(|profile| self.get(&format!("%{profile}.{key}")))
+            .or_else(|| self.get(key))
     }
 
     /// The value of a key, with its placeholders filled in.

@@ -176,14 +176,13 @@ class Routes { RouterFunction<ServerResponse> routes() {} }
 //- shop/K.kt
 @RestController class K
 "#,
-        &expect![[r"
+        &expect![[r#"
             shop GET /b A.java:2
             unresolved missing-supertype A.java:1
             unresolved not-a-controller A.java:3
-            unresolved unsupported-routes K.kt:1
             unresolved unsupported-routes Routes.java:1
             notice missing-supertype
             notice not-a-controller
-        "]],
+        "#]],
     );
 }

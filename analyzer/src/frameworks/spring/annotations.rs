@@ -206,11 +206,15 @@ impl<'i> Use<'i> {
     fn overrides_below(&self, index: &'i Index<'i>, own: TypeId) -> Vec<Override<'i>> {
         let declared = index.get(own);
         let given: Attributes<'i> = self.attributes(|target| target == declared.name).collect();
+        let has_value = declared.functions.iter().any(|function| function.name == "value");
         let (mut defaults, mut explicit) = (Vec::new(), Vec::new());
         for function in &declared.functions {
             let (target, attribute) = alias(index, own, function);
             // Two attributes of one annotation may stand for each other.
             let twin = given.get(attribute).filter(|_| target.is_none());
+            // In Kotlin, an argument with no name goes to the first attribute.
+            let is_first = !has_value && std::ptr::eq(function, &raw const declared.functions[0]);
+            let twin = twin.or(given.get("value").filter(|_| is_first));
             if target.is_none() && function.name == "value" && attribute == "value" {
                 continue;
             }

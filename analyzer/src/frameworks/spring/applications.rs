@@ -88,7 +88,9 @@ pub(super) fn find<'c>(
 fn is_main_class(index: &Index<'_>, id: TypeId) -> bool {
     let declared = index.get(id);
     let has = |family| annotations::on_type(index, id, family).is_some();
-    let has_main = declared.functions.iter().any(|function| function.name == "main");
+    let in_file = index.unit(id.file).types.iter().filter(|one| one.kind == TypeKind::File);
+    let mut functions = in_file.chain([declared]).flat_map(|one| &one.functions);
+    let has_main = functions.any(|function| function.name == "main");
     declared.kind == TypeKind::Class && (has(APPLICATION) || (has_main && has(AUTO_CONFIGURATION)))
 }
 

@@ -19,7 +19,8 @@ const SOURCES: Family = &[
     "org.springframework.web.bind.annotation.MatrixVariable",
 ];
 /// The types that Spring reads from the query when a parameter has no annotation.
-const SIMPLE: [&str; 15] = [
+const SIMPLE: [&str; 16] = [
+    "Int",
     "String",
     "Boolean",
     "Byte",

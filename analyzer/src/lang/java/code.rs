@@ -3,14 +3,11 @@
 use tree_sitter::Node;
 
 use super::{Reader, children, dotted, expression::is_sum, line, literal, source};
-use crate::lang::{Call, Code, New, TypeName, Variable};
-
-/// A chain of calls is as deep as it is long, and a router's builder can be a hundred long.
-const MAX_DEPTH: usize = 160;
+use crate::lang::{Call, Code, New, TypeName, Variable, tree::MAX_CODE_DEPTH};
 
 impl Reader<'_> {
     pub(super) fn code(&self, node: Node<'_>, depth: usize) -> Code {
-        if depth >= MAX_DEPTH {
+        if depth >= MAX_CODE_DEPTH {
             return Code::Other(Vec::new());
         }
         let depth = depth + 1;

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{MAX_DEPTH, children, dotted, literal, source};
-use crate::lang::Expression;
+use crate::lang::{Expression, tree::excerpt};
 
 pub(super) fn read(node: Node<'_>, text: &str) -> Expression {
     read_at(node, text, 0)
@@ -11,10 +11,7 @@ pub(super) fn read(node: Node<'_>, text: &str) -> Expression {
 
 fn read_at(node: Node<'_>, text: &str, depth: usize) -> Expression {
     let known = (depth < MAX_DEPTH && !node.has_error()).then(|| constant(node, text, depth + 1));
-    known.flatten().unwrap_or_else(|| {
-        let first_line = source(node, text).lines().next().unwrap_or_default();
-        Expression::Other(first_line.chars().take(60).collect())
-    })
+    known.flatten().unwrap_or_else(|| Expression::Other(excerpt(node, text)))
 }
 
 fn constant(node: Node<'_>, text: &str, depth: usize) -> Option<Expression> {

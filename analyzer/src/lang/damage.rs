@@ -5,8 +5,10 @@ use std::{collections::BTreeSet, sync::LazyLock};
 use regex::Regex;
 use tree_sitter::Node;
 
-use super::{line, line_number};
-use crate::lang::Damage;
+use super::{
+    Damage,
+    tree::{line, line_number},
+};
 
 /// Annotations, and the comments and literals in which they do not count. A broken tree may have
 /// lost even their tokens, so they are sought in the text.
@@ -15,11 +17,13 @@ static ANNOTATION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
-/// The parts of a file in which the grammar lags behind the language.
-const CONTAINERS: [&str; 4] =
-    ["block", "constructor_body", "formal_parameters", "import_declaration"];
-
-pub(super) fn assess(root: Node<'_>, text: &str, attached: &BTreeSet<usize>) -> Option<Damage> {
+/// `containers` are the kinds of node in which an error hides no declaration.
+pub(super) fn assess(
+    root: Node<'_>,
+    text: &str,
+    attached: &BTreeSet<usize>,
+    containers: &[&str],
+) -> Option<Damage> {
     let mut errors = Vec::new();
     let mut pending = vec![(root, false)];
     while let Some((node, is_contained)) = pending.pop() {
@@ -27,7 +31,7 @@ pub(super) fn assess(root: Node<'_>, text: &str, attached: &BTreeSet<usize>) -> 
             // A brace that was made up may have closed a body in the wrong place.
             errors.push((is_contained && node.kind() != "}", line(node)));
         } else if node.has_error() {
-            let is_contained = is_contained || CONTAINERS.contains(&node.kind());
+            let is_contained = is_contained || containers.contains(&node.kind());
             pending.extend(node.children(&mut node.walk()).map(|child| (child, is_contained)));
         }
     }

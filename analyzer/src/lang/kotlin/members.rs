@@ -1,0 +1,122 @@
+//! Functions, properties and constructors.
+
+use tree_sitter::Node;
+
+use super::Reader;
+use crate::lang::{
+    Code, Constructor, Field, Function, Members, TypeKind, TypeName, Variable,
+    tree::{child, children, line, line_number},
+};
+
+impl Reader<'_> {
+    pub(super) fn add_function(&mut self, node: Node<'_>, owner: usize) -> Option<()> {
+        let list = child(node, "function_value_parameters")?;
+        let body = child(node, "function_body");
+        let function = Function {
+            parameters: (!list.has_error()).then(|| self.parameters(list)),
+            body: body.map(|body| body.byte_range()),
+            returns: self.declared(node).or_else(|| self.constructed(value(body?)?)),
+            ..self.function(node)?
+        };
+        self.unit.types[owner].functions.push(function);
+        if let Some(body) = body.filter(|_| self.program.is_some()) {
+            let code = self.body(body);
+            self.members(owner)?.bodies.insert(body.start_byte(), code);
+        }
+        Some(())
+    }
+
+    fn function(&mut self, node: Node<'_>) -> Option<Function> {
+        Some(Function {
+            name: self.name(node)?,
+            line: line(node),
+            end_line: line_number(node.end_position().row),
+            annotations: self.annotations(child(node, "modifiers")),
+            variables: self.variables(node),
+            parameters: Some(Vec::new()),
+            returns: None,
+            throws: Vec::new(),
+            default: None,
+            body: None,
+        })
+    }
+
+    /// The type that is inferred for a call of a constructor.
+    fn constructed(&self, node: Node<'_>) -> Option<TypeName> {
+        let callee = children(node).into_iter().next()?;
+        match (callee.kind() == "simple_identifier").then(|| self.code(node, 0))? {
+            Code::New(new) => Some(new.type_name),
+            _ => None,
+        }
+    }
+
+    pub(super) fn add_property(&mut self, node: Node<'_>, owner: usize) -> Option<()> {
+        let variable = self.variable(child(node, "variable_declaration")?)?;
+        let annotations = self.annotations(child(node, "modifiers"));
+        if let Some(value) = value(node) {
+            let constant = (variable.name.clone(), self.constant(value));
+            self.unit.types[owner].constants.push(constant);
+        }
+        self.program.as_ref()?;
+        let value = self.initial_value(node, 0);
+        self.members(owner)?.fields.push(Field { variable, annotations, value });
+        Some(())
+    }
+
+    /// Its `val` and `var` parameters are also fields; those of an annotation are its attributes.
+    pub(super) fn add_primary_constructor(&mut self, node: Node<'_>, owner: usize) {
+        let mut declared = children(node);
+        declared.retain(|one| one.kind() == "class_parameter");
+        let (mut parameters, mut steps) = (Vec::new(), Vec::new());
+        for one in declared {
+            if self.unit.types[owner].kind == TypeKind::Annotation {
+                let default = value(one).map(|value| self.constant(value));
+                let attribute = self.function(one).map(|plain| Function { default, ..plain });
+                self.unit.types[owner].functions.extend(attribute);
+            }
+            let modifiers = child(one, "modifiers");
+            let Some(parameter) = self.parameter(one, modifiers) else { continue };
+            if child(one, "binding_pattern_kind").is_some() && self.program.is_some() {
+                let name = &parameter.name;
+                let [field, given] = [format!("this.{name}"), name.clone()].map(Code::Name);
+                steps.push(Code::Assign(Box::new(field), Box::new(given)));
+                let type_name = Some(parameter.type_name.clone());
+                let field = Field {
+                    variable: Variable { name: name.clone(), type_name },
+                    annotations: self.annotations(modifiers),
+                    value: value(one).map(|value| self.code(value, 0)),
+                };
+                self.members(owner)
+                    .into_iter()
+                    .zip([field])
+                    .for_each(|(to, one)| to.fields.push(one));
+            }
+            parameters.push(parameter);
+        }
+        if let Some(members) = self.members(owner) {
+            members.constructors.push(Constructor { parameters, body: Code::Block(steps) });
+        }
+    }
+
+    pub(super) fn add_constructor(&mut self, node: Node<'_>, owner: usize) {
+        if self.program.is_some() {
+            let list = child(node, "function_value_parameters");
+            let parameters = list.map(|list| self.parameters(list)).unwrap_or_default();
+            let body = self.block(node, 0);
+            if let Some(members) = self.members(owner) {
+                members.constructors.push(Constructor { parameters, body });
+            }
+        }
+    }
+
+    fn members(&mut self, owner: usize) -> Option<&mut Members> {
+        let name = &self.unit.types[owner].qualified_name;
+        Some(self.program.as_mut()?.entry(name.clone()).or_default())
+    }
+}
+
+/// The expression after the `=` among the children of `node`.
+pub(super) fn value(node: Node<'_>) -> Option<Node<'_>> {
+    let start = child(node, "=")?.end_byte();
+    children(node).into_iter().find(|part| part.start_byte() >= start)
+}

@@ -1,0 +1,45 @@
+//! What the readers of all languages need from a syntax tree.
+
+use tree_sitter::{Language, Node, Parser, Tree};
+
+/// How deep constants and type arguments are followed, so that no file can exhaust the stack.
+pub(super) const MAX_DEPTH: usize = 64;
+/// A chain of calls is as deep as it is long, and a router's builder can be a hundred long.
+pub(super) const MAX_CODE_DEPTH: usize = 160;
+
+pub(super) fn parse(language: &Language, text: &str) -> Tree {
+    let mut parser = Parser::new();
+    parser.set_language(language).expect("the grammar fits the library");
+    parser.parse(text, None).expect("nothing cancels the parser")
+}
+
+/// The start of a node's text, for a message.
+pub(super) fn excerpt(node: Node<'_>, text: &str) -> String {
+    source(node, text).lines().next().unwrap_or_default().chars().take(60).collect()
+}
+
+/// The named children, without comments.
+pub(super) fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+}
+
+pub(super) fn child<'n>(node: Node<'n>, kind: &str) -> Option<Node<'n>> {
+    node.children(&mut node.walk()).find(|child| child.kind() == kind)
+}
+
+pub(super) fn source<'t>(node: Node<'_>, text: &'t str) -> &'t str {
+    text.get(node.byte_range()).unwrap_or_default()
+}
+
+/// A dotted name, without the line breaks that a formatter may have put into it.
+pub(super) fn dotted(node: Node<'_>, text: &str) -> String {
+    source(node, text).split_whitespace().collect()
+}
+
+pub(super) fn line(node: Node<'_>) -> u32 {
+    line_number(node.start_position().row)
+}
+
+pub(super) fn line_number(row: usize) -> u32 {
+    u32::try_from(row + 1).unwrap_or(u32::MAX)
+}
