@@ -1,8 +1,12 @@
 //! Reads services and endpoints from the facts, one module for each framework.
 
 mod endpoints;
+mod jax_rs;
+mod marks;
 mod naming;
+mod provider;
 mod spring;
+mod statuses;
 mod unread;
 
 use model::{Inventory, Unresolved};

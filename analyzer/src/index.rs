@@ -7,6 +7,7 @@ mod top_level;
 
 use std::{
     cmp::Reverse,
+    collections::BTreeSet,
     sync::{LazyLock, OnceLock},
 };
 
@@ -109,6 +110,23 @@ impl<'p> Index<'p> {
             self.files_mentioning(words)
         };
         files.into_par_iter().flat_map_iter(|file| self.types_in(file)).collect()
+    }
+
+    /// Parses in rounds: the files that hold one of `words`, then those that name a type found so
+    /// far that `passes_on` what is sought, until nothing new turns up.
+    pub(crate) fn types_in_rounds<'w>(
+        &'w self,
+        mut words: Vec<&'w str>,
+        passes_on: impl Fn(TypeId) -> bool + Sync,
+    ) -> Vec<TypeId> {
+        let mut types = BTreeSet::new();
+        while !words.is_empty() {
+            let mut found = self.types_mentioning(&words);
+            found.retain(|id| types.insert(*id));
+            let passing = found.into_par_iter().filter(|id| passes_on(*id));
+            words = passing.map(|id| self.get(id).name.as_str()).collect();
+        }
+        types.into_iter().collect()
     }
 
     pub(crate) fn source(&self, file: FileId) -> &'p Source {

@@ -3,8 +3,12 @@
 
 mod bad_input;
 mod configuration;
+mod data_rest;
+mod functional;
 mod handlers;
+mod jax_rs;
 mod kotlin;
+mod labels;
 mod mappings;
 mod modules;
 

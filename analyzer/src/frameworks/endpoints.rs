@@ -2,22 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use model::{Endpoint, Handler, Method, ParameterLocation};
+use model::{Endpoint, Handler, Method, ParameterLocation, Routing};
 
 #[derive(Default)]
 pub(super) struct Endpoints(BTreeMap<(String, Method, String), Endpoint>);
 
 impl Endpoints {
     /// Adds a handler. The first of an endpoint gives it its place and the names of its variables.
-    pub(super) fn add(&mut self, endpoint: Endpoint, mut handler: Handler) {
-        let own_path = endpoint.path.clone();
-        let shared = self.0.entry(endpoint.identity()).or_insert(endpoint);
+    pub(super) fn add(&mut self, endpoint: &Endpoint, mut handler: Handler) {
+        let shared = self.0.entry(endpoint.identity()).or_insert_with(|| endpoint.clone());
+        // A controller takes the place of what Data REST would serve.
+        if matches!(endpoint.routing, Routing::DataRest { .. })
+            && shared.routing != endpoint.routing
+        {
+            return;
+        }
+        shared.labels.retain(|label| endpoint.labels.contains(label));
+        shared.annotations.retain(|name| endpoint.annotations.contains(name));
         handler.parameters.retain_mut(|parameter| {
             if parameter.location != ParameterLocation::Path {
                 return true;
             }
             // A handler with several paths may take a variable that this one lacks.
-            let mut names = own_path.variables().zip(shared.path.variables());
+            let mut names = endpoint.path.variables().zip(shared.path.variables());
             let renamed = names.find(|(own, _)| *own == parameter.name);
             renamed.map(|(_, name)| name.clone_into(&mut parameter.name)).is_some()
         });

@@ -1,37 +1,45 @@
-//! Spring Boot applications and their annotated controllers, in MVC and WebFlux.
+//! Spring Boot applications in MVC and WebFlux, and everything that they serve.
 
 mod annotations;
 mod applications;
 mod controllers;
+mod data_rest;
+mod functional;
 mod gaps;
 mod mapping;
 mod parameters;
 mod paths;
+mod prefixes;
+mod serving;
 mod settings;
+mod texts;
 
-use std::collections::BTreeSet;
-
-use model::{Endpoint, Handler, Inventory, Unresolved};
+use model::Inventory;
 use rayon::prelude::*;
 
-use self::{controllers::Controller, paths::Pattern};
-use super::{endpoints::Endpoints, naming};
+use self::serving::{Serving, Shared};
+use super::{jax_rs, naming};
 use crate::{
     ScanOptions,
     index::{Hierarchy, Index, TypeId},
-    lang::{TypeKind, simple_name},
+    lang::TypeKind,
     project::Config,
 };
 
 pub(super) fn read(index: &Index<'_>, options: &ScanOptions) -> Inventory {
     let types = relevant_types(index);
     let registered = controllers::registered_beans(index, &types);
-    let controllers: Vec<_> =
-        types.par_iter().filter_map(|id| Controller::read(index, *id, &registered)).collect();
+    let mut providers: Vec<_> =
+        types.par_iter().filter_map(|id| controllers::read(index, *id, &registered)).collect();
+    let jax_rs_types = jax_rs::relevant_types(index);
+    providers.extend(functional::routers(index, &types));
+    providers.extend(jax_rs::resources(index, &jax_rs_types));
 
     let mut inventory = Inventory::default();
-    gaps::report(index, &types, &controllers, &mut inventory);
-    let applications = applications::find(index, &types, &controllers, &mut inventory.notices);
+    gaps::report(index, &types, &providers, &mut inventory);
+    let standalone = jax_rs::settings::applications(index, &jax_rs_types);
+    let applications =
+        applications::find(index, &types, &providers, &standalone, &mut inventory.notices);
     let mut configs = Vec::new();
     for application in &applications {
         let sources = &application.property_sources;
@@ -50,74 +58,29 @@ pub(super) fn read(index: &Index<'_>, options: &ScanOptions) -> Inventory {
         applications.iter().map(|application| &index.project.modules[application.module]).collect();
     inventory.warnings.extend(naming::make_unique(&mut inventory.services, &modules));
 
-    let mut endpoints = Endpoints::default();
-    for ((application, config), service) in
-        applications.iter().zip(&configs).zip(&inventory.services)
-    {
-        for controller in &application.controllers {
-            inventory.unresolved.extend(serve(
-                index,
-                controller,
-                &service.name,
-                config,
-                &mut endpoints,
-            ));
-        }
-    }
-    inventory.endpoints = endpoints.into_vec();
-    inventory
+    let shared = &Shared {
+        index,
+        spring_types: &types,
+        jax_rs_types: &jax_rs_types,
+        repository_types: data_rest::relevant_types(index),
+        prefixes: prefixes::find(index, &types),
+    };
+    let served = applications.iter().zip(&configs).zip(&inventory.services).map(
+        |((application, config), service)| {
+            Serving { shared, application, service: &service.name, config }.inventory()
+        },
+    );
+    let served: Vec<_> = served.collect();
+    Inventory::join([inventory].into_iter().chain(served))
 }
 
-/// Parses in rounds: the files that name one of Spring's annotations, then those that name a
-/// composed annotation or a controller's supertype found so far, until nothing new turns up.
+/// The types in files that name one of Spring's annotations or a sign of routes in code, and those
+/// that use a composed annotation or extend a controller's supertype.
 fn relevant_types(index: &Index<'_>) -> Vec<TypeId> {
-    let mut types = BTreeSet::new();
     let mut words = annotations::telling_names();
-    while !words.is_empty() {
-        let mut found = index.types_mentioning(&words);
-        found.retain(|id| types.insert(*id));
-        let passes_on = |id: &TypeId| match index.get(*id).kind {
-            TypeKind::Annotation => annotations::is_telling(index, *id),
-            _ => controllers::has_web_annotation(index, &Hierarchy::of(index, *id)),
-        };
-        words =
-            found.into_par_iter().filter(passes_on).map(|id| index.get(id).name.as_str()).collect();
-    }
-    types.into_iter().collect()
-}
-
-/// Adds a controller's endpoints to a service, whose configuration fills in their placeholders.
-fn serve(
-    index: &Index<'_>,
-    controller: &Controller,
-    service: &str,
-    config: &Config,
-    endpoints: &mut Endpoints,
-) -> Vec<Unresolved> {
-    let mut unresolved = Vec::new();
-    for route in &controller.routes {
-        let name = format!("{}.{}", simple_name(&route.handler.class), route.handler.method);
-        for pattern in paths::patterns(&route.prefixes, &route.paths, config) {
-            match pattern {
-                Ok(Pattern { template, trailing_slash }) => {
-                    for method in &route.methods {
-                        let endpoint = Endpoint {
-                            file: Some(index.source(route.place.file).name.clone()),
-                            line: Some(route.place.line),
-                            handler: Some(name.clone()),
-                            ..Endpoint::new(service, *method, template.clone())
-                        };
-                        endpoints
-                            .add(endpoint, Handler { trailing_slash, ..route.handler.clone() });
-                    }
-                }
-                Err(error) => unresolved.push(route.place.unresolved(
-                    index,
-                    error.code(),
-                    format!("{name}: {error}"),
-                )),
-            }
-        }
-    }
-    unresolved
+    words.extend(functional::SIGNS.into_iter().chain([prefixes::SIGN, data_rest::SIGN]));
+    index.types_in_rounds(words, |id| match index.get(id).kind {
+        TypeKind::Annotation => annotations::is_telling(index, id),
+        _ => controllers::has_web_annotation(index, &Hierarchy::of(index, id)),
+    })
 }

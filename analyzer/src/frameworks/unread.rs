@@ -8,39 +8,27 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use super::Place;
-use crate::{index::Index, lang::Language};
+use crate::index::Index;
 
-/// The only language concerned, the sign in a file's text, and what is then unknown.
-const SIGNS: [(Option<Language>, &str, &str); 5] = [
-    (None, r"RouterFunction<", "functional routes are not read"),
-    (None, r"@ApplicationPath\(|ws\.rs\.Path;", "JAX-RS resources are not read"),
+/// The sign in a file's text, and what is then unknown.
+const SIGNS: [(&str, &str); 4] = [
+    (r"\.setPathPrefixes\(", "path prefixes that are set as a map are missing from the paths"),
     (
-        None,
-        r"@RepositoryRest(?:Resource|Controller)|@BasePathAwareController",
-        "Spring Data REST routes are not read",
-    ),
-    (
-        None,
-        r"\.(?:addPathPrefix|setPathPrefixes)\(",
-        "a path prefix that is set in code is missing from the paths",
-    ),
-    (
-        None,
-        r"extends RequestMappingHandlerMapping|\.registerMapping\(",
+        r"(?:extends|:) RequestMappingHandlerMapping(?:\(| ?\{| impl)|\.registerMapping\(",
         "mappings that are changed in code are not read",
     ),
+    (r"(?:extends|:) Panache\w*Resource<", "resources that Panache generates are not read"),
+    (r"import io\.quarkus\.vertx\.web\.Route", "Quarkus's reactive routes are not read"),
 ];
 
-static PATTERNS: LazyLock<[Regex; 5]> =
-    LazyLock::new(|| SIGNS.map(|(_, sign, _)| Regex::new(sign).expect("the pattern is valid")));
+static PATTERNS: LazyLock<[Regex; SIGNS.len()]> =
+    LazyLock::new(|| SIGNS.map(|(sign, _)| Regex::new(sign).expect("the pattern is valid")));
 
 pub(super) fn find(index: &Index<'_>) -> Vec<Unresolved> {
     let found = index.project.sources.par_iter().enumerate().flat_map_iter(|(file, source)| {
         let signs = SIGNS.iter().zip(&*PATTERNS);
-        let signs = signs.filter(|((language, ..), pattern)| {
-            language.is_none_or(|only| only == source.language) && pattern.is_match(&source.text)
-        });
-        signs.filter_map(move |((.., reason), pattern)| {
+        let signs = signs.filter(|(_, pattern)| pattern.is_match(&source.text));
+        signs.filter_map(move |((_, reason), pattern)| {
             let is_code = |text: &str| !text.trim_start().starts_with(['/', '*']);
             let (line, _) = (1..)
                 .zip(source.text.lines())

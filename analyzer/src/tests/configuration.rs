@@ -140,3 +140,55 @@ fn a_gateway_is_known_by_its_starter_or_its_routes() {
         assert_eq!(service(artifact, properties).gateway, expected, "{artifact} {properties}");
     }
 }
+
+#[test]
+fn a_property_source_is_weaker_than_the_application_file() {
+    check(
+        r#"
+//- shop/src/main/resources/paths.properties
+a=/from-source
+b=/from-source
+//- shop/src/main/resources/application.properties
+b=/from-application
+//- shop/src/main/java/A.java
+@PropertySource("classpath:paths.properties") class Paths {}
+@RestController class A { @GetMapping({"${a}", "${b}"}) void get() {} }
+"#,
+        &expect![[r"
+            shop GET /from-application A.java:2
+            shop GET /from-source A.java:2
+        "]],
+    );
+}
+
+#[test]
+fn a_controller_gets_the_first_prefix_that_accepts_it() {
+    check(
+        r#"
+//- shop/src/main/java/Web.java
+class Web implements WebMvcConfigurer {
+    @Value("${shop.api:api}") String api;
+    public void configurePathMatch(PathMatchConfigurer paths) {
+        paths.addPathPrefix("/admin", HandlerTypePredicate.forBasePackage("shop.admin"))
+            .addPathPrefix(api, HandlerTypePredicate.forAnnotation(RestController.class)
+                .and(HandlerTypePredicate.forAssignableType(Raw.class).negate()));
+        paths.addPathPrefix("/pages", type -> type.getSimpleName().endsWith("Page"));
+        paths.addPathPrefix("/unknown", this::decide);
+    }
+}
+@RestController class Orders { @GetMapping("/orders") void get() {} }
+@RestController class Raw { @GetMapping("/raw") void get() {} }
+@Controller class HomePage { @GetMapping void get() {} }
+//- shop/src/main/java/shop/admin/Users.java
+package shop.admin;
+@RestController class Users { @GetMapping("/users") void get() {} }
+"#,
+        &expect![[r"
+            shop GET /admin/users Users.java:2
+            shop GET /api/orders Web.java:11
+            shop GET /pages Web.java:13
+            shop GET /raw Web.java:12
+            unresolved unresolved-prefix Web.java:8
+        "]],
+    );
+}

@@ -8,12 +8,12 @@ use super::{check, scan, write};
 fn paths_come_from_every_kind_of_constant_and_array() {
     check(
         r#"
-//- shop/Paths.kt
+//- shop/src/main/kotlin/Paths.kt
 @file:JvmName("Paths")
 package shop.paths
 const val ROOT = "/api"
 object Api { const val V1 = "$ROOT/v" + 1 }
-//- shop/Orders.kt
+//- shop/src/main/kotlin/Orders.kt
 package shop
 import shop.paths.Api
 import shop.paths.ROOT as TOP
@@ -37,16 +37,16 @@ class Second { @GetMapping(Orders.Companion.ONE) fun one() = "x" }
 class Bare : Base()
 abstract class Base { @DeleteMapping fun gone() {} }
 "#,
-        &expect![[r#"
-            .tmpflcjBD GET /api/v1/orders/a Orders.kt:8
-            .tmpflcjBD GET /api/v1/orders/b Orders.kt:8
-            .tmpflcjBD POST /api/v1/orders/new Orders.kt:11
-            .tmpflcjBD PATCH /api/v1/orders/{id} Orders.kt:9
-            .tmpflcjBD PUT /api/v1/orders/{id} Orders.kt:9
-            .tmpflcjBD POST /api/v1/orders/{n:\d+} Orders.kt:11
-            .tmpflcjBD GET /api/{id} Orders.kt:17
-            .tmpflcjBD DELETE /bare Orders.kt:22
-        "#]],
+        &expect![[r"
+            shop GET /api/v1/orders/a Orders.kt:8
+            shop GET /api/v1/orders/b Orders.kt:8
+            shop POST /api/v1/orders/new Orders.kt:11
+            shop PATCH /api/v1/orders/{id} Orders.kt:9
+            shop PUT /api/v1/orders/{id} Orders.kt:9
+            shop POST /api/v1/orders/{n:\d+} Orders.kt:11
+            shop GET /api/{id} Orders.kt:17
+            shop DELETE /bare Orders.kt:22
+        "]],
     );
 }
 
@@ -75,12 +75,12 @@ annotation class Report(
     @get:AliasFor(annotation = RequestMapping::class, attribute = "path") val at: Array<String> = [],
 )
 "#,
-        &expect![[r#"
+        &expect![[r"
             shop POST /j Impl.kt:6
             shop POST /j/csv Impl.kt:5
             shop GET /j/{n} Api.java:1
             shop GET /top/own Api.java:2
-        "#]],
+        "]],
     );
 }
 
@@ -94,12 +94,12 @@ class Cut {
     @GetMapping("/a") fun a() {}
     @GetMapping("/b" fun b( {
 "#,
-        &expect![[r#"
+        &expect![[r"
             unresolved syntax-error Cut.kt:1
             unresolved syntax-error Cut.kt:3
             unresolved syntax-error Cut.kt:4
             warning no-endpoints
-        "#]],
+        "]],
     );
 }
 

@@ -172,17 +172,55 @@ fn mappings_out_of_sight_are_listed() {
 @VendorController class C { @GetMapping("/c") void c() {} }
 class D { @GetMapping("/d") void d() {} }
 //- shop/Routes.java
-class Routes { RouterFunction<ServerResponse> routes() {} }
+class Routes extends RequestMappingHandlerMapping {}
 //- shop/K.kt
 @RestController class K
 "#,
-        &expect![[r#"
+        &expect![[r"
             shop GET /b A.java:2
             unresolved missing-supertype A.java:1
             unresolved not-a-controller A.java:3
             unresolved unsupported-routes Routes.java:1
             notice missing-supertype
             notice not-a-controller
-        "#]],
+        "]],
+    );
+}
+
+#[test]
+fn an_http_interface_is_served_only_where_a_controller_implements_it() {
+    check(
+        r#"
+//- shop/A.java
+@HttpExchange(url = "/stock") interface Stock {
+    @GetExchange("/{sku}") void one();
+    @HttpExchange(method = "POST") void add();
+}
+@RestController class Served implements Stock { public void one() {} public void add() {} }
+@HttpExchange("/remote") interface Remote { @GetExchange void get(); }
+"#,
+        &expect![[r"
+            shop POST /stock A.java:3
+            shop GET /stock/{sku} A.java:2
+        "]],
+    );
+}
+
+#[test]
+fn a_bean_method_or_an_import_makes_a_controller_of_a_subclass() {
+    check(
+        r#"
+//- shop/Base.java
+@Controller abstract class Base { @GetMapping void get() {} }
+@RequestMapping("/made") class Made extends Base {}
+@RequestMapping("/imported") class Imported extends Base {}
+@RequestMapping("/unused") class Unused extends Base {}
+//- shop/Beans.java
+@Configuration @Import(Imported.class) class Beans { @Bean Made made() { return new Made(); } }
+"#,
+        &expect![[r"
+            shop GET /imported Base.java:1
+            shop GET /made Base.java:1
+        "]],
     );
 }

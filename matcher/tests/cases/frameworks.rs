@@ -11,12 +11,12 @@ fn the_first_functional_route_wins_and_takes_no_head() {
          shop GET /b/new late=2\nshop GET /b/{x}",
         "shop GET /a/new 200\nshop GET /a/old 200\nshop HEAD /a/1 404\nshop GET /b/new 200",
     )
-    .check(expect![[r#"
+    .check(expect![[r"
         shop GET /a/{x} x2
         shop GET /b/{x} x1
         unmatched shop HEAD /a/1 no-such-endpoint x1
         set aside no-such-endpoint x1
-    "#]]);
+    "]]);
 }
 
 #[test]
@@ -29,13 +29,13 @@ fn jax_rs_picks_the_resource_then_the_path_then_the_method() {
           shop GET /{any}/settings resource=/",
         "shop GET /files/a/b/raw 200\nshop GET /u/7/ 404\nshop DELETE /u/7 405\nshop GET /u/settings 200",
     )
-    .check(expect![[r#"
+    .check(expect![[r"
         shop GET /files/{path:.+}/raw x1
         shop GET /u/{id:\d+} x1 ErrorOnly
         shop GET /u/{name} x1
         unmatched shop DELETE /u/7 no-such-endpoint x1
         set aside no-such-endpoint x1
-    "#]]);
+    "]]);
 }
 
 #[test]

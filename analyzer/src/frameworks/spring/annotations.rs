@@ -27,6 +27,12 @@ pub(super) const MAPPING: Family = &[
 pub(super) const CONTROLLER: Family = &[
     "org.springframework.stereotype.Controller",
     "org.springframework.web.bind.annotation.RestController",
+    REPOSITORY_CONTROLLER[0],
+    REPOSITORY_CONTROLLER[1],
+];
+pub(super) const REPOSITORY_CONTROLLER: Family = &[
+    "org.springframework.data.rest.webmvc.RepositoryRestController",
+    "org.springframework.data.rest.webmvc.BasePathAwareController",
 ];
 pub(super) const COMPONENT: Family = &[
     "org.springframework.stereotype.Component",
@@ -181,8 +187,14 @@ impl<'i> Use<'i> {
             family.iter().find(|known| index.means(self.scope, &self.annotation.name, known))?;
         // `@GetMapping` hands its attributes on to `@RequestMapping`, so an alias may aim at either.
         let is_meant = |target: &str| family.iter().any(|known| simple_name(known) == target);
-        let canonical =
-            |name| if family == MAPPING && matches!(name, "value" | "url") { "path" } else { name };
+        let canonical = |name| {
+            if [MAPPING, REPOSITORY_CONTROLLER].contains(&family) && matches!(name, "value" | "url")
+            {
+                "path"
+            } else {
+                name
+            }
+        };
         let attributes =
             self.attributes(is_meant).map(|(name, value)| (canonical(name), value)).collect();
         Some(Merged { name: simple_name(name), line: self.line, attributes })

@@ -4,13 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use model::Warning;
 
-use super::{
-    annotations::{
-        self, APPLICATION, AUTO_CONFIGURATION, COMPONENT_SCAN, Family, PROPERTY_SOURCE, ZUUL,
-    },
-    controllers::Controller,
+use super::annotations::{
+    self, APPLICATION, AUTO_CONFIGURATION, COMPONENT_SCAN, Family, PROPERTY_SOURCE, ZUUL,
 };
 use crate::{
+    frameworks::provider::Provider,
     index::{Index, TypeId},
     lang::{Expression, TypeKind},
     project::ModuleId,
@@ -19,16 +17,18 @@ use crate::{
 /// A module that is a service.
 pub(super) struct Application<'c> {
     pub(super) module: ModuleId,
-    pub(super) controllers: Vec<&'c Controller>,
+    pub(super) providers: Vec<&'c Provider>,
     /// The locations that `@PropertySource` names.
     pub(super) property_sources: Vec<String>,
     pub(super) enables_zuul: bool,
 }
 
+/// `standalone` are the modules that run without Spring Boot, and serve all that they depend on.
 pub(super) fn find<'c>(
     index: &Index<'_>,
     types: &[TypeId],
-    controllers: &'c [Controller],
+    providers: &'c [Provider],
+    standalone: &[ModuleId],
     notices: &mut Vec<Warning>,
 ) -> Vec<Application<'c>> {
     let modules = &index.project.modules;
@@ -43,11 +43,17 @@ pub(super) fn find<'c>(
     for &id in types.iter().filter(|id| is_main_class(index, **id)) {
         scanned.entry(index.module_of(id)).or_default().extend(scanned_packages(index, id));
     }
+    for module in standalone {
+        let is_used = scanned.keys().any(|user| modules[*user].classpath.contains(module));
+        if !is_used {
+            scanned.insert(*module, vec![String::new()]);
+        }
+    }
 
     let mut services: BTreeSet<_> = scanned.keys().copied().collect();
     let used: BTreeSet<_> =
         services.iter().flat_map(|module| &modules[*module].classpath).collect();
-    for module in controllers.iter().map(|controller| index.module_of(controller.id)) {
+    for module in providers.iter().map(|provider| index.module_of(provider.id)) {
         if !used.contains(&module) && services.insert(module) && !scanned.is_empty() {
             let label = modules[module].label();
             notices.push(Warning::new(
@@ -60,21 +66,21 @@ pub(super) fn find<'c>(
 
     let application = |module: ModuleId| {
         let on_classpath = |id: TypeId| modules[module].classpath.contains(&index.module_of(id));
-        let serves = |controller: &&Controller| {
-            let home = index.module_of(controller.id);
-            let name = &index.get(controller.id).qualified_name;
+        let serves = |provider: &&Provider| {
+            let home = index.module_of(provider.id);
+            let name = &index.get(provider.id).qualified_name;
             let scans =
                 |package: &String| package.is_empty() || name.starts_with(&format!("{package}."));
             // One application often depends on another just for its data types.
             let borrows =
                 |packages: &Vec<String>| !scanned.contains_key(&home) || packages.iter().any(scans);
             home == module
-                || (on_classpath(controller.id) && scanned.get(&module).is_some_and(borrows))
+                || (on_classpath(provider.id) && scanned.get(&module).is_some_and(borrows))
         };
         let sources = property_sources.iter().filter(|(id, _)| on_classpath(*id));
         Application {
             module,
-            controllers: controllers.iter().filter(serves).collect(),
+            providers: providers.iter().filter(serves).collect(),
             property_sources: sources
                 .flat_map(|(_, source)| source.texts(index, &["value"]))
                 .flatten()

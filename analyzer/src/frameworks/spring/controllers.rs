@@ -2,98 +2,100 @@
 
 use std::collections::BTreeSet;
 
-use model::{Handler, Method, Unresolved};
+use model::Handler;
 
 use super::{
-    annotations::{self, BEAN, COMPONENT, CONTROLLER, FEIGN_CLIENT, Family, IMPORT, MAPPING},
+    annotations::{
+        self, BEAN, COMPONENT, CONTROLLER, FEIGN_CLIENT, Family, IMPORT, MAPPING,
+        REPOSITORY_CONTROLLER,
+    },
     mapping::Mapping,
     parameters,
 };
 use crate::{
-    frameworks::Place,
+    frameworks::{
+        Place,
+        marks::Marks,
+        provider::{self, Kind, Provider, Route},
+        statuses,
+    },
     index::{Declaration, Hierarchy, Index, TypeId},
     lang::{Expression, TypeKind},
 };
 
-/// A concrete class that serves requests.
-pub(super) struct Controller {
-    pub(super) id: TypeId,
-    pub(super) routes: Vec<Route>,
-    pub(super) unresolved: Vec<Unresolved>,
+/// The controller that a type is, if it is one.
+pub(super) fn read(
+    index: &Index<'_>,
+    id: TypeId,
+    registered: &BTreeSet<TypeId>,
+) -> Option<Provider> {
+    let hierarchy = Hierarchy::of(index, id);
+    if index.get(id).kind != TypeKind::Class || !is_controller(index, id, &hierarchy, registered) {
+        return None;
+    }
+    let nearest =
+        |family| hierarchy.types().find_map(|owner| annotations::on_type(index, owner, family));
+    let under_repositories = nearest(REPOSITORY_CONTROLLER);
+    let kind =
+        if under_repositories.is_some() { Kind::RepositoryController } else { Kind::Controller };
+    let class = nearest(MAPPING).or(under_repositories);
+    let class = class.map(|merged| Mapping::read(index, &merged)).unwrap_or_default();
+    let marks = Marks::of_class(index, id);
+    let mut controller = Provider::new(id, kind);
+    for method in hierarchy.methods() {
+        add_route(
+            index,
+            &mut controller,
+            &class,
+            &marks,
+            hierarchy.implementation(&method),
+            &method,
+        );
+    }
+    Some(controller)
 }
 
-/// A handler method with its mapping. Its paths may still hold placeholders.
-pub(super) struct Route {
-    /// The method's mapping annotation.
-    pub(super) place: Place,
-    pub(super) prefixes: Vec<String>,
-    pub(super) paths: Vec<String>,
-    pub(super) methods: Vec<Method>,
-    pub(super) handler: Handler,
-}
-
-impl Controller {
-    /// The controller that a type is, if it is one.
-    pub(super) fn read(
-        index: &Index<'_>,
-        id: TypeId,
-        registered: &BTreeSet<TypeId>,
-    ) -> Option<Self> {
-        let hierarchy = Hierarchy::of(index, id);
-        if index.get(id).kind != TypeKind::Class
-            || !is_controller(index, id, &hierarchy, registered)
-        {
-            return None;
-        }
-        let mut controller = Self { id, routes: Vec::new(), unresolved: Vec::new() };
-        let class = hierarchy.types().find_map(|owner| annotations::on_type(index, owner, MAPPING));
-        let class = class.map(|merged| Mapping::read(index, &merged)).unwrap_or_default();
-        for method in hierarchy.methods() {
-            controller.add_route(index, &class, hierarchy.implementation(&method), &method);
-        }
-        Some(controller)
-    }
-
-    fn add_route(
-        &mut self,
-        index: &Index<'_>,
-        class: &Mapping,
-        implementation: Declaration<'_>,
-        method: &[Declaration<'_>],
-    ) {
-        let Some((place, own)) = nearest_mapping(index, method) else { return };
-        let (declared, function) = (index.get(self.id), implementation.function);
-        let mut report = |reason: String| {
-            let reason = format!("{}.{}: {reason}", declared.name, function.name);
-            self.unresolved.push(place.unresolved(index, "unresolved-constant", reason));
-        };
-        let [prefixes, paths] = [class, &own].map(|mapping| {
-            let known = mapping
-                .paths
-                .iter()
-                .filter_map(|path| path.as_ref().map_err(|error| report(error.to_string())).ok());
-            known.cloned().collect()
-        });
-        let methods = match own.methods_under(class) {
-            Ok(methods) => methods,
-            Err(name) => return report(format!("`{name}` is not an HTTP method")),
-        };
-        let handler = Handler {
-            class: declared.qualified_name.clone(),
-            method: function.name.clone(),
-            file: index.source(implementation.owner.file).name.clone(),
-            line: function.line,
-            end_line: function.end_line,
-            parameters: parameters::read(index, implementation, method),
-            returns: function
-                .returns
-                .as_ref()
-                .map(|used| implementation.actual_type(used).name.text),
-            conditions: own.conditions_under(class),
-            ..Handler::default()
-        };
-        self.routes.push(Route { place, prefixes, paths, methods, handler });
-    }
+fn add_route(
+    index: &Index<'_>,
+    controller: &mut Provider,
+    class: &Mapping,
+    marks: &Marks,
+    implementation: Declaration<'_>,
+    method: &[Declaration<'_>],
+) {
+    let Some((place, own)) = nearest_mapping(index, method) else { return };
+    let id = controller.id;
+    let mut report = |reason: String| {
+        let reason = format!("{}.{}: {reason}", index.get(id).name, implementation.function.name);
+        controller.unresolved.push(place.unresolved(index, "unresolved-constant", reason));
+    };
+    let [prefixes, paths] = [class, &own].map(|mapping| {
+        let known = mapping
+            .paths
+            .iter()
+            .filter_map(|path| path.as_ref().map_err(|error| report(error.to_string())).ok());
+        known.cloned().collect()
+    });
+    let methods = match own.methods_under(class) {
+        Ok(methods) => methods,
+        Err(name) => return report(format!("`{name}` is not an HTTP method")),
+    };
+    let handler = Handler {
+        parameters: parameters::read(index, implementation, method),
+        conditions: own.conditions_under(class),
+        statuses: statuses::of_method(index, id, implementation, method, 200),
+        ..provider::handler(index, id, implementation)
+    };
+    let marks = marks.with_method(index, method);
+    controller.routes.push(Route {
+        place,
+        prefixes,
+        paths,
+        methods,
+        handler,
+        marks,
+        precedence: 0,
+    });
 }
 
 /// The nearest declaration with a mapping wins whole.

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use model::{Inventory, Warning};
+use model::{Inventory, Method, Warning};
 
 use super::{
     annotations::{self, CONTROLLER, FEIGN_CLIENT, MAPPING},
-    controllers::{self, Controller},
+    controllers,
 };
 use crate::{
-    frameworks::Place,
+    frameworks::{
+        Place,
+        provider::{Kind, Provider},
+    },
     index::{Declaration, Hierarchy, Index, TypeId},
     lang::{TypeKind, simple_name},
     project::FileId,
@@ -23,14 +26,16 @@ const PLATFORM_TYPES: [&str; 7] =
 pub(super) fn report(
     index: &Index<'_>,
     types: &[TypeId],
-    controllers: &[Controller],
+    providers: &[Provider],
     inventory: &mut Inventory,
 ) {
     let mut served = BTreeSet::new();
-    for controller in controllers {
-        let hierarchy = Hierarchy::of(index, controller.id);
-        inventory.unresolved.extend(controller.unresolved.iter().cloned());
-        missing_supertypes(index, controller, &hierarchy, inventory);
+    for provider in providers {
+        let hierarchy = Hierarchy::of(index, provider.id);
+        inventory.unresolved.extend(provider.unresolved.iter().cloned());
+        if provider.kind != Kind::Router {
+            missing_supertypes(index, provider, &hierarchy, inventory);
+        }
         served.extend(hierarchy.types());
     }
     for id in types.iter().filter(|id| !served.contains(id)) {
@@ -47,7 +52,7 @@ pub(super) fn report(
 /// A supertype in a jar, or one that the build generates, may hold mappings.
 fn missing_supertypes(
     index: &Index<'_>,
-    controller: &Controller,
+    controller: &Provider,
     hierarchy: &Hierarchy<'_>,
     inventory: &mut Inventory,
 ) {
@@ -76,6 +81,9 @@ fn missing_supertypes(
         topmost.annotations.iter().any(|one| one.name == "Override")
             && !matches!(topmost.name.as_str(), "toString" | "equals" | "hashCode")
             && controllers::nearest_mapping(index, method).is_none()
+            && !controller.routes.iter().any(|route| {
+                route.handler.method == topmost.name && controller.kind == Kind::Resource
+            })
     };
     if controller.routes.is_empty() || hierarchy.methods().iter().any(overrides_unseen) {
         let reason = format!("{cause}, so the mappings declared there are unknown");
@@ -132,6 +140,8 @@ fn damage(index: &Index<'_>, file: FileId, inventory: &mut Inventory) {
     let Some(damage) = &index.unit(file).damage else { return };
     let is_web = |name: &str| {
         MAPPING.iter().chain(CONTROLLER).any(|known| simple_name(known) == simple_name(name))
+            || name == "Path"
+            || Method::parse(name).is_some()
     };
     let lost: Vec<_> = damage.stray_annotations.iter().filter(|(name, _)| is_web(name)).collect();
     for (name, line) in &lost {

@@ -31,18 +31,29 @@ impl PathError {
     }
 }
 
-/// Every prefix with every path.
+/// Every prefix with every path, under the application's `base` for them.
 pub(super) fn patterns(
+    base: &str,
     prefixes: &[String],
     paths: &[String],
     config: &Config,
 ) -> Vec<Result<Pattern, PathError>> {
-    let pattern = |prefix, path| {
-        let joined = join(&fill(prefix, config)?, &fill(path, config)?);
-        let template = PathTemplate::parse(&joined)?;
-        Ok(Pattern { trailing_slash: joined.ends_with('/') && template.as_str() != "/", template })
-    };
-    prefixes.iter().flat_map(|prefix| paths.iter().map(move |path| pattern(prefix, path))).collect()
+    prefixes
+        .iter()
+        .flat_map(|prefix| paths.iter().map(move |path| pattern(base, prefix, path, config)))
+        .collect()
+}
+
+pub(super) fn pattern(
+    base: &str,
+    prefix: &str,
+    path: &str,
+    config: &Config,
+) -> Result<Pattern, PathError> {
+    let own = join(&fill(prefix, config)?, &fill(path, config)?);
+    let joined = join(&fill(base, config)?, &own);
+    let template = PathTemplate::parse(&joined)?;
+    Ok(Pattern { trailing_slash: joined.ends_with('/') && template.as_str() != "/", template })
 }
 
 fn fill(path: &str, config: &Config) -> Result<String, PathError> {

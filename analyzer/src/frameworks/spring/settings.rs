@@ -3,7 +3,10 @@
 use model::{Inventory, Service, Warning};
 
 use super::applications::Application;
-use crate::project::{Config, Module, Project, name_of};
+use crate::{
+    frameworks::jax_rs::settings::is_quarkus,
+    project::{Config, Module, ModuleId, Project, name_of},
+};
 
 /// Where the generations of Spring Cloud Gateway keep their routes.
 const GATEWAY_KEYS: [&str; 4] = [
@@ -14,6 +17,7 @@ const GATEWAY_KEYS: [&str; 4] = [
 ];
 const GATEWAY_ARTIFACTS: [&str; 2] =
     ["spring-cloud-starter-gateway", "spring-cloud-gateway-server"];
+const REACTIVE_BASE_PATH: &str = "spring.webflux.base-path";
 
 pub(super) fn service(
     project: &Project,
@@ -23,11 +27,9 @@ pub(super) fn service(
 ) -> Service {
     let module = &project.modules[application.module];
     let name = name(module, config, &mut inventory.notices);
-    let artifacts: Vec<_> =
-        module.classpath.iter().flat_map(|id| project.modules[*id].artifacts()).collect();
     let mut base_path = String::new();
-    for keys in base_path_keys(module, &artifacts, config) {
-        match keys.iter().find_map(|key| Some((key, config.get(key)?))) {
+    for keys in base_path_keys(project, application.module, config) {
+        match keys.iter().find_map(|key| Some((key, config.get_profiled(key)?))) {
             Some((_, Ok(path))) => base_path += &prefix(&path),
             Some((key, Err(error))) => inventory.warnings.push(Warning::new(
                 "unresolved-base-path",
@@ -51,7 +53,10 @@ pub(super) fn service(
 
 fn name(module: &Module, config: &Config, notices: &mut Vec<Warning>) -> String {
     let folder = name_of(&module.path);
-    match config.get("spring.application.name") {
+    match config
+        .get("spring.application.name")
+        .or_else(|| config.get_profiled("quarkus.application.name"))
+    {
         Some(Ok(name)) if !name.trim().is_empty() => return name.trim().to_owned(),
         Some(Err(error)) => notices.push(Warning::new(
             "unresolved-service-name",
@@ -70,32 +75,37 @@ fn name(module: &Module, config: &Config, notices: &mut Vec<Warning>) -> String 
 
 /// For each part of the base path, the keys that may hold it.
 fn base_path_keys(
-    module: &Module,
-    artifacts: &[&str],
+    project: &Project,
+    module: ModuleId,
     config: &Config,
 ) -> Vec<&'static [&'static str]> {
     const CONTEXT: [&str; 2] = ["server.servlet.context-path", "server.context-path"];
     const SERVLET: [&str; 3] =
         ["spring.mvc.servlet.path", "server.servlet.path", "server.servlet-path"];
-    const REACTIVE: [&str; 1] = ["spring.webflux.base-path"];
+    match project.modules[module].build.boot {
+        _ if is_quarkus(&project.modules[module]) => vec![&["quarkus.http.root-path"]],
+        _ if is_reactive(project, module, config) => vec![&[REACTIVE_BASE_PATH]],
+        // Later versions ignore the keys of Spring Boot 1.
+        Some(2..) => vec![&CONTEXT[..1], &SERVLET[..2]],
+        _ => vec![&CONTEXT, &SERVLET],
+    }
+}
+
+pub(super) fn is_reactive(project: &Project, module: ModuleId, config: &Config) -> bool {
+    let classpath = project.modules[module].classpath.iter();
+    let artifacts: Vec<_> = classpath.flat_map(|id| project.modules[*id].artifacts()).collect();
     let uses = |endings: &[&str]| {
         artifacts.iter().any(|name| endings.iter().any(|ending| name.ends_with(ending)))
     };
-    let is_reactive = if config.get("spring.main.web-application-type").is_some() {
+    if config.get("spring.main.web-application-type").is_some() {
         config.is("spring.main.web-application-type", "reactive")
     } else {
         // With both stacks on the classpath, Spring Boot starts the servlet one. With neither in
         // sight, the keys that are set tell.
         !uses(&["starter-web", "webmvc", "gateway-mvc"])
             && (uses(&["starter-gateway"])
-                || config.get(REACTIVE[0]).is_some()
+                || config.get(REACTIVE_BASE_PATH).is_some()
                 || uses(&["starter-webflux"]))
-    };
-    match module.build.boot {
-        _ if is_reactive => vec![&REACTIVE],
-        // Later versions ignore the keys of Spring Boot 1.
-        Some(2..) => vec![&CONTEXT[..1], &SERVLET[..2]],
-        _ => vec![&CONTEXT, &SERVLET],
     }
 }
 

@@ -13,14 +13,14 @@ impl Reader<'_> {
     /// A text, or the sum of a template's parts, which starts with a text.
     pub(super) fn string(&self, node: Node<'_>, depth: usize) -> Option<Code> {
         let written = source(node, self.text);
-        let quoted = written.trim_start_matches('$');
-        let is_raw = quoted.starts_with(r#"""""#);
+        let delimited = written.trim_start_matches('$');
+        let is_raw = delimited.starts_with(r#"""""#);
         let quotes = if is_raw { 3 } else { 1 };
         let literal = |start, end| {
             let text: &str = self.text.get(start..end)?;
             Some(Code::Text(if is_raw { text.to_owned() } else { unescape(text)? }))
         };
-        let mut start = node.end_byte() - quoted.len() + quotes;
+        let mut start = node.end_byte() - delimited.len() + quotes;
         let mut parts = Vec::new();
         for part in children(node) {
             match part.kind() {

@@ -17,6 +17,10 @@ static ONE_LINE_BODY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)(?-u:\b)(?:class|interface|object) [^\n{]*\{.*[^{;\s] \}$")
         .expect("the pattern is valid")
 });
+static OPENS_WITH_BRACKET: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"([)}])((?:\n[ \t]*(?://[^\n]*)?)*\n)[ \t]([ \t]*\()")
+        .expect("the pattern is valid")
+});
 
 /// Puts all that follows the imports into a class. At the top level the grammar also allows
 /// statements, and may take an annotated class for an expression without reporting an error.
@@ -29,12 +33,14 @@ pub(super) fn wrap(text: &str) -> String {
     format!("{header}class File {{ {rest}\n}}\n")
 }
 
-/// Parses a copy with repairs that move no byte, so that nodes can be read from `text` itself.
+/// Parses a copy with repairs that move no token, so that nodes can be read from `text` itself.
 pub(super) fn parse(text: &str) -> Tree {
     // The grammar has no empty array literal, and wants a line break or `;` after every member.
     let repaired = text.replace("= []", "= __").replace("=[]", "=__");
     let repaired = ONE_LINE_BODY.replace_all(&repaired, |line: &Captures<'_>| {
         line[0].replace("{ }", "{} ").replace("; }", ";} ").replace(" }", ";}")
     });
+    // It also takes a statement that opens with a bracket for arguments to the line before.
+    let repaired = OPENS_WITH_BRACKET.replace_all(&repaired, "$1;$2$3");
     tree::parse(&tree_sitter_kotlin_sg::LANGUAGE.into(), &repaired)
 }

@@ -1,0 +1,55 @@
+//! The default path of an entity, by the anglicised plurals of the inflector that Data REST uses.
+
+/// Endings and what replaces them. The first that fits wins.
+const ENDINGS: [(&str, &str); 23] = [
+    ("child", "children"),
+    ("human", "humans"),
+    ("man", "men"),
+    ("mouse", "mice"),
+    ("tooth", "teeth"),
+    ("foot", "feet"),
+    ("goose", "geese"),
+    ("sis", "ses"),
+    ("xis", "xes"),
+    ("criterion", "criteria"),
+    ("datum", "data"),
+    ("quiz", "quizzes"),
+    ("alf", "alves"),
+    ("elf", "elves"),
+    ("olf", "olves"),
+    ("leaf", "leaves"),
+    ("arf", "arves"),
+    ("nife", "nives"),
+    ("life", "lives"),
+    ("wife", "wives"),
+    ("photo", "photos"),
+    ("piano", "pianos"),
+    ("casino", "casinos"),
+];
+const UNCHANGED: [&str; 7] = ["fish", "sheep", "deer", "series", "species", "news", "chassis"];
+
+pub(super) fn plural(entity: &str) -> String {
+    let mut letters = entity.chars();
+    let word: String =
+        letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect();
+    let lower = word.to_ascii_lowercase();
+    if UNCHANGED.iter().any(|ending| lower.ends_with(ending)) {
+        return word;
+    }
+    if let Some((ending, new)) = ENDINGS.iter().find(|(ending, _)| lower.ends_with(ending)) {
+        // The first letter of the ending keeps its case.
+        return format!("{}{}", &word[..=word.len() - ending.len()], &new[1..]);
+    }
+    let follows_consonant = |last| {
+        lower.strip_suffix(last).is_some_and(|stem| !stem.ends_with(['a', 'e', 'i', 'o', 'u']))
+    };
+    if follows_consonant('y') {
+        format!("{}ies", &word[..word.len() - 1])
+    } else if follows_consonant('o')
+        || ["s", "x", "z", "ch", "sh"].iter().any(|end| lower.ends_with(end))
+    {
+        word + "es"
+    } else {
+        word + "s"
+    }
+}
