@@ -1,5 +1,6 @@
 //! JAX-RS resources, as Jersey and Quarkus serve them.
 
+mod generated;
 mod parameters;
 pub(super) mod settings;
 
@@ -28,7 +29,9 @@ const MAX_SUB_RESOURCES: usize = 2_000;
 pub(super) fn relevant_types(index: &Index<'_>) -> Vec<TypeId> {
     let has_path =
         |id| Hierarchy::of(index, id).types().any(|one| class_path(index, one).is_some());
-    index.types_in_rounds(vec![SIGN], has_path)
+    let mut words = generated::interface_names(index);
+    words.push(SIGN);
+    index.types_in_rounds(words, has_path)
 }
 
 pub(super) fn resources(index: &Index<'_>, types: &[TypeId]) -> Vec<Provider> {
@@ -40,8 +43,14 @@ fn resource(index: &Index<'_>, id: TypeId) -> Option<Provider> {
         return None;
     }
     // The specification does not inherit a class's path, but Jersey and Quarkus do.
-    let (owner, annotation) =
-        Hierarchy::of(index, id).types().find_map(|one| Some((one, class_path(index, one)?)))?;
+    let hierarchy = Hierarchy::of(index, id);
+    let Some((owner, annotation)) =
+        hierarchy.types().find_map(|one| Some((one, class_path(index, one)?)))
+    else {
+        // With no routes, it is listed as inheriting from what was not scanned.
+        return generated::is_implemented(index, id, &hierarchy)
+            .then(|| Provider::new(id, Kind::Resource));
+    };
     let marks = Marks::of_class(index, id);
     let provider = Provider::new(id, Kind::Resource);
     let mut reader = Reader { index, provider, root: String::new(), open: Vec::new(), visits: 0 };

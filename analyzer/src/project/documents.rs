@@ -21,7 +21,8 @@ pub(super) fn read(
     path: &Path,
     tokens: &BTreeMap<String, String>,
 ) -> Result<Vec<Document>, Box<dyn Error>> {
-    let text = read_text(path)?;
+    // A build that expands `${…}` in resources unescapes the ones that are meant for Spring.
+    let text = read_text(path)?.replace("\\${", "${");
     // YAML lets no value start with `@`. As a placeholder, an unknown token parses, and is
     // reported only if something needs its value.
     let text = BUILD_TOKEN.replace_all(&text, |token: &Captures<'_>| {

@@ -192,3 +192,19 @@ package shop.admin;
         "]],
     );
 }
+
+#[test]
+fn a_placeholder_that_is_escaped_for_the_build_is_springs() {
+    check(
+        r#"
+//- shop/src/main/resources/application.yml
+root: /api
+orders: "\${root}/orders"
+//- shop/src/main/java/A.java
+@RestController class A { @GetMapping("${orders}") void get() {} }
+"#,
+        &expect![[r"
+            shop GET /api/orders A.java:1
+        "]],
+    );
+}

@@ -70,3 +70,21 @@ class Heroes {
     assert_eq!(endpoint.path.as_str(), "/rest/heroes/{id}");
     assert_eq!(endpoint.handlers[0].parameters[0].type_name, "Long");
 }
+
+#[test]
+fn a_resource_whose_interface_is_generated_is_listed() {
+    check(
+        r"
+//- app/pom.xml
+POM(app, quarkus-rest)
+//- app/src/main/java/Heroes.java
+import app.generated.HeroesResource;
+class Heroes implements HeroesResource { @Override public String all() {} }
+class Task implements Runnable { @Override public void run() {} }
+",
+        &expect![[r"
+            unresolved missing-supertype Heroes.java:2
+            warning no-endpoints
+        "]],
+    );
+}
