@@ -76,3 +76,25 @@ fn a_broken_record_is_named_by_its_line() {
     let error = read_text(&format!("{}\n{{\"other\":1}}", stored_span(1))).remove(0);
     assert!(error.starts_with("broken-traces: t.json, line 2 "), "{error}");
 }
+
+#[test]
+fn only_a_sampler_that_drops_traces_gives_a_warning() {
+    for (tags, drops) in [
+        (json!({ "sampler@type": "probabilistic", "sampler@param": 0.001 }), true),
+        (json!({ "sampler@type": "probabilistic", "sampler@param": 1 }), false),
+        (json!({ "sampler@type": "const", "sampler@param": true }), false),
+        (json!({ "sampler@type": "ratelimiting", "sampler@param": 2 }), true),
+        (json!({ "w3c@tracestate": "a=b,ot=rv:1;th:8" }), true),
+        (json!({ "w3c@tracestate": "ot=th:0" }), false),
+        (json!({ "SampleRate": 10 }), true),
+        (json!({ "SampleRate": 1 }), false),
+    ] {
+        let mut span = stored_span(1);
+        span["tag"] = tags;
+        assert_eq!(
+            read_text(&span.to_string()).contains(&"sampled-traces".into()),
+            drops,
+            "{span}"
+        );
+    }
+}

@@ -1,9 +1,12 @@
 //! Sources in, spans or a message out.
 
 mod files;
+mod limits;
 mod otlp;
 mod skywalking;
 mod store;
+mod table;
+mod zipkin;
 
 use std::time::Duration;
 

@@ -58,3 +58,17 @@ fn segments_link_to_their_callers_and_replace_rows() {
         ["Client orders /a/7", "Server stock GET /a/{id} orders < Client orders /a/7", "rollup"]
     );
 }
+
+#[test]
+fn a_graphql_answer_needs_few_fields_and_must_be_whole() {
+    let span = |kind, name| json!({ "segmentId": "s", "serviceCode": "web", "type": kind, "endpointName": name });
+    let trace = json!({ "spans": [span("Exit", "/b"), span("Entry", "GET:/a")] });
+    for answer in [&trace, &json!({ "data": { "queryTraces": { "traces": [trace] } } })] {
+        let lines = read_text(&answer.to_string());
+        assert_eq!(lines, ["Client web /b < Server web GET /a", "Server web GET /a"]);
+    }
+    let failed = json!({ "data": { "trace": trace }, "errors": [{ "message": "timeout" }] });
+    assert!(read_text(&failed.to_string())[0].contains("it is incomplete"));
+    let untyped = trace.to_string().replace("\"type\"", "\"other\"");
+    assert!(read_text(&untyped)[0].ends_with("missing field `type`"));
+}

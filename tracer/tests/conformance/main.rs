@@ -1,0 +1,120 @@
+//! One run, written in every file format, must give the same spans.
+//!
+//! Each format meets every case.
+
+mod run;
+mod writers;
+
+use std::{io::Write, time::Duration};
+
+use flate2::{Compression, write::GzEncoder};
+use model::{Diagnostic, Reason, Span, SpanId, SpanSink};
+use run::{EXPECTED, RUN, Recorded};
+use tracer::{ReadOptions, Source};
+
+macro_rules! conformance {
+    ($($format:ident),* $(,)?) => {$(
+        mod $format {
+            #[test]
+            fn gives_the_run_in_any_packing() {
+                super::gives_the_run_in_any_packing(super::writers::$format);
+            }
+
+            #[test]
+            fn is_never_silently_cut_short() {
+                super::is_never_silently_cut_short(super::writers::$format);
+            }
+        }
+    )*};
+}
+
+conformance!(
+    otlp_json_lines,
+    otlp_in_a_log,
+    otlp_protobuf,
+    otlp_exported_protobuf,
+    otlp_exported_zstd_json,
+    jaeger_export,
+    jaeger_search_reply,
+    zipkin_v2,
+    zipkin_v1,
+    zipkin_hit_lines,
+    data_prepper_bulk,
+    data_prepper_otel,
+    skywalking_segments,
+    skywalking_stored,
+    skywalking_graphql,
+    csv,
+);
+
+type Writer = fn(&[Recorded]) -> Vec<u8>;
+
+fn gives_the_run_in_any_packing(write: Writer) {
+    let plain = write(&RUN);
+    let (front, back) = plain.split_at(plain.len() / 2);
+    let zstd = |bytes| zstd::encode_all(bytes, 1).unwrap();
+    // Appending to a packed file adds a member or a frame.
+    for file in [&plain, &[gzip(front), gzip(back)].concat(), &[zstd(front), zstd(back)].concat()] {
+        assert_eq!(read(file).unwrap(), EXPECTED);
+    }
+}
+
+fn is_never_silently_cut_short(write: Writer) {
+    let plain = write(&RUN);
+    let packed = gzip(&plain);
+    for file in [&plain[..plain.len() - 40], &packed[..packed.len() - 1]] {
+        let finding = read(file).unwrap_err();
+        assert!(
+            ["cut-off-traces", "torn-last-line", "broken-traces"].contains(&&*finding),
+            "{finding}"
+        );
+    }
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// A line for each span in the order of their starts, or the slug of an error or a warning.
+fn read(bytes: &[u8]) -> Result<Vec<String>, String> {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    let options = ReadOptions { filters: vec![("env".into(), "qa".into())], ..Default::default() };
+    let mut sinks = [Seen::default(), Seen::default()];
+    let reading = tracer::read(&[Source::Path(file.path().into())], &options, &mut sinks, &|_| {});
+    if let Some(warning) = reading.map_err(|error| error.code())?.warnings.pop() {
+        return Err(warning.code);
+    }
+    let mut spans: Vec<_> = sinks.into_iter().flat_map(|sink| sink.0).collect();
+    spans.sort();
+    // Formats spell ids differently, so a parent is shown by its position.
+    let position = |id| spans.iter().position(|(_, other, _)| Some(*other) == id);
+    Ok(spans
+        .iter()
+        .map(|(line, _, parent)| format!("{line} under {:?}", position(*parent)))
+        .collect())
+}
+
+#[derive(Default)]
+struct Seen(Vec<(String, SpanId, Option<SpanId>)>);
+
+impl SpanSink for Seen {
+    fn span(&mut self, span: &Span<'_>) {
+        let Span { trace, service, kind, status, error, selected, .. } = span;
+        let words = [span.method, span.route, span.target, span.test].map(|it| it.unwrap_or("-"));
+        let (start, words, status) = (span.start.unwrap(), words.join(" "), status.unwrap());
+        let line =
+            format!("{start} {trace} {service} {kind:?} {words} {status} {error} {selected}");
+        self.0.push((line, span.id, span.parent));
+    }
+
+    fn tally(&mut self, _: &Span<'_>, _: Duration) {
+        unreachable!("the run has no counts");
+    }
+
+    fn set_aside(&mut self, _: Reason) {
+        unreachable!("the run has no summaries");
+    }
+}
