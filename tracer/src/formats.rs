@@ -17,8 +17,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 pub(crate) use envelope::{Envelope, SavedPages, SearchReply};
-use json::{Flaw, Keys};
+use json::{Fields, Flaw, Keys};
 pub(crate) use row::Columns;
+pub(crate) use sampled::Sampled;
 pub(crate) use skywalking::relation::{HeldBack, bucket_period, bucket_zone, minute_buckets};
 use skywalking::{graphql, relation, segment};
 
@@ -68,6 +69,7 @@ pub(crate) struct Decoder<'a> {
     /// The zone of the current records' time buckets, if it is known.
     pub(crate) zone: Option<TimeZone>,
     pub(crate) held_back: HeldBack,
+    pub(crate) sampled: Sampled,
 }
 
 #[derive(Deserialize)]
@@ -78,7 +80,8 @@ struct Hit<'a> {
 
 impl<'a> Decoder<'a> {
     pub(crate) fn new(sink: &'a mut dyn SpanSink, options: &'a ReadOptions) -> Self {
-        Self { sink, options, last: None, zone: None, held_back: HeldBack::default() }
+        let (held_back, sampled) = Default::default();
+        Self { sink, options, last: None, zone: None, held_back, sampled }
     }
 
     pub(crate) fn decode(&mut self, encoding: &Encoding, record: &[u8]) -> Result<Outcome, Flaw> {
@@ -112,9 +115,15 @@ impl<'a> Decoder<'a> {
             return Err(Flaw::new("this is a store's error reply, not the traces"));
         }
         let is_action = keys.are(&["index"]) || keys.are(&["create"]);
-        let is_spanless = keys.are_among(&["resource", "schemaUrl"])
-            || keys.any(&["resourceMetrics", "resourceLogs", "scopeMetrics", "scopeLogs"]);
-        Ok(if is_action || is_spanless { Outcome::Filler } else { Outcome::Unknown })
+        let is_other_signal =
+            keys.any(&["resourceMetrics", "resourceLogs", "scopeMetrics", "scopeLogs"]);
+        // Only a whole record is known to have no spans after these keys.
+        let is_spanless = keys.are_among(&["resource", "schemaUrl"]);
+        if is_spanless && let Err(flaw) = json::parse::<Fields<'_>>(text) {
+            return if keys.has("resource") { Err(flaw) } else { Ok(Outcome::Unknown) };
+        }
+        let is_filler = is_action || is_other_signal || is_spanless;
+        Ok(if is_filler { Outcome::Filler } else { Outcome::Unknown })
     }
 
     /// Gives the sink a span, of which the format has set what it has fields for.
@@ -123,7 +132,7 @@ impl<'a> Decoder<'a> {
         if let Some(sign) = attributes.sampling() {
             let times = self.options.range.zip(span.start);
             if span.selected && times.is_none_or(|(range, start)| range.contains(start)) {
-                self.held_back.sampled.add(span.service, sign);
+                self.sampled.add(span.service, sign);
             }
         }
         self.sink.span(&span);

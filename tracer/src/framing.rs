@@ -41,9 +41,9 @@ pub(crate) fn frame_file(file: impl Read, receiver: &mut dyn Receiver) -> Result
         (None | Some(b'{'), _) | (Some(b'['), None | Some(b'{' | b'[' | b']')) => {
             json::frame(&mut text, receiver)
         }
-        _ if head.contains(&0) => Err(Fault::Foreign),
         _ => match table::separator(&head) {
             Some(separator) => table::frame(text, separator, receiver),
+            None if head.contains(&0) => Err(Fault::Foreign),
             None => log::frame(text, receiver),
         },
     }
@@ -165,7 +165,9 @@ impl Fault {
                 _ => Error::Unreadable { name, cause },
             },
             Self::Foreign => {
-                Error::UnknownFormat { name, cause: "is of no known trace format".to_owned() }
+                let cause = "is of no known trace format: it does not begin as JSON or OTLP's protobuf, \
+                             and has no CSV header with an id, a service and a name";
+                Error::UnknownFormat { name, cause: cause.to_owned() }
             }
             Self::OverLimit(place, cause) => {
                 Error::OverLimit { name, cause: format!("the record at {place} {cause}") }

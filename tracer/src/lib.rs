@@ -129,7 +129,7 @@ fn read_into(
         });
     }
 
-    let (files, held_back) = workers::run(sinks, options, |queue| {
+    let (files, held_back, sampled) = workers::run(sinks, options, |queue| {
         let files = files::read(&paths, queue, progress)?;
         for url in urls {
             stores::read(url, options, queue, progress, &mut reading)?;
@@ -137,7 +137,7 @@ fn read_into(
         Ok(files)
     })?;
     files.judge(&mut reading)?;
-    reading.warnings.extend(held_back.sampled.warning());
+    reading.warnings.extend(sampled.warning());
     held_back.release(options, sinks[0], &mut reading);
     Ok(reading)
 }

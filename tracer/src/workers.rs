@@ -11,7 +11,7 @@ use model::SpanSink;
 
 use crate::{
     Error, ReadOptions,
-    formats::{Decoder, HeldBack, Outcome},
+    formats::{Decoder, HeldBack, Outcome, Sampled},
     framing::{Batch, Place},
 };
 
@@ -77,10 +77,10 @@ pub(crate) fn run<T>(
     sinks: &mut [&mut dyn SpanSink],
     options: &ReadOptions,
     produce: impl FnOnce(&mut Queue<'_>) -> Result<T, Error>,
-) -> Result<(T, HeldBack), Error> {
+) -> Result<(T, HeldBack, Sampled), Error> {
     let failure = Failure::default();
     let (jobs, taken) = crossbeam_channel::bounded(2 * sinks.len());
-    let mut held_back = HeldBack::default();
+    let (mut held_back, mut sampled) = (HeldBack::default(), Sampled::default());
     let produced = thread::scope(|scope| {
         let mut workers = Vec::new();
         for sink in sinks {
@@ -90,13 +90,15 @@ pub(crate) fn run<T>(
         drop(taken);
         let produced = produce(&mut Queue { jobs, sent: 0, failure: &failure });
         for worker in workers {
-            held_back.merge(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            let left = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            held_back.merge(left.0);
+            sampled.merge(left.1);
         }
         produced
     });
     match lock(&failure).take() {
         Some((_, error)) => Err(error),
-        None => Ok((produced?, held_back)),
+        None => Ok((produced?, held_back, sampled)),
     }
 }
 
@@ -105,7 +107,7 @@ fn work(
     sink: &mut dyn SpanSink,
     options: &ReadOptions,
     failure: &Failure,
-) -> HeldBack {
+) -> (HeldBack, Sampled) {
     let mut decoder = Decoder::new(sink, options);
     for job in jobs {
         if let Err(error) = decode(&job, &mut decoder) {
@@ -115,7 +117,7 @@ fn work(
             }
         }
     }
-    decoder.held_back
+    (decoder.held_back, decoder.sampled)
 }
 
 fn decode(Job { origin, batch, .. }: &Job, decoder: &mut Decoder<'_>) -> Result<(), Error> {

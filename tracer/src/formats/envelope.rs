@@ -71,7 +71,11 @@ impl Page {
         }
         let answer: Answer = json::parse(&String::from_utf8_lossy(&self.rest))?;
         let first = answer.errors.unwrap_or_default().into_iter().next();
-        Ok(first.map(|error| format!("Jaeger reported {}", error.get("msg").unwrap_or(&error))))
+        // An answer to GraphQL that failed altogether has the same shape.
+        Ok(first.map(|error| match error.get("message") {
+            Some(message) => format!("the server reported {message}"),
+            None => format!("Jaeger reported {}", error.get("msg").unwrap_or(&error)),
+        }))
     }
 }
 

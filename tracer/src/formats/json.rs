@@ -83,8 +83,8 @@ pub(super) fn integer(text: &str) -> Option<i64> {
 
 /// The number of a protobuf enum's variant, which JSON gives as that number or as its name.
 pub(super) fn variant(json: &str, prefix: &str, names: &[&str]) -> Option<i32> {
-    let text = json.trim_matches('"');
-    text.parse().ok().or_else(|| {
+    let text = json.trim_matches(['"', ' ']);
+    integer(text).and_then(|number| number.try_into().ok()).or_else(|| {
         let name = text.strip_prefix(prefix).unwrap_or(text);
         let position = names.iter().position(|known| known.eq_ignore_ascii_case(name));
         position.or((json == "null").then_some(0))?.try_into().ok()
@@ -160,7 +160,7 @@ impl<'a> Keys<'a> {
     }
 
     pub(super) fn are_among(&self, allowed: &[&str]) -> bool {
-        !self.0.is_empty() && self.0.iter().all(|key| allowed.contains(&key.as_str()))
+        self.0.iter().all(|key| allowed.contains(&key.as_str()))
     }
 
     pub(super) fn are(&self, wanted: &[&str]) -> bool {

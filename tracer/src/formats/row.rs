@@ -14,7 +14,9 @@ use crate::conventions::Attributes;
 impl Columns {
     /// Decodes a row whose cells are each ended by a zero byte.
     pub(super) fn decode(&self, row: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
-        let cells: Vec<_> = row.split_terminator('\0').collect();
+        // Text that was pasted from a page has spaces that do not break.
+        let row = row.replace('\u{a0}', " ");
+        let cells: Vec<_> = row.split_terminator('\0').map(str::trim).collect();
         let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         if cells.len() < self.needed() || filled > self.width {
             let (found, expected) = (cells.len(), self.width);

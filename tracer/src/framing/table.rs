@@ -75,10 +75,11 @@ fn tidy(cell: &[u8]) -> &[u8] {
     cell.strip_prefix(b"\"").and_then(|cell| cell.strip_suffix(b"\"")).unwrap_or(cell)
 }
 
-/// Whether a row is blank, a comment or a rule.
+/// Whether a row is blank, a comment, a rule or a spreadsheet's total.
 fn is_filler(row: &ByteRecord) -> bool {
     let bytes = row.as_slice().trim_ascii();
-    bytes.starts_with(b"#") || bytes.iter().all(|byte| b" \t-+=:`".contains(byte))
+    let is_total = row.get(0).is_some_and(|cell| tidy(cell).eq_ignore_ascii_case(b"total"));
+    is_total || bytes.starts_with(b"#") || bytes.iter().all(|byte| b" \t-+=:`".contains(byte))
 }
 
 fn kinds_inferred() -> Warning {

@@ -15,10 +15,9 @@ fn deep_nesting_is_refused() {
 
 #[test]
 fn a_bomb_is_refused() {
-    let start = zstd::encode_all(&b"{\"spanID\":\""[..], 1).unwrap();
     let mebibyte = zstd::encode_all(&*vec![b'0'; 1 << 20], 1).unwrap();
     assert_eq!(
-        refusal(&[start, mebibyte.repeat(1000)].concat()),
+        refusal(&mebibyte.repeat(1000)),
         "traces-over-limit: t is past a limit: it unpacks to more than 500 times its size"
     );
     let nested = (0..5).fold(b"{}".to_vec(), |bytes, _| zstd::encode_all(&*bytes, 1).unwrap());

@@ -48,3 +48,15 @@ fn a_trace_that_tempo_cut_short_is_refused() {
         [r#"partial-answer: t.json is a partial answer: Tempo cut a trace short: "too large""#]
     );
 }
+
+#[test]
+fn a_record_that_breaks_before_its_spans_is_not_taken_for_one_without_any() {
+    let whole = resource_spans().to_string();
+    for text in [
+        format!("{whole}\n{}", whole.replacen("\"key\":", "key:", 1)),
+        format!("INFO {whole}\nINFO {}\n", &whole[..30]),
+    ] {
+        assert!(read_text(&text)[0].starts_with("broken-traces: t.json, line 2 "), "{text}");
+    }
+    assert_eq!(read_text(&format!("{whole}\n{{}}")), CALL);
+}

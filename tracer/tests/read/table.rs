@@ -21,8 +21,13 @@ fn a_start_is_read_only_where_it_is_certain() {
         read_folder(&[("t", text.as_bytes())], &ReadOptions { zone, ..Default::default() })
             .remove(0)
     };
-    for start in ["1772445600", "1772445600000,5", "1.772445600000e+18", "2026-03-02 10:00:00 UTC"]
-    {
+    for start in [
+        "1772445600",
+        "1,772,445,600",
+        "1772445600000,5",
+        "1.772445600000e+18",
+        "2026-03-02 10:00:00 UTC",
+    ] {
         assert_eq!(read(start, None), "Server web /a", "{start}");
     }
     assert_eq!(read("2026-03-02 10:00:00", Some(TimeZone::UTC)), "Server web /a");

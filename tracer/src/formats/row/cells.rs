@@ -52,7 +52,7 @@ pub(super) fn service_of_pod(pod: &str) -> &str {
 /// Reads an epoch or an ISO 8601 time. One that names no zone is in `zone`.
 pub(super) fn time(cell: &str, zone: Option<&TimeZone>) -> Result<Time, Flaw> {
     let refuse = |why| Flaw::new(format!("the start {cell:?} {why}"));
-    if let Some(time) = epoch(cell) {
+    if let Some(time) = epoch(cell).or_else(|| epoch(&ungrouped(cell)?)) {
         return Ok(time);
     }
     let iso = cell.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-").replace('/', "-");
@@ -65,6 +65,12 @@ pub(super) fn time(cell: &str, zone: Option<&TimeZone>) -> Result<Time, Flaw> {
     let zone = zone.ok_or_else(|| refuse("names no zone; give it with --traces-zone"))?;
     let time = zone.to_ambiguous_timestamp(local).unambiguous();
     time.map(Time::from).map_err(|_| refuse("is skipped or repeated where the clocks change"))
+}
+
+/// The digits of `1,772,445,600`, with any usual mark between the groups.
+fn ungrouped(cell: &str) -> Option<String> {
+    let mark = cell.chars().find(|c| matches!(c, ',' | '.' | ' ' | '\'' | '\u{202f}'))?;
+    cell.split(mark).skip(1).all(|group| group.len() == 3).then(|| cell.replace(mark, ""))
 }
 
 /// An epoch's size tells its unit: each is read for the years 2001 to 2286.

@@ -139,12 +139,11 @@ pub(super) fn span_type<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i3
         .ok_or_else(|| D::Error::custom(format!("{text} is not a type of span")))
 }
 
-/// New versions add layers, and none of them is HTTP.
+/// New versions add layers. In one that is not known, the tags tell whether a span is HTTP.
 pub(super) fn span_layer<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i32, D::Error> {
     let names = ["Unknown", "Database", "RPCFramework", "Http", "MQ", "Cache", "FAAS"];
     let text = <&RawValue>::deserialize(deserializer)?.get();
-    let other = if text == r#""""# { UNKNOWN_LAYER } else { i32::MAX };
-    Ok(json::variant(text, "", &names).unwrap_or(other))
+    Ok(json::variant(text, "", &names).unwrap_or(UNKNOWN_LAYER))
 }
 
 /// Agents write `CrossProcess`, and GraphQL `CROSS_PROCESS`.

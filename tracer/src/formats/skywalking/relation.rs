@@ -14,7 +14,6 @@ use serde::Deserialize;
 use crate::formats::{
     Decoder, Format,
     json::{self, Flaw, Text},
-    sampled::Sampled,
 };
 use crate::{ReadOptions, Reading, conventions::Attributes};
 
@@ -94,14 +93,12 @@ fn service_and_name(id: &str) -> Option<(String, String)> {
 pub(crate) struct HeldBack {
     rows: Vec<Row>,
     pub(super) saw_segments: bool,
-    pub(crate) sampled: Sampled,
 }
 
 impl HeldBack {
     pub(crate) fn merge(&mut self, other: Self) {
         self.rows.extend(other.rows);
         self.saw_segments |= other.saw_segments;
-        self.sampled.merge(other.sampled);
     }
 
     /// A service that had too many distinct names, so that SkyWalking stopped recording them.
