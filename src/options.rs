@@ -6,6 +6,7 @@
 mod collecting;
 mod gates;
 mod goals;
+mod inventories;
 mod outputs;
 mod running;
 mod sources;

@@ -57,13 +57,23 @@ impl Plan {
 
     pub(crate) fn write(&self, subject: Subject<'_>) -> Result<()> {
         for (format, path) in &self.files {
+            if format.is_per_service() {
+                for (name, bytes) in render_each(subject, *format)? {
+                    files::write_atomically(&path.join(name), |out| out.write_all(&bytes))?;
+                }
+                continue;
+            }
             files::write_atomically(path, |out| match format {
                 Format::Text => self.render(subject, *format, &mut StripStream::new(out)),
                 _ => self.render(subject, *format, out),
             })?;
         }
         let format = self.standard_output;
-        print(format == Format::Text, |out| self.render(subject, format, out))?;
+        if format.is_per_service() {
+            print_only_service(subject, format)?;
+        } else {
+            print(format == Format::Text, |out| self.render(subject, format, out))?;
+        }
         terminal::findings(Level::Warning, subject.warnings_left_out(format));
         for (_, path) in &self.files {
             terminal::say(&format!("Wrote {}", path.display()));
@@ -73,6 +83,22 @@ impl Plan {
 
     fn render(&self, subject: Subject<'_>, format: Format, out: &mut dyn Write) -> io::Result<()> {
         viz::render(subject, format, &self.options, out)
+    }
+}
+
+fn render_each(subject: Subject<'_>, format: Format) -> Result<Vec<(String, Vec<u8>)>> {
+    viz::render_each(subject, format)
+        .map_err(|error| Failure::new("bad-output", error.to_string(), "choose another format"))
+}
+
+fn print_only_service(subject: Subject<'_>, format: Format) -> Result<()> {
+    match &render_each(subject, format)?[..] {
+        [(_, bytes)] => print(false, |out| out.write_all(bytes)),
+        files => Err(Failure::new(
+            "bad-output",
+            format!("standard output takes one service, and {} have endpoints", files.len()),
+            format!("name a folder for a file each: -o {}=DIR", format.name()),
+        )),
     }
 }
 

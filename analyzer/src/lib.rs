@@ -3,7 +3,7 @@
 //! [`scan`] reads sources without compiling them. `project` finds modules, their dependencies and
 //! their configuration. `lang` turns one file into plain facts, and alone sees tree-sitter. `index`
 //! resolves names across files, and parses a file only when something asks for it. `frameworks`
-//! reads those facts and gives services and endpoints.
+//! reads those facts and gives services and endpoints. `specs` reads them from documents.
 //!
 //! Odd source code is a finding in the inventory; an [`Error`] means that nothing could be read.
 
@@ -12,6 +12,7 @@ mod frameworks;
 mod index;
 mod lang;
 mod project;
+mod specs;
 #[cfg(test)]
 mod tests;
 
@@ -22,6 +23,7 @@ use model::{Inventory, Warning};
 pub use error::Error;
 use index::Index;
 use project::Project;
+pub use specs::{Loader, Spec, SpecError, combine};
 
 /// How to read the sources.
 #[derive(Clone, Debug, Default)]

@@ -154,7 +154,7 @@ fn relative(path: &Path, root: &Path) -> Option<String> {
 }
 
 /// Lines end in `\n`. Bytes of other encodings become U+FFFD, which is harmless in comments.
-fn read_text(path: &Path) -> io::Result<String> {
+pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     DecodeReaderBytes::new(File::open(path)?).read_to_end(&mut bytes)?;
     let text = String::from_utf8_lossy(&bytes);

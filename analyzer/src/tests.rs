@@ -5,6 +5,7 @@ mod bad_input;
 mod configuration;
 mod data_rest;
 mod functional;
+mod generated;
 mod handlers;
 mod jax_rs;
 mod kotlin;

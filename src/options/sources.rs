@@ -10,7 +10,7 @@ use model::Inventory;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{anchor_all, list_or, values};
+use super::{anchor_all, inventories::Input, list_or, values};
 use crate::{failure::Result, files};
 
 /// Where the endpoints come from.
@@ -23,10 +23,14 @@ pub(crate) struct Sources {
     #[serde(deserialize_with = "values::one_or_many")]
     pub(crate) paths: Vec<PathBuf>,
 
-    /// A saved `spancov scan -o json`
-    #[arg(long = "inventory", value_name = "PATH")]
+    /// An OpenAPI document, Actuator's mappings or a saved `spancov scan -o json`
+    ///
+    /// It combines with the sources. Without SERVICE=, a document's title or endpoints tell which
+    /// service it describes.
+    #[arg(long = "inventory", value_name = "[SERVICE=]PATH|URL")]
     #[serde(deserialize_with = "values::one_or_many")]
-    inventories: Vec<PathBuf>,
+    #[schemars(with = "Vec<String>")]
+    inventories: Vec<Input>,
 
     /// A Spring profile that is active in the tested system
     #[arg(long = "profile", value_name = "NAME", value_delimiter = ',')]
@@ -45,7 +49,9 @@ impl Sources {
 
     pub(crate) fn anchor(&mut self, folder: &Path) {
         anchor_all(&mut self.paths, folder);
-        anchor_all(&mut self.inventories, folder);
+        for input in &mut self.inventories {
+            input.anchor(folder);
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -61,11 +67,11 @@ impl Sources {
             parts
                 .push(Inventory { revision: revision(first), ..analyzer::scan(&roots, &options)? });
         }
-        for path in files::expand(&self.inventories, "--inventory")? {
-            let text = files::read_text(&path)?;
-            parts.push(files::parse_stored(&text, &path.to_string_lossy(), "scan")?);
+        let mut specs = Vec::new();
+        for input in &self.inventories {
+            input.read(&mut parts, &mut specs)?;
         }
-        Ok(Inventory::join(parts))
+        Ok(analyzer::combine(Inventory::join(parts), specs))
     }
 }
 

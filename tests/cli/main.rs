@@ -2,6 +2,7 @@
 
 mod config;
 mod explain;
+mod openapi;
 mod outputs;
 mod pull_request;
 mod report;

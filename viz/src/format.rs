@@ -25,6 +25,8 @@ pub enum Format {
     Prometheus,
     /// The JSON that shields.io makes a badge of.
     Shields,
+    /// An OpenAPI document for each service.
+    Openapi,
 }
 
 /// What a format may be asked to draw.
@@ -64,6 +66,7 @@ impl Format {
         Self::Sonar,
         Self::Prometheus,
         Self::Shields,
+        Self::Openapi,
     ];
 
     fn facts(self) -> Facts {
@@ -75,6 +78,7 @@ impl Format {
             }
             Self::Json => facts("json", &["json"], &[Inventory, Coverage, Diff, Trend, Selection]),
             Self::Dot => facts("dot", &["dot", "gv"], &[Coverage]),
+            Self::Openapi => Facts { name: "openapi", extensions: &[], kinds: &[Kind::Inventory] },
             // Someone who asks for `.svg` expects the graph.
             Self::Badge => facts("badge", &[], &[Coverage]),
             Self::Markdown => facts("markdown", &["md"], &[Coverage, Diff, Trend]),
@@ -102,6 +106,11 @@ impl Format {
         Self::ALL.iter().copied().find(|format| {
             format.facts().extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
         })
+    }
+
+    /// Whether it gives a file for each service.
+    pub fn is_per_service(self) -> bool {
+        self == Self::Openapi
     }
 
     /// Whether it can show that kind of subject.

@@ -21,7 +21,9 @@ mod finding;
 mod format;
 mod json;
 mod markdown;
+mod openapi;
 mod palette;
+mod per_service;
 mod sheet;
 mod text;
 mod words;
@@ -32,6 +34,7 @@ use model::{Coverage, Diff, Explanation, Inventory, Selection, Trend, Warning};
 
 pub use finding::{Level, finding};
 pub use format::{Format, Kind};
+pub use per_service::render_each;
 pub use text::selection_account;
 
 /// What is drawn.

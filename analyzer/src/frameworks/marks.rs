@@ -32,7 +32,7 @@ const UNREMARKABLE: [&str; 7] =
 pub(super) struct Marks {
     annotations: BTreeSet<String>,
     pub(super) is_conditional: bool,
-    is_deprecated: bool,
+    pub(super) is_deprecated: bool,
     /// Profile expressions that must all hold.
     pub(super) profiles: Vec<String>,
 }

@@ -11,6 +11,8 @@ pub(super) struct Provider {
     pub(super) kind: Kind,
     pub(super) routes: Vec<Route>,
     pub(super) unresolved: Vec<Unresolved>,
+    /// The supertypes without a source whose routes an OpenAPI document has given.
+    pub(super) generated: Vec<String>,
 }
 
 /// What decides the prefix of a provider's paths. Of two with one endpoint, the earlier serves it.
@@ -40,7 +42,7 @@ pub(super) struct Route {
 
 impl Provider {
     pub(super) fn new(id: TypeId, kind: Kind) -> Self {
-        Self { id, kind, routes: Vec::new(), unresolved: Vec::new() }
+        Self { id, kind, routes: Vec::new(), unresolved: Vec::new(), generated: Vec::new() }
     }
 
     pub(super) fn place(&self, index: &Index<'_>) -> Place {

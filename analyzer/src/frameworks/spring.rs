@@ -6,6 +6,7 @@ mod controllers;
 mod data_rest;
 mod functional;
 mod gaps;
+mod generated;
 mod mapping;
 mod parameters;
 mod paths;
@@ -36,6 +37,7 @@ pub(super) fn read(index: &Index<'_>, options: &ScanOptions) -> Inventory {
     providers.extend(jax_rs::resources(index, &jax_rs_types));
 
     let mut inventory = Inventory::default();
+    generated::add(index, &mut providers, &mut inventory);
     gaps::report(index, &types, &providers, &mut inventory);
     let standalone = jax_rs::settings::applications(index, &jax_rs_types);
     let applications =

@@ -12,8 +12,13 @@ use crate::{
     time::Clock,
 };
 
-pub(super) const MARKS: &[&[&str]] =
-    &[&["elements", "keyword"], &["elements", "uri"], &["elements", "line"], &["keyword", "uri"]];
+pub(super) const MARKS: &[&[&str]] = &[
+    &["elements", "keyword"],
+    &["elements", "uri"],
+    &["elements", "line"],
+    &["elements", "description"],
+    &["keyword", "uri"],
+];
 
 /// The most time that the runner is taken to spend between a scenario's steps.
 const OVERHEAD: Duration = Duration::from_secs(1);

@@ -59,6 +59,7 @@ fn missing_supertypes(
     let names = hierarchy
         .missing
         .iter()
+        .filter(|(_, used)| !controller.generated.contains(&used.name))
         .map(|(scope, used)| index.single_import(*scope, &used.name).unwrap_or(&used.name));
     let names: Vec<_> = names
         .filter(|name| {

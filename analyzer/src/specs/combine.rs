@@ -1,0 +1,173 @@
+//! Gives the operations of documents to services.
+
+use std::collections::BTreeMap;
+
+use model::{Endpoint, Inventory, PathTemplate, Service, Unresolved, Warning};
+
+use super::{
+    Operation, Spec,
+    align::{Known, Placing},
+    generator,
+    references::as_url,
+};
+
+/// Adds documents to what the sources declare. An endpoint that both have stays the sources'.
+pub fn combine(mut inventory: Inventory, mut specs: Vec<Spec>) -> Inventory {
+    // Actuator's paths are the application's own, so other documents are laid over them.
+    specs.sort_by_key(|spec| !spec.is_live);
+    let mut documented = BTreeMap::<String, Vec<Spec>>::new();
+    for mut spec in specs {
+        let name = spec.service.take().unwrap_or_else(|| guess_name(&spec, &mut inventory));
+        inventory.notices.append(&mut spec.notices);
+        inventory.unresolved.append(&mut spec.unresolved);
+        if spec.operations.is_empty() {
+            let message = format!("{} declares no endpoint", spec.source);
+            let help = "check that it is the service's whole document";
+            inventory.warnings.push(Warning::new("empty-api-document", message, help));
+        }
+        if let Some(service) = inventory.services.iter().find(|one| one.name == name).cloned() {
+            extend(&service, &spec, &mut inventory);
+        } else if spec.is_live {
+            found(&name, &[spec], &mut inventory);
+        } else {
+            documented.entry(name).or_default().push(spec);
+        }
+    }
+    for (name, specs) in documented {
+        found(&name, &specs, &mut inventory);
+    }
+    Inventory::join([inventory])
+}
+
+/// A known service of the document's name, or with most of its endpoints, or else a new one.
+fn guess_name(spec: &Spec, inventory: &mut Inventory) -> String {
+    let own = own_name(spec);
+    let named = inventory.services.iter().find(|one| one.name.eq_ignore_ascii_case(&own));
+    if let Some(service) = named {
+        return service.name.clone();
+    }
+    let mut fitting = inventory.services.iter().filter(|service| {
+        let known = Known::new(&service.name, &service.base_path, &inventory.endpoints);
+        let matches = known.best_placing(&spec.operations).1;
+        matches >= 2 && matches * 2 > spec.operations.len()
+            || inventory.unresolved.iter().any(|gap| fills(spec, service, gap))
+    });
+    let name = match (fitting.next(), fitting.next()) {
+        (Some(only), None) => only.name.clone(),
+        _ => own,
+    };
+    inventory.notices.push(Warning::new(
+        "service-name-assumed",
+        format!("{} is taken to describe the service `{name}`", spec.source),
+        format!("to name another, give --inventory SERVICE={}", spec.source),
+    ));
+    name
+}
+
+/// From its title, else its host, else its file or folder.
+fn own_name(spec: &Spec) -> String {
+    const GENERIC: [&str; 9] = [
+        "openapi",
+        "swagger",
+        "api",
+        "api-docs",
+        "mappings",
+        "openapi-definition",
+        "api-documentation",
+        "fastapi",
+        "",
+    ];
+    let slug = |text: &str| {
+        let words = text.split(|c: char| !c.is_alphanumeric() && !"_.".contains(c));
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase()
+    };
+    let host = as_url(&spec.source)
+        .and_then(|url| Some(url.authority().to_owned()).filter(|_| url.has_host()));
+    let files = spec.source.rsplit(['/', '\\']).map(|part| part.split('.').next().unwrap_or(part));
+    let names = spec.title.as_deref().into_iter().chain(host.as_deref()).chain(files);
+    names.map(slug).find(|name| !GENERIC.contains(&name.as_str())).unwrap_or_else(|| "api".into())
+}
+
+/// Adds a service that only documents describe. Its base path is what all of theirs share.
+fn found(name: &str, specs: &[Spec], inventory: &mut Inventory) {
+    let operations = || specs.iter().flat_map(|spec| &spec.operations);
+    let mut base = operations().next().map_or("", |first| first.base.as_str());
+    while !operations().all(|one| format!("{}/", one.base).starts_with(&format!("{base}/"))) {
+        base = base.rsplit_once('/').map_or("", |(above, _)| above);
+    }
+    inventory.services.push(Service { base_path: base.to_owned(), ..Service::named(name) });
+    for operation in operations() {
+        let path = format!("{}{}", &operation.base[base.len()..], operation.endpoint.path);
+        add(name, operation, &path, inventory);
+    }
+}
+
+fn extend(service: &Service, spec: &Spec, inventory: &mut Inventory) {
+    let known = Known::new(&service.name, &service.base_path, &inventory.endpoints);
+    let placing = if spec.is_live {
+        Placing::Under(String::new())
+    } else {
+        known.best_placing(&spec.operations).0
+    };
+    let had_endpoints = inventory.endpoints.iter().any(|own| own.service == service.name);
+    let gaps = inventory.unresolved.len();
+    inventory.unresolved.retain(|gap| !fills(spec, service, gap));
+    if gaps > inventory.unresolved.len() {
+        inventory.warnings.retain(|warning| warning.code != "no-endpoints");
+    }
+    let mut added = 0;
+    for operation in &spec.operations {
+        if let Some(position) = known.twin(operation, &placing) {
+            enrich(&mut inventory.endpoints[position], &operation.endpoint);
+        } else {
+            add(&service.name, operation, &known.path(operation, &placing), inventory);
+            added += 1;
+        }
+    }
+    if added > 0 && had_endpoints && gaps == inventory.unresolved.len() {
+        let (name, total) = (&service.name, spec.operations.len());
+        let finding = Warning::new(
+            "endpoints-only-in-document",
+            format!("{}: {added} of {total} endpoints are new to `{name}`, and count", spec.source),
+            "if the service lacks them, the document is out of date or is another service's",
+        );
+        if added == total { &mut inventory.warnings } else { &mut inventory.notices }.push(finding);
+    }
+}
+
+/// Whether the document declares the generated interface that a service's controller lacks.
+fn fills(spec: &Spec, service: &Service, gap: &Unresolved) -> bool {
+    let folder = service.folder.as_deref().unwrap_or_default();
+    let mut supertypes = gap.reason.split('`').skip(1).step_by(2);
+    gap.code == "missing-supertype"
+        && (matches!(folder, "" | ".") || gap.file.starts_with(&format!("{folder}/")))
+        && supertypes.all(|name| spec.operations.iter().any(|one| generator::may_hold(name, one)))
+}
+
+fn add(service: &str, operation: &Operation, path: &str, inventory: &mut Inventory) {
+    let own = &operation.endpoint;
+    match PathTemplate::parse(path) {
+        Ok(path) => {
+            inventory.endpoints.push(Endpoint { service: service.into(), path, ..own.clone() });
+        }
+        Err(error) => inventory.unresolved.push(Unresolved {
+            file: own.file.clone().unwrap_or_default(),
+            line: own.line.unwrap_or_default(),
+            code: "invalid-path".into(),
+            reason: error.to_string(),
+        }),
+    }
+}
+
+/// Keeps what only the document says of a known endpoint.
+fn enrich(known: &mut Endpoint, documented: &Endpoint) {
+    known.labels.extend(documented.labels.iter().cloned());
+    known.labels.sort();
+    known.labels.dedup();
+    let statuses = documented.handlers.iter().flat_map(|handler| &handler.statuses);
+    for handler in &mut known.handlers {
+        handler.statuses.extend(statuses.clone());
+        handler.statuses.sort_unstable();
+        handler.statuses.dedup();
+    }
+}

@@ -1,0 +1,182 @@
+//! Documents in, a line for each endpoint and finding out.
+
+use std::fmt::Write;
+
+use expect_test::{Expect, expect};
+use model::{Diagnostic, Endpoint, Inventory, Method, PathTemplate, Service};
+use serde_json::json;
+
+use super::{Spec, combine};
+
+/// Reads the files whose names end in `.yml` or `.json`. The others are only referred to.
+fn read(known: Inventory, files: &[(&str, &str)]) -> Result<Inventory, String> {
+    let load = |name: &str| {
+        let file = files.iter().find(|(own, _)| *own == name);
+        file.map(|(_, text)| (*text).to_owned()).ok_or_else(|| "no such file".to_owned())
+    };
+    let mut specs = Vec::new();
+    for (name, text) in
+        files.iter().filter(|(name, _)| name.contains(".yml") || name.contains(".json"))
+    {
+        specs.extend(Spec::read(name, text, &load).map_err(|e| format!("{}: {e}", e.code()))?);
+    }
+    Ok(combine(known, specs))
+}
+
+fn check(known: Inventory, files: &[(&str, &str)], expected: &Expect) {
+    let inventory = read(known, files).unwrap();
+    let mut text = String::new();
+    for one in &inventory.endpoints {
+        let base = &inventory.services.iter().find(|s| s.name == one.service).unwrap().base_path;
+        let parameters = one.handlers.iter().flat_map(|handler| &handler.parameters);
+        let details: Vec<_> = parameters.map(|p| format!("{}:{}", p.name, p.type_name)).collect();
+        let details = [details, one.labels.clone()].concat().join(" ");
+        let line = format!("{} {} {base}|{} {details}", one.service, one.method, one.path);
+        writeln!(text, "{}", line.trim_end()).unwrap();
+    }
+    for one in &inventory.unresolved {
+        writeln!(text, "{} {}:{}", one.code, one.file, one.line).unwrap();
+    }
+    for one in inventory.warnings.iter().chain(&inventory.notices) {
+        if one.code != "service-name-assumed" {
+            writeln!(text, "{}", one.code).unwrap();
+        }
+    }
+    expected.assert_eq(&text);
+}
+
+fn shop(paths: &[&str]) -> Inventory {
+    let endpoint =
+        |path: &&str| Endpoint::new("shop", Method::Get, PathTemplate::parse(path).unwrap());
+    Inventory {
+        services: vec![Service { base_path: "/shop".into(), ..Service::named("shop") }],
+        endpoints: paths.iter().map(endpoint).collect(),
+        ..Inventory::default()
+    }
+}
+
+#[test]
+fn servers_references_and_types() {
+    let main = "openapi: 3.1.0
+info: {title: Book Shop}
+servers:
+  - url: '{scheme}://host/api/{version}/'
+    variables: {version: {default: v1}}
+paths:
+  /books/{id}: {$ref: 'paths/book.part'}
+  /gone: {$ref: 'gone.part'}
+  /far: {$ref: 'http://localhost/far.part'}
+  /files/{path+}:
+    servers: [{url: /api/v2}]
+    <<: {get: {deprecated: true}}
+components: {schemas: {a/b: {type: [integer, 'null'], format: int64}}}";
+    let part = "parameters:
+  - {name: id, in: path, schema: {$ref: '../main.yml#/components/schemas/a~1b'}}
+get: {}
+put: {parameters: [{name: id, in: path, schema: {type: string, format: uuid}}]}";
+    check(
+        Inventory::default(),
+        &[("api/main.yml", main), ("api/paths/book.part", part)],
+        &expect![[r"
+            book-shop GET /api|/v1/books/{id} id:Long
+            book-shop PUT /api|/v1/books/{id} id:UUID
+            book-shop GET /api|/v2/files/{*path} deprecated
+            unresolved-reference api/main.yml:8
+            unresolved-reference api/main.yml:9
+        "]],
+    );
+}
+
+#[test]
+fn swagger_in_json_is_named_for_its_folder() {
+    let text = r#"{"swagger": "2.0", "basePath": "/v2/", "info": {"title": "API"}, "paths": {
+        "/pets": {
+            "get": {"parameters": [{"name": "n", "in": "query", "type": "integer", "format": "int32"}]}}}}"#;
+    let files = [("pets/swagger.json", text)];
+    check(Inventory::default(), &files, &expect!["pets GET /v2|/pets n:Integer\n"]);
+    assert_eq!(read(Inventory::default(), &files).unwrap().endpoints[0].line, Some(3));
+}
+
+#[test]
+fn an_endpoint_is_not_doubled_however_its_path_is_split() {
+    for (server, prefix) in [("/shop/api", ""), ("/", "/shop/api"), ("/", ""), ("/gate/api", "")] {
+        let paths = ["/a/{x}", "/b", "/new"].map(|path| format!("'{prefix}{path}': {{get: {{}}}}"));
+        let text = format!(
+            "openapi: 3.0.0\nservers: [{{url: {server}}}]\npaths: {{{}}}",
+            paths.join(", ")
+        );
+        check(
+            shop(&[r"/api/a/{id:\d+}", "/api/b"]),
+            &[("openapi.yml", &text)],
+            &expect![[r"
+                shop GET /shop|/api/a/{id:\d+}
+                shop GET /shop|/api/b
+                shop GET /shop|/api/new
+                endpoints-only-in-document
+            "]],
+        );
+    }
+}
+
+#[test]
+fn two_versions_of_one_service_stay_apart() {
+    let version = |base| {
+        format!(
+            "swagger: '2.0'\ninfo: {{title: a}}\nbasePath: {base}\npaths: {{/x: {{get: {{}}}}}}"
+        )
+    };
+    let files = [("1.yml", &*version("/v1")), ("2.yml", &*version("/v2"))];
+    check(Inventory::default(), &files, &expect!["a GET |/v1/x\na GET |/v2/x\n"]);
+}
+
+#[test]
+fn actuator_gives_the_application_s_own_mappings() {
+    let annotated = |class: &str, methods: &[&str], pattern: &str| {
+        json!({"details": {"handlerMethod": {"className": class, "name": "m"},
+               "requestMappingConditions": {"methods": methods, "patterns": [pattern]}}})
+    };
+    let route = |predicate: &str| {
+        json!({"predicate": predicate, "details": {"handlerFunction": {"className": "a.R$$Lambda"},
+               "handlerMethod": null, "requestMappingConditions": null}})
+    };
+    let mappings = json!({
+        "dispatcherServlets": {"main": [
+            annotated("a.C", &[], "/any"),
+            annotated("a.C", &["GET", "PUT"], ""),
+            annotated("org.springframework.boot.BasicErrorController", &[], "/error"),
+            {"predicate": "/webjars/**", "details": null},
+            route("((POST && /f/{id}) && Accept: text/csv)"),
+            route("GET")]},
+        "servlets": [{"name": "main", "mappings": ["/web/*"]}]});
+    check(
+        Inventory::default(),
+        &[("m.json", &json!({"contexts": {"shop-1": {"mappings": mappings}}}).to_string())],
+        &expect![[r"
+            shop GET /web|/
+            shop PUT /web|/
+            shop ANY /web|/any
+            shop POST /web|/f/{id}
+            unresolved-route m.json:1
+            nested-routes
+        "]],
+    );
+}
+
+#[test]
+fn what_has_no_end_is_refused() {
+    let mut bomb = "openapi: 3.0.0\na0: &a0 [x, x]\n".to_owned();
+    for level in 1..60 {
+        writeln!(bomb, "a{level}: &a{level} [*a{0}, *a{0}]", level - 1).unwrap();
+    }
+    for (text, cause) in [
+        (bomb, "expand to millions"),
+        ("openapi: 3.0.0\npaths: {/a: {$ref: '#/paths/~1a'}}".into(), "at line 2 leads back"),
+        (format!(r#"{{"openapi": {}{}}}"#, "[".repeat(9999), "]".repeat(9999)), "too deeply"),
+        (format!("openapi:\n{}x", "- ".repeat(9999)), "too deeply"),
+        ("openapi: 4.0.0".into(), "not a known version"),
+        ("openapi: 3.0.0\nservers: [{url: '/{v}'}]".into(), "`v` at line 2 has no default"),
+    ] {
+        let error = read(Inventory::default(), &[("a.yml", &text)]).unwrap_err();
+        assert!(error.starts_with("bad-api-document: a.yml: ") && error.contains(cause), "{error}");
+    }
+}

@@ -1,0 +1,72 @@
+//! Spring's path patterns in OpenAPI's terms, which know only plain variables.
+
+use model::PathTemplate;
+
+#[derive(Clone, Default)]
+pub(super) struct Path {
+    pub(super) text: String,
+    /// The text without the names of its variables.
+    pub(super) shape: String,
+    pub(super) variables: Vec<Variable>,
+}
+
+/// A variable, or a wildcard that is written as one.
+#[derive(Clone)]
+pub(super) struct Variable {
+    pub(super) name: String,
+    pub(super) regex: Option<String>,
+    /// Whether it takes any number of segments.
+    pub(super) is_rest: bool,
+}
+
+impl Path {
+    pub(super) fn new(template: &PathTemplate) -> Self {
+        let mut path = Self::default();
+        let mut rest = template.as_str();
+        while let Some(first) = rest.chars().next() {
+            let mut length = first.len_utf8();
+            match first {
+                '{' => {
+                    length = variable_length(rest);
+                    let inside = &rest[1..length - 1];
+                    let (name, regex) =
+                        inside.split_once(':').map_or((inside, None), |(n, r)| (n, Some(r.trim())));
+                    path.push(name.trim().trim_start_matches('*'), regex, name.starts_with('*'));
+                }
+                '*' if rest.starts_with("**") => {
+                    length = 2;
+                    path.push("rest", None, true);
+                }
+                '*' => path.push("wildcard", None, false),
+                '?' => path.push("character", Some("."), false),
+                _ => {
+                    path.text.push(first);
+                    path.shape.push(first);
+                }
+            }
+            rest = &rest[length..];
+        }
+        path
+    }
+
+    fn push(&mut self, name: &str, regex: Option<&str>, is_rest: bool) {
+        let mut name = if name.is_empty() { "value" } else { name }.to_owned();
+        while self.variables.iter().any(|other| other.name == name) {
+            name.push('_');
+        }
+        self.text.extend(["{", &name, "}"]);
+        self.shape.push_str("{}");
+        self.variables.push(Variable { name, regex: regex.map(str::to_owned), is_rest });
+    }
+}
+
+/// The length of the variable that begins `text`, whose regex may have braces of its own.
+fn variable_length(text: &str) -> usize {
+    let (mut depth, mut escaped) = (0, false);
+    let end = text.bytes().position(|byte| {
+        depth += i32::from(byte == b'{' && !escaped) - i32::from(byte == b'}' && !escaped);
+        escaped = byte == b'\\' && !escaped;
+        depth == 0
+    });
+    end.map_or(text.len(), |end| end + 1)
+}
