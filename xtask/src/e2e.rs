@@ -1,5 +1,6 @@
 //! `cargo xtask e2e`: the product against real servers, in named parts.
 
+mod skywalking_agent;
 mod stores;
 
 use std::path::PathBuf;
@@ -11,11 +12,18 @@ use clap::builder::PossibleValuesParser;
 use crate::scratch::Scratch;
 use crate::spancov::Spancov;
 
-const PARTS: &[Part] = &[Part {
-    name: "stores",
-    about: "Jaeger's and SkyWalking's indices in a real OpenSearch",
-    run: stores::run,
-}];
+const PARTS: &[Part] = &[
+    Part {
+        name: "stores",
+        about: "Jaeger's and SkyWalking's indices in a real OpenSearch",
+        run: stores::run,
+    },
+    Part {
+        name: "skywalking-agent",
+        about: "SkyWalking's Java agent, reporting to the collector",
+        run: skywalking_agent::run,
+    },
+];
 
 /// Checks that share their servers. A part depends on no other.
 struct Part {
@@ -40,7 +48,7 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Result<()> {
     if options.list {
         for part in PARTS {
-            println!("{:12}{}", part.name, part.about);
+            println!("{:18}{}", part.name, part.about);
         }
         return Ok(());
     }

@@ -7,6 +7,7 @@
 
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "only developers read this output")]
 
+mod bench;
 mod e2e;
 mod loopback;
 mod process;
@@ -29,6 +30,8 @@ use clap::Parser;
 enum Task {
     /// Check the spancov binary against real servers.
     E2e(e2e::Options),
+    /// Measure speed and memory.
+    Bench(bench::Options),
     /// Lint the shell scripts.
     Shellcheck,
 }
@@ -45,6 +48,7 @@ fn run(task: Task) -> Result<()> {
     process::stop_all_on_signal()?;
     match task {
         Task::E2e(options) => e2e::run(&options),
+        Task::Bench(options) => bench::run(&options),
         Task::Shellcheck => shellcheck::run(),
     }
 }

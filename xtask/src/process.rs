@@ -37,6 +37,10 @@ impl Process {
         Ok(Self { name, child })
     }
 
+    pub(crate) fn id(&self) -> u32 {
+        lock(&self.child).id()
+    }
+
     /// Repeats `attempt` until it succeeds, and gives up at once if the process ends.
     pub(crate) fn wait_until<T>(&self, mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
         let start = Instant::now();

@@ -2,19 +2,31 @@
 
 use std::collections::BTreeSet;
 use std::env;
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::{in_repository, process};
+use crate::in_repository;
+use crate::loopback::{Http, free_address};
+use crate::process::{self, Process};
+use crate::scratch::Scratch;
 
 pub(crate) struct Spancov(PathBuf);
 
 impl Spancov {
     /// Makes a debug build of this checkout.
     pub(crate) fn build() -> Result<Self> {
+        Self::with_profile("dev")
+    }
+
+    pub(crate) fn release() -> Result<Self> {
+        Self::with_profile("release")
+    }
+
+    fn with_profile(profile: &str) -> Result<Self> {
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
         // `cargo xtask` describes this package in variables that some build scripts watch. Passed
         // on, they would have those crates compiled again on every run.
@@ -27,6 +39,8 @@ impl Spancov {
         let messages = process::run(cargo.current_dir(in_repository(".")).args([
             "build",
             "--bin=spancov",
+            "--profile",
+            profile,
             "--message-format=json-render-diagnostics",
         ]))?;
         let executable = messages.lines().rev().find_map(|line| {
@@ -38,6 +52,17 @@ impl Spancov {
 
     pub(crate) fn at(path: &Path) -> Result<Self> {
         path.canonicalize().map(Self).with_context(|| format!("no binary at {}", path.display()))
+    }
+
+    /// Starts `spancov collect` on one free port, and gives its address once it listens.
+    pub(crate) fn collect(&self, out: &Path, scratch: &Scratch) -> Result<(Process, SocketAddr)> {
+        let address = free_address()?;
+        let mut command = Command::new(&self.0);
+        command.args(["collect", "--listen", &address.to_string(), "--out"]).arg(out);
+        let collector =
+            Process::spawn(command.current_dir(scratch.path("")), &scratch.log("collector"))?;
+        collector.wait_until(|| Http(address).send("POST", "/v1/traces", "{}"))?;
+        Ok((collector, address))
     }
 
     /// Runs `spancov report`, which must succeed.
