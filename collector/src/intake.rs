@@ -17,11 +17,18 @@ use prost::Message;
 use crate::{
     Keep, Summary,
     arrivals::Arrivals,
-    forward::Forwarder,
+    forward::{Encoding, Export, Forwarder},
     json, lock,
     recording::Recording,
     refusal::{Cause, Refusal},
 };
+
+/// The spans of one message.
+pub(crate) struct Received<'a> {
+    pub(crate) traces: TracesData,
+    /// The message itself if it was OTLP, since decoding drops what spancov has no use for.
+    pub(crate) as_sent: Option<(Encoding, &'a [u8])>,
+}
 
 pub(crate) struct Intake {
     pub(crate) arrivals: Arrivals,
@@ -54,12 +61,19 @@ impl Intake {
     }
 
     /// Records all of the spans or none.
-    pub(crate) fn accept(&self, mut traces: TracesData) -> Result<(), Refusal> {
+    pub(crate) fn accept(&self, received: Received<'_>) -> Result<(), Refusal> {
+        let Received { mut traces, as_sent } = received;
         let count = spans(&traces).count() as u64;
         if count == 0 {
             return Ok(());
         }
-        let original = self.forwarder.as_ref().map(|to| (to, traces.encode_to_vec()));
+        let original = self.forwarder.as_ref().map(|forwarder| {
+            let (encoding, body) = match as_sent {
+                Some((encoding, body)) => (encoding, body.to_vec()),
+                None => (Encoding::Protobuf, traces.encode_to_vec()),
+            };
+            (forwarder, Export { encoding, body, spans: count })
+        });
         self.keep.strip(&mut traces);
         let line = json::line(&traces);
         {
@@ -69,8 +83,8 @@ impl Intake {
             recording.append(&line).map_err(|error| unwritable(&recording.path, &error))?;
             // Under the lock, so that `close` misses nothing that was acknowledged.
             self.spans.fetch_add(count, Relaxed);
-            if let Some((forwarder, request)) = original {
-                forwarder.queue(request, count);
+            if let Some((forwarder, export)) = original {
+                forwarder.queue(export);
             }
         }
         self.arrivals.note(spans(&traces));
@@ -106,7 +120,7 @@ impl Intake {
     }
 }
 
-fn spans(traces: &TracesData) -> impl Iterator<Item = &Span> + Clone {
+fn spans(traces: &TracesData) -> impl Iterator<Item = &Span> {
     let scopes = traces.resource_spans.iter().flat_map(|resource| &resource.scope_spans);
     scopes.flat_map(|scope| &scope.spans)
 }

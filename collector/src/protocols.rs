@@ -16,10 +16,14 @@ use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, TracesData};
 use prost::Message;
 use tracer::wire::{self, Invalid, SegmentCollection, SegmentObject};
 
-use crate::{intake::Intake, refusal::Refusal};
+use crate::{
+    forward::Encoding,
+    intake::{Intake, Received},
+    refusal::Refusal,
+};
 
 /// Turns one message into spans.
-type Decode = fn(&[u8]) -> Result<TracesData, Refusal>;
+type Decode = fn(&[u8]) -> Result<Received<'_>, Refusal>;
 
 pub(crate) fn router(intake: Arc<Intake>) -> Router {
     Router::new().fallback(answer).with_state(intake)
@@ -35,43 +39,48 @@ async fn answer(State(intake): State<Arc<Intake>>, request: Request) -> Response
 }
 
 /// An `ExportTraceServiceRequest` has the same bytes as a `TracesData`.
-fn otlp_protobuf(message: &[u8]) -> Result<TracesData, Refusal> {
+fn otlp_protobuf(message: &[u8]) -> Result<Received<'_>, Refusal> {
     bulk::check_protobuf(message, &bulk::OTLP)?;
-    TracesData::decode(message).map_err(Refusal::malformed)
+    let traces = TracesData::decode(message).map_err(Refusal::malformed)?;
+    Ok(Received { traces, as_sent: Some((Encoding::Protobuf, message)) })
 }
 
-fn otlp_json(message: &[u8]) -> Result<TracesData, Refusal> {
+fn otlp_json(message: &[u8]) -> Result<Received<'_>, Refusal> {
     bulk::check_json(message)?;
-    converted(wire::otlp_json(message))
+    Ok(Received {
+        as_sent: Some((Encoding::Json, message)),
+        ..converted(wire::otlp_json(message))?
+    })
 }
 
-fn zipkin_json(message: &[u8]) -> Result<TracesData, Refusal> {
+fn zipkin_json(message: &[u8]) -> Result<Received<'_>, Refusal> {
     bulk::check_json(message)?;
     converted(wire::zipkin_json(message))
 }
 
-fn zipkin_protobuf(message: &[u8]) -> Result<TracesData, Refusal> {
+fn zipkin_protobuf(message: &[u8]) -> Result<Received<'_>, Refusal> {
     bulk::check_protobuf(message, &bulk::ZIPKIN)?;
     converted(wire::zipkin_protobuf(message))
 }
 
-fn skywalking_json(message: &[u8]) -> Result<TracesData, Refusal> {
+fn skywalking_json(message: &[u8]) -> Result<Received<'_>, Refusal> {
     bulk::check_json(message)?;
     converted(wire::skywalking_json(message))
 }
 
-fn skywalking_segment(message: &[u8]) -> Result<TracesData, Refusal> {
+fn skywalking_segment(message: &[u8]) -> Result<Received<'_>, Refusal> {
     bulk::check_protobuf(message, &bulk::SEGMENT)?;
     let segment = SegmentObject::decode(message).map_err(Refusal::malformed)?;
-    Ok(TracesData { resource_spans: wire::skywalking(&[segment]) })
+    converted(Ok(wire::skywalking(&[segment])))
 }
 
-fn skywalking_segments(message: &[u8]) -> Result<TracesData, Refusal> {
+fn skywalking_segments(message: &[u8]) -> Result<Received<'_>, Refusal> {
     bulk::check_protobuf(message, &bulk::SEGMENTS)?;
     let collection = SegmentCollection::decode(message).map_err(Refusal::malformed)?;
-    Ok(TracesData { resource_spans: wire::skywalking(&collection.segments) })
+    converted(Ok(wire::skywalking(&collection.segments)))
 }
 
-fn converted(result: Result<Vec<ResourceSpans>, Invalid>) -> Result<TracesData, Refusal> {
-    Ok(TracesData { resource_spans: result.map_err(Refusal::malformed)? })
+fn converted(result: Result<Vec<ResourceSpans>, Invalid>) -> Result<Received<'static>, Refusal> {
+    let resource_spans = result.map_err(Refusal::malformed)?;
+    Ok(Received { traces: TracesData { resource_spans }, as_sent: None })
 }

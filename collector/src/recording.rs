@@ -36,7 +36,7 @@ impl Recording {
         if !is_file {
             return Ok(recording);
         }
-        if !recording.locked(Self::is_recording).map_err(unwritable)? {
+        if !recording.locked(|this| this.is_ours(0)).map_err(unwritable)? {
             return Err(Error::NotARecording { path: path.to_owned() });
         }
         let cut = recording.locked(Self::seek_past_last_line).map_err(unwritable)?;
@@ -78,10 +78,12 @@ impl Recording {
         result
     }
 
-    fn is_recording(&mut self) -> io::Result<bool> {
+    /// Whether a line of ours begins at `start`, or the zeros that a power cut leaves of one.
+    fn is_ours(&mut self, start: u64) -> io::Result<bool> {
         let mut head = Vec::new();
+        self.file.seek(SeekFrom::Start(start))?;
         (&self.file).take(OPENING.len() as u64).read_to_end(&mut head)?;
-        Ok(OPENING.starts_with(&head))
+        Ok(OPENING.starts_with(&head) || start > 0 && head.iter().all(|&byte| byte == 0))
     }
 
     /// Ends a whole last line that lacks its line break, or cuts off a torn one and gives its size.
@@ -91,9 +93,12 @@ impl Recording {
             return Ok(0);
         }
         let start = self.after_last_line_break(size)?;
-        self.file.seek(SeekFrom::Start(start))?;
         let mut cut = size - start;
         if cut > 0 {
+            if !self.is_ours(start)? {
+                return Err(io::Error::other("it ends in something other than OTLP JSON lines"));
+            }
+            self.file.seek(SeekFrom::Start(start))?;
             let rest = io::BufReader::new(&self.file);
             if serde_json::from_reader::<_, serde::de::IgnoredAny>(rest).is_ok() {
                 self.file.write_all(b"\n")?;

@@ -160,8 +160,8 @@ fn attend(
 ) -> Result<Aftermath> {
     let mut signals = Signals::catch()?;
     if let Some(length) = idle.filter(|length| !length.is_zero()) {
-        terminal::say(&format!("Listening to the idle system for {length:?}"));
         let start = now();
+        terminal::say(&format!("Listening to the idle system for {length:?}"));
         if !signals.wait_for(length) {
             let message = "interrupted before the command started";
             return Err(Failure::new("interrupted", message, "a shorter --baseline waits less"));
@@ -197,15 +197,25 @@ fn report(
     run: Aftermath,
 ) -> Result<Exit> {
     let show_warnings = |_: &Failure| terminal::findings(Level::Warning, &run.warnings);
-    let tests = run.reports.read(&measurement.tests, run.range.start).inspect_err(show_warnings)?;
+    let tests = match run.reports.read(&measurement.tests, run.range.start) {
+        // An interrupted runner may have left half a report, or none.
+        Err(failure) if run.ending.interrupted => {
+            terminal::failure(&failure);
+            None
+        }
+        tests => tests.inspect_err(show_warnings)?,
+    };
     if run.is_silent {
         terminal::findings(Level::Warning, &run.warnings);
         return Err(if tests.is_some() { reception::silence() } else { reports::none(true) });
     }
     let measured = measurement.measure(system, tests.as_ref(), Some(run.range));
-    let mut coverage = measured.inspect_err(show_warnings)?;
+    let mut coverage = measured.inspect_err(show_warnings).map_err(|failure| {
+        let is_idle = tests.is_none()
+            && matches!(failure.code, "no-spans" | "no-requests" | "no-spans-in-tests");
+        if is_idle { reports::none(false) } else { failure }
+    })?;
     let knows_tests = tests.is_some() || coverage.tests.iter().any(|test| test.id != "(all)");
-    // An interrupted runner may have had no time to write its report.
     if !knows_tests && !run.ending.interrupted {
         return Err(reports::none(false));
     }

@@ -1,11 +1,17 @@
 //! The binary as a user meets it: exit status, standard output and standard error.
 
+#[cfg(unix)]
+mod collect;
 mod config;
 mod explain;
+#[cfg(unix)]
+mod listening;
 mod openapi;
 mod outputs;
 mod pull_request;
 mod report;
+#[cfg(unix)]
+mod run;
 mod sandbox;
 mod scan;
 mod traffic;

@@ -58,7 +58,7 @@ pub(super) async fn answer(intake: &Intake, media_type: &str, request: Request) 
         return ([(ALLOW, "POST")], refusal).into_response();
     }
     let outcome = if let Ok(Some(decode)) = decode {
-        body(request).await.and_then(|body| decode(&body)).and_then(|traces| intake.accept(traces))
+        body(request).await.and_then(|body| intake.accept(decode(&body)?))
     } else {
         discard(request).await;
         decode.map(drop)

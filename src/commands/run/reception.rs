@@ -31,7 +31,7 @@ impl Reception {
         let now = super::now();
         match stored_spans(traces, TimeRange { start: now, end: now }) {
             // A new store has no index until its first span.
-            Err(failure) if !failure.code.starts_with("no-") => Err(failure),
+            Err(failure) if failure.code != "no-known-index" => Err(failure),
             _ => Ok(Self::Store),
         }
     }
@@ -137,25 +137,32 @@ fn store_is_quiet(traces: &Traces, run: TimeRange, quiet: Duration) -> impl FnMu
 /// How many spans the stores hold of the traces that began in `run`.
 fn stored_spans(traces: &Traces, run: TimeRange) -> Result<u64> {
     let stores: Vec<_> = traces.paths.iter().filter(|path| files::is_url(path)).cloned().collect();
-    let mut sinks = [Census::default()];
+    let mut sinks = [Census { run_start: run.start, traces: HashMap::default() }];
     traces.read(&stores, Some(run), Vec::new(), &mut sinks)?;
-    let [Census(census)] = sinks;
+    let [Census { traces: census, .. }] = sinks;
     Ok(census.into_values().filter(|(start, _)| run.contains(*start)).map(|(_, spans)| spans).sum())
 }
 
-/// The start of each trace, and its number of spans.
-#[derive(Default)]
-struct Census(HashMap<TraceId, (Time, u64)>);
+struct Census {
+    run_start: Time,
+    /// The start of each, and its number of spans.
+    traces: HashMap<TraceId, (Time, u64)>,
+}
 
 impl SpanSink for Census {
     fn span(&mut self, span: &Span<'_>) {
-        let (start, spans) = self.0.entry(span.trace).or_insert((Time::MAX, 0));
+        let (start, spans) = self.traces.entry(span.trace).or_insert((Time::MAX, 0));
         *start = span.start.unwrap_or(Time::MAX).min(*start);
         *spans += 1;
     }
 
-    fn tally(&mut self, request: &Span<'_>, _: Duration) {
-        self.span(request);
+    fn tally(&mut self, request: &Span<'_>, period: Duration) {
+        // A row that began before the run still holds some of the run's requests.
+        let start = request.start.map(|start| {
+            let row = TimeRange { start, end: start.plus(period) };
+            if row.contains(self.run_start) { self.run_start } else { start }
+        });
+        self.span(&Span { start, ..*request });
     }
 
     fn set_aside(&mut self, _: Reason) {}

@@ -1,0 +1,94 @@
+//! What reaches the disk.
+
+use expect_test::expect;
+use opentelemetry_proto::tonic::{
+    common::v1::{ArrayValue, any_value::Value},
+    trace::v1::{Span, Status, span::Event},
+};
+use serde_json::json;
+
+use crate::fixture::{Fixture, attribute, span, text};
+
+fn talkative() -> Span {
+    let baggage = text("", "session=SECRET,test.id=T%201,test.run=r").value.into_iter().collect();
+    let event = Event {
+        name: "SECRET".into(),
+        attributes: vec![text("exception.message", "SECRET")],
+        ..Event::default()
+    };
+    Span {
+        attributes: vec![
+            text("url.full", "http://ann:SECRET@shop/a;id=SECRET?token=SECRET#SECRET"),
+            text("url.query", "token=SECRET&page=2"),
+            text("http.request.header.authorization", "Bearer SECRET"),
+            attribute(
+                "http.request.header.baggage",
+                Value::ArrayValue(ArrayValue { values: baggage }),
+            ),
+            text("http.headers", "Cookie=[SECRET]\nx-test-id=[T]"),
+            text("user_agent.original", "Chrome test.id/T"),
+            attribute("http.response.status_code", Value::IntValue(500)),
+            text("error", "no user SECRET"),
+            text("db.statement", "SELECT 'SECRET'"),
+            text("db.operation", "SELECT"),
+            text("app.tenant", "blue"),
+            text("scenario", "checkout"),
+        ],
+        events: vec![event],
+        trace_state: "vendor=SECRET,ot=th:8".into(),
+        status: Some(Status { message: "SECRET".into(), code: 2 }),
+        ..span("GET:/a?token=SECRET")
+    }
+}
+
+#[test]
+fn only_what_coverage_needs_is_recorded() {
+    let fixture = Fixture::start(|options| {
+        options.keep.keys = vec!["app.*".into()];
+        options.keep.test_tags = vec!["scenario".into()];
+    });
+    fixture.send(talkative());
+    assert!(!std::fs::read_to_string(&fixture.file).unwrap().contains("SECRET"));
+    let span = &fixture.spans()[0];
+    let pairs = span["attributes"].as_array().unwrap().iter();
+    let lines: Vec<_> = pairs.map(|pair| format!("{} {}", pair["key"], pair["value"])).collect();
+    expect![[r#"
+        "url.full" {"stringValue":"http://shop/a?token="}
+        "url.query" {"stringValue":"token=&page="}
+        "http.request.header.baggage" {"arrayValue":{"values":[{"stringValue":"test.id=T%201,test.run=r"}]}}
+        "http.headers" {"stringValue":"x-test-id=[T]"}
+        "user_agent.original" {"stringValue":"Chrome test.id/T"}
+        "http.response.status_code" {"intValue":"500"}
+        "error" {"stringValue":"true"}
+        "db.operation" {"stringValue":"SELECT"}
+        "app.tenant" {"stringValue":"blue"}
+        "scenario" {"stringValue":"checkout"}"#]]
+    .assert_eq(&lines.join("\n"));
+    assert_eq!((&span["status"], &span["traceState"]), (&json!({"code": 2}), &json!("ot=th:8")));
+}
+
+#[test]
+fn everything_can_be_kept() {
+    let fixture = Fixture::start(|options| options.keep.all = true);
+    let mut sent = talkative();
+    sent.attributes = vec![
+        attribute("a", Value::DoubleValue(f64::NAN)),
+        attribute("b", Value::BytesValue(b"hi".into())),
+        text("c\"", "\n"),
+    ];
+    fixture.send(sent);
+    let expected = json!({
+        "traceId": "ab".repeat(16), "spanId": "01".repeat(8), "traceState": "vendor=SECRET,ot=th:8",
+        "name": "GET:/a?token=SECRET", "startTimeUnixNano": "0", "endTimeUnixNano": "0",
+        "attributes": [
+            {"key": "a", "value": {"doubleValue": "NaN"}},
+            {"key": "b", "value": {"bytesValue": "aGk="}},
+            {"key": "c\"", "value": {"stringValue": "\n"}},
+        ],
+        "events": [{"timeUnixNano": "0", "name": "SECRET", "attributes": [
+            {"key": "exception.message", "value": {"stringValue": "SECRET"}},
+        ]}],
+        "status": {"message": "SECRET", "code": 2},
+    });
+    assert_eq!(fixture.spans(), [expected]);
+}
