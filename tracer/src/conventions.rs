@@ -19,13 +19,6 @@ use selection::Selection;
 
 use crate::ReadOptions;
 
-/// Whether an attribute with this key can change a span.
-pub(crate) fn reads(key: &str, options: &ReadOptions) -> bool {
-    keys::meaning(key).is_some()
-        || marks::carrier(key, &options.test_tags).is_some()
-        || Selection::new(&options.filters).asks_for(key)
-}
-
 /// The attributes of one span that matter. Where several keys give a field, the best one is kept.
 #[derive(Clone)]
 pub(crate) struct Attributes<'a> {

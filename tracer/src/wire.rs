@@ -12,14 +12,11 @@ pub use crate::conventions::uses::{Use, is_logged, only_ids, use_of};
 pub use crate::formats::skywalking::messages::{
     KeyStringValuePair, SegmentCollection, SegmentObject, SegmentReference, SpanObject,
 };
-use crate::{
-    ReadOptions, conventions,
-    formats::{
-        json::{self, Flaw},
-        otlp,
-        skywalking::segment,
-        zipkin,
-    },
+use crate::formats::{
+    json::{self, Flaw},
+    otlp,
+    skywalking::segment,
+    zipkin,
 };
 
 /// Why a request's body is not what its protocol asks for.
@@ -57,12 +54,6 @@ pub fn skywalking_json(body: &[u8]) -> Result<Vec<ResourceSpans>, Invalid> {
 /// Converts SkyWalking's segments.
 pub fn skywalking(segments: &[SegmentObject]) -> Vec<ResourceSpans> {
     segment::to_otlp(segments)
-}
-
-/// Whether reading with `options` looks at this attribute of a span or of its resource. The others
-/// can be dropped without changing any span.
-pub fn is_read(key: &str, options: &ReadOptions) -> bool {
-    key == "service.name" || conventions::reads(key, options)
 }
 
 fn from_json(

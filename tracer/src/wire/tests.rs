@@ -5,7 +5,7 @@ use prost::Message;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{formats::Decoder, framing::Encoding};
+use crate::{ReadOptions, formats::Decoder, framing::Encoding};
 
 #[derive(Default)]
 struct Printed(Vec<String>);
@@ -46,7 +46,10 @@ fn check(records: &[Value], mut converted: Vec<ResourceSpans>, facts: &[&str]) {
     let indirect = spans(|decoder, options| {
         for record in &mut converted {
             for span in record.scope_spans.iter_mut().flat_map(|scope| &mut scope.spans) {
-                span.attributes.retain(|attribute| is_read(&attribute.key, options));
+                span.attributes.retain(|attribute| {
+                    let is_filtered = options.filters.iter().any(|(key, _)| *key == attribute.key);
+                    is_filtered || use_of(&attribute.key, &options.test_tags).is_some()
+                });
             }
             decoder.decode(&Encoding::Protobuf, &record.encode_to_vec()).unwrap();
         }
