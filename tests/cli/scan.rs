@@ -48,3 +48,18 @@ fn a_broken_java_file_is_listed_and_fails_only_a_strict_scan() {
     assert_eq!(sandbox.run("scan --strict").status, 2);
     assert_eq!(sandbox.run("report --strict").status, 2);
 }
+
+#[test]
+fn labels_are_shown_and_exclusions_can_name_them() {
+    let sandbox = Sandbox::example();
+    let source = r#"@RestController class Extra {
+        @Deprecated @GetMapping("/old") void old() {}
+        @Hidden @GetMapping("/internal") void internal() {} }"#;
+    sandbox.write("services/loans/src/main/java/library/Extra.java", source);
+    let scan = sandbox.run("scan").stdout;
+    assert!(scan.lines().any(|row| row.contains("/old") && row.contains("deprecated")), "{scan}");
+    assert_eq!(ratio(&sandbox.json("report")["suite"]), "4/8");
+    let rules = "[[exclude]]\nlabel = 'deprecated'\n[[exclude]]\nannotation = 'Hidden'\n";
+    sandbox.edit("spancov.toml", |config| config + rules);
+    assert_eq!(ratio(&sandbox.json("report")["suite"]), "4/6");
+}

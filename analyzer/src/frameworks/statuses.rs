@@ -13,14 +13,15 @@ use crate::{
 const ENTITIES: [&str; 5] =
     ["ResponseEntity", "ServerResponse", "EntityResponse", "Response", "RestResponse"];
 /// A file without any of these sets no status in code, and is not parsed for its bodies.
-const SIGNS: [&str; 8] = [
+const SIGNS: [&str; 9] = [
     "ResponseEntity",
     "ServerResponse",
     "ws.rs",
     "throw ",
     "Exception(",
     "Exception::",
-    "Status",
+    "sendError",
+    "setStatusCode",
     "redirect:",
 ];
 /// How many calls deep a handler's helpers in its own class are followed.

@@ -118,6 +118,7 @@ impl Reader<'_> {
         if let Some(constructor) = child(node, "primary_constructor") {
             self.add_primary_constructor(constructor, own);
         }
+        self.add_super_call(node, own);
         Some(own)
     }
 

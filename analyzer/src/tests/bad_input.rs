@@ -116,3 +116,27 @@ fn an_empty_scan_says_why() {
         assert!(warnings[0].message.contains(cause), "{warnings:?}");
     }
 }
+
+#[test]
+fn lombok_and_the_newest_java_lose_no_mapping() {
+    let fixture = r#"
+//- shop/A.java
+import module java.base;
+@UtilityClass class Paths { public final String ROOT = "/a"; }
+@Slf4j @RequiredArgsConstructor(onConstructor_ = @Autowired) @RestController
+class A extends Base {
+    A(int n) { if (n < 0) throw new Error(); super(n); }
+    @GetMapping(Paths.ROOT) @SneakyThrows Object get(Object shape) {
+        val text = switch (shape) { case Shape.Circle(var _) when true -> 1; default -> 2; };
+        return text;
+    }
+    @PostMapping(Paths.ROOT) void post() {}
+}
+class Base {}
+"#;
+    let inventory = scan(write(fixture).path(), &[""], &[]);
+    let found: Vec<_> =
+        inventory.endpoints.iter().map(|one| format!("{} {}", one.method, one.path)).collect();
+    assert_eq!(found, ["GET /a", "POST /a"]);
+    assert_eq!(inventory.unresolved, []);
+}

@@ -90,7 +90,9 @@ class TakenException extends ResponseStatusException { TakenException() { super(
 @RestController
 class K {
     @GetMapping("/kotlin") fun a() = ResponseEntity.noContent().build<Unit>()
+    @GetMapping("/locked") fun b(): String = throw LockedException()
 }
+class LockedException : ResponseStatusException(HttpStatus.LOCKED)
 //- shop/R.java
 import jakarta.ws.rs.*;
 @Path("/jax-rs") class R { @DELETE void a() { throw new NotFoundException(); } }
@@ -103,6 +105,7 @@ import jakarta.ws.rs.*;
             /entity [200, 404]
             /jax-rs [204, 404]
             /kotlin [204]
+            /locked [200, 423]
             /passed-on []
             /plain [200]
             /thrown [200, 400, 409]

@@ -257,7 +257,12 @@ fn call_at(receiver: Option<Code>, name: &str, arguments: Vec<Code>, node: Node<
     Call { receiver, name: name.to_owned(), arguments, line, first_line: line }
 }
 
-fn called(receiver: Option<Code>, name: &str, arguments: Vec<Code>, node: Node<'_>) -> Code {
+pub(super) fn called(
+    receiver: Option<Code>,
+    name: &str,
+    arguments: Vec<Code>,
+    node: Node<'_>,
+) -> Code {
     Code::Call(call_at(receiver, name, arguments, node))
 }
 

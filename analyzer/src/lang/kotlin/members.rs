@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::Reader;
+use super::{Reader, code::called};
 use crate::lang::{
     Code, Constructor, Field, Function, Members, TypeKind, TypeName, Variable,
     tree::{child, children, line, line_number},
@@ -107,6 +107,18 @@ impl Reader<'_> {
                 members.constructors.push(Constructor { parameters, body });
             }
         }
+    }
+
+    /// The arguments that follow the superclass, as the initializer `super(…)`.
+    pub(super) fn add_super_call(&mut self, class: Node<'_>, owner: usize) -> Option<()> {
+        self.program.as_ref()?;
+        let call =
+            children(class).into_iter().find_map(|one| child(one, "constructor_invocation"))?;
+        let given = children(child(call, "value_arguments")?).into_iter();
+        let arguments = given.filter_map(|one| Some(self.code(children(one).pop()?, 0))).collect();
+        let body = called(None, "super", arguments, call);
+        self.members(owner)?.constructors.push(Constructor { parameters: Vec::new(), body });
+        Some(())
     }
 
     fn members(&mut self, owner: usize) -> Option<&mut Members> {

@@ -1,7 +1,7 @@
 //! The default path of an entity, by the anglicised plurals of the inflector that Data REST uses.
 
 /// Endings and what replaces them. The first that fits wins.
-const ENDINGS: [(&str, &str); 23] = [
+const ENDINGS: [(&str, &str); 20] = [
     ("child", "children"),
     ("human", "humans"),
     ("man", "men"),
@@ -22,9 +22,21 @@ const ENDINGS: [(&str, &str); 23] = [
     ("nife", "nives"),
     ("life", "lives"),
     ("wife", "wives"),
-    ("photo", "photos"),
-    ("piano", "pianos"),
-    ("casino", "casinos"),
+];
+/// The words in which an `o` after a consonant takes a plain `s`.
+const PLAIN_O: [&str; 12] = [
+    "auto",
+    "casino",
+    "dynamo",
+    "embryo",
+    "pro",
+    "macro",
+    "manifesto",
+    "photo",
+    "piano",
+    "solo",
+    "tempo",
+    "todo",
 ];
 const UNCHANGED: [&str; 7] = ["fish", "sheep", "deer", "series", "species", "news", "chassis"];
 
@@ -45,11 +57,25 @@ pub(super) fn plural(entity: &str) -> String {
     };
     if follows_consonant('y') {
         format!("{}ies", &word[..word.len() - 1])
-    } else if follows_consonant('o')
+    } else if follows_consonant('o') && !PLAIN_O.iter().any(|end| lower.ends_with(end))
         || ["s", "x", "z", "ch", "sh"].iter().any(|end| lower.ends_with(end))
     {
         word + "es"
     } else {
         word + "s"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// The answers are those of Evo Inflector 1.3.
+    #[test]
+    fn plurals_are_the_inflectors() {
+        let pairs = "Person:persons Category:categories Day:days Status:statuses Todo:todos Demo:demoes \
+            Video:videos UserInfo:userInfoes OldChild:oldChildren BookShelf:bookShelves Human:humans \
+            Analysis:analyses UserNews:userNews Branch:branches Index:indexes";
+        for (entity, expected) in pairs.split(' ').filter_map(|pair| pair.split_once(':')) {
+            assert_eq!(super::plural(entity), expected);
+        }
     }
 }
