@@ -51,6 +51,7 @@ mod routes;
 mod samples;
 mod setup;
 mod system;
+mod test_next;
 mod traces;
 mod trend;
 

@@ -71,6 +71,9 @@ pub struct Coverage {
     /// The endpoints that no call, route or request reaches. Empty if no call or route is known.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub removal_candidates: Vec<Signature>,
+    /// The uncovered entry points that lead to most, the best first. At most 100.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub test_next: Vec<Suggestion>,
     /// The requests of tests that fit no endpoint.
     #[serde(default)]
     pub unmatched: Vec<Unmatched>,
@@ -369,6 +372,15 @@ pub enum Flag {
     DeniedOnly,
     /// Every answer was an error.
     ErrorOnly,
+}
+
+/// An uncovered endpoint that no other service calls, and what a test of it could add.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Suggestion {
+    /// Its position in `endpoints`.
+    pub endpoint: usize,
+    /// The positions of the other uncovered endpoints that its declared calls lead to.
+    pub reaches: Vec<usize>,
 }
 
 /// An endpoint that is in no denominator.
