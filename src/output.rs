@@ -52,7 +52,7 @@ impl Plan {
             return Err(failure(message, format!("send one to a file: -o {second}=FILE")));
         }
         let standard_output = on_screen.pop().unwrap_or(Format::Text);
-        Ok(Self { standard_output, files, options: outputs.drawing() })
+        Ok(Self { standard_output, files, options: outputs.drawing()? })
     }
 
     pub(crate) fn write(&self, subject: Subject<'_>) -> Result<()> {

@@ -8,7 +8,7 @@ use std::{
 use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use viz::Format;
+use viz::{BadLink, Format, LinkTemplate};
 
 use super::{list_or, values};
 
@@ -27,9 +27,17 @@ pub(crate) struct Outputs {
     #[arg(long)]
     full: bool,
 
-    /// The scanned folder as seen from the repository's root, for cobertura and sonar
+    /// The scanned folder as seen from the repository's root, for cobertura, sonar and --source-url
     #[arg(long, value_name = "DIR")]
     source_root: Option<String>,
+
+    /// Link the HTML report's source lines to this URL, with {file}, {line} and {revision}
+    #[arg(long, value_name = "TEMPLATE")]
+    source_url: Option<String>,
+
+    /// Link the HTML report's example traces to this URL, with {trace}
+    #[arg(long, value_name = "TEMPLATE")]
+    trace_url: Option<String>,
 }
 
 impl Outputs {
@@ -38,6 +46,8 @@ impl Outputs {
             formats: list_or(self.formats, file.formats),
             full: self.full || file.full,
             source_root: self.source_root.or(file.source_root),
+            source_url: self.source_url.or(file.source_url),
+            trace_url: self.trace_url.or(file.trace_url),
         }
     }
 
@@ -53,8 +63,13 @@ impl Outputs {
         }
     }
 
-    pub(crate) fn drawing(&self) -> viz::Options {
-        viz::Options { full: self.full, source_root: self.source_root.clone() }
+    pub(crate) fn drawing(&self) -> Result<viz::Options, BadLink> {
+        Ok(viz::Options {
+            full: self.full,
+            source_root: self.source_root.clone(),
+            source_url: self.source_url.as_deref().map(LinkTemplate::source).transpose()?,
+            trace_url: self.trace_url.as_deref().map(LinkTemplate::trace).transpose()?,
+        })
     }
 }
 

@@ -53,3 +53,14 @@ fn a_saved_coverage_renders_as_the_measurement_did() {
     assert_eq!(sandbox.run("render saved.json").stdout, measured.stdout);
     assert_eq!(sandbox.run("render saved.json -o json").stdout, sandbox.read("saved.json"));
 }
+
+#[test]
+fn a_link_template_is_checked_before_the_work_and_not_repeated() {
+    Sandbox::example().refuses(
+        "report -o r.html --trace-url https://ci:hunter2@jaeger.example/{trace}",
+        expect![[r"
+            error[bad-link-template]: --trace-url holds a user or a password, which every reader of the report would get
+            help: write it like --trace-url 'http://localhost:16686/trace/{trace}'
+        "]],
+    );
+}

@@ -7,6 +7,12 @@ pub enum Format {
     Text,
     /// The stored form.
     Json,
+    /// A report for the browser, in one file.
+    Html,
+    /// The dependency graph as a picture.
+    Svg,
+    /// The dependency graph, for Markdown that draws Mermaid.
+    Mermaid,
     /// The dependency graph, for Graphviz.
     Dot,
     /// The suite's percentage as an SVG badge.
@@ -57,6 +63,9 @@ impl Format {
     pub const ALL: &[Self] = &[
         Self::Text,
         Self::Json,
+        Self::Html,
+        Self::Svg,
+        Self::Mermaid,
         Self::Dot,
         Self::Badge,
         Self::Markdown,
@@ -77,6 +86,9 @@ impl Format {
                 facts("text", &["txt"], &[Inventory, Coverage, Diff, Trend, Selection, Explanation])
             }
             Self::Json => facts("json", &["json"], &[Inventory, Coverage, Diff, Trend, Selection]),
+            Self::Html => facts("html", &["html", "htm"], &[Coverage]),
+            Self::Svg => facts("svg", &["svg"], &[Coverage]),
+            Self::Mermaid => facts("mermaid", &["mmd"], &[Coverage]),
             Self::Dot => facts("dot", &["dot", "gv"], &[Coverage]),
             Self::Openapi => Facts { name: "openapi", extensions: &[], kinds: &[Kind::Inventory] },
             // Someone who asks for `.svg` expects the graph.

@@ -19,12 +19,17 @@ mod dot;
 mod exports;
 mod finding;
 mod format;
+mod graph;
+mod html;
 mod json;
+mod links;
 mod markdown;
+mod mermaid;
 mod openapi;
 mod palette;
 mod per_service;
 mod sheet;
+mod svg;
 mod text;
 mod words;
 
@@ -34,6 +39,7 @@ use model::{Coverage, Diff, Explanation, Inventory, Selection, Trend, Warning};
 
 pub use finding::{Level, finding};
 pub use format::{Format, Kind};
+pub use links::{BadLink, LinkTemplate};
 pub use per_service::render_each;
 pub use text::selection_account;
 
@@ -76,6 +82,10 @@ pub struct Options {
     pub full: bool,
     /// What precedes each source file's path in the formats that annotate lines.
     pub source_root: Option<String>,
+    /// Where the HTML report links a source line to.
+    pub source_url: Option<LinkTemplate>,
+    /// Where it links a trace to.
+    pub trace_url: Option<LinkTemplate>,
 }
 
 /// Writes `subject` as `format`. It is an error if the format does not [draw](Format::draws) it.
@@ -93,6 +103,9 @@ pub fn render(
 
         (S::Coverage(coverage), F::Text) => text::coverage(coverage, options, out),
         (S::Coverage(coverage), F::Json) => json::write(coverage, out),
+        (S::Coverage(coverage), F::Html) => html::write(coverage, options, out),
+        (S::Coverage(coverage), F::Svg) => svg::write(coverage, out),
+        (S::Coverage(coverage), F::Mermaid) => mermaid::write(coverage, out),
         (S::Coverage(coverage), F::Dot) => dot::write(coverage, out),
         (S::Coverage(coverage), F::Badge) => badge::write(coverage.suite, out),
         (S::Coverage(coverage), F::Markdown) => {

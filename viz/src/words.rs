@@ -1,6 +1,6 @@
 //! Wording that the formats for people share.
 
-use model::{Ratio, ServiceCoverage, Tracing};
+use model::{Attribution, Ratio, ServiceCoverage, TestCoverage, TestStatus, Tracing};
 
 /// Users' text with whatever could steer a terminal, or reorder a line, spelled out.
 pub(crate) fn inert(text: &str) -> String {
@@ -56,4 +56,33 @@ pub(crate) fn service_notes(service: &ServiceCoverage) -> Vec<&'static str> {
         empty.then_some("no endpoints")
     };
     role.into_iter().chain(tracing).collect()
+}
+
+/// Whether its counts are a measurement. Zero is none where nothing could be tied to the test.
+pub(crate) fn has_figure(test: &TestCoverage) -> bool {
+    test.ratio.covered > 0
+        || (test.attribution != Attribution::None && test.status != TestStatus::Skipped)
+}
+
+/// Its id, and what tells it from another test of the same id.
+pub(crate) fn test_name(test: &TestCoverage) -> String {
+    let origin: Vec<_> = test.suite.iter().chain(&test.module).map(String::as_str).collect();
+    if origin.is_empty() { test.id.clone() } else { format!("{} ({})", test.id, origin.join(", ")) }
+}
+
+/// What a reader must know to understand a test's figure.
+pub(crate) fn test_notes(test: &TestCoverage) -> Vec<String> {
+    let mut notes = Vec::new();
+    if test.ambiguous > 0 {
+        let bound = Ratio { covered: test.ratio.covered + test.ambiguous, ..test.ratio };
+        notes.push(format!("up to {bound} ({}) with ambiguous hits", percent(bound)));
+    }
+    match test.attribution {
+        Attribution::InferredWindow => notes.push("inferred window".to_owned()),
+        Attribution::None if test.status != TestStatus::Skipped => {
+            notes.push("no time and no tag".to_owned());
+        }
+        _ => {}
+    }
+    notes
 }

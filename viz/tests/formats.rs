@@ -189,7 +189,7 @@ fn formats_do_what_they_declare() {
         let drawn = viz::render(subject, format, &Options::default(), &mut Vec::new());
         assert_eq!(drawn.is_ok(), format.draws(Kind::Inventory));
     }
-    assert_eq!(["GV", "svg"].map(Format::from_extension), [Some(Format::Dot), None]);
+    assert_eq!(["GV", "svg"].map(Format::from_extension), [Some(Format::Dot), Some(Format::Svg)]);
 }
 
 #[test]

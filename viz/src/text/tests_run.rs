@@ -2,13 +2,13 @@
 
 use std::io;
 
-use model::{Attribution, Ratio, TestCoverage, TestStatus};
+use model::{TestCoverage, TestStatus};
 
 use super::{
     page::{Page, SHORT},
     table::{BAD, Cell, DIM, DOUBTFUL, Row},
 };
-use crate::words::percent;
+use crate::words::{has_figure, test_name, test_notes};
 
 pub(super) fn write(page: &mut Page<'_>, tests: &[TestCoverage]) -> io::Result<()> {
     let (mut silent, mut others): (Vec<_>, Vec<_>) = tests.iter().partition(|test| {
@@ -21,12 +21,6 @@ pub(super) fn write(page: &mut Page<'_>, tests: &[TestCoverage]) -> io::Result<(
     page.table(header, others.into_iter().map(row).collect(), SHORT)?;
     let rows = silent.into_iter().map(|test| vec![name(test), status(test), notes(test)]);
     page.list("Tests with no span", rows.collect())
-}
-
-/// Whether its counts are a measurement. Zero is none where nothing could be tied to the test.
-fn has_figure(test: &TestCoverage) -> bool {
-    test.ratio.covered > 0
-        || (test.attribution != Attribution::None && test.status != TestStatus::Skipped)
 }
 
 fn row(test: &TestCoverage) -> Row {
@@ -42,12 +36,7 @@ fn row(test: &TestCoverage) -> Row {
 }
 
 fn name(test: &TestCoverage) -> Cell {
-    let origin: Vec<_> = test.suite.iter().chain(&test.module).map(String::as_str).collect();
-    if origin.is_empty() {
-        Cell::left(&test.id)
-    } else {
-        Cell::left(format!("{} ({})", test.id, origin.join(", ")))
-    }
+    Cell::left(test_name(test))
 }
 
 fn status(test: &TestCoverage) -> Cell {
@@ -60,17 +49,5 @@ fn status(test: &TestCoverage) -> Cell {
 }
 
 fn notes(test: &TestCoverage) -> Cell {
-    let mut notes = Vec::new();
-    if test.ambiguous > 0 {
-        let bound = Ratio { covered: test.ratio.covered + test.ambiguous, ..test.ratio };
-        notes.push(format!("up to {bound} ({}) with ambiguous hits", percent(bound)));
-    }
-    match test.attribution {
-        Attribution::InferredWindow => notes.push("inferred window".to_owned()),
-        Attribution::None if test.status != TestStatus::Skipped => {
-            notes.push("no time and no tag".to_owned());
-        }
-        _ => {}
-    }
-    Cell::left(notes.join(", ")).styled(DOUBTFUL)
+    Cell::left(test_notes(test).join(", ")).styled(DOUBTFUL)
 }

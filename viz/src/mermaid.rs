@@ -1,0 +1,50 @@
+//! The dependency graph as a Mermaid flowchart, which GitHub and GitLab draw inside Markdown.
+
+use std::io::{self, Write};
+
+use model::Coverage;
+
+use crate::{
+    graph::{Graph, Usage},
+    palette::Band,
+    words::{inert, percent},
+};
+
+pub(crate) fn write(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
+    let graph = Graph::new(coverage);
+    let doubt = if coverage.warnings.is_empty() { "" } else { ", in doubt: see the warnings" };
+    let (suite, percent) = (coverage.suite, percent(coverage.suite));
+    writeln!(
+        out,
+        "---\ntitle: \"Endpoint coverage: {percent} ({suite}){doubt}\"\n---\nflowchart LR"
+    )?;
+    for (at, node) in graph.nodes.iter().enumerate() {
+        let (open, close) = if node.is_gateway() { ("{{", "}}") } else { ("(", ")") };
+        writeln!(out, "  s{at}{open}\"{}<br>{}\"{close}", escape(node.name), node.caption())?;
+        let Band { fill, ink, .. } = node.band();
+        let dashes =
+            if node.is_silent() || node.listed.is_none() { ",stroke-dasharray:4 3" } else { "" };
+        writeln!(out, "  style s{at} fill:{fill},color:{ink},stroke:#555555{dashes}")?;
+    }
+    for arrow in &graph.arrows {
+        let line = match arrow.usage() {
+            Usage::Exercised => "-->",
+            Usage::Failing => "==>",
+            Usage::Unexercised => "-.->",
+        };
+        writeln!(out, "  s{} {line}|\"{}\"| s{}", arrow.from, arrow.caption(), arrow.to)?;
+    }
+    Ok(())
+}
+
+/// Mermaid finds HTML, Markdown and directives even in quotes, so nearly all of ASCII's punctuation
+/// becomes an entity code.
+fn escape(text: &str) -> String {
+    let spell = |c: char| match c {
+        // It looks for `$$formulas$$` and `fa:fa-icons` after decoding. A word joiner hides them.
+        '$' | ':' => format!("#{};#8288;", u32::from(c)),
+        _ if c.is_ascii_punctuation() && c != '-' && c != '.' => format!("#{};", u32::from(c)),
+        _ => c.to_string(),
+    };
+    inert(text).chars().map(spell).collect()
+}

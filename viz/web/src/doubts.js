@@ -1,0 +1,28 @@
+// What bears on how far the number can be trusted.
+
+import { endpoints, services, stored, tests } from "./data.js";
+
+export const silentServices = services.filter(({ silent }) => silent);
+
+export const silentTests = tests.filter(
+  (test) => test.measured && test.spans + test.covered + test.ambiguous === 0,
+);
+
+export const ambiguousEndpoints = endpoints.filter(({ ambiguousHits }) => ambiguousHits > 0);
+
+/** Each kind of doubt with its count. A serious one can make the suite's figure wrong. */
+export function doubts() {
+  return [
+    { title: "Warnings", count: stored.warnings.length, serious: true },
+    { title: "Services with no traces", count: silentServices.length, serious: true },
+    { title: "Unresolved mappings", count: stored.unresolved.length, serious: true },
+    { title: "Paths that fit no endpoint", count: stored.unmatched.path.length, serious: false },
+    {
+      title: "Ambiguous hits",
+      count: ambiguousEndpoints.reduce((sum, one) => sum + one.ambiguousHits, 0),
+      serious: false,
+    },
+    { title: "Tests with no span", count: silentTests.length, serious: false },
+    { title: "Excluded endpoints", count: stored.excluded.path.length, serious: false },
+  ];
+}

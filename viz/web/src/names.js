@@ -1,0 +1,104 @@
+// How a service, an endpoint or a test is shown and linked, wherever it appears.
+
+import { address } from "./address.js";
+import { stored, tally, widestReach } from "./data.js";
+import { h } from "./dom.js";
+import { aside, gauge, muted, tag } from "./parts.js";
+
+/** @type {Record<State, string>} */
+export const STATES = { covered: "Covered", "error-only": "Error-only", uncovered: "Uncovered" };
+
+/** @param {State} state */
+export function stateLabel(state) {
+  return h("span", { class: `state ${state}` }, STATES[state]);
+}
+
+/** @param {{ method: string, path: string }} request */
+export function signature({ method, path }) {
+  // Long paths break after a slash rather than inside a word.
+  const segments = path.split(/(?<=\/)/).flatMap((segment) => [segment, h("wbr")]);
+  return h("span", { class: "signature" }, h("b", {}, method), " ", h("code", {}, segments));
+}
+
+/** @param {Endpoint} endpoint */
+export function endpointLink(endpoint) {
+  const href = address("services", { open: endpoint.service.name, endpoint: endpoint.key });
+  return h("a", { href }, signature(endpoint));
+}
+
+/** @param {Endpoint} endpoint */
+export function endpointInService(endpoint) {
+  return [endpointLink(endpoint), " ", aside(endpoint.service.name)];
+}
+
+/** @param {Service} service */
+export function serviceLink({ name, listed, total }) {
+  const href =
+    listed && total > 0 ? address("services", { open: name }) : address("graph", { service: name });
+  return h("a", { href }, name);
+}
+
+/** @param {Service} service */
+export function serviceTags({ notes, silent }) {
+  return notes.map((note) => tag(note, silent && note !== "gateway" ? "doubt" : "plain"));
+}
+
+/**
+ * @param {Service} service
+ * @param {Endpoint[]} [some] the part of its endpoints to count
+ */
+export function serviceGauge(service, some = service.endpoints) {
+  const counts = tally(some);
+  // A bar of misses would claim a measurement where there was nothing to measure.
+  return gauge(
+    counts,
+    service.silent && counts.covered === 0 ? { unknown: counts.total } : counts.states,
+  );
+}
+
+/** @param {Test} test */
+export function testLink({ name }) {
+  return h("a", { href: address("tests", { q: name, open: name }) }, name);
+}
+
+/** @param {Test} test */
+export function testGauge(test) {
+  if (!test.measured) return muted(test.status === "skipped" ? "did not run" : "unknown");
+  return gauge(test, { covered: test.covered, ambiguous: test.ambiguous }, widestReach);
+}
+
+/**
+ * A file and a line, as a link where `--source-url` was given.
+ * @param {Place} place
+ */
+export function sourceLink({ file, line }, whole = false) {
+  if (!file) return null;
+  const text = (whole ? file : file.replace(/.*\//, "")) + (line ? `:${line}` : "");
+  const segments = `${stored.sourceRoot ?? ""}/${file}`
+    .split("/")
+    .filter((one) => one && one !== ".");
+  const path = segments.map(encodeURIComponent).join("/");
+  return outward(
+    stored.sourceUrl?.replaceAll("{file}", path).replaceAll("{line}", String(line || 1)),
+    text,
+  );
+}
+
+/**
+ * A trace's id, as a link where `--trace-url` was given.
+ * @param {string | null} trace
+ */
+export function traceLink(trace) {
+  return trace && outward(stored.traceUrl?.replaceAll("{trace}", encodeURIComponent(trace)), trace);
+}
+
+/**
+ * @param {string | undefined} href
+ * @param {string} text
+ */
+function outward(href, text) {
+  const code = h("code", { class: "place" }, text);
+  return href
+    ? h("a", { href, target: "_blank", rel: "noreferrer", class: "outward" }, code)
+    : code;
+}

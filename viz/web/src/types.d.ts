@@ -1,0 +1,167 @@
+// The page's data, as `viz/src/html/data.rs` writes it and `data.js` links it up.
+
+type Columns<Row> = { [Field in keyof Row]: Row[Field][] };
+/** Ascending positions in a list, as `unpack` reads them. */
+type Packed = string;
+type State = "covered" | "error-only" | "uncovered";
+
+interface Ratio {
+  covered: number;
+  total: number;
+}
+interface Spread {
+  min: number;
+  mean: number;
+  median: number;
+  max: number;
+  mode: number;
+}
+interface Place {
+  file: string | null;
+  line: number | null;
+}
+
+interface Stored {
+  suite: Ratio;
+  suites: (Ratio & { label: string; only: number })[];
+  statistics: { services: Spread | null; tests: Spread | null };
+  sourceUrl: string | null;
+  sourceRoot: string | null;
+  traceUrl: string | null;
+  files: string[];
+  services: Columns<StoredService>;
+  endpoints: Columns<StoredEndpoint>;
+  tests: Columns<StoredTest>;
+  edges: Columns<StoredEdge>;
+  dependencies: Columns<{
+    from: number;
+    endpoint: number;
+    covered: boolean;
+    hits: number;
+    errors: number;
+    sites: [file: number, line: number][];
+  }>;
+  brokenCalls: Columns<OpenCall>;
+  unknownCalls: Columns<OpenCall>;
+  removalCandidates: number[];
+  next: { endpoint: number; reaches: number[] }[];
+  excluded: Columns<Place & { service: string; method: string; path: string; reason: string }>;
+  unresolved: (Place & { code: string; reason: string })[];
+  unmatched: Columns<{
+    service: string;
+    method: string;
+    path: string;
+    reason: string;
+    hits: number;
+  }>;
+  unmatchedTruncated: string[];
+  warnings: Finding[];
+  notices: Finding[];
+  spans: { read: number; hits: number };
+  setAside: Columns<{ reason: string; meaning: string | null; count: number }>;
+}
+
+interface OpenCall extends Place {
+  from: string;
+  method: string | null;
+  url: string;
+  reason: string;
+}
+
+interface Finding {
+  code: string;
+  message: string;
+  help: string;
+}
+
+interface StoredService extends Ratio {
+  name: string;
+  /** False for a service that only the traces know. */
+  listed: boolean;
+  /** It has endpoints and sent no span. */
+  silent: boolean;
+  notes: string[];
+}
+
+interface Service extends StoredService {
+  index: number;
+  endpoints: Endpoint[];
+}
+
+interface StoredEndpoint {
+  service: number;
+  method: string;
+  path: string;
+  file: number | null;
+  line: number | null;
+  handler: string | null;
+  labels: string[];
+  covered: boolean;
+  flag: "error-only" | "denied-only" | null;
+  hits: number;
+  tests: Packed;
+  ambiguousTests: Packed;
+  ambiguousHits: number;
+  inferredHits: number;
+  outsideTests: number;
+  statuses: Record<string, number>;
+  callers: [service: number, hits: number, errors: number][];
+  suites: string[];
+  trace: string | null;
+}
+
+interface Endpoint extends Omit<StoredEndpoint, "service" | "file" | "tests"> {
+  service: Service;
+  file: string | null;
+  tests: number[];
+  state: State;
+  /** Its name in the URL. */
+  key: string;
+  /** What a search looks through. */
+  text: string;
+}
+
+interface StoredTest extends Ratio {
+  /** Its id, and its suite and module where it has them. */
+  name: string;
+  /** Whether its counts are a measurement. */
+  measured: boolean;
+  status: "passed" | "failed" | "skipped" | "unknown";
+  notes: string[];
+  ambiguous: number;
+  millis: number | null;
+  spans: number;
+  trace: string | null;
+}
+
+interface Test extends StoredTest {
+  index: number;
+  endpoints: Endpoint[];
+  /** The endpoints that no other test reached, or may have reached. */
+  alone: Endpoint[];
+  text: string;
+}
+
+interface StoredEdge {
+  from: number;
+  to: number;
+  hits: number;
+  errors: number;
+  tests: Packed;
+}
+
+interface Edge extends Omit<StoredEdge, "from" | "to"> {
+  from: Service;
+  to: Service;
+}
+
+interface View {
+  /** Its name in the URL. */
+  id: string;
+  title: string;
+  /** Whether it takes the whole width of the window. */
+  wide?: boolean;
+  /** False leaves it out, where the coverage has nothing for it. */
+  available?: boolean;
+  render(): import("./dom.js").Child;
+}

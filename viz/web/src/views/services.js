@@ -1,0 +1,225 @@
+// Every service, which unfolds to its endpoints, which unfold to who reached them.
+
+import { recall, register } from "../address.js";
+import { filtered, picker, searchBox, segments } from "../controls.js";
+import { endpoints, services, stored, tally, tests, unpack } from "../data.js";
+import { h } from "../dom.js";
+import {
+  serviceGauge,
+  serviceLink,
+  serviceTags,
+  signature,
+  sourceLink,
+  stateLabel,
+  testLink,
+  traceLink,
+} from "../names.js";
+import { empty, facts, figure, gauge, heading, muted, shortList, tag } from "../parts.js";
+import { table } from "../table.js";
+import { counted, fraction, grouped, matcher } from "../words.js";
+
+/** About how many endpoints are unfolded unasked. */
+const UNFOLDED = 40;
+
+register({
+  id: "services",
+  title: "Services",
+  render: () => [
+    heading("Services", "Unfold a service for its endpoints, and an endpoint for who reached it."),
+    filtered(controls, results),
+  ],
+});
+
+/** @param {() => void} changed */
+function controls(changed) {
+  const { states, total } = tally(endpoints);
+  const kinds = /** @type {const} */ (["uncovered", "error-only", "covered"]);
+  const options = kinds.map((value) => ({ value, label: stateLabel(value), count: states[value] }));
+  const methods = [...new Set(endpoints.map(({ method }) => method))].sort();
+  const suites = stored.suites.map(({ label }) => label);
+  return [
+    searchBox("Search path, handler or label", changed),
+    segments("state", [{ value: "", label: "All", count: total }, ...options], changed),
+    picker("method", "Any method", methods, changed),
+    suites.length > 1 && picker("suite", "Any suite", suites, changed),
+  ];
+}
+
+function results() {
+  const [search, state, method, suite, testName] = ["q", "state", "method", "suite", "test"].map(
+    recall,
+  );
+  const matches = matcher(search);
+  const test = tests.find(({ name }) => name === testName);
+  const narrowed = Boolean(search || state || method || suite || test);
+  /** @param {Endpoint} endpoint */
+  const wanted = (endpoint) =>
+    (!state || endpoint.state === state) &&
+    (!method || endpoint.method === method) &&
+    (!suite || endpoint.suites.includes(suite)) &&
+    (!test || endpoint.tests.includes(test.index)) &&
+    matches(endpoint.text);
+  const rows = services.flatMap((service) => {
+    const shown = service.endpoints.filter(wanted);
+    return shown.length > 0 || (service.listed && !narrowed)
+      ? { service, shown, ...tally(shown) }
+      : [];
+  });
+  const sum = tally(rows.flatMap(({ shown }) => shown));
+  const summary = narrowed
+    ? `${grouped(sum.total)} of ${counted(endpoints.length, "endpoint")}${test ? `, reached by ${test.name}` : ""}. Figures count only these.`
+    : `${counted(sum.total, "endpoint")} in ${counted(rows.length, "service")}`;
+  if (rows.length === 0) {
+    return {
+      summary,
+      content: empty("No endpoint matches", h("a", { href: "#services" }, "Clear the filters")),
+    };
+  }
+  const unfolded =
+    sum.total <= UNFOLDED
+      ? rows.length
+      : narrowed
+        ? Math.max(1, Math.floor((UNFOLDED * rows.length) / sum.total))
+        : 0;
+  const content = table({
+    label: "Services",
+    rows,
+    sort: "sort",
+    order: "Service",
+    unfold: {
+      name: "open",
+      key: ({ service }) => service.name,
+      render: ({ service, shown }) => endpointTable(service, shown),
+      atFirst: ({ total }, index) =>
+        total > 0 && index < Math.min(unfolded, 12) && Boolean(search || !recall("open")),
+    },
+    columns: [
+      {
+        title: "Service",
+        footer: narrowed ? "Total of those shown" : "Total",
+        by: ({ service }) => service.name,
+        cell: ({ service, states }) => [
+          h("b", { class: states.uncovered > 0 && "has-miss" }, service.name),
+          serviceTags(service),
+        ],
+      },
+      {
+        title: "Uncovered",
+        look: "number minor",
+        footer: figure(sum.states.uncovered),
+        cell: ({ states }) => figure(states.uncovered),
+        by: ({ states }) => states.uncovered,
+      },
+      {
+        title: "Error-only",
+        look: "number minor",
+        footer: figure(sum.states["error-only"]),
+        cell: ({ states }) => figure(states["error-only"]),
+        by: ({ states }) => states["error-only"],
+      },
+      {
+        title: "Covered",
+        look: "number",
+        footer: fraction(sum),
+        cell: fraction,
+        by: ({ covered }) => covered,
+      },
+      {
+        title: "Coverage",
+        look: "chart",
+        footer: gauge(sum, sum.states),
+        cell: ({ service, shown }) => serviceGauge(service, shown),
+        by: ({ covered, total }) => (total ? covered / total : 2),
+      },
+    ],
+  });
+  return { summary, content };
+}
+
+/**
+ * @param {Service} service
+ * @param {Endpoint[]} rows
+ */
+function endpointTable(service, rows) {
+  if (rows.length === 0)
+    return empty("No endpoint counts", "This service declares none, or all are excluded.");
+  return table({
+    label: `Endpoints of ${service.name}`,
+    rows,
+    page: UNFOLDED,
+    sort: "by",
+    isMiss: ({ state }) => state === "uncovered",
+    unfold: { name: "endpoint", key: ({ key }) => key, render: detail },
+    columns: [
+      {
+        title: "Endpoint",
+        cell: (endpoint) => [signature(endpoint), endpoint.labels.map((label) => tag(label))],
+        by: ({ path }) => path,
+      },
+      {
+        title: "State",
+        look: "status",
+        cell: ({ state }) => stateLabel(state),
+        by: ({ state }) => state,
+      },
+      {
+        title: "Hits",
+        look: "number minor",
+        cell: ({ hits }) => figure(hits),
+        by: ({ hits }) => hits,
+      },
+      {
+        title: "Tests",
+        look: "number minor",
+        cell: (endpoint) => figure(endpoint.tests.length),
+        by: (endpoint) => endpoint.tests.length,
+      },
+      { title: "Source", look: "source minor", cell: (endpoint) => sourceLink(endpoint) },
+    ],
+  });
+}
+
+/** @param {Endpoint} endpoint */
+function detail(endpoint) {
+  const statuses = Object.entries(endpoint.statuses).map(([code, count]) =>
+    tag(`${code} × ${grouped(count)}`, Number(code) >= 400 ? "bad" : "good"),
+  );
+  /** @param {number} position */
+  const test = (position) => testLink(tests[position]);
+  return facts([
+    ["Verdict", verdict(endpoint)],
+    ["Statuses", statuses.length > 0 && h("span", {}, statuses)],
+    ["Tests", shortList(endpoint.tests, test)],
+    ["Perhaps also", shortList(unpack(endpoint.ambiguousTests), test)],
+    ["Suites", endpoint.suites.join(", ")],
+    [
+      "Callers",
+      shortList(endpoint.callers, ([caller, hits, errors]) => [
+        serviceLink(services[caller]),
+        " ",
+        muted(counted(hits, "hit")),
+        errors > 0 && tag(`${grouped(errors)} failed`, "bad"),
+      ]),
+    ],
+    ["Handler", endpoint.handler && h("code", {}, endpoint.handler)],
+    ["Source", sourceLink(endpoint, true)],
+    ["Example trace", traceLink(endpoint.trace)],
+  ]);
+}
+
+/** @param {Endpoint} endpoint */
+function verdict({ hits, flag, service, inferredHits, ambiguousHits, outsideTests }) {
+  return [
+    hits > 0 ? `${counted(hits, "hit")}.` : "No test reached it.",
+    hits === 0 &&
+      service.silent &&
+      "Its service sent no span: nothing called it, or its agent does not report.",
+    flag === "error-only" && "Every answer was an error.",
+    flag === "denied-only" && "Every answer was 401 or 403, so its handler may never have run.",
+    inferredHits > 0 && `${grouped(inferredHits)} inferred from the spans of callers.`,
+    ambiguousHits > 0 && `${grouped(ambiguousHits)} could belong to more than one test.`,
+    outsideTests > 0 && `${counted(outsideTests, "request")} reached it outside every test.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
