@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: speed and memory, in named parts. Each part checks its answer too.
 
 mod collector;
+mod html;
 
 use std::path::PathBuf;
 
@@ -10,11 +11,14 @@ use clap::builder::PossibleValuesParser;
 use crate::scratch::Scratch;
 use crate::spancov::Spancov;
 
-const PARTS: &[Part] = &[Part {
-    name: "collector",
-    about: "OTLP protobuf into `spancov collect`",
-    run: collector::run,
-}];
+const PARTS: &[Part] = &[
+    Part { name: "collector", about: "OTLP protobuf into `spancov collect`", run: collector::run },
+    Part {
+        name: "html",
+        about: "The HTML report of 500 services, 20,000 endpoints and 5,000 tests",
+        run: html::run,
+    },
+];
 
 struct Part {
     name: &'static str,

@@ -1,5 +1,6 @@
 //! `cargo xtask e2e`: the product against real servers, in named parts.
 
+mod browser;
 mod skywalking_agent;
 mod stores;
 
@@ -22,6 +23,11 @@ const PARTS: &[Part] = &[
         name: "skywalking-agent",
         about: "SkyWalking's Java agent, reporting to the collector",
         run: skywalking_agent::run,
+    },
+    Part {
+        name: "browser",
+        about: "The HTML report and the pictures in a real Chromium",
+        run: browser::run,
     },
 ];
 
@@ -73,7 +79,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 }
 
 /// Runs one step of a part, and names it in the output and in its error.
-fn step<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(crate) fn step<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
     let start = Instant::now();
     let value = work().with_context(|| name.to_owned())?;
     println!("  ok {:5.1} s  {name}", start.elapsed().as_secs_f64());

@@ -9,6 +9,7 @@
 
 mod bench;
 mod e2e;
+mod large_coverage;
 mod loopback;
 mod process;
 mod scratch;
@@ -17,6 +18,7 @@ mod shellcheck;
 mod spancov;
 mod tools;
 mod traffic;
+mod web;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -32,6 +34,8 @@ enum Task {
     E2e(e2e::Options),
     /// Measure speed and memory.
     Bench(bench::Options),
+    /// Lint, type-check and check the format of the HTML report's front end.
+    Weblint,
     /// Lint the shell scripts.
     Shellcheck,
 }
@@ -49,6 +53,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::E2e(options) => e2e::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Weblint => web::run("lint", &[]).map(drop),
         Task::Shellcheck => shellcheck::run(),
     }
 }

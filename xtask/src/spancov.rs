@@ -65,6 +65,10 @@ impl Spancov {
         Ok((collector, address))
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.0
+    }
+
     /// Runs `spancov report`, which must succeed.
     pub(crate) fn report(&self, arguments: &[&str]) -> Result<Report> {
         let output = self.run(&[&["report", "-o", "json"], arguments].concat(), 0)?;
@@ -83,7 +87,8 @@ impl Spancov {
         Ok(())
     }
 
-    fn run(&self, arguments: &[&str], status: i32) -> Result<Output> {
+    /// Runs any command, which must end with `status`.
+    pub(crate) fn run(&self, arguments: &[&str], status: i32) -> Result<Output> {
         let mut command = Command::new(&self.0);
         // An empty working folder keeps a developer's own spancov.toml out of the check.
         let folder = tempfile::tempdir()?;
