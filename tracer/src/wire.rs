@@ -1,7 +1,7 @@
 //! What agents send, converted to OTLP for the collector.
 //!
-//! Reading the result gives the same spans as reading what was sent. Every attribute is kept;
-//! events, logs and links, which spancov does not read, are not.
+//! Reading the result gives the same spans as reading what was sent. Every attribute of a span
+//! is kept, and so are those of OTLP's events; annotations, logs and links are not.
 
 #[cfg(test)]
 mod tests;

@@ -67,6 +67,9 @@ fn otlp_json_keeps_its_spans() {
         "instrumentationLibrarySpans": [{ "spans": [{
             "traceId": "AAAAAAAAAAEAAAAAAAAAAg==", "spanId": "0A", "name": "GET /a",
             "kind": "SPAN_KIND_SERVER", "startTimeUnixNano": 7000, "status": { "code": 2 },
+            "events": [{ "attributes": [
+                { "key": "handler.method_name", "value": { "stringValue": "one" } },
+            ] }],
             "attributes": [
                 { "key": "http.status_code", "value": { "intValue": "500" } },
                 { "key": "unread", "value": { "kvlistValue": {} } },
@@ -76,7 +79,8 @@ fn otlp_json_keeps_its_spans() {
         }] }],
     });
     let converted = otlp_json(json!({ "resourceSpans": [record] }).to_string().as_bytes()).unwrap();
-    let facts = ["TraceId([1, 2])", "Some(500)", "test: Some(\"T\")", "selected: true"];
+    let facts =
+        ["TraceId([1, 2])", "Some(500)", "test: Some(\"T\")", "selected: true", "method: \"one\""];
     check(&[record], converted, &facts);
 }
 

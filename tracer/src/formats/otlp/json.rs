@@ -1,7 +1,7 @@
 //! OTLP as JSON. Protobuf's JSON form also allows the names in the schema, and `null` for a default.
 
 use model::Span;
-use opentelemetry_proto::tonic::{common::v1::InstrumentationScope, resource, trace::v1 as proto};
+use opentelemetry_proto::tonic::{common::v1 as common, resource, trace::v1 as proto};
 use serde::Deserialize;
 
 use super::{
@@ -48,15 +48,16 @@ struct Request<'a> {
 #[serde(rename_all = "camelCase")]
 struct ResourceSpans<'a> {
     #[serde(borrow)]
-    resource: Option<Resource<'a>>,
+    resource: Option<Attributed<'a>>,
     #[serde(alias = "scope_spans")]
     scope_spans: Option<Vec<ScopeSpans<'a>>>,
     #[serde(alias = "instrumentation_library_spans")]
     instrumentation_library_spans: Option<Vec<ScopeSpans<'a>>>,
 }
 
+/// A resource or an event.
 #[derive(Deserialize)]
-struct Resource<'a> {
+struct Attributed<'a> {
     #[serde(borrow)]
     attributes: Option<Vec<KeyValue<'a>>>,
 }
@@ -93,6 +94,7 @@ struct OtlpSpan<'a> {
     #[serde(alias = "trace_state")]
     trace_state: Option<Text<'a>>,
     attributes: Option<Vec<KeyValue<'a>>>,
+    events: Option<Vec<Attributed<'a>>>,
     status: Option<Status>,
 }
 
@@ -100,6 +102,16 @@ struct OtlpSpan<'a> {
 struct Status {
     #[serde(default, deserialize_with = "value::status_code")]
     code: i32,
+}
+
+impl<'a> Attributed<'a> {
+    fn attributes(&self) -> &[KeyValue<'a>] {
+        self.attributes.as_deref().unwrap_or_default()
+    }
+}
+
+fn converted(attributes: &[KeyValue<'_>]) -> Vec<common::KeyValue> {
+    attributes.iter().map(|attribute| attribute.to_protobuf(0)).collect()
 }
 
 impl<'a> ResourceSpans<'a> {
@@ -113,7 +125,7 @@ impl<'a> ResourceSpans<'a> {
 fn emit(record: &ResourceSpans<'_>, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
     let scopes = record.scopes().ok_or_else(|| Flaw::new("it has no list of scopes"))?;
     let (mut shared, mut service) = (Attributes::new(decoder.options), None);
-    for attribute in record.resource.iter().flat_map(|it| it.attributes.iter().flatten()) {
+    for attribute in record.resource.iter().flat_map(Attributed::attributes) {
         shared.add_of_process(&attribute.key, || attribute.text());
         if &*attribute.key == "service.name" {
             service = attribute.text();
@@ -129,6 +141,9 @@ fn emit(record: &ResourceSpans<'_>, decoder: &mut Decoder<'_>) -> Result<(), Fla
             for attribute in span.attributes.iter().flatten() {
                 attributes.add(&attribute.key, || attribute.text());
             }
+            for field in span.events.iter().flatten().flat_map(Attributed::attributes) {
+                attributes.add_logged(&field.key, || field.text());
+            }
             decoder.emit(&attributes, Span { service, ..span.outline() });
         }
     }
@@ -138,7 +153,7 @@ fn emit(record: &ResourceSpans<'_>, decoder: &mut Decoder<'_>) -> Result<(), Fla
 /// Converts an export request.
 pub(crate) fn to_protobuf(text: &str) -> Result<Vec<proto::ResourceSpans>, Flaw> {
     let scope_spans = |ScopeSpans { scope, spans }: &ScopeSpans<'_>| proto::ScopeSpans {
-        scope: scope.as_ref().map(|scope| InstrumentationScope {
+        scope: scope.as_ref().map(|scope| common::InstrumentationScope {
             name: scope.name.as_deref().unwrap_or_default().to_owned(),
             ..Default::default()
         }),
@@ -147,7 +162,7 @@ pub(crate) fn to_protobuf(text: &str) -> Result<Vec<proto::ResourceSpans>, Flaw>
     };
     let resource_spans = |record: &ResourceSpans<'_>| proto::ResourceSpans {
         resource: record.resource.as_ref().map(|resource| resource::v1::Resource {
-            attributes: resource.attributes.iter().flatten().map(|it| it.to_protobuf(0)).collect(),
+            attributes: converted(resource.attributes()),
             ..Default::default()
         }),
         scope_spans: record.scopes().unwrap_or_default().iter().map(scope_spans).collect(),
@@ -159,6 +174,10 @@ pub(crate) fn to_protobuf(text: &str) -> Result<Vec<proto::ResourceSpans>, Flaw>
 impl OtlpSpan<'_> {
     fn to_protobuf(&self) -> proto::Span {
         let outline = self.outline();
+        let event = |event: &Attributed<'_>| proto::span::Event {
+            attributes: converted(event.attributes()),
+            ..Default::default()
+        };
         proto::Span {
             trace_id: trace_bytes(outline.trace),
             span_id: span_bytes(outline.id),
@@ -168,7 +187,8 @@ impl OtlpSpan<'_> {
             kind: self.kind,
             start_time_unix_nano: self.start_time_unix_nano,
             end_time_unix_nano: self.end_time_unix_nano,
-            attributes: self.attributes.iter().flatten().map(|it| it.to_protobuf(0)).collect(),
+            attributes: converted(self.attributes.as_deref().unwrap_or_default()),
+            events: self.events.iter().flatten().map(event).collect(),
             status: self
                 .status
                 .as_ref()

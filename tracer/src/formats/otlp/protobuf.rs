@@ -38,6 +38,9 @@ pub(in crate::formats) fn decode(bytes: &[u8], decoder: &mut Decoder<'_>) -> Res
             for attribute in &span.attributes {
                 attributes.add(&attribute.key, || text(attribute.value.as_ref()?));
             }
+            for field in span.events.iter().flat_map(|event| &event.attributes) {
+                attributes.add_logged(&field.key, || text(field.value.as_ref()?));
+            }
             let outline = Span {
                 trace: trace_id(&span.trace_id),
                 id: span_id(&span.span_id),
