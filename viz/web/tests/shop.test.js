@@ -29,7 +29,12 @@ for (const [name, colorScheme, width] of [
         await eachView(page, async (title) => {
           await unfold(page);
           const { violations } = await page.evaluate(() =>
-            window.axe.run({ preload: false, resultTypes: ["violations"] }),
+            window.axe.run({
+              preload: false,
+              // It takes a tab that is scrolled out of sight for a skip link.
+              rules: { "skip-link": { enabled: false } },
+              resultTypes: ["violations"],
+            }),
           );
           const found = violations.map(
             ({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`,
