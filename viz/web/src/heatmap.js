@@ -30,7 +30,7 @@ const SHADES = [1, 2, 3, 4, 5];
  */
 export function heatMap({ label, rows, columns, cells, scale }) {
   const scroller = h("div", { class: "heat", tabindex: 0, role: "region", "aria-label": label });
-  const [down, across] = [pager(rows, 30, draw), pager(columns, 32, draw)];
+  const [down, across] = [pager(rows, 30, draw), pager(columns, 22, draw)];
   function draw() {
     const shown = across.items();
     scroller.classList.toggle("few", shown.length <= 8);
