@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use crate::{
-    commands::{collect, diff, explain, merge, minimize, render, report, run, scan},
+    commands::{collect, diff, doctor, explain, merge, minimize, render, report, run, scan},
     config::Config,
     failure::{Exit, Result},
 };
@@ -39,6 +39,7 @@ enum Command {
     Diff(diff::Diff),
     Explain(explain::Explain),
     Minimize(minimize::Minimize),
+    Doctor(doctor::Doctor),
 }
 
 impl Cli {
@@ -49,6 +50,7 @@ impl Cli {
             Command::Run(run) => run.run(config()?),
             Command::Collect(collect) => collect.run(config()?),
             Command::Report(report) => report.run(config()?),
+            Command::Doctor(doctor) => doctor.run(config()?),
             Command::Render(render) => render.run(config()?),
             Command::Merge(merge) => merge.run(config()?),
             Command::Diff(diff) => diff.run(config()?),

@@ -78,9 +78,21 @@ impl Measurement {
             let help = "give --traces PATH or URL, or `paths` under [traces] in spancov.toml";
             return Err(Failure::new("no-traces", "nothing says where the traces are", help));
         }
-        let (baseline, doubts) = self.baseline(system, tests)?;
         let (ledgers, reading) =
             self.read(system, &self.traces.paths, period_to_read(tests, range))?;
+        self.count(system, ledgers, &reading, tests, range)
+    }
+
+    /// The part of [`Self::measure`] that follows the reading.
+    pub(crate) fn count(
+        &self,
+        system: &System,
+        ledgers: Vec<Ledger<'_>>,
+        reading: &Reading,
+        tests: Option<&TestRuns>,
+        range: Option<TimeRange>,
+    ) -> Result<Coverage> {
+        let (baseline, doubts) = self.baseline(system, tests)?;
         let scope = Scope {
             tests,
             range,
@@ -108,8 +120,8 @@ impl Measurement {
             return Err(Failure::new("no-endpoints", "every endpoint is excluded", help));
         }
         coverage.warnings.extend(tests.and_then(|tests| reading.expiry(tests)));
-        coverage.warnings.extend(reading.warnings.into_iter().chain(doubts));
-        coverage.notices.extend(reading.notices);
+        coverage.warnings.extend(reading.warnings.iter().cloned().chain(doubts));
+        coverage.notices.extend(reading.notices.iter().cloned());
         coverage.warnings.sort();
         coverage.notices.sort();
         Ok(coverage)
@@ -121,7 +133,7 @@ impl Measurement {
         paths: &[PathBuf],
         period: Option<TimeRange>,
     ) -> Result<(Vec<Ledger<'s>>, Reading)> {
-        let mut ledgers = system.ledgers(thread::available_parallelism().map_or(1, NonZero::get));
+        let mut ledgers = system.ledgers(workers());
         let reading = self.traces.read(paths, period, self.traffic.filters(), &mut ledgers)?;
         Ok((ledgers, reading))
     }
@@ -169,6 +181,10 @@ impl Measurement {
     }
 }
 
+pub(crate) fn workers() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
+
 fn refuse_empty(inventory: &model::Inventory) -> Result<()> {
     if !inventory.endpoints.is_empty() {
         return Ok(());
@@ -179,7 +195,10 @@ fn refuse_empty(inventory: &model::Inventory) -> Result<()> {
 }
 
 /// The time of the tests, as far as it lies within `range`.
-fn period_to_read(tests: Option<&TestRuns>, range: Option<TimeRange>) -> Option<TimeRange> {
+pub(crate) fn period_to_read(
+    tests: Option<&TestRuns>,
+    range: Option<TimeRange>,
+) -> Option<TimeRange> {
     let periods = tests.and_then(TestRuns::period).into_iter().chain(range);
     periods.reduce(|a, b| TimeRange { start: a.start.max(b.start), end: a.end.min(b.end) })
 }

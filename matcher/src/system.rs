@@ -59,6 +59,11 @@ impl System {
         Self { names: Names::new(&services), forwarding, inventory, services, exclusions }
     }
 
+    /// What the system declares.
+    pub fn inventory(&self) -> &Inventory {
+        &self.inventory
+    }
+
     /// A sink for each of `workers` threads.
     pub fn ledgers(&self, workers: usize) -> Vec<Ledger<'_>> {
         let tables = Arc::new(Tables::default());

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod collect;
 mod config;
+mod doctor;
 mod explain;
 #[cfg(unix)]
 mod listening;

@@ -1,7 +1,9 @@
 //! Faults that a real server cannot be made to show, and servers that cannot be had.
 
 mod access;
+mod backends;
 mod cluster;
+mod query;
 mod server;
 
 use super::*;

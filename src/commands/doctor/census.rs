@@ -1,0 +1,98 @@
+//! What the traces hold, whatever the endpoints are.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use matcher::Ledger;
+use model::{Reason, Span, SpanKind, SpanSink, TimeRange};
+
+use crate::failure::{Failure, Result};
+
+#[derive(Default)]
+pub(super) struct Census {
+    /// The number of spans of each service, by its traced name.
+    pub(super) services: BTreeMap<String, u64>,
+    pub(super) requests: u64,
+    pub(super) tagged: u64,
+    /// From the first request's start to the last one's.
+    pub(super) period: Option<TimeRange>,
+}
+
+/// A sink that takes a census on the way to a ledger.
+pub(super) struct Counted<'a> {
+    census: Census,
+    ledger: Option<Ledger<'a>>,
+}
+
+impl<'a> Counted<'a> {
+    pub(super) fn new(ledger: Option<Ledger<'a>>) -> Self {
+        Self { census: Census::default(), ledger }
+    }
+}
+
+impl SpanSink for Counted<'_> {
+    fn span(&mut self, span: &Span<'_>) {
+        self.census.count(span, Duration::ZERO);
+        self.ledger.iter_mut().for_each(|ledger| ledger.span(span));
+    }
+
+    fn tally(&mut self, request: &Span<'_>, period: Duration) {
+        self.census.count(request, period);
+        self.ledger.iter_mut().for_each(|ledger| ledger.tally(request, period));
+    }
+
+    fn set_aside(&mut self, reason: Reason) {
+        self.ledger.iter_mut().for_each(|ledger| ledger.set_aside(reason));
+    }
+}
+
+impl Census {
+    pub(super) fn gather(sinks: Vec<Counted<'_>>) -> (Self, Vec<Ledger<'_>>) {
+        let (mut all, mut ledgers) = (Self::default(), Vec::new());
+        for Counted { census, ledger } in sinks {
+            for (service, spans) in census.services {
+                *all.services.entry(service).or_default() += spans;
+            }
+            all.requests += census.requests;
+            all.tagged += census.tagged;
+            all.stretch(census.period);
+            ledgers.extend(ledger);
+        }
+        (all, ledgers)
+    }
+
+    fn count(&mut self, span: &Span<'_>, length: Duration) {
+        *self.services.entry(span.service.to_owned()).or_default() += 1;
+        self.tagged += u64::from(span.test.is_some());
+        if span.kind == SpanKind::Server {
+            self.requests += 1;
+            self.stretch(span.start.map(|start| TimeRange { start, end: start.plus(length) }));
+        }
+    }
+
+    fn stretch(&mut self, period: Option<TimeRange>) {
+        self.period = self.period.into_iter().chain(period).reduce(TimeRange::hull);
+    }
+
+    pub(super) fn spans(&self) -> u64 {
+        self.services.values().sum()
+    }
+
+    /// What can be found wrong without the endpoints. `wanted` is the time of the tests.
+    pub(super) fn check(&self, wanted: Option<TimeRange>) -> Result<()> {
+        let misses = |(seen, wanted): (TimeRange, TimeRange)| {
+            self.tagged == 0 && (seen.end < wanted.start || seen.start >= wanted.end)
+        };
+        if self.spans() == 0 {
+            let help = "check that the services send their traces there, and the tests' times";
+            Err(Failure::new("no-spans", "no span was found", help))
+        } else if self.requests == 0 {
+            let help = "check that the services' agents instrument their web servers";
+            Err(Failure::new("no-requests", "no span is an HTTP server span", help))
+        } else if self.period.zip(wanted).is_some_and(misses) {
+            let help = "check --tests-zone and --clock-offset, and that both are from the same run";
+            Err(Failure::new("no-spans-in-tests", "no request falls inside a test", help))
+        } else {
+            Ok(())
+        }
+    }
+}
