@@ -13,7 +13,7 @@ use crate::{
 
 /// The generators end the names of their interfaces in one of two words.
 static IMPLEMENTED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:implements|:)\s+([A-Za-z0-9]+(?:Resource|Api))(?-u:\b)")
+    Regex::new(r"(?:implements|:)\s+(?:[a-z0-9_]+\.)*([A-Za-z0-9]+(?:Resource|Api))(?-u:\b)")
         .expect("the pattern is valid")
 });
 
