@@ -1,6 +1,9 @@
 //! `cargo xtask e2e`: the product against real servers, in named parts.
 
 mod browser;
+mod listeners;
+mod shop;
+mod shop_jaeger;
 mod skywalking_agent;
 mod stores;
 
@@ -28,6 +31,21 @@ const PARTS: &[Part] = &[
         name: "browser",
         about: "The HTML report and the pictures in a real Chromium",
         run: browser::run,
+    },
+    Part {
+        name: "listeners",
+        about: "The JVM integration under real JUnit, TestNG, Surefire and Chromium",
+        run: listeners::run,
+    },
+    Part {
+        name: "shop",
+        about: "Selenium, Playwright and pytest against the shop, under `spancov run`",
+        run: shop::run,
+    },
+    Part {
+        name: "shop-jaeger",
+        about: "The shop's recording through a real Jaeger into OpenSearch",
+        run: shop_jaeger::run,
     },
 ];
 

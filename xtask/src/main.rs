@@ -10,11 +10,13 @@
 mod bench;
 mod e2e;
 mod large_coverage;
+mod lint;
 mod loopback;
 mod process;
 mod scratch;
 mod servers;
 mod shellcheck;
+mod shop;
 mod spancov;
 mod tools;
 mod traffic;
@@ -38,6 +40,11 @@ enum Task {
     Weblint,
     /// Lint the shell scripts.
     Shellcheck,
+    /// Lint the Java, JavaScript and Python of the shop and the integrations.
+    Lint(lint::Options),
+    /// Run the sample system, or record it.
+    #[command(subcommand)]
+    Shop(shop::Task),
 }
 
 fn main() -> ExitCode {
@@ -55,6 +62,8 @@ fn run(task: Task) -> Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Weblint => web::run("lint", &[]).map(drop),
         Task::Shellcheck => shellcheck::run(),
+        Task::Lint(options) => lint::run(&options),
+        Task::Shop(task) => shop::run(&task),
     }
 }
 

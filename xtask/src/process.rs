@@ -1,6 +1,7 @@
 //! Child processes that do not outlive their owner, whether it returns, panics or is signalled.
 
 use std::fs::File;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -8,16 +9,17 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 /// Generous, since a JVM on a busy machine starts several times slower than on an idle one.
-const PATIENCE: Duration = Duration::from_secs(300);
+const PATIENCE: Duration = Duration::from_secs(900);
 
 static CHILDREN: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
 
-/// A process in the background. Dropping it kills it, but not processes that it has started, so
-/// start a server itself or a script that ends in `exec`.
+/// A process in the background. Dropping it kills it, and the processes that it has started.
 pub(crate) struct Process {
     name: String,
     child: Arc<Mutex<Child>>,
@@ -28,7 +30,7 @@ impl Process {
     pub(crate) fn spawn(command: &mut Command, log: &Path) -> Result<Self> {
         let name = command.get_program().display().to_string();
         let log = File::options().create(true).append(true).open(log)?;
-        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log).process_group(0);
         // Locking first keeps a signal from falling between the start and the entry in the list.
         let mut children = lock(&CHILDREN);
         let child = command.spawn().with_context(|| format!("cannot start {name}"))?;
@@ -90,7 +92,12 @@ pub(crate) fn stop_all_on_signal() -> Result<()> {
 
 fn stop(child: &Mutex<Child>) {
     let mut child = lock(child);
-    if let Err(error) = child.kill().and_then(|()| child.wait()) {
+    // Once a process has been waited for, its id may be another's.
+    if let Ok(None) = child.try_wait()
+        && let Err(error) = killpg(Pid::from_raw(child.id().cast_signed()), Signal::SIGKILL)
+            .map_err(Into::into)
+            .and_then(|()| child.wait())
+    {
         eprintln!("cannot stop process {}: {error}", child.id());
     }
 }

@@ -75,6 +75,18 @@ impl Spancov {
         Ok(Report(serde_json::from_slice(&output.stdout).context("the report is not JSON")?))
     }
 
+    /// Runs `spancov run` around `command`, and both must succeed.
+    pub(crate) fn run_around(&self, arguments: &[&str], command: &Command) -> Result<Report> {
+        let folder = tempfile::tempdir()?;
+        let mut run = Command::new(&self.0);
+        run.args(["run", "-o", "json"]).args(arguments).arg("--");
+        run.arg(command.get_program()).args(command.get_args());
+        run.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        run.current_dir(command.get_current_dir().unwrap_or(folder.path()));
+        let output = Self::expect(&mut run, 0)?;
+        Ok(Report(serde_json::from_slice(&output.stdout).context("the report is not JSON")?))
+    }
+
     /// Checks that `spancov report` gives no figure, but the error `code` with a way out and a
     /// message that holds each of `facts`.
     pub(crate) fn refuses(&self, arguments: &[&str], code: &str, facts: &[&str]) -> Result<()> {
@@ -92,7 +104,11 @@ impl Spancov {
         let mut command = Command::new(&self.0);
         // An empty working folder keeps a developer's own spancov.toml out of the check.
         let folder = tempfile::tempdir()?;
-        command.args(arguments).current_dir(&folder).env("NO_COLOR", "1");
+        Self::expect(command.args(arguments).current_dir(&folder), status)
+    }
+
+    fn expect(command: &mut Command, status: i32) -> Result<Output> {
+        command.env("NO_COLOR", "1");
         let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
         ensure!(
             output.status.code() == Some(status),
@@ -170,7 +186,7 @@ fn flatten(path: &str, value: &Value, lines: &mut BTreeSet<String>) {
     }
 }
 
-fn same_lines(expected: &BTreeSet<String>, actual: &BTreeSet<String>) -> Result<()> {
+pub(crate) fn same_lines(expected: &BTreeSet<String>, actual: &BTreeSet<String>) -> Result<()> {
     const SHOWN: usize = 30;
     let missing = expected.difference(actual).take(SHOWN).map(|line| format!("expected: {line}"));
     let extra = actual.difference(expected).take(SHOWN).map(|line| format!("reported: {line}"));

@@ -45,7 +45,7 @@ pub(crate) fn install(packages: &[&str]) -> Result<PathBuf> {
 }
 
 /// Not under the home folder by default, since root's is closed to the user that servers run as.
-fn cache() -> Result<PathBuf> {
+pub(crate) fn cache() -> Result<PathBuf> {
     let user = current_user()?;
     let default = || env::temp_dir().join(format!("spancov-tools-{user}"));
     let cache = path::absolute(env::var_os(CACHE_VARIABLE).map_or_else(default, PathBuf::from))?;

@@ -40,8 +40,9 @@ class TaggedDriverIT {
         "/",
         exchange -> {
           exchange.sendResponseHeaders(200, 0);
-          exchange.getResponseBody().write(
-              exchange.getRequestHeaders().getFirst("User-Agent").getBytes(UTF_8));
+          exchange
+              .getResponseBody()
+              .write(exchange.getRequestHeaders().getFirst("User-Agent").getBytes(UTF_8));
           exchange.close();
         });
     server.start();

@@ -1,0 +1,11 @@
+export default {
+  fullyParallel: true,
+  workers: 2,
+  timeout: 120_000,
+  expect: { timeout: 60_000 },
+  reporter: [["list"], ["junit", { outputFile: "results.xml" }]],
+  use: {
+    baseURL: process.env.SHOP_URL ?? "http://127.0.0.1:8080",
+    launchOptions: { executablePath: process.env.CHROMIUM },
+  },
+};
