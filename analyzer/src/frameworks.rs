@@ -9,14 +9,23 @@ mod spring;
 mod statuses;
 mod unread;
 
+use std::collections::BTreeMap;
+
 use model::{Inventory, Unresolved};
 
-use crate::{ScanOptions, index::Index, project::FileId};
+use crate::{
+    ScanOptions,
+    index::Index,
+    project::{FileId, ModuleId},
+};
 
-pub(crate) fn read(index: &Index<'_>, options: &ScanOptions) -> Inventory {
-    let mut inventory = spring::read(index, options);
+/// The module of each service, by its name.
+pub(crate) type Homes = BTreeMap<String, ModuleId>;
+
+pub(crate) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Homes) {
+    let (mut inventory, homes) = spring::read(index, options);
     inventory.unresolved.extend(unread::find(index));
-    inventory
+    (inventory, homes)
 }
 
 /// A line of a source file.

@@ -4,6 +4,7 @@ mod constants;
 mod hierarchy;
 mod names;
 mod top_level;
+mod users;
 
 use std::{
     cmp::Reverse,
@@ -17,6 +18,7 @@ use rayon::prelude::*;
 
 pub(crate) use constants::ConstantError;
 pub(crate) use hierarchy::{Declaration, Hierarchy};
+pub(crate) use users::FunctionId;
 
 use crate::{
     lang::{self, Language, Members, Program, Type, Unit, simple_name},
@@ -31,6 +33,8 @@ pub(crate) struct Index<'p> {
     declaring: HashMap<&'p str, Vec<FileId>>,
     /// For a package, its Kotlin files, whose top level belongs to no declared type.
     kotlin_files: HashMap<String, Vec<FileId>>,
+    /// For a word, the files that have it in the heading of a type.
+    headings: OnceLock<HashMap<String, Vec<FileId>>>,
     /// Whether every search gives every file.
     is_full: bool,
 }
@@ -80,7 +84,15 @@ impl<'p> Index<'p> {
                     .push(file);
             }
         }
-        Self { project, units, programs, declaring, kotlin_files, is_full }
+        Self {
+            project,
+            units,
+            programs,
+            declaring,
+            kotlin_files,
+            headings: OnceLock::new(),
+            is_full,
+        }
     }
 
     /// The files that hold one of `words`, even in a comment.
@@ -143,7 +155,6 @@ impl<'p> Index<'p> {
     }
 
     /// A type's fields, constructors and bodies. Its file is parsed for them when first asked.
-    #[allow(dead_code)]
     pub(crate) fn members(&self, id: TypeId) -> &Members {
         static NONE: LazyLock<Members> = LazyLock::new(Members::default);
         let source = self.source(id.file);
@@ -156,7 +167,7 @@ impl<'p> Index<'p> {
         self.source(id.file).module
     }
 
-    fn types_in(&self, file: FileId) -> impl Iterator<Item = TypeId> + use<> {
+    pub(crate) fn types_in(&self, file: FileId) -> impl Iterator<Item = TypeId> + use<> {
         (0..self.unit(file).types.len()).map(move |position| TypeId { file, position })
     }
 

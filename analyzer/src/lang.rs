@@ -1,6 +1,5 @@
 //! Turns a source file into plain facts, which are the same for every language.
 
-#[allow(dead_code)]
 mod code;
 mod damage;
 mod escapes;
@@ -14,7 +13,9 @@ use std::path::Path;
 
 pub(crate) use code::*;
 pub(crate) use facts::*;
-pub(crate) use skim::{declared_names, is_word_at, looks_broken, package_of};
+pub(crate) use skim::{
+    decapitalised, declared_names, heading_words, is_word_at, looks_broken, package_of, words,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {

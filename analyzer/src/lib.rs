@@ -39,7 +39,7 @@ pub fn scan(roots: &[PathBuf], options: &ScanOptions) -> Result<Inventory, Error
 }
 
 fn inventory(index: &Index<'_>, options: &ScanOptions) -> Inventory {
-    let mut found = frameworks::read(index, options);
+    let (mut found, _) = frameworks::read(index, options);
     found.warnings.extend(index.project.warnings.iter().cloned());
     if found.endpoints.is_empty() {
         found.warnings.push(no_endpoints(index.project, &found));

@@ -8,6 +8,7 @@ mod layout;
 mod maven;
 mod placeholders;
 mod profiles;
+mod section;
 mod walk;
 
 use std::{
@@ -23,6 +24,7 @@ use rayon::prelude::*;
 
 pub(crate) use config::Config;
 pub(crate) use placeholders::PlaceholderError;
+pub(crate) use section::Section;
 
 use crate::{Error, lang::Language};
 

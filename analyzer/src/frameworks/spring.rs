@@ -2,11 +2,13 @@
 
 mod annotations;
 mod applications;
+mod calls;
 mod controllers;
 mod data_rest;
 mod functional;
 mod gaps;
 mod generated;
+mod gateway;
 mod mapping;
 mod parameters;
 mod paths;
@@ -19,7 +21,7 @@ use model::Inventory;
 use rayon::prelude::*;
 
 use self::serving::{Serving, Shared};
-use super::{jax_rs, naming};
+use super::{Homes, jax_rs, naming};
 use crate::{
     ScanOptions,
     index::{Hierarchy, Index, TypeId},
@@ -27,7 +29,7 @@ use crate::{
     project::Config,
 };
 
-pub(super) fn read(index: &Index<'_>, options: &ScanOptions) -> Inventory {
+pub(super) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Homes) {
     let types = relevant_types(index);
     let registered = controllers::registered_beans(index, &types);
     let mut providers: Vec<_> =
@@ -73,7 +75,10 @@ pub(super) fn read(index: &Index<'_>, options: &ScanOptions) -> Inventory {
         },
     );
     let served: Vec<_> = served.collect();
-    Inventory::join([inventory].into_iter().chain(served))
+    calls::read(index, &applications, &configs, &served, &mut inventory);
+    let names = inventory.services.iter().map(|service| service.name.clone());
+    let homes = names.zip(applications.iter().map(|application| application.module)).collect();
+    (Inventory::join([inventory].into_iter().chain(served)), homes)
 }
 
 /// The types in files that name one of Spring's annotations or a sign of routes in code, and those

@@ -46,20 +46,20 @@ impl Index<'_> {
             .map(|import| import.path.as_str())
     }
 
-    pub(super) fn wildcards(&self, scope: TypeId) -> impl Iterator<Item = &str> {
+    pub(crate) fn wildcards(&self, scope: TypeId) -> impl Iterator<Item = &str> {
         let imports = self.unit(scope.file).imports.iter();
         imports.filter(|import| import.name.is_none()).map(|import| import.path.as_str())
     }
 
     /// `scope`, then the types around it.
-    pub(super) fn enclosing(&self, scope: TypeId) -> impl Iterator<Item = TypeId> {
+    pub(crate) fn enclosing(&self, scope: TypeId) -> impl Iterator<Item = TypeId> {
         std::iter::successors(Some(scope), |id| {
             Some(TypeId { position: self.get(*id).outer?, ..*id })
         })
     }
 
     /// `id`, then its scanned supertypes, nearest first.
-    pub(super) fn lineage(&self, id: TypeId) -> Vec<TypeId> {
+    pub(crate) fn lineage(&self, id: TypeId) -> Vec<TypeId> {
         self.lineage_within(id, INHERITANCE_DEPTH)
     }
 

@@ -53,3 +53,30 @@ fn skip_trivia(mut text: &str) -> &str {
         text = text[2..].split_once(end).map_or("", |(_, rest)| rest);
     }
 }
+
+/// The names and numbers of a text, in code, comments and strings alike.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !is_name_part(letter) || letter == '$').filter(|w| !w.is_empty())
+}
+
+/// The words between each declared type's name and its body, among which are its supertypes.
+pub(crate) fn heading_words(text: &str) -> impl Iterator<Item = &str> {
+    // `Order.class` declares nothing.
+    let keywords = KEYWORDS
+        .find_iter(text)
+        .filter(|found| is_word_at(text, found.range()) && !text[..found.start()].ends_with('.'));
+    keywords.flat_map(|found| {
+        let mut depth = 0;
+        let heading = text[found.end()..].split(|letter| {
+            depth += i32::from(letter == '(') - i32::from(letter == ')');
+            matches!(letter, '{' | ';') && depth <= 0
+        });
+        heading.take(1).flat_map(words).skip(1).collect::<Vec<_>>()
+    })
+}
+
+/// `OrderClient` as `orderClient`.
+pub(crate) fn decapitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use model::Warning;
 
 use super::{
-    Module, ModuleId, Project,
+    Module, ModuleId, Project, Section,
     documents::{self, Document},
     placeholders::{self, PlaceholderError},
     profiles, unreadable,
@@ -89,7 +89,23 @@ impl Config {
         placeholders::fill(text, &|key| self.raw(key))
     }
 
-    fn raw(&self, key: &str) -> Option<&str> {
+    /// Like [`Self::fill`], with what `missing` gives for each placeholder that has no value.
+    pub(crate) fn fill_or(&self, text: &str, missing: &dyn Fn(&str) -> String) -> String {
+        placeholders::fill_or(text, &|key| self.raw(key), missing)
+    }
+
+    /// A list is replaced as a whole, so it comes from the strongest document that has it.
+    pub(crate) fn list_section(&self, key: &str) -> Section {
+        let mut sections = self.documents.iter().rev().map(|document| document.1.under(key));
+        sections.find(|section| !section.0.is_empty()).unwrap_or_default()
+    }
+
+    /// A map is merged from all documents.
+    pub(crate) fn map_section(&self, key: &str) -> Section {
+        Section(self.documents.iter().flat_map(|document| document.1.under(key).0).collect())
+    }
+
+    pub(crate) fn raw(&self, key: &str) -> Option<&str> {
         self.documents.iter().rev().find_map(|document| document.get(key))
     }
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, error::Error, path::Path, sync::LazyLock};
 use regex::{Captures, Regex};
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::read_text;
+use super::{Section, read_text};
 
 static BUILD_TOKEN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"@([A-Za-z0-9_.-]+)@").expect("the pattern is valid"));
@@ -13,8 +13,9 @@ static SEPARATOR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^[#!]---[ \t]*$").expect("the pattern is valid"));
 
 /// Values by their relaxed keys. The items of a list have the keys `key[0]`, `key[1]` and so on.
+/// The section holds the same with the keys as they are written.
 #[derive(Default)]
-pub(super) struct Document(BTreeMap<String, String>);
+pub(super) struct Document(BTreeMap<String, String>, pub(super) Section);
 
 /// The documents of a file, with `@key@` filled in from `tokens`.
 pub(super) fn read(
@@ -64,6 +65,7 @@ impl Document {
 
     fn set(&mut self, key: &str, value: &str) {
         self.0.insert(relaxed(key), value.to_owned());
+        self.1.0.push((key.to_owned(), value.to_owned()));
     }
 
     fn flatten(&mut self, key: &str, yaml: &Yaml) {
@@ -87,7 +89,7 @@ impl Document {
                     self.flatten(&format!("{key}[{position}]"), item);
                 }
             }
-            _ => self.0.extend(scalar(yaml).map(|value| (relaxed(key), value))),
+            _ => scalar(yaml).iter().for_each(|value| self.set(key, value)),
         }
     }
 }
@@ -103,6 +105,6 @@ fn scalar(yaml: &Yaml) -> Option<String> {
 }
 
 /// `context-path`, `contextPath` and `context_path` are one key.
-fn relaxed(key: &str) -> String {
+pub(super) fn relaxed(key: &str) -> String {
     key.replace(['-', '_'], "").to_lowercase()
 }

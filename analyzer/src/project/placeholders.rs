@@ -10,18 +10,26 @@ pub(crate) enum PlaceholderError {
 }
 
 type Lookup<'l, 'v> = &'l dyn Fn(&str) -> Option<&'v str>;
+type Missing<'m> = &'m dyn Fn(&str) -> String;
 
 /// Enough for any real value, and little enough that a cycle cannot exhaust the stack.
 const MAX_PLACEHOLDERS: u32 = 200;
 
 /// Keys, defaults and values may all hold further placeholders.
 pub(super) fn fill(text: &str, lookup: Lookup<'_, '_>) -> Result<String, PlaceholderError> {
-    fill_within(text, lookup, &mut { MAX_PLACEHOLDERS })
+    fill_within(text, lookup, None, &mut { MAX_PLACEHOLDERS })
+}
+
+/// The same, where `missing` gives the text for a key that has no value.
+pub(super) fn fill_or(text: &str, lookup: Lookup<'_, '_>, missing: Missing<'_>) -> String {
+    let filled = fill_within(text, lookup, Some(missing), &mut { MAX_PLACEHOLDERS });
+    filled.unwrap_or_else(|_| missing(""))
 }
 
 fn fill_within(
     mut text: &str,
     lookup: Lookup<'_, '_>,
+    missing: Option<Missing<'_>>,
     budget: &mut u32,
 ) -> Result<String, PlaceholderError> {
     let mut filled = String::new();
@@ -30,10 +38,13 @@ fn fill_within(
         let (key, default) = split_outside_braces(inner, ':')
             .map_or((inner, None), |(key, default)| (key, Some(default)));
         *budget = budget.checked_sub(1).ok_or_else(|| PlaceholderError::Endless(key.to_owned()))?;
-        let key = fill_within(key, lookup, budget)?;
-        let value = lookup(&key).or(default).ok_or(PlaceholderError::Missing(key))?;
+        let key = fill_within(key, lookup, missing, budget)?;
         filled += before;
-        filled += &fill_within(value, lookup, budget)?;
+        filled += &match (lookup(&key).or(default), missing) {
+            (Some(value), _) => fill_within(value, lookup, missing, budget)?,
+            (None, Some(missing)) => missing(&key),
+            (None, None) => return Err(PlaceholderError::Missing(key)),
+        };
         text = after;
     }
     Ok(filled + text)

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Where the generations of Spring Cloud Gateway keep their routes.
-const GATEWAY_KEYS: [&str; 4] = [
+pub(super) const GATEWAY_KEYS: [&str; 4] = [
     "spring.cloud.gateway",
     "spring.cloud.gateway.mvc",
     "spring.cloud.gateway.server.webflux",
@@ -44,6 +44,7 @@ pub(super) fn service(
         .or_else(|| config.get("management.context-path"));
     let mut service = Service::named(name);
     service.base_path = base_path;
+    service.port = config.get("server.port").and_then(|port| port.ok()?.parse().ok());
     service.folder.clone_from(&module.folder);
     service.gateway = application.enables_zuul || is_gateway(module, config);
     service.actuator_path =

@@ -1,0 +1,88 @@
+//! A request that some code sends.
+
+use model::Method;
+
+use super::{
+    invoke::Invocation,
+    value::{self, AFTER_METHOD, Kind, Value, Values, bind, combine},
+};
+use crate::{frameworks::Place, project::FileId};
+
+/// Between the base URL and the URL, which are joined only once both are known.
+const AFTER_BASE: char = '\u{e004}';
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Request {
+    pub(super) file: FileId,
+    pub(super) line: u32,
+    /// Method, base URL and URL in one text, so that arguments are bound in all three alike.
+    text: String,
+}
+
+impl Request {
+    /// A request for each client and URL that can occur together. The method precedes the text of
+    /// one of them.
+    pub(super) fn each(place: Place, clients: &[Value], urls: &[Value]) -> Vec<Self> {
+        // `String url = "";` is how a variable waits for its value.
+        let mut urls: Values = urls.to_vec();
+        if urls.iter().any(|url| url.text.contains("://")) {
+            urls.retain(|url| url.text.contains("://") || value::starts_with_hole(&url.text));
+        }
+        let texts = combine(clients, &urls, |base, url| format!("{base}{AFTER_BASE}{url}"));
+        let Place { file, line } = place;
+        texts.into_iter().map(|one| Self { file, line, text: one.text }).collect()
+    }
+
+    /// This request as the caller of its function sends it.
+    pub(super) fn bind(&self, call: &Invocation<'_>) -> Vec<Self> {
+        let bound = bind(&Value::new(Kind::Text, &self.text), &call.arguments);
+        // Where a helper sends whatever it is given, the place to look is where the path is written.
+        let is_blank = !self.has_path();
+        let requests = bound.into_iter().map(|one| Self { text: one.text, ..*self });
+        let moved = |one: Self| Self { file: call.place.file, line: call.place.line, ..one };
+        requests.map(|one| if is_blank && one.has_path() { moved(one) } else { one }).collect()
+    }
+
+    fn has_path(&self) -> bool {
+        let url = self.text.rsplit(AFTER_BASE).next().unwrap_or_default();
+        url.replace("://", "").trim_end_matches('/').contains('/')
+    }
+
+    pub(super) fn has_parameter(&self) -> bool {
+        value::has_parameter(&self.text)
+    }
+
+    /// Its method, and its URL without anything that can hold a secret.
+    pub(super) fn finish(&self) -> (Option<Method>, String) {
+        let (base, url) = self.text.split_once(AFTER_BASE).unwrap_or(("", &self.text));
+        let (own, base) = base.split_once(AFTER_METHOD).unwrap_or(("", base));
+        let (method, url) = url.split_once(AFTER_METHOD).unwrap_or((own, url));
+        let is_whole = url.split('?').next().is_some_and(|start| start.contains("://"))
+            || (value::starts_with_hole(url) && value::is_hole(base));
+        let joined = match (base, url) {
+            _ if is_whole || base.is_empty() => url.to_owned(),
+            (_, "") => base.to_owned(),
+            _ => format!("{}/{}", base.trim_end_matches('/'), url.trim_start_matches('/')),
+        };
+        (Method::parse(method), clean(&value::shown(&joined)))
+    }
+}
+
+/// Drops the query and credentials, and the names of the path's unknown parts, which differ from
+/// caller to caller.
+fn clean(url: &str) -> String {
+    let url = url.replace("{?", "?");
+    let url = url.trim().split(['?', '#', ';']).next().unwrap_or_default();
+    let (scheme, rest) = url.split_at(url.find("://").map_or(0, |at| at + "://".len()));
+    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    let host = authority.rsplit('@').next().unwrap_or(authority);
+    let host = host.split_whitespace().collect::<Vec<_>>().join(" ").replace("{ ", "{");
+    let path = model::PathTemplate::with_variables_as(path, "{}");
+    let url = format!("{scheme}{host}{}", path.trim_end_matches('/'));
+    if url.is_empty() { "/".to_owned() } else { url }
+}
+
+/// The text of a request that is being built.
+pub(super) fn with_method(method: &str, rest: &str) -> String {
+    format!("{method}{AFTER_METHOD}{rest}")
+}

@@ -1,0 +1,106 @@
+//! Finds who extends a type and who may call a function, parsing few files.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::{Index, TypeId};
+use crate::{
+    lang::{self, Function},
+    project::FileId,
+};
+
+/// A function, by its position among those of its type.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FunctionId {
+    pub(crate) owner: TypeId,
+    position: usize,
+}
+
+impl Index<'_> {
+    pub(crate) fn function(&self, id: FunctionId) -> &Function {
+        &self.get(id.owner).functions[id.position]
+    }
+
+    pub(crate) fn functions(&self, owner: TypeId) -> impl Iterator<Item = FunctionId> + use<> {
+        (0..self.get(owner).functions.len()).map(move |position| FunctionId { owner, position })
+    }
+
+    /// `id`, then every type below it.
+    pub(crate) fn subtypes(&self, id: TypeId) -> Vec<TypeId> {
+        let headings = self.headings.get_or_init(|| {
+            let mut headings = HashMap::<_, Vec<FileId>>::default();
+            for (file, source) in self.project.sources.iter().enumerate() {
+                for word in lang::heading_words(&source.text) {
+                    headings.entry(word.to_owned()).or_default().push(file);
+                }
+            }
+            headings
+        });
+        let mut found = vec![id];
+        let mut next = 0;
+        while let Some(&above) = found.get(next) {
+            let files = headings.get(self.get(above).name.as_str()).into_iter().flatten();
+            for below in files.flat_map(|file| self.types_in(*file)) {
+                let mut named = self.get(below).supertypes.iter();
+                if !found.contains(&below) && named.any(|n| self.supertype(below, n) == Some(above))
+                {
+                    found.push(below);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    /// At least the functions that lead to one of `seeds`, and those themselves. It goes by names:
+    /// a caller's file names the type, or a variable named for it, and its body names the function.
+    pub(crate) fn callers(&self, seeds: Vec<FunctionId>) -> BTreeSet<FunctionId> {
+        if self.is_full {
+            let types = self.types_mentioning(&[]).into_iter();
+            return types.flat_map(|id| self.functions(id)).collect();
+        }
+        let mut found = BTreeSet::new();
+        let mut fresh = seeds;
+        loop {
+            fresh.retain(|id| found.insert(*id));
+            if fresh.is_empty() {
+                return found;
+            }
+            let owners: BTreeSet<_> = fresh.iter().map(|id| id.owner).collect();
+            let family = owners.iter().flat_map(|id| [self.lineage(*id), self.subtypes(*id)]);
+            let spellings: BTreeSet<_> =
+                family.flatten().flat_map(|id| spellings(&self.get(id).name)).collect();
+            let mut spellings: Vec<_> = spellings.iter().map(String::as_str).collect();
+            let names = fresh.iter().map(|id| self.function(*id).name.as_str());
+            let names: BTreeSet<_> = names.collect();
+            // What Kotlin declares outside a class is called by its own name alone.
+            let is_loose = |id: &&FunctionId| self.get(id.owner).kind == lang::TypeKind::File;
+            spellings.extend(fresh.iter().filter(is_loose).map(|id| &*self.function(*id).name));
+            fresh = self.functions_mentioning(&self.files_mentioning(&spellings), &names);
+        }
+    }
+
+    /// The functions of `files` whose bodies hold one of `names`.
+    pub(crate) fn functions_mentioning(
+        &self,
+        files: &[FileId],
+        names: &BTreeSet<&str>,
+    ) -> Vec<FunctionId> {
+        let mentions = |text: &str| lang::words(text).any(|word| names.contains(word));
+        let files = files.par_iter().filter(|file| mentions(&self.source(**file).text));
+        let functions = files.flat_map_iter(|&file| {
+            self.types_in(file).flat_map(|id| self.functions(id)).filter(move |id| {
+                let body = self.function(*id).body.clone();
+                body.and_then(|body| self.source(file).text.get(body)).is_some_and(mentions)
+            })
+        });
+        functions.collect()
+    }
+}
+
+/// A type's name, and those of the field and the getter that usually hold it.
+fn spellings(name: &str) -> [String; 3] {
+    [name.to_owned(), lang::decapitalised(name), format!("get{name}")]
+}
