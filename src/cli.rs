@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use crate::{
-    commands::{collect, diff, doctor, explain, merge, minimize, render, report, run, scan},
+    commands::{
+        collect, diff, doctor, explain, impact, merge, minimize, render, report, run, scan,
+    },
     config::Config,
     failure::{Exit, Result},
 };
@@ -38,6 +40,7 @@ enum Command {
     Merge(merge::Merge),
     Diff(diff::Diff),
     Explain(explain::Explain),
+    Impact(impact::Impact),
     Minimize(minimize::Minimize),
     Doctor(doctor::Doctor),
 }
@@ -55,6 +58,7 @@ impl Cli {
             Command::Merge(merge) => merge.run(config()?),
             Command::Diff(diff) => diff.run(config()?),
             Command::Explain(explain) => explain.run(config()?),
+            Command::Impact(impact) => impact.run(config()?),
             Command::Minimize(minimize) => minimize.run(config()?),
         }
     }

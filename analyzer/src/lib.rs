@@ -9,6 +9,7 @@
 
 mod error;
 mod frameworks;
+mod impact;
 mod index;
 mod lang;
 mod project;
@@ -21,6 +22,7 @@ use std::path::PathBuf;
 use model::{Inventory, Warning};
 
 pub use error::Error;
+pub use impact::{ChangedFile, place};
 use index::Index;
 use project::Project;
 pub use specs::{Loader, Spec, SpecError, combine};

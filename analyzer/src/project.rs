@@ -72,6 +72,7 @@ enum Dependency {
 pub(crate) struct Source {
     /// Its path relative to the scanned folder, with forward slashes.
     pub(crate) name: String,
+    pub(crate) path: PathBuf,
     pub(crate) module: ModuleId,
     pub(crate) language: Language,
     pub(crate) text: String,
@@ -102,6 +103,7 @@ impl Project {
         let paths: Vec<_> = folders.keys().map(PathBuf::as_path).collect();
         let sources = placed.into_iter().map(|(file, language, folder, text)| Source {
             name: relative(&file.path, &file.root).unwrap_or_default(),
+            path: file.path.clone(),
             module: paths.partition_point(|path| *path < folder.as_path()),
             language,
             text,

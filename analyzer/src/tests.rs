@@ -2,9 +2,11 @@
 //! lazily and in full, and the two inventories must be equal.
 
 mod bad_input;
+mod calls;
 mod configuration;
 mod data_rest;
 mod functional;
+mod gateways;
 mod generated;
 mod handlers;
 mod jax_rs;

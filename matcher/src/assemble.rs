@@ -200,6 +200,7 @@ fn endpoint_coverage(
         traffic: counts.traffic.finish(),
         ambiguous_tests: ambiguous.tests,
         ambiguous_hits: ambiguous.hits,
+        shared_hits: counts.shared,
         inferred_hits: counts.inferred,
         outside_tests: counts.set_aside.remove(&Reason::OutsideTests).unwrap_or(0),
         set_aside: counts.set_aside.iter().map(|(reason, &n)| (reason.slug().into(), n)).collect(),

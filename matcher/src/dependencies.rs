@@ -15,7 +15,7 @@ pub(crate) fn derive(coverage: &mut Coverage) {
     coverage.removal_candidates = removal_candidates(coverage, &gateways);
 }
 
-pub(crate) fn gateways(coverage: &Coverage) -> Vec<(String, Gateway)> {
+fn gateways(coverage: &Coverage) -> Vec<(String, Gateway)> {
     let services = || coverage.services.iter().map(|one| &one.service);
     let names: Vec<_> = services().map(|service| service.name.as_str()).collect();
     let routing = services().filter(|service| !service.routes.is_empty());

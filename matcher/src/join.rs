@@ -133,6 +133,7 @@ impl Worker<'_> {
                 let counts = &mut self.counts.endpoints[endpoint];
                 counts.add(request, test);
                 counts.tagged |= tagged;
+                counts.shared += u64::from(self.owners.tests.is_empty());
                 if self.owners.tests.len() > 1 {
                     counts.add_ambiguous(tests);
                 }

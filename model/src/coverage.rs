@@ -309,6 +309,9 @@ pub struct EndpointCoverage {
     /// How many of its hits could belong to more than one test.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ambiguous_hits: u64,
+    /// How many of its hits count for the suite and for no test, as those of a class's set-up do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shared_hits: u64,
     /// How many of its hits were inferred from the spans of callers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub inferred_hits: u64,
@@ -341,6 +344,7 @@ impl From<Endpoint> for EndpointCoverage {
             traffic: Traffic::default(),
             ambiguous_tests: Vec::new(),
             ambiguous_hits: 0,
+            shared_hits: 0,
             inferred_hits: 0,
             outside_tests: 0,
             set_aside: BTreeMap::new(),

@@ -54,6 +54,10 @@ impl Sources {
         }
     }
 
+    pub(crate) fn scan_options(&self) -> analyzer::ScanOptions {
+        analyzer::ScanOptions { profiles: self.profiles.clone() }
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.paths.is_empty() && self.inventories.is_empty()
     }
@@ -63,7 +67,7 @@ impl Sources {
         let mut parts = Vec::new();
         let roots = files::expand(&self.paths, "--source")?;
         if let Some(first) = roots.first() {
-            let options = analyzer::ScanOptions { profiles: self.profiles.clone() };
+            let options = self.scan_options();
             parts
                 .push(Inventory { revision: revision(first), ..analyzer::scan(&roots, &options)? });
         }

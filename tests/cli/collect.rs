@@ -76,8 +76,9 @@ fn a_recording_gives_the_coverage_of_what_was_sent() {
         let recorded = sandbox.json(&format!("{REPORT} new.jsonl"));
         let sent =
             sandbox.write("sent.json", body.to_string()).json(&format!("{REPORT} sent.json"));
+        let taken = sent["edges"].as_array().unwrap().iter().find(|edge| edge["hits"] != 0);
         assert_eq!(
-            (&sent["suite"]["covered"], &sent["edges"][0]["to"]),
+            (&sent["suite"]["covered"], &taken.unwrap()["to"]),
             (&json!(2), &json!("members"))
         );
         for field in ["endpoints", "tests", "edges", "spans", "warnings"] {

@@ -5,6 +5,7 @@ mod collect;
 mod config;
 mod doctor;
 mod explain;
+mod impact;
 #[cfg(unix)]
 mod listening;
 mod openapi;

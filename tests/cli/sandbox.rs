@@ -19,9 +19,13 @@ pub(crate) struct Ran {
 }
 
 impl Sandbox {
+    pub(crate) fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
     /// Holds a copy of the worked example, with its `spancov.toml`.
     pub(crate) fn example() -> Self {
-        let sandbox = Self(TempDir::new().unwrap());
+        let sandbox = Self::empty();
         copy(
             &Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/worked-example"),
             sandbox.0.path(),

@@ -5,11 +5,11 @@ use std::{
     io::{self, Write},
 };
 
-use model::{Coverage, Edge, ServiceCoverage, Tracing};
+use model::{Coverage, Edge, Inventory, ServiceCoverage, Tracing};
 
 use crate::{
     palette::{BANDS, Band, NO_FIGURE, band},
-    words::{grouped, inert, percent, service_notes},
+    words::{counted, declared_edges, grouped, inert, percent, service_notes},
 };
 
 // Packing sets services without calls side by side, where they would make one long column.
@@ -35,12 +35,35 @@ pub(crate) fn write(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> 
             r#"  "{name}" [label="{name}\nnot in the inventory", shape=ellipse, style=dotted];"#
         )?;
     }
-    for Edge { from, to, traffic, .. } in &coverage.edges {
+    let has_declared = coverage.edges.iter().any(|edge| edge.declared);
+    for Edge { from, to, traffic, declared } in &coverage.edges {
         let label = match traffic.errors {
             0 => grouped(traffic.hits),
             errors => format!("{} ({} failed)", grouped(traffic.hits), grouped(errors)),
         };
-        writeln!(out, r#"  "{}" -> "{}" [label="{label}"];"#, escape(from), escape(to))?;
+        let look = match (traffic.hits, declared) {
+            (0, _) => r##"style=dashed, color="#b84a00""##.to_owned(),
+            (_, false) if has_declared => format!(r#"label="{label}", arrowhead=empty"#),
+            _ => format!(r#"label="{label}""#),
+        };
+        writeln!(out, r#"  "{}" -> "{}" [{look}];"#, escape(from), escape(to))?;
+    }
+    writeln!(out, "}}")
+}
+
+/// The graph that the sources declare, before any test has run.
+pub(crate) fn write_declared(inventory: &Inventory, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{PREAMBLE}")?;
+    writeln!(out, r#"  label="Declared calls and routes; hexagon: gateway";"#)?;
+    for service in &inventory.services {
+        let own = inventory.endpoints.iter().filter(|one| one.service == service.name);
+        let (name, size) = (escape(&service.name), counted(own.count(), "endpoint"));
+        let look = if service.gateway { ", shape=hexagon, style=filled" } else { "" };
+        let fill = NO_FIGURE.fill;
+        writeln!(out, r#"  "{name}" [label="{name}\n{size}", fillcolor="{fill}"{look}];"#)?;
+    }
+    for ((from, to), label) in declared_edges(inventory) {
+        writeln!(out, r#"  "{}" -> "{}" [label="{label}"];"#, escape(&from), escape(&to))?;
     }
     writeln!(out, "}}")
 }
@@ -89,6 +112,9 @@ fn legend(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
         10,
         "hexagon: gateway; dashed: no traces; dotted: not in the inventory; arrow: calls",
     )?;
+    if coverage.edges.iter().any(|edge| edge.declared) {
+        row(out, 10, "dashed arrow: declared, never made; hollow arrow: made, not declared")?;
+    }
     if coverage.coarse {
         row(out, 10, "coarse: a hit is a minute with one request or more")?;
     }

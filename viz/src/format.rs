@@ -33,6 +33,14 @@ pub enum Format {
     Shields,
     /// An OpenAPI document for each service.
     Openapi,
+    /// Chosen tests as arguments of Maven.
+    Maven,
+    /// The same for Gradle.
+    Gradle,
+    /// The same for pytest.
+    Pytest,
+    /// The same for Playwright.
+    Playwright,
 }
 
 /// What a format may be asked to draw.
@@ -50,6 +58,8 @@ pub enum Kind {
     Selection,
     /// Why something is covered or not.
     Explanation,
+    /// The tests to run for a change.
+    Impact,
 }
 
 struct Facts {
@@ -76,21 +86,29 @@ impl Format {
         Self::Prometheus,
         Self::Shields,
         Self::Openapi,
+        Self::Maven,
+        Self::Gradle,
+        Self::Pytest,
+        Self::Playwright,
     ];
 
     fn facts(self) -> Facts {
-        use Kind::{Coverage, Diff, Explanation, Inventory, Selection, Trend};
+        use Kind::{Coverage, Diff, Explanation, Impact, Inventory, Selection, Trend};
         let facts = |name, extensions, kinds| Facts { name, extensions, kinds };
         match self {
-            Self::Text => {
-                facts("text", &["txt"], &[Inventory, Coverage, Diff, Trend, Selection, Explanation])
+            Self::Text => facts(
+                "text",
+                &["txt"],
+                &[Inventory, Coverage, Diff, Trend, Selection, Explanation, Impact],
+            ),
+            Self::Json => {
+                facts("json", &["json"], &[Inventory, Coverage, Diff, Trend, Selection, Impact])
             }
-            Self::Json => facts("json", &["json"], &[Inventory, Coverage, Diff, Trend, Selection]),
             Self::Html => facts("html", &["html", "htm"], &[Coverage]),
             Self::Svg => facts("svg", &["svg"], &[Coverage]),
             Self::Mermaid => facts("mermaid", &["mmd"], &[Coverage]),
-            Self::Dot => facts("dot", &["dot", "gv"], &[Coverage]),
             Self::Openapi => Facts { name: "openapi", extensions: &[], kinds: &[Kind::Inventory] },
+            Self::Dot => facts("dot", &["dot", "gv"], &[Inventory, Coverage]),
             // Someone who asks for `.svg` expects the graph.
             Self::Badge => facts("badge", &[], &[Coverage]),
             Self::Markdown => facts("markdown", &["md"], &[Coverage, Diff, Trend]),
@@ -100,6 +118,10 @@ impl Format {
             Self::Sonar => facts("sonar", &[], &[Coverage]),
             Self::Prometheus => facts("prometheus", &["prom"], &[Coverage]),
             Self::Shields => facts("shields", &[], &[Coverage]),
+            Self::Maven => facts("maven", &[], &[Impact]),
+            Self::Gradle => facts("gradle", &[], &[Impact]),
+            Self::Pytest => facts("pytest", &[], &[Impact]),
+            Self::Playwright => facts("playwright", &[], &[Impact]),
         }
     }
 

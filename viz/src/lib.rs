@@ -17,6 +17,7 @@
 mod badge;
 mod dot;
 mod exports;
+mod filter;
 mod finding;
 mod format;
 mod graph;
@@ -35,13 +36,14 @@ mod words;
 
 use std::io::{self, Write};
 
-use model::{Coverage, Diff, Explanation, Inventory, Selection, Trend, Warning};
+use model::{Coverage, Diff, Explanation, Impact, Inventory, Selection, Trend, Warning};
 
+pub use filter::cannot_filter;
 pub use finding::{Level, finding};
 pub use format::{Format, Kind};
 pub use links::{BadLink, LinkTemplate};
 pub use per_service::render_each;
-pub use text::selection_account;
+pub use text::{impact_summary, selection_account};
 
 /// What is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +60,8 @@ pub enum Subject<'a> {
     Selection(&'a Selection),
     /// Why some things are covered or not.
     Explanations(&'a [Explanation<'a>]),
+    /// The tests to run for a change.
+    Impact(&'a Impact),
 }
 
 impl<'a> Subject<'a> {
@@ -70,6 +74,7 @@ impl<'a> Subject<'a> {
             Self::Coverage(coverage) => &coverage.warnings,
             Self::Diff(diff) => &diff.warnings,
             Self::Trend(trend) => &trend.warnings,
+            Self::Impact(impact) => &impact.warnings,
             Self::Explanations(_) => &[],
         }
     }
@@ -100,6 +105,7 @@ pub fn render(
     match (subject, format) {
         (S::Inventory(inventory), F::Text) => text::inventory(inventory, options, out),
         (S::Inventory(inventory), F::Json) => json::write(inventory, out),
+        (S::Inventory(inventory), F::Dot) => dot::write_declared(inventory, out),
 
         (S::Coverage(coverage), F::Text) => text::coverage(coverage, options, out),
         (S::Coverage(coverage), F::Json) => json::write(coverage, out),
@@ -134,6 +140,12 @@ pub fn render(
         (S::Explanations(all), F::Text) => all
             .iter()
             .try_for_each(|one| text::sheet(&sheet::explanation::sheet(one), options, out)),
+
+        (S::Impact(impact), F::Text) => text::impact(impact, options, out),
+        (S::Impact(impact), F::Json) => json::write(impact, out),
+        (S::Impact(impact), F::Maven | F::Gradle | F::Pytest | F::Playwright) => {
+            filter::write(impact, format, out)
+        }
 
         _ => Err(io::Error::new(
             io::ErrorKind::InvalidInput,

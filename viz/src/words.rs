@@ -1,6 +1,10 @@
 //! Wording that the formats for people share.
 
-use model::{Attribution, Ratio, ServiceCoverage, TestCoverage, TestStatus, Tracing};
+use std::collections::BTreeMap;
+
+use model::{
+    Attribution, Gateway, Inventory, Ratio, ServiceCoverage, TestCoverage, TestStatus, Tracing,
+};
 
 /// Users' text with whatever could steer a terminal, or reorder a line, spelled out.
 pub(crate) fn inert(text: &str) -> String {
@@ -85,4 +89,25 @@ pub(crate) fn test_notes(test: &TestCoverage) -> Vec<String> {
         _ => {}
     }
     notes
+}
+
+/// For each pair of services, the calls and routes from one to the other: `2 calls, 1 route`.
+pub(crate) fn declared_edges(inventory: &Inventory) -> BTreeMap<(String, String), String> {
+    let mut counts = BTreeMap::<_, [usize; 2]>::new();
+    for call in &inventory.calls {
+        let to = call.via.as_ref().unwrap_or(&call.to);
+        counts.entry((call.from.clone(), to.clone())).or_default()[0] += 1;
+    }
+    let mut serving: Vec<_> = inventory.endpoints.iter().map(|one| one.service.as_str()).collect();
+    serving.dedup();
+    for service in &inventory.services {
+        for to in Gateway::new(service, &serving).targets() {
+            counts.entry((service.name.clone(), to.to_owned())).or_default()[1] += 1;
+        }
+    }
+    let label = |counts: [usize; 2]| {
+        let each = counts.into_iter().zip(["call", "route"]).filter(|(count, _)| *count > 0);
+        each.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(", ")
+    };
+    counts.into_iter().map(|(ends, counts)| (ends, label(counts))).collect()
 }

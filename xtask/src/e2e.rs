@@ -1,6 +1,7 @@
 //! `cargo xtask e2e`: the product against real servers, in named parts.
 
 mod browser;
+mod impact;
 mod listeners;
 mod shop;
 mod shop_jaeger;
@@ -46,6 +47,11 @@ const PARTS: &[Part] = &[
         name: "shop-jaeger",
         about: "The shop's recording through a real Jaeger into OpenSearch",
         run: shop_jaeger::run,
+    },
+    Part {
+        name: "impact",
+        about: "Seeded faults in the shop: `spancov impact` chooses every test that fails",
+        run: impact::run,
     },
 ];
 

@@ -75,6 +75,11 @@ impl Spancov {
         Ok(Report(serde_json::from_slice(&output.stdout).context("the report is not JSON")?))
     }
 
+    /// What a command that must succeed prints.
+    pub(crate) fn output(&self, arguments: &[&str]) -> Result<String> {
+        Ok(String::from_utf8(self.run(arguments, 0)?.stdout)?)
+    }
+
     /// Runs `spancov run` around `command`, and both must succeed.
     pub(crate) fn run_around(&self, arguments: &[&str], command: &Command) -> Result<Report> {
         let folder = tempfile::tempdir()?;

@@ -82,7 +82,7 @@ impl Index<'_> {
         }
     }
 
-    /// The functions of `files` whose bodies hold one of `names`.
+    /// The functions of `files` whose lines hold one of `names`.
     pub(crate) fn functions_mentioning(
         &self,
         files: &[FileId],
@@ -91,9 +91,11 @@ impl Index<'_> {
         let mentions = |text: &str| lang::words(text).any(|word| names.contains(word));
         let files = files.par_iter().filter(|file| mentions(&self.source(**file).text));
         let functions = files.flat_map_iter(|&file| {
+            let lines: Vec<_> = self.source(file).text.lines().collect();
             self.types_in(file).flat_map(|id| self.functions(id)).filter(move |id| {
-                let body = self.function(*id).body.clone();
-                body.and_then(|body| self.source(file).text.get(body)).is_some_and(mentions)
+                let Function { line, end_line, .. } = *self.function(*id);
+                let own = lines.iter().take(end_line as usize).skip(line as usize - 1);
+                own.copied().any(mentions)
             })
         });
         functions.collect()

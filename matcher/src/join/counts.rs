@@ -42,6 +42,7 @@ pub(crate) struct EndpointCounts {
     pub(crate) traffic: TrafficCounts,
     pub(crate) ambiguous: TrafficCounts,
     pub(crate) inferred: u64,
+    pub(crate) shared: u64,
     pub(crate) tagged: bool,
     /// Its requests in traces that do not count.
     pub(crate) set_aside: BTreeMap<Reason, u64>,
@@ -180,6 +181,7 @@ impl EndpointCounts {
         self.ambiguous.absorb(other.ambiguous);
         self.tagged |= other.tagged;
         self.inferred += other.inferred;
+        self.shared += other.shared;
         add_up(&mut self.set_aside, other.set_aside);
         add_up(&mut self.statuses, other.statuses);
         for (caller, traffic) in other.callers {

@@ -145,6 +145,7 @@ fn add_endpoint(endpoint: &mut EndpointCoverage, more: EndpointCoverage) {
     unite(&mut endpoint.suites, more.suites);
     endpoint.ambiguous_tests.extend(more.ambiguous_tests);
     endpoint.ambiguous_hits += more.ambiguous_hits;
+    endpoint.shared_hits += more.shared_hits;
     endpoint.inferred_hits += more.inferred_hits;
     endpoint.outside_tests += more.outside_tests;
     add_up(&mut endpoint.set_aside, more.set_aside);

@@ -18,6 +18,8 @@ pub(crate) struct Case<'a> {
     /// The spans of the baseline.
     pub(crate) idle: &'a str,
     pub(crate) tests: Option<TestRuns>,
+    /// What it holds besides the endpoints.
+    pub(crate) inventory: Inventory,
     pub(crate) setup: Setup,
     pub(crate) scope: Scope<'a>,
 }
@@ -62,7 +64,7 @@ impl Case<'_> {
 
     pub(crate) fn measure(&self, workers: usize) -> Result<Coverage, matcher::Error> {
         let endpoints = rows(self.endpoints).map(|row| endpoint(&row)).collect();
-        let system = System::new(Inventory { endpoints, ..Inventory::default() }, &self.setup);
+        let system = System::new(Inventory { endpoints, ..self.inventory.clone() }, &self.setup);
         let read = |spans| {
             let mut ledgers = system.ledgers(workers);
             for (number, row) in rows(spans).enumerate() {

@@ -3,6 +3,7 @@
 mod advice;
 mod attribution;
 mod decisions;
+mod dependencies;
 mod fixture;
 mod frameworks;
 mod laws;

@@ -10,7 +10,7 @@ use model::{
 };
 
 use super::{
-    endpoints,
+    dependencies, endpoints,
     page::{LONG, Page},
     table::{self, BOLD, Cell, DIM, DOUBTFUL},
     tests_run,
@@ -27,11 +27,13 @@ pub(crate) fn write(coverage: &Coverage, options: &Options, out: &mut dyn Write)
     suites(page, &coverage.suites)?;
     statistics(page, &coverage.statistics)?;
     endpoints::gaps(page, coverage)?;
+    dependencies::measured(page, coverage)?;
     endpoints::excluded(page, coverage)?;
     endpoints::unresolved(page, &coverage.unresolved)?;
     endpoints::unmatched(page, coverage)?;
     spans(page, &coverage.spans)?;
     page.findings(&coverage.notices, &coverage.warnings)?;
+    dependencies::total(page, coverage)?;
     total(coverage, page.out)
 }
 

@@ -8,7 +8,7 @@ use std::{
 use model::Inventory;
 
 use super::{
-    endpoints,
+    dependencies, endpoints,
     page::{LONG, Page},
     table::{BOLD, Cell, DIM},
 };
@@ -29,6 +29,7 @@ pub(crate) fn write(
         .map(|endpoint| (endpoint, Cell::left(endpoint.labels.join(", ")).styled(DIM)));
     endpoints::list(page, "Endpoints", rows.collect(), LONG)?;
     services(page, inventory)?;
+    dependencies::declared(page, inventory)?;
     endpoints::unresolved(page, &inventory.unresolved)?;
     page.findings(&inventory.notices, &inventory.warnings)?;
 
@@ -37,6 +38,7 @@ pub(crate) fn write(
     write!(page.out, "{BOLD}{endpoints} in {services}{BOLD:#}")?;
     for (count, noun) in [
         (inventory.calls.len(), "declared call"),
+        (inventory.broken_calls.len(), "broken call"),
         (inventory.unresolved.len(), "unresolved mapping"),
         (inventory.warnings.len(), "warning"),
     ] {

@@ -31,7 +31,7 @@ impl Frame<'_, '_> {
                 self.member(&[self.class(owner)], field)
             }
             _ if class.text.starts_with(char::is_uppercase)
-                && class.text.contains(char::is_lowercase) =>
+                && (class.text.contains(char::is_lowercase) || class.text == "URI") =>
             {
                 vec![class]
             }

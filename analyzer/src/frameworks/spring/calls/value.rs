@@ -111,7 +111,11 @@ pub(super) fn shown(text: &str) -> String {
 pub(super) fn tidy(mut values: Values) -> Values {
     values.sort();
     values.dedup();
-    values.truncate(MOST);
+    if values.len() > MOST {
+        // What is cut off must still show, as something unknown.
+        values.truncate(MOST - 1);
+        values.push(Value::new(values[0].kind, hole("")));
+    }
     values
 }
 

@@ -1,0 +1,249 @@
+//! Calls between services. In each case the service `shop` calls `stock`.
+
+use std::fmt::Write;
+
+use model::Inventory;
+
+use super::{scan, write};
+
+const STOCK: &str = r#"
+//- stock/pom.xml
+POM(stock)
+//- stock/src/main/resources/application.properties
+server.port=8082
+//- stock/src/main/java/Items.java
+@SpringBootApplication @RestController class Items {
+  @GetMapping("/items") void all() {}
+  @GetMapping("/items/low") void low() {}
+  @GetMapping("/items/{sku}") void one() {}
+  @PostMapping("/items") void add() {}
+  @DeleteMapping("/items/{sku:[a-z]+}") void remove() {}
+}
+//- shop/pom.xml
+POM(shop, lib)
+//- shop/src/main/java/Main.java
+APP
+"#;
+
+fn inventory(files: &str) -> Inventory {
+    scan(write(&format!("{STOCK}{files}")).path(), &[""], &[])
+}
+
+/// A line for each call: `LINE METHOD PATH`, or `LINE CODE URL` where it leads to no endpoint.
+#[track_caller]
+fn check(files: &str, expected: &[&str]) {
+    let found = inventory(files);
+    let mut lines: Vec<_> = found
+        .calls
+        .iter()
+        .map(|one| (one.site.line, format!("{} {}", one.method, one.path)))
+        .collect();
+    let open = found.broken_calls.iter().chain(&found.unknown_calls);
+    lines.extend(open.map(|one| (one.site.line, format!("{} {}", one.code, one.site.url))));
+    lines.sort();
+    let lines: Vec<_> = lines.iter().map(|(line, text)| format!("{line} {text}")).collect();
+    assert_eq!(lines, expected);
+    assert_eq!(found.unresolved, []);
+}
+
+#[test]
+fn a_url_is_followed_through_formats_builders_and_entities() {
+    check(
+        r#"//- shop/src/main/java/A.java
+class A { RestTemplate rest; static final String BASE = "http://stock"; void run(String sku) {
+  rest.getForObject(String.format("%s/items/%s?full=%b", BASE, sku, true), X.class);
+  rest.postForEntity(URI.create(BASE + "/items/"), null, X.class);
+  rest.delete("http://{host}/items/{sku}", "stock", sku);
+  var b = UriComponentsBuilder.fromHttpUrl(BASE); b.path("/items").queryParam("a", 1); b.pathSegment("low");
+  rest.exchange(b.build().toUri(), HttpMethod.GET, null, X.class);
+  rest.exchange(RequestEntity.post(new URI(BASE + "/items")).body(sku), X.class);
+  rest.exchange(new RequestEntity<>(null, HttpMethod.DELETE, URI.create(BASE + "/items/" + sku)), X.class);
+  rest.getForObject(new StringBuilder("http://localhost:8082").append("/items").toString(), X.class);
+  rest.getForObject("%s/items".formatted(BASE) + query(), X.class);
+  new HashMap<String, String>().put("http://stock/items", sku);
+} }"#,
+        &[
+            "2 GET /items/{sku}",
+            "3 POST /items",
+            "4 DELETE /items/{sku:[a-z]+}",
+            "6 GET /items/low",
+            "7 POST /items",
+            "8 DELETE /items/{sku:[a-z]+}",
+            "9 GET /items",
+            "10 GET /items",
+        ],
+    );
+}
+
+#[test]
+fn values_of_different_branches_do_not_mix() {
+    check(
+        r#"//- shop/src/main/java/A.java
+class A { RestTemplate rest; void run(boolean b, String sku) {
+  String url = ""; HttpMethod method = null;
+  if (b) { url = "http://stock/items"; method = HttpMethod.POST; }
+  else { url = "http://stock/items/" + sku; method = HttpMethod.DELETE; }
+  rest.exchange(url, method, null, X.class);
+  rest.getForObject("http://stock/items" + (b ? "/low" : ""), X.class);
+} }"#,
+        &["5 DELETE /items/{sku:[a-z]+}", "5 POST /items", "6 GET /items", "6 GET /items/low"],
+    );
+}
+
+#[test]
+fn helpers_and_subclasses_get_their_arguments() {
+    check(
+        r#"//- shop/src/main/java/Base.java
+abstract class Base { @Autowired RestTemplate rest; final String root;
+  Base(String root) { this.root = root; }
+  <T> T send(HttpMethod method, String path) { return rest.exchange(url(path), method, null, X.class); }
+  private String url(String path) { return root + path; } }
+//- shop/src/main/java/A.java
+@Service class A extends Base { A(@Value("${stock.url:http://stock}") String url) { super(url); }
+  void low() { send(HttpMethod.GET, "/items/low"); }
+  void add() { again(3); send(HttpMethod.POST, "/items"); }
+  void again(int n) { again(n - 1); } }"#,
+        &["2 GET /items/low", "3 POST /items"],
+    );
+}
+
+#[test]
+fn base_urls_come_from_properties_beans_and_discovery() {
+    check(
+        r#"//- shop/src/main/resources/application.yml
+app: { stock: { base-url: "http://stock:8082" }, more: { stock: "lb://stock" } }
+//- shop/src/main/java/Settings.java
+@ConfigurationProperties("app") record Settings(Remote stock, Map<String, String> more) { record Remote(String baseUrl) {} }
+//- shop/src/main/java/Beans.java
+@Configuration class Beans {
+  @Bean WebClient stockClient(WebClient.Builder b, Settings s) { return b.baseUrl(s.stock().baseUrl() + "/items").build(); }
+  @Bean WebClient bank() { return WebClient.create("https://user:secret@api.bank.com"); }
+  @Bean RestTemplate rooted(RestTemplateBuilder b, Settings s) { return b.rootUri(s.more().get("stock")).build(); } }
+//- shop/src/main/java/A.java
+@Service class A { WebClient stockClient; @Qualifier("bank") WebClient other; RestTemplate rest; DiscoveryClient discovery;
+  void a() { stockClient.get().uri("/{sku}", sku()).retrieve(); }
+  void b() { stockClient.get().uri(b -> b.path("/low").queryParam("n", 1).build()).retrieve(); }
+  void c() { stockClient.method(HttpMethod.POST).retrieve(); }
+  void d() { other.get().uri("/items?key=secret").retrieve(); }
+  void e() { rest.getForObject("/items", X.class); }
+  void f() { RestClient.create().post().uri(discovery.getInstances("stock").get(0).getUri() + "/items"); } }"#,
+        &[
+            "2 GET /items/{sku}",
+            "3 GET /items/low",
+            "4 POST /items",
+            "5 outside-system https://api.bank.com/items",
+            "6 GET /items",
+            "7 POST /items",
+        ],
+    );
+}
+
+#[test]
+fn what_leads_nowhere_is_broken_only_where_that_is_certain() {
+    check(
+        r#"//- shop/src/main/java/A.java
+class A { RestTemplate rest; @Value("${stock.url}") String named; @Value("${remote}") String other; void run(Order o) {
+  rest.put("http://stock/items/low", null);
+  rest.getForObject("http://stock/goods/" + o.getId(), X.class);
+  rest.getForObject("http://stock/" + o.getKind(), X.class);
+  rest.getForObject("http://stock/actuator/health", X.class);
+  rest.getForObject(named + "/items", X.class);
+  rest.getForObject(other + "/items", X.class);
+  rest.getForObject("http://stock/items/" + o.getId(), X.class);
+} }
+//- shop/src/main/java/Order.java
+class Order { String id = "low"; String getId() { return id; } }"#,
+        &[
+            "2 broken-call http://stock/items/low",
+            "3 broken-call http://stock/goods/{}",
+            "4 unknown-target http://stock/{}",
+            "5 infrastructure http://stock/actuator/health",
+            "6 GET /items",
+            "7 unknown-target {remote}/items",
+            "8 GET /items/{sku}",
+        ],
+    );
+}
+
+#[test]
+fn interfaces_declare_calls() {
+    check(
+        r#"//- shop/src/main/java/Api.java
+interface Api { @RequestMapping("/low") X low(); }
+@FeignClient(name = "any", url = "${stock:localhost:8082}", path = "items") interface Feigned extends Api {
+  @PostMapping X add(); }
+@HttpExchange("/items") interface Exchanged {
+  @DeleteExchange("/{sku}") void remove(String sku); }
+@Configuration class Beans { @Bean Exchanged proxy(RestClient.Builder builder) {
+  RestClient client = builder.baseUrl("http://stock").build();
+  return HttpServiceProxyFactory.builderFor(RestClientAdapter.create(client)).build().createClient(Exchanged.class); } }"#,
+        &["1 GET /items/low", "3 POST /items", "5 DELETE /items/{sku:[a-z]+}"],
+    );
+}
+
+#[test]
+fn kotlin_calls_alike() {
+    check(
+        r#"//- shop/src/main/kotlin/A.kt
+@Service class A(private val rest: RestTemplate, @Value("\${url:http://stock}") private val url: String) {
+  private val client = WebClient.builder().baseUrl(url).build()
+  fun one(sku: String) = rest.getForObject("$url/items/$sku", X::class.java)
+  fun low() = client.get().uri { it.path("/items/low").build() }.retrieve()
+}"#,
+        &["3 GET /items/{sku}", "4 GET /items/low"],
+    );
+}
+
+#[test]
+fn a_shared_client_belongs_to_its_users_and_their_handlers() {
+    let found = inventory(
+        r#"//- lib/pom.xml
+POM(lib)
+//- lib/src/main/java/Stock.java
+@FeignClient("stock") interface Stock { @GetMapping("/items") X all(); @PostMapping("/items") X add(); @GetMapping("/items/low") X low(); }
+//- shop/src/main/java/Front.java
+@RestController class Front { Shelf shelf;
+  @GetMapping("/shelf") X show() { return shelf.list(); } @GetMapping("/about") void about() {} }
+//- shop/src/main/java/Shelf.java
+interface Shelf { X list(); }
+//- shop/src/main/java/StockedShelf.java
+@Service class StockedShelf implements Shelf { Stock stock; public X list() { return retry(stock::all); } }
+//- admin/pom.xml
+POM(admin, lib)
+//- admin/src/main/java/Admin.java
+@SpringBootApplication class Admin { Stock stock; void refill() { stock.add(); } }"#,
+    );
+    let mut shown = String::new();
+    for call in &found.calls {
+        let handlers: Vec<_> = call.site.reached_from.iter().map(|one| &one.path).collect();
+        writeln!(shown, "{} {} {} {handlers:?}", call.from, call.method, call.path).unwrap();
+    }
+    assert_eq!(shown, "admin POST /items []\nshop GET /items [\"/shelf\"]\n");
+}
+
+#[test]
+fn a_call_resolves_against_an_inventory_that_is_joined_later() {
+    let scanned = inventory(
+        r#"//- shop/src/main/java/A.java
+class A { RestTemplate rest; void run(long id) { rest.delete("http://mail/letters/" + id); } }"#,
+    );
+    assert_eq!(scanned.unknown_calls[0].code, "outside-system");
+    let mail = r#"{"schema": 1, "endpoints": [{"service": "mail", "method": "DELETE", "path": "/letters/{n}"}]}"#;
+    let stored = serde_json::from_str(&serde_json::to_string(&scanned).unwrap()).unwrap();
+    let joined = Inventory::join([stored, serde_json::from_str(mail).unwrap()]);
+    assert_eq!((joined.calls[0].path.as_str(), joined.unknown_calls.len()), ("/letters/{n}", 0));
+}
+
+#[test]
+fn endless_code_ends() {
+    let chain = "x.y(".repeat(500) + &")".repeat(500);
+    let doubling = "s = b ? s + s : s + 1;".repeat(200);
+    let source = format!(
+        "//- shop/src/main/java/A.java\nclass A {{ RestTemplate rest; String a = b(); String b() {{ return a + b(); }}
+           void run(String s) {{ {chain}; {doubling} rest.delete(s + a); }} }}"
+    );
+    // Where a cycle is cut depends on where it is entered, so the full scan may differ.
+    let folder = write(&format!("{STOCK}{source}"));
+    let found = crate::scan(&[folder.path().to_owned()], &crate::ScanOptions::default()).unwrap();
+    assert!(found.calls.is_empty() && !found.unknown_calls.is_empty());
+}
