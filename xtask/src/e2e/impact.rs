@@ -26,6 +26,8 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
     let (build, suite) =
         step("Maven builds the shop", || Ok((Build::cached()?, Suite::prepare(scratch)?)))?;
     let repository = maven::copy(scratch, SOURCES)?;
+    // Else the suite's build output would count as a change, and select every test.
+    fs::write(repository.join(".gitignore"), "target/\n")?;
     for arguments in ["init --quiet", "add .", "commit --quiet --message base"] {
         let mut git = Command::new("git");
         git.args(["-c", "user.name=xtask", "-c", "user.email=xtask@example.com"]);
@@ -43,6 +45,8 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
     let impact = |format| {
         spancov.output(&["impact", &coverage, "--base", "HEAD", "--source", &sources, "-o", format])
     };
+
+    ensure!(chosen(&impact("json")?)?.is_empty(), "tests were chosen before any change");
 
     let (mut chosen_in_all, mut failed_in_all, mut last) = (0, 0, "");
     for (number, fault) in FAULTS.iter().take(count).enumerate() {
