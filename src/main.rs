@@ -10,6 +10,8 @@ mod measurement;
 mod options;
 mod output;
 mod progress;
+#[cfg(test)]
+mod schemas;
 mod stored;
 mod terminal;
 mod verdict;

@@ -18,6 +18,17 @@ fn several_formats_go_to_their_files_and_text_to_the_screen() {
 }
 
 #[test]
+fn each_service_with_endpoints_gets_a_badge() {
+    let sandbox = Sandbox::example();
+    sandbox.run("report -o badges=out");
+    assert!(
+        sandbox.read("out/loans.svg").contains("100.0%")
+            && sandbox.read("out/members.svg").contains("50.0%")
+    );
+    assert!(!sandbox.path("out/gateway.svg").exists());
+}
+
+#[test]
 fn standard_output_takes_one_format() {
     Sandbox::example().refuses(
         "report -o json -o dot",

@@ -17,6 +17,8 @@ pub enum Format {
     Dot,
     /// The suite's percentage as an SVG badge.
     Badge,
+    /// A badge for each service.
+    Badges,
     /// A summary for a job or a pull request.
     Markdown,
     /// A row for each endpoint.
@@ -78,6 +80,7 @@ impl Format {
         Self::Mermaid,
         Self::Dot,
         Self::Badge,
+        Self::Badges,
         Self::Markdown,
         Self::Csv,
         Self::Junit,
@@ -104,13 +107,14 @@ impl Format {
             Self::Json => {
                 facts("json", &["json"], &[Inventory, Coverage, Diff, Trend, Selection, Impact])
             }
-            Self::Html => facts("html", &["html", "htm"], &[Coverage]),
-            Self::Svg => facts("svg", &["svg"], &[Coverage]),
+            Self::Html => facts("html", &["html", "htm"], &[Coverage, Trend]),
+            Self::Svg => facts("svg", &["svg"], &[Coverage, Trend]),
             Self::Mermaid => facts("mermaid", &["mmd"], &[Coverage]),
-            Self::Openapi => Facts { name: "openapi", extensions: &[], kinds: &[Kind::Inventory] },
             Self::Dot => facts("dot", &["dot", "gv"], &[Inventory, Coverage]),
+            Self::Openapi => facts("openapi", &[], &[Inventory]),
             // Someone who asks for `.svg` expects the graph.
             Self::Badge => facts("badge", &[], &[Coverage]),
+            Self::Badges => facts("badges", &[], &[Coverage]),
             Self::Markdown => facts("markdown", &["md"], &[Coverage, Diff, Trend]),
             Self::Csv => facts("csv", &["csv"], &[Coverage]),
             Self::Junit => facts("junit", &[], &[Coverage]),
@@ -144,7 +148,7 @@ impl Format {
 
     /// Whether it gives a file for each service.
     pub fn is_per_service(self) -> bool {
-        self == Self::Openapi
+        matches!(self, Self::Openapi | Self::Badges)
     }
 
     /// Whether it can show that kind of subject.

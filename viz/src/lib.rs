@@ -32,6 +32,7 @@ mod per_service;
 mod sheet;
 mod svg;
 mod text;
+mod trend_chart;
 mod words;
 
 use std::io::{self, Write};
@@ -129,6 +130,8 @@ pub fn render(
         (S::Diff(diff), F::Markdown) => markdown::write(&sheet::diff::sheet(diff), options, out),
 
         (S::Trend(trend), F::Text) => text::sheet(&sheet::trend::sheet(trend), options, out),
+        (S::Trend(trend), F::Svg) => trend_chart::svg(trend, out),
+        (S::Trend(trend), F::Html) => trend_chart::html(trend, out),
         (S::Trend(trend), F::Json) => json::write(trend, out),
         (S::Trend(trend), F::Markdown) => {
             markdown::write(&sheet::trend::sheet(trend), options, out)

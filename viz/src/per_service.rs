@@ -19,6 +19,13 @@ pub fn render_each(subject: Subject<'_>, format: Format) -> io::Result<Vec<(Stri
                 }
             }
         }
+        (Format::Badges, Subject::Coverage(coverage)) => {
+            for one in coverage.services.iter().filter(|one| one.ratio.total > 0) {
+                let mut bytes = Vec::new();
+                crate::badge::write(one.ratio, &mut bytes)?;
+                files.push((format!("{}.svg", file_stem(&one.service.name, &mut taken)), bytes));
+            }
+        }
         _ => return Err(io::Error::other(format!("`{}` is one file", format.name()))),
     }
     Ok(files)

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: speed and memory, in named parts. Each part checks its answer too.
 
 mod collector;
+mod decisions;
 mod html;
 
 use std::path::PathBuf;
@@ -17,6 +18,11 @@ const PARTS: &[Part] = &[
         name: "html",
         about: "The HTML report of 500 services, 20,000 endpoints and 5,000 tests",
         run: html::run,
+    },
+    Part {
+        name: "decisions",
+        about: "Gates, merge, diff, minimize and exports on that system",
+        run: decisions::run,
     },
 ];
 

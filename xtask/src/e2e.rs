@@ -5,6 +5,7 @@ mod impact;
 mod listeners;
 mod shop;
 mod shop_jaeger;
+mod exports;
 mod skywalking_agent;
 mod stores;
 
@@ -52,6 +53,11 @@ const PARTS: &[Part] = &[
         name: "impact",
         about: "Seeded faults in the shop: `spancov impact` chooses every test that fails",
         run: impact::run,
+    },
+    Part {
+        name: "exports",
+        about: "Each export in a real consumer, and the GitHub Action",
+        run: exports::run,
     },
 ];
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::{in_repository, process, tools};
 
-const SCRIPTS: &[&str] = &[".ci/run"];
+const SCRIPTS: &[&str] = &[".ci/run", "integrations/github-action/measure.sh"];
 
 pub(crate) fn run() -> Result<()> {
     let shellcheck = tools::install(&["shellcheck=0.11.0"])?.join("bin/shellcheck");
