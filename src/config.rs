@@ -10,7 +10,9 @@ use serde::Deserialize;
 use crate::{
     failure::{Failure, Result},
     files,
-    options::{Collecting, Gates, Outputs, Running, Sources, Tests, Traces, Traffic, values},
+    options::{
+        Collecting, Gates, Outputs, Reference, Running, Sources, Tests, Traces, Traffic, values,
+    },
 };
 
 const DEFAULT_FILE: &str = "spancov.toml";
@@ -23,6 +25,7 @@ pub(crate) struct Config {
     pub(crate) traces: Traces,
     pub(crate) tests: Tests,
     pub(crate) traffic: Traffic,
+    pub(crate) reference: Reference,
     pub(crate) gates: Gates,
     pub(crate) output: Outputs,
     pub(crate) collector: Collecting,
@@ -89,6 +92,7 @@ impl Config {
         config.traces.anchor(folder);
         config.tests.anchor(folder);
         config.traffic.anchor(folder);
+        config.reference.anchor(folder);
         config.gates.anchor(folder);
         config.output.anchor(folder);
         config.run.anchor(folder);

@@ -3,7 +3,7 @@
 use std::{num::NonZero, path::PathBuf, thread};
 
 use clap::Args;
-use matcher::{Baseline, Ledger, Scope, Setup, System};
+use matcher::{Baseline, Ledger, Part, Scope, Setup, System};
 use model::{Coverage, TestRuns, TimeRange, Warning};
 use tracer::Reading;
 use viz::Level;
@@ -11,7 +11,7 @@ use viz::Level;
 use crate::{
     config::Config,
     failure::{Failure, Result},
-    options::{Gates, Idle, Outputs, Sources, Tests, Traces, Traffic},
+    options::{Gates, Idle, Outputs, Reference, Sources, Tests, Traces, Traffic},
     terminal,
 };
 
@@ -28,6 +28,8 @@ pub(crate) struct Measurement {
     #[command(flatten)]
     pub(crate) traffic: Traffic,
     #[command(flatten)]
+    reference: Reference,
+    #[command(flatten)]
     pub(crate) output: Outputs,
     #[command(flatten)]
     pub(crate) gates: Gates,
@@ -43,6 +45,7 @@ impl Measurement {
             traces: self.traces.or(file.traces),
             tests: self.tests.or(file.tests),
             traffic: self.traffic.or(file.traffic),
+            reference: self.reference.or(file.reference),
             output: self.output.or(file.output),
             gates: self.gates.or(file.gates),
         }
@@ -99,6 +102,7 @@ impl Measurement {
             filtered: !self.traffic.filters().is_empty(),
             run: self.traffic.run_id.as_deref(),
             tagged_only: self.traffic.tagged_only,
+            anonymous: false,
             baseline,
             count: self.gates.counting(),
             suite: self.tests.suite.clone(),
@@ -124,7 +128,30 @@ impl Measurement {
         coverage.notices.extend(reading.notices.iter().cloned());
         coverage.warnings.sort();
         coverage.notices.sort();
+        for path in &self.reference.paths {
+            matcher::add_reference(&mut coverage, &self.reference_run(system, path)?);
+        }
         Ok(coverage)
+    }
+
+    fn reference_run(&self, system: &System, path: &PathBuf) -> Result<Part> {
+        let (since, until) = (self.reference.since.as_deref(), self.reference.until.as_deref());
+        let range = self.tests.between(["--reference-since", "--reference-until"], since, until)?;
+        let (ledgers, reading) = self.read(system, std::slice::from_ref(path), range)?;
+        let scope = Scope {
+            range,
+            anonymous: true,
+            count: self.gates.counting(),
+            trace_sources: &reading.sources,
+            available: reading.available,
+            ..Scope::default()
+        };
+        let mut coverage = matcher::measure(system, ledgers, &scope)?;
+        // Production is sampled as a rule, which changes the weights little.
+        coverage
+            .warnings
+            .extend(reading.warnings.into_iter().filter(|one| one.code != "sampled-traces"));
+        Ok(Part { name: reading.sources.join(", "), coverage })
     }
 
     fn read<'s>(

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
-    Coverage, Edge, Endpoint, EndpointCoverage, Excluded, Method, Reason, Run, SCHEMA,
-    ServiceCoverage, SpanAccount, TestCoverage, TraceId, Tracing, Unmatched, Warning,
+    Coverage, Edge, Endpoint, EndpointCoverage, Excluded, Method, Reason, Run, SCHEMA, Seen,
+    ServiceCoverage, SpanAccount, TestCoverage, TraceId, Tracing, Unmatched, VersionCoverage,
+    VersionPair, Warning,
 };
 use xxhash_rust::xxh3::Xxh3;
 
@@ -91,8 +92,14 @@ fn services(system: &System, books: &Books, counts: &Counts) -> Vec<ServiceCover
             services[id].traced_as.push(source.name.clone());
         }
     }
+    for &(node, version) in &counts.versions {
+        let Node::Declared(id) = node else { continue };
+        let version = books.version(Some(version));
+        services[id].versions.push(VersionCoverage { version, ..VersionCoverage::default() });
+    }
     for (service, member) in services.iter_mut().zip(&system.services) {
         service.traced_as.sort();
+        service.versions.sort_by(|a, b| a.version.cmp(&b.version));
         service.tracing = match (member.setup.deployed, member.setup.traced, service.spans) {
             (false, ..) => Tracing::NotDeployed,
             (_, false, _) => Tracing::Inferred,
@@ -128,12 +135,18 @@ fn run(roster: &Roster, scope: &Scope<'_>, counts: &Counts) -> Run {
 
 fn edges(system: &System, books: &Books, counts: &Counts) -> Vec<Edge> {
     let name = |node| books.name(node, system).to_owned();
+    let mut versions = BTreeMap::<_, Vec<_>>::new();
+    for (&(caller, callee, (from, to)), &hits) in &counts.version_pairs {
+        let pair = VersionPair { from: books.version(from), to: books.version(to), hits };
+        versions.entry((caller, callee)).or_default().push(pair);
+    }
     let mut edges: Vec<_> = (counts.graph.all_edges())
         .map(|(from, to, own)| Edge {
             from: name(from),
             to: name(to),
-            declared: false,
+            versions: versions.remove(&(from, to)).unwrap_or_default(),
             traffic: own.clone().finish(),
+            ..Edge::default()
         })
         .collect();
     edges.sort_by(|a, b| (&a.from, &a.to).cmp(&(&b.from, &b.to)));
@@ -195,7 +208,15 @@ fn endpoint_coverage(
 ) -> EndpointCoverage {
     let ambiguous = counts.ambiguous.finish();
     let callers = counts.callers.into_iter();
+    let declared = endpoint.query_parameters();
+    let used =
+        declared.iter().zip(0..u64::BITS).filter(|(_, bit)| counts.parameters >> bit & 1 == 1);
+    let versions: BTreeSet<_> =
+        counts.versions.iter().map(|&one| books.version(Some(one))).collect();
     EndpointCoverage {
+        query_parameters: used.map(|(&name, _)| (name.into(), Seen::Yes)).collect(),
+        hits_without_query: if declared.is_empty() { 0 } else { counts.without_query },
+        versions: versions.into_iter().collect(),
         tagged: counts.tagged,
         traffic: counts.traffic.finish(),
         ambiguous_tests: ambiguous.tests,

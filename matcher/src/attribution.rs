@@ -157,7 +157,9 @@ fn carried_ids<'b>(
     books: &'b Books,
     traces: &Traces,
 ) -> (BTreeSet<&'b str>, BTreeSet<String>) {
-    if books.tags.is_empty() && books.runs.is_empty() {
+    if scope.anonymous
+        || books.tags.is_empty() && books.outcomes.iter().all(|one| one.run.is_none())
+    {
         return Default::default();
     }
     let shares = traces.share_out(|traces| {

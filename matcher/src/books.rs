@@ -20,7 +20,8 @@ pub(crate) struct Tables {
     pub(crate) names: Interner<String>,
     pub(crate) outcomes: Interner<Outcome>,
     pub(crate) tags: Interner<String>,
-    pub(crate) runs: Interner<String>,
+    /// Run ids and versions.
+    pub(crate) words: Interner<String>,
 }
 
 /// A node of the dependency graph.
@@ -45,7 +46,7 @@ pub(crate) struct Books {
     pub(crate) sources: Vec<Source>,
     pub(crate) outcomes: Vec<Outcome>,
     pub(crate) tags: Vec<String>,
-    pub(crate) runs: Vec<String>,
+    pub(crate) words: Vec<String>,
     pub(crate) set_aside: BTreeMap<Reason, u64>,
     trace_labels: Vec<HashMap<TraceId, Box<str>>>,
 }
@@ -57,7 +58,7 @@ impl Books {
             sources: sources(system, tables.names.values()),
             outcomes: tables.outcomes.values(),
             tags: tables.tags.values(),
-            runs: tables.runs.values(),
+            words: tables.words.values(),
             set_aside: BTreeMap::new(),
             trace_labels: Vec::new(),
         };
@@ -86,6 +87,11 @@ impl Books {
             Node::Declared(service) => &system.services[service].service.name,
             Node::Stranger(source) => &self.sources[source].name,
         }
+    }
+
+    /// A version's text, which is empty for none.
+    pub(crate) fn version(&self, version: Option<Id>) -> String {
+        version.map(|id| self.words[id.index()].clone()).unwrap_or_default()
     }
 
     /// A trace's id as its store spells it.

@@ -84,8 +84,11 @@ impl Worker<'_> {
             self.counts.requests_in_tests += served.len() as u64;
             self.counts.period = hull(self.counts.period, marks.begins);
         }
+        for span in &tree.spans {
+            self.counts.versions.extend(span.outcome.version.map(|version| (span.node, version)));
+        }
         for request in &served {
-            self.count_request(request);
+            self.count_request(tree, request);
         }
         self.count_calls(tree, &served);
     }
@@ -110,7 +113,7 @@ impl Worker<'_> {
         }
     }
 
-    fn count_request(&mut self, request: &Served<'_>) {
+    fn count_request(&mut self, tree: &Tree<'_>, request: &Served<'_>) {
         let Served { span, answer, node, .. } = *request;
         let test = self.sole_test(answer);
         let identity = [span.record.trace.low(), span.record.id.0, span.record.path];
@@ -118,7 +121,18 @@ impl Worker<'_> {
         self.counts.digest = self.counts.digest.wrapping_add(digest);
         self.counts.coarse |= span.outcome.period.is_some();
         if let Some(caller) = request.caller.filter(|&caller| caller != node) {
-            self.counts.edge(caller, node).add(answer, test);
+            // A caller that gave up waiting saw a failure, whatever was answered in the end.
+            let calling = tree.spans[request.position].anchor.map(|anchor| &tree.spans[anchor]);
+            let calling = calling.filter(|_| !request.inferred).map(|span| span.outcome);
+            let given_up =
+                calling.filter(|call| call.kind == SpanKind::Client && call.answer.failed());
+            self.counts.edge(caller, node).add(given_up.map_or(answer, |call| call.answer), test);
+            let versions = if request.inferred {
+                (span.outcome.version, None)
+            } else {
+                (calling.and_then(|call| call.version), span.outcome.version)
+            };
+            *self.counts.version_pairs.entry((caller, node, versions)).or_default() += 1;
         }
         if let Some(caller) = request.gateway_caller.filter(|&caller| caller != span.node) {
             self.counts.edge(caller, span.node).add(answer, test);
@@ -130,7 +144,10 @@ impl Worker<'_> {
             Ok(endpoint) => {
                 let tests = if self.covers(answer) { &self.owners.tests[..] } else { &[] };
                 let tagged = self.owners.tagged && self.covers(answer);
+                let version =
+                    span.outcome.version.filter(|_| self.covers(answer) && !request.inferred);
                 let counts = &mut self.counts.endpoints[endpoint];
+                counts.versions.extend(version);
                 counts.add(request, test);
                 counts.tagged |= tagged;
                 counts.shared += u64::from(self.owners.tests.is_empty());

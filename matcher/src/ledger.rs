@@ -12,7 +12,7 @@ use crate::{
     intern::{Id, Memo},
     names::Resolved,
     outcome::{Answer, Outcome, Record, Verdict},
-    routes::Request,
+    routes::{Request, used_parameters},
     samples::Samples,
     system::ServiceId,
 };
@@ -29,7 +29,7 @@ pub struct Ledger<'s> {
     hosts: Memo<String, Option<ServiceId>>,
     outcomes: Memo<Outcome, Id>,
     tags: Memo<String, Id>,
-    runs: Memo<String, Id>,
+    words: Memo<String, Id>,
 }
 
 /// What a ledger has written down.
@@ -56,7 +56,7 @@ impl<'s> Ledger<'s> {
             hosts: Memo::default(),
             outcomes: Memo::default(),
             tags: Memo::default(),
-            runs: Memo::default(),
+            words: Memo::default(),
         }
     }
 
@@ -73,7 +73,9 @@ impl<'s> Ledger<'s> {
             routed: None,
             caller: span.caller.map(|caller| self.name(caller).0),
             wildcard_route: false,
-            run: span.run.map(|run| self.runs.get(run, || self.tables.runs.id(run.to_owned()))),
+            parameters: None,
+            version: span.version.map(|version| self.word(version)),
+            run: span.run.map(|run| self.word(run)),
             selected: span.selected,
             period,
         };
@@ -89,6 +91,9 @@ impl<'s> Ledger<'s> {
             }
             SpanKind::Consumer | SpanKind::Producer => {}
         }
+        if let (Verdict::Endpoint(endpoint), Some(query)) = (&outcome.verdict, span.query) {
+            outcome.parameters = used_parameters(&self.system.query_parameters[*endpoint], query);
+        }
         let tables = &self.tables;
         let record = Record {
             trace: span.trace,
@@ -100,6 +105,10 @@ impl<'s> Ledger<'s> {
             tag: span.test.map(|tag| self.tags.get(tag, || tables.tags.id(tag.to_owned()))),
         };
         self.pages.partitions[partition(span.trace)].push(record);
+    }
+
+    fn word(&mut self, text: &str) -> Id {
+        self.words.get(text, || self.tables.words.id(text.to_owned()))
     }
 
     fn name(&mut self, traced: &str) -> (Id, Option<Resolved>) {

@@ -62,6 +62,8 @@ pub(crate) fn derive(coverage: &mut Coverage) {
     };
     crate::dependencies::derive(coverage);
     coverage.test_next = crate::test_next::rank(coverage);
+    crate::depth::derive(coverage);
+    crate::reference::derive(coverage);
 }
 
 fn suites(coverage: &Coverage) -> Vec<SuiteCoverage> {

@@ -44,6 +44,9 @@ pub(crate) struct Outcome {
     pub(crate) caller: Option<Id>,
     /// Whether its route is a wildcard, as on a proxy.
     pub(crate) wildcard_route: bool,
+    /// A bit for each query parameter of its endpoint that it used, if that is known.
+    pub(crate) parameters: Option<u64>,
+    pub(crate) version: Option<Id>,
     pub(crate) run: Option<Id>,
     pub(crate) selected: bool,
     /// For a tally, the length of its bucket.

@@ -2,6 +2,7 @@
 
 mod conversion;
 mod infrastructure;
+mod query;
 mod ranking;
 mod repositories;
 mod request;
@@ -15,6 +16,7 @@ use model::{
 };
 
 pub(crate) use infrastructure::is_infrastructure;
+pub(crate) use query::used_parameters;
 pub(crate) use request::Request;
 
 use self::repositories::Repositories;

@@ -47,6 +47,8 @@ pub struct Scope<'a> {
     pub filtered: bool,
     /// A trace that carries another run's id does not count.
     pub run: Option<&'a str>,
+    /// Whether test ids on the spans make no tests, as in a reference.
+    pub anonymous: bool,
     /// Whether only tagged traces count.
     pub tagged_only: bool,
     /// An untagged trace of a kind that it holds does not count.

@@ -23,6 +23,8 @@ pub struct System {
     pub(crate) services: Vec<Member>,
     pub(crate) names: Names,
     pub(crate) forwarding: Forwarding,
+    /// For each endpoint, the names of its query parameters.
+    pub(crate) query_parameters: Vec<Vec<String>>,
     /// For each endpoint, what excludes it.
     pub(crate) exclusions: Vec<Option<Exclusion>>,
 }
@@ -56,7 +58,16 @@ impl System {
             .collect();
         let exclusions = inventory.endpoints.iter().map(|one| exclusion(one, setup)).collect();
         let forwarding = Forwarding::new(&services);
-        Self { names: Names::new(&services), forwarding, inventory, services, exclusions }
+        let names = |one: &Endpoint| one.query_parameters().into_iter().map(Into::into).collect();
+        let query_parameters = inventory.endpoints.iter().map(names).collect();
+        Self {
+            names: Names::new(&services),
+            query_parameters,
+            forwarding,
+            inventory,
+            services,
+            exclusions,
+        }
     }
 
     /// What the system declares.

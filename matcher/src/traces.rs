@@ -59,7 +59,7 @@ impl<'b> Marks<'b> {
         let tags = records.iter().filter_map(|record| Some((record.start, record.tag?)));
         let tag = tags.min_by_key(|&(start, tag)| (start, &books.tags[tag.index()]));
         let runs = records.iter().filter_map(|record| {
-            Some((record.start, books.runs[outcome(record).run?.index()].as_str()))
+            Some((record.start, books.words[outcome(record).run?.index()].as_str()))
         });
         Self {
             trace: records[0].trace,

@@ -6,8 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Call, Dependencies, Endpoint, OpenCall, Percent, Ratio, Service, Signature, TestStatus,
-    TimeRange, Unresolved, Warning, is_default,
+    Call, Dependencies, Depth, Endpoint, OpenCall, Percent, Ratio, Reference, Seen, Service,
+    Signature, TestStatus, TimeRange, Unresolved, VersionCoverage, VersionPair, Warning,
+    is_default,
 };
 
 /// A test's position in [`Coverage::tests`].
@@ -26,6 +27,12 @@ pub struct Coverage {
     /// The figures of each labelled suite.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suites: Vec<SuiteCoverage>,
+    /// The measures below "called once".
+    #[serde(default)]
+    pub depth: Depth,
+    /// The suite against a reference, if one was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<Reference>,
     /// How coverage is spread over services and tests.
     #[serde(default)]
     pub statistics: Statistics,
@@ -122,7 +129,12 @@ pub enum Counting {
 impl Counting {
     /// Whether one of these requests covers their endpoint.
     pub fn covers(self, traffic: &Traffic) -> bool {
-        traffic.hits > if self == Self::Success { traffic.errors } else { 0 }
+        self.counted(traffic) > 0
+    }
+
+    /// How many of them do.
+    pub fn counted(self, traffic: &Traffic) -> u64 {
+        traffic.hits.saturating_sub(if self == Self::Success { traffic.errors } else { 0 })
     }
 }
 
@@ -193,6 +205,9 @@ pub struct ServiceCoverage {
     /// Its names in the traces, where they differ from its own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub traced_as: Vec<String>,
+    /// The versions that it ran in during the tests, where its spans name any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<VersionCoverage>,
 }
 
 /// What is known of a service's traffic.
@@ -324,6 +339,24 @@ pub struct EndpointCoverage {
     /// Its hits by HTTP status, where the spans had one.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub statuses: BTreeMap<String, u64>,
+    /// The classes of those statuses, such as `2xx`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub status_classes: Vec<String>,
+    /// Whether a test saw each status code that it declares.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub declared_statuses: BTreeMap<String, Seen>,
+    /// Whether a test used each query parameter that it declares.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub query_parameters: BTreeMap<String, Seen>,
+    /// If it declares any, on how many of its hits the query was not recorded.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hits_without_query: u64,
+    /// The versions of its service on which it is covered.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<String>,
+    /// How many requests of the reference count for it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reference_hits: u64,
     /// The part of its traffic that came from each other service.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub callers: BTreeMap<String, Traffic>,
@@ -349,6 +382,12 @@ impl From<Endpoint> for EndpointCoverage {
             outside_tests: 0,
             set_aside: BTreeMap::new(),
             statuses: BTreeMap::new(),
+            status_classes: Vec::new(),
+            declared_statuses: BTreeMap::new(),
+            query_parameters: BTreeMap::new(),
+            hits_without_query: 0,
+            versions: Vec::new(),
+            reference_hits: 0,
             callers: BTreeMap::new(),
             traces: Vec::new(),
         }
@@ -363,6 +402,9 @@ pub struct Traffic {
     /// How many of them failed: a status of 400 or more or, without a status, the tracer's mark.
     #[serde(default, skip_serializing_if = "is_default")]
     pub errors: u64,
+    /// How many of them have neither a status nor that mark.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub without_status: u64,
     /// The tests that certainly made one that counts.
     #[serde(default)]
     pub tests: Vec<TestIndex>,
@@ -410,6 +452,12 @@ pub struct Edge {
     /// Whether a call in the sources, or a gateway's route, declares it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub declared: bool,
+    /// Whether a test saw one of its requests fail.
+    #[serde(default)]
+    pub failure_seen: Seen,
+    /// Its requests for each pair of the versions that its ends ran in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<VersionPair>,
     /// The requests, whether or not they fit an endpoint.
     #[serde(flatten)]
     pub traffic: Traffic,

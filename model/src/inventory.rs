@@ -190,6 +190,14 @@ impl Endpoint {
         (self.service.clone(), self.method, self.path.identity())
     }
 
+    /// The names of the query parameters of all its handlers, sorted.
+    pub fn query_parameters(&self) -> std::collections::BTreeSet<&str> {
+        let all = self.handlers.iter().flat_map(|handler| &handler.parameters);
+        all.filter(|one| one.location == ParameterLocation::Query)
+            .map(|one| one.name.as_str())
+            .collect()
+    }
+
     /// The order of endpoints in every file and report.
     pub fn sort_key(&self) -> (&str, &str, Method) {
         (&self.service, self.path.as_str(), self.method)

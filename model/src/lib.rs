@@ -15,6 +15,7 @@
 
 mod calls;
 mod coverage;
+mod depth;
 mod diagnostic;
 mod diff;
 mod explanation;
@@ -37,6 +38,7 @@ mod trend;
 
 pub use calls::*;
 pub use coverage::*;
+pub use depth::*;
 pub use diagnostic::{Diagnostic, Warning};
 pub use diff::{Diff, ListedEndpoint, ServiceChange};
 pub use explanation::{Explanation, Topic};

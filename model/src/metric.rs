@@ -11,23 +11,47 @@ pub struct Metric {
     pub counts: &'static str,
     /// Its figure, or `None` where the evidence is lacking.
     pub of: fn(&Coverage) -> Option<Ratio>,
+    /// How many further items the traces cannot tell of.
+    pub unknown: fn(&Coverage) -> u64,
 }
 
 impl Metric {
     /// The suite's coverage.
-    pub const ENDPOINTS: Self =
-        Self { name: "endpoints", counts: "endpoints", of: |all| Some(all.suite) };
+    pub const ENDPOINTS: Self = Self::new("endpoints", "endpoints", |all| Some(all.suite));
 
     /// Every metric.
     pub const ALL: &[Self] = &[
         Self::ENDPOINTS,
-        Self {
-            name: "dependencies",
-            counts: "declared calls",
-            of: |all| Some(all.dependencies.ratio),
-        },
-        Self { name: "tagged", counts: "endpoints by tagged requests", of: |all| all.tagged },
+        Self::new("tagged", "endpoints by tagged requests", |all| all.tagged),
+        Self::new("services", "services", |all| Some(all.depth.services)),
+        Self::new("dependencies", "declared calls", |all| Some(all.dependencies.ratio)),
+        Self::new("statuses", "declared status codes", |all| all.depth.statuses.known)
+            .but(|all| all.depth.statuses.unknown),
+        Self::new("parameters", "declared query parameters", |all| all.depth.parameters.known)
+            .but(|all| all.depth.parameters.unknown),
+        Self::new("failures", "edges with a failure", |all| all.depth.failures.known)
+            .but(|all| all.depth.failures.unknown),
+        Self::new("reference", "endpoints that the reference reached", |all| {
+            Some(all.reference.as_ref()?.reached)
+        }),
+        Self::new("traffic", "requests of the reference", |all| {
+            Some(all.reference.as_ref()?.traffic)
+        }),
+        Self::new("version-pairs", "pairs of versions", |all| Some(all.depth.version_pairs)),
+        Self::new("upgrade", "endpoints covered before the upgrade", |all| all.depth.upgrade),
     ];
+
+    const fn new(
+        name: &'static str,
+        counts: &'static str,
+        of: fn(&Coverage) -> Option<Ratio>,
+    ) -> Self {
+        Self { name, counts, of, unknown: |_| 0 }
+    }
+
+    const fn but(self, unknown: fn(&Coverage) -> u64) -> Self {
+        Self { unknown, ..self }
+    }
 
     /// The metric of that name.
     pub fn named(name: &str) -> Option<Self> {

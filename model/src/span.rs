@@ -47,6 +47,10 @@ pub struct Span<'a> {
     pub route: Option<&'a str>,
     /// The concrete path or the whole URL, still percent-encoded, with or without its query.
     pub target: Option<&'a str>,
+    /// The query, or an empty one where the tracer would have recorded it. It can hold secrets.
+    pub query: Option<&'a str>,
+    /// The version of the service that recorded it.
+    pub version: Option<&'a str>,
     /// The HTTP status of the answer.
     pub status: Option<u16>,
     /// Whether the tracer marked it as failed.

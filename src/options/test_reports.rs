@@ -109,13 +109,21 @@ impl Tests {
 
     /// What `--since` and `--until` say.
     pub(crate) fn range(&self) -> Result<Option<TimeRange>> {
-        let time = |flag, text: &Option<String>| {
-            text.as_ref().map(|text| self.time(flag, text)).transpose()
-        };
-        match (time("--since", &self.since)?, time("--until", &self.until)?) {
+        self.between(["--since", "--until"], self.since.as_deref(), self.until.as_deref())
+    }
+
+    /// The range between what two flags were given, either of which may be absent.
+    pub(crate) fn between(
+        &self,
+        flags: [&str; 2],
+        since: Option<&str>,
+        until: Option<&str>,
+    ) -> Result<Option<TimeRange>> {
+        let time = |flag, text: Option<&str>| text.map(|text| self.time(flag, text)).transpose();
+        match (time(flags[0], since)?, time(flags[1], until)?) {
             (None, None) => Ok(None),
             (start, end) => {
-                ordered("--since and --until", start.unwrap_or(Time::MIN), end.unwrap_or(Time::MAX))
+                ordered(&flags.join(" and "), start.unwrap_or(Time::MIN), end.unwrap_or(Time::MAX))
                     .map(Some)
             }
         }

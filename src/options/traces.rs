@@ -24,7 +24,7 @@ const DEFAULT_MARGIN: Duration = Duration::from_secs(120);
 #[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = "Traces", about = None, long_about = None)]
 pub(crate) struct Traces {
-    /// A trace file, folder or glob, or the URL of a trace store
+    /// A trace file, folder or glob, `-` for standard input, or the URL of a trace store
     ///
     /// The format of a file and the layout of a store are told by their content.
     #[arg(id = "traces", long, value_name = "PATH|URL", num_args = 1..)]

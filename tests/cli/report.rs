@@ -88,3 +88,18 @@ fn bad_input_names_its_file_and_leaves_earlier_output_whole() {
     }
     assert_eq!(sandbox.read("kept.json"), "earlier");
 }
+
+#[test]
+fn a_reference_is_the_upper_bound_and_has_its_own_gate() {
+    let sandbox = Sandbox::example();
+    // The example's traces hold one request more than its tests made, to a fifth endpoint.
+    let reference = sandbox.json("report --reference traces.json")["reference"].take();
+    assert_eq!(
+        ["bound", "reached", "traffic"].map(|name| ratio(&reference[name])),
+        ["5/6", "4/5", "5/6"]
+    );
+    let status = |goal| {
+        sandbox.run(&format!("report --reference traces.json --fail-under reference={goal}")).status
+    };
+    assert_eq!([status(80), status(81)], [0, 1]);
+}

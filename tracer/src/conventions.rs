@@ -57,6 +57,11 @@ impl<'a> Attributes<'a> {
 
     /// Takes an attribute of the span's resource or process, which says nothing about a request.
     pub(crate) fn add_of_process(&mut self, key: &str, value: impl Fn() -> Option<Cow<'a, str>>) {
+        if key == "service.version"
+            && let Some(version) = value()
+        {
+            self.keep(Field::Version, 0, version);
+        }
         if self.selection.asks_for(key)
             && let Some(value) = value()
         {
@@ -91,6 +96,7 @@ impl<'a> Attributes<'a> {
         span.trace_label = span.trace_label.or(self.get(Field::TraceLabel));
         span.caller = span.caller.or(self.get(Field::Caller));
         span.test = self.get(Field::Test);
+        span.version = self.get(Field::Version);
         span.run = self.get(Field::Run);
         span.selected = self.selection.holds(span.service);
         span.error |= self.get(Field::Error).is_some();
@@ -140,6 +146,20 @@ impl<'a> Attributes<'a> {
         span.method = self.get(Field::Method).or(method);
         span.route = self.get(Field::Route).or(route);
         span.status = self.get(Field::Status).and_then(keys::status);
+        span.query = self.query();
+    }
+
+    /// OpenTelemetry's own keys keep the query, so there its absence means none. Under the others
+    /// some tracers drop it.
+    fn query(&self) -> Option<&str> {
+        let in_url = |field| Some(self.get(field)?.split_once('?')?.1);
+        let rank = |field: Field| self.fields[field as usize].as_ref().map(|(rank, _)| *rank);
+        let would_keep = matches!(rank(Field::Path), Some(0 | 1)) || rank(Field::Url) == Some(0);
+        let recorded = self.get(Field::Query).map(|query| query.trim_start_matches('?'));
+        recorded
+            .or_else(|| in_url(Field::Path))
+            .or_else(|| in_url(Field::Url))
+            .or(would_keep.then_some(""))
     }
 
     fn tagged_handler<'s>(&'s self, name: &'s str) -> Option<HandlerName<'s>> {

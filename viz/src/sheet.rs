@@ -1,5 +1,6 @@
 //! A page of plain tables, which text, Markdown and HTML each draw in their own way.
 
+pub(crate) mod depth;
 pub(crate) mod diff;
 pub(crate) mod explanation;
 pub(crate) mod summary;

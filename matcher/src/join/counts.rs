@@ -10,11 +10,14 @@ use crate::{
     System,
     attribution::{Owners, Roster},
     books::{Books, Node},
+    intern::Id,
     outcome::Answer,
 };
 
 /// How many example traces an endpoint keeps.
 pub(crate) const EXAMPLES: usize = 3;
+
+type Versions = (Option<Id>, Option<Id>);
 
 #[derive(Default)]
 pub(crate) struct Counts {
@@ -32,6 +35,10 @@ pub(crate) struct Counts {
     pub(crate) tests: Vec<TestCounts>,
     pub(crate) sources: Vec<SourceCounts>,
     pub(crate) graph: DiGraphMap<Node, TrafficCounts>,
+    /// The versions that took part in tests.
+    pub(crate) versions: BTreeSet<(Node, Id)>,
+    /// Requests by caller, callee, and the versions of both.
+    pub(crate) version_pairs: BTreeMap<(Node, Node, Versions), u64>,
     pub(crate) misses: BTreeMap<Miss, u64>,
     /// For each declared service, who called it and got no server span.
     pub(crate) unanswered: Vec<BTreeSet<Node>>,
@@ -47,6 +54,10 @@ pub(crate) struct EndpointCounts {
     /// Its requests in traces that do not count.
     pub(crate) set_aside: BTreeMap<Reason, u64>,
     pub(crate) statuses: BTreeMap<u16, u64>,
+    /// A bit for each of its query parameters that was used.
+    pub(crate) parameters: u64,
+    pub(crate) without_query: u64,
+    pub(crate) versions: BTreeSet<Id>,
     pub(crate) callers: BTreeMap<Node, TrafficCounts>,
     /// Those with the lowest ids.
     pub(crate) examples: BTreeSet<TraceId>,
@@ -56,6 +67,7 @@ pub(crate) struct EndpointCounts {
 pub(crate) struct TrafficCounts {
     pub(crate) hits: u64,
     pub(crate) errors: u64,
+    without_status: u64,
     /// In no order, and with repeats.
     tests: Vec<TestIndex>,
 }
@@ -128,6 +140,8 @@ impl Counts {
         self.coarse |= other.coarse;
         self.digest = self.digest.wrapping_add(other.digest);
         add_up(&mut self.reasons, other.reasons);
+        self.versions.extend(other.versions);
+        add_up(&mut self.version_pairs, other.version_pairs);
         add_up(&mut self.misses, other.misses);
         for (from, to, traffic) in other.graph.all_edges_mut() {
             self.edge(from, to).absorb(std::mem::take(traffic));
@@ -150,6 +164,8 @@ impl EndpointCounts {
     pub(super) fn add(&mut self, request: &Served<'_>, test: Option<TestIndex>) {
         self.traffic.add(request.answer, test);
         self.inferred += u64::from(request.inferred);
+        self.parameters |= request.span.outcome.parameters.unwrap_or(0);
+        self.without_query += u64::from(request.span.outcome.parameters.is_none());
         if let Some(status) = request.answer.status {
             *self.statuses.entry(status).or_default() += 1;
         }
@@ -183,6 +199,9 @@ impl EndpointCounts {
         self.inferred += other.inferred;
         self.shared += other.shared;
         add_up(&mut self.set_aside, other.set_aside);
+        self.parameters |= other.parameters;
+        self.without_query += other.without_query;
+        self.versions.extend(other.versions);
         add_up(&mut self.statuses, other.statuses);
         for (caller, traffic) in other.callers {
             self.callers.entry(caller).or_default().absorb(traffic);
@@ -195,6 +214,7 @@ impl TrafficCounts {
     pub(super) fn add(&mut self, answer: Answer, test: Option<TestIndex>) {
         self.hits += 1;
         self.errors += u64::from(answer.failed());
+        self.without_status += u64::from(answer == Answer::default());
         if let Some(test) = test {
             self.add_test(test);
         }
@@ -217,12 +237,18 @@ impl TrafficCounts {
     fn absorb(&mut self, other: Self) {
         self.hits += other.hits;
         self.errors += other.errors;
+        self.without_status += other.without_status;
         self.tests.extend(other.tests);
     }
 
     pub(crate) fn finish(mut self) -> Traffic {
         self.drop_repeats();
-        Traffic { hits: self.hits, errors: self.errors, tests: self.tests }
+        Traffic {
+            hits: self.hits,
+            errors: self.errors,
+            without_status: self.without_status,
+            tests: self.tests,
+        }
     }
 }
 

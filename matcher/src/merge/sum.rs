@@ -4,8 +4,8 @@ use std::{collections::BTreeSet, hash::Hash};
 
 use foldhash::HashMap;
 use model::{
-    Coverage, EndpointCoverage, ServiceCoverage, TestCoverage, TestIndex, TestStatus, Tracing,
-    Traffic,
+    Coverage, EndpointCoverage, Seen, ServiceCoverage, TestCoverage, TestIndex, TestStatus,
+    Tracing, Traffic,
 };
 
 use crate::join::{EXAMPLES, add_up};
@@ -24,6 +24,7 @@ pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {
         |edge| (edge.from.clone(), edge.to.clone()),
         |edge, more| {
             add_traffic(&mut edge.traffic, more.traffic);
+            edge.versions.extend(more.versions);
         },
     );
     let path = |one: &model::Unmatched| model::Unmatched { hits: 0, ..one.clone() };
@@ -36,6 +37,7 @@ pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {
     unite(&mut whole.warnings, part.warnings);
     unite(&mut whole.notices, part.notices);
     whole.runs.extend(part.runs);
+    whole.reference = whole.reference.take().or(part.reference);
     whole.coarse |= part.coarse;
     whole.spans.read += part.spans.read;
     whole.spans.hits += part.spans.hits;
@@ -107,6 +109,7 @@ fn unite<T: Ord>(items: &mut Vec<T>, more: Vec<T>) {
 fn add_traffic(traffic: &mut Traffic, more: Traffic) {
     traffic.hits += more.hits;
     traffic.errors += more.errors;
+    traffic.without_status += more.without_status;
     traffic.tests.extend(more.tests);
 }
 
@@ -136,6 +139,8 @@ fn add_service(service: &mut ServiceCoverage, more: ServiceCoverage) {
     };
     service.tracing = std::cmp::max_by_key(service.tracing, more.tracing, |&one| evidence(one));
     service.spans += more.spans;
+    join(&mut service.versions, more.versions, |one| one.version.clone(), |_, _| {});
+    service.versions.sort_by(|a, b| a.version.cmp(&b.version));
     unite(&mut service.traced_as, more.traced_as);
 }
 
@@ -149,6 +154,13 @@ fn add_endpoint(endpoint: &mut EndpointCoverage, more: EndpointCoverage) {
     endpoint.inferred_hits += more.inferred_hits;
     endpoint.outside_tests += more.outside_tests;
     add_up(&mut endpoint.set_aside, more.set_aside);
+    endpoint
+        .query_parameters
+        .extend(more.query_parameters.into_iter().filter(|(_, seen)| *seen == Seen::Yes));
+    endpoint.hits_without_query += more.hits_without_query;
+    unite(&mut endpoint.versions, more.versions);
+    // Shards are judged against one and the same reference.
+    endpoint.reference_hits = endpoint.reference_hits.max(more.reference_hits);
     add_up(&mut endpoint.statuses, more.statuses);
     for (caller, traffic) in more.callers {
         add_traffic(endpoint.callers.entry(caller).or_default(), traffic);

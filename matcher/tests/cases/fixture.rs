@@ -1,6 +1,6 @@
 //! Reads a case and prints its coverage, a line for each item.
 //!
-//! An endpoint is `SERVICE METHOD PATH [handler=Class.method] [VARIABLE:TYPE]…`, perhaps with
+//! An endpoint is `SERVICE METHOD PATH [handler=Class.method] [VARIABLE:TYPE|?QUERY|status=CODE]…`, perhaps with
 //! `order=N`, `late=N`, `resource=PATH` or `base=PATH` for its routing, `label=…` and `@Name`. A span is
 //! `SERVICE METHOD TARGET STATUS [KEY=VALUE]…`, with `-` for what it lacks. A test is
 //! `ID [START END]…`, in seconds.
@@ -107,6 +107,16 @@ fn endpoint(row: &[&str]) -> Endpoint {
                     after_controllers: key == "late",
                 },
             };
+        } else if let Some(status) = word.strip_prefix("status=") {
+            handler.statuses.push(status.parse().unwrap());
+        } else if let Some(name) = word.strip_prefix('?') {
+            handler.parameters.push(Parameter {
+                name: name.into(),
+                location: ParameterLocation::Query,
+                type_name: "String".into(),
+                required: false,
+                values: Vec::new(),
+            });
         } else {
             let (name, type_name) = word.split_once(':').unwrap();
             handler.parameters.push(Parameter {
@@ -149,6 +159,8 @@ fn feed(sink: &mut impl SpanSink, number: usize, row: &[&str]) {
         caller: get("caller"),
         test: get("test"),
         run: get("run"),
+        query: get("query"),
+        version: get("version"),
         name: get("name").unwrap_or_default(),
         selected: get("env") == Some("ours"),
         ..Span::default()

@@ -4,6 +4,7 @@ mod advice;
 mod attribution;
 mod decisions;
 mod dependencies;
+mod depth;
 mod fixture;
 mod frameworks;
 mod laws;

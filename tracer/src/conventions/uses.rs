@@ -26,6 +26,8 @@ pub fn use_of(key: &str, test_tags: &[String]) -> Option<Use> {
     Some(match keys::meaning(key) {
         Some((Field::Route, _)) => Use::Route,
         Some((Field::Path | Field::Url | Field::Peer, _)) => Use::Url,
+        // Only its names are read, and its values can be secrets.
+        Some((Field::Query, _)) => return None,
         Some((Field::Error, _)) => Use::Failure,
         Some(_) => Use::Whole,
         None => match marks::carrier(key, test_tags)? {

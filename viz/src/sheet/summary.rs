@@ -1,8 +1,8 @@
 //! A coverage in brief, for a job summary or a pull request.
 
-use model::{Attribution, Counting, Coverage, Endpoint, Metric, TestCoverage};
+use model::{Attribution, Counting, Coverage, Endpoint, TestCoverage};
 
-use super::{Field, Sheet};
+use super::{Field, Sheet, depth};
 use crate::{
     Level,
     words::{counted, service_notes},
@@ -28,12 +28,7 @@ pub(crate) fn sheet(coverage: &Coverage) -> Sheet<'_> {
     sheet.find(Level::Error, &coverage.failed_gates);
     sheet.find(Level::Warning, &coverage.warnings);
 
-    let others = Metric::known(coverage).skip(1);
-    sheet.table(
-        "Other measures",
-        &["Of", "Covered"],
-        others.map(|(metric, ratio)| vec![Field::words(metric.counts), Field::ratio(ratio)]),
-    );
+    depth::measures(&mut sheet, coverage);
     let suites = coverage.suites.iter().filter(|_| coverage.suites.len() > 1);
     sheet.table(
         "Suites",
@@ -76,6 +71,7 @@ pub(crate) fn sheet(coverage: &Coverage) -> Sheet<'_> {
                 .iter()
                 .map(|one| vec![Field::name(one.endpoint.to_string()), Field::name(&one.reason)]),
         );
+        depth::gaps(sheet, coverage);
     });
     sheet
 }

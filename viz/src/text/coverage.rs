@@ -11,12 +11,14 @@ use model::{
 
 use super::{
     dependencies, endpoints,
-    page::{LONG, Page},
+    page::{LONG, Page, SHORT},
+    sheet,
     table::{self, BOLD, Cell, DIM, DOUBTFUL},
     tests_run,
 };
 use crate::{
     Options,
+    sheet::{Sheet, depth},
     words::{counted, grouped, percent, service_notes},
 };
 
@@ -28,6 +30,10 @@ pub(crate) fn write(coverage: &Coverage, options: &Options, out: &mut dyn Write)
     statistics(page, &coverage.statistics)?;
     endpoints::gaps(page, coverage)?;
     dependencies::measured(page, coverage)?;
+    let mut below = Sheet::default();
+    depth::gaps(&mut below, coverage);
+    depth::measures(&mut below, coverage);
+    sheet::tables(page, &below, SHORT)?;
     endpoints::excluded(page, coverage)?;
     endpoints::unresolved(page, &coverage.unresolved)?;
     endpoints::unmatched(page, coverage)?;

@@ -18,6 +18,16 @@ pub(crate) fn write(sheet: &Sheet<'_>, options: &Options, out: &mut dyn Write) -
     writeln!(page.out, "{BOLD}{}{BOLD:#}", headline.join(" "))?;
     sheet.remarks.iter().try_for_each(|remark| writeln!(page.out, "{remark}"))?;
     writeln!(page.out)?;
+    tables(page, sheet, LONG)?;
+    let mut findings = sheet.findings.clone();
+    let hidden = page.cut(&mut findings, LONG);
+    for (level, one) in findings {
+        writeln!(page.out, "{}\n", finding(level, &one.code, &one.message, Some(&one.help)))?;
+    }
+    if hidden > 0 { page.end_section(hidden) } else { Ok(()) }
+}
+
+pub(super) fn tables(page: &mut Page<'_>, sheet: &Sheet<'_>, limit: usize) -> io::Result<()> {
     for table in &sheet.tables {
         let cell = |column, text: &str| {
             if table.holds_figures(column) { Cell::right(text) } else { Cell::left(text) }
@@ -26,7 +36,7 @@ pub(crate) fn write(sheet: &Sheet<'_>, options: &Options, out: &mut dyn Write) -
             fields.iter().enumerate().map(|(at, field)| cell(at, field.text())).collect()
         };
         let mut rows: Vec<Row> = table.rows.iter().map(row).collect();
-        let hidden = page.cut(&mut rows, LONG);
+        let hidden = page.cut(&mut rows, limit);
         if !table.header.is_empty() {
             rows.insert(
                 0,
@@ -42,10 +52,5 @@ pub(crate) fn write(sheet: &Sheet<'_>, options: &Options, out: &mut dyn Write) -
         table::write(&rows, 2, page.out)?;
         page.end_section(hidden)?;
     }
-    let mut findings = sheet.findings.clone();
-    let hidden = page.cut(&mut findings, LONG);
-    for (level, one) in findings {
-        writeln!(page.out, "{}\n", finding(level, &one.code, &one.message, Some(&one.help)))?;
-    }
-    if hidden > 0 { page.end_section(hidden) } else { Ok(()) }
+    Ok(())
 }

@@ -1,0 +1,52 @@
+//! Judges the suite against what production or a random driver reaches.
+
+use std::cmp::Reverse;
+
+use model::{Coverage, Ratio, Reference, ReferenceGap, ReferenceRun, Warning};
+
+use crate::Part;
+
+/// Adds one run of the reference, measured on the same system.
+pub fn add_reference(coverage: &mut Coverage, run: &Part) {
+    let mut hits = 0;
+    for (own, theirs) in coverage.endpoints.iter_mut().zip(&run.coverage.endpoints) {
+        let counted = run.coverage.count.counted(&theirs.traffic);
+        own.reference_hits += counted;
+        hits += counted;
+    }
+    let so_far = Ratio::count(coverage.endpoints.iter().map(|one| one.reference_hits > 0)).covered;
+    let entry =
+        ReferenceRun { name: run.name.clone(), reached: run.coverage.suite.covered, so_far, hits };
+    coverage.reference.get_or_insert_default().runs.push(entry);
+
+    // A wrong name or prefix there would lower the bound, and so flatter the suite.
+    let known = coverage.warnings.clone();
+    for warning in run.coverage.warnings.iter().filter(|warning| !known.contains(warning)) {
+        let warning = Warning {
+            message: format!("in the reference: {}", warning.message),
+            ..warning.clone()
+        };
+        if !known.contains(&warning) {
+            coverage.warnings.push(warning);
+        }
+    }
+    coverage.warnings.sort();
+    derive(coverage);
+}
+
+pub(crate) fn derive(coverage: &mut Coverage) {
+    let Some(Reference { runs, .. }) = coverage.reference.take() else { return };
+    let reached = || coverage.endpoints.iter().filter(|one| one.reference_hits > 0);
+    let mut gaps: Vec<_> = (reached().filter(|one| !one.covered))
+        .map(|one| ReferenceGap { endpoint: (&one.endpoint).into(), hits: one.reference_hits })
+        .collect();
+    gaps.sort_by_key(|gap| Reverse(gap.hits));
+    let total: u64 = reached().map(|one| one.reference_hits).sum();
+    coverage.reference = Some(Reference {
+        bound: Ratio::count(coverage.endpoints.iter().map(|one| one.reference_hits > 0)),
+        reached: Ratio::count(reached().map(|one| one.covered)),
+        traffic: Ratio { covered: total - gaps.iter().map(|gap| gap.hits).sum::<u64>(), total },
+        gaps,
+        runs,
+    });
+}
