@@ -186,7 +186,11 @@ fn formats_do_what_they_declare() {
     for &format in Format::ALL {
         assert_eq!(Format::from_name(format.name()), Some(format));
         let subject = Subject::Inventory(&Inventory::default());
-        let drawn = viz::render(subject, format, &Options::default(), &mut Vec::new());
+        let drawn = if format.is_per_service() {
+            viz::render_each(subject, format).map(drop)
+        } else {
+            viz::render(subject, format, &Options::default(), &mut Vec::new())
+        };
         assert_eq!(drawn.is_ok(), format.draws(Kind::Inventory));
     }
     assert_eq!(["GV", "svg"].map(Format::from_extension), [Some(Format::Dot), Some(Format::Svg)]);
