@@ -3,6 +3,7 @@
 mod browser;
 mod impact;
 mod listeners;
+mod routing;
 mod shop;
 mod shop_jaeger;
 mod exports;
@@ -58,6 +59,16 @@ const PARTS: &[Part] = &[
         name: "exports",
         about: "Each export in a real consumer, and the GitHub Action",
         run: exports::run,
+    },
+    Part {
+        name: "routing",
+        about: "The scan of every kind of route against running Spring applications",
+        run: routing::samples,
+    },
+    Part {
+        name: "shop-mappings",
+        about: "The scan of the shop against its own Actuators",
+        run: routing::shop,
     },
 ];
 

@@ -11,7 +11,7 @@ use crate::scratch::Scratch;
 use crate::{in_repository, process};
 
 /// For a short life on few cores, where the optimising compiler costs more than it saves.
-pub(super) const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
+pub(crate) const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
 pub(crate) const INTEGRATION: &str = "integrations/jvm";
 

@@ -1,0 +1,3 @@
+package sample.data;
+
+public interface Categories extends ReadOnly<Category> {}
