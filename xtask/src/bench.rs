@@ -3,6 +3,7 @@
 mod collector;
 mod decisions;
 mod html;
+mod stores;
 
 use std::path::PathBuf;
 
@@ -23,6 +24,11 @@ const PARTS: &[Part] = &[
         name: "decisions",
         about: "Gates, merge, diff, minimize and exports on that system",
         run: decisions::run,
+    },
+    Part {
+        name: "stores",
+        about: "A two-node OpenSearch, beside a plain scroll",
+        run: stores::run,
     },
 ];
 
@@ -46,6 +52,9 @@ pub(crate) struct Options {
     /// How long the collector's steady load lasts. Each second takes about 60 MB of disk.
     #[arg(long = "duration", value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..))]
     seconds: u64,
+    /// How many spans the store holds, at least.
+    #[arg(long, value_name = "COUNT", default_value_t = 1_000_000)]
+    store_spans: usize,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {

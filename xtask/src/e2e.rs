@@ -70,6 +70,16 @@ const PARTS: &[Part] = &[
         about: "The scan of the shop against its own Actuators",
         run: routing::shop,
     },
+    Part {
+        name: "conformance",
+        about: "One run through Jaeger's and Zipkin's APIs and each layout of spans",
+        run: stores::conformance::run,
+    },
+    Part {
+        name: "elasticsearch",
+        about: "Elasticsearch 7, 8 and 9 with read-only users, behind TLS",
+        run: stores::elasticsearch::run,
+    },
 ];
 
 /// Checks that share their servers. A part depends on no other.

@@ -1,7 +1,11 @@
 //! Real servers on loopback. Each is ready when `start` returns, and stops when it is dropped.
 
 mod jaeger;
-mod opensearch;
+mod nginx;
+mod node;
+mod zipkin;
 
-pub(crate) use jaeger::JaegerCollector;
-pub(crate) use opensearch::{Document, OpenSearch};
+pub(crate) use jaeger::{JaegerCollector, JaegerQuery};
+pub(crate) use nginx::Nginx;
+pub(crate) use node::{Document, Node, User};
+pub(crate) use zipkin::Zipkin;

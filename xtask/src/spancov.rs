@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::env;
 use std::net::SocketAddr;
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -104,6 +105,44 @@ impl Spancov {
         Ok(())
     }
 
+    /// What `spancov doctor` says of a sound set-up.
+    pub(crate) fn doctor(&self, arguments: &[&str]) -> Result<String> {
+        Ok(String::from_utf8(self.run(&[&["doctor"], arguments].concat(), 0)?.stdout)?)
+    }
+
+    /// Starts `spancov report -o json`, and calls `meddle` with its process id once `is_due` says
+    /// so. The report must not have ended by then.
+    pub(crate) fn disturb(
+        &self,
+        arguments: &[&str],
+        mut is_due: impl FnMut() -> Result<bool>,
+        meddle: impl FnOnce(u32) -> Result<()>,
+    ) -> Result<Output> {
+        let folder = tempfile::tempdir()?;
+        let mut command = Command::new(&self.0);
+        command.args(["report", "-o", "json"]).args(arguments).current_dir(&folder);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        while !is_due()? {
+            ensure!(child.try_wait()?.is_none(), "the report ended before it could be disturbed");
+        }
+        meddle(child.id())?;
+        Ok(child.wait_with_output()?)
+    }
+
+    /// Sends `spancov report` the signal of Ctrl-C once `is_due` says so. It must end by that.
+    pub(crate) fn interrupt(
+        &self,
+        arguments: &[&str],
+        is_due: impl FnMut() -> Result<bool>,
+    ) -> Result<()> {
+        let send = |id| {
+            process::run(Command::new("sh").args(["-c", &format!("kill -INT {id}")])).map(drop)
+        };
+        let status = self.disturb(arguments, is_due, send)?.status;
+        ensure!(status.signal() == Some(signal_hook::consts::SIGINT), "it ended with {status}");
+        Ok(())
+    }
+
     /// Runs any command, which must end with `status`.
     pub(crate) fn run(&self, arguments: &[&str], status: i32) -> Result<Output> {
         let mut command = Command::new(&self.0);
@@ -148,7 +187,7 @@ impl Report {
         same_lines(&lines(expected), &lines(self))
     }
 
-    fn figures(&self) -> BTreeSet<String> {
+    pub(crate) fn figures(&self) -> BTreeSet<String> {
         let list = |name: &str| self.0[name].as_array().into_iter().flatten();
         let ratio = |item: &Value| format!("{}/{}", item["covered"], item["total"]);
         let mut lines = BTreeSet::from([format!("suite {}", ratio(&self.0["suite"]))]);

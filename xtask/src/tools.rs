@@ -44,6 +44,27 @@ pub(crate) fn install(packages: &[&str]) -> Result<PathBuf> {
     Ok(prefix)
 }
 
+/// Fetches `group:name:version:type[:classifier]` from Maven Central, and gives the file.
+pub(crate) fn maven(artifact: &str) -> Result<PathBuf> {
+    let (cache, name) = (cache()?, artifact.replace(':', "_"));
+    let file = cache.join(&name);
+    if !file.exists() {
+        let folder = tempfile::tempdir_in(&cache)?;
+        let mut copy = Command::new("mvn");
+        copy.args([
+            "--quiet",
+            "--batch-mode",
+            "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy",
+        ])
+        .arg(format!("-Dartifact={artifact}"))
+        .arg(format!("-DoutputDirectory={}", folder.path().display()));
+        process::run(copy.current_dir(&folder)).context("Maven is needed to fetch this server")?;
+        let fetched = fs::read_dir(&folder)?.next().context("Maven fetched nothing")??;
+        fs::rename(fetched.path(), &file)?;
+    }
+    Ok(file)
+}
+
 /// Not under the home folder by default, since root's is closed to the user that servers run as.
 pub(crate) fn cache() -> Result<PathBuf> {
     let user = current_user()?;

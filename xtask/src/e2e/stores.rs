@@ -1,6 +1,10 @@
 //! The part `stores`: whichever way the same traffic is stored, the report is the same.
 
+pub(super) mod conformance;
+pub(super) mod elasticsearch;
 mod oap;
+mod prepper;
+mod recording;
 
 use anyhow::{Result, ensure};
 use jiff::SignedDuration;
@@ -10,7 +14,7 @@ use self::oap::{Layout, Oap};
 use super::step;
 use crate::in_repository;
 use crate::scratch::Scratch;
-use crate::servers::{JaegerCollector, OpenSearch};
+use crate::servers::{JaegerCollector, Node};
 use crate::spancov::{Report, Spancov};
 use crate::traffic::{self, Trace, jaeger, zipkin};
 
@@ -18,7 +22,7 @@ use crate::traffic::{self, Trace, jaeger, zipkin};
 const RESULT_WINDOW: usize = 10_000;
 
 pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
-    let store = step("OpenSearch starts", || OpenSearch::start(scratch))?;
+    let store = step("OpenSearch starts", || Node::opensearch(scratch))?;
     let case = Case {
         spancov,
         scratch,
@@ -39,7 +43,7 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
     })
 }
 
-fn check_jaeger(case: &Case<'_>, store: &OpenSearch, from_file: &Report) -> Result<()> {
+fn check_jaeger(case: &Case<'_>, store: &Node, from_file: &Report) -> Result<()> {
     let collect = |flags: &[&str]| {
         let collector = JaegerCollector::start(case.scratch, store, flags)?;
         collector.send(&zipkin::spans(&case.traces))?;
@@ -56,15 +60,31 @@ fn check_jaeger(case: &Case<'_>, store: &OpenSearch, from_file: &Report) -> Resu
         case.refuses(&tests, "no-spans-in-tests", &["2026-04-11", "2026-05-11"])?;
         no_open_scroll(store)
     })?;
-    store.delete("jaeger-*")?;
-    step("Jaeger with tags as fields and an index prefix equals the export", || {
-        collect(&["--es.tags-as-fields.all=true", "--es.index-prefix=staging"])?;
-        case.report_from(store, &[])?.equals(from_file, &[])
+    step("Ctrl-C during a read leaves no scroll open", || {
+        let inputs = ["--source", &case.sources, "--traces", &case.url];
+        case.spancov.interrupt(&inputs, || Ok(store.open_scrolls()? > 0))?;
+        no_open_scroll(store)
     })?;
-    store.delete("staging-*")
+    step("a second prefix is an error until one is named", || {
+        collect(&["--es.tags-as-fields.all=true", "--es.index-prefix=staging"])?;
+        case.refuses(&case.tests, "several-index-prefixes", &["jaeger, staging", "--index-prefix"])
+    })?;
+    step("Jaeger with tags as fields and an index prefix equals the export", || {
+        case.report_from(store, &["--index-prefix", "staging"])?.equals(from_file, &[])
+    })?;
+    store.delete("staging-*")?;
+    step("a store that has dropped its oldest index gives a warning", || {
+        store.delete("jaeger-span-2026-05-11")?;
+        let inputs = ["--source", &case.sources, "--tests", &case.tests, "--traces", &case.url];
+        let report = case.spancov.report(&inputs)?;
+        let warnings = report.0["warnings"].to_string();
+        ensure!(warnings.contains("traces-expired"), "its warnings are {warnings}");
+        Ok(())
+    })?;
+    store.delete("jaeger-*")
 }
 
-fn check_skywalking(case: &Case<'_>, store: &OpenSearch) -> Result<()> {
+fn check_skywalking(case: &Case<'_>, store: &Node) -> Result<()> {
     let zone = TimeZone::fixed(tz::offset(8));
     let old = Oap { store, layout: Layout::Separate, zone: zone.clone() };
     step("SkyWalking's own relation index, in a zone that a flag names", || {
@@ -110,7 +130,7 @@ impl Case<'_> {
         self.report(&export, &[])
     }
 
-    fn report_from(&self, store: &OpenSearch, flags: &[&str]) -> Result<Report> {
+    fn report_from(&self, store: &Node, flags: &[&str]) -> Result<Report> {
         let report = self.report(&self.url, flags)?;
         no_open_scroll(store)?;
         Ok(report)
@@ -130,13 +150,13 @@ impl Case<'_> {
     }
 }
 
-fn needs_paging(store: &OpenSearch, indices: &str) -> Result<()> {
+fn needs_paging(store: &Node, indices: &str) -> Result<()> {
     let count = store.count(indices)?;
     ensure!(count > RESULT_WINDOW, "{indices} holds only {count} documents");
     Ok(())
 }
 
-fn no_open_scroll(store: &OpenSearch) -> Result<()> {
+fn no_open_scroll(store: &Node) -> Result<()> {
     let open = store.open_scrolls()?;
     ensure!(open == 0, "{open} scrolls were left open");
     Ok(())

@@ -9,7 +9,7 @@ use jiff::tz::TimeZone;
 use prost::Message;
 use serde_json::{Value, json};
 
-use crate::servers::{Document, OpenSearch};
+use crate::servers::{Document, Node};
 use crate::traffic::skywalking::{component, endpoint_name, segment};
 use crate::traffic::{Request, Trace};
 
@@ -32,7 +32,7 @@ pub(super) enum Layout {
 }
 
 pub(super) struct Oap<'a> {
-    pub(super) store: &'a OpenSearch,
+    pub(super) store: &'a Node,
     pub(super) layout: Layout,
     /// The zone of time buckets and index names, which the server stores nowhere.
     pub(super) zone: TimeZone,
