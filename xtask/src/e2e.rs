@@ -2,11 +2,11 @@
 
 mod browser;
 mod impact;
+mod exports;
 mod listeners;
 mod routing;
 mod shop;
 mod shop_jaeger;
-mod exports;
 mod skywalking_agent;
 mod stores;
 

@@ -5,12 +5,12 @@ use anyhow::Result;
 use super::step;
 use crate::in_repository;
 use crate::scratch::Scratch;
-use crate::servers::{JaegerCollector, OpenSearch};
+use crate::servers::{JaegerCollector, Node};
 use crate::shop::{SOURCES, recording};
 use crate::spancov::Spancov;
 
 pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
-    let store = step("OpenSearch starts", || OpenSearch::start(scratch))?;
+    let store = step("OpenSearch starts", || Node::opensearch(scratch))?;
     step("Jaeger stores the recording", || {
         JaegerCollector::start(scratch, &store, &[])?.send(&recording::zipkin_spans()?)
     })?;
