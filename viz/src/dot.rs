@@ -36,7 +36,7 @@ pub(crate) fn write(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> 
         )?;
     }
     let has_declared = coverage.edges.iter().any(|edge| edge.declared);
-    for Edge { from, to, traffic, declared } in &coverage.edges {
+    for Edge { from, to, traffic, declared, .. } in &coverage.edges {
         let label = match traffic.errors {
             0 => grouped(traffic.hits),
             errors => format!("{} ({} failed)", grouped(traffic.hits), grouped(errors)),

@@ -1,8 +1,8 @@
 //! `cargo xtask e2e`: the product against real servers, in named parts.
 
 mod browser;
-mod impact;
 mod exports;
+mod impact;
 mod listeners;
 mod routing;
 mod shop;

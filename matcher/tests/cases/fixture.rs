@@ -98,6 +98,8 @@ fn endpoint(row: &[&str]) -> Endpoint {
             endpoint.labels.push(label.into());
         } else if let Some(name) = word.strip_prefix('@') {
             endpoint.annotations.push(name.into());
+        } else if let Some(status) = word.strip_prefix("status=") {
+            handler.statuses.push(status.parse().unwrap());
         } else if let Some((key, value)) = word.split_once('=') {
             endpoint.routing = match key {
                 "resource" => Routing::JaxRs { resource: PathTemplate::parse(value).unwrap() },
@@ -107,8 +109,6 @@ fn endpoint(row: &[&str]) -> Endpoint {
                     after_controllers: key == "late",
                 },
             };
-        } else if let Some(status) = word.strip_prefix("status=") {
-            handler.statuses.push(status.parse().unwrap());
         } else if let Some(name) = word.strip_prefix('?') {
             handler.parameters.push(Parameter {
                 name: name.into(),
