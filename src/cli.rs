@@ -6,7 +6,7 @@ use clap::{Parser, Subcommand};
 
 use crate::{
     commands::{
-        collect, diff, doctor, explain, impact, merge, minimize, render, report, run, scan,
+        collect, diff, doctor, explain, faults, impact, merge, minimize, render, report, run, scan,
     },
     config::Config,
     failure::{Exit, Result},
@@ -42,6 +42,7 @@ enum Command {
     Explain(explain::Explain),
     Impact(impact::Impact),
     Minimize(minimize::Minimize),
+    Faults(faults::Faults),
     Doctor(doctor::Doctor),
 }
 
@@ -59,6 +60,7 @@ impl Cli {
             Command::Diff(diff) => diff.run(config()?),
             Command::Explain(explain) => explain.run(config()?),
             Command::Impact(impact) => impact.run(config()?),
+            Command::Faults(faults) => faults.run(config()?),
             Command::Minimize(minimize) => minimize.run(config()?),
         }
     }

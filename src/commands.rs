@@ -4,6 +4,7 @@ pub(crate) mod collect;
 pub(crate) mod diff;
 pub(crate) mod doctor;
 pub(crate) mod explain;
+pub(crate) mod faults;
 pub(crate) mod impact;
 pub(crate) mod merge;
 pub(crate) mod minimize;

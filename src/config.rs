@@ -11,7 +11,8 @@ use crate::{
     failure::{Failure, Result},
     files,
     options::{
-        Collecting, Gates, Outputs, Reference, Running, Sources, Tests, Traces, Traffic, values,
+        Collecting, Gates, Injecting, Jacoco, Outputs, Reference, Running, Sources, Tests, Traces,
+        Traffic, values,
     },
 };
 
@@ -30,6 +31,8 @@ pub(crate) struct Config {
     pub(crate) output: Outputs,
     pub(crate) collector: Collecting,
     pub(crate) run: Running,
+    pub(crate) lines: Jacoco,
+    pub(crate) faults: Injecting,
     /// What the sources cannot tell about each service, by its name in `spancov scan`.
     services: BTreeMap<String, Service>,
     /// Rules that take endpoints out of the total.
@@ -96,6 +99,7 @@ impl Config {
         config.gates.anchor(folder);
         config.output.anchor(folder);
         config.run.anchor(folder);
+        config.lines.anchor(folder);
         Ok(config)
     }
 

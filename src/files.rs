@@ -88,6 +88,14 @@ pub(crate) fn write_atomically(
     })
 }
 
+/// A temporary folder, which goes when it is dropped.
+pub(crate) fn scratch() -> Result<tempfile::TempDir> {
+    tempfile::Builder::new().prefix("spancov-run").tempdir().map_err(|error| {
+        let message = format!("cannot make a temporary folder: {error}");
+        Failure::new("unwritable-file", message, "set TMPDIR to a folder that you may write to")
+    })
+}
+
 pub(crate) fn is_url(path: &Path) -> bool {
     path.to_str().is_some_and(|text| text.contains("://"))
 }

@@ -6,6 +6,7 @@ mod config;
 mod failure;
 mod files;
 mod known_gaps;
+mod lines;
 mod measurement;
 mod options;
 mod output;

@@ -11,7 +11,8 @@ use viz::Level;
 use crate::{
     config::Config,
     failure::{Failure, Result},
-    options::{Gates, Idle, Outputs, Reference, Sources, Tests, Traces, Traffic},
+    lines::Survey,
+    options::{Gates, Idle, Jacoco, Outputs, Reference, Sources, Tests, Traces, Traffic},
     terminal,
 };
 
@@ -30,6 +31,8 @@ pub(crate) struct Measurement {
     #[command(flatten)]
     reference: Reference,
     #[command(flatten)]
+    pub(crate) lines: Jacoco,
+    #[command(flatten)]
     pub(crate) output: Outputs,
     #[command(flatten)]
     pub(crate) gates: Gates,
@@ -46,6 +49,7 @@ impl Measurement {
             tests: self.tests.or(file.tests),
             traffic: self.traffic.or(file.traffic),
             reference: self.reference.or(file.reference),
+            lines: self.lines.or(file.lines),
             output: self.output.or(file.output),
             gates: self.gates.or(file.gates),
         }
@@ -55,7 +59,10 @@ impl Measurement {
     pub(crate) fn take(&self) -> Result<Coverage> {
         let range = self.tests.range()?;
         let system = self.system()?;
-        self.measure(&system, self.tests.read()?.as_ref(), range)
+        let survey = Survey::afterwards(&self.lines, &self.sources, system.inventory())?;
+        let mut coverage = self.measure(&system, self.tests.read()?.as_ref(), range)?;
+        survey.finish(&self.sources, &mut coverage)?;
+        Ok(coverage)
     }
 
     /// The endpoints to be covered.

@@ -6,7 +6,9 @@
 mod collecting;
 mod gates;
 mod goals;
+mod injecting;
 mod inventories;
+mod lines;
 mod outputs;
 mod reference;
 mod running;
@@ -19,6 +21,8 @@ pub(crate) mod values;
 
 pub(crate) use collecting::Collecting;
 pub(crate) use gates::{Gates, metric_names};
+pub(crate) use injecting::{Injecting, Upstream};
+pub(crate) use lines::{Jacoco, Of};
 pub(crate) use outputs::{Destination, Outputs};
 pub(crate) use reference::Reference;
 pub(crate) use running::{Patience, Running};

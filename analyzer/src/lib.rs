@@ -7,6 +7,7 @@
 //!
 //! Odd source code is a finding in the inventory; an [`Error`] means that nothing could be read.
 
+mod callees;
 mod error;
 mod frameworks;
 mod impact;
@@ -21,6 +22,7 @@ use std::path::PathBuf;
 
 use model::{Inventory, Warning};
 
+pub use callees::callees;
 pub use error::Error;
 pub use impact::{ChangedFile, place};
 use index::Index;

@@ -2,6 +2,7 @@
 //! lazily and in full, and the two inventories must be equal.
 
 mod bad_input;
+mod callees;
 mod calls;
 mod configuration;
 mod data_rest;

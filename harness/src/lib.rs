@@ -2,9 +2,12 @@
 //!
 //! `environment` points the command's agents at a collector, `command` runs it while passing on
 //! `signals`, and `reports` tells the test reports that it wrote from those that were there before.
+//! [`jacoco`] asks the services which lines ran, and [`proxy`] makes their calls fail.
 
 mod command;
 mod environment;
+pub mod jacoco;
+pub mod proxy;
 mod reports;
 mod signals;
 

@@ -7,7 +7,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use model::{Coverage, ListedEndpoint, Warning};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::{Error, Side, diff, metrics};
+use crate::{Error, Side, diff, lines, metrics};
 
 /// A saved coverage, and the name of its file.
 pub struct Part {
@@ -31,13 +31,18 @@ pub fn merge(mut parts: Vec<Part>, union: bool) -> Result<Coverage, Error> {
     if let Some((first, others)) = parts.split_first() {
         others.iter().try_for_each(|other| check_alike(first, other, union))?;
     }
-    let mut coverages = without_repeats(parts)?.into_iter().map(|part| part.coverage);
+    let mut parts = without_repeats(parts)?;
+    let (lines, notices) =
+        lines::unite(parts.iter_mut().map(|part| part.coverage.lines.take()).collect());
+    let mut coverages = parts.into_iter().map(|part| part.coverage);
     let mut whole = coverages.next().unwrap_or_default();
     let mut revisions = BTreeSet::from([whole.revision.clone()]);
     for coverage in coverages {
         revisions.insert(coverage.revision.clone());
         sum::add(&mut whole, coverage);
     }
+    sum::add(&mut whole, Coverage { notices, ..Coverage::default() });
+    whole.lines = lines;
     sum::tidy(&mut whole);
     if revisions.len() > 1 {
         whole.revision = None;

@@ -61,6 +61,7 @@ pub(crate) fn derive(coverage: &mut Coverage) {
         tests: spread(measured.map(|test| test.ratio)),
     };
     crate::dependencies::derive(coverage);
+    crate::lines::derive(coverage);
     coverage.test_next = crate::test_next::rank(coverage);
     crate::depth::derive(coverage);
     crate::reference::derive(coverage);

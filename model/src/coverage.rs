@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Call, Dependencies, Depth, Endpoint, OpenCall, Percent, Ratio, Reference, Seen, Service,
+    Call, Dependencies, Depth, Endpoint, Lines, OpenCall, Percent, Ratio, Reference, Seen, Service,
     Signature, TestStatus, TimeRange, Unresolved, VersionCoverage, VersionPair, Warning,
     is_default,
 };
@@ -90,6 +90,9 @@ pub struct Coverage {
     /// The mappings that are missing from the total.
     #[serde(default)]
     pub unresolved: Vec<Unresolved>,
+    /// Which lines of code ran, where JaCoCo tells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Lines>,
     /// The gates that it failed when it was written.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed_gates: Vec<Warning>,

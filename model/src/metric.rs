@@ -39,6 +39,7 @@ impl Metric {
         }),
         Self::new("version-pairs", "pairs of versions", |all| Some(all.depth.version_pairs)),
         Self::new("upgrade", "endpoints covered before the upgrade", |all| all.depth.upgrade),
+        Self::new("lines", "lines", |all| all.lines.as_ref()?.of_all()),
     ];
 
     const fn new(

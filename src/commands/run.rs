@@ -17,11 +17,13 @@ use matcher::System;
 use model::{Time, TimeRange, Warning};
 use viz::Level;
 
-use self::{reception::Reception, reports::Reports};
+pub(crate) use self::reception::Reception;
+use self::reports::Reports;
 use crate::{
     config::Config,
     failure::{Exit, Failure, Result},
     files,
+    lines::Survey,
     measurement::Measurement,
     options::{Collecting, Idle, Running, values::Length},
     terminal,
@@ -57,6 +59,7 @@ struct Aftermath {
     ending: Ending,
     range: TimeRange,
     reports: Reports,
+    survey: Survey,
     warnings: Vec<Warning>,
     /// Whether no span came at all.
     is_silent: bool,
@@ -84,16 +87,9 @@ impl Run {
         let asked = measurement.tests.range()?;
         let idle = idle_length(&mut measurement)?;
         let system = measurement.system()?;
+        let survey = Survey::prepare(&measurement.lines, &measurement.sources, system.inventory())?;
 
-        let scratch =
-            tempfile::Builder::new().prefix("spancov-run").tempdir().map_err(|error| {
-                let message = format!("cannot make a temporary folder: {error}");
-                Failure::new(
-                    "unwritable-file",
-                    message,
-                    "set TMPDIR to a folder that you may write to",
-                )
-            })?;
+        let scratch = files::scratch()?;
         let reception = if has_store {
             Reception::store(&measurement.traces)?
         } else {
@@ -101,8 +97,15 @@ impl Run {
             let collector = collecting.start(&file, &measurement.traces, &measurement.traffic)?;
             Reception::Collector(collector, file)
         };
-        let mut aftermath =
-            attend(&self.command, &mut measurement, reception, &running, idle, scratch.path())?;
+        let mut aftermath = attend(
+            &self.command,
+            &mut measurement,
+            reception,
+            survey,
+            &running,
+            idle,
+            scratch.path(),
+        )?;
         if let Some(TimeRange { start, end }) = asked {
             let own = aftermath.range;
             aftermath.range = TimeRange { start: own.start.max(start), end: own.end.min(end) };
@@ -154,6 +157,7 @@ fn attend(
     command: &[OsString],
     measurement: &mut Measurement,
     reception: Reception,
+    mut survey: Survey,
     running: &Running,
     idle: Option<Duration>,
     scratch: &Path,
@@ -176,7 +180,9 @@ fn attend(
 
     reception.watch();
     let start = now();
-    let ending = harness::run(&command[0], &command[1..], &environment, &mut signals)?;
+    let ending = survey.around(&reports.own_folder, || {
+        harness::run(&command[0], &command[1..], &environment, &mut signals)
+    })?;
     let range = TimeRange { start, end: now().plus(Duration::from_millis(1)) };
 
     let mut warnings =
@@ -187,7 +193,7 @@ fn attend(
         let message = "the command was interrupted, so some tests may not have run";
         warnings.push(Warning::new("interrupted", message, "let it finish for the whole number"));
     }
-    Ok(Aftermath { ending, range, reports, warnings, is_silent })
+    Ok(Aftermath { ending, range, reports, survey, warnings, is_silent })
 }
 
 fn report(
@@ -219,13 +225,14 @@ fn report(
     if !knows_tests && !run.ending.interrupted {
         return Err(reports::none(false));
     }
+    run.survey.finish(&measurement.sources, &mut coverage)?;
     coverage.warnings.extend(run.warnings);
     coverage.warnings.sort();
     verdict.deliver(coverage)
 }
 
 /// In whole milliseconds, as some agents record their starts.
-fn now() -> Time {
+pub(crate) fn now() -> Time {
     Time::from_millis(Timestamp::now().as_millisecond())
 }
 

@@ -79,6 +79,10 @@ impl Listening {
         assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
     }
 
+    pub(crate) fn type_line(&mut self, line: &str) {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
+    }
+
     pub(crate) fn close_input(&mut self) {
         self.child.stdin.take();
     }

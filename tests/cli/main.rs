@@ -5,8 +5,10 @@ mod collect;
 mod config;
 mod doctor;
 mod explain;
+mod faults;
 mod impact;
 #[cfg(unix)]
+mod lines;
 mod listening;
 mod openapi;
 mod outputs;

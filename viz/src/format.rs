@@ -58,6 +58,8 @@ pub enum Kind {
     Trend,
     /// Chosen tests.
     Selection,
+    /// The calls that no test has seen fail.
+    Faults,
     /// Why something is covered or not.
     Explanation,
     /// The tests to run for a change.
@@ -96,17 +98,19 @@ impl Format {
     ];
 
     fn facts(self) -> Facts {
-        use Kind::{Coverage, Diff, Explanation, Impact, Inventory, Selection, Trend};
+        use Kind::{Coverage, Diff, Explanation, Faults, Impact, Inventory, Selection, Trend};
         let facts = |name, extensions, kinds| Facts { name, extensions, kinds };
         match self {
             Self::Text => facts(
                 "text",
                 &["txt"],
-                &[Inventory, Coverage, Diff, Trend, Selection, Explanation, Impact],
+                &[Inventory, Coverage, Diff, Trend, Selection, Faults, Explanation, Impact],
             ),
-            Self::Json => {
-                facts("json", &["json"], &[Inventory, Coverage, Diff, Trend, Selection, Impact])
-            }
+            Self::Json => facts(
+                "json",
+                &["json"],
+                &[Inventory, Coverage, Diff, Trend, Selection, Impact, Faults],
+            ),
             Self::Html => facts("html", &["html", "htm"], &[Coverage, Trend]),
             Self::Svg => facts("svg", &["svg"], &[Coverage, Trend]),
             Self::Mermaid => facts("mermaid", &["mmd"], &[Coverage]),
@@ -115,7 +119,7 @@ impl Format {
             // Someone who asks for `.svg` expects the graph.
             Self::Badge => facts("badge", &[], &[Coverage]),
             Self::Badges => facts("badges", &[], &[Coverage]),
-            Self::Markdown => facts("markdown", &["md"], &[Coverage, Diff, Trend]),
+            Self::Markdown => facts("markdown", &["md"], &[Coverage, Diff, Trend, Faults]),
             Self::Csv => facts("csv", &["csv"], &[Coverage]),
             Self::Junit => facts("junit", &[], &[Coverage]),
             Self::Cobertura => facts("cobertura", &[], &[Coverage]),

@@ -5,6 +5,7 @@
 
 mod assets;
 mod data;
+mod lines;
 
 use std::io::{self, Write};
 

@@ -37,7 +37,7 @@ mod words;
 
 use std::io::{self, Write};
 
-use model::{Coverage, Diff, Explanation, Impact, Inventory, Selection, Trend, Warning};
+use model::{Coverage, Diff, Explanation, Faults, Impact, Inventory, Selection, Trend, Warning};
 
 pub use filter::cannot_filter;
 pub use finding::{Level, finding};
@@ -59,6 +59,8 @@ pub enum Subject<'a> {
     Trend(&'a Trend),
     /// Chosen tests.
     Selection(&'a Selection),
+    /// The calls that no test has seen fail.
+    Faults(&'a Faults),
     /// Why some things are covered or not.
     Explanations(&'a [Explanation<'a>]),
     /// The tests to run for a change.
@@ -76,6 +78,7 @@ impl<'a> Subject<'a> {
             Self::Diff(diff) => &diff.warnings,
             Self::Trend(trend) => &trend.warnings,
             Self::Impact(impact) => &impact.warnings,
+            Self::Faults(faults) => &faults.warnings,
             Self::Explanations(_) => &[],
         }
     }
@@ -139,6 +142,12 @@ pub fn render(
 
         (S::Selection(selection), F::Text) => text::selection(selection, out),
         (S::Selection(selection), F::Json) => json::write(selection, out),
+
+        (S::Faults(faults), F::Text) => text::sheet(&sheet::faults::sheet(faults), options, out),
+        (S::Faults(faults), F::Json) => json::write(faults, out),
+        (S::Faults(faults), F::Markdown) => {
+            markdown::write(&sheet::faults::sheet(faults), options, out)
+        }
 
         (S::Explanations(all), F::Text) => all
             .iter()

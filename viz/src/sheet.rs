@@ -3,6 +3,7 @@
 pub(crate) mod depth;
 pub(crate) mod diff;
 pub(crate) mod explanation;
+pub(crate) mod faults;
 pub(crate) mod summary;
 pub(crate) mod trend;
 

@@ -5,6 +5,7 @@ mod dependencies;
 mod endpoints;
 mod impact;
 mod inventory;
+mod lines;
 mod page;
 mod selection;
 mod sheet;

@@ -19,7 +19,7 @@ use crate::{
     terminal,
 };
 
-pub(super) enum Reception {
+pub(crate) enum Reception {
     /// With its recording.
     Collector(Collector, PathBuf),
     Store,
@@ -27,7 +27,7 @@ pub(super) enum Reception {
 
 impl Reception {
     /// Asks the store once, so that a wrong address or password does not cost a whole test run.
-    pub(super) fn store(traces: &Traces) -> Result<Self> {
+    pub(crate) fn store(traces: &Traces) -> Result<Self> {
         let now = super::now();
         match stored_spans(traces, TimeRange { start: now, end: now }) {
             // A new store has no index until its first span.
@@ -36,7 +36,7 @@ impl Reception {
         }
     }
 
-    pub(super) fn addresses(&self) -> Vec<SocketAddr> {
+    pub(crate) fn addresses(&self) -> Vec<SocketAddr> {
         match self {
             Self::Collector(collector, _) => {
                 collector.addresses().iter().map(|open| open.1).collect()
@@ -45,14 +45,14 @@ impl Reception {
         }
     }
 
-    pub(super) fn watch(&self) {
+    pub(crate) fn watch(&self) {
         if let Self::Collector(collector, _) = self {
             collector.watch();
         }
     }
 
     /// Waits until the traces that began in `run` have stopped growing, or says why it did not.
-    pub(super) fn settle(
+    pub(crate) fn settle(
         &self,
         running: &Running,
         run: TimeRange,
@@ -93,7 +93,7 @@ impl Reception {
     }
 
     /// Adds the recording to `traces`, and gives whether there is nothing to read at all.
-    pub(super) fn close(
+    pub(crate) fn close(
         self,
         traces: &mut Traces,
         running: &Running,

@@ -28,6 +28,7 @@ const VIEWS: &[&str] = files![
     "src/views/services.js",
     "src/views/graph.js",
     "src/views/calls.js",
+    "src/views/lines.js",
     "src/views/tests.js",
     "src/views/matrix.js",
     "src/views/next.js",
@@ -42,6 +43,7 @@ const STYLES: &[&str] = files![
     "styles/parts.css",
     "styles/table.css",
     "styles/charts.css",
+    "styles/scatter.css",
 ];
 
 pub(super) fn script() -> String {

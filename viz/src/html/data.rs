@@ -76,6 +76,7 @@ pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> V
         ("brokenCalls", open_calls(&coverage.broken_calls)),
         ("unknownCalls", open_calls(&coverage.unknown_calls)),
         ("removalCandidates", json!(unreached.collect::<Vec<_>>())),
+        ("lines", json!(coverage.lines.as_ref().map(super::lines::of))),
         ("next", json!(coverage.test_next)),
         (
             "excluded",

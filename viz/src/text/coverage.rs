@@ -10,7 +10,7 @@ use model::{
 };
 
 use super::{
-    dependencies, endpoints,
+    dependencies, endpoints, lines,
     page::{LONG, Page, SHORT},
     sheet,
     table::{self, BOLD, Cell, DIM, DOUBTFUL},
@@ -34,6 +34,7 @@ pub(crate) fn write(coverage: &Coverage, options: &Options, out: &mut dyn Write)
     depth::gaps(&mut below, coverage);
     depth::measures(&mut below, coverage);
     sheet::tables(page, &below, SHORT)?;
+    lines::write(page, coverage)?;
     endpoints::excluded(page, coverage)?;
     endpoints::unresolved(page, &coverage.unresolved)?;
     endpoints::unmatched(page, coverage)?;
@@ -106,6 +107,7 @@ fn total(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
     } else if let Some(tagged) = coverage.tagged {
         writeln!(out, "By tagged requests alone: {} ({tagged} endpoints)", percent(tagged))?;
     }
+    lines::total(coverage, out)?;
     let suite = coverage.suite;
     match suite.percent() {
         Some(percent) => {

@@ -44,6 +44,12 @@ interface Stored {
   brokenCalls: Columns<OpenCall>;
   unknownCalls: Columns<OpenCall>;
   removalCandidates: number[];
+  lines: {
+    ratio: Ratio;
+    reset: boolean;
+    services: ServiceLines[];
+    tests: { id: string; lines: Record<string, number> }[];
+  } | null;
   next: { endpoint: number; reaches: number[] }[];
   excluded: Columns<Place & { service: string; method: string; path: string; reason: string }>;
   unresolved: (Place & { code: string; reason: string })[];
@@ -66,6 +72,22 @@ interface OpenCall extends Place {
   method: string | null;
   url: string;
   reason: string;
+}
+
+interface ServiceLines {
+  name: string;
+  ratio: Ratio;
+  extent: "whole" | "partial" | "unknown";
+  before: number | null;
+  gained: number | null;
+  dependencies: number;
+  endpoints: {
+    method: string;
+    path: string;
+    handler: Ratio;
+    callees: Ratio | null;
+    missed: Record<string, string>;
+  }[];
 }
 
 interface Finding {

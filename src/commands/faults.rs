@@ -1,0 +1,84 @@
+//! `spancov faults`.
+
+mod command;
+mod proxies;
+mod run;
+mod trials;
+mod witness;
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use harness::Signals;
+use viz::{Kind, Subject};
+
+use self::proxies::Proxies;
+use crate::{
+    config::Config,
+    failure::{Exit, Failure, Result},
+    options::{Injecting, Outputs},
+    output::Plan,
+    stored,
+};
+
+#[derive(Args)]
+#[command(
+    about = "List the calls between services that no test has seen fail, or make them fail",
+    after_help = EXAMPLES,
+    args_conflicts_with_subcommands = true,
+    arg_required_else_help = true
+)]
+pub(crate) struct Faults {
+    #[command(subcommand)]
+    action: Option<Action>,
+
+    /// A file that `report -o json` wrote
+    file: Option<PathBuf>,
+
+    /// Take in the calls that a gateway forwards
+    #[arg(long)]
+    with_gateways: bool,
+
+    #[command(flatten)]
+    output: Outputs,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    Run(Box<run::FaultsRun>),
+    /// Run the proxies without any fault until Ctrl-C, for services that are set to call them
+    Proxy(Injecting),
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  spancov faults coverage.json
+  spancov faults run coverage.json --upstream stock=9082=http://localhost:8082 -- mvn test {maven}";
+
+impl Faults {
+    pub(crate) fn run(self, config: Config) -> Result<Exit> {
+        match (self.action, self.file) {
+            (Some(Action::Run(run)), _) => run.run(config),
+            (Some(Action::Proxy(injecting)), _) => {
+                let mut signals = Signals::catch()?;
+                let _proxies = Proxies::start(&injecting.or(config.faults))?;
+                signals.wait_until(|| false);
+                Ok(Exit::Done)
+            }
+            (None, Some(file)) => {
+                let plan = Plan::new(&self.output.or_options_of(config.output), Kind::Faults)?;
+                let coverage = stored::read_coverage(&file)?;
+                plan.write(Subject::Faults(&matcher::unfailed_calls(
+                    &coverage,
+                    self.with_gateways,
+                )))?;
+                Ok(Exit::Done)
+            }
+            (None, None) => Err(Failure::new(
+                "bad-usage",
+                "no coverage is named",
+                "give a file that `spancov report -o json` wrote",
+            )),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! `spancov faults run`.
+
+use std::{ffi::OsString, path::PathBuf};
+
+use clap::Args;
+use harness::Signals;
+use model::{Coverage, Faults, Inventory, TrialOutcome, Warning};
+use viz::{Kind, Subject};
+
+use super::{
+    Proxies,
+    command::Template,
+    trials::Bench,
+    witness::{LineWitness, StatusWitness},
+};
+use crate::{
+    config::Config,
+    failure::{Exit, Failure, Result},
+    lines::{Meter, known_service},
+    options::{Collecting, Injecting, Jacoco, Of, Outputs, Running, Traces},
+    output::Plan,
+    stored, terminal, verdict,
+};
+
+#[derive(Args)]
+#[command(about = "Run the quickest test of each call with that one call failing", after_help = EXAMPLES)]
+pub(super) struct FaultsRun {
+    /// A file that `report -o json` wrote
+    file: PathBuf,
+
+    /// Take in the calls that a gateway forwards
+    #[arg(long)]
+    with_gateways: bool,
+
+    #[command(flatten)]
+    injecting: Injecting,
+    #[command(flatten)]
+    jacoco: Jacoco,
+    #[command(flatten)]
+    traces: Traces,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    collecting: Collecting,
+    #[command(flatten)]
+    output: Outputs,
+
+    /// The command that runs one test
+    #[arg(last = true, required = true, value_name = "COMMAND", help_heading = "Arguments")]
+    command: Vec<OsString>,
+}
+
+const EXAMPLES: &str = "\
+In the command, {test} and $SPANCOV_TEST are the test's id, and {maven}, {gradle}, {pytest} and
+{playwright} are that runner's arguments for it. A test notices a fault by a status other than 0.
+
+Examples:
+  spancov faults run coverage.json --upstream stock=9082=http://localhost:8082 -- mvn test {maven}
+  spancov faults run coverage.json --upstream orders:payments=9084=http://localhost:8084 \\
+      --fault status=500 --fault field=state=lost -- pytest {pytest}";
+
+impl FaultsRun {
+    pub(super) fn run(self, config: Config) -> Result<Exit> {
+        let setup = config.setup();
+        let plan = Plan::new(&self.output.or_options_of(config.output), Kind::Faults)?;
+        let template = Template::new(self.command)?;
+        let injecting = self.injecting.or(config.faults);
+        let coverage = stored::read_coverage(&self.file)?;
+        let inventory = inventory_of(&coverage);
+        for (from, to) in injecting.upstreams.iter().map(Of::ends) {
+            for name in from.into_iter().chain([to]) {
+                known_service(name, &inventory, "--upstream")?;
+            }
+        }
+        let meter = Meter::prepare(&self.jacoco.or(config.lines), &config.sources, &inventory)?;
+        let mut faults = matcher::unfailed_calls(&coverage, self.with_gateways);
+        let running = self.running.or(config.run);
+
+        let mut signals = Signals::catch()?;
+        let statuses = StatusWitness::start(
+            self.traces.or(config.traces),
+            config.traffic,
+            &self.collecting.or(config.collector),
+            &running,
+        )?;
+        let proxies = Proxies::start(&injecting)?;
+        let mut bench = Bench::new(
+            &coverage,
+            &template,
+            &mut signals,
+            statuses.environment(),
+            LineWitness::start(meter),
+        );
+        let is_whole = bench.try_all(&mut faults, &proxies, &injecting.faults())?;
+        let (episodes, lines) = bench.close();
+
+        let system = matcher::System::new(inventory, &setup);
+        statuses.testify(&system, &running, &mut signals, &episodes, &coverage, &mut faults);
+        faults.warnings.extend(proxies.warnings());
+        drop((proxies, signals));
+        lines.testify(&episodes, &coverage, &mut faults)?;
+        plan.write(Subject::Faults(&faults))?;
+        if !is_whole {
+            let help = "the report holds the trials that had ended";
+            terminal::failure(&Failure::new("interrupted", "the run was interrupted", help));
+            return Ok(Exit::CommandFailed);
+        }
+        judge(&faults, injecting.fail_on_unnoticed)
+    }
+}
+
+fn inventory_of(coverage: &Coverage) -> Inventory {
+    let counted = coverage.endpoints.iter().map(|one| &one.endpoint);
+    Inventory {
+        services: coverage.services.iter().map(|one| one.service.clone()).collect(),
+        endpoints: counted
+            .chain(coverage.excluded.iter().map(|one| &one.endpoint))
+            .cloned()
+            .collect(),
+        ..Inventory::default()
+    }
+}
+
+fn judge(faults: &Faults, fail_on_unnoticed: bool) -> Result<Exit> {
+    let count = |outcome| faults.trials().filter(|(_, trial)| trial.outcome == outcome).count();
+    let unnoticed = count(TrialOutcome::Unnoticed);
+    if !faults.calls.is_empty() && unnoticed + count(TrialOutcome::Noticed) == 0 {
+        let help = "the caller must call the proxy, and its test must pass without a fault";
+        return Err(Failure::new("no-fault-fired", "no fault reached a test", help));
+    }
+    let failed = (fail_on_unnoticed && unnoticed > 0).then(|| {
+        let message = format!("faults that no test noticed: {unnoticed}");
+        Warning::new("unnoticed-faults", message, "assert what each call gives to the answer")
+    });
+    Ok(verdict::announce(failed.as_slice()))
+}

@@ -1,0 +1,185 @@
+//! Runs each call's test: without a fault, then with each.
+
+use std::{collections::BTreeMap, ffi::OsString, time::Duration};
+
+use harness::{
+    Environment, Signals,
+    jacoco::Dump,
+    proxy::{Ambush, Fault, Proxy, Route},
+};
+use model::{Coverage, Faults, TimeRange, Trial, TrialOutcome, UnfailedCall, Warning};
+
+use super::{Proxies, command::Template, witness::LineWitness};
+use crate::{commands::run::now, failure::Result, terminal};
+
+/// How long a fault stays after the command, for the calls that a test sets off and does not await.
+const LINGER: Duration = Duration::from_millis(500);
+
+/// One run of one test.
+pub(super) struct Episode {
+    /// The positions of its call and of its trial. None for a run without a fault.
+    pub(super) trial: Option<(usize, usize)>,
+    pub(super) range: TimeRange,
+    /// What had run by its end.
+    pub(super) dump: Dump,
+}
+
+pub(super) struct Bench<'a> {
+    coverage: &'a Coverage,
+    template: &'a Template,
+    signals: &'a mut Signals,
+    environment: Environment,
+    lines: LineWitness,
+    episodes: Vec<Episode>,
+}
+
+/// What it takes to run one call's test.
+struct Setting<'a> {
+    position: usize,
+    command: Vec<OsString>,
+    proxies: Vec<&'a Proxy>,
+    route: Route,
+}
+
+#[derive(Clone, Copy)]
+struct Ran {
+    passed: bool,
+    caught: u64,
+}
+
+impl<'a> Bench<'a> {
+    pub(super) fn new(
+        coverage: &'a Coverage,
+        template: &'a Template,
+        signals: &'a mut Signals,
+        environment: Environment,
+        lines: LineWitness,
+    ) -> Self {
+        Self { coverage, template, signals, environment, lines, episodes: Vec::new() }
+    }
+
+    /// Adds their trials to the calls that have a proxy and a test. Gives false if interrupted.
+    pub(super) fn try_all(
+        &mut self,
+        faults: &mut Faults,
+        proxies: &Proxies,
+        kinds: &[Fault],
+    ) -> Result<bool> {
+        for (position, call) in faults.calls.iter_mut().enumerate() {
+            let (proxies, is_alone) = proxies.of(call);
+            let Some(test) = call.test.as_ref().filter(|_| !proxies.is_empty()) else { continue };
+            let Some(command) = self.template.fill(test) else {
+                let message = format!("the command cannot name the test {test}, of {call}");
+                faults.warnings.push(Warning::new(
+                    "cannot-name-test",
+                    message,
+                    "use $SPANCOV_TEST in a script of your own",
+                ));
+                continue;
+            };
+            faults.notices.extend(self.other_callers(call).filter(|_| !is_alone));
+            self.environment.set("SPANCOV_TEST", test);
+            let setting = Setting { position, command, proxies, route: self.route(call) };
+            if self.try_call(call, &setting, kinds)?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub(super) fn close(self) -> (Vec<Episode>, LineWitness) {
+        (self.episodes, self.lines)
+    }
+
+    /// None if interrupted.
+    fn try_call(
+        &mut self,
+        call: &mut UnfailedCall,
+        setting: &Setting<'_>,
+        kinds: &[Fault],
+    ) -> Result<Option<()>> {
+        let mut control = None;
+        for fault in kinds {
+            if control.is_none() {
+                control = self.run(call, setting, None)?;
+            }
+            let (outcome, fired) = match control {
+                None => return Ok(None),
+                Some(Ran { passed: false, .. }) => (TrialOutcome::FailsAnyway, 0),
+                Some(Ran { caught: 0, .. }) => (TrialOutcome::NeverFired, 0),
+                Some(_) => {
+                    let Some(ran) = self.run(call, setting, Some(fault))? else { return Ok(None) };
+                    // A fault can leave data behind on which the test would now fail by itself.
+                    control = None;
+                    match ran {
+                        Ran { caught: 0, .. } => (TrialOutcome::NeverFired, 0),
+                        Ran { passed: true, caught } => (TrialOutcome::Unnoticed, caught),
+                        Ran { passed: false, caught } => (TrialOutcome::Noticed, caught),
+                    }
+                }
+            };
+            let fault = fault.to_string();
+            call.trials.push(Trial {
+                fault,
+                outcome,
+                fired,
+                new_statuses: None,
+                new_lines: BTreeMap::new(),
+            });
+        }
+        Ok(Some(()))
+    }
+
+    /// None if interrupted. The fault is gone when this returns, however it does.
+    fn run(
+        &mut self,
+        call: &UnfailedCall,
+        setting: &Setting<'_>,
+        fault: Option<&Fault>,
+    ) -> Result<Option<Ran>> {
+        let name = fault.map_or("no fault".into(), Fault::to_string);
+        let test = call.test.as_deref().unwrap_or_default();
+        terminal::say(&format!("Running {test:?} with {name} on {:?}", call.to_string()));
+        let ambushes =
+            setting.proxies.iter().map(|proxy| proxy.ambush(setting.route.clone(), fault.cloned()));
+        let (ambushes, start): (Vec<_>, _) = (ambushes.collect(), now());
+        let (program, arguments) = (&setting.command[0], &setting.command[1..]);
+        let ending = harness::run(program, arguments, &self.environment, self.signals)?;
+        if ending.interrupted || !self.signals.wait_for(LINGER) {
+            return Ok(None);
+        }
+        let caught = ambushes.iter().map(Ambush::caught).sum();
+        drop(ambushes);
+        let trial = fault.map(|_| (setting.position, call.trials.len()));
+        let dump = self.lines.dump();
+        self.episodes.push(Episode { trial, range: TimeRange { start, end: now() }, dump });
+        Ok(Some(Ran { passed: ending.status.success(), caught }))
+    }
+
+    fn route(&self, call: &UnfailedCall) -> Route {
+        let Coverage { services, endpoints, excluded, .. } = self.coverage;
+        let service = services.iter().find(|one| one.service.name == call.to);
+        let all = endpoints
+            .iter()
+            .map(|one| &one.endpoint)
+            .chain(excluded.iter().map(|one| &one.endpoint));
+        let base_path = service.map_or("", |one| &one.service.base_path);
+        Route::new(call.method, &call.path, base_path, all.filter(|one| one.service == call.to))
+    }
+
+    /// A proxy cannot tell who calls it.
+    fn other_callers(&self, call: &UnfailedCall) -> Option<Warning> {
+        let UnfailedCall { from, to, method, path, .. } = call;
+        let target = self
+            .coverage
+            .endpoints
+            .iter()
+            .find(|one| one.endpoint.sort_key() == (to, path, *method))?;
+        let other = target.callers.keys().find(|caller| *caller != from)?;
+        Some(Warning::new(
+            "shared-proxy",
+            format!("the faults on {call} also strike `{other}`, if it calls the same proxy"),
+            format!("give the caller a proxy of its own: --upstream {from}:{to}=PORT=URL"),
+        ))
+    }
+}

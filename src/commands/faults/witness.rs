@@ -1,0 +1,177 @@
+//! What the faults brought out: statuses, by the traces, and lines, by JaCoCo.
+
+use std::collections::BTreeSet;
+
+use harness::{Environment, Signals, jacoco::Dump};
+use matcher::{Scope, System};
+use model::{Answer, Coverage, Faults, LineGain, LineSet, Ratio, TimeRange, Warning};
+use tempfile::TempDir;
+
+use super::trials::Episode;
+use crate::{
+    commands::run::Reception,
+    failure::{Failure, Result},
+    files,
+    lines::{self, Meter},
+    options::{Collecting, Running, Traces, Traffic},
+};
+
+pub(super) struct StatusWitness {
+    traces: Traces,
+    traffic: Traffic,
+    reception: Reception,
+    _scratch: TempDir,
+}
+
+impl StatusWitness {
+    /// Receives spans as `run` does.
+    pub(super) fn start(
+        mut traces: Traces,
+        traffic: Traffic,
+        collecting: &Collecting,
+        running: &Running,
+    ) -> Result<Self> {
+        // Trace files are of earlier runs.
+        traces.paths.retain(|path| files::is_url(path));
+        let scratch = files::scratch()?;
+        let reception = if traces.paths.is_empty() {
+            let file = running.out.clone().unwrap_or_else(|| scratch.path().join("traces.jsonl"));
+            Reception::Collector(collecting.start(&file, &traces, &traffic)?, file)
+        } else {
+            Reception::store(&traces)?
+        };
+        reception.watch();
+        Ok(Self { traces, traffic, reception, _scratch: scratch })
+    }
+
+    pub(super) fn environment(&self) -> Environment {
+        Environment::new(&self.reception.addresses())
+    }
+
+    /// Gives each trial its new statuses. The trials stand even if the traces cannot be read.
+    pub(super) fn testify(
+        self,
+        system: &System,
+        running: &Running,
+        signals: &mut Signals,
+        episodes: &[Episode],
+        coverage: &Coverage,
+        faults: &mut Faults,
+    ) {
+        let Self { mut traces, traffic, reception, _scratch } = self;
+        let whole = episodes.iter().map(|episode| episode.range).reduce(TimeRange::hull);
+        faults
+            .warnings
+            .extend(whole.and_then(|whole| reception.settle(running, whole, &traces, signals)));
+        let is_silent = reception.close(&mut traces, running, &mut faults.warnings);
+        let mut causes = BTreeSet::new();
+        let mut answers = |episode: &Episode| {
+            let read = if is_silent {
+                Err("no span reached the collector".to_owned())
+            } else {
+                answers(system, &traces, &traffic, episode.range).map_err(|failure| failure.message)
+            };
+            read.map_err(|cause| causes.insert(cause)).ok()
+        };
+        let mut usual = matcher::answers(coverage);
+        for control in episodes.iter().filter(|episode| episode.trial.is_none()) {
+            usual.extend(answers(control).into_iter().flatten());
+        }
+        for episode in episodes {
+            if let Some((call, trial)) = episode.trial {
+                let new = answers(episode).map(|seen| seen.difference(&usual).cloned().collect());
+                faults.calls[call].trials[trial].new_statuses = new;
+            }
+        }
+        faults.notices.extend(causes.first().map(|cause| {
+            let help = "have the agents send to the collector, or name their store with --traces";
+            Warning::new(
+                "statuses-unknown",
+                format!("the statuses of some runs are unknown: {cause}"),
+                help,
+            )
+        }));
+    }
+}
+
+fn answers(
+    system: &System,
+    traces: &Traces,
+    traffic: &Traffic,
+    range: TimeRange,
+) -> Result<BTreeSet<Answer>, Failure> {
+    let mut ledgers = system.ledgers(1);
+    traces.read(&traces.paths, Some(range), traffic.filters(), &mut ledgers)?;
+    let scope = Scope {
+        range: Some(range),
+        filtered: !traffic.filters().is_empty(),
+        tagged_only: traffic.tagged_only,
+        ..Scope::default()
+    };
+    Ok(matcher::answers(&matcher::measure(system, ledgers, &scope)?))
+}
+
+pub(super) struct LineWitness {
+    meter: Option<Meter>,
+    /// What had run before the first test.
+    start: Dump,
+}
+
+impl LineWitness {
+    pub(super) fn start(meter: Option<Meter>) -> Self {
+        let mut witness = Self { meter, start: Dump::new() };
+        witness.start = witness.dump();
+        witness
+    }
+
+    /// It never resets, so a line belongs to the first run that reaches it.
+    pub(super) fn dump(&mut self) -> Dump {
+        self.meter.as_mut().map(|meter| meter.agents.dump(false)).unwrap_or_default()
+    }
+
+    /// Gives each trial its new lines, and each service its figures.
+    pub(super) fn testify(
+        self,
+        episodes: &[Episode],
+        coverage: &Coverage,
+        faults: &mut Faults,
+    ) -> Result<()> {
+        let Some(meter) = &self.meter else { return Ok(()) };
+        faults.warnings.extend(meter.agents.warnings());
+        let mut all = self.start.clone();
+        for episode in episodes {
+            lines::unite(&mut all, &episode.dump);
+        }
+        for name in meter.services() {
+            let (extent, analysis, warning) = meter.judge(name, all.get(name));
+            faults.warnings.extend(warning);
+            let Some(analysis) = analysis else { continue };
+            let mut seen = LineSet::default();
+            let stored = coverage.lines.iter().flat_map(|lines| &lines.services);
+            for same_build in stored.filter(|one| one.name == name && one.code == analysis.code) {
+                seen.unite(&same_build.ran);
+            }
+            let mut gained = 0;
+            let mut earlier = None;
+            let dumps = episodes.iter().map(|episode| (episode.trial, &episode.dump));
+            for (trial, dump) in [(None, &self.start)].into_iter().chain(dumps) {
+                let probes = dump.get(name).map(|all| all.of_classes_in(&analysis));
+                // After a missed dump, nothing tells whose lines these are.
+                let trial = trial.filter(|_| earlier.is_some());
+                if let Some(probes) = probes.as_ref().filter(|_| probes != earlier) {
+                    let new = meter.ran(name, probes, &analysis)?.without(&seen);
+                    seen.unite(&new);
+                    if let Some((call, trial)) = trial.filter(|_| !new.is_empty()) {
+                        gained += new.count();
+                        faults.calls[call].trials[trial].new_lines.insert(name.to_owned(), new);
+                    }
+                }
+                earlier = probes;
+            }
+            let after = Ratio { covered: seen.count(), total: analysis.code.count() };
+            let before = Ratio { covered: after.covered - gained, ..after };
+            faults.lines.push(LineGain { service: name.to_owned(), extent, before, after });
+        }
+        Ok(())
+    }
+}
