@@ -3,6 +3,7 @@
 mod browser;
 mod exports;
 mod impact;
+mod lines;
 mod listeners;
 mod routing;
 mod shop;
@@ -49,6 +50,11 @@ const PARTS: &[Part] = &[
         name: "shop-jaeger",
         about: "The shop's recording through a real Jaeger into OpenSearch",
         run: shop_jaeger::run,
+    },
+    Part {
+        name: "lines",
+        about: "JaCoCo's agents in the shop, and `spancov faults run` raising its line coverage",
+        run: lines::run,
     },
     Part {
         name: "impact",

@@ -36,7 +36,7 @@ pub(crate) fn copy(scratch: &Scratch, folder: &str) -> Result<PathBuf> {
     Ok(to)
 }
 
-pub(super) fn copy_files(from: &Path, files: &[PathBuf], to: &Path) -> Result<()> {
+pub(crate) fn copy_files(from: &Path, files: &[PathBuf], to: &Path) -> Result<()> {
     for file in files {
         let copy = to.join(file);
         fs::create_dir_all(copy.parent().unwrap_or(to))?;
