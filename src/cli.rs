@@ -6,7 +6,8 @@ use clap::{Parser, Subcommand};
 
 use crate::{
     commands::{
-        collect, diff, doctor, explain, faults, impact, merge, minimize, render, report, run, scan,
+        collect, demo, diff, doctor, explain, faults, impact, init, merge, minimize, render,
+        report, run, scan, shell,
     },
     config::Config,
     failure::{Exit, Result},
@@ -43,7 +44,11 @@ enum Command {
     Impact(impact::Impact),
     Minimize(minimize::Minimize),
     Faults(faults::Faults),
+    Init(init::Init),
     Doctor(doctor::Doctor),
+    Demo(demo::Demo),
+    Completions(shell::Completions),
+    Man(shell::ManPages),
 }
 
 impl Cli {
@@ -62,6 +67,10 @@ impl Cli {
             Command::Impact(impact) => impact.run(config()?),
             Command::Faults(faults) => faults.run(config()?),
             Command::Minimize(minimize) => minimize.run(config()?),
+            Command::Init(init) => init.run(),
+            Command::Demo(demo) => demo.run(),
+            Command::Completions(completions) => completions.run(),
+            Command::Man(pages) => pages.run(),
         }
     }
 }

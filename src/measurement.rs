@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Every option of a measurement.
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(about = None, long_about = None)]
 pub(crate) struct Measurement {
     #[command(flatten)]

@@ -36,13 +36,15 @@ pub(crate) struct Scan {
 
 impl Scan {
     pub(crate) fn run(mut self, config: Config) -> Result<Exit> {
+        let setup = config.setup();
         let plan = Plan::new(&self.output.or_options_of(config.output), Kind::Inventory)?;
         self.sources.paths.extend(self.folders);
         let mut sources = self.sources.or(config.sources);
         if sources.is_empty() {
             sources.paths.push(".".into());
         }
-        let inventory = sources.read()?;
+        let mut inventory = sources.read()?;
+        setup.link_calls(&mut inventory);
         plan.write(Subject::Inventory(&inventory))?;
         if self.strict || config.gates.strict {
             let unresolved = inventory.unresolved.iter().map(|one| one.code.as_str());

@@ -18,5 +18,6 @@ mod report;
 mod run;
 mod sandbox;
 mod scan;
+mod set_up;
 mod shop;
 mod traffic;

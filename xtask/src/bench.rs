@@ -3,7 +3,11 @@
 mod collector;
 mod decisions;
 mod html;
+mod load;
+mod scan;
+mod stopwatch;
 mod stores;
+mod traces;
 
 use std::path::PathBuf;
 
@@ -14,6 +18,17 @@ use crate::scratch::Scratch;
 use crate::spancov::Spancov;
 
 const PARTS: &[Part] = &[
+    Part { name: "scan", about: "A real tree of Java sources, beside ast-grep", run: scan::run },
+    Part {
+        name: "traces",
+        about: "1 GB of OTLP beside DuckDB, and the same as Jaeger JSON",
+        run: traces::speed,
+    },
+    Part {
+        name: "scale",
+        about: "One and ten million spans, 20,000 endpoints, 5,000 tests",
+        run: traces::scale,
+    },
     Part { name: "collector", about: "OTLP protobuf into `spancov collect`", run: collector::run },
     Part {
         name: "html",
@@ -52,6 +67,9 @@ pub(crate) struct Options {
     /// How long the collector's steady load lasts. Each second takes about 60 MB of disk.
     #[arg(long = "duration", value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..))]
     seconds: u64,
+    /// The tree of Java sources to scan.
+    #[arg(long, value_name = "DIR")]
+    tree: Option<PathBuf>,
     /// How many spans the store holds, at least.
     #[arg(long, value_name = "COUNT", default_value_t = 1_000_000)]
     store_spans: usize,

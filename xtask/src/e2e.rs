@@ -1,6 +1,7 @@
 //! `cargo xtask e2e`: the product against real servers, in named parts.
 
 mod browser;
+mod depth;
 mod exports;
 mod impact;
 mod lines;
@@ -85,6 +86,16 @@ const PARTS: &[Part] = &[
         name: "elasticsearch",
         about: "Elasticsearch 7, 8 and 9 with read-only users, behind TLS",
         run: stores::elasticsearch::run,
+    },
+    Part {
+        name: "upgrade",
+        about: "One of the shop's services is upgraded between and during tests",
+        run: depth::upgrade,
+    },
+    Part {
+        name: "reference",
+        about: "Schemathesis drives the shop, as the suite's upper bound",
+        run: depth::reference,
     },
 ];
 

@@ -10,6 +10,7 @@
 mod bench;
 mod e2e;
 mod large_coverage;
+mod licences;
 mod lint;
 mod loopback;
 mod process;
@@ -42,6 +43,8 @@ enum Task {
     Shellcheck,
     /// Lint the Java, JavaScript and Python of the shop and the integrations.
     Lint(lint::Options),
+    /// Check the licences of the dependencies.
+    Licences,
     /// Run the sample system, or record it.
     #[command(subcommand)]
     Shop(shop::Task),
@@ -63,6 +66,7 @@ fn run(task: Task) -> Result<()> {
         Task::Weblint => web::run("lint", &[]).map(drop),
         Task::Shellcheck => shellcheck::run(),
         Task::Lint(options) => lint::run(&options),
+        Task::Licences => licences::run(),
         Task::Shop(task) => shop::run(&task),
     }
 }

@@ -238,3 +238,15 @@ pub(crate) fn same_lines(expected: &BTreeSet<String>, actual: &BTreeSet<String>)
     ensure!(differences.is_empty(), "the report differs\n{}", differences.join("\n"));
     Ok(())
 }
+
+pub(crate) fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(crate) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+pub(crate) fn endpoint_name(endpoint: &Value) -> String {
+    ["service", "method", "path"].map(|field| text(&endpoint[field])).join(" ")
+}

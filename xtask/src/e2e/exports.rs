@@ -11,7 +11,7 @@ use crate::scratch::Scratch;
 use crate::spancov::Spancov;
 use crate::{in_repository, process, tools};
 
-const TOOLS: &[&str] = &["actionlint=1.7.12", "prometheus=2.34.0", "jq"];
+const TOOLS: &[&str] = &["actionlint=1.7.12", "jq"];
 const PYTHON_TOOLS: &[&str] = &["check-jsonschema=0.35.0", "diff-cover=9.2.4", "junitparser=4.0.2"];
 
 pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
@@ -45,7 +45,13 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
         "spancov report --source-root services -o coverage.json -o m.prom -o junit=junit.xml -o cobertura=cobertura.xml",
     )?;
 
-    process::run(command("promtool check metrics").stdin(File::open(work.join("m.prom"))?))?;
+    // Only Debian's build has promtool. Unpacked, the package starts no server.
+    run("apt-get download prometheus")?;
+    process::run(command("sh -c").arg("dpkg-deb --extract prometheus_*.deb ../prometheus"))?;
+    let promtool = scratch.path("prometheus/usr/bin/promtool");
+    process::run(
+        Command::new(promtool).args(["check", "metrics"]).stdin(File::open(work.join("m.prom"))?),
+    )?;
     println!("  promtool accepts the metrics");
 
     run("diff-cover cobertura.xml --compare-branch main --json-report diff-cover.json")?;
@@ -90,6 +96,10 @@ fn action(work: &Path, command: &dyn Fn(&str) -> Command) -> Result<()> {
     fs::write(work.join(".github/workflows/e2e.yml"), block("docs/ci.md", "yaml")?)?;
     process::run(
         command("cp -R").arg(in_repository("integrations/github-action")).arg("integrations"),
+    )?;
+    fs::copy(
+        in_repository(".github/workflows/release.yml"),
+        work.join(".github/workflows/release.yml"),
     )?;
     process::run(&mut command("actionlint"))?;
     process::run(&mut command(

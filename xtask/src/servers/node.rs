@@ -54,7 +54,8 @@ pub(super) fn java_home() -> Result<PathBuf> {
 
 impl Node {
     pub(crate) fn opensearch(scratch: &Scratch) -> Result<Self> {
-        let alone = ["discovery.type=single-node".to_owned()];
+        // Zipkin accepts Snappy from OpenSearch, and then cannot read it.
+        let alone = ["discovery.type=single-node", "http.compression=false"].map(str::to_owned);
         Self::spawn_opensearch(scratch, free_address()?, QUICK_START, &alone)?.ready(1)
     }
 

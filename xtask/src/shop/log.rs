@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use crate::spancov::{Report, same_lines};
+use crate::spancov::{Report, endpoint_name, list, same_lines, text};
 
 #[derive(Default)]
 pub(crate) struct Log(Vec<Request>);
@@ -44,6 +44,11 @@ impl Log {
     /// Whether anybody asked for an endpoint, written as `SERVICE METHOD ROUTE`.
     pub(crate) fn has(&self, endpoint: &str) -> bool {
         self.0.iter().any(|request| request.endpoint() == endpoint)
+    }
+
+    /// Every endpoint that anybody asked for.
+    pub(crate) fn endpoints(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(Request::endpoint)
     }
 
     /// Leaves out the requests of a client that is not the suite.
@@ -91,11 +96,10 @@ impl Display for Log {
 }
 
 fn figures(report: &Value) -> BTreeSet<String> {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let tests: Vec<_> = list(&report["tests"]).iter().map(|test| text(&test["id"])).collect();
     let mut lines = BTreeSet::from([format!("{} covered", report["suite"]["covered"])]);
     for endpoint in list(&report["endpoints"]) {
-        let name = ["service", "method", "path"].map(|field| text(&endpoint[field])).join(" ");
+        let name = endpoint_name(endpoint);
         if endpoint["hits"] != 0 {
             lines.insert(format!("{name} {} times", endpoint["hits"]));
         }
@@ -107,8 +111,4 @@ fn figures(report: &Value) -> BTreeSet<String> {
     }
     lines.extend(list(&report["warnings"]).iter().map(|warning| format!("warning {warning}")));
     lines
-}
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }

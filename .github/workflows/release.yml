@@ -1,0 +1,57 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          manylinux: auto
+          args: --release --out dist
+      - name: Run the wheel's binary outside the checkout
+        run: cd "$RUNNER_TEMP" && pipx run --spec "$GITHUB_WORKSPACE"/dist/*.whl spancov demo
+      - name: Pack the bare binary
+        env:
+          TARGET: ${{ matrix.target }}
+        run: |
+          mkdir "spancov-$TARGET"
+          find "target/$TARGET/release" -maxdepth 1 \( -name spancov -o -name spancov.exe \) -exec cp {} LICENSE "spancov-$TARGET" \;
+          "spancov-$TARGET/spancov" man "spancov-$TARGET/man1"
+          tar -czf "dist/spancov-$TARGET.tar.gz" "spancov-$TARGET"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: dist/
+
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}

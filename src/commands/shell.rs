@@ -1,0 +1,60 @@
+//! `spancov completions` and `spancov man`, both made from the flags' own descriptions.
+
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use crate::{
+    cli::Cli,
+    failure::{Exit, Result},
+    files, output,
+};
+
+#[derive(Args)]
+#[command(
+    about = "Print the completions for a shell",
+    after_help = "Example:\n  spancov completions bash > ~/.local/share/bash-completion/completions/spancov"
+)]
+pub(crate) struct Completions {
+    /// The shell
+    shell: Shell,
+}
+
+impl Completions {
+    pub(crate) fn run(self) -> Result<Exit> {
+        // The generator panics where it cannot write, as into a closed pipe.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "spancov", &mut script);
+        output::print(false, |out| out.write_all(&script))?;
+        Ok(Exit::Done)
+    }
+}
+
+#[derive(Args)]
+#[command(
+    about = "Write a man page for each command",
+    after_help = "Example:\n  spancov man ~/.local/share/man/man1"
+)]
+pub(crate) struct ManPages {
+    /// The folder for the pages
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl ManPages {
+    pub(crate) fn run(self) -> Result<Exit> {
+        let mut top = Cli::command().disable_help_subcommand(true);
+        top.build();
+        let mut commands = vec![top];
+        while let Some(command) = commands.pop() {
+            commands.extend(command.get_subcommands().cloned());
+            let page = Man::new(command);
+            files::write_atomically(&self.folder.join(page.get_filename()), |out| {
+                page.render(out)
+            })?;
+        }
+        Ok(Exit::Done)
+    }
+}
