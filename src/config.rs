@@ -11,8 +11,8 @@ use crate::{
     failure::{Failure, Result},
     files,
     options::{
-        Collecting, Gates, Injecting, Jacoco, Outputs, Reference, Running, Sources, Tests, Traces,
-        Traffic, values,
+        Collecting, Gates, Injecting, Jacoco, Operations, Outputs, Reference, Running, Sources,
+        Tests, Traces, Traffic, values,
     },
 };
 
@@ -27,6 +27,7 @@ pub(crate) struct Config {
     pub(crate) tests: Tests,
     pub(crate) traffic: Traffic,
     pub(crate) reference: Reference,
+    pub(crate) operations: Operations,
     pub(crate) gates: Gates,
     pub(crate) output: Outputs,
     pub(crate) collector: Collecting,
@@ -96,6 +97,7 @@ impl Config {
         config.tests.anchor(folder);
         config.traffic.anchor(folder);
         config.reference.anchor(folder);
+        config.operations.anchor(folder);
         config.gates.anchor(folder);
         config.output.anchor(folder);
         config.run.anchor(folder);

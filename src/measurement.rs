@@ -12,7 +12,9 @@ use crate::{
     config::Config,
     failure::{Failure, Result},
     lines::Survey,
-    options::{Gates, Idle, Jacoco, Outputs, Reference, Sources, Tests, Traces, Traffic},
+    options::{
+        Gates, Idle, Jacoco, Operations, Outputs, Reference, Sources, Tests, Traces, Traffic,
+    },
     terminal,
 };
 
@@ -30,6 +32,8 @@ pub(crate) struct Measurement {
     pub(crate) traffic: Traffic,
     #[command(flatten)]
     reference: Reference,
+    #[command(flatten)]
+    operations: Operations,
     #[command(flatten)]
     pub(crate) lines: Jacoco,
     #[command(flatten)]
@@ -50,6 +54,7 @@ impl Measurement {
             traffic: self.traffic.or(file.traffic),
             reference: self.reference.or(file.reference),
             lines: self.lines.or(file.lines),
+            operations: self.operations.or(file.operations),
             output: self.output.or(file.output),
             gates: self.gates.or(file.gates),
         }
@@ -103,6 +108,7 @@ impl Measurement {
         range: Option<TimeRange>,
     ) -> Result<Coverage> {
         let (baseline, doubts) = self.baseline(system, tests)?;
+        let (logs, expected) = (self.operations.read(system)?, self.operations.expected());
         let scope = Scope {
             tests,
             range,
@@ -112,6 +118,8 @@ impl Measurement {
             anonymous: false,
             baseline,
             count: self.gates.counting(),
+            logged: &logs.operations,
+            expected: &expected,
             suite: self.tests.suite.clone(),
             trace_sources: &reading.sources,
             available: reading.available,
@@ -133,6 +141,8 @@ impl Measurement {
         coverage.warnings.extend(tests.and_then(|tests| reading.expiry(tests)));
         coverage.warnings.extend(reading.warnings.iter().cloned().chain(doubts));
         coverage.notices.extend(reading.notices.iter().cloned());
+        coverage.warnings.extend(logs.warnings);
+        coverage.notices.extend(logs.notices);
         coverage.warnings.sort();
         coverage.notices.sort();
         for path in &self.reference.paths {

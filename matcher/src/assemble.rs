@@ -45,6 +45,7 @@ pub(crate) fn assemble(
         ..Coverage::default()
     };
     list_unmatched(system, books, &counts, &advice.gateways, &mut coverage);
+    crate::operations::assemble(system, books, roster, scope, &mut counts, &mut coverage);
     for (id, counts) in std::mem::take(&mut counts.endpoints).into_iter().enumerate() {
         let endpoint = system.endpoint(id).clone();
         match &system.exclusions[id] {

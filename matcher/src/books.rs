@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use model::{Reason, TraceId};
+use model::{Operation, Reason, TraceId};
 
 use crate::{
     Ledger, System,
@@ -22,6 +22,8 @@ pub(crate) struct Tables {
     pub(crate) tags: Interner<String>,
     /// Run ids and versions.
     pub(crate) words: Interner<String>,
+    /// Without their service.
+    pub(crate) operations: Interner<Operation>,
 }
 
 /// A node of the dependency graph.
@@ -47,6 +49,7 @@ pub(crate) struct Books {
     pub(crate) outcomes: Vec<Outcome>,
     pub(crate) tags: Vec<String>,
     pub(crate) words: Vec<String>,
+    pub(crate) operations: Vec<Operation>,
     pub(crate) set_aside: BTreeMap<Reason, u64>,
     trace_labels: Vec<HashMap<TraceId, Box<str>>>,
 }
@@ -59,6 +62,7 @@ impl Books {
             outcomes: tables.outcomes.values(),
             tags: tables.tags.values(),
             words: tables.words.values(),
+            operations: tables.operations.values(),
             set_aside: BTreeMap::new(),
             trace_labels: Vec::new(),
         };

@@ -10,7 +10,7 @@ use model::{Counting, Reason, SpanKind, TestIndex, TimeRange};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use baseline::Baseline;
-pub(crate) use counts::{Counts, EXAMPLES, EndpointCounts, Miss, add_up};
+pub(crate) use counts::{Counts, EXAMPLES, EndpointCounts, Miss, TrafficCounts, add_up};
 use requests::Served;
 use tree::Tree;
 
@@ -91,6 +91,7 @@ impl Worker<'_> {
             self.count_request(tree, request);
         }
         self.count_calls(tree, &served);
+        self.count_operations(tree);
     }
 
     /// Finds the trace's owners, or says why it does not count.
@@ -191,6 +192,21 @@ impl Worker<'_> {
             *self.counts.misses.entry(miss).or_default() += 1;
         } else {
             self.counts.sources[source].unlisted = true;
+        }
+    }
+
+    fn count_operations(&mut self, tree: &Tree<'_>) {
+        for span in &tree.spans {
+            let Some(operation) = span.outcome.operation else { continue };
+            // A pool or a second tracer wraps a call in a span of its own.
+            let repeats = span.parent.map(|at| &tree.spans[at]).is_some_and(|parent| {
+                parent.outcome.operation == Some(operation) && parent.node == span.node
+            });
+            if !repeats {
+                let (answer, cell) = (span.outcome.answer, (span.node, operation));
+                let test = self.sole_test(answer);
+                self.counts.operations.entry(cell).or_default().add(answer, test);
+            }
         }
     }
 

@@ -3,7 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use foldhash::HashMap;
-use model::{Method, Reason, RequestPath, Span, SpanKind, SpanSink, Time, TraceId};
+use model::{
+    Action, Method, Operation, Reason, RequestPath, Span, SpanKind, SpanSink, Time, TraceId,
+};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
@@ -11,6 +13,7 @@ use crate::{
     books::Tables,
     intern::{Id, Memo},
     names::Resolved,
+    operations::without_ids,
     outcome::{Answer, Outcome, Record, Verdict},
     routes::{Request, used_parameters},
     samples::Samples,
@@ -30,6 +33,8 @@ pub struct Ledger<'s> {
     outcomes: Memo<Outcome, Id>,
     tags: Memo<String, Id>,
     words: Memo<String, Id>,
+    /// By the hashes of their parts.
+    actions: Memo<[u64; 5], Id>,
 }
 
 /// What a ledger has written down.
@@ -57,6 +62,7 @@ impl<'s> Ledger<'s> {
             outcomes: Memo::default(),
             tags: Memo::default(),
             words: Memo::default(),
+            actions: Memo::default(),
         }
     }
 
@@ -74,6 +80,7 @@ impl<'s> Ledger<'s> {
             caller: span.caller.map(|caller| self.name(caller).0),
             wildcard_route: false,
             parameters: None,
+            operation: None,
             version: span.version.map(|version| self.word(version)),
             run: span.run.map(|run| self.word(run)),
             selected: span.selected,
@@ -94,6 +101,10 @@ impl<'s> Ledger<'s> {
         if let (Verdict::Endpoint(endpoint), Some(query)) = (&outcome.verdict, span.query) {
             outcome.parameters = used_parameters(&self.system.query_parameters[*endpoint], query);
         }
+        // A service of the system may have URLs like those of Kubernetes.
+        let is_foreign =
+            |action: &Action<'_>| action.system != Action::KUBERNETES || outcome.callee.is_none();
+        outcome.operation = span.action.filter(is_foreign).map(|action| self.operation(&action));
         let tables = &self.tables;
         let record = Record {
             trace: span.trace,
@@ -105,6 +116,13 @@ impl<'s> Ledger<'s> {
             tag: span.test.map(|tag| self.tags.get(tag, || tables.tags.id(tag.to_owned()))),
         };
         self.pages.partitions[partition(span.trace)].push(record);
+    }
+
+    fn operation(&mut self, action: &Action<'_>) -> Id {
+        let Action { system, verb, resource, group, subresource } = *action;
+        let key = [system, verb, resource, group, subresource].map(|part| xxh3_64(part.as_bytes()));
+        self.actions
+            .get(&key, || self.tables.operations.id(without_ids(Operation::new("", action))))
     }
 
     fn word(&mut self, text: &str) -> Id {

@@ -50,6 +50,7 @@ mod metrics;
 mod minimize;
 mod names;
 mod no_requests;
+mod operations;
 mod outcome;
 mod reference;
 mod routes;

@@ -64,6 +64,7 @@ pub(crate) fn derive(coverage: &mut Coverage) {
     crate::lines::derive(coverage);
     coverage.test_next = crate::test_next::rank(coverage);
     crate::depth::derive(coverage);
+    crate::operations::derive(coverage);
     crate::reference::derive(coverage);
 }
 

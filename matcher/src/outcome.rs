@@ -46,6 +46,8 @@ pub(crate) struct Outcome {
     pub(crate) wildcard_route: bool,
     /// A bit for each query parameter of its endpoint that it used, if that is known.
     pub(crate) parameters: Option<u64>,
+    /// What it does to a cluster, a database or a queue.
+    pub(crate) operation: Option<Id>,
     pub(crate) version: Option<Id>,
     pub(crate) run: Option<Id>,
     pub(crate) selected: bool,

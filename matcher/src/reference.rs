@@ -14,6 +14,7 @@ pub fn add_reference(coverage: &mut Coverage, run: &Part) {
         own.reference_hits += counted;
         hits += counted;
     }
+    crate::operations::add_reference(coverage, &run.coverage);
     let so_far = Ratio::count(coverage.endpoints.iter().map(|one| one.reference_hits > 0)).covered;
     let entry =
         ReferenceRun { name: run.name.clone(), reached: run.coverage.suite.covered, so_far, hits };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::{Counting, Reason, TestRuns, TimeRange};
+use model::{Counting, LoggedOperation, Operation, Reason, TestRuns, TimeRange};
 
 use crate::{Baseline, Exclusion, traces::Marks};
 
@@ -55,6 +55,10 @@ pub struct Scope<'a> {
     pub baseline: Baseline,
     /// Which hits cover an endpoint.
     pub count: Counting,
+    /// The operations that logs show.
+    pub logged: &'a [LoggedOperation],
+    /// The operations that tests should reach.
+    pub expected: &'a [Operation],
     /// The label of the suite.
     pub suite: Option<String>,
     /// The names of the trace sources, for messages.

@@ -81,6 +81,11 @@ impl System {
         (0..workers).map(|_| Ledger::new(self, Arc::clone(&tables))).collect()
     }
 
+    /// The name in the inventory of the service that a trace or a log calls `name`.
+    pub fn service_named(&self, name: &str) -> Option<&str> {
+        Some(&self.services[self.names.resolve(name)?.service].service.name)
+    }
+
     pub(crate) fn endpoint(&self, id: EndpointId) -> &Endpoint {
         &self.inventory.endpoints[id]
     }

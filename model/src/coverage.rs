@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Call, Dependencies, Depth, Endpoint, Lines, OpenCall, Percent, Ratio, Reference, Seen, Service,
-    Signature, TestStatus, TimeRange, Unresolved, VersionCoverage, VersionPair, Warning,
-    is_default,
+    Call, Dependencies, Depth, Endpoint, Lines, OpenCall, OperationCoverage, Percent, Ratio,
+    Reference, Seen, Service, Signature, TestStatus, TimeRange, Unresolved, VersionCoverage,
+    VersionPair, Warning, is_default,
 };
 
 /// A test's position in [`Coverage::tests`].
@@ -63,6 +63,9 @@ pub struct Coverage {
     /// The calls between services. An end may be a traced service that the inventory lacks.
     #[serde(default)]
     pub edges: Vec<Edge>,
+    /// What services did to clusters, databases and queues, or should have.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub operations: Vec<OperationCoverage>,
     /// The calls that the sources declare.
     #[serde(default)]
     pub calls: Vec<Call>,
@@ -114,7 +117,10 @@ impl Coverage {
             let callers = endpoint.callers.values_mut().map(|traffic| &mut traffic.tests);
             [&mut endpoint.traffic.tests, &mut endpoint.ambiguous_tests].into_iter().chain(callers)
         });
-        of_endpoints.chain(self.edges.iter_mut().map(|edge| &mut edge.traffic.tests))
+        let of_operations = self.operations.iter_mut().map(|one| &mut one.traffic.tests);
+        of_endpoints
+            .chain(of_operations)
+            .chain(self.edges.iter_mut().map(|edge| &mut edge.traffic.tests))
     }
 }
 

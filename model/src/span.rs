@@ -4,7 +4,7 @@ use std::{fmt, time::Duration};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use crate::{Reason, Time};
+use crate::{Action, Reason, Time};
 
 /// Takes the spans of one worker thread.
 ///
@@ -59,6 +59,8 @@ pub struct Span<'a> {
     pub handler: Option<HandlerName<'a>>,
     /// On a client span, the host that it called (with or without a port), if `target` has none.
     pub peer: Option<&'a str>,
+    /// On a client or producer span, what it does to a cluster, a database or a queue.
+    pub action: Option<Action<'a>>,
     /// On a server span, the calling service, where the source names it (SkyWalking).
     pub caller: Option<&'a str>,
     /// The id of the test that the request carried, decoded.

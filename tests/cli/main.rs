@@ -11,6 +11,7 @@ mod impact;
 mod lines;
 mod listening;
 mod openapi;
+mod operations;
 mod outputs;
 mod pull_request;
 mod report;

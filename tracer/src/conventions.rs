@@ -1,6 +1,8 @@
 //! Turns any tracer's attributes and span names into the fields of a [`Span`].
 
+mod actions;
 mod keys;
+mod kubernetes;
 mod lists;
 mod marks;
 mod names;
@@ -126,6 +128,7 @@ impl<'a> Attributes<'a> {
             }
             SpanKind::Consumer | SpanKind::Producer => {}
         }
+        span.action = self.action(&span);
         span
     }
 

@@ -15,6 +15,7 @@ use std::{
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use model::Warning;
+pub(crate) use unpack::unpack;
 
 use crate::{
     Error,
@@ -30,7 +31,7 @@ const HEAD: u64 = 64 << 10;
 /// Passes all of a file to `receiver`, whatever its format and packing. The whole records before a
 /// fault are passed too.
 pub(crate) fn frame_file(file: impl Read, receiver: &mut dyn Receiver) -> Result<(), Fault> {
-    let (head, bytes) = unpack::unpack(file).map_err(Fault::Io)?;
+    let (head, bytes) = unpack(file).map_err(Fault::Io)?;
     if protobuf::begins(&head) {
         return protobuf::frame(bytes, receiver);
     }

@@ -10,6 +10,7 @@ mod error;
 mod files;
 mod formats;
 mod framing;
+mod logs;
 mod stores;
 pub mod wire;
 mod workers;
@@ -20,6 +21,7 @@ use jiff::tz::TimeZone;
 use model::{SpanSink, TimeRange, Warning};
 
 pub use error::Error;
+pub use logs::{LinePattern, LogError, Logs};
 pub use stores::{Credentials, StoreError, StoreFacts, StoreOptions, fetch};
 
 /// Where spans are kept. Its format or layout is told by its content.

@@ -1,5 +1,6 @@
 //! `cargo xtask e2e`: the product against real servers, in named parts.
 
+mod audit;
 mod browser;
 mod depth;
 mod exports;
@@ -76,6 +77,11 @@ const PARTS: &[Part] = &[
         name: "shop-mappings",
         about: "The scan of the shop against its own Actuators",
         run: routing::shop,
+    },
+    Part {
+        name: "audit",
+        about: "Operations from the audit log of a real Kubernetes API server",
+        run: audit::run,
     },
     Part {
         name: "conformance",

@@ -39,6 +39,7 @@ pub(crate) struct Counts {
     pub(crate) versions: BTreeSet<(Node, Id)>,
     /// Requests by caller, callee, and the versions of both.
     pub(crate) version_pairs: BTreeMap<(Node, Node, Versions), u64>,
+    pub(crate) operations: BTreeMap<(Node, Id), TrafficCounts>,
     pub(crate) misses: BTreeMap<Miss, u64>,
     /// For each declared service, who called it and got no server span.
     pub(crate) unanswered: Vec<BTreeSet<Node>>,
@@ -143,6 +144,9 @@ impl Counts {
         self.versions.extend(other.versions);
         add_up(&mut self.version_pairs, other.version_pairs);
         add_up(&mut self.misses, other.misses);
+        for (operation, traffic) in other.operations {
+            self.operations.entry(operation).or_default().absorb(traffic);
+        }
         for (from, to, traffic) in other.graph.all_edges_mut() {
             self.edge(from, to).absorb(std::mem::take(traffic));
         }
@@ -211,7 +215,7 @@ impl EndpointCounts {
 }
 
 impl TrafficCounts {
-    pub(super) fn add(&mut self, answer: Answer, test: Option<TestIndex>) {
+    pub(crate) fn add(&mut self, answer: Answer, test: Option<TestIndex>) {
         self.hits += 1;
         self.errors += u64::from(answer.failed());
         self.without_status += u64::from(answer == Answer::default());
@@ -234,7 +238,7 @@ impl TrafficCounts {
         self.tests.dedup();
     }
 
-    fn absorb(&mut self, other: Self) {
+    pub(crate) fn absorb(&mut self, other: Self) {
         self.hits += other.hits;
         self.errors += other.errors;
         self.without_status += other.without_status;

@@ -27,6 +27,16 @@ pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {
             edge.versions.extend(more.versions);
         },
     );
+    join(
+        &mut whole.operations,
+        part.operations,
+        |one| one.operation.clone(),
+        |one, more| {
+            add_traffic(&mut one.traffic, more.traffic);
+            one.expected |= more.expected;
+            one.reference_hits = one.reference_hits.max(more.reference_hits);
+        },
+    );
     let path = |one: &model::Unmatched| model::Unmatched { hits: 0, ..one.clone() };
     join(&mut whole.unmatched, part.unmatched, path, |one, more| one.hits += more.hits);
     unite(&mut whole.unmatched_truncated, part.unmatched_truncated);

@@ -29,6 +29,15 @@ pub(super) enum Field {
     HandlerClass,
     HandlerMethod,
     Rpc,
+    Database,
+    DatabaseVerb,
+    Table,
+    QuerySummary,
+    Broker,
+    MessageVerb,
+    Destination,
+    RoutingKey,
+    Temporary,
     Component,
     Scope,
     TraceLabel,
@@ -89,6 +98,25 @@ pub(super) fn meaning(key: &str) -> Option<(Field, u8)> {
         "mvc.controller.class" | "handler.class_simple_name" => (Field::HandlerClass, 0),
         "mvc.controller.method" | "handler.method_name" => (Field::HandlerMethod, 0),
         "rpc.system" | "rpc.system.name" | "grpc.path" | "grpc.status_code" => (Field::Rpc, 0),
+        "db.system.name" | "db.system" => (Field::Database, 0),
+        "db.type" | "cache.type" => (Field::Database, 1),
+        "db.operation.name" | "db.operation" | "cache.cmd" => (Field::DatabaseVerb, 0),
+        "db.collection.name"
+        | "db.sql.table"
+        | "db.mongodb.collection"
+        | "db.cassandra.table"
+        | "db.cosmosdb.container" => (Field::Table, 0),
+        "db.query.summary" => (Field::QuerySummary, 0),
+        "messaging.system" => (Field::Broker, 0),
+        "messaging.operation.type" | "messaging.operation" => (Field::MessageVerb, 0),
+        "messaging.destination.template" => (Field::Destination, 0),
+        "messaging.destination.name" | "messaging.destination" => (Field::Destination, 1),
+        "mq.topic" | "kafka.topic" | "rabbit.exchange" => (Field::Destination, 2),
+        "messaging.rabbitmq.destination.routing_key"
+        | "messaging.rabbitmq.routing_key"
+        | "rabbit.routing_key"
+        | "mq.queue" => (Field::RoutingKey, 0),
+        "messaging.destination.temporary" | "messaging.temp_destination" => (Field::Temporary, 0),
         "component" => (Field::Component, 0),
         SCOPE | "otel.library.name" => (Field::Scope, 0),
         TRACE_LABEL => (Field::TraceLabel, 0),

@@ -23,7 +23,7 @@ const MAX_RATIO: u64 = 500;
 const ALLOWANCE: u64 = 64 << 20;
 
 /// The beginning of the content, and all of it.
-pub(super) fn unpack<'a>(file: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
+pub(crate) fn unpack<'a>(file: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
     let packed = Rc::new(Cell::new(0));
     let (mut head, mut bytes) = peek(Counted { file, count: Rc::clone(&packed) })?;
     for _ in 0..=MAX_LAYERS {

@@ -1,8 +1,8 @@
 //! The measures below "called once", as tables.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
-use model::{Coverage, EndpointCoverage, Metric, Ratio, Seen};
+use model::{Coverage, EndpointCoverage, Metric, OperationCoverage, Ratio, Seen};
 
 use super::{Field, Sheet};
 
@@ -51,6 +51,7 @@ pub(crate) fn gaps(sheet: &mut Sheet<'_>, coverage: &Coverage) {
         coverage.endpoints.iter().filter_map(row),
     );
     upgrade(sheet, coverage);
+    operations(sheet, &coverage.operations);
     let Some(reference) = &coverage.reference else { return };
     sheet.table(
         "Busiest in the reference, and not covered",
@@ -70,6 +71,37 @@ pub(crate) fn gaps(sheet: &mut Sheet<'_>, coverage: &Coverage) {
                 Field::count(run.reached),
                 Field::ratio(Ratio { covered: run.so_far, ..reference.bound }),
             ]
+        }),
+    );
+}
+
+fn operations(sheet: &mut Sheet<'_>, all: &[OperationCoverage]) {
+    let place = |one: &OperationCoverage| {
+        let model::Operation { service, system, resource, .. } = &one.operation;
+        [service, system, resource].map(String::clone)
+    };
+    let resources = all.chunk_by(|a, b| place(a) == place(b)).filter_map(|verbs| {
+        let performed = verbs.iter().filter(|one| one.traffic.hits > 0);
+        let counts: Vec<_> =
+            performed.map(|one| format!("{} {}", one.operation.verb, one.traffic.hits)).collect();
+        let fields = place(&verbs[0]).into_iter().chain([counts.join(", ")]).map(Field::name);
+        (!counts.is_empty()).then(|| fields.collect())
+    });
+    sheet.table("Operations", &["Service", "System", "Resource", "Verbs"], resources);
+
+    let mut missed: Vec<_> = all.iter().filter(|one| one.is_wanted() && !one.covered).collect();
+    missed.sort_by_key(|one| Reverse(one.reference_hits));
+    sheet.table(
+        "Operations that no test reaches",
+        &["Operation", "In the reference", ""],
+        missed.iter().map(|one| {
+            let hits = if one.reference_hits > 0 {
+                Field::count(one.reference_hits)
+            } else {
+                Field::Figure("-".into())
+            };
+            let note = Field::words(if one.expected { "expected" } else { "" });
+            vec![Field::name(one.operation.to_string()), hits, note]
         }),
     );
 }

@@ -1,0 +1,100 @@
+//! Operations from logs: a Kubernetes audit log, or any text with the user's pattern.
+
+mod audit;
+mod pattern;
+
+use std::{
+    collections::BTreeSet,
+    fs::File,
+    io::{self, BufRead, BufReader},
+    path::Path,
+    sync::Arc,
+};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use model::{Diagnostic, LoggedOperation, Operation, Warning};
+pub use pattern::LinePattern;
+
+/// What logs say was done.
+#[derive(Debug, Default)]
+pub struct Logs {
+    /// In no order.
+    pub operations: Vec<LoggedOperation>,
+    /// What makes the result doubtful.
+    pub warnings: Vec<Warning>,
+    /// What was passed over.
+    pub notices: Vec<Warning>,
+    known: BTreeSet<Arc<Operation>>,
+}
+
+/// Why a log could not be read. No variant quotes a line, which may hold a secret.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each variant's message explains it")]
+pub enum LogError {
+    #[error("cannot read {name}: {cause}")]
+    Unreadable { name: String, cause: io::Error },
+    #[error("{name}:{line}: not an event of a Kubernetes audit log")]
+    NotAudit { name: String, line: usize },
+    #[error("{name}:{line}: {cause}")]
+    Time { name: String, line: usize, cause: String },
+    #[error("the pattern for operations {0}")]
+    Pattern(String),
+}
+
+impl Diagnostic for LogError {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Unreadable { .. } => "unreadable-log",
+            Self::NotAudit { .. } => "bad-audit-log",
+            Self::Time { .. } => "bad-log-time",
+            Self::Pattern(_) => "bad-log-pattern",
+        }
+    }
+
+    fn help(&self) -> Option<String> {
+        let help = match self {
+            Self::Unreadable { .. } => "give a file, or a glob for several",
+            Self::NotAudit { .. } => {
+                "give the API server's --audit-log-path, in its format `json`: one event a line"
+            }
+            Self::Time { .. } => {
+                "let the group `time` take the date and the time of day, and give the zone of \
+                 times that name none with --operations-zone"
+            }
+            Self::Pattern(_) => {
+                r"name its groups, as in '^(?<time>\S+) (?<service>\S+) (?<verb>\w+) (?<resource>\S+)'"
+            }
+        };
+        Some(help.to_owned())
+    }
+}
+
+impl Logs {
+    /// Lets all occurrences of an operation share its names.
+    fn shared(&mut self, operation: Operation) -> Arc<Operation> {
+        self.known.get(&operation).cloned().unwrap_or_else(|| {
+            let operation = Arc::new(operation);
+            self.known.insert(Arc::clone(&operation));
+            operation
+        })
+    }
+}
+
+/// Gives `take` each line that is not blank, with its number and its line end.
+fn each_line(
+    path: &Path,
+    mut take: impl FnMut(usize, &str) -> Result<(), LogError>,
+) -> Result<(), LogError> {
+    let unreadable = |cause| LogError::Unreadable { name: path.display().to_string(), cause };
+    let (_, bytes) = File::open(path).and_then(crate::framing::unpack).map_err(unreadable)?;
+    let mut reader = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes));
+    let (mut line, mut number) = (Vec::new(), 0);
+    while reader.read_until(b'\n', &mut line).map_err(unreadable)? > 0 {
+        number += 1;
+        if !line.trim_ascii().is_empty() {
+            take(number, &String::from_utf8_lossy(&line))?;
+        }
+        line.clear();
+    }
+    Ok(())
+}
