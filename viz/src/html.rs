@@ -5,6 +5,7 @@
 
 mod assets;
 mod data;
+mod depth;
 mod lines;
 
 use std::io::{self, Write};

@@ -31,6 +31,10 @@ const VIEWS: &[&str] = files![
     "src/views/lines.js",
     "src/views/tests.js",
     "src/views/matrix.js",
+    "src/views/depth.js",
+    "src/views/operations.js",
+    "src/views/upgrade.js",
+    "src/views/reference.js",
     "src/views/next.js",
     "src/views/trust.js",
 ];

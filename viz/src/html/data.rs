@@ -69,10 +69,12 @@ pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> V
                 "to": arrow.to,
                 "hits": arrow.edge.traffic.hits,
                 "errors": arrow.edge.traffic.errors,
+                "failureSeen": arrow.edge.failure_seen,
                 "tests": pack(&arrow.edge.traffic.tests),
             }),
         ),
         ("dependencies", dependencies(coverage, graph, &positions, &files)),
+        ("depth", super::depth::of(coverage, &positions)),
         ("brokenCalls", open_calls(&coverage.broken_calls)),
         ("unknownCalls", open_calls(&coverage.unknown_calls)),
         ("removalCandidates", json!(unreached.collect::<Vec<_>>())),
@@ -115,7 +117,7 @@ pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> V
     ])
 }
 
-type Positions<'a> = BTreeMap<(&'a str, &'a str, model::Method), usize>;
+pub(super) type Positions<'a> = BTreeMap<(&'a str, &'a str, model::Method), usize>;
 
 fn endpoints(endpoints: &[EndpointCoverage], graph: &Graph<'_>, files: &[&str]) -> Value {
     let callers = |one: &EndpointCoverage| -> Vec<_> {
@@ -143,6 +145,8 @@ fn endpoints(endpoints: &[EndpointCoverage], graph: &Graph<'_>, files: &[&str]) 
         "inferredHits": one.inferred_hits,
         "outsideTests": one.outside_tests,
         "statuses": one.statuses,
+        "declaredStatuses": one.declared_statuses,
+        "parameters": one.query_parameters,
         "callers": callers(one),
         "suites": one.suites,
         "trace": one.traces.first(),
@@ -208,7 +212,7 @@ fn open_calls(calls: &[OpenCall]) -> Value {
 
 /// Ascending positions as the gaps between them, in base 32 with the low digit first. A digit is
 /// the character 63 + its value, + 32 if more of the gap follow. Most gaps take one or two.
-fn pack(positions: &[TestIndex]) -> String {
+pub(super) fn pack(positions: &[TestIndex]) -> String {
     let mut packed = String::new();
     let mut previous = 0;
     for &position in positions {

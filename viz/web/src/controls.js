@@ -11,9 +11,9 @@ import { grouped } from "./words.js";
  * @param {(changed: () => void) => Child} controls
  * @param {() => { summary: string, content: Child }} draw
  */
-export function filtered(controls, draw) {
+export function filtered(controls, draw, look = "card") {
   const status = h("p", { class: "summary", role: "status" });
-  const results = h("div", { class: "card" });
+  const results = h("div", { class: look });
   function changed() {
     const { summary, content } = draw();
     status.textContent = summary;

@@ -62,7 +62,8 @@ function heatCell(heat) {
   if (!heat) return h("td");
   const { count, share, title, href } = heat;
   const text = href ? h("a", { href, "aria-label": title }, grouped(count)) : grouped(count);
-  return h("td", { class: `shade-${Math.max(1, Math.ceil(share * SHADES.length))}`, title }, text);
+  const shade = count === 0 ? 0 : Math.max(1, Math.ceil(share * SHADES.length));
+  return h("td", { class: `shade-${shade}`, title }, text);
 }
 
 /**

@@ -13,6 +13,20 @@ export function stateLabel(state) {
   return h("span", { class: `state ${state}` }, STATES[state]);
 }
 
+/** @type {Record<Seen, [mark: string, tone: "good" | "doubt" | "plain"]>} */
+const SEEN = { yes: ["✓", "good"], no: ["✗", "doubt"], unknown: ["?", "plain"] };
+
+/**
+ * What an endpoint declares, each marked with whether a test saw it.
+ * @param {Record<string, Seen>} declared
+ */
+export function seenTags(declared) {
+  const tags = Object.entries(declared).map(([name, seen]) =>
+    tag(`${SEEN[seen][0]} ${name}`, SEEN[seen][1]),
+  );
+  return tags.length > 0 && h("span", { class: "tags" }, tags);
+}
+
 /** @param {{ method: string, path: string }} request */
 export function signature({ method, path }) {
   // Long paths break after a slash rather than inside a word.
@@ -58,7 +72,9 @@ export function serviceGauge(service, some = service.endpoints) {
 
 /** @param {Test} test */
 export function testLink({ name }) {
-  return h("a", { href: address("tests", { q: name, open: name }) }, name);
+  // A long name breaks after a dot rather than inside a word.
+  const parts = name.split(/(?<=\.)/).flatMap((part) => [part, h("wbr")]);
+  return h("a", { href: address("tests", { q: name, open: name }) }, parts);
 }
 
 /** @param {Test} test */

@@ -41,6 +41,7 @@ interface Stored {
     errors: number;
     sites: [file: number, line: number][];
   }>;
+  depth: Depth;
   brokenCalls: Columns<OpenCall>;
   unknownCalls: Columns<OpenCall>;
   removalCandidates: number[];
@@ -127,6 +128,8 @@ interface StoredEndpoint {
   inferredHits: number;
   outsideTests: number;
   statuses: Record<string, number>;
+  declaredStatuses: Record<string, Seen>;
+  parameters: Record<string, Seen>;
   callers: [service: number, hits: number, errors: number][];
   suites: string[];
   trace: string | null;
@@ -169,6 +172,7 @@ interface StoredEdge {
   to: number;
   hits: number;
   errors: number;
+  failureSeen: Seen;
   tests: Packed;
 }
 

@@ -7,7 +7,7 @@ import axe from "axe-core";
 import { eachView, inRepository, launch, report, spancov, unfold, visit } from "./harness.js";
 
 const shop = JSON.parse(
-  spancov("report", "--config", inRepository("testdata/worked-example/spancov.toml"), "-o", "json"),
+  spancov("report", "--config", inRepository("testdata/shop/spancov.toml"), "-o", "json"),
 );
 const everything = JSON.parse(fs.readFileSync(new URL("everything.json", import.meta.url)));
 const files = { shop: report("shop", shop), everything: report("everything", everything) };

@@ -120,6 +120,47 @@ test("calls are exercised, missed or broken", () =>
     assert.match((await rows(page, "Broken calls"))[0], /stock has no PUT \/item/);
   }));
 
+test("what is declared was seen, missed or unknown", () =>
+  at("#depth", async (page) => {
+    assert((await rows(page, "Measures")).includes("statuses declared status codes 1 / 2 50.0%"));
+    assert.deepEqual(await rows(page, "Statuses and parameters"), [
+      "POST /orders orders ✓ 201 ✗ 409 ? pays",
+    ]);
+    assert.deepEqual(await rows(page, "Failures between services"), [
+      "orders → stock Never seen 1 0",
+      "orders → mail Never seen 0 0",
+      "orders → tax Unknown 1 0",
+      "edge → orders Seen 3 1",
+    ]);
+  }));
+
+test("operations that no test reaches are zeros, and come first", () =>
+  at("#operations?q=mysql", async (page) => {
+    assert.deepEqual(await texts(page.locator(".heat tr")), [
+      "select insert delete",
+      "lines 1",
+      "orders 9 0",
+    ]);
+    assert.match((await rows(page, "Each operation"))[0], /^delete orders .*not reached 0 0 3$/);
+  }));
+
+test("an upgrade shows the pairs never crossed, and what was not checked after it", () =>
+  at("#upgrade", async (page) => {
+    assert.deepEqual(await rows(page, "Covered before, and not after"), ["GET /report orders"]);
+    assert.deepEqual(await rows(page, "Versions"), [
+      "orders 1.0 2 / 3 66.7%",
+      "orders 2.0 1 / 3 33.3%",
+    ]);
+    assert.equal(await page.getByTitle("orders 2.0 → stock: never crossed").innerText(), "0");
+  }));
+
+test("the reference weighs gaps by its traffic, and its bound settles", () =>
+  at("#reference", async (page) => {
+    assert.match((await rows(page, "Figures"))[2], /30 \/ 40 75\.0%$/);
+    assert.deepEqual(await rows(page, "Busiest gaps"), ["DELETE /orders/{id} orders 10"]);
+    assert.deepEqual(await texts(page.locator(".plot b")), ["1", "2", "2"]);
+  }));
+
 test("the trust view accounts for everything that was left out", () =>
   at("#trust", async (page) => {
     const titles = await texts(page.locator("#view h2"));

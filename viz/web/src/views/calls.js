@@ -33,7 +33,7 @@ const OPEN_CALL = [
     cell: ({ from, method, url }) => [
       url && signature({ method: method ?? "?", path: url }),
       " ",
-      aside(from),
+      aside(`from ${from}`),
     ],
   },
   { title: "Cause", cell: ({ reason }) => reason },

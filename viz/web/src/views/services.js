@@ -5,6 +5,7 @@ import { filtered, picker, searchBox, segments } from "../controls.js";
 import { endpoints, services, stored, tally, tests, unpack } from "../data.js";
 import { h } from "../dom.js";
 import {
+  seenTags,
   serviceGauge,
   serviceLink,
   serviceTags,
@@ -68,7 +69,7 @@ function results() {
   const sum = tally(rows.flatMap(({ shown }) => shown));
   const summary = narrowed
     ? `${grouped(sum.total)} of ${counted(endpoints.length, "endpoint")}${test ? `, reached by ${test.name}` : ""}. Figures count only these.`
-    : `${counted(sum.total, "endpoint")} in ${counted(rows.length, "service")}`;
+    : `${counted(sum.total, "endpoint")} in ${counted(rows.filter(({ total }) => total > 0).length, "service")}`;
   if (rows.length === 0) {
     return {
       summary,
@@ -189,6 +190,8 @@ function detail(endpoint) {
   return facts([
     ["Verdict", verdict(endpoint)],
     ["Statuses", statuses.length > 0 && h("span", {}, statuses)],
+    ["Declared statuses", seenTags(endpoint.declaredStatuses)],
+    ["Query parameters", seenTags(endpoint.parameters)],
     ["Tests", shortList(endpoint.tests, test)],
     ["Perhaps also", shortList(unpack(endpoint.ambiguousTests), test)],
     ["Suites", endpoint.suites.join(", ")],
