@@ -22,7 +22,7 @@ use encoding_rs_io::DecodeReaderBytes;
 use model::Warning;
 use rayon::prelude::*;
 
-pub(crate) use config::Config;
+pub(crate) use config::{Config, ConfigFiles};
 pub(crate) use placeholders::PlaceholderError;
 pub(crate) use section::Section;
 
@@ -58,8 +58,13 @@ pub(crate) struct Build {
     dependencies: Vec<Dependency>,
     /// The values that the build writes into `@key@` in resources.
     tokens: BTreeMap<String, String>,
-    /// The major version of Spring Boot.
-    pub(crate) boot: Option<u32>,
+    /// The major and minor version of Spring Boot.
+    pub(crate) boot: Option<(u32, u32)>,
+}
+
+fn major_and_minor(version: &str) -> Option<(u32, u32)> {
+    let mut numbers = version.split('.').map(|number| number.parse().ok());
+    Some((numbers.next()??, numbers.next().flatten().unwrap_or(0)))
 }
 
 #[derive(Clone)]

@@ -1,6 +1,7 @@
 //! Cases are tiny projects in one string, where `//- path` starts a file. Every case is scanned
 //! lazily and in full, and the two inventories must be equal.
 
+mod applications;
 mod bad_input;
 mod callees;
 mod calls;
@@ -15,6 +16,7 @@ mod kotlin;
 mod labels;
 mod mappings;
 mod modules;
+mod prefixes;
 
 use std::{fmt::Write, fs, path::Path};
 

@@ -6,8 +6,12 @@ use model::{Service, Warning};
 
 use crate::project::Module;
 
-/// Renames the services that share a name after their folders.
-pub(super) fn make_unique(services: &mut [Service], modules: &[&Module]) -> Vec<Warning> {
+/// Renames the services that share a name after their folders, and gives the positions of each
+/// such group with what to say of it.
+pub(super) fn make_unique(
+    services: &mut [Service],
+    modules: &[&Module],
+) -> Vec<(Vec<usize>, Warning)> {
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
     for (position, service) in services.iter().enumerate() {
         by_name.entry(service.name.clone()).or_default().push(position);
@@ -27,7 +31,7 @@ pub(super) fn make_unique(services: &mut [Service], modules: &[&Module]) -> Vec<
                 == names.len()
         };
         let names = (1..deepest).map(names_at).find(are_free).unwrap_or_else(|| names_at(deepest));
-        warnings.push(Warning::new(
+        let warning = Warning::new(
             "duplicate-service-name",
             format!(
                 "{} modules are named `{name}`, so they are listed by folder: {}",
@@ -39,11 +43,12 @@ pub(super) fn make_unique(services: &mut [Service], modules: &[&Module]) -> Vec<
                  to tie traces to one, write under [services.{:?}]: aliases = [{name:?}]",
                 names[0]
             ),
-        ));
+        );
         for (twin, name) in twins.iter().zip(&names) {
             services[*twin].name.clone_from(name);
         }
         taken.extend(names);
+        warnings.push((twins, warning));
     }
     warnings
 }

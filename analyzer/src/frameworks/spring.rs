@@ -3,6 +3,7 @@
 mod annotations;
 mod applications;
 mod calls;
+mod component_scan;
 mod controllers;
 mod data_rest;
 mod functional;
@@ -10,6 +11,7 @@ mod gaps;
 mod gateway;
 mod generated;
 mod mapping;
+mod packages;
 mod parameters;
 mod paths;
 mod prefixes;
@@ -26,7 +28,6 @@ use crate::{
     ScanOptions,
     index::{Hierarchy, Index, TypeId},
     lang::TypeKind,
-    project::Config,
 };
 
 pub(super) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Homes) {
@@ -42,25 +43,15 @@ pub(super) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Home
     generated::add(index, &mut providers, &mut inventory);
     gaps::report(index, &types, &providers, &mut inventory);
     let standalone = jax_rs::settings::applications(index, &jax_rs_types);
-    let applications =
-        applications::find(index, &types, &providers, &standalone, &mut inventory.notices);
-    let mut configs = Vec::new();
-    for application in &applications {
-        let sources = &application.property_sources;
-        let config = Config::load(
-            index.project,
-            application.module,
-            &options.profiles,
-            sources,
-            &mut inventory.warnings,
-        );
-        let service = settings::service(index.project, application, &config, &mut inventory);
+    let (applications, configs) =
+        applications::find(index, &types, &providers, &standalone, options, &mut inventory);
+    for (application, config) in applications.iter().zip(&configs) {
+        let service = settings::service(index.project, application, config, &mut inventory);
         inventory.services.push(service);
-        configs.push(config);
     }
     let modules: Vec<_> =
         applications.iter().map(|application| &index.project.modules[application.module]).collect();
-    inventory.warnings.extend(naming::make_unique(&mut inventory.services, &modules));
+    let renamed = naming::make_unique(&mut inventory.services, &modules);
 
     let shared = &Shared {
         index,
@@ -75,6 +66,13 @@ pub(super) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Home
         },
     );
     let served: Vec<_> = served.collect();
+    for (twins, message) in renamed {
+        // The name of a service that neither serves nor forwards bears on no number.
+        let matters =
+            |twin: &usize| inventory.services[*twin].gateway || !served[*twin].endpoints.is_empty();
+        if twins.iter().any(matters) { &mut inventory.warnings } else { &mut inventory.notices }
+            .push(message);
+    }
     calls::read(index, &applications, &configs, &served, &mut inventory);
     let names = inventory.services.iter().map(|service| service.name.clone());
     let homes = names.zip(applications.iter().map(|application| application.module)).collect();
@@ -85,7 +83,7 @@ pub(super) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Home
 /// that use a composed annotation or extend a controller's supertype.
 fn relevant_types(index: &Index<'_>) -> Vec<TypeId> {
     let mut words = annotations::telling_names();
-    words.extend(functional::SIGNS.into_iter().chain([prefixes::SIGN, data_rest::SIGN]));
+    words.extend(functional::SIGNS.into_iter().chain(prefixes::SIGNS).chain([data_rest::SIGN]));
     index.types_in_rounds(words, |id| match index.get(id).kind {
         TypeKind::Annotation => annotations::is_telling(index, id),
         _ => controllers::has_web_annotation(index, &Hierarchy::of(index, id)),

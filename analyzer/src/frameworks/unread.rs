@@ -11,8 +11,7 @@ use super::Place;
 use crate::index::Index;
 
 /// The sign in a file's text, and what is then unknown.
-const SIGNS: [(&str, &str); 4] = [
-    (r"\.setPathPrefixes\(", "path prefixes that are set as a map are missing from the paths"),
+const SIGNS: [(&str, &str); 3] = [
     (
         r"(?:extends|:) RequestMappingHandlerMapping(?:\(| ?\{| impl)|\.registerMapping\(",
         "mappings that are changed in code are not read",

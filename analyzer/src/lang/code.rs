@@ -57,6 +57,11 @@ pub(crate) enum Code {
     Class(String),
     /// `a + b + c`, or the parts of a string template.
     Sum(Vec<Code>),
+    /// `a && b`.
+    And(Vec<Code>),
+    /// `a || b`.
+    Or(Vec<Code>),
+    Not(Box<Code>),
     Cast(TypeName, Box<Code>),
     Call(Call),
     New(New),
@@ -104,10 +109,14 @@ impl Code {
             Self::Member(inner, _)
             | Self::Cast(_, inner)
             | Self::Lambda(_, inner)
+            | Self::Not(inner)
             | Self::Throw(inner) => vec![inner],
-            Self::Sum(parts) | Self::Block(parts) | Self::Choice(parts) | Self::Other(parts) => {
-                parts.iter().collect()
-            }
+            Self::Sum(parts)
+            | Self::And(parts)
+            | Self::Or(parts)
+            | Self::Block(parts)
+            | Self::Choice(parts)
+            | Self::Other(parts) => parts.iter().collect(),
             Self::Call(call) | Self::Reference(call) => {
                 call.receiver.as_deref().into_iter().chain(&call.arguments).collect()
             }

@@ -25,18 +25,31 @@ pub(crate) struct Config {
     chosen: Option<Vec<String>>,
 }
 
+/// The configuration files that an application's code names.
+pub(crate) struct ConfigFiles {
+    /// Stems beside `application`, as `spring.config.name` gives them.
+    pub(crate) names: Vec<String>,
+    /// The locations of `@PropertySource`.
+    pub(crate) sources: Vec<String>,
+}
+
 impl Config {
     /// Reads the configuration of the application in `module`. `chosen` replaces its own active
-    /// profiles, and `property_sources` are further files that its code names.
+    /// profiles.
     pub(crate) fn load(
         project: &Project,
         module: ModuleId,
         chosen: &[String],
-        property_sources: &[String],
+        files: &ConfigFiles,
         warnings: &mut Vec<Warning>,
     ) -> Self {
         let classpath = project.modules[module].classpath.iter().map(|id| &project.modules[*id]);
-        let mut loader = Loader { classpath: classpath.collect(), read: Vec::new(), warnings };
+        let mut loader = Loader {
+            classpath: classpath.collect(),
+            names: &files.names,
+            read: Vec::new(),
+            warnings,
+        };
         let (plain, conditional): (Vec<_>, Vec<_>) = loader
             .standard_files("")
             .into_iter()
@@ -48,7 +61,7 @@ impl Config {
             active.iter().flat_map(|profile| loader.standard_files(&format!("-{profile}")));
         let further: Vec<_> = conditional.into_iter().chain(specific).collect();
         config.documents.extend(further.into_iter().filter(|document| applies(document, &active)));
-        for location in property_sources.iter().rev() {
+        for location in files.sources.iter().rev() {
             if let Ok(location) = config.fill(location) {
                 config.documents.splice(..0, loader.location(&location));
             }
@@ -166,6 +179,7 @@ fn applies(document: &Document, active: &[String]) -> bool {
 
 struct Loader<'a> {
     classpath: Vec<&'a Module>,
+    names: &'a [String],
     read: Vec<PathBuf>,
     warnings: &'a mut Vec<Warning>,
 }
@@ -173,7 +187,7 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn standard_files(&mut self, suffix: &str) -> Vec<Document> {
         let mut documents = Vec::new();
-        for stem in STEMS {
+        for stem in STEMS.into_iter().chain(self.names.iter().map(String::as_str)) {
             for folder in ["", "config/"] {
                 for extension in EXTENSIONS {
                     documents.extend(self.location(&format!("{folder}{stem}{suffix}.{extension}")));

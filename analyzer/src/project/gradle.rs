@@ -24,7 +24,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&tokens.join("|")).expect("the pattern is valid")
 });
 static BOOT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?:springframework\.boot["']\)?\s*version\s*\(?|springBootVersion\s*=\s*)["']([0-9]+)\."#;
+    let pattern = r#"(?:springframework\.boot["']\)?\s*version\s*\(?|springBootVersion\s*=\s*)["']([0-9]+\.[0-9]*)"#;
     Regex::new(pattern).expect("the pattern is valid")
 });
 static RELOCATION: LazyLock<Regex> = LazyLock::new(|| {
@@ -81,7 +81,7 @@ impl<'p> Reader<'p> {
             let text = self.text(build_file(owner), warnings);
             build.dependencies.extend(dependencies(&text, owner == folder, folder, &settings));
             build.group = build.group.or_else(|| Some(GROUP.captures(&text)?[1].to_owned()));
-            build.boot = build.boot.or_else(|| BOOT.captures(&text)?[1].parse().ok());
+            build.boot = build.boot.or_else(|| super::major_and_minor(&BOOT.captures(&text)?[1]));
         }
         build.tokens = ["name", "project.name"].map(|key| (key.to_owned(), name.clone())).into();
         build.artifact = Some(name);

@@ -34,10 +34,8 @@ impl Reader {
                 *name = fill(name).unwrap_or_else(|| name.clone());
             }
         }
-        build.boot = build
-            .tokens
-            .get(BOOT_VERSION)
-            .and_then(|version| version.split('.').next()?.parse().ok());
+        build.boot =
+            build.tokens.get(BOOT_VERSION).and_then(|version| super::major_and_minor(version));
         Some(build)
     }
 

@@ -247,3 +247,18 @@ fn endless_code_ends() {
     let found = crate::scan(&[folder.path().to_owned()], &crate::ScanOptions::default()).unwrap();
     assert!(found.calls.is_empty() && !found.unknown_calls.is_empty());
 }
+
+#[test]
+fn a_kotlin_rest_template_is_followed_through_templates_and_properties() {
+    check(
+        r#"//- shop/src/main/kotlin/A.kt
+class A(private val rest: RestTemplate) {
+  private val base = "http://stock"
+  fun one(sku: String) = rest.getForObject("$base/items/$sku", X::class.java)
+  fun low() = rest.getForObject<X>("${base}/items/low")
+  fun remove(sku: String) { rest.exchange("$base/items/{sku}", HttpMethod.DELETE, null, X::class.java, sku) }
+}
+"#,
+        &["3 GET /items/{sku}", "4 GET /items/low", "5 DELETE /items/{sku:[a-z]+}"],
+    );
+}

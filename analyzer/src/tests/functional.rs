@@ -135,3 +135,25 @@ class Orders { ServerResponse one(ServerRequest request) { return ServerResponse
         [("/a", 2, "Routes.late", 202), ("/b", 1, "Orders.one", 404), ("/c", 0, "Orders.one", 404)]
     );
 }
+
+#[test]
+fn mvc_asks_routers_first_from_spring_boot_3_2() {
+    for (version, expected) in
+        [("2.7.18", true), ("3.1.12", true), ("3.2.0", false), ("4.0.0", false)]
+    {
+        let folder = write(&format!(
+            r#"
+//- shop/build.gradle
+plugins {{ id 'org.springframework.boot' version '{version}' }}
+//- shop/src/main/java/Routes.java
+class Routes {{ @Bean RouterFunction<ServerResponse> all() {{ return route(GET("/a"), r -> null); }} }}
+"#
+        ));
+        let routing = &scan(folder.path(), &[""], &[]).endpoints[0].routing;
+        assert_eq!(
+            *routing,
+            Routing::Functional { order: 0, after_controllers: expected },
+            "{version}"
+        );
+    }
+}

@@ -224,3 +224,24 @@ fn a_bean_method_or_an_import_makes_a_controller_of_a_subclass() {
         "]],
     );
 }
+
+#[test]
+fn a_missing_supertype_of_a_project_under_springs_name_is_reported() {
+    check(
+        r#"
+//- shop/Owners.java
+package org.springframework.samples.shop;
+import org.springframework.samples.shop.api.OwnersApi;
+import org.springframework.beans.factory.InitializingBean;
+@RestController class Owners implements OwnersApi { @Override public void list() {} }
+@RestController class Pets implements InitializingBean {
+    @Override public void afterPropertiesSet() {}
+    @GetMapping("/pets") void list() {}
+}
+"#,
+        &expect![[r"
+            shop GET /pets Owners.java:7
+            unresolved missing-supertype Owners.java:4
+        "]],
+    );
+}

@@ -47,11 +47,16 @@ pub(super) const APPLICATION: Family = &[
     "org.springframework.boot.autoconfigure.SpringBootApplication",
     "org.springframework.cloud.client.SpringCloudApplication",
 ];
-pub(super) const AUTO_CONFIGURATION: Family =
-    &["org.springframework.boot.autoconfigure.EnableAutoConfiguration"];
+/// What makes an application of a class with a `main` method.
+pub(super) const BOOT_CONFIGURATION: Family = &[
+    "org.springframework.boot.autoconfigure.EnableAutoConfiguration",
+    "org.springframework.boot.SpringBootConfiguration",
+];
 pub(super) const COMPONENT_SCAN: Family = &["org.springframework.context.annotation.ComponentScan"];
 pub(super) const PROPERTY_SOURCE: Family =
     &["org.springframework.context.annotation.PropertySource"];
+pub(super) const PROPERTIES: Family =
+    &["org.springframework.boot.context.properties.ConfigurationProperties"];
 pub(super) const BEAN: Family = &["org.springframework.context.annotation.Bean"];
 pub(super) const IMPORT: Family = &["org.springframework.context.annotation.Import"];
 pub(super) const ZUUL: Family = &["org.springframework.cloud.netflix.zuul.EnableZuulProxy"];
@@ -62,8 +67,8 @@ pub(super) const FEIGN_CLIENT: Family = &[
 const ALIAS_FOR: &str = "org.springframework.core.annotation.AliasFor";
 
 /// The annotations for whose sake a file is parsed.
-const TELLING: [Family; 6] =
-    [MAPPING, CONTROLLER, APPLICATION, AUTO_CONFIGURATION, PROPERTY_SOURCE, ZUUL];
+const TELLING: [Family; 7] =
+    [MAPPING, CONTROLLER, APPLICATION, BOOT_CONFIGURATION, COMPONENT_SCAN, PROPERTY_SOURCE, ZUUL];
 
 pub(super) fn telling_names() -> Vec<&'static str> {
     TELLING.into_iter().flatten().map(|name| simple_name(name)).collect()

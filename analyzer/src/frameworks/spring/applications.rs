@@ -2,35 +2,38 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::Warning;
+use model::{Inventory, Warning};
 
-use super::annotations::{
-    self, APPLICATION, AUTO_CONFIGURATION, COMPONENT_SCAN, Family, PROPERTY_SOURCE, ZUUL,
+use super::{
+    annotations::{self, APPLICATION, BOOT_CONFIGURATION, Family, PROPERTY_SOURCE, ZUUL},
+    component_scan::{self, ComponentScan},
 };
 use crate::{
+    ScanOptions,
     frameworks::provider::Provider,
     index::{Index, TypeId},
-    lang::{Expression, TypeKind},
-    project::ModuleId,
+    lang::TypeKind,
+    project::{Config, ConfigFiles, ModuleId},
 };
 
 /// A module that is a service.
 pub(super) struct Application<'c> {
     pub(super) module: ModuleId,
     pub(super) providers: Vec<&'c Provider>,
-    /// The locations that `@PropertySource` names.
-    pub(super) property_sources: Vec<String>,
     pub(super) enables_zuul: bool,
 }
 
+/// Gives the applications, and the configuration of each.
+///
 /// `standalone` are the modules that run without Spring Boot, and serve all that they depend on.
 pub(super) fn find<'c>(
     index: &Index<'_>,
     types: &[TypeId],
     providers: &'c [Provider],
     standalone: &[ModuleId],
-    notices: &mut Vec<Warning>,
-) -> Vec<Application<'c>> {
+    options: &ScanOptions,
+    inventory: &mut Inventory,
+) -> (Vec<Application<'c>>, Vec<Config>) {
     let modules = &index.project.modules;
     let marked = |family: Family| -> Vec<_> {
         types
@@ -39,22 +42,54 @@ pub(super) fn find<'c>(
             .collect()
     };
     let (property_sources, zuul) = (marked(PROPERTY_SOURCE), marked(ZUUL));
-    let mut scanned = BTreeMap::<ModuleId, Vec<String>>::new();
+    let mut mains = BTreeMap::<ModuleId, Vec<TypeId>>::new();
     for &id in types.iter().filter(|id| is_main_class(index, **id)) {
-        scanned.entry(index.module_of(id)).or_default().extend(scanned_packages(index, id));
+        mains.entry(index.module_of(id)).or_default().push(id);
     }
     for module in standalone {
-        let is_used = scanned.keys().any(|user| modules[*user].classpath.contains(module));
-        if !is_used {
-            scanned.insert(*module, vec![String::new()]);
+        if !mains.keys().any(|user| modules[*user].classpath.contains(module)) {
+            mains.insert(*module, Vec::new());
         }
     }
 
-    let mut services: BTreeSet<_> = scanned.keys().copied().collect();
-    let used: BTreeSet<_> =
-        services.iter().flat_map(|module| &modules[*module].classpath).collect();
+    let mut configs = BTreeMap::new();
+    for module in services(index, &mains, providers, &mut inventory.notices) {
+        let on_classpath = |id: TypeId| modules[module].classpath.contains(&index.module_of(id));
+        let sources = property_sources.iter().filter(|(id, _)| on_classpath(*id));
+        let own = mains.get(&module).into_iter().flatten();
+        let files = ConfigFiles {
+            names: own.flat_map(|main| config_names(&index.source(main.file).text)).collect(),
+            sources: sources.flat_map(|(_, one)| one.texts(index, &["value"])).flatten().collect(),
+        };
+        let config =
+            Config::load(index.project, module, &options.profiles, &files, &mut inventory.warnings);
+        configs.insert(module, config);
+    }
+
+    let scans = mains.keys().map(|module| {
+        (*module, ComponentScan::of(index, types, *module, &mains, &configs[module]))
+    });
+    let scans = scans.collect();
+    let applications = configs.keys().map(|&module| Application {
+        module,
+        providers: component_scan::served(index, module, &scans, providers, &mut inventory.notices),
+        enables_zuul: zuul.iter().any(|(id, _)| index.module_of(*id) == module),
+    });
+    (applications.collect(), configs.into_values().collect())
+}
+
+/// The modules with a main class, and those with routes that none of these depends on.
+fn services(
+    index: &Index<'_>,
+    mains: &BTreeMap<ModuleId, Vec<TypeId>>,
+    providers: &[Provider],
+    notices: &mut Vec<Warning>,
+) -> BTreeSet<ModuleId> {
+    let modules = &index.project.modules;
+    let mut services: BTreeSet<_> = mains.keys().copied().collect();
+    let used: BTreeSet<_> = mains.keys().flat_map(|module| &modules[*module].classpath).collect();
     for module in providers.iter().map(|provider| index.module_of(provider.id)) {
-        if !used.contains(&module) && services.insert(module) && !scanned.is_empty() {
+        if !used.contains(&module) && services.insert(module) && !mains.is_empty() {
             let label = modules[module].label();
             notices.push(Warning::new(
                 "no-application",
@@ -63,32 +98,7 @@ pub(super) fn find<'c>(
             ));
         }
     }
-
-    let application = |module: ModuleId| {
-        let on_classpath = |id: TypeId| modules[module].classpath.contains(&index.module_of(id));
-        let serves = |provider: &&Provider| {
-            let home = index.module_of(provider.id);
-            let name = &index.get(provider.id).qualified_name;
-            let scans =
-                |package: &String| package.is_empty() || name.starts_with(&format!("{package}."));
-            // One application often depends on another just for its data types.
-            let borrows =
-                |packages: &Vec<String>| !scanned.contains_key(&home) || packages.iter().any(scans);
-            home == module
-                || (on_classpath(provider.id) && scanned.get(&module).is_some_and(borrows))
-        };
-        let sources = property_sources.iter().filter(|(id, _)| on_classpath(*id));
-        Application {
-            module,
-            providers: providers.iter().filter(serves).collect(),
-            property_sources: sources
-                .flat_map(|(_, source)| source.texts(index, &["value"]))
-                .flatten()
-                .collect(),
-            enables_zuul: zuul.iter().any(|(id, _)| index.module_of(*id) == module),
-        }
-    };
-    services.into_iter().map(application).collect()
+    services
 }
 
 fn is_main_class(index: &Index<'_>, id: TypeId) -> bool {
@@ -97,27 +107,18 @@ fn is_main_class(index: &Index<'_>, id: TypeId) -> bool {
     let in_file = index.unit(id.file).types.iter().filter(|one| one.kind == TypeKind::File);
     let mut functions = in_file.chain([declared]).flat_map(|one| &one.functions);
     let has_main = functions.any(|function| function.name == "main");
-    declared.kind == TypeKind::Class && (has(APPLICATION) || (has_main && has(AUTO_CONFIGURATION)))
+    declared.kind == TypeKind::Class && (has(APPLICATION) || (has_main && has(BOOT_CONFIGURATION)))
 }
 
-/// The packages in which an application looks for components.
-fn scanned_packages(index: &Index<'_>, main: TypeId) -> Vec<String> {
-    let package_of = |id: TypeId| index.unit(id.file).package.clone();
-    let scans = [APPLICATION, COMPONENT_SCAN]
-        .into_iter()
-        .filter_map(|family| annotations::on_type(index, main, family));
-    let attributes = [
-        "scanBasePackages",
-        "scanBasePackageClasses",
-        "value",
-        "basePackages",
-        "basePackageClasses",
-    ];
-    let items = scans.flat_map(|scan| attributes.map(|name| scan.items(&[name])).concat());
-    let packages = items.filter_map(|(scope, item)| match item {
-        Expression::Class(name) => index.resolve(scope, name).map(package_of),
-        _ => index.evaluate(scope, item).ok(),
-    });
-    let packages: Vec<_> = packages.collect();
-    if packages.is_empty() { vec![package_of(main)] } else { packages }
+/// The names that a main class may give to `spring.config.name`. It passes them in many ways, so
+/// every plain word in its strings will do, and the resources that exist settle it.
+fn config_names(main: &str) -> Vec<String> {
+    if !main.contains("spring.config.name") {
+        return Vec::new();
+    }
+    let strings = main.lines().flat_map(|line| line.split('"').skip(1).step_by(2));
+    let is_plain = |word: &&str| {
+        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
+    };
+    strings.flat_map(|one| one.split(['=', ':', ','])).filter(is_plain).map(String::from).collect()
 }

@@ -157,7 +157,7 @@ fn is_controller(
     let is_bean = registered.contains(&id) || annotations::on_type(index, id, COMPONENT).is_some();
     // Before Spring Boot 3 a class-level mapping is enough. A Feign client's fallback has one too.
     let is_old =
-        index.project.modules[index.module_of(id)].build.boot.is_none_or(|major| major < 3);
+        index.project.modules[index.module_of(id)].build.boot.is_none_or(|boot| boot < (3, 0));
     let is_mapped = || {
         is_old && inherits(index, hierarchy, MAPPING) && !inherits(index, hierarchy, FEIGN_CLIENT)
     };

@@ -18,8 +18,9 @@ use crate::{
     project::FileId,
 };
 
+const SPRING: &str = "org.springframework.";
 /// Supertypes from these packages, or with these names, have no mappings.
-const PLATFORM_PACKAGES: [&str; 4] = ["java.", "javax.", "jakarta.", "org.springframework."];
+const PLATFORM_PACKAGES: [&str; 4] = ["java.", "javax.", "jakarta.", SPRING];
 const PLATFORM_TYPES: [&str; 7] =
     ["Object", "Serializable", "AutoCloseable", "Cloneable", "Comparable", "Runnable", "Thread"];
 
@@ -61,16 +62,11 @@ fn missing_supertypes(
         .iter()
         .filter(|(_, used)| !controller.generated.contains(&used.name))
         .map(|(scope, used)| index.single_import(*scope, &used.name).unwrap_or(&used.name));
-    let names: Vec<_> = names
-        .filter(|name| {
-            !PLATFORM_TYPES.contains(name)
-                && !PLATFORM_PACKAGES.iter().any(|package| name.starts_with(package))
-        })
-        .collect();
+    let declared = index.get(controller.id);
+    let names: Vec<_> = names.filter(|name| !is_platform(name, &declared.qualified_name)).collect();
     if names.is_empty() {
         return;
     }
-    let declared = index.get(controller.id);
     let place = Place { file: controller.id.file, line: declared.line };
     let cause = format!(
         "{} inherits from `{}`, whose source was not scanned",
@@ -97,6 +93,15 @@ fn missing_supertypes(
             "if it does, scan its sources too",
         ));
     }
+}
+
+/// A project may itself live under Spring's name, as its samples do, and is then no platform.
+fn is_platform(supertype: &str, controller: &str) -> bool {
+    let [theirs, ours] =
+        [supertype, controller].map(|name| name.strip_prefix(SPRING)?.split('.').next());
+    let is_own = theirs.is_some() && (theirs == ours || theirs == Some("samples"));
+    PLATFORM_TYPES.contains(&supertype)
+        || (PLATFORM_PACKAGES.iter().any(|package| supertype.starts_with(package)) && !is_own)
 }
 
 /// A concrete class with mappings that is no controller.

@@ -1,48 +1,57 @@
-//! The prefixes that `PathMatchConfigurer.addPathPrefix` gives to controllers.
+//! The prefixes that `addPathPrefix` and `setPathPrefixes` give to controllers.
+
+mod sites;
+mod values;
 
 use model::Unresolved;
 
-use super::texts;
+pub(super) use self::sites::{SIGNS, find};
+use super::packages;
 use crate::{
     frameworks::{Place, marks},
     index::{Hierarchy, Index, TypeId},
     lang::{Call, Code, Function, simple_name},
+    project::Config,
 };
 
-pub(super) const SIGN: &str = "addPathPrefix";
-
-/// One call of `addPathPrefix`.
+/// A prefix, and the predicate that picks its controllers.
+#[derive(Clone)]
 pub(super) struct Prefix<'i> {
     index: &'i Index<'i>,
     pub(super) owner: TypeId,
+    line: u32,
+    path: &'i Code,
+    predicate: &'i Code,
     function: &'i Function,
-    call: &'i Call,
+    /// Where a helper sets the prefix: its parameters, each with the argument of one call and the
+    /// function in which that is written.
+    given: Vec<(&'i str, &'i Code, &'i Function)>,
 }
 
-pub(super) fn find<'i>(index: &'i Index<'i>, types: &[TypeId]) -> Vec<Prefix<'i>> {
-    let in_type = |&owner: &TypeId| {
-        let calls = texts::calls_in(index, owner, &[SIGN]).into_iter();
-        calls.map(move |(function, call)| Prefix { index, owner, function, call })
-    };
-    types.iter().flat_map(in_type).collect()
+/// A prefix as one application is configured.
+struct Configured<'i> {
+    index: &'i Index<'i>,
+    prefix: &'i Prefix<'i>,
+    config: &'i Config,
 }
 
 /// The first prefix that accepts a controller. One that cannot be read is listed and passed over.
 pub(super) fn of(
     prefixes: &[&Prefix<'_>],
     controller: TypeId,
+    config: &Config,
     unresolved: &mut Vec<Unresolved>,
 ) -> String {
     for prefix in prefixes {
-        let [path, predicate] = &prefix.call.arguments[..] else { continue };
-        match (prefix.accepts(predicate, controller), prefix.text(path)) {
+        let configured = Configured { index: prefix.index, prefix, config };
+        match (configured.accepts(prefix.predicate, controller), prefix.text(prefix.path, config)) {
             (Some(false), _) => {}
             (Some(true), Some(path)) => return path,
             (accepts, _) => {
                 let part = if accepts.is_none() { "predicate" } else { "text" };
                 let reason =
                     format!("the {part} of this prefix cannot be evaluated, so paths may lack it");
-                let place = Place { file: prefix.owner.file, line: prefix.call.line };
+                let place = Place { file: prefix.owner.file, line: prefix.line };
                 unresolved.push(place.unresolved(prefix.index, "unresolved-prefix", reason));
             }
         }
@@ -50,17 +59,26 @@ pub(super) fn of(
     String::new()
 }
 
-impl Prefix<'_> {
+impl Configured<'_> {
     fn text(&self, code: &Code) -> Option<String> {
-        texts::text(self.index, self.owner, self.function, code)
+        self.config.fill(&self.prefix.text(code, self.config)?).ok()
     }
 
-    /// What a `HandlerTypePredicate`, or a lambda of one test, says of a class.
+    /// What a `HandlerTypePredicate`, or a lambda that tests the class, says of it.
     fn accepts(&self, predicate: &Code, id: TypeId) -> Option<bool> {
         let call = match predicate {
             Code::Lambda(_, body) | Code::Return(Some(body)) => return self.accepts(body, id),
             Code::Block(steps) if steps.len() == 1 => return self.accepts(&steps[0], id),
             Code::Text(literal) => return literal.parse().ok(),
+            Code::And(tests) => {
+                return tests.iter().try_fold(true, |all, one| Some(all && self.accepts(one, id)?));
+            }
+            Code::Or(tests) => {
+                return tests
+                    .iter()
+                    .try_fold(false, |any, one| Some(any || self.accepts(one, id)?));
+            }
+            Code::Not(test) => return Some(!self.accepts(test, id)?),
             Code::Call(call) => call,
             _ => return None,
         };
@@ -81,6 +99,10 @@ impl Prefix<'_> {
             "negate" => return Some(!left()?),
             "not" => return Some(!right()?),
             "startswith" | "endswith" | "contains" | "equals" => return self.compares(call, id),
+            "match" => {
+                let [pattern, subject] = &call.arguments[..] else { return None };
+                return Some(packages::matches(&self.text(pattern)?, self.subject(subject, id)?));
+            }
             "isannotationpresent" => {
                 let own = &self.index.get(id).annotations;
                 return any(&|class| {
@@ -102,9 +124,9 @@ impl Prefix<'_> {
         Some(if call.name.starts_with("for") { selected } else { left()? | selected })
     }
 
-    /// A test on the name of the class or of its package.
-    fn compares(&self, call: &Call, id: TypeId) -> Option<bool> {
-        let getters = call.receiver.as_deref()?.walk().filter_map(|step| match step {
+    /// The name, of the class or of its package, that a chain of getters gives.
+    fn subject(&self, getters: &Code, id: TypeId) -> Option<&str> {
+        let getters = getters.walk().filter_map(|step| match step {
             Code::Call(Call { name, .. }) | Code::Member(_, name) | Code::Name(name) => {
                 Some(name.to_lowercase())
             }
@@ -118,18 +140,23 @@ impl Prefix<'_> {
             ("name", &declared.qualified_name),
         ];
         let (_, subject) = subject.into_iter().find(|(word, _)| getters.contains(word))?;
+        Some(subject)
+    }
+
+    fn compares(&self, call: &Call, id: TypeId) -> Option<bool> {
+        let subject = self.subject(call.receiver.as_deref()?, id)?;
         let wanted = self.text(call.arguments.first()?)?;
         Some(match call.name.as_str() {
             "startsWith" => subject.starts_with(&wanted),
             "endsWith" => subject.ends_with(&wanted),
             "contains" => subject.contains(&wanted),
-            _ => *subject == wanted,
+            _ => subject == wanted,
         })
     }
 
     fn class(&self, literal: &Code) -> Option<TypeId> {
         let Code::Class(name) = literal else { return None };
-        self.index.resolve(self.owner, name)
+        self.index.resolve(self.prefix.owner, name)
     }
 
     fn is_annotated(&self, id: TypeId, wanted: &str) -> bool {

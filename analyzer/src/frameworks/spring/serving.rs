@@ -115,7 +115,7 @@ impl Serving<'_> {
             Kind::Router => Ok(String::new()),
             Kind::Controller => {
                 let own: Vec<_> = prefixes.iter().filter(|prefix| is_own(&prefix.owner)).collect();
-                Ok(prefixes::of(&own, provider.id, &mut inventory.unresolved))
+                Ok(prefixes::of(&own, provider.id, self.config, &mut inventory.unresolved))
             }
             Kind::RepositoryController | Kind::Repository => {
                 let own: Vec<_> = spring_types.iter().copied().filter(is_own).collect();
@@ -165,7 +165,7 @@ impl Serving<'_> {
             Kind::Controller | Kind::RepositoryController => Routing::Annotated,
             Kind::Router => {
                 let (project, module) = (self.shared.index.project, self.application.module);
-                let is_old = project.modules[module].build.boot.is_some_and(|major| major < 3);
+                let is_old = project.modules[module].build.boot.is_some_and(|boot| boot < (3, 2));
                 let after_controllers =
                     is_old && !settings::is_reactive(project, module, self.config);
                 Routing::Functional { order, after_controllers }

@@ -87,7 +87,7 @@ fn base_path_keys(
         _ if is_quarkus(&project.modules[module]) => vec![&["quarkus.http.root-path"]],
         _ if is_reactive(project, module, config) => vec![&[REACTIVE_BASE_PATH]],
         // Later versions ignore the keys of Spring Boot 1.
-        Some(2..) => vec![&CONTEXT[..1], &SERVLET[..2]],
+        Some((2.., _)) => vec![&CONTEXT[..1], &SERVLET[..2]],
         _ => vec![&CONTEXT, &SERVLET],
     }
 }

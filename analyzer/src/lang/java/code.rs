@@ -102,6 +102,14 @@ impl Reader<'_> {
             "parenthesized_expression" => self.code(*children(node).first()?, depth),
             "cast_expression" => Code::Cast(self.declared(node)?, Box::new(part("value")?)),
             "binary_expression" if is_sum(node) => self.sum(node, depth)?,
+            "binary_expression" | "unary_expression" => {
+                match node.child_by_field_name("operator")?.kind() {
+                    "&&" => Code::And(self.steps(children(node), depth)),
+                    "||" => Code::Or(self.steps(children(node), depth)),
+                    "!" => Code::Not(Box::new(part("operand")?)),
+                    _ => return None,
+                }
+            }
             "assignment_expression" => {
                 let value = match node.child_by_field_name("operator")?.kind() {
                     "=" => part("right")?,

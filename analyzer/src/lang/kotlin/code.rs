@@ -92,6 +92,9 @@ impl Reader<'_> {
                 called(Some(left), &dotted(name, self.text), vec![right], name)
             }
             "additive_expression" if child(node, "+").is_some() => self.sum(node, depth)?,
+            "conjunction_expression" => Code::And(self.all(parts, depth)),
+            "disjunction_expression" => Code::Or(self.all(parts, depth)),
+            "prefix_expression" if written.starts_with('!') => Code::Not(Box::new(first()?)),
             "elvis_expression" => Code::Choice(self.all(parts, depth)),
             "annotated_lambda" => self.code(child(node, "lambda_literal")?, depth),
             "lambda_literal" => {

@@ -83,7 +83,7 @@ impl Repository {
         let is_old = index.project.modules[index.module_of(self.id)]
             .build
             .boot
-            .is_some_and(|major| major < 3);
+            .is_some_and(|boot| boot < (3, 0));
         let extends = |test: &dyn Fn(&str) -> bool| {
             self.bases.iter().any(|base| base != "Repository" && test(base))
         };
