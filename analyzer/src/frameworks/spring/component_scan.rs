@@ -117,7 +117,7 @@ pub(super) fn served<'c>(
         }
         !is_anothers
     };
-    let served = providers.iter().filter(serves).collect();
+    let taken = providers.iter().filter(serves).collect();
     if !passed_over.is_empty() {
         let (user, libraries) = (modules[module].label(), Vec::from_iter(passed_over).join(", "));
         notices.push(Warning::new(
@@ -126,7 +126,7 @@ pub(super) fn served<'c>(
             "if it serves them all the same, take its endpoints from Actuator with --inventory",
         ));
     }
-    served
+    taken
 }
 
 /// The packages that the annotations of a class have scanned. A placeholder with no value fits any.
