@@ -2,6 +2,7 @@
 
 mod constants;
 mod hierarchy;
+mod memo;
 mod names;
 mod top_level;
 mod users;
@@ -35,12 +36,15 @@ pub(crate) struct Index<'p> {
     kotlin_files: HashMap<String, Vec<FileId>>,
     /// For a word, the files that have it in the heading of a type.
     headings: OnceLock<HashMap<String, Vec<FileId>>>,
+    resolved: memo::Memo<String, Option<TypeId>>,
+    lineages: memo::Memo<(), Vec<TypeId>>,
+    subtypes: memo::Memo<(), Vec<TypeId>>,
     /// Whether every search gives every file.
     is_full: bool,
 }
 
 /// A declared type, which is also the scope of the names written in it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TypeId {
     pub(crate) file: FileId,
     position: usize,
@@ -91,6 +95,9 @@ impl<'p> Index<'p> {
             declaring,
             kotlin_files,
             headings: OnceLock::new(),
+            resolved: memo::Memo::default(),
+            lineages: memo::Memo::default(),
+            subtypes: memo::Memo::default(),
             is_full,
         }
     }

@@ -9,7 +9,7 @@ const INHERITANCE_DEPTH: u8 = 2;
 impl Index<'_> {
     /// The scanned type that `name` means inside `scope`.
     pub(crate) fn resolve(&self, scope: TypeId, name: &str) -> Option<TypeId> {
-        self.resolve_within(scope, name, INHERITANCE_DEPTH)
+        self.resolved.get(scope, name, || self.resolve_within(scope, name, INHERITANCE_DEPTH))
     }
 
     /// The scanned type that an entry in the list of `owner`'s supertypes means.
@@ -60,7 +60,7 @@ impl Index<'_> {
 
     /// `id`, then its scanned supertypes, nearest first.
     pub(crate) fn lineage(&self, id: TypeId) -> Vec<TypeId> {
-        self.lineage_within(id, INHERITANCE_DEPTH)
+        self.lineages.get(id, &(), || self.lineage_within(id, INHERITANCE_DEPTH))
     }
 
     fn lineage_within(&self, id: TypeId, depth: u8) -> Vec<TypeId> {

@@ -29,6 +29,10 @@ impl Index<'_> {
 
     /// `id`, then every type below it.
     pub(crate) fn subtypes(&self, id: TypeId) -> Vec<TypeId> {
+        self.subtypes.get(id, &(), || self.find_subtypes(id))
+    }
+
+    fn find_subtypes(&self, id: TypeId) -> Vec<TypeId> {
         let headings = self.headings.get_or_init(|| {
             let mut headings = HashMap::<_, Vec<FileId>>::default();
             for (file, source) in self.project.sources.iter().enumerate() {
@@ -68,17 +72,29 @@ impl Index<'_> {
             if fresh.is_empty() {
                 return found;
             }
-            let owners: BTreeSet<_> = fresh.iter().map(|id| id.owner).collect();
-            let family = owners.iter().flat_map(|id| [self.lineage(*id), self.subtypes(*id)]);
-            let spellings: BTreeSet<_> =
-                family.flatten().flat_map(|id| spellings(&self.get(id).name)).collect();
-            let mut spellings: Vec<_> = spellings.iter().map(String::as_str).collect();
-            let names = fresh.iter().map(|id| self.function(*id).name.as_str());
-            let names: BTreeSet<_> = names.collect();
-            // What Kotlin declares outside a class is called by its own name alone.
-            let is_loose = |id: &&FunctionId| self.get(id.owner).kind == lang::TypeKind::File;
-            spellings.extend(fresh.iter().filter(is_loose).map(|id| &*self.function(*id).name));
-            fresh = self.functions_mentioning(&self.files_mentioning(&spellings), &names);
+            // Names such as `get` are everywhere, so each counts only in the files that name its type.
+            let mut names_by_spelling = HashMap::<String, BTreeSet<&str>>::default();
+            for &id in &fresh {
+                let name = self.function(id).name.as_str();
+                let family = [self.lineage(id.owner), self.subtypes(id.owner)].concat();
+                // What Kotlin declares outside a class is called by its own name alone.
+                let loose =
+                    (self.get(id.owner).kind == lang::TypeKind::File).then(|| name.to_owned());
+                for spelling in
+                    family.iter().flat_map(|one| spellings(&self.get(*one).name)).chain(loose)
+                {
+                    names_by_spelling.entry(spelling).or_default().insert(name);
+                }
+            }
+            let spellings: Vec<_> = names_by_spelling.keys().map(String::as_str).collect();
+            let callers = self.files_mentioning(&spellings).into_par_iter().flat_map_iter(|file| {
+                let words = lang::words(&self.source(file).text);
+                let spelled: BTreeSet<_> =
+                    words.filter(|word| names_by_spelling.contains_key(*word)).collect();
+                let names = spelled.into_iter().flat_map(|word| &names_by_spelling[word]).copied();
+                self.functions_mentioning(&[file], &names.collect())
+            });
+            fresh = callers.collect();
         }
     }
 
