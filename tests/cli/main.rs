@@ -6,10 +6,12 @@ mod config;
 mod doctor;
 mod explain;
 mod faults;
+mod formats;
 mod impact;
 #[cfg(unix)]
 mod lines;
 mod listening;
+mod manual;
 mod openapi;
 mod operations;
 mod outputs;

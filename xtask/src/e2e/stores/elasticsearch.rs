@@ -39,7 +39,9 @@ pub(in crate::e2e) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
             })?;
         }
         step("doctor names the version and the layout", || {
-            run.is_described(&["--traces", &store.http.url()], &[version, "Data Prepper's spans"])
+            // From 8 on, this distribution lacks the module that serves the front page.
+            let product = if store.http.get("/").is_ok() { version } else { "Elasticsearch" };
+            run.is_described(&["--traces", &store.http.url()], &[product, "Data Prepper's spans"])
         })?;
         step("an unknown authority, no login and a wrong one are errors", || {
             spancov.refuses(&run.with(&trusted[..2]), "store-untrusted", &["--store-ca"])?;

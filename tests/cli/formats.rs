@@ -1,0 +1,56 @@
+//! What each format version wrote still opens, whole.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+fn with_version_1(name: &str) -> Sandbox {
+    let sandbox = Sandbox::example();
+    sandbox.write(
+        name,
+        fs::read(format!("{}/testdata/formats/1/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap(),
+    );
+    sandbox
+}
+
+/// Later versions may add fields, and must keep those that there were.
+fn holds(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(_), Value::Object(old)) => {
+            old.iter().all(|(key, old)| holds(&new[key], old))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
+        }
+        _ => new == old,
+    }
+}
+
+#[test]
+fn a_saved_scan_and_coverage_lose_nothing() {
+    for name in ["inventory.json", "coverage.json"] {
+        let sandbox = with_version_1(name);
+        let saved = serde_json::from_str(&sandbox.read(name)).unwrap();
+        assert!(holds(&sandbox.json(&format!("render {name}")), &saved), "{name}");
+    }
+}
+
+#[test]
+fn every_config_key_is_known() {
+    let sandbox = with_version_1("spancov.toml");
+    sandbox.write("none.json", r#"{"schema": 1, "endpoints": []}"#);
+    assert_eq!(sandbox.json("render none.json")["schema"], 1);
+}
+
+#[test]
+fn every_span_of_a_recording_is_read() {
+    let sandbox = with_version_1("recording.jsonl");
+    let coverage =
+        sandbox.write("spancov.toml", "").json("report --source services --traces recording.jsonl");
+    assert_eq!(
+        coverage["spans"]["read"],
+        sandbox.read("recording.jsonl").matches("\"spanId\"").count()
+    );
+}
