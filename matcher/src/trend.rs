@@ -6,6 +6,7 @@ use model::{
     Attribution, Coverage, FlickeringEndpoint, FlickeringTest, ListedEndpoint, Ratio, SCHEMA,
     TestIndex, TestStatus, Trend, TrendPoint, Warning,
 };
+use rayon::prelude::*;
 
 use crate::{Part, gates::Identity, merge::mode_difference};
 
@@ -96,8 +97,10 @@ struct Reach {
 }
 
 fn flickering_tests(groups: &[Vec<Measured<'_>>]) -> Vec<FlickeringTest> {
-    let mut found = BTreeMap::<String, BTreeSet<String>>::new();
+    let mut found = BTreeMap::<String, Vec<String>>::new();
     for group in groups {
+        let endpoints = group[0].coverage.endpoints.iter();
+        let names: Vec<_> = endpoints.map(|one| one.endpoint.to_string()).collect();
         let mut by_test = BTreeMap::<_, Vec<Reach>>::new();
         for Measured { coverage, .. } in group {
             for (test, reach) in coverage.tests.iter().zip(reaches(coverage)) {
@@ -112,16 +115,19 @@ fn flickering_tests(groups: &[Vec<Measured<'_>>]) -> Vec<FlickeringTest> {
                 let lacks = |list: &[usize]| list.binary_search(position).is_err();
                 runs.iter().any(|run| lacks(&run.certain) && lacks(&run.possible))
             };
-            for &position in runs.iter().flat_map(|run| &run.certain).filter(missed) {
-                let endpoint = &group[0].coverage.endpoints[position].endpoint;
-                found.entry(test.clone()).or_default().insert(endpoint.to_string());
+            let flickering = runs.iter().flat_map(|run| &run.certain).filter(missed);
+            let mut flickering = flickering.map(|&position| names[position].clone()).peekable();
+            if flickering.peek().is_some() {
+                found.entry(test).or_default().extend(flickering);
             }
         }
     }
-    found
-        .into_iter()
-        .map(|(test, names)| FlickeringTest { test, endpoints: names.into_iter().collect() })
-        .collect()
+    let listed = found.into_par_iter().map(|(test, mut endpoints)| {
+        endpoints.sort();
+        endpoints.dedup();
+        FlickeringTest { test, endpoints }
+    });
+    listed.collect()
 }
 
 fn reaches(coverage: &Coverage) -> Vec<Reach> {
