@@ -7,7 +7,7 @@ fn the_demo_gives_the_report_of_the_shop_s_sources() {
     let sandbox = Sandbox::example();
     let shop = format!("{}/testdata/shop/spancov.toml", env!("CARGO_MANIFEST_DIR"));
     let from_sources = sandbox.command("report --config").arg(shop).output().unwrap().stdout;
-    // If the shop has changed, `spancov scan testdata/shop -o …/recording/inventory.json` mends this.
+    // If the shop has changed, scan it into recording/inventory.json and run `cargo xtask lint --fix`.
     assert_eq!(sandbox.run("demo").stdout, String::from_utf8(from_sources).unwrap());
 }
 

@@ -22,7 +22,7 @@ pub(super) fn speed(spancov: &Spancov, scratch: &Scratch, _: &super::Options) ->
                     from spans where s.kind = 2 group by all)
          select sum(n) from counts"
     );
-    let duckdb = tools::install(&["duckdb-cli=1.5.3"])?.join("bin/duckdb");
+    let duckdb = tools::install(&["duckdb-cli=1.5.1"])?.join("bin/duckdb");
     let peer = best_of(2, scratch, duckdb, &["-noheader", "-csv", "-c", &query])?;
     ensure!(
         peer.output.trim() == (load.traces * SERVERS_IN_A_TRACE).to_string(),
