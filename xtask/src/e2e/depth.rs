@@ -15,8 +15,8 @@ use crate::{in_repository, process};
 
 const SCHEMATHESIS: &str = "schemathesis==4.32.5";
 
-/// `stock` goes from version 1 to 2. The gateway moves over first, and `orders` only after the last
-/// test that calls it, so that `orders` never meets version 2.
+/// `stock` goes from version 1 to 2. Only the gateway is moved over to the new one, so its other
+/// callers never meet it.
 pub(super) fn upgrade(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
     let (build, suite) =
         step("Maven builds the shop", || Ok((Build::cached()?, Suite::prepare(scratch)?)))?;
@@ -81,6 +81,8 @@ pub(super) fn upgrade(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
             })
         });
     let expected = [
+        "catalog 1 met stock 1",
+        "catalog 1 never met stock 2",
         "gateway 1 met stock 1",
         "gateway 1 met stock 2",
         "orders 1 met stock 1",
@@ -94,7 +96,7 @@ pub(super) fn upgrade(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
         "the checkout counts as checked again: {unchecked:?}"
     );
     ensure!(
-        !unchecked.contains("stock GET /items/{sku}"),
+        !unchecked.contains("catalog GET /products"),
         "browsing does not count as checked again"
     );
     println!("  {}", expected.join("; "));
