@@ -81,6 +81,7 @@ pub(crate) fn figures() -> String {
          endpoint loans POST /loans {ROUNDS} [1]\n\
          endpoint members GET /members/{{id}} {ROUNDS} [0]\n\
          endpoint members POST /members 0 []\n\
+         edge gateway catalog 0\n\
          edge gateway loans {thrice}\n\
          edge gateway members {ROUNDS}\n\
          edge loans catalog {ROUNDS}"

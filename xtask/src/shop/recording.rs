@@ -53,9 +53,9 @@ pub(crate) fn zipkin_spans() -> Result<Vec<Value>> {
     for line in fs::read_to_string(file("traces.jsonl"))?.lines() {
         let batch: Value = serde_json::from_str(line)?;
         for resource in items(&batch["resourceSpans"]) {
-            let service = &tags(&resource["resource"])["service.name"];
+            let process = tags(&resource["resource"]);
             for span in items(&resource["scopeSpans"]).flat_map(|scope| items(&scope["spans"])) {
-                spans.push(zipkin_span(service, span).with_context(|| format!("in {span}"))?);
+                spans.push(zipkin_span(&process, span).with_context(|| format!("in {span}"))?);
             }
         }
     }
@@ -77,7 +77,7 @@ fn without_machine(mut batch: Value) -> Value {
     batch
 }
 
-fn zipkin_span(service: &Value, span: &Value) -> Result<Value> {
+fn zipkin_span(process: &Map<String, Value>, span: &Value) -> Result<Value> {
     let micros = |field: &str| text(&span[field]).parse::<u64>().map(|nanos| nanos / 1000);
     let (start, end) = (micros("startTimeUnixNano")?, micros("endTimeUnixNano")?);
     let mut zipkin = json!({
@@ -86,9 +86,13 @@ fn zipkin_span(service: &Value, span: &Value) -> Result<Value> {
         "name": span["name"],
         "timestamp": start,
         "duration": end - start,
-        "localEndpoint": {"serviceName": service},
+        "localEndpoint": {"serviceName": process["service.name"]},
         "tags": tags(span),
     });
+    // Zipkin has no resource, so its exporters put the version on each span.
+    if let Some(version) = process.get("service.version") {
+        zipkin["tags"]["service.version"] = version.clone();
+    }
     if span["parentSpanId"].as_str().is_some_and(|parent| !parent.is_empty()) {
         zipkin["parentId"] = span["parentSpanId"].clone();
     }
