@@ -132,6 +132,8 @@ fn a_plain_log_needs_the_zone_of_its_times() {
     let wrong = sandbox.json(&format!("{PLAIN} --operations-zone UTC"));
     assert_eq!(wrong["warnings"][0]["code"], "log-outside-tests");
     assert!(sandbox.run(&PLAIN.replace("<verb>", "<Verb>")).stderr.contains("[bad-log-pattern]"));
+    sandbox.edit("app.log", |log| log.replace('\n', ""));
+    assert_eq!(cells(&sandbox.json(&format!("{PLAIN} --operations-zone +02:00"))), cells(&report));
 }
 
 #[test]

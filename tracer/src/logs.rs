@@ -90,9 +90,12 @@ fn each_line(
     let mut reader = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes));
     let (mut line, mut number) = (Vec::new(), 0);
     while reader.read_until(b'\n', &mut line).map_err(unreadable)? > 0 {
-        number += 1;
-        if !line.trim_ascii().is_empty() {
-            take(number, &String::from_utf8_lossy(&line))?;
+        // A lone carriage return ends a line too.
+        for text in String::from_utf8_lossy(&line).trim_end_matches(['\r', '\n']).split('\r') {
+            number += 1;
+            if !text.trim_ascii().is_empty() {
+                take(number, text)?;
+            }
         }
         line.clear();
     }

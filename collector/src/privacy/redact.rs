@@ -60,6 +60,8 @@ fn names(query: &str) -> String {
     // A word without `=` is a flag such as `debug`, or else a token.
     let is_flag = |word: &str| word.len() <= 24 && !word.contains(|c: char| c.is_ascii_digit());
     let names = query.split('&').filter_map(|part| match part.split_once('=') {
+        // Without its value, this list of Kubernetes would read as a watch.
+        Some(("watch", "false" | "False" | "0")) => Some(part),
         // Base64 ends in `=`, so a token can pass for a name with no value.
         Some((name, "" | "=")) if !is_flag(name) => None,
         Some((name, _)) => Some(&part[..=name.len()]),
@@ -117,6 +119,7 @@ mod tests {
                 ("http://host?mail=a@b", "http://host?mail="),
                 ("/a?next=http://u:p@host/", "/a?next="),
                 ("/a?eyJhbGciOiJIUzI1NiJ9&c2VjcmV0MQ==", "/a?"),
+                ("/api/v1/pods?watch=false&watch=s", "/api/v1/pods?watch=false&watch="),
                 ("/a/{?token=s}", "/a/{?token="),
                 ("/ä;é=s#access_token=s", "/ä"),
             ],

@@ -13,8 +13,9 @@ use crate::spancov::Spancov;
 const TOKEN: &str = "open-sesame";
 
 pub(in crate::e2e) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
-    let runs =
-        step("the trace files give reports", || Ok([Recording::made_up(spancov, scratch)?]))?;
+    let runs = step("the trace files give reports", || {
+        Ok([Recording::made_up(spancov, scratch)?, Recording::of_shop(spancov)?])
+    })?;
     // The runs are days apart, so one store holds them all.
     let spans: Vec<_> = runs.iter().flat_map(|run| run.spans.clone()).collect();
     let check = |name: &str, options: &[&str]| {

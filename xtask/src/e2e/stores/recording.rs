@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::in_repository;
 use crate::scratch::Scratch;
+use crate::shop;
 use crate::spancov::{Report, Spancov};
 use crate::traffic::{self, jaeger, zipkin};
 
@@ -31,6 +32,13 @@ impl<'a> Recording<'a> {
             &file,
             zipkin::spans(&traces),
         )
+    }
+
+    /// The shop's Selenium run, as the real agent recorded it.
+    pub(super) fn of_shop(spancov: &'a Spancov) -> Result<Self> {
+        let [config, file] = ["spancov.toml", "recording/traces.jsonl"]
+            .map(|name| in_repository(shop::SOURCES).join(name).display().to_string());
+        Self::new(spancov, &["--config", &config], &file, shop::recording::zipkin_spans()?)
     }
 
     fn new(spancov: &'a Spancov, inputs: &[&str], file: &str, spans: Vec<Value>) -> Result<Self> {
