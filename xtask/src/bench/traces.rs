@@ -16,8 +16,8 @@ pub(super) fn speed(spancov: &Spancov, scratch: &Scratch, _: &super::Options) ->
     let query = format!(
         "with r as (select unnest(resourceSpans) r from read_ndjson('traces', columns = {{resourceSpans:
            'struct(resource struct(attributes {PAIRS}), scopeSpans struct(spans struct(kind int, attributes {PAIRS})[])[])[]'}})),
-         scopes as (select r.resource.attributes[1].value.stringValue service, unnest(r.scopeSpans) scope from r),
-         spans as (select service, unnest(scope.spans) s from scopes),
+         scopes as (select r.resource.attributes[1].value.stringValue service, unnest(r.scopeSpans) sc from r),
+         spans as (select service, unnest(sc.spans) s from scopes),
          counts as (select service, [a.value.stringValue for a in s.attributes if a.key = 'url.path'][1], count(*) n
                     from spans where s.kind = 2 group by all)
          select sum(n) from counts"
