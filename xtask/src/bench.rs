@@ -12,12 +12,14 @@ mod traces;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::builder::PossibleValuesParser;
 
+use crate::parts::{Binary, Choice, Part};
 use crate::scratch::Scratch;
 use crate::spancov::Spancov;
 
-const PARTS: &[Part] = &[
+type Run = fn(&Spancov, &Scratch, &Options) -> Result<()>;
+
+const PARTS: &[Part<Run>] = &[
     Part { name: "scan", about: "A real tree of Java sources, beside ast-grep", run: scan::run },
     Part {
         name: "traces",
@@ -47,23 +49,12 @@ const PARTS: &[Part] = &[
     },
 ];
 
-struct Part {
-    name: &'static str,
-    about: &'static str,
-    run: fn(&Spancov, &Scratch, &Options) -> Result<()>,
-}
-
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// The parts to run [default: all].
-    #[arg(value_name = "PART", value_parser = PossibleValuesParser::new(PARTS.iter().map(|part| part.name)))]
-    parts: Vec<String>,
-    /// List the parts, and run none.
-    #[arg(long)]
-    list: bool,
-    /// Measure this binary instead of a fresh release build.
-    #[arg(long, value_name = "FILE")]
-    bin: Option<PathBuf>,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    binary: Binary,
     /// How long the collector's steady load lasts. Each second takes about 60 MB of disk.
     #[arg(long = "duration", value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..))]
     seconds: u64,
@@ -76,16 +67,12 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    if options.list {
-        for part in PARTS {
-            println!("{:12}{}", part.name, part.about);
-        }
+    let parts = options.choice.among(PARTS)?;
+    if parts.is_empty() {
         return Ok(());
     }
-    let spancov = options.bin.as_deref().map_or_else(Spancov::release, Spancov::at)?;
-    let is_chosen =
-        |name| options.parts.is_empty() || options.parts.iter().any(|chosen| chosen == name);
-    for part in PARTS.iter().filter(|part| is_chosen(part.name)) {
+    let spancov = options.binary.or(Spancov::release)?;
+    for part in parts {
         println!("{}: {}", part.name, part.about);
         Scratch::with(part.name, |scratch| (part.run)(&spancov, scratch, options))
             .context(part.name)?;

@@ -13,16 +13,17 @@ mod shop_jaeger;
 mod skywalking_agent;
 mod stores;
 
-use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use clap::builder::PossibleValuesParser;
 
+use crate::parts::{Binary, Choice, Part};
 use crate::scratch::Scratch;
 use crate::spancov::Spancov;
 
-const PARTS: &[Part] = &[
+type Run = fn(&Spancov, &Scratch) -> Result<()>;
+
+const PARTS: &[Part<Run>] = &[
     Part {
         name: "stores",
         about: "Jaeger's and SkyWalking's indices in a real OpenSearch",
@@ -105,39 +106,23 @@ const PARTS: &[Part] = &[
     },
 ];
 
-/// Checks that share their servers. A part depends on no other.
-struct Part {
-    name: &'static str,
-    about: &'static str,
-    run: fn(&Spancov, &Scratch) -> Result<()>,
-}
-
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// The parts to run [default: all].
-    #[arg(value_name = "PART", value_parser = PossibleValuesParser::new(PARTS.iter().map(|part| part.name)))]
-    parts: Vec<String>,
-    /// List the parts, and run none.
-    #[arg(long)]
-    list: bool,
-    /// Check this binary instead of a fresh debug build.
-    #[arg(long, value_name = "FILE")]
-    bin: Option<PathBuf>,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    binary: Binary,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    if options.list {
-        for part in PARTS {
-            println!("{:18}{}", part.name, part.about);
-        }
+    let parts = options.choice.among(PARTS)?;
+    if parts.is_empty() {
         return Ok(());
     }
-    let spancov = options.bin.as_deref().map_or_else(Spancov::build, Spancov::at)?;
-    let is_chosen =
-        |name| options.parts.is_empty() || options.parts.iter().any(|chosen| chosen == name);
+    let spancov = options.binary.or(Spancov::build)?;
 
     let (mut passed, mut failed) = (0, Vec::new());
-    for part in PARTS.iter().filter(|part| is_chosen(part.name)) {
+    for part in parts {
         println!("{}: {}", part.name, part.about);
         match Scratch::with(part.name, |scratch| (part.run)(&spancov, scratch)) {
             Ok(()) => passed += 1,

@@ -13,10 +13,10 @@ mod large_coverage;
 mod licences;
 mod lint;
 mod loopback;
+mod parts;
 mod process;
 mod scratch;
 mod servers;
-mod shellcheck;
 mod shop;
 mod spancov;
 mod tools;
@@ -37,11 +37,7 @@ enum Task {
     E2e(e2e::Options),
     /// Measure speed and memory.
     Bench(bench::Options),
-    /// Lint, type-check and check the format of the HTML report's front end.
-    Weblint,
-    /// Lint the shell scripts.
-    Shellcheck,
-    /// Lint the Java, JavaScript and Python of the shop and the integrations.
+    /// Lint, type-check and check the format of all code that is not Rust.
     Lint(lint::Options),
     /// Check the licences of the dependencies.
     Licences,
@@ -63,8 +59,6 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::E2e(options) => e2e::run(&options),
         Task::Bench(options) => bench::run(&options),
-        Task::Weblint => web::run("lint", &[]).map(drop),
-        Task::Shellcheck => shellcheck::run(),
         Task::Lint(options) => lint::run(&options),
         Task::Licences => licences::run(),
         Task::Shop(task) => shop::run(&task),
