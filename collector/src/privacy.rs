@@ -92,7 +92,8 @@ impl Keep {
     }
 }
 
-/// Whether `key` says where a span ran or what it worked on, and never with what data.
+/// Whether a key that [`use_of`] passes over says where a span ran or what it worked on, and never
+/// with what data.
 fn is_context(key: &str) -> bool {
     matches!(
         key,
@@ -115,30 +116,11 @@ fn is_context(key: &str) -> bool {
             | "test.suite.name"
             | "rpc.service"
             | "rpc.method"
-            | "db.system"
-            | "db.system.name"
-            | "db.type"
             | "db.name"
             | "db.namespace"
             | "db.instance"
-            | "db.operation"
-            | "db.operation.name"
-            | "db.collection.name"
-            | "db.sql.table"
-            | "db.mongodb.collection"
-            | "messaging.system"
-            | "messaging.operation"
             | "messaging.operation.name"
-            | "messaging.operation.type"
-            | "messaging.destination"
-            | "messaging.destination.name"
-            | "messaging.destination.template"
-            | "messaging.rabbitmq.destination.routing_key"
-            | "kafka.topic"
-            | "rabbit.exchange"
             | "rabbit.queue"
-            | "mq.queue"
-            | "mq.topic"
     )
 }
 
