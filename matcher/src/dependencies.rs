@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
-    Call, Counting, Coverage, Dependencies, Dependency, Edge, EndpointCoverage, Gateway, Ratio,
-    Signature, Tracing, Traffic,
+    Call, Coverage, Dependencies, Dependency, Edge, EndpointCoverage, Gateway, Ratio, Signature,
+    Tracing, Traffic,
 };
 
 /// Works out the declared edges, dependency coverage and the candidates for removal anew.
@@ -57,10 +57,9 @@ fn dependencies(coverage: &Coverage) -> Dependencies {
         let key = (call.to.as_str(), call.path.as_str(), call.method);
         let Some(target) = endpoints.get(&key) else { continue };
         let traffic = observed(coverage, call, target);
-        let not_counted = if coverage.count == Counting::Success { traffic.errors } else { 0 };
         if pairs.get(&(&call.from, key)).is_none_or(|known| !known.covered) {
             let Call { from, to, method, path, .. } = call.clone();
-            let covered = traffic.hits > not_counted;
+            let covered = coverage.count.covers(&traffic);
             let pair = Dependency { from, to, method, path, covered, traffic };
             pairs.insert((&call.from, key), pair);
         }
@@ -95,7 +94,8 @@ fn removal_candidates(coverage: &Coverage, gateways: &[(String, Gateway)]) -> Ve
         let endpoint = &result.endpoint;
         let service = services.get(&endpoint.service);
         let base_path = service.map_or("", |service| &service.base_path);
-        result.traffic.hits + result.outside_tests > 0
+        result.traffic.hits + result.outside_tests + result.reference_hits > 0
+            || !result.set_aside.is_empty()
             || called.contains(&endpoint.sort_key())
             // A gateway's own endpoints face its clients, like its routes.
             || service.is_some_and(|service| service.gateway)

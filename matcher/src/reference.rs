@@ -32,7 +32,7 @@ pub fn add_reference(coverage: &mut Coverage, run: &Part) {
         }
     }
     coverage.warnings.sort();
-    derive(coverage);
+    crate::metrics::derive(coverage);
 }
 
 pub(crate) fn derive(coverage: &mut Coverage) {

@@ -64,6 +64,26 @@ fn what_no_call_route_or_request_reaches_may_be_removed() {
 }
 
 #[test]
+fn what_only_other_people_or_production_reach_is_no_candidate_for_removal() {
+    let measure = |spans, tagged_only| {
+        let case = declared(spans).with(|case| {
+            case.inventory.unknown_calls.clear();
+            case.scope.tagged_only = tagged_only;
+        });
+        case.measure(1).unwrap()
+    };
+    let mut coverage = measure("shop GET /cart 200 test=a\nmail POST /letters 200", true);
+    let paths: Vec<_> = coverage.removal_candidates.iter().map(|one| &*one.path).collect();
+    assert_eq!(paths, ["/internal/old"]);
+    let production = measure("stock GET /internal/old 200", false);
+    matcher::add_reference(
+        &mut coverage,
+        &matcher::Part { name: String::new(), coverage: production },
+    );
+    assert_eq!(coverage.removal_candidates, []);
+}
+
+#[test]
 fn a_forwarded_request_is_inferred_once_whichever_spans_show_it() {
     let spans = "
         gate GET /api/items/1 200 trace=a id=1
