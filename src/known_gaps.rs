@@ -2,8 +2,7 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use matcher::gates::Identity;
-use model::{Coverage, Method, PathTemplate};
+use model::{Coverage, EndpointIdentity, Method, PathTemplate};
 
 use crate::{
     failure::{Failure, Result},
@@ -17,7 +16,7 @@ const HEADER: &str = "\
 
 pub(crate) struct KnownGaps {
     /// Each line as it was written, with its ending, and the endpoint that it names.
-    lines: Vec<(String, Option<Identity>)>,
+    lines: Vec<(String, Option<EndpointIdentity>)>,
 }
 
 impl KnownGaps {
@@ -51,7 +50,7 @@ impl KnownGaps {
         Self { lines: [(HEADER.to_owned(), None)].into_iter().chain(gaps).collect() }
     }
 
-    pub(crate) fn identities(&self) -> BTreeSet<Identity> {
+    pub(crate) fn identities(&self) -> BTreeSet<EndpointIdentity> {
         self.lines.iter().filter_map(|(_, named)| named.clone()).collect()
     }
 
@@ -73,7 +72,7 @@ impl KnownGaps {
 }
 
 #[expect(clippy::option_option, reason = "a broken line, a comment, or an endpoint")]
-fn parse(line: &str) -> Option<Option<Identity>> {
+fn parse(line: &str) -> Option<Option<EndpointIdentity>> {
     let words: Vec<_> = line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
     if words.is_empty() {
         return Some(None);

@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
-use model::{Attribution, Reason, SETUP_ID, TestCoverage, TestIndex, TestRun, TraceId};
+use model::{
+    ALL_TESTS_ID, Attribution, Reason, SETUP_ID, TestCoverage, TestIndex, TestOrigin, TestRun,
+    TraceId,
+};
 
 use crate::{
     Scope,
@@ -11,9 +14,6 @@ use crate::{
     intervals::Intervals,
     traces::{Marks, Traces},
 };
-
-/// The id of the one test that stands for all, where nothing tells tests apart.
-pub(crate) const ALL: &str = "(all)";
 
 /// The tests of a measurement, in the order of the coverage file.
 pub(crate) struct Roster {
@@ -56,7 +56,7 @@ impl Roster {
         tests.extend(unreported.map(|&tag| TestRun { id: tag.into(), ..TestRun::default() }));
         let untold = scope.tests.is_none() && tags.is_empty();
         if untold {
-            tests.push(TestRun { id: ALL.into(), ..TestRun::default() });
+            tests.push(TestRun { id: ALL_TESTS_ID.into(), ..TestRun::default() });
         }
         tests.sort_by(|a, b| (&a.id, &a.module).cmp(&(&b.id, &b.module)));
 
@@ -142,12 +142,18 @@ impl Roster {
             id: test.id.clone(),
             suite: scope.suite.clone(),
             module: test.module.clone(),
+            origin: origin(&test.origin),
             status: test.status,
             duration_ms: duration.and_then(|duration| duration.as_millis().try_into().ok()),
             attribution,
             ..TestCoverage::default()
         }
     }
+}
+
+fn origin(TestOrigin { module, variant }: &TestOrigin) -> Option<String> {
+    let module = module.iter().map(|folder| folder.to_string_lossy().replace('\\', "/"));
+    module.chain(variant.clone()).reduce(|module, variant| format!("{module} {variant}"))
 }
 
 /// The test ids and the run ids on the traces that the scope admits. Those of other people's traces

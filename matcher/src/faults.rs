@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
-    Answer, Coverage, Faults, Ratio, SCHEMA, TestCoverage, TestStatus, Traffic, UnfailedCall,
-    Warning,
+    ALL_TESTS_ID, Answer, Coverage, Faults, Ratio, SCHEMA, TestCoverage, TestStatus, Traffic,
+    UnfailedCall, Warning,
 };
 
 /// Lists them, traced or only declared. A gateway's forwarding counts only `with_gateways`.
@@ -55,7 +55,7 @@ pub fn unfailed_calls(coverage: &Coverage, with_gateways: bool) -> Faults {
 /// A test that failed can notice nothing, so it comes last, however quick.
 fn quickest<'c>(coverage: &'c Coverage, traffic: &Traffic) -> Option<&'c TestCoverage> {
     let tests = traffic.tests.iter().map(|&test| &coverage.tests[test as usize]);
-    tests.filter(|test| test.id != "(all)").min_by_key(|test| {
+    tests.filter(|test| test.id != ALL_TESTS_ID).min_by_key(|test| {
         (test.status == TestStatus::Failed, test.duration_ms.unwrap_or(u64::MAX))
     })
 }

@@ -2,12 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use model::{Coverage, Diff, ListedEndpoint, Method, Metric, Percent, Ratio, Warning};
+use model::{Coverage, Diff, EndpointIdentity, ListedEndpoint, Metric, Percent, Ratio, Warning};
 
 use crate::{Error, error::details, names::nearest};
-
-/// An endpoint's service, method and path without the names of its variables.
-pub type Identity = (String, Method, String);
 
 /// Fails below `goal`. A metric that has no figure can neither pass nor fail.
 pub fn minimum(
@@ -118,7 +115,11 @@ pub fn no_new_gaps(diff: &Diff) -> Result<Option<Warning>, Error> {
 }
 
 /// Fails if an endpoint is not covered and not among the `known` gaps, which `file` lists.
-pub fn ratchet(coverage: &Coverage, known: &BTreeSet<Identity>, file: &str) -> Option<Warning> {
+pub fn ratchet(
+    coverage: &Coverage,
+    known: &BTreeSet<EndpointIdentity>,
+    file: &str,
+) -> Option<Warning> {
     let gaps = coverage
         .endpoints
         .iter()

@@ -6,8 +6,9 @@ mod test_files;
 use std::collections::BTreeMap;
 
 use model::{
-    AffectedEndpoint, Attribution, Change, ChosenTest, Counting, Coverage, EndpointCoverage,
-    Impact, Inventory, SCHEMA, Signature, TestCoverage, TestIndex, TestName, TestStatus, Tracing,
+    ALL_TESTS_ID, AffectedEndpoint, Attribution, Change, ChosenTest, Counting, Coverage,
+    EndpointCoverage, Impact, Inventory, SCHEMA, Signature, TestCoverage, TestIndex, TestName,
+    TestStatus, Tracing,
 };
 
 use self::endpoints::Affected;
@@ -46,7 +47,7 @@ pub fn impact(
     let endpoints = affected.endpoints.values().cloned();
     Impact {
         schema: SCHEMA,
-        everything: is_global.is_some() || tests.iter().any(|test| test.id == "(all)"),
+        everything: is_global.is_some() || tests.iter().any(|test| test.id == ALL_TESTS_ID),
         total_tests: coverage.tests.len(),
         endpoints: endpoints
             .map(|(endpoint, reason)| AffectedEndpoint { endpoint, reason })

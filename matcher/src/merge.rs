@@ -1,5 +1,6 @@
 //! Joins the coverages of sharded jobs and of separate suites.
 
+mod namesakes;
 mod sum;
 
 use std::{cmp::Reverse, collections::BTreeSet};
@@ -32,6 +33,7 @@ pub fn merge(mut parts: Vec<Part>, union: bool) -> Result<Coverage, Error> {
         others.iter().try_for_each(|other| check_alike(first, other, union))?;
     }
     let mut parts = without_repeats(parts)?;
+    namesakes::mark(&mut parts);
     let (lines, notices) =
         lines::unite(parts.iter_mut().map(|part| part.coverage.lines.take()).collect());
     let mut coverages = parts.into_iter().map(|part| part.coverage);

@@ -5,7 +5,9 @@ mod exact;
 
 use std::{collections::BTreeSet, time::Duration};
 
-use model::{Attribution, Cost, Coverage, SCHEMA, SelectedTest, Selection, TestStatus, Warning};
+use model::{
+    ALL_TESTS_ID, Attribution, Cost, Coverage, SCHEMA, SelectedTest, Selection, TestStatus, Warning,
+};
 
 use crate::Error;
 use cover::Cover;
@@ -38,8 +40,7 @@ fn ran(coverage: &Coverage) -> impl Iterator<Item = usize> {
 }
 
 fn problem(coverage: &Coverage, by: Cost) -> Result<Cover, Error> {
-    let untold =
-        |test: &model::TestCoverage| test.id == crate::attribution::ALL || test.ratio.covered == 0;
+    let untold = |test: &model::TestCoverage| test.id == ALL_TESTS_ID || test.ratio.covered == 0;
     if coverage.tests.iter().all(untold) {
         let help = "measure with --tests, or send test ids with the requests";
         return Err(Error::new(

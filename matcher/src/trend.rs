@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
-    Attribution, Coverage, FlickeringEndpoint, FlickeringTest, ListedEndpoint, Ratio, SCHEMA,
-    TestIndex, TestStatus, Trend, TrendPoint, Warning,
+    Attribution, Coverage, EndpointIdentity, FlickeringEndpoint, FlickeringTest, ListedEndpoint,
+    Ratio, SCHEMA, TestIndex, TestStatus, Trend, TrendPoint, Warning,
 };
 use rayon::prelude::*;
 
-use crate::{Part, gates::Identity, merge::mode_difference};
+use crate::{Part, merge::mode_difference};
 
 /// Orders the runs by time, or leaves them as given if one has none.
 pub fn trend(parts: &[Part]) -> Trend {
@@ -43,7 +43,7 @@ pub fn trend(parts: &[Part]) -> Trend {
 /// One coverage, with the identities of its endpoints worked out once.
 struct Measured<'a> {
     coverage: &'a Coverage,
-    identities: Vec<Identity>,
+    identities: Vec<EndpointIdentity>,
 }
 
 /// Runs of the same code, suites and mode. Without a revision, equal endpoints have to stand in.

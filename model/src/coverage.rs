@@ -1,18 +1,18 @@
 //! What the tests reached. These types are the stored form of `spancov report -o json`.
 
-use std::collections::BTreeMap;
+mod endpoint;
+mod service;
+mod test;
+mod traffic;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::{endpoint::*, service::*, test::*, traffic::*};
 use crate::{
     Call, Dependencies, Depth, Endpoint, Lines, OpenCall, OperationCoverage, Percent, Ratio,
-    Reference, Seen, Service, Signature, TestStatus, TimeRange, Unresolved, VersionCoverage,
-    VersionPair, Warning, is_default,
+    Reference, Signature, TimeRange, Unresolved, Warning, is_default,
 };
-
-/// A test's position in [`Coverage::tests`].
-pub type TestIndex = u32;
 
 /// The result of a measurement. Its lists are sorted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -111,6 +111,12 @@ pub struct Coverage {
 }
 
 impl Coverage {
+    /// Every endpoint, whether it counts or is excluded.
+    pub fn all_endpoints(&self) -> impl Iterator<Item = &Endpoint> + Clone {
+        let counted = self.endpoints.iter().map(|one| &one.endpoint);
+        counted.chain(self.excluded.iter().map(|one| &one.endpoint))
+    }
+
     /// Every list of positions in `tests`.
     pub fn test_lists(&mut self) -> impl Iterator<Item = &mut Vec<TestIndex>> {
         let of_endpoints = self.endpoints.iter_mut().flat_map(|endpoint| {
@@ -194,313 +200,4 @@ pub struct Spread {
     pub max: Percent,
     /// The most frequent; the lowest of them where several are.
     pub mode: Percent,
-}
-
-/// One service's result.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct ServiceCoverage {
-    /// The service, with the base path that was used.
-    #[serde(flatten)]
-    pub service: Service,
-    /// Its covered endpoints, out of its endpoints.
-    #[serde(flatten)]
-    pub ratio: Ratio,
-    /// How many spans it sent, of any kind.
-    #[serde(default)]
-    pub spans: u64,
-    /// What is known of its traffic.
-    #[serde(default)]
-    pub tracing: Tracing,
-    /// Its names in the traces, where they differ from its own.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub traced_as: Vec<String>,
-    /// The versions that it ran in during the tests, where its spans name any.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub versions: Vec<VersionCoverage>,
-}
-
-/// What is known of a service's traffic.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Tracing {
-    /// It sent no span at all: nothing called it, or its agent does not report.
-    NoTracesSeen,
-    /// It has no agent, and is judged by the spans of its callers.
-    Inferred,
-    /// It is not deployed, and its endpoints are excluded.
-    NotDeployed,
-    /// It sent spans.
-    #[default]
-    #[serde(other)]
-    Traced,
-}
-
-/// One test's result.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct TestCoverage {
-    /// Its id in its report, or `(all)` where nothing tells tests apart.
-    pub id: String,
-    /// The label of its suite.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub suite: Option<String>,
-    /// What tells it from another test of the same id.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub module: Option<String>,
-    /// The endpoints that it certainly covered, out of all endpoints of the system.
-    #[serde(flatten)]
-    pub ratio: Ratio,
-    /// How many more it may have covered, by requests that another test may have made.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub ambiguous: u64,
-    /// How it ended.
-    #[serde(default)]
-    pub status: TestStatus,
-    /// How long it took.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub duration_ms: Option<u64>,
-    /// How many spans are, or may be, its own.
-    #[serde(default)]
-    pub spans: u64,
-    /// How requests were tied to it.
-    #[serde(default)]
-    pub attribution: Attribution,
-    /// The id of its largest trace.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub trace: Option<String>,
-    /// How many spans that trace has.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub trace_spans: u64,
-}
-
-impl TestCoverage {
-    /// What makes two tests the same, and their order in every file.
-    pub fn identity(&self) -> (Option<String>, String, Option<String>) {
-        (self.suite.clone(), self.id.clone(), self.module.clone())
-    }
-
-    /// Its id, with its suite and its module where it has them.
-    pub fn full_name(&self) -> String {
-        let places: Vec<_> = self.suite.iter().chain(&self.module).map(String::as_str).collect();
-        if places.is_empty() {
-            self.id.clone()
-        } else {
-            format!("{} ({})", self.id, places.join(", "))
-        }
-    }
-}
-
-/// How requests were tied to a test, from the least exact to the most.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Attribution {
-    /// Not at all: it has no time and no tag, so its own coverage is unknown.
-    None,
-    /// By a window that was worked out from durations.
-    InferredWindow,
-    /// By its start and end.
-    #[default]
-    Window,
-    /// By an id that travelled with its requests.
-    Tag,
-}
-
-/// One endpoint's result.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct EndpointCoverage {
-    /// The endpoint.
-    #[serde(flatten)]
-    pub endpoint: Endpoint,
-    /// Whether it counts as covered.
-    #[serde(default)]
-    pub covered: bool,
-    /// Whether a tagged request covers it.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub tagged: bool,
-    /// The labels of the suites that cover it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub suites: Vec<String>,
-    /// Why its hits prove less than they seem to.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub flag: Option<Flag>,
-    /// Its requests.
-    #[serde(flatten)]
-    pub traffic: Traffic,
-    /// The tests that may have covered it: their windows share a request to it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub ambiguous_tests: Vec<TestIndex>,
-    /// How many of its hits could belong to more than one test.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub ambiguous_hits: u64,
-    /// How many of its hits count for the suite and for no test, as those of a class's set-up do.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub shared_hits: u64,
-    /// How many of its hits were inferred from the spans of callers.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub inferred_hits: u64,
-    /// How many requests reached it outside every test.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub outside_tests: u64,
-    /// How many of its requests were somebody else's, by the slug of the reason.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub set_aside: BTreeMap<String, u64>,
-    /// Its hits by HTTP status, where the spans had one.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub statuses: BTreeMap<String, u64>,
-    /// The classes of those statuses, such as `2xx`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub status_classes: Vec<String>,
-    /// Whether a test saw each status code that it declares.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub declared_statuses: BTreeMap<String, Seen>,
-    /// Whether a test used each query parameter that it declares.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub query_parameters: BTreeMap<String, Seen>,
-    /// If it declares any, on how many of its hits the query was not recorded.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub hits_without_query: u64,
-    /// The versions of its service on which it is covered.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub versions: Vec<String>,
-    /// How many requests of the reference count for it.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub reference_hits: u64,
-    /// The part of its traffic that came from each other service.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub callers: BTreeMap<String, Traffic>,
-    /// The ids of a few traces that hit it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub traces: Vec<String>,
-}
-
-impl From<Endpoint> for EndpointCoverage {
-    /// An endpoint that no request has reached.
-    fn from(endpoint: Endpoint) -> Self {
-        Self {
-            endpoint,
-            covered: false,
-            tagged: false,
-            suites: Vec::new(),
-            flag: None,
-            traffic: Traffic::default(),
-            ambiguous_tests: Vec::new(),
-            ambiguous_hits: 0,
-            shared_hits: 0,
-            inferred_hits: 0,
-            outside_tests: 0,
-            set_aside: BTreeMap::new(),
-            statuses: BTreeMap::new(),
-            status_classes: Vec::new(),
-            declared_statuses: BTreeMap::new(),
-            query_parameters: BTreeMap::new(),
-            hits_without_query: 0,
-            versions: Vec::new(),
-            reference_hits: 0,
-            callers: BTreeMap::new(),
-            traces: Vec::new(),
-        }
-    }
-}
-
-/// Some requests, and the tests that made them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Traffic {
-    /// How many requests there were.
-    pub hits: u64,
-    /// How many of them failed: a status of 400 or more or, without a status, the tracer's mark.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub errors: u64,
-    /// How many of them have neither a status nor that mark.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub without_status: u64,
-    /// The tests that certainly made one that counts.
-    #[serde(default)]
-    pub tests: Vec<TestIndex>,
-}
-
-/// Why the hits of an endpoint prove less than they seem to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Flag {
-    /// Every answer was 401 or 403, so its handler may never have run.
-    DeniedOnly,
-    /// Every answer was an error.
-    ErrorOnly,
-}
-
-/// An uncovered endpoint that no other service calls, and what a test of it could add.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Suggestion {
-    /// Its position in `endpoints`.
-    pub endpoint: usize,
-    /// The positions of the other uncovered endpoints that its declared calls lead to.
-    pub reaches: Vec<usize>,
-}
-
-/// An endpoint that is in no denominator.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Excluded {
-    /// The endpoint.
-    #[serde(flatten)]
-    pub endpoint: Endpoint,
-    /// The reason that its rule gives, else the rule itself.
-    pub reason: String,
-    /// The rule that excludes it.
-    #[serde(default)]
-    pub rule: String,
-}
-
-/// The requests that one service made to another.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Edge {
-    /// The calling service.
-    pub from: String,
-    /// The called service.
-    pub to: String,
-    /// Whether a call in the sources, or a gateway's route, declares it.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub declared: bool,
-    /// Whether a test saw one of its requests fail.
-    #[serde(default)]
-    pub failure_seen: Seen,
-    /// Its requests for each pair of the versions that its ends ran in.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub versions: Vec<VersionPair>,
-    /// The requests, whether or not they fit an endpoint.
-    #[serde(flatten)]
-    pub traffic: Traffic,
-}
-
-/// Requests to one path that fit no endpoint.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-pub struct Unmatched {
-    /// The service that served them.
-    pub service: String,
-    /// Their method, or `?`.
-    pub method: String,
-    /// Their path, else their route, else `(unknown)`.
-    pub path: String,
-    /// The slug of the reason.
-    pub reason: String,
-    /// How many there were.
-    pub hits: u64,
-}
-
-impl Unmatched {
-    /// Their order in every file.
-    pub fn sort_key(&self) -> [&str; 4] {
-        [&self.service, &self.path, &self.method, &self.reason].map(String::as_str)
-    }
-}
-
-/// What became of every span: `read` = `hits` + all of `set_aside`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct SpanAccount {
-    /// How many spans the sources held.
-    pub read: u64,
-    /// How many were hits.
-    pub hits: u64,
-    /// How many were not, by the slug of the reason.
-    pub set_aside: BTreeMap<String, u64>,
 }

@@ -167,6 +167,9 @@ pub struct Endpoint {
     pub routing: Routing,
 }
 
+/// An endpoint's service, method and path, without the names of its variables.
+pub type EndpointIdentity = (String, Method, String);
+
 impl Endpoint {
     /// An endpoint of which only the signature is known.
     pub fn new(service: impl Into<String>, method: Method, path: PathTemplate) -> Self {
@@ -186,7 +189,7 @@ impl Endpoint {
     }
 
     /// What makes two endpoints the same: all but the names of their variables.
-    pub fn identity(&self) -> (String, Method, String) {
+    pub fn identity(&self) -> EndpointIdentity {
         (self.service.clone(), self.method, self.path.identity())
     }
 

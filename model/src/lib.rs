@@ -61,7 +61,7 @@ pub use selection::{Cost, SelectedTest, Selection};
 pub use span::{HandlerName, Span, SpanId, SpanKind, SpanSink, TraceId};
 pub use template::{JaxRsPattern, JaxRsRank, PathTemplate, Specificity, TemplateError};
 pub use template_index::TemplateIndex;
-pub use test_runs::{SETUP_ID, TestRun, TestRuns, TestStatus};
+pub use test_runs::{ALL_TESTS_ID, SETUP_ID, TestOrigin, TestRun, TestRuns, TestStatus};
 pub use time::{Time, TimeRange};
 pub use trend::{FlickeringEndpoint, FlickeringTest, Trend, TrendPoint};
 

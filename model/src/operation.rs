@@ -27,7 +27,7 @@ impl Action<'_> {
     pub const KUBERNETES: &'static str = "kubernetes";
 
     /// The resource as `kubectl auth can-i` spells it: `deployments.apps/scale`.
-    pub fn full_resource(&self) -> String {
+    fn full_resource(&self) -> String {
         let mut name =
             if self.resource.is_empty() { "(unnamed)" } else { self.resource }.to_owned();
         for (separator, part) in [('.', self.group), ('/', self.subresource)] {

@@ -1,6 +1,6 @@
 //! Which tests ran, and when.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,8 @@ use crate::{TimeRange, TraceId, Warning};
 
 /// The id that a test class's set-up has, in a test tag or as a row of test windows.
 pub const SETUP_ID: &str = "(setup)";
+/// The id of the one test that stands for all, where nothing tells tests apart.
+pub const ALL_TESTS_ID: &str = "(all)";
 
 /// All that the test reports say.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,6 +43,8 @@ pub struct TestRun {
     pub id: String,
     /// What tells it from a test of the same id in another module; set only where one exists.
     pub module: Option<String>,
+    /// Where it is from, whether or not another test has its id.
+    pub origin: TestOrigin,
     /// How its last attempt ended.
     pub status: TestStatus,
     /// One for each attempt whose time is known. A skipped test has none.
@@ -51,6 +55,15 @@ pub struct TestRun {
     pub duration: Option<Duration>,
     /// Traces that the test itself named.
     pub traces: Vec<TraceId>,
+}
+
+/// Where a test is from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TestOrigin {
+    /// Its module's folder or name.
+    pub module: Option<PathBuf>,
+    /// The browser, project or other setting in which it ran.
+    pub variant: Option<String>,
 }
 
 /// How a test ended.

@@ -14,7 +14,7 @@ use clap::Args;
 use harness::{Ending, Environment, Signals};
 use jiff::Timestamp;
 use matcher::System;
-use model::{Time, TimeRange, Warning};
+use model::{ALL_TESTS_ID, Time, TimeRange, Warning};
 use viz::Level;
 
 pub(crate) use self::reception::Reception;
@@ -221,7 +221,7 @@ fn report(
             && matches!(failure.code, "no-spans" | "no-requests" | "no-spans-in-tests");
         if is_idle { reports::none(false) } else { failure }
     })?;
-    let knows_tests = tests.is_some() || coverage.tests.iter().any(|test| test.id != "(all)");
+    let knows_tests = tests.is_some() || coverage.tests.iter().any(|test| test.id != ALL_TESTS_ID);
     if !knows_tests && !run.ending.interrupted {
         return Err(reports::none(false));
     }

@@ -1,6 +1,7 @@
 //! Which tests ran, and when.
 
 use std::{
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     str::FromStr,
 };
@@ -97,10 +98,21 @@ impl Tests {
         if self.paths.is_empty() {
             return Ok(None);
         }
-        Ok(Some(suite::read(&files::expand(&self.paths, "--tests")?, &self.reading())?))
+        let runs = suite::read(&files::expand(&self.paths, "--tests")?, &self.reading())?;
+        Ok(Some(with_module_names(runs)))
     }
 
-    pub(crate) fn reading(&self) -> suite::ReadOptions {
+    /// Reads all but the `stale` reports in `places`, which are guesses unless `--tests` was given.
+    pub(crate) fn read_fresh(
+        &self,
+        places: &[PathBuf],
+        stale: &BTreeSet<PathBuf>,
+    ) -> Result<TestRuns, suite::Error> {
+        suite::read_fresh(places, &self.reading(), stale, self.paths.is_empty())
+            .map(with_module_names)
+    }
+
+    fn reading(&self) -> suite::ReadOptions {
         suite::ReadOptions {
             zone: self.zone.clone().map(|zone| zone.0),
             clock_offset: self.clock_offset.map(|offset| offset.0).unwrap_or_default(),
@@ -140,6 +152,26 @@ impl Tests {
             Failure::new("bad-range", format!("{flag}: {error}"), help)
         })
     }
+}
+
+fn with_module_names(mut runs: TestRuns) -> TestRuns {
+    let mut names = BTreeMap::new();
+    for module in runs.tests.iter_mut().map(|test| &mut test.origin.module) {
+        let Some(folder) = module.take() else { continue };
+        module.clone_from(names.entry(folder).or_insert_with_key(|folder| module_name(folder)));
+    }
+    runs
+}
+
+/// What a module is called on every machine. A folder that merely holds reports is no module.
+fn module_name(folder: &Path) -> Option<PathBuf> {
+    if !folder.has_root() {
+        return Some(folder.to_owned());
+    }
+    let top = folder.ancestors().find(|above| above.join(".git").exists());
+    let name = folder.strip_prefix(top.or(folder.parent())?).ok()?;
+    let is_built = ["target", "build"].iter().any(|output| folder.join(output).is_dir());
+    is_built.then(|| if name == "" { ".".into() } else { name.to_owned() })
 }
 
 fn ordered(flags: &str, start: Time, end: Time) -> Result<TimeRange> {

@@ -4,7 +4,7 @@ mod twins;
 
 use std::{collections::BTreeMap, path::Path, time::Duration};
 
-use model::{TestRun, TestStatus};
+use model::{TestOrigin, TestRun, TestStatus};
 
 use crate::{
     formats::Format,
@@ -65,8 +65,16 @@ fn test_of(format: Format, mut attempts: Vec<Attempt>) -> Test {
     let duration = ran.filter_map(|attempt| attempt.duration).reduce(Duration::saturating_add);
     let Attempt { name, origin, .. } = attempts.swap_remove(0);
     let inferred = timing > Some(Timing::Recorded);
-    let run =
-        TestRun { id: name.id.clone(), module: None, status, windows, inferred, duration, traces };
+    let run = TestRun {
+        id: name.id.clone(),
+        module: None,
+        origin: TestOrigin { module: origin.module.clone(), variant: origin.variant.clone() },
+        status,
+        windows,
+        inferred,
+        duration,
+        traces,
+    };
     Test { run, timing, name, origin, formats: vec![format] }
 }
 

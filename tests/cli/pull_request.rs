@@ -196,3 +196,34 @@ fn a_trend_lists_what_flickers_between_runs_of_the_same_code() {
     "#]]
     .assert_eq(&sandbox.run("render 2.json 1.json").stdout);
 }
+
+#[test]
+fn namesakes_in_separate_shards_are_two_tests_and_a_rerun_is_one() {
+    let sandbox = Sandbox::example();
+    let shard = |checkout: &str, module: &str, minute: u8| {
+        let report = format!("{checkout}/{module}/target/surefire-reports/TEST-Smoke.xml");
+        let case = format!(
+            r#"<testcase classname="Smoke" name="opens" timestamp="2026-05-11T09:0{minute}:00Z" time="25"/>"#
+        );
+        sandbox.write(&format!("{checkout}/.git"), "");
+        sandbox.write(&report, format!("<testsuite>{case}</testsuite>"));
+        assert_eq!(sandbox.run(&format!("report --tests {report} -o {checkout}.json")).status, 0);
+    };
+    let tests = |files: &str| {
+        let merged = sandbox.json(&format!("merge {files}"));
+        let line = |test: &serde_json::Value| {
+            format!("{} {}", ratio(test), test["module"].as_str().unwrap_or("-"))
+        };
+        merged["tests"].as_array().unwrap().iter().map(line).collect::<Vec<_>>()
+    };
+    // The example's two tests, at minutes 0 and 2, reach 2 and 3 endpoints, and 4 together.
+    shard("job1", "loans/e2e", 0);
+    shard("job2", "members/e2e", 2);
+    shard("job3", "loans/e2e", 2);
+    assert_eq!(tests("job1.json job2.json"), ["2/6 loans/e2e", "3/6 members/e2e"]);
+    assert_eq!(tests("job1.json job3.json"), ["4/6 -"]);
+    assert_eq!(sandbox.run("merge job1.json job2.json -o both.json").status, 0);
+    shard("job4", "members/e2e", 0);
+    sandbox.edit("job4.json", |json| json.replace(r#""digest": ""#, r#""digest": "again"#));
+    assert_eq!(tests("job4.json both.json"), ["2/6 loans/e2e", "4/6 members/e2e"]);
+}

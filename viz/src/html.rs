@@ -11,7 +11,7 @@ mod lines;
 use std::io::{self, Write};
 
 use askama::Template;
-use model::{Counting, Coverage, Ratio, TestStatus, Time};
+use model::{ALL_TESTS_ID, Counting, Coverage, Ratio, TestStatus, Time};
 
 use crate::{
     Options,
@@ -100,7 +100,7 @@ impl Page<'_> {
                 },
                 view: "services",
             },
-            if matches!(&tests[..], [only] if only.id == "(all)") {
+            if matches!(&tests[..], [only] if only.id == ALL_TESTS_ID) {
                 Tile {
                     label: "Tests",
                     value: "–".to_owned(),

@@ -3,21 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
-    Change, Coverage, Endpoint, EndpointCoverage, Inventory, Method, PathTemplate, RequestPath,
-    Signature,
+    Change, Coverage, Endpoint, EndpointCoverage, EndpointIdentity, Inventory, Method,
+    PathTemplate, RequestPath, Signature,
 };
 
-/// Like [`Endpoint::identity`], since a variable may have been renamed since the measurement.
-type Identity = (String, Method, String);
-
-fn identity(endpoint: &Signature) -> Identity {
+/// A variable may have been renamed since the measurement.
+fn identity(endpoint: &Signature) -> EndpointIdentity {
     (endpoint.service.clone(), endpoint.method, PathTemplate::identity_of(&endpoint.path))
 }
 
 pub(super) struct Affected<'c> {
-    pub(super) measured: BTreeMap<Identity, &'c EndpointCoverage>,
+    pub(super) measured: BTreeMap<EndpointIdentity, &'c EndpointCoverage>,
     /// Each with its reason.
-    pub(super) endpoints: BTreeMap<Identity, (Signature, String)>,
+    pub(super) endpoints: BTreeMap<EndpointIdentity, (Signature, String)>,
     /// The services of which any part may be affected.
     pub(super) services: BTreeSet<String>,
     pub(super) gap: Vec<Signature>,
@@ -90,8 +88,7 @@ impl<'c> Affected<'c> {
                     .as_ref()
                     .is_some_and(|file| touched.contains(&old.service) || is_changed(file))
         };
-        let all = coverage.endpoints.iter().map(|one| &one.endpoint);
-        for old in all.chain(coverage.excluded.iter().map(|one| &one.endpoint)).filter(is_removed) {
+        for old in coverage.all_endpoints().filter(is_removed) {
             self.add(old.into(), || "it is gone".to_owned());
         }
     }

@@ -134,6 +134,7 @@ fn add_test(test: &mut TestCoverage, more: TestCoverage) {
     test.status = std::cmp::max_by_key(test.status, more.status, |&status| gravity(status));
     test.duration_ms = test.duration_ms.max(more.duration_ms);
     test.attribution = test.attribution.max(more.attribution);
+    test.origin = test.origin.take().max(more.origin);
     test.spans += more.spans;
     if (more.trace_spans, &more.trace) > (test.trace_spans, &test.trace) {
         (test.trace_spans, test.trace) = (more.trace_spans, more.trace);

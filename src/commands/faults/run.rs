@@ -110,13 +110,9 @@ impl FaultsRun {
 }
 
 fn inventory_of(coverage: &Coverage) -> Inventory {
-    let counted = coverage.endpoints.iter().map(|one| &one.endpoint);
     Inventory {
         services: coverage.services.iter().map(|one| one.service.clone()).collect(),
-        endpoints: counted
-            .chain(coverage.excluded.iter().map(|one| &one.endpoint))
-            .cloned()
-            .collect(),
+        endpoints: coverage.all_endpoints().cloned().collect(),
         ..Inventory::default()
     }
 }

@@ -157,14 +157,10 @@ impl<'a> Bench<'a> {
     }
 
     fn route(&self, call: &UnfailedCall) -> Route {
-        let Coverage { services, endpoints, excluded, .. } = self.coverage;
-        let service = services.iter().find(|one| one.service.name == call.to);
-        let all = endpoints
-            .iter()
-            .map(|one| &one.endpoint)
-            .chain(excluded.iter().map(|one| &one.endpoint));
+        let service = self.coverage.services.iter().find(|one| one.service.name == call.to);
+        let own = self.coverage.all_endpoints().filter(|one| one.service == call.to);
         let base_path = service.map_or("", |one| &one.service.base_path);
-        Route::new(call.method, &call.path, base_path, all.filter(|one| one.service == call.to))
+        Route::new(call.method, &call.path, base_path, own)
     }
 
     /// A proxy cannot tell who calls it.

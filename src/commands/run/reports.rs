@@ -73,7 +73,7 @@ impl Reports {
 
     fn read_fresh(&self, options: &Tests, places: &[PathBuf]) -> Result<Option<TestRuns>> {
         let stale = Snapshot::of(places).unchanged_since(&self.earlier);
-        match suite::read_fresh(places, &options.reading(), &stale, options.paths.is_empty()) {
+        match options.read_fresh(places, &stale) {
             Err(suite::Error::NoTests { .. }) => Ok(None),
             read => Ok(Some(read?)),
         }

@@ -1,0 +1,137 @@
+//! The result of one endpoint.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Endpoint, Seen, TestIndex, Traffic, is_default};
+
+/// One endpoint's result.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct EndpointCoverage {
+    /// The endpoint.
+    #[serde(flatten)]
+    pub endpoint: Endpoint,
+    /// Whether it counts as covered.
+    #[serde(default)]
+    pub covered: bool,
+    /// Whether a tagged request covers it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tagged: bool,
+    /// The labels of the suites that cover it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suites: Vec<String>,
+    /// Why its hits prove less than they seem to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flag: Option<Flag>,
+    /// Its requests.
+    #[serde(flatten)]
+    pub traffic: Traffic,
+    /// The tests that may have covered it: their windows share a request to it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ambiguous_tests: Vec<TestIndex>,
+    /// How many of its hits could belong to more than one test.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ambiguous_hits: u64,
+    /// How many of its hits count for the suite and for no test, as those of a class's set-up do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shared_hits: u64,
+    /// How many of its hits were inferred from the spans of callers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inferred_hits: u64,
+    /// How many requests reached it outside every test.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outside_tests: u64,
+    /// How many of its requests were somebody else's, by the slug of the reason.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub set_aside: BTreeMap<String, u64>,
+    /// Its hits by HTTP status, where the spans had one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub statuses: BTreeMap<String, u64>,
+    /// The classes of those statuses, such as `2xx`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub status_classes: Vec<String>,
+    /// Whether a test saw each status code that it declares.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub declared_statuses: BTreeMap<String, Seen>,
+    /// Whether a test used each query parameter that it declares.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub query_parameters: BTreeMap<String, Seen>,
+    /// If it declares any, on how many of its hits the query was not recorded.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hits_without_query: u64,
+    /// The versions of its service on which it is covered.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<String>,
+    /// How many requests of the reference count for it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reference_hits: u64,
+    /// The part of its traffic that came from each other service.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub callers: BTreeMap<String, Traffic>,
+    /// The ids of a few traces that hit it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traces: Vec<String>,
+}
+
+impl From<Endpoint> for EndpointCoverage {
+    /// An endpoint that no request has reached.
+    fn from(endpoint: Endpoint) -> Self {
+        Self {
+            endpoint,
+            covered: false,
+            tagged: false,
+            suites: Vec::new(),
+            flag: None,
+            traffic: Traffic::default(),
+            ambiguous_tests: Vec::new(),
+            ambiguous_hits: 0,
+            shared_hits: 0,
+            inferred_hits: 0,
+            outside_tests: 0,
+            set_aside: BTreeMap::new(),
+            statuses: BTreeMap::new(),
+            status_classes: Vec::new(),
+            declared_statuses: BTreeMap::new(),
+            query_parameters: BTreeMap::new(),
+            hits_without_query: 0,
+            versions: Vec::new(),
+            reference_hits: 0,
+            callers: BTreeMap::new(),
+            traces: Vec::new(),
+        }
+    }
+}
+
+/// Why the hits of an endpoint prove less than they seem to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Flag {
+    /// Every answer was 401 or 403, so its handler may never have run.
+    DeniedOnly,
+    /// Every answer was an error.
+    ErrorOnly,
+}
+
+/// An uncovered endpoint that no other service calls, and what a test of it could add.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Suggestion {
+    /// Its position in `endpoints`.
+    pub endpoint: usize,
+    /// The positions of the other uncovered endpoints that its declared calls lead to.
+    pub reaches: Vec<usize>,
+}
+
+/// An endpoint that is in no denominator.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Excluded {
+    /// The endpoint.
+    #[serde(flatten)]
+    pub endpoint: Endpoint,
+    /// The reason that its rule gives, else the rule itself.
+    pub reason: String,
+    /// The rule that excludes it.
+    #[serde(default)]
+    pub rule: String,
+}

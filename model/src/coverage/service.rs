@@ -1,0 +1,66 @@
+//! The results of services, and of the edges between them.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Ratio, Seen, Service, Traffic, VersionCoverage, VersionPair, is_default};
+
+/// One service's result.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ServiceCoverage {
+    /// The service, with the base path that was used.
+    #[serde(flatten)]
+    pub service: Service,
+    /// Its covered endpoints, out of its endpoints.
+    #[serde(flatten)]
+    pub ratio: Ratio,
+    /// How many spans it sent, of any kind.
+    #[serde(default)]
+    pub spans: u64,
+    /// What is known of its traffic.
+    #[serde(default)]
+    pub tracing: Tracing,
+    /// Its names in the traces, where they differ from its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traced_as: Vec<String>,
+    /// The versions that it ran in during the tests, where its spans name any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<VersionCoverage>,
+}
+
+/// What is known of a service's traffic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tracing {
+    /// It sent no span at all: nothing called it, or its agent does not report.
+    NoTracesSeen,
+    /// It has no agent, and is judged by the spans of its callers.
+    Inferred,
+    /// It is not deployed, and its endpoints are excluded.
+    NotDeployed,
+    /// It sent spans.
+    #[default]
+    #[serde(other)]
+    Traced,
+}
+
+/// The requests that one service made to another.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Edge {
+    /// The calling service.
+    pub from: String,
+    /// The called service.
+    pub to: String,
+    /// Whether a call in the sources, or a gateway's route, declares it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub declared: bool,
+    /// Whether a test saw one of its requests fail.
+    #[serde(default)]
+    pub failure_seen: Seen,
+    /// Its requests for each pair of the versions that its ends ran in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<VersionPair>,
+    /// The requests, whether or not they fit an endpoint.
+    #[serde(flatten)]
+    pub traffic: Traffic,
+}

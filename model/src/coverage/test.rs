@@ -1,0 +1,84 @@
+//! The result of one test.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Ratio, TestStatus, is_default};
+
+/// A test's position in [`Coverage::tests`](crate::Coverage::tests).
+pub type TestIndex = u32;
+
+/// One test's result.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct TestCoverage {
+    /// Its id in its report, or `(all)` where nothing tells tests apart.
+    pub id: String,
+    /// The label of its suite.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suite: Option<String>,
+    /// What tells it from another test of the same id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub module: Option<String>,
+    /// Its module and its browser or project, where its report has them. It tells the test from
+    /// one of the same id in another run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
+    /// The endpoints that it certainly covered, out of all endpoints of the system.
+    #[serde(flatten)]
+    pub ratio: Ratio,
+    /// How many more it may have covered, by requests that another test may have made.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ambiguous: u64,
+    /// How it ended.
+    #[serde(default)]
+    pub status: TestStatus,
+    /// How long it took.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub duration_ms: Option<u64>,
+    /// How many spans are, or may be, its own.
+    #[serde(default)]
+    pub spans: u64,
+    /// How requests were tied to it.
+    #[serde(default)]
+    pub attribution: Attribution,
+    /// The id of its largest trace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trace: Option<String>,
+    /// How many spans that trace has.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trace_spans: u64,
+}
+
+impl TestCoverage {
+    /// What makes two tests the same, and their order in every file.
+    pub fn identity(&self) -> (Option<String>, String, Option<String>) {
+        (self.suite.clone(), self.id.clone(), self.module.clone())
+    }
+
+    /// Its id, with its suite and its module where it has them.
+    pub fn full_name(&self) -> String {
+        let places: Vec<_> = self.suite.iter().chain(&self.module).map(String::as_str).collect();
+        if places.is_empty() {
+            self.id.clone()
+        } else {
+            format!("{} ({})", self.id, places.join(", "))
+        }
+    }
+}
+
+/// How requests were tied to a test, from the least exact to the most.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Attribution {
+    /// Not at all: it has no time and no tag, so its own coverage is unknown.
+    None,
+    /// By a window that was worked out from durations.
+    InferredWindow,
+    /// By its start and end.
+    #[default]
+    Window,
+    /// By an id that travelled with its requests.
+    Tag,
+}
