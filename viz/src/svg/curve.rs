@@ -25,19 +25,22 @@ pub(super) fn paths(graph: &Graph<'_>, layout: &Layout) -> Vec<String> {
             let level = way.iter().map(|&point| (edge(point, -1.0), edge(point, 1.0)));
             let mut at = edge((middle(frames[arrow.from]).0, start.1), 1.0);
             let last = (edge((middle(frames[arrow.to]).0, end.1), -1.0), end);
-            let mut steps = vec![format!("M{:.0} {:.0}H{:.0}", start.0, start.1, at.0)];
+            let mut steps = vec![format!("M{:.0} {:.0}", start.0, start.1), run(start.0, at.0)];
             for ((x, y), exit) in level.chain([last]) {
                 let bend = f64::midpoint(at.0, x);
-                steps.push(format!(
-                    "C{bend:.0} {:.0} {bend:.0} {y:.0} {x:.0} {y:.0}H{:.0}",
-                    at.1, exit.0
-                ));
+                steps.push(format!("C{bend:.0} {:.0} {bend:.0} {y:.0} {x:.0} {y:.0}", at.1));
+                steps.push(run(x, exit.0));
                 at = exit;
             }
             steps.concat()
         }
     });
     paths.collect()
+}
+
+/// A level stretch. One of no length would turn a marker to the right, whichever way its arrow goes.
+fn run(from: f64, to: f64) -> String {
+    if (to - from).abs() > 1.0 { format!("H{to:.0}") } else { String::new() }
 }
 
 fn middle(frame: Frame) -> Point {
@@ -85,4 +88,24 @@ fn ports(graph: &Graph<'_>, layout: &Layout) -> Vec<[Point; 2]> {
         }
     }
     ports
+}
+
+#[cfg(test)]
+mod tests {
+    use model::{Coverage, Edge};
+
+    use super::*;
+
+    #[test]
+    fn an_arrow_back_ends_in_a_stretch_that_has_a_direction() {
+        let edge =
+            |from: &str, to: &str| Edge { from: from.into(), to: to.into(), ..Edge::default() };
+        let coverage =
+            Coverage { edges: vec![edge("a", "b"), edge("b", "a")], ..Coverage::default() };
+        let graph = Graph::new(&coverage);
+        // Each node is the widest of its column, so no level stretch has any length.
+        for path in paths(&graph, &Layout::new(&graph, &[(80.0, 40.0); 2])) {
+            assert!(path.contains('C') && !path.contains('H'), "{path}");
+        }
+    }
 }
