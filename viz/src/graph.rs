@@ -116,7 +116,7 @@ impl Arrow<'_> {
 
     pub(crate) fn caption(&self) -> String {
         let traffic = &self.edge.traffic;
-        let calls = counted(usize::try_from(traffic.hits).unwrap_or(usize::MAX), "call");
+        let calls = counted(traffic.hits, "call");
         match self.usage() {
             Usage::Unexercised => "not exercised".to_owned(),
             Usage::Exercised => calls,

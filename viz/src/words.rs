@@ -36,8 +36,9 @@ pub(crate) fn grouped(number: u64) -> String {
 }
 
 /// `1 test`, `2 tests`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// The percentage, or a dash for 0 of 0.
@@ -66,12 +67,6 @@ pub(crate) fn service_notes(service: &ServiceCoverage) -> Vec<&'static str> {
 pub(crate) fn has_figure(test: &TestCoverage) -> bool {
     test.ratio.covered > 0
         || (test.attribution != Attribution::None && test.status != TestStatus::Skipped)
-}
-
-/// Its id, and what tells it from another test of the same id.
-pub(crate) fn test_name(test: &TestCoverage) -> String {
-    let origin: Vec<_> = test.suite.iter().chain(&test.module).map(String::as_str).collect();
-    if origin.is_empty() { test.id.clone() } else { format!("{} ({})", test.id, origin.join(", ")) }
 }
 
 /// What a reader must know to understand a test's figure.

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::{
     Options,
     graph::Graph,
-    words::{has_figure, test_name, test_notes},
+    words::{has_figure, test_notes},
 };
 
 /// An object with a list for each field: `columns!(for row in rows => { "name": row.name })`.
@@ -155,7 +155,7 @@ fn endpoints(endpoints: &[EndpointCoverage], graph: &Graph<'_>, files: &[&str]) 
 
 fn tests(coverage: &Coverage) -> Value {
     columns!(for test in coverage.tests => {
-        "name": test_name(test),
+        "name": test.full_name(),
         "covered": test.ratio.covered,
         "total": test.ratio.total,
         "measured": has_figure(test),

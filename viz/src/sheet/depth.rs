@@ -6,16 +6,21 @@ use model::{Coverage, EndpointCoverage, Metric, OperationCoverage, Ratio, Seen};
 
 use super::{Field, Sheet};
 
-/// Every figure of the whole system but the suite's own.
-pub(crate) fn measures(sheet: &mut Sheet<'_>, coverage: &Coverage) {
-    let rows = Metric::ALL.iter().skip(1).filter_map(|metric| {
+/// The figures of the whole system, but for the suite's own and those that are `shown` elsewhere.
+pub(crate) fn measures(sheet: &mut Sheet<'_>, coverage: &Coverage, shown: &[&str]) {
+    let is_new = |metric: &&Metric| match metric.name {
+        "endpoints" => false,
+        "tagged" if coverage.tagged_only => false,
+        name => !shown.contains(&name),
+    };
+    let rows = Metric::ALL.iter().filter(is_new).filter_map(|metric| {
         let unknown = (metric.unknown)(coverage);
         let figure = match (metric.of)(coverage).filter(|ratio| ratio.total > 0) {
             Some(ratio) => Field::ratio(ratio),
             None if unknown > 0 => Field::Figure("unknown".into()),
             None => return None,
         };
-        let note = (unknown > 0).then(|| format!("the traces cannot tell of {unknown}"));
+        let note = (unknown > 0).then(|| format!("{unknown} left out: the traces do not show it"));
         Some(vec![
             Field::words(metric.name),
             figure,

@@ -28,7 +28,7 @@ pub(crate) fn sheet(coverage: &Coverage) -> Sheet<'_> {
     sheet.find(Level::Error, &coverage.failed_gates);
     sheet.find(Level::Warning, &coverage.warnings);
 
-    depth::measures(&mut sheet, coverage);
+    depth::measures(&mut sheet, coverage, &[]);
     let suites = coverage.suites.iter().filter(|_| coverage.suites.len() > 1);
     sheet.table(
         "Suites",

@@ -22,6 +22,9 @@ use crate::{
     words::{counted, grouped, percent, service_notes},
 };
 
+/// The metrics that have a line of their own at the end.
+const TOTALS: [&str; 3] = ["dependencies", "tagged", "lines"];
+
 pub(crate) fn write(coverage: &Coverage, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let page = &mut Page { options, out };
     services(page, &coverage.services)?;
@@ -32,7 +35,7 @@ pub(crate) fn write(coverage: &Coverage, options: &Options, out: &mut dyn Write)
     dependencies::measured(page, coverage)?;
     let mut below = Sheet::default();
     depth::gaps(&mut below, coverage);
-    depth::measures(&mut below, coverage);
+    depth::measures(&mut below, coverage, &TOTALS);
     sheet::tables(page, &below, SHORT)?;
     lines::write(page, coverage)?;
     endpoints::excluded(page, coverage)?;

@@ -25,7 +25,7 @@ pub(crate) fn write(selection: &Selection, out: &mut dyn Write) -> io::Result<()
 pub fn selection_account(selection: &Selection) -> String {
     let Selection { by, cost, suite_cost, covered, out_of, .. } = *selection;
     let amount = |cost: u64| match by {
-        Cost::Count => counted(cost.try_into().unwrap_or(usize::MAX), "test"),
+        Cost::Count => counted(cost, "test"),
         Cost::Time => format!("{:.1} s", cost as f64 / 1000.0),
     };
     let useful = selection.tests.iter().filter(|test| test.adds > 0).count();

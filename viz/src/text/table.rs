@@ -14,8 +14,10 @@ pub(super) const BAD: Style = AnsiColor::Red.on_default();
 pub(super) const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
 const GOOD: Style = AnsiColor::Blue.on_default();
 
-/// A wider cell pushes its own row out of line, so that one long name does not stretch them all.
-const WIDEST_COLUMN: usize = 80;
+/// A cell that is wider than this, and by `OUTLIER` than most of its column, pushes its own row out
+/// of line, so that one long name does not stretch them all.
+const WIDE: usize = 80;
+const OUTLIER: usize = 20;
 
 /// Text that is safe to print.
 #[derive(Clone, Default)]
@@ -61,12 +63,8 @@ impl Cell {
 
 /// Writes rows in columns, two spaces apart. A column with no text takes no room.
 pub(super) fn write(rows: &[Row], indent: usize, out: &mut dyn Write) -> io::Result<()> {
-    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
-    for row in rows {
-        for (width, cell) in widths.iter_mut().zip(row) {
-            *width = cell.text.width().min(WIDEST_COLUMN).max(*width);
-        }
-    }
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let widths: Vec<_> = (0..columns).map(|column| width(rows, column)).collect();
     for row in rows {
         // Spaces are held back until text follows, so that no line ends in them.
         let mut spaces = indent;
@@ -83,4 +81,29 @@ pub(super) fn write(rows: &[Row], indent: usize, out: &mut dyn Write) -> io::Res
         writeln!(out)?;
     }
     Ok(())
+}
+
+fn width(rows: &[Row], column: usize) -> usize {
+    let cells = rows.iter().filter_map(|row| row.get(column));
+    let mut widths: Vec<_> = cells.map(|cell| cell.text.width()).collect();
+    widths.sort_unstable();
+    widths[widths.len() - 1].min(WIDE.max(widths[widths.len() / 2] + OUTLIER))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_names_stay_in_line_and_one_outlier_stretches_no_other() {
+        let second_column = |lengths: &[usize]| {
+            let row = |&length| vec![Cell::left("a".repeat(length)), Cell::left("|")];
+            let mut out = Vec::new();
+            write(&lengths.iter().map(row).collect::<Vec<_>>(), 0, &mut out).unwrap();
+            let text = String::from_utf8(out).unwrap();
+            text.lines().map(|line| line.find('|').unwrap() - 2).collect::<Vec<_>>()
+        };
+        assert_eq!(second_column(&[4, 118, 120]), [120, 120, 120]);
+        assert_eq!(second_column(&[4, 30, 120]), [80, 80, 120]);
+    }
 }

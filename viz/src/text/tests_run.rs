@@ -8,7 +8,7 @@ use super::{
     page::{Page, SHORT},
     table::{BAD, Cell, DIM, DOUBTFUL, Row},
 };
-use crate::words::{has_figure, test_name, test_notes};
+use crate::words::{has_figure, test_notes};
 
 pub(super) fn write(page: &mut Page<'_>, tests: &[TestCoverage]) -> io::Result<()> {
     let (mut silent, mut others): (Vec<_>, Vec<_>) = tests.iter().partition(|test| {
@@ -36,7 +36,7 @@ fn row(test: &TestCoverage) -> Row {
 }
 
 fn name(test: &TestCoverage) -> Cell {
-    Cell::left(test_name(test))
+    Cell::left(test.full_name())
 }
 
 fn status(test: &TestCoverage) -> Cell {
