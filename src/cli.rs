@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::{
     commands::{
@@ -11,6 +11,7 @@ use crate::{
     },
     config::Config,
     failure::{Exit, Result},
+    options,
 };
 
 /// Which endpoints of your microservices do your end-to-end tests really reach?
@@ -28,7 +29,9 @@ pub(crate) struct Cli {
 const AFTER_HELP: &str = "\
 Exit status: 0 done, 1 a gate failed, 2 bad usage or input, 3 the command under `run` failed.
 
-Example:
+Examples:
+  spancov demo -o report.html
+  spancov run --source . -- mvn verify
   spancov report --source . --traces traces.json --tests target/surefire-reports";
 
 #[derive(Subcommand)]
@@ -52,6 +55,14 @@ enum Command {
 }
 
 impl Cli {
+    /// Prints and exits on `--help` and on a command line that cannot be parsed.
+    pub(crate) fn read() -> Result<Self> {
+        let mut command = Self::command();
+        let matches = command.get_matches_mut();
+        options::refuse_unused(&command, &matches)?;
+        Ok(Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()))
+    }
+
     pub(crate) fn run(self) -> Result<Exit> {
         let config = || Config::load(self.config.as_deref());
         match self.command {

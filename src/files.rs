@@ -7,7 +7,6 @@ use std::{
 };
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::failure::{Failure, Result};
 
@@ -26,29 +25,6 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
         },
     )?;
     Ok(text)
-}
-
-/// Reads the JSON that `command` writes. `name` is where the text came from.
-pub(crate) fn parse_stored<T: DeserializeOwned>(
-    text: &str,
-    name: &str,
-    command: &str,
-) -> Result<T> {
-    #[derive(Deserialize)]
-    struct Version {
-        schema: u32,
-    }
-    let broken = |error: serde_json::Error| {
-        let help = format!("give a file as `spancov {command} -o json` writes it");
-        Failure::new("bad-stored-file", format!("{name}: {error}"), help)
-    };
-    let Version { schema } = serde_json::from_str(text).map_err(broken)?;
-    if schema > model::SCHEMA {
-        let message =
-            format!("{name} has schema {schema}, and this spancov reads up to {}", model::SCHEMA);
-        return Err(Failure::new("newer-schema", message, "upgrade spancov"));
-    }
-    serde_json::from_str(text).map_err(broken)
 }
 
 /// A reader sees the old file or the whole new one, whatever happens meanwhile.

@@ -11,6 +11,7 @@ mod measurement;
 mod options;
 mod output;
 mod progress;
+mod reception;
 #[cfg(test)]
 mod schemas;
 mod stored;
@@ -19,12 +20,10 @@ mod verdict;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
-use crate::failure::Exit;
+use crate::{cli::Cli, failure::Exit};
 
 fn main() -> ExitCode {
-    let exit = cli::Cli::parse().run().unwrap_or_else(|failure| {
+    let exit = Cli::read().and_then(Cli::run).unwrap_or_else(|failure| {
         terminal::failure(&failure);
         Exit::BadInput
     });

@@ -192,6 +192,13 @@ impl Measurement {
         for idle in &self.traffic.baseline {
             let (paths, range) = match idle {
                 Idle::Recording(path) => (std::slice::from_ref(path), None),
+                Idle::Wait(length) => {
+                    let message =
+                        format!("--baseline {length:?} is a time to listen, as only `run` does");
+                    let help =
+                        "give a recording of the idle system, or an idle period as START..END";
+                    return Err(Failure::new("bad-usage", message, help));
+                }
                 Idle::Period(start, end) => {
                     (&self.traces.paths[..], Some(self.tests.period("--baseline", start, end)?))
                 }

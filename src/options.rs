@@ -4,6 +4,7 @@
 //! relative to the working folder.
 
 mod collecting;
+mod fitting;
 mod gates;
 mod goals;
 mod injecting;
@@ -21,11 +22,12 @@ mod traffic;
 pub(crate) mod values;
 
 pub(crate) use collecting::Collecting;
+pub(crate) use fitting::{refuse_unused, without, writing};
 pub(crate) use gates::{Gates, metric_names};
 pub(crate) use injecting::{Injecting, Upstream};
 pub(crate) use lines::{Jacoco, Of};
 pub(crate) use operations::Operations;
-pub(crate) use outputs::{Destination, Outputs};
+pub(crate) use outputs::{Destination, Outputs, format_names};
 pub(crate) use reference::Reference;
 pub(crate) use running::{Patience, Running};
 pub(crate) use sources::Sources;

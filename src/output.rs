@@ -12,7 +12,7 @@ use viz::{Format, Kind, Level, Subject};
 use crate::{
     failure::{Failure, Result},
     files,
-    options::{Destination, Outputs},
+    options::{Destination, Outputs, format_names},
     terminal,
 };
 
@@ -31,10 +31,8 @@ impl Plan {
         let mut taken = BTreeSet::new();
         for Destination { format, file } in &outputs.formats {
             if !format.draws(kind) {
-                let fitting = Format::ALL.iter().filter(|format| format.draws(kind));
-                let fitting: Vec<_> = fitting.map(|format| format.name()).collect();
                 let message = format!("this command has no {} format", format.name());
-                return Err(failure(message, format!("it writes {}", fitting.join(", "))));
+                return Err(failure(message, format!("it writes {}", format_names(&[kind]))));
             }
             match file {
                 Some(file) if !taken.insert(file) => {

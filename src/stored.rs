@@ -1,9 +1,12 @@
 //! Reads the JSON that spancov has written.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+};
 
 use matcher::{Part, Side};
-use model::{Coverage, Inventory};
+use model::{Coverage, Endpoint, Inventory};
 use rayon::prelude::*;
 use serde::{Deserialize, de::IgnoredAny};
 
@@ -19,7 +22,13 @@ pub(crate) enum Stored {
 
 impl Stored {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        Self::parse(&files::read_text(path)?, &path.to_string_lossy())
+        let (text, name) = (files::read_text(path)?, path.to_string_lossy());
+        if !holds_coverage(&text, &name)? {
+            return Ok(Self::Inventory(Box::new(inventory(&text, &name)?)));
+        }
+        let mut coverage = serde_json::from_str(&text).map_err(|error| broken(&name, error))?;
+        matcher::restore(&mut coverage).map_err(|cause| broken(&name, cause))?;
+        Ok(Self::Coverage(Box::new(coverage)))
     }
 
     pub(crate) fn side(&self) -> Side<'_> {
@@ -28,35 +37,50 @@ impl Stored {
             Self::Coverage(coverage) => Side::Coverage(coverage),
         }
     }
+}
 
-    /// `name` is where the text came from.
-    pub(crate) fn parse(text: &str, name: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Header {
-            schema: u32,
-            suite: Option<IgnoredAny>,
-        }
-        let broken = |cause: &dyn std::fmt::Display| {
-            let help = "give a file as `-o json` of `spancov scan` or `spancov report` writes it";
-            Failure::new("bad-stored-file", format!("{name}: {cause}"), help)
-        };
-        let Header { schema, suite } =
-            serde_json::from_str(text).map_err(|error| broken(&error))?;
-        if schema > model::SCHEMA {
-            let message = format!(
-                "{name} has schema {schema}, and this spancov reads up to {}",
-                model::SCHEMA
-            );
-            return Err(Failure::new("newer-schema", message, "upgrade spancov"));
-        }
-        if suite.is_none() {
-            let inventory = serde_json::from_str(text).map_err(|error| broken(&error))?;
-            return Ok(Self::Inventory(Box::new(Inventory::join([inventory]))));
-        }
-        let mut coverage = serde_json::from_str(text).map_err(|error| broken(&error))?;
-        matcher::restore(&mut coverage).map_err(|cause| broken(&cause))?;
-        Ok(Self::Coverage(Box::new(coverage)))
+/// The endpoints of a saved scan or coverage. `name` is where the text came from.
+pub(crate) fn parse_inventory(text: &str, name: &str) -> Result<Inventory> {
+    #[derive(Deserialize)]
+    struct Exclusions {
+        #[serde(default)]
+        excluded: Vec<Endpoint>,
     }
+    if !holds_coverage(text, name)? {
+        return inventory(text, name);
+    }
+    // What was excluded and what was found wrong then is for this run to say anew.
+    let Exclusions { excluded } =
+        serde_json::from_str(text).map_err(|error| broken(name, error))?;
+    let mut all: Inventory = serde_json::from_str(text).map_err(|error| broken(name, error))?;
+    all.endpoints.extend(excluded);
+    Ok(Inventory::join([Inventory { warnings: Vec::new(), notices: Vec::new(), ..all }]))
+}
+
+fn inventory(text: &str, name: &str) -> Result<Inventory> {
+    Ok(Inventory::join([serde_json::from_str(text).map_err(|error| broken(name, error))?]))
+}
+
+/// Tells a coverage from a scan, and refuses a schema that this version cannot read.
+fn holds_coverage(text: &str, name: &str) -> Result<bool> {
+    #[derive(Deserialize)]
+    struct Header {
+        schema: u32,
+        suite: Option<IgnoredAny>,
+    }
+    let Header { schema, suite } =
+        serde_json::from_str(text).map_err(|error| broken(name, error))?;
+    if schema > model::SCHEMA {
+        let message =
+            format!("{name} has schema {schema}, and this spancov reads up to {}", model::SCHEMA);
+        return Err(Failure::new("newer-schema", message, "upgrade spancov"));
+    }
+    Ok(suite.is_some())
+}
+
+fn broken(name: &str, cause: impl Display) -> Failure {
+    let help = "give a file as `-o json` of `spancov scan` or `spancov report` writes it";
+    Failure::new("bad-stored-file", format!("{name}: {cause}"), help)
 }
 
 pub(crate) fn read_coverage(path: &Path) -> Result<Coverage> {

@@ -52,6 +52,9 @@ impl Verdict {
             let unknown = || Failure::new("bad-gate", format!("there is no metric `{name}`"), help);
             Ok((Metric::named(name).ok_or_else(unknown)?, goal.percent))
         });
+        let goals = gates.fail_under.iter().chain(&gates.fail_under_service);
+        let fractions: Vec<_> = goals.filter_map(|goal| fraction(goal.percent)).collect();
+        terminal::findings(Level::Notice, &fractions);
         let known_gaps =
             gates.known_gaps.as_deref().filter(|path| path.exists() || !gates.update_known_gaps);
         Ok(Self {
@@ -116,6 +119,14 @@ impl Verdict {
         }
         Ok(())
     }
+}
+
+/// JaCoCo's rules write 80 % as 0.8, which here would pass nearly everything.
+fn fraction(goal: Percent) -> Option<Warning> {
+    let value = goal.value();
+    let help = format!("goals are percentages: for {0:.0}%, write {0:.0}", value * 100.0);
+    (value > 0.0 && value < 1.0)
+        .then(|| Warning::new("tiny-goal", format!("a gate's goal is only {value}%"), help))
 }
 
 pub(crate) fn against_base(diff: &Diff, no_drop: bool, no_new_gaps: bool) -> Result<Vec<Warning>> {

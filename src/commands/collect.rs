@@ -42,8 +42,8 @@ impl Collect {
         let summary = collector.stop();
         terminal::findings(Level::Warning, &summary.refused);
         terminal::findings(Level::Warning, summary.not_forwarded.as_slice());
-        let spans = if summary.spans == 1 { "span" } else { "spans" };
-        terminal::say(&format!("Wrote {} {spans} to {}", summary.spans, self.out.display()));
+        let spans = viz::counted(summary.spans, "span");
+        terminal::say(&format!("Wrote {spans} to {}", self.out.display()));
         if summary.write_failed {
             let message = format!("{} may lack spans, since a write failed", self.out.display());
             return Err(Failure::new("unwritable-file", message, "record on a disk with room"));

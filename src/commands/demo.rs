@@ -1,19 +1,21 @@
 //! `spancov demo`.
 
 use clap::Args;
+use viz::Kind;
 
 use crate::{
     config::Config,
-    failure::{Exit, Failure, Result},
+    failure::{Exit, Result},
     files,
     measurement::Measurement,
-    options::Outputs,
+    options::{self, Outputs},
     terminal,
     verdict::Verdict,
 };
 
 #[derive(Args)]
 #[command(about = "Report on a recording of the sample shop's Selenium suite", after_help = EXAMPLES)]
+#[command(mut_args(options::writing(&[Kind::Coverage])))]
 pub(crate) struct Demo {
     #[command(flatten)]
     output: Outputs,
@@ -40,13 +42,7 @@ const FILES: [(&str, &str); 4] = [
 impl Demo {
     /// The recording goes through files, so that the demo takes the same path as any report.
     pub(crate) fn run(self) -> Result<Exit> {
-        let folder = tempfile::tempdir().map_err(|error| {
-            Failure::new(
-                "unwritable-file",
-                format!("cannot make a temporary folder: {error}"),
-                "set TMPDIR to a folder that you may write to",
-            )
-        })?;
+        let folder = files::scratch()?;
         for (name, text) in FILES {
             files::write_atomically(&folder.path().join(name), |out| {
                 out.write_all(text.as_bytes())

@@ -8,7 +8,7 @@ use viz::{Kind, Subject};
 use crate::{
     config::Config,
     failure::{Exit, Result},
-    options::Outputs,
+    options::{self, Outputs},
     output::Plan,
     stored::Stored,
     verdict,
@@ -16,6 +16,7 @@ use crate::{
 
 #[derive(Args)]
 #[command(about = "Show the endpoints newly covered, newly uncovered, added and removed", after_help = EXAMPLES)]
+#[command(mut_args(options::writing(&[Kind::Diff])))]
 pub(crate) struct Diff {
     /// The earlier saved coverage or inventory
     old: PathBuf,

@@ -6,24 +6,30 @@ mod sheet;
 use clap::Args;
 use matcher::System;
 use model::{TestRuns, TimeRange};
+use viz::Kind;
 
 use crate::{
     config::Config,
     failure::{Exit, Failure, Result},
+    lines::Survey,
     measurement::{self, Measurement},
+    options,
+    verdict::Verdict,
 };
 use census::{Census, Counted};
 use sheet::Sheet;
 
 #[derive(Args)]
 #[command(about = "Check a set-up, and say what was found", after_help = AFTER_HELP)]
+#[command(mut_args(options::writing(&[Kind::Coverage])))]
+#[command(mut_args(options::without(&["jacoco-reset", "jacoco-per-test"])))]
 pub(crate) struct Doctor {
     #[command(flatten)]
     measurement: Measurement,
 }
 
 const AFTER_HELP: &str = "\
-It takes the options of `report`, checks whichever are given, and writes no file.
+It takes the options of `report`, and checks whichever are given. It writes no file and judges no gate.
 Exit status: 0 sound, 1 a report would have warnings, 2 a report would fail.
 
 Examples:
@@ -43,6 +49,10 @@ impl Doctor {
         let mut sheet = Sheet::default();
         let system = (!sources.is_empty()).then(|| sheet.attempt(measurement.system())).flatten();
         sheet.sources(system.as_ref().map(System::inventory), !sources.is_empty());
+        sheet.attempt(Verdict::prepare(&measurement.output, &measurement.gates));
+        if let Some(system) = &system {
+            sheet.attempt(Survey::afterwards(&measurement.lines, sources, system.inventory()));
+        }
         let runs = sheet.attempt(tests.read()).flatten();
         sheet.tests(runs.as_ref(), !tests.paths.is_empty());
         let range = sheet.attempt(tests.range()).flatten();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Arg, Args};
 use model::{Coverage, Method};
 use viz::{Kind, Subject};
 
@@ -10,12 +10,16 @@ use crate::{
     config::Config,
     failure::{Exit, Failure, Result},
     measurement::Measurement,
+    options,
     output::Plan,
     stored,
 };
 
 #[derive(Args)]
 #[command(about = "Say why an endpoint, a service or a test has the coverage that it has", after_help = EXAMPLES)]
+#[command(mut_args(options::writing(&[Kind::Explanation])))]
+#[command(mut_args(options::without(&["jacoco-reset", "jacoco-per-test"])))]
+#[command(mut_args(fitted))]
 pub(crate) struct Explain {
     /// The service
     #[arg(required_unless_present = "test")]
@@ -33,7 +37,7 @@ pub(crate) struct Explain {
     test: Option<String>,
 
     /// Read a saved coverage, instead of measuring as `report` does
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["source", "traces", "tests"])]
+    #[arg(long, value_name = "FILE")]
     coverage: Option<PathBuf>,
 
     #[command(flatten)]
@@ -42,9 +46,18 @@ pub(crate) struct Explain {
 
 const EXAMPLES: &str = "\
 Examples:
-  spancov explain orders DELETE /orders/{id} --coverage coverage.json
+  spancov explain orders GET /orders/{id}/invoice --coverage coverage.json
   spancov explain orders --source . --traces traces.json
   spancov explain --test paysByCard";
+
+/// It judges no gate, and nothing about a saved coverage can be measured otherwise.
+fn fitted(arg: Arg) -> Arg {
+    match arg.get_help_heading() {
+        None | Some("Output") => arg,
+        Some("Gates") if arg.get_long() != Some("count") => arg.hide(true),
+        Some(_) => arg.conflicts_with("coverage"),
+    }
+}
 
 fn method(name: &str) -> Result<Method, String> {
     Method::parse(name).ok_or_else(|| "it is not an HTTP method, or ANY".to_owned())

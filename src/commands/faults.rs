@@ -16,7 +16,7 @@ use self::proxies::Proxies;
 use crate::{
     config::Config,
     failure::{Exit, Failure, Result},
-    options::{Injecting, Outputs},
+    options::{self, Injecting, Outputs},
     output::Plan,
     stored,
 };
@@ -28,6 +28,7 @@ use crate::{
     args_conflicts_with_subcommands = true,
     arg_required_else_help = true
 )]
+#[command(mut_args(options::writing(&[Kind::Faults])))]
 pub(crate) struct Faults {
     #[command(subcommand)]
     action: Option<Action>,
@@ -47,6 +48,8 @@ pub(crate) struct Faults {
 enum Action {
     Run(Box<run::FaultsRun>),
     /// Run the proxies without any fault until Ctrl-C, for services that are set to call them
+    #[command(after_help = PROXY_EXAMPLE)]
+    #[command(mut_args(options::without(&["fault", "fail-on-unnoticed"])))]
     Proxy(Injecting),
 }
 
@@ -54,6 +57,10 @@ const EXAMPLES: &str = "\
 Examples:
   spancov faults coverage.json
   spancov faults run coverage.json --upstream stock=9082=http://localhost:8082 -- mvn test {maven}";
+
+const PROXY_EXAMPLE: &str = "\
+Example:
+  spancov faults proxy --upstream stock=9082=http://localhost:8082";
 
 impl Faults {
     pub(crate) fn run(self, config: Config) -> Result<Exit> {

@@ -14,7 +14,7 @@ use crate::{
     config::Config,
     failure::{Exit, Failure, Result},
     files,
-    options::{Outputs, Sources},
+    options::{self, Outputs, Sources},
     output::Plan,
     stored, terminal, verdict,
 };
@@ -25,8 +25,10 @@ use crate::{
     after_help = "Examples:\n  spancov impact coverage.json --base origin/main\n  \
                   mvn verify $(spancov impact coverage.json --base origin/main -o maven)"
 )]
+#[command(mut_args(options::writing(&[Kind::Impact])))]
+#[command(mut_args(options::without(&["inventory"])))]
 pub(crate) struct Impact {
-    /// A saved `spancov report -o json`, best of the base
+    /// A file that `report -o json` wrote, ideally on the base
     #[arg(value_name = "COVERAGE")]
     coverage: PathBuf,
 
@@ -95,7 +97,7 @@ impl Impact {
         if output.formats.iter().any(|one| one.file.is_none() && one.format != Format::Text) {
             explain(&impact);
         }
-        if self.strict {
+        if self.strict || config.gates.strict {
             verdict::refuse_warnings(impact.warnings.iter().map(|warning| warning.code.as_str()))?;
         }
         Ok(Exit::Done)

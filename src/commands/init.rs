@@ -7,7 +7,7 @@ use std::{
 
 use clap::Args;
 use model::Inventory;
-use viz::Level;
+use viz::{Level, counted};
 
 use crate::{
     failure::{Exit, Failure, Result},
@@ -43,6 +43,9 @@ const RUNNERS: [(&str, &str); 10] = [
     ("pytest.ini", "pytest"),
 ];
 
+const COMPOSE_FILES: [&str; 4] =
+    ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
+
 impl Init {
     pub(crate) fn run(self) -> Result<Exit> {
         let path = self.folder.join("spancov.toml");
@@ -65,18 +68,23 @@ impl Init {
 }
 
 fn config(inventory: &Inventory) -> String {
+    // A JSON string is a TOML string too, and always stays on its line.
+    let quoted = |text: &str| serde_json::Value::from(text).to_string();
     let mut text = String::from(TABLES);
+    let Some(first) = inventory.endpoints.first() else { return text };
+    let _ = write!(
+        text,
+        "\n# What the sources cannot tell about a service. A warning holds the lines when one is needed.\n\
+         # [services.{}]\n{SERVICE_KEYS}\n# The services that were found:\n",
+        quoted(&first.service)
+    );
     for service in &inventory.services {
-        let endpoints =
-            inventory.endpoints.iter().filter(|one| one.service == service.name).count();
-        let role = if service.gateway { "a gateway; " } else { "" };
-        // A JSON string is a TOML string too, and always stays on its line.
-        let [name, base_path] =
-            [&service.name, &service.base_path].map(|text| serde_json::Value::from(text.as_str()));
-        let _ = write!(
-            text,
-            "\n# [services.{name}] # {role}endpoints: {endpoints}\n# aliases = []\n# base_path = {base_path}\n"
-        );
+        let own = inventory.endpoints.iter().filter(|one| one.service == service.name);
+        let mut facts = vec![counted(own.count(), "endpoint")];
+        facts.extend(service.gateway.then(|| "a gateway".to_owned()));
+        let base_path = Some(&service.base_path).filter(|path| !path.is_empty());
+        facts.extend(base_path.map(|path| format!("under {}", quoted(path))));
+        let _ = writeln!(text, "#   {}: {}", quoted(&service.name), facts.join(", "));
     }
     text
 }
@@ -103,9 +111,11 @@ paths = ["."]
 # [[exclude]]
 # label = "health"
 # reason = "probes, not features"
+"#;
 
-# The services that were found. Where traces have another name for one, or its deployment adds a
-# path prefix, a warning will hold the lines to put here. `deployed = false` leaves one out.
+const SERVICE_KEYS: &str = r#"# aliases = ["its-name-in-traces"]
+# base_path = "/prefix"                 # where only the deployment sets it
+# deployed = false                      # leave its endpoints out
 "#;
 
 fn next_steps(inventory: &Inventory, folder: &Path) -> String {
@@ -113,19 +123,25 @@ fn next_steps(inventory: &Inventory, folder: &Path) -> String {
     if endpoints.is_empty() {
         return "No Spring endpoint was found. Name your sources or OpenAPI documents under [sources], then run:\n  spancov scan\n".into();
     }
-    let runner = RUNNERS.iter().find(|(file, _)| folder.join(file).exists());
-    let command = runner.map_or("YOUR-TEST-COMMAND", |(_, command)| command);
-    let unresolved = if unresolved.is_empty() {
-        String::new()
+    let has = |file: &str| folder.join(file).exists();
+    let found = [counted(endpoints.len(), "endpoint"), counted(services.len(), "service")];
+    let mut text = format!("Found {}", found.join(" in "));
+    if !unresolved.is_empty() {
+        let _ = write!(text, ", and {}", counted(unresolved.len(), "unresolved mapping"));
+    }
+    text += "; `spancov scan` lists them.\n\n\
+             1. Start the services with -javaagent:opentelemetry-javaagent.jar. It sends to port 4318";
+    text += if COMPOSE_FILES.into_iter().any(has) {
+        ".\n   In containers, also set OTEL_EXPORTER_OTLP_ENDPOINT=http://host.docker.internal:4318,\n   \
+         and add --listen 0.0.0.0 below, on a network that you trust.\n"
     } else {
-        format!(" Unresolved: {}; `spancov scan` lists them.", unresolved.len())
+        ".\n"
     };
+    let runner = RUNNERS.iter().find(|(file, _)| has(file));
+    let command = runner.map_or("YOUR-TEST-COMMAND", |(_, command)| command);
     let place = if folder == "." { String::new() } else { format!(", in {}", folder.display()) };
-    format!(
-        "Services: {}. Endpoints: {}.{unresolved}\n\
-         Start the services under the OpenTelemetry agent, which sends to port 4318. Then{place}:\n  \
-         spancov run -o report.html -- {command}\n",
-        services.len(),
-        endpoints.len()
+    text + &format!(
+        "2. Run the end-to-end tests{place}:\n     spancov run -o report.html -- {command}\n\n\
+         If the traces already reach a store, skip step 1 and add --traces URL.\n"
     )
 }

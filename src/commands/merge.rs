@@ -3,22 +3,21 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use viz::Kind;
 
 use crate::{
     config::Config,
     failure::{Exit, Result},
-    options::{Gates, Outputs},
+    options::{self, Gates, Outputs},
     stored,
     verdict::Verdict,
 };
 
 #[derive(Args)]
-#[command(
-    about = "Join the coverages of sharded jobs and of separate suites",
-    after_help = EXAMPLES,
-    // Hits were counted when each file was measured.
-    mut_arg("count", |count| count.hide(true).conflicts_with("files")),
-)]
+#[command(about = "Join the coverages of sharded jobs and of separate suites", after_help = EXAMPLES)]
+#[command(mut_args(options::writing(&[Kind::Coverage])))]
+// Hits were counted when each file was measured.
+#[command(mut_args(options::without(&["count"])))]
 pub(crate) struct Merge {
     /// Files or globs of what `report -o json` wrote, in any order
     #[arg(value_name = "FILE", required = true)]

@@ -9,13 +9,15 @@ use viz::{Kind, Subject};
 use crate::{
     config::Config,
     failure::{Exit, Result},
-    options::{Outputs, values::Length},
+    options::{self, Outputs, values::Length},
     output::Plan,
     stored, terminal,
 };
 
 #[derive(Args)]
 #[command(about = "Name the smallest or quickest set of tests that keeps the coverage", after_help = EXAMPLES)]
+#[command(mut_args(options::writing(&[Kind::Selection])))]
+#[command(mut_args(options::without(&["full"])))]
 pub(crate) struct Minimize {
     /// A file that `report -o json` wrote
     file: PathBuf,
@@ -29,7 +31,7 @@ pub(crate) struct Minimize {
     order: bool,
 
     /// How long to search for a set that is proved best
-    #[arg(long, value_name = "LENGTH", default_value = "1s")]
+    #[arg(long, value_name = "LENGTH", default_value = "1s", conflicts_with = "order")]
     time_limit: Length,
 
     #[command(flatten)]

@@ -9,13 +9,14 @@ use crate::{
     config::Config,
     failure::{Exit, Result},
     files,
-    options::Outputs,
+    options::{self, Outputs},
     output::Plan,
     stored::{self, Stored},
 };
 
 #[derive(Args)]
 #[command(about = "Write any format from a saved coverage or inventory", after_help = EXAMPLES)]
+#[command(mut_args(options::writing(&[Kind::Inventory, Kind::Coverage, Kind::Trend])))]
 pub(crate) struct Render {
     /// A file that `-o json` wrote. Several coverages give their trend
     #[arg(value_name = "FILE", required = true)]

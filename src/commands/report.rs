@@ -1,16 +1,20 @@
 //! `spancov report`.
 
 use clap::Args;
+use viz::Kind;
 
 use crate::{
     config::Config,
     failure::{Exit, Result},
     measurement::Measurement,
+    options,
     verdict::Verdict,
 };
 
 #[derive(Args)]
 #[command(about = "Measure which endpoints the tests reached, from their traces", after_help = EXAMPLES)]
+#[command(mut_args(options::writing(&[Kind::Coverage])))]
+#[command(mut_args(options::without(&["jacoco-reset", "jacoco-per-test"])))]
 pub(crate) struct Report {
     #[command(flatten)]
     measurement: Measurement,

@@ -1,6 +1,5 @@
 //! `spancov run`.
 
-mod reception;
 mod reports;
 
 use std::{
@@ -12,12 +11,10 @@ use std::{
 
 use clap::Args;
 use harness::{Ending, Environment, Signals};
-use jiff::Timestamp;
 use matcher::System;
-use model::{ALL_TESTS_ID, Time, TimeRange, Warning};
-use viz::Level;
+use model::{ALL_TESTS_ID, TimeRange, Warning};
+use viz::{Kind, Level};
 
-pub(crate) use self::reception::Reception;
 use self::reports::Reports;
 use crate::{
     config::Config,
@@ -25,13 +22,15 @@ use crate::{
     files,
     lines::Survey,
     measurement::Measurement,
-    options::{Collecting, Idle, Running, values::Length},
+    options::{self, Collecting, Idle, Running},
+    reception::{self, Reception, now},
     terminal,
     verdict::Verdict,
 };
 
 #[derive(Args)]
 #[command(about = "Run the tests, receive their traces, and report", after_help = EXAMPLES)]
+#[command(mut_args(options::writing(&[Kind::Coverage])))]
 pub(crate) struct Run {
     #[command(flatten)]
     measurement: Measurement,
@@ -69,20 +68,11 @@ impl Run {
     pub(crate) fn run(self, mut config: Config) -> Result<Exit> {
         // The config's trace files are of earlier runs, and for `report`.
         config.traces.paths.retain(|path| files::is_url(path));
-        let flag = self.collecting.any_flag().or(self.running.out.as_ref().map(|_| "--out"));
+        let flag = reception::collector_flag(&self.collecting, &self.running);
         let collecting = self.collecting.or(std::mem::take(&mut config.collector));
         let running = self.running.or(std::mem::take(&mut config.run));
         let mut measurement = self.measurement.or(config);
-        let has_store = measurement.traces.paths.iter().any(|path| files::is_url(path));
-        if let Some(flag) = flag.filter(|_| has_store) {
-            let message =
-                format!("{flag} is for the collector, and with a store's URL none starts");
-            return Err(Failure::new(
-                "bad-usage",
-                message,
-                format!("leave out {flag}, or the URL"),
-            ));
-        }
+        reception::refuse_idle_collector(flag, &measurement.traces)?;
         let verdict = Verdict::prepare(&measurement.output, &measurement.gates)?;
         let asked = measurement.tests.range()?;
         let idle = idle_length(&mut measurement)?;
@@ -90,13 +80,8 @@ impl Run {
         let survey = Survey::prepare(&measurement.lines, &measurement.sources, system.inventory())?;
 
         let scratch = files::scratch()?;
-        let reception = if has_store {
-            Reception::store(&measurement.traces)?
-        } else {
-            let file = running.out.clone().unwrap_or_else(|| scratch.path().join("traces.jsonl"));
-            let collector = collecting.start(&file, &measurement.traces, &measurement.traffic)?;
-            Reception::Collector(collector, file)
-        };
+        let Measurement { traces, traffic, .. } = &measurement;
+        let reception = Reception::open(traces, traffic, &collecting, &running, scratch.path())?;
         let mut aftermath = attend(
             &self.command,
             &mut measurement,
@@ -132,13 +117,11 @@ fn idle_length(measurement: &mut Measurement) -> Result<Option<Duration>> {
     for idle in std::mem::take(&mut measurement.traffic.baseline) {
         match &idle {
             Idle::Period(start, end) => drop(measurement.tests.period("--baseline", start, end)?),
+            Idle::Wait(length) => {
+                longest = longest.max(Some(*length));
+                continue;
+            }
             Idle::Recording(path) if !files::is_url(path) && !path.exists() => {
-                // A path of the config file has that file's folder in front.
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                if let Ok(Length(length)) = name.parse() {
-                    longest = longest.max(Some(length));
-                    continue;
-                }
                 if files::expand(std::slice::from_ref(path), "--baseline")? == [path.clone()] {
                     let message = format!("--baseline {}: no such file", path.display());
                     let help = "give a recording, or a time to listen for, such as 30s";
@@ -229,11 +212,6 @@ fn report(
     coverage.warnings.extend(run.warnings);
     coverage.warnings.sort();
     verdict.deliver(coverage)
-}
-
-/// In whole milliseconds, as some agents record their starts.
-pub(crate) fn now() -> Time {
-    Time::from_millis(Timestamp::now().as_millisecond())
 }
 
 fn run_id() -> String {

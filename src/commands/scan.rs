@@ -8,7 +8,7 @@ use viz::{Kind, Subject};
 use crate::{
     config::Config,
     failure::{Exit, Result},
-    options::{Outputs, Sources},
+    options::{self, Outputs, Sources},
     output::Plan,
     verdict,
 };
@@ -18,6 +18,7 @@ use crate::{
     about = "List the services and endpoints that the sources declare",
     after_help = "Examples:\n  spancov scan\n  spancov scan services/ libraries/ -o inventory.json"
 )]
+#[command(mut_args(options::writing(&[Kind::Inventory])))]
 pub(crate) struct Scan {
     /// A folder of Spring sources [default: those of spancov.toml, else the working folder]
     #[arg(value_name = "DIR")]

@@ -9,7 +9,7 @@ use clap_mangen::Man;
 use crate::{
     cli::Cli,
     failure::{Exit, Result},
-    files, output,
+    files, output, terminal,
 };
 
 #[derive(Args)]
@@ -50,11 +50,15 @@ impl ManPages {
         let mut commands = vec![top];
         while let Some(command) = commands.pop() {
             commands.extend(command.get_subcommands().cloned());
-            let page = Man::new(command);
+            let page = Man::new(command).source(concat!("spancov ", env!("CARGO_PKG_VERSION")));
             files::write_atomically(&self.folder.join(page.get_filename()), |out| {
-                page.render(out)
+                let mut roff = Vec::new();
+                page.render(&mut roff)?;
+                let roff = String::from_utf8_lossy(&roff).replace(".SH EXTRA", ".SH NOTES");
+                out.write_all(roff.as_bytes())
             })?;
         }
+        terminal::say(&format!("Wrote the pages to {}", self.folder.display()));
         Ok(Exit::Done)
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::{
     failure::{Failure, Result},
-    files,
+    files, stored,
 };
 
 /// One `[SERVICE=]PATH|URL`.
@@ -57,7 +57,7 @@ impl Input {
                      document, not its web page), or /actuator/mappings from Spring Boot 2 on",
                 ));
             }
-            let scan = Inventory::join([files::parse_stored(&text, &name, "scan")?]);
+            let scan = stored::parse_inventory(&text, &name)?;
             if let Some(service) = &self.service
                 && scan.services.iter().any(|own| own.name != *service)
             {

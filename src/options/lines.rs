@@ -54,11 +54,11 @@ pub(crate) struct Jacoco {
     #[schemars(with = "Option<String>")]
     pub(crate) timeout: Option<Length>,
 
-    /// Under `run`, clear the agents' counters first, so that only this run counts
+    /// Clear the agents' counters before the command, so that only this run counts
     #[arg(long = "jacoco-reset")]
     pub(crate) reset: bool,
 
-    /// Under `run`, also dump after each test, if tests run one at a time
+    /// Also dump after each test, if tests run one at a time
     #[arg(long = "jacoco-per-test")]
     pub(crate) per_test: bool,
 }

@@ -8,7 +8,7 @@ use std::{
 use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use viz::{BadLink, Format, LinkTemplate};
+use viz::{BadLink, Format, Kind, LinkTemplate};
 
 use super::{list_or, values};
 
@@ -18,7 +18,7 @@ use super::{list_or, values};
 #[command(next_help_heading = "Output", about = None, long_about = None)]
 pub(crate) struct Outputs {
     /// A format to write, to a file or else to standard output
-    #[arg(short = 'o', long = "output", value_name = "FORMAT[=FILE]", long_help = formats_help())]
+    #[arg(short = 'o', long = "output", value_name = "FORMAT[=FILE]")]
     #[serde(deserialize_with = "values::one_or_many")]
     #[schemars(with = "Vec<String>")]
     pub(crate) formats: Vec<Destination>,
@@ -97,12 +97,15 @@ impl FromStr for Destination {
         let extension = Path::new(text).extension().map(|one| one.to_string_lossy().to_lowercase());
         // `jsno=a.json` is a slip of the finger, not the name of a file.
         let is_path = file.is_none() || name.contains(['/', '\\']);
-        match extension.filter(|_| is_path).and_then(|one| Format::from_extension(&one)) {
-            Some(format) => Ok(Self { format, file: Some(text.into()) }),
-            None => {
-                Err(format!("`{name}` is neither a format ({}) nor a file named for one", names()))
-            }
-        }
+        let format = extension.filter(|_| is_path).and_then(|one| Format::from_extension(&one));
+        format.map(|format| Self { format, file: Some(text.into()) }).ok_or_else(|| {
+            let names: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
+            format!(
+                "`{name}` is neither a format nor a file named for one; write FORMAT=FILE, with \
+                 one of {}",
+                names.join(", ")
+            )
+        })
     }
 }
 
@@ -114,15 +117,17 @@ impl TryFrom<String> for Destination {
     }
 }
 
-fn names() -> String {
-    Format::ALL.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ")
+/// The formats that can show any of `kinds`.
+pub(crate) fn format_names(kinds: &[Kind]) -> String {
+    let fitting = Format::ALL.iter().filter(|format| kinds.iter().any(|&kind| format.draws(kind)));
+    fitting.map(|format| format.name()).collect::<Vec<_>>().join(", ")
 }
 
-fn formats_help() -> String {
+pub(super) fn formats_help(kinds: &[Kind]) -> String {
     format!(
         "A format to write, to a file or else to standard output\n\n\
-         Formats: {}. It may repeat, and `-o coverage.json` takes the format from the name. \
+         Formats: {}. It may repeat, and a file's name alone gives the format by its extension. \
          Standard output takes one format, which is text unless you name another.",
-        names()
+        format_names(kinds)
     )
 }

@@ -6,7 +6,7 @@ use std::{
     str::FromStr,
 };
 
-use clap::Args;
+use clap::{Args, builder::NonEmptyStringValueParser};
 use jiff::SignedDuration;
 use model::{TestRuns, Time, TimeRange};
 use schemars::JsonSchema;
@@ -59,7 +59,7 @@ pub(crate) struct Tests {
     until: Option<String>,
 
     /// A label for this suite, such as ui or api
-    #[arg(long, value_name = "LABEL")]
+    #[arg(long, value_name = "LABEL", value_parser = NonEmptyStringValueParser::new())]
     pub(crate) suite: Option<String>,
 }
 

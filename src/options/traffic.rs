@@ -3,13 +3,17 @@
 use std::{
     path::{Path, PathBuf},
     str::FromStr,
+    time::Duration,
 };
 
-use clap::Args;
+use clap::{Args, builder::NonEmptyStringValueParser};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{list_or, values};
+use super::{
+    list_or,
+    values::{self, Length},
+};
 use crate::files;
 
 /// Which traffic is the tests' own, on a system that others use too.
@@ -22,7 +26,7 @@ pub(crate) struct Traffic {
     pub(crate) tagged_only: bool,
 
     /// Set aside traces that carry the id of another run
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
     pub(crate) run_id: Option<String>,
 
     /// Keep only traces that have this attribute, such as deployment.environment=staging
@@ -96,6 +100,8 @@ pub(crate) enum Idle {
     Recording(PathBuf),
     /// Its start and end, as `--since` takes them, within the traces of the measurement.
     Period(String, String),
+    /// How long `run` listens before its command.
+    Wait(Duration),
 }
 
 impl From<String> for Idle {
@@ -105,7 +111,10 @@ impl From<String> for Idle {
             Some((start, end)) if is_time(start) && is_time(end) => {
                 Self::Period(start.into(), end.into())
             }
-            _ => Self::Recording(text.into()),
+            _ => match text.parse() {
+                Ok(Length(length)) if !Path::new(&text).exists() => Self::Wait(length),
+                _ => Self::Recording(text.into()),
+            },
         }
     }
 }

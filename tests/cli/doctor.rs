@@ -88,3 +88,9 @@ fn a_faulty_file_of_credentials_is_never_quoted() {
         assert!(!ran.stderr.contains("hush"));
     }
 }
+
+#[test]
+fn a_gate_that_a_report_would_refuse_is_an_error() {
+    let ran = Sandbox::example().run("doctor --no-drop");
+    assert!(ran.status == 2 && ran.stdout.contains("error[bad-gate]"), "{}", ran.stdout);
+}

@@ -103,3 +103,19 @@ fn a_reference_is_the_upper_bound_and_has_its_own_gate() {
     };
     assert_eq!([status(80), status(81)], [0, 1]);
 }
+
+#[test]
+fn a_saved_coverage_as_the_inventory_brings_back_what_it_excluded() {
+    let sandbox = Sandbox::example();
+    sandbox.edit("spancov.toml", |config| config + "[services.catalog]\ndeployed = false\n");
+    sandbox.run("report -o saved.json");
+    sandbox.write("spancov.toml", "");
+    let again = "report --inventory saved.json --traces traces.json --tests tests.csv --strict";
+    assert_eq!(ratio(&sandbox.json(again)["suite"]), "4/6");
+}
+
+#[test]
+fn a_goal_that_looks_like_a_fraction_is_pointed_out() {
+    let ran = Sandbox::example().run("report --fail-under 0.8");
+    assert!(ran.status == 0 && ran.stderr.contains("for 80%, write 80"), "{}", ran.stderr);
+}

@@ -25,9 +25,14 @@ impl Sandbox {
 
     /// Holds a copy of the worked example, with its `spancov.toml`.
     pub(crate) fn example() -> Self {
+        Self::of("worked-example")
+    }
+
+    /// Holds a copy of this folder of `testdata`.
+    pub(crate) fn of(sample: &str) -> Self {
         let sandbox = Self::empty();
         copy(
-            &Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/worked-example"),
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata").join(sample),
             sandbox.0.path(),
         );
         sandbox
@@ -73,6 +78,21 @@ impl Sandbox {
         let ran = self.run(&format!("{line} -o json"));
         assert_eq!(ran.status, 0, "{}", ran.stderr);
         serde_json::from_str(&ran.stdout).unwrap()
+    }
+
+    /// Each command, as in `spancov faults run`, with its `--help`.
+    pub(crate) fn helps(&self) -> Vec<(String, String)> {
+        let (mut helps, mut pending) = (Vec::new(), vec![String::new()]);
+        while let Some(words) = pending.pop() {
+            let help = self.run(&format!("{words} --help")).stdout;
+            let rows = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+            let rows = rows.take_while(|row| !row.is_empty()).filter(|row| !row.starts_with("   "));
+            let names = rows.filter_map(|row| row.split_whitespace().next());
+            pending
+                .extend(names.filter(|&name| name != "help").map(|name| format!("{words} {name}")));
+            helps.push((format!("spancov{words}"), help));
+        }
+        helps
     }
 
     /// Bad input: status 2, nothing on standard output, and this message.

@@ -1,5 +1,7 @@
 //! `demo`, `init`, and the help in its three forms.
 
+use expect_test::expect;
+
 use crate::sandbox::{Sandbox, ratio};
 
 #[test]
@@ -16,7 +18,7 @@ fn init_writes_a_config_that_works_as_it_is_and_uncommented() {
     let sandbox = Sandbox::example();
     let ran = sandbox.run("init services");
     assert!(
-        ran.stdout.contains("Endpoints: 6.") && ran.stdout.contains("-- mvn verify"),
+        ran.stdout.contains("6 endpoints in 4 services") && ran.stdout.contains("-- mvn verify"),
         "{}",
         ran.stdout
     );
@@ -39,33 +41,51 @@ fn init_writes_a_config_that_works_as_it_is_and_uncommented() {
         keys.iter().fold(config, |config, key| config.replace(&format!("# {key}"), key))
     });
     assert_eq!(ratio(&sandbox.json(report)["suite"]), "4/6");
+    // The sample table is the catalog's, which has 2 of the 6 endpoints and 1 of the covered 4.
+    sandbox.edit("services/spancov.toml", |config| config.replace("# deployed", "deployed"));
+    assert_eq!(ratio(&sandbox.json(&report.replace(" --strict", ""))["suite"]), "3/4");
 }
 
 #[test]
 fn every_command_has_an_example_a_man_page_and_completions() {
-    let sandbox = Sandbox::example();
+    let sandbox = Sandbox::empty();
     sandbox.run("man pages");
-    let (help, completions) =
-        (sandbox.run("--help").stdout, sandbox.run("completions bash").stdout);
-    let listed = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
-    let names = listed
-        .filter(|line| !line.starts_with("   "))
-        .filter_map(|line| line.split_whitespace().next());
-    let names: Vec<_> = names.filter(|&name| name != "help").collect();
-    assert!(names.contains(&"report"));
-    for name in names {
-        assert!(
-            sandbox.run(&format!("{name} --help")).stdout.contains(&format!("  spancov {name}")),
-            "{name}"
-        );
-        assert!(
-            sandbox.read(&format!("pages/spancov-{name}.1")).contains(".SH SYNOPSIS"),
-            "{name}"
-        );
-        assert!(completions.contains(name), "{name}");
+    let completions = sandbox.run("completions bash").stdout;
+    let helps = sandbox.helps();
+    assert!(helps.iter().any(|(name, _)| name == "spancov faults proxy"));
+    for (name, help) in helps {
+        let (_, examples) = help.split_once("\nExample").expect(&name);
+        assert!(examples.contains(&format!("  {name}")), "{name}");
+        let page = sandbox.read(&format!("pages/{}.1", name.replace(' ', "-")));
+        assert!(page.contains(".SH SYNOPSIS") && page.contains("Example"), "{name}");
+        assert!(completions.contains(name.rsplit(' ').next().unwrap()), "{name}");
+    }
+}
+
+#[test]
+fn a_flag_that_a_command_would_ignore_is_refused() {
+    let sandbox = Sandbox::example();
+    sandbox.run("report -o c.json");
+    sandbox.refuses(
+        "impact c.json --base main --inventory c.json",
+        expect![[r"
+        error[bad-usage]: `spancov impact` has no use for --inventory
+        help: leave it out; `spancov impact --help` lists the options
+    "]],
+    );
+    for (line, flag) in [
+        ("scan", "--trace-url=http://a/{trace}"),
+        ("report", "--jacoco-reset"),
+        ("report", "--baseline=30s"),
+        ("merge c.json", "--count=success"),
+        ("diff c.json c.json", "--source-root=a"),
+        ("explain loans", "--fail-under=99"),
+        ("explain loans --coverage c.json", "--tagged-only"),
+        ("minimize c.json --order", "--time-limit=2s"),
+        ("faults proxy", "--fault=down"),
+    ] {
+        let ran = sandbox.run(&format!("{line} {flag}"));
+        let named = ran.stderr.contains(flag.split('=').next().unwrap());
+        assert!(ran.status == 2 && named, "{line} {flag}: {}", ran.stderr);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::{SignedDuration, Timestamp};
 use model::{Coverage, Inventory, TestRuns, Time, TimeRange, Tracing, Warning};
 use tracer::{Reading, StoreFacts};
-use viz::Level;
+use viz::{Level, counted};
 
 use super::census::Census;
 use crate::{
@@ -42,15 +42,15 @@ impl Sheet {
 
     pub(super) fn sources(&mut self, inventory: Option<&Inventory>, given: bool) {
         let Some(inventory) = inventory else { return self.unchecked("Sources", given) };
-        let endpoints = count(inventory.endpoints.len() as u64, "endpoint");
-        let services = count(inventory.services.len() as u64, "service");
+        let endpoints = counted(inventory.endpoints.len(), "endpoint");
+        let services = counted(inventory.services.len(), "service");
         self.row("Sources", format!("{endpoints} in {services}"));
         self.note(&inventory.warnings, &inventory.notices);
     }
 
     pub(super) fn tests(&mut self, runs: Option<&TestRuns>, given: bool) {
         let Some(runs) = runs else { return self.unchecked("Tests", given) };
-        let tests = count(runs.tests.len() as u64, "test");
+        let tests = counted(runs.tests.len(), "test");
         let when = runs.period().map_or_else(|| "with no times".to_owned(), |it| it.to_string());
         self.row("Tests", format!("{tests}, {when}"));
         self.note(&runs.warnings, &runs.notices);
@@ -58,7 +58,8 @@ impl Sheet {
 
     pub(super) fn traces(&mut self, reading: &Reading, census: &Census) {
         reading.stores.iter().for_each(|store| self.store(store));
-        let (spans, requests) = (count(census.spans(), "span"), count(census.requests, "request"));
+        let (spans, requests) =
+            (counted(census.spans(), "span"), counted(census.requests, "request"));
         self.row("Traces", format!("{spans}: {requests}, {} with a test tag", census.tagged));
         if let Some(period) = census.period {
             self.row("", format!("requests from {period}"));
@@ -109,13 +110,13 @@ impl Sheet {
                 Tracing::Inferred => "has no agent, and is judged by its callers".to_owned(),
                 Tracing::NoTracesSeen => "not matched: no span has its name".to_owned(),
                 Tracing::Traced if declared.traced_as.iter().all(|traced| traced == name) => {
-                    format!("matched, {}", count(spans, "span"))
+                    format!("matched, {}", counted(spans, "span"))
                 }
                 Tracing::Traced => {
                     format!(
                         "matched as {}, {}",
                         declared.traced_as.join(", "),
-                        count(spans, "span")
+                        counted(spans, "span")
                     )
                 }
             };
@@ -125,25 +126,25 @@ impl Sheet {
         facts.extend(
             strangers
                 .iter()
-                .map(|(name, &spans)| format!("{name}: {state}{}", count(spans, "span"))),
+                .map(|(name, &spans)| format!("{name}: {state}{}", counted(spans, "span"))),
         );
         for (position, fact) in facts.into_iter().enumerate() {
             self.row(if position == 0 { "Services" } else { "" }, fact);
         }
         if let Some(Coverage { suite, spans, .. }) = coverage {
-            self.row("Coverage", format!("{suite} endpoints, from {}", count(spans.hits, "hit")));
+            self.row("Coverage", format!("{suite} endpoints, from {}", counted(spans.hits, "hit")));
         }
     }
 
     pub(super) fn print(self) -> Result<Exit> {
-        let (errors, warnings) = (self.errors.len() as u64, self.warnings.len() as u64);
+        let (errors, warnings) = (self.errors.len(), self.warnings.len());
         let (verdict, exit) = match (errors, warnings) {
             (0, 0) => ("What was given is sound.".to_owned(), Exit::Done),
             (0, _) => (
-                format!("Coverage would be doubtful: {}.", count(warnings, "warning")),
+                format!("Coverage would be doubtful: {}.", counted(warnings, "warning")),
                 Exit::GateFailed,
             ),
-            _ => (format!("A report would fail: {}.", count(errors, "error")), Exit::BadInput),
+            _ => (format!("A report would fail: {}.", counted(errors, "error")), Exit::BadInput),
         };
         let findings = [(Level::Notice, &self.notices), (Level::Warning, &self.warnings)];
         output::print(true, |out| {
@@ -162,10 +163,6 @@ impl Sheet {
         })?;
         Ok(exit)
     }
-}
-
-fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 fn gap(length: SignedDuration, [negative, positive]: [&str; 2]) -> String {

@@ -16,14 +16,17 @@ use super::{
 use crate::{
     config::Config,
     failure::{Exit, Failure, Result},
+    files,
     lines::{Meter, known_service},
-    options::{Collecting, Injecting, Jacoco, Of, Outputs, Running, Traces},
+    options::{self, Collecting, Injecting, Jacoco, Of, Outputs, Running, Traces},
     output::Plan,
-    stored, terminal, verdict,
+    reception, stored, terminal, verdict,
 };
 
 #[derive(Args)]
 #[command(about = "Run the quickest test of each call with that one call failing", after_help = EXAMPLES)]
+#[command(mut_args(options::writing(&[Kind::Faults])))]
+#[command(mut_args(options::without(&["jacoco-xml", "jacoco-reset", "jacoco-per-test"])))]
 pub(super) struct FaultsRun {
     /// A file that `report -o json` wrote
     file: PathBuf,
@@ -74,11 +77,17 @@ impl FaultsRun {
         }
         let meter = Meter::prepare(&self.jacoco.or(config.lines), &config.sources, &inventory)?;
         let mut faults = matcher::unfailed_calls(&coverage, self.with_gateways);
-        let running = self.running.or(config.run);
+        if let Some(file) = self.traces.paths.iter().find(|path| !files::is_url(path)) {
+            let message = format!("--traces {} holds an earlier run", file.display());
+            return Err(Failure::new("bad-usage", message, "give a store's URL, or leave it out"));
+        }
+        let flag = reception::collector_flag(&self.collecting, &self.running);
+        let (traces, running) = (self.traces.or(config.traces), self.running.or(config.run));
+        reception::refuse_idle_collector(flag, &traces)?;
 
         let mut signals = Signals::catch()?;
         let statuses = StatusWitness::start(
-            self.traces.or(config.traces),
+            traces,
             config.traffic,
             &self.collecting.or(config.collector),
             &running,

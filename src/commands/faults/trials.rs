@@ -10,7 +10,7 @@ use harness::{
 use model::{Coverage, Faults, TimeRange, Trial, TrialOutcome, UnfailedCall, Warning};
 
 use super::{Proxies, command::Template, witness::LineWitness};
-use crate::{commands::run::now, failure::Result, terminal};
+use crate::{failure::Result, reception::now, terminal};
 
 /// How long a fault stays after the command, for the calls that a test sets off and does not await.
 const LINGER: Duration = Duration::from_millis(500);

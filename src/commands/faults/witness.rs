@@ -9,11 +9,11 @@ use tempfile::TempDir;
 
 use super::trials::Episode;
 use crate::{
-    commands::run::Reception,
     failure::{Failure, Result},
     files,
     lines::{self, Meter},
     options::{Collecting, Running, Traces, Traffic},
+    reception::Reception,
 };
 
 pub(super) struct StatusWitness {
@@ -34,12 +34,7 @@ impl StatusWitness {
         // Trace files are of earlier runs.
         traces.paths.retain(|path| files::is_url(path));
         let scratch = files::scratch()?;
-        let reception = if traces.paths.is_empty() {
-            let file = running.out.clone().unwrap_or_else(|| scratch.path().join("traces.jsonl"));
-            Reception::Collector(collecting.start(&file, &traces, &traffic)?, file)
-        } else {
-            Reception::store(&traces)?
-        };
+        let reception = Reception::open(&traces, &traffic, collecting, running, scratch.path())?;
         reception.watch();
         Ok(Self { traces, traffic, reception, _scratch: scratch })
     }

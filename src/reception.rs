@@ -2,20 +2,21 @@
 
 use std::{
     net::SocketAddr,
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
 use collector::Collector;
 use foldhash::HashMap;
 use harness::Signals;
+use jiff::Timestamp;
 use model::{Reason, Span, SpanSink, Time, TimeRange, TraceId, Warning};
 use viz::Level;
 
 use crate::{
     failure::{Failure, Result},
     files,
-    options::{Patience, Running, Traces},
+    options::{Collecting, Patience, Running, Traces, Traffic},
     terminal,
 };
 
@@ -26,9 +27,24 @@ pub(crate) enum Reception {
 }
 
 impl Reception {
+    /// The stores that `traces` names, else a collector that records to `--out` or in `scratch`.
+    pub(crate) fn open(
+        traces: &Traces,
+        traffic: &Traffic,
+        collecting: &Collecting,
+        running: &Running,
+        scratch: &Path,
+    ) -> Result<Self> {
+        if has_store(traces) {
+            return Self::store(traces);
+        }
+        let file = running.out.clone().unwrap_or_else(|| scratch.join("traces.jsonl"));
+        Ok(Self::Collector(collecting.start(&file, traces, traffic)?, file))
+    }
+
     /// Asks the store once, so that a wrong address or password does not cost a whole test run.
-    pub(crate) fn store(traces: &Traces) -> Result<Self> {
-        let now = super::now();
+    fn store(traces: &Traces) -> Result<Self> {
+        let now = now();
         match stored_spans(traces, TimeRange { start: now, end: now }) {
             // A new store has no index until its first span.
             Err(failure) if failure.code != "no-known-index" => Err(failure),
@@ -114,7 +130,27 @@ impl Reception {
     }
 }
 
-pub(super) fn silence() -> Failure {
+/// In whole milliseconds, as some agents record their starts.
+pub(crate) fn now() -> Time {
+    Time::from_millis(Timestamp::now().as_millisecond())
+}
+
+/// A flag that was given and only the collector can use, if there is any.
+pub(crate) fn collector_flag(collecting: &Collecting, running: &Running) -> Option<&'static str> {
+    collecting.any_flag().or(running.out.as_ref().map(|_| "--out"))
+}
+
+pub(crate) fn refuse_idle_collector(flag: Option<&str>, traces: &Traces) -> Result<()> {
+    let Some(flag) = flag.filter(|_| has_store(traces)) else { return Ok(()) };
+    let message = format!("{flag} is for the collector, and with a store's URL none starts");
+    Err(Failure::new("bad-usage", message, format!("leave out {flag}, or the URL")))
+}
+
+fn has_store(traces: &Traces) -> bool {
+    traces.paths.iter().any(|path| files::is_url(path))
+}
+
+pub(crate) fn silence() -> Failure {
     let help = "services that were started earlier, or in containers, do not get the command's \
                 OTEL_* variables: point their agents at an address above, as docs/collect.md shows";
     Failure::new("no-spans-received", "the tests ran, and no span reached the collector", help)
