@@ -4,6 +4,8 @@
 mod collect;
 mod config;
 mod doctor;
+#[cfg(unix)]
+mod examples;
 mod explain;
 mod faults;
 mod formats;

@@ -1,9 +1,21 @@
 //! The README and the manual, against the product.
 
-use std::{fs, path::Path, process::Command};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
-fn root() -> &'static Path {
+pub(crate) fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The README and every page of the manual, each with its text.
+pub(crate) fn pages() -> Vec<(PathBuf, String)> {
+    let files = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = files.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
+    let read = |page: PathBuf| (page.clone(), fs::read_to_string(page).unwrap());
+    pages.chain([root().join("README.md")]).map(read).collect()
 }
 
 #[test]
@@ -31,11 +43,8 @@ fn the_readme_s_command_prints_what_it_shows() {
 
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
-    let pages = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
     let mut broken = Vec::new();
-    for page in pages.chain([root().join("README.md")]) {
-        let text = fs::read_to_string(&page).unwrap();
+    for (page, text) in pages() {
         let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for link in links.filter(|link| !link.contains("://")) {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
@@ -48,6 +57,15 @@ fn every_link_leads_to_a_file_and_a_heading() {
         }
     }
     assert_eq!(broken, [""; 0]);
+}
+
+#[test]
+fn the_readme_lists_every_page() {
+    let readme = fs::read_to_string(root().join("README.md")).unwrap();
+    let names =
+        pages().into_iter().map(|(page, _)| page.file_name().unwrap().display().to_string());
+    let unlisted = names.filter(|name| !readme.contains(&format!("(docs/{name})")));
+    assert_eq!(unlisted.collect::<Vec<_>>(), ["README.md"]);
 }
 
 /// The headings of a page, as GitHub spells them in a link.
