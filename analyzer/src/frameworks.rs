@@ -23,8 +23,9 @@ use crate::{
 pub(crate) type Homes = BTreeMap<String, ModuleId>;
 
 pub(crate) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Homes) {
-    let (mut inventory, homes) = spring::read(index, options);
-    inventory.unresolved.extend(unread::find(index));
+    let others = unread::OtherLanguages::find(index.project);
+    let (mut inventory, homes) = spring::read(index, options, &others.applications);
+    inventory.unresolved.extend(unread::find(index).into_iter().chain(others.controllers));
     (inventory, homes)
 }
 

@@ -9,6 +9,7 @@ mod maven;
 mod placeholders;
 mod profiles;
 mod section;
+mod servlets;
 mod walk;
 
 use std::{
@@ -16,15 +17,18 @@ use std::{
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 
 use encoding_rs_io::DecodeReaderBytes;
 use model::Warning;
 use rayon::prelude::*;
+use regex::Regex;
 
-pub(crate) use config::{Config, ConfigFiles};
+pub(crate) use config::{Config, ConfigFiles, take_from_servers};
 pub(crate) use placeholders::PlaceholderError;
 pub(crate) use section::Section;
+pub(crate) use servlets::Servlets;
 
 use crate::{Error, lang::Language};
 
@@ -46,6 +50,7 @@ pub(crate) struct Module {
     /// Its folder relative to the scanned one, unless it lies above that.
     pub(crate) folder: Option<String>,
     pub(crate) build: Build,
+    pub(crate) servlets: Servlets,
     /// Itself, then the modules that it depends on at run time, nearest first.
     pub(crate) classpath: Vec<ModuleId>,
 }
@@ -122,6 +127,7 @@ impl Project {
             build: maven
                 .read(path, &mut warnings)
                 .unwrap_or_else(|| gradle.read(path, &mut warnings)),
+            servlets: Servlets::read(path, &mut warnings),
             classpath: Vec::new(),
         });
         let mut modules: Vec<_> = modules.collect();
@@ -145,6 +151,18 @@ impl Module {
         })
     }
 
+    /// The path of one of its files, relative to the scanned folder.
+    pub(crate) fn name_of(&self, file: &Path) -> String {
+        let inside = relative(file, &self.path).unwrap_or_default();
+        let folder = self.folder.as_deref().filter(|folder| *folder != ".");
+        folder.map_or_else(|| inside.clone(), |folder| format!("{folder}/{inside}"))
+    }
+
+    /// The value of a property of its POM, or of a parent's.
+    pub(crate) fn property(&self, key: &str) -> Option<&str> {
+        self.build.tokens.get(key).map(String::as_str)
+    }
+
     /// How many leading folders it shares with `other`.
     pub(crate) fn closeness(&self, other: &Self) -> usize {
         self.path.iter().zip(&other.path).take_while(|(a, b)| a == b).count()
@@ -160,6 +178,14 @@ fn relative(path: &Path, root: &Path) -> Option<String> {
     let parts: Vec<_> =
         path.strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
     Some(if parts.is_empty() { ".".to_owned() } else { parts.join("/") })
+}
+
+/// A path from a build or a configuration, as one that is relative to a folder of the project:
+/// the variable that usually begins it stands for such a folder.
+pub(crate) fn without_variables(path: &str) -> String {
+    static VARIABLE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\$\{[^}]*\}|\$[\w.]+").expect("the pattern is valid"));
+    VARIABLE.replace_all(path, "").trim_start_matches('/').to_owned()
 }
 
 /// Lines end in `\n`. Bytes of other encodings become U+FFFD, which is harmless in comments.

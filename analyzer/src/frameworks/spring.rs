@@ -28,9 +28,15 @@ use crate::{
     ScanOptions,
     index::{Hierarchy, Index, TypeId},
     lang::TypeKind,
+    project::ModuleId,
 };
 
-pub(super) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Homes) {
+/// `unread_mains` are the modules whose main class is in a language that is not parsed.
+pub(super) fn read(
+    index: &Index<'_>,
+    options: &ScanOptions,
+    unread_mains: &[ModuleId],
+) -> (Inventory, Homes) {
     let types = relevant_types(index);
     let registered = controllers::registered_beans(index, &types);
     let mut providers: Vec<_> =
@@ -42,7 +48,7 @@ pub(super) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Home
     let mut inventory = Inventory::default();
     generated::add(index, &mut providers, &mut inventory);
     gaps::report(index, &types, &providers, &mut inventory);
-    let standalone = jax_rs::settings::applications(index, &jax_rs_types);
+    let standalone = [&jax_rs::settings::applications(index, &jax_rs_types), unread_mains].concat();
     let (applications, configs) =
         applications::find(index, &types, &providers, &standalone, options, &mut inventory);
     for (application, config) in applications.iter().zip(&configs) {

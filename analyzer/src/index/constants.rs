@@ -132,7 +132,9 @@ impl Evaluation<'_> {
                 let sum = values.collect::<Result<Vec<_>, _>>()?.into_iter().reduce(Value::plus);
                 Ok(sum.unwrap_or(Value::Text(String::new())))
             }
-            Expression::List(_) => Err(ConstantError::Unsupported("{…}".to_owned())),
+            Expression::List(_) | Expression::Nested(_) => {
+                Err(ConstantError::Unsupported("{…}".to_owned()))
+            }
             Expression::Class(text) | Expression::Other(text) => {
                 Err(ConstantError::Unsupported(text.clone()))
             }

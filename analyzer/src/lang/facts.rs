@@ -155,6 +155,8 @@ pub(crate) enum Expression {
     List(Vec<Expression>),
     /// The literal of the class of this name.
     Class(String),
+    /// An annotation inside another, as the values of its arguments.
+    Nested(Vec<Expression>),
     /// Anything else, with the start of its source text.
     Other(String),
 }

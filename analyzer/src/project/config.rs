@@ -1,28 +1,27 @@
 //! An application's configuration, layered as Spring Boot layers it.
 
-use std::path::{Path, PathBuf};
+mod loader;
+mod server;
 
 use model::Warning;
 
+use self::loader::Loader;
+pub(crate) use self::server::take_from_servers;
 use super::{
-    Module, ModuleId, Project, Section,
-    documents::{self, Document},
+    ModuleId, Project, Section,
+    documents::Document,
     placeholders::{self, PlaceholderError},
-    profiles, unreadable,
+    profiles,
 };
-
-/// Where resources lie: in the standard layout, and in plain folders.
-const RESOURCES: [&str; 5] = ["src/main/resources", "resources", "src/resources", "src", ""];
-/// Weakest first, here and below.
-const STEMS: [&str; 2] = ["bootstrap", "application"];
-const EXTENSIONS: [&str; 3] = ["yaml", "yml", "properties"];
 
 /// The properties that an application starts with, as far as its sources tell.
 pub(crate) struct Config {
     /// The documents that apply, weakest first.
     documents: Vec<Document>,
-    /// The active profiles, if the user chose them.
-    chosen: Option<Vec<String>>,
+    /// The active profiles, weakest first.
+    active: Vec<String>,
+    /// Whether the user chose them.
+    is_chosen: bool,
 }
 
 /// The configuration files that an application's code names.
@@ -54,7 +53,8 @@ impl Config {
             .standard_files("")
             .into_iter()
             .partition(|document| condition(document).is_empty());
-        let mut config = Self { documents: plain, chosen: None };
+        let mut config =
+            Self { documents: plain, active: Vec::new(), is_chosen: !chosen.is_empty() };
         let active = config.active_profiles(chosen);
 
         let specific =
@@ -66,20 +66,20 @@ impl Config {
                 config.documents.splice(..0, loader.location(&location));
             }
         }
-        config.chosen = (!chosen.is_empty()).then_some(active);
+        config.active = active;
         config
     }
 
     /// Whether a profile expression is certainly false. A deployment may turn on any profile, so
     /// only the user's own choice makes that certain.
     pub(crate) fn rules_out(&self, expression: &str) -> bool {
-        self.chosen.as_ref().is_some_and(|active| !profiles::holds(expression, active))
+        self.is_chosen && !profiles::holds(expression, &self.active)
     }
 
     /// Like [`Self::get`], where a key may also start with its profile, as in Quarkus: `%prod.key`.
     pub(crate) fn get_profiled(&self, key: &str) -> Option<Result<String, PlaceholderError>> {
         let default = ["prod".to_owned()];
-        let mut profiles = self.chosen.as_deref().unwrap_or(&default).iter().rev();
+        let mut profiles = if self.is_chosen { &self.active[..] } else { &default }.iter().rev();
         profiles
             .find_map(|profile| self.get(&format!("%{profile}.{key}")))
             .or_else(|| self.get(key))
@@ -122,14 +122,14 @@ impl Config {
         self.documents.iter().rev().find_map(|document| document.get(key))
     }
 
+    /// The items of a list as they are written.
+    fn items(&self, key: &str) -> Vec<&str> {
+        let mut lists = self.documents.iter().rev().map(|document| document.items(key));
+        lists.find(|items| !items.is_empty()).unwrap_or_default()
+    }
+
     fn list(&self, key: &str) -> Vec<String> {
-        let items = self
-            .documents
-            .iter()
-            .rev()
-            .map(|document| document.items(key))
-            .find(|items| !items.is_empty());
-        let filled = items.into_iter().flatten().filter_map(|item| self.fill(item).ok());
+        let filled = self.items(key).into_iter().filter_map(|item| self.fill(item).ok());
         filled
             .flat_map(|item| comma_separated(&item).map(str::to_owned).collect::<Vec<_>>())
             .collect()
@@ -175,54 +175,4 @@ fn condition(document: &Document) -> Vec<&str> {
 fn applies(document: &Document, active: &[String]) -> bool {
     let condition = condition(document);
     condition.is_empty() || condition.iter().any(|expression| profiles::holds(expression, active))
-}
-
-struct Loader<'a> {
-    classpath: Vec<&'a Module>,
-    names: &'a [String],
-    read: Vec<PathBuf>,
-    warnings: &'a mut Vec<Warning>,
-}
-
-impl Loader<'_> {
-    fn standard_files(&mut self, suffix: &str) -> Vec<Document> {
-        let mut documents = Vec::new();
-        for stem in STEMS.into_iter().chain(self.names.iter().map(String::as_str)) {
-            for folder in ["", "config/"] {
-                for extension in EXTENSIONS {
-                    documents.extend(self.location(&format!("{folder}{stem}{suffix}.{extension}")));
-                }
-            }
-        }
-        documents
-    }
-
-    /// The documents of the first resource of that name on the classpath, each followed by those
-    /// that it imports. A location that is no resource, such as a config server, has none.
-    fn location(&mut self, location: &str) -> Vec<Document> {
-        let name = location.trim_start_matches("optional:").trim_start_matches("classpath:");
-        let name = Path::new(name.trim_start_matches('/'));
-        let found = self.classpath.iter().find_map(|module| {
-            let mut paths = RESOURCES.iter().map(|folder| module.path.join(folder).join(name));
-            Some((*module, paths.find(|path| path.is_file())?))
-        });
-        let Some((module, path)) = found.filter(|(_, path)| !self.read.contains(path)) else {
-            return Vec::new();
-        };
-        self.read.push(path.clone());
-        let own = documents::read(&path, &module.build.tokens).unwrap_or_else(|error| {
-            self.warnings.push(unreadable(&path, &error));
-            Vec::new()
-        });
-        let mut documents = Vec::new();
-        for document in own {
-            let imports =
-                document.items("spring.config.import").into_iter().flat_map(comma_separated);
-            let imports = imports.filter(|_| condition(&document).is_empty());
-            let imported: Vec<_> = imports.flat_map(|import| self.location(import)).collect();
-            documents.push(document);
-            documents.extend(imported);
-        }
-        documents
-    }
 }

@@ -1,15 +1,18 @@
 //! Reads the dependencies from Gradle's scripts, in either DSL, without running them.
 
+mod scripts;
+mod settings;
+
 use std::{
-    collections::BTreeMap,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     sync::LazyLock,
 };
 
 use model::Warning;
 use regex::Regex;
 
-use super::{Build, Dependency, name_of, read_text, unreadable};
+use self::{scripts::Scripts, settings::Settings};
+use super::{Build, Dependency, name_of};
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let tokens = [
@@ -27,15 +30,8 @@ static BOOT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?:springframework\.boot["']\)?\s*version\s*\(?|springBootVersion\s*=\s*)["']([0-9]+\.[0-9]*)"#;
     Regex::new(pattern).expect("the pattern is valid")
 });
-static RELOCATION: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?m)^\s*(?:findP|p)roject\s*\(\s*["']([^"']+)["']\s*\)\??\.(projectDir|name)\s*=[^"'\n]*["']([^"'\n]+)["']"#;
-    Regex::new(pattern).expect("the pattern is valid")
-});
 static GROUP: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?m)^\s*group\s*=?\s*["']([^"'$]+)["']"#).expect("the pattern is valid")
-});
-static ROOT_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)^\s*rootProject\.name\s*=\s*["']([^"']+)["']"#).expect("the pattern is valid")
 });
 
 pub(super) fn build_file(folder: &Path) -> Option<PathBuf> {
@@ -50,35 +46,26 @@ fn script(folder: &Path, stem: &str) -> Option<PathBuf> {
 
 pub(super) struct Reader<'p> {
     modules: &'p [&'p Path],
-    scripts: BTreeMap<PathBuf, String>,
-}
-
-/// A multi-project build.
-struct Settings<'p> {
-    root: &'p Path,
-    modules: &'p [&'p Path],
-    /// The folders of the projects whose path does not spell their folder.
-    moved: BTreeMap<String, PathBuf>,
+    scripts: Scripts,
 }
 
 impl<'p> Reader<'p> {
     pub(super) fn new(modules: &'p [&'p Path]) -> Self {
-        Self { modules, scripts: BTreeMap::new() }
+        Self { modules, scripts: Scripts::default() }
     }
 
     /// The build of the module in `folder`: empty if no script speaks of it.
     pub(super) fn read(&mut self, folder: &Path, warnings: &mut Vec<Warning>) -> Build {
         let root =
             folder.ancestors().find(|above| script(above, "settings").is_some()).unwrap_or(folder);
-        let text = self.text(script(root, "settings"), warnings);
+        let text = self.scripts.text(script(root, "settings"), root, warnings);
         let settings = Settings::parse(&text, root, self.modules);
-        let root_name = ROOT_NAME.captures(&text).filter(|_| root == folder);
-        let name =
-            root_name.map_or_else(|| name_of(folder).to_owned(), |found| found[1].to_owned());
+        let name = settings.root_name.filter(|_| root == folder).unwrap_or(name_of(folder));
+        let name = name.to_owned();
 
         let mut build = Build::default();
         for owner in folder.ancestors().take_while(|above| above.starts_with(root)) {
-            let text = self.text(build_file(owner), warnings);
+            let text = self.scripts.text(build_file(owner), root, warnings);
             build.dependencies.extend(dependencies(&text, owner == folder, folder, &settings));
             build.group = build.group.or_else(|| Some(GROUP.captures(&text)?[1].to_owned()));
             build.boot = build.boot.or_else(|| super::major_and_minor(&BOOT.captures(&text)?[1]));
@@ -87,60 +74,6 @@ impl<'p> Reader<'p> {
         build.artifact = Some(name);
         build
     }
-
-    fn text(&mut self, script: Option<PathBuf>, warnings: &mut Vec<Warning>) -> String {
-        let Some(script) = script else { return String::new() };
-        let text = self.scripts.entry(script).or_insert_with_key(|path| {
-            read_text(path)
-                .map_err(|error| warnings.push(unreadable(path, &error)))
-                .unwrap_or_default()
-        });
-        text.clone()
-    }
-}
-
-impl<'p> Settings<'p> {
-    fn parse(text: &str, root: &'p Path, modules: &'p [&'p Path]) -> Self {
-        let mut settings = Self { root, modules, moved: BTreeMap::new() };
-        for (_, [project, property, value]) in
-            RELOCATION.captures_iter(text).map(|found| found.extract())
-        {
-            if property == "projectDir" {
-                let inner = Path::new(value).components().filter(|part| {
-                    *part != Component::RootDir
-                        && !part.as_os_str().as_encoded_bytes().starts_with(b"$")
-                });
-                let folder = root.join(inner.collect::<PathBuf>());
-                settings.moved.insert(key(project), folder.canonicalize().unwrap_or(folder));
-            } else if let Some(folder) = settings.folder(project) {
-                let parent = project.rsplit_once(':').map_or("", |(parent, _)| parent);
-                settings.moved.insert(key(&format!("{parent}:{value}")), folder);
-            }
-        }
-        settings
-    }
-
-    /// The folder of a project, given as `:libs:shop-web` or as the accessor `libs:shopWeb`.
-    fn folder(&self, project: &str) -> Option<PathBuf> {
-        let wanted = key(project);
-        if let Some(folder) = self.moved.get(&wanted) {
-            return Some(folder.clone());
-        }
-        let inside = self
-            .modules
-            .iter()
-            .filter_map(|module| Some((*module, module.strip_prefix(self.root).ok()?)));
-        let exact = inside.clone().find(|(_, inner)| key(&inner.to_string_lossy()) == wanted);
-        // A settings script may compute folders in a loop, and then only the name is left to go by.
-        let last = wanted.rsplit(':').next().unwrap_or_default();
-        let mut named = inside.filter(|(module, _)| key(name_of(module)) == last);
-        let only = named.next().filter(|_| named.next().is_none());
-        exact.or(only).map(|(module, _)| module.to_owned())
-    }
-}
-
-fn key(project: &str) -> String {
-    project.replace(['/', '\\'], ":").trim_matches(':').replace(['-', '_', '.'], "").to_lowercase()
 }
 
 /// What a script gives to the module in `folder`: its own script at the top level, and any script

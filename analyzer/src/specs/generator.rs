@@ -1,22 +1,27 @@
 //! What openapi-generator and swagger-codegen make of a document at build time.
 
-use std::{path::Path, sync::LazyLock};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
 
 use model::Warning;
 use regex::{Captures, Regex};
+use walkdir::WalkDir;
 
 use super::{Operation, Spec};
 use crate::{
     lang::simple_name,
-    project::{Module, read_text},
+    project::{Module, read_text, without_variables},
 };
 
 static INPUT_SPEC: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"<inputSpec>\s*([^<]+?)\s*<|\binputSpec\b[^"'\n<>]*["']([^"'\n]+)"#;
     Regex::new(pattern).expect("the pattern is valid")
 });
-static VARIABLE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$\{([^}]*)\}|\$([\w.]+)").expect("the pattern is valid"));
+static PROPERTY: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\$\{([^}]*)\}").expect("the pattern is valid"));
 static USE_TAGS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"useTags\W+(to\W+)?true").expect("the pattern is valid"));
 
@@ -37,13 +42,9 @@ impl Generated {
             files.iter().filter_map(|name| read_text(&module.path.join(name)).ok()).collect();
         let load = |path: &str| read_text(Path::new(path)).map_err(|error| error.to_string());
         let mut found = Vec::new();
-        for captures in INPUT_SPEC.captures_iter(&build) {
-            let written = captures.extract::<1>().1[0];
-            let relative = without_variables(written, &build);
-            // The variable that began it names this module's folder or one above.
-            let folders = module.path.ancestors().take(4);
-            let mut paths = folders.map(|folder| folder.join(relative.trim_start_matches('/')));
-            let Some(path) = paths.find(|path| path.is_file()) else { continue };
+        let written = INPUT_SPEC.captures_iter(&build).map(|found| found.extract::<1>().1[0]);
+        let paths: BTreeSet<_> = written.filter_map(|one| locate(one, module, &build)).collect();
+        for path in paths {
             let path = path.canonicalize().unwrap_or(path).to_string_lossy().into_owned();
             match load(&path)
                 .and_then(|text| Spec::read(&path, &text, &load).map_err(|e| e.to_string()))
@@ -75,13 +76,20 @@ impl Generated {
     }
 }
 
-/// Fills in a POM's own properties, and drops every other variable.
-fn without_variables(written: &str, build: &str) -> String {
-    let filled = VARIABLE.replace_all(written, |variable: &Captures<'_>| {
-        let property = build.split_once(&format!("<{}>", variable.extract::<1>().1[0]));
-        property.and_then(|(_, rest)| rest.split('<').next()).unwrap_or_default().trim().to_owned()
+/// The file that an `inputSpec` in the text of `build` names.
+fn locate(written: &str, module: &Module, build: &str) -> Option<PathBuf> {
+    let filled = PROPERTY.replace_all(written, |property: &Captures<'_>| {
+        let own = build.split_once(&format!("<{}>", &property[1]));
+        let own = own.and_then(|(_, rest)| rest.split('<').next());
+        own.or(module.property(&property[1])).unwrap_or_default().trim().to_owned()
     });
-    VARIABLE.replace_all(&filled, "").into_owned()
+    let relative = without_variables(&filled);
+    // The variable that began it names this module's folder, one above or one among its sources.
+    let above = module.path.ancestors().take(4).map(Path::to_owned);
+    let inside = WalkDir::new(module.path.join("src/main")).sort_by_file_name().into_iter();
+    let inside = inside.filter_entry(|entry| entry.file_type().is_dir()).flatten();
+    let folders = above.chain(inside.map(walkdir::DirEntry::into_path));
+    folders.map(|folder| folder.join(&relative)).find(|path| path.is_file())
 }
 
 /// Whether an interface of that name holds the operation under either way of grouping.

@@ -25,13 +25,14 @@ offersPath: /deals
     @GetMapping("/#{bean.path}") void e() {}
 }
 "#,
-        &expect![[r"
+        &expect![[r#"
             shop GET /v1/deals C.java:2
             shop GET /v1/gifts/{id} C.java:3
             unresolved unresolved-placeholder C.java:4
             unresolved unresolved-placeholder C.java:5
             unresolved unresolved-expression C.java:6
-        "]],
+            notice remote-configuration
+        "#]],
     );
 }
 

@@ -44,3 +44,16 @@ openApiGenerate { inputSpec.set("$rootDir/api.yml") }
 "#;
     check(&format!("{fixture}{DOCUMENT}"), &expect!["shop GET /v1/loans Loans.java:1\n"]);
 }
+
+#[test]
+fn the_document_may_lie_in_a_folder_that_a_variable_names() {
+    let fixture = r#"
+//- shop/build.gradle
+def specs = layout.projectDirectory.dir("src/main/resources/specs")
+openApiGenerate { inputSpec = specs.file("api.yml").asFile.absolutePath }
+//- shop/src/main/java/Loans.java
+@RestController class Loans implements LoansApi { @Override public void listLoans() {} }
+"#;
+    let document = DOCUMENT.replace("shop/", "shop/src/main/resources/specs/");
+    check(&format!("{fixture}{document}"), &expect!["shop GET /loans Loans.java:1\n"]);
+}

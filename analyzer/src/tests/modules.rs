@@ -165,3 +165,46 @@ POM(web)
     assert_eq!(show(&inventory), "shop GET /a C.java:1\n");
     assert_eq!(inventory.endpoints[0].file.as_deref(), Some("src/main/java/C.java"));
 }
+
+#[test]
+fn gradle_projects_may_be_renamed_and_get_dependencies_from_other_scripts() {
+    check(
+        r#"
+//- settings.gradle
+include 'app', 'web', 'admin', 'audit', 'unused'
+rootProject.children.each { it.name = "shop-${it.name}" }
+//- app/build.gradle
+plugins { id 'shop.audited' }
+jar { exclude '**/*.md' }
+apply from: 'dependencies.gradle'
+// apply from: "$rootDir/gradle/unused.gradle"
+//- app/dependencies.gradle
+apply from: 'build.gradle'
+apply from: "${rootProject.projectDir}/gradle/admin.gradle"
+dependencies { implementation(project(path: ':shop-web')) }
+//- gradle/admin.gradle
+dependencies { runtimeOnly project(':shop-admin') }
+//- gradle/unused.gradle
+dependencies { implementation project(':shop-unused') }
+//- buildSrc/src/main/kotlin/shop.audited.gradle.kts
+dependencies { implementation(project(":shop-audit")) }
+//- app/src/main/java/Main.java
+APP
+//- web/src/main/java/Web.java
+@RestController class Web { @GetMapping("/web") void get() {} }
+//- admin/src/main/java/Admin.java
+@RestController class Admin { @GetMapping("/admin") void get() {} }
+//- audit/src/main/java/Audit.java
+@RestController class Audit { @GetMapping("/audit") void get() {} }
+//- unused/src/main/java/Unused.java
+@RestController class Unused { @GetMapping("/unused") void get() {} }
+"#,
+        &expect![[r"
+            app GET /admin Admin.java:1
+            app GET /audit Audit.java:1
+            app GET /web Web.java:1
+            unused GET /unused Unused.java:1
+            notice no-application
+        "]],
+    );
+}

@@ -45,8 +45,9 @@ pub(in crate::frameworks) fn application_path(
         })
     };
     // Spring Boot prefers its key to the annotation, and Quarkus the annotation to its keys.
-    let path =
-        configured(&PATH_KEYS[..1]).or_else(declared).or_else(|| configured(&PATH_KEYS[1..]));
+    let mounted = index.project.modules[module].servlets.jax_rs.clone().map(Ok);
+    let path = mounted.or_else(|| configured(&PATH_KEYS[..1])).or_else(declared);
+    let path = path.or_else(|| configured(&PATH_KEYS[1..]));
     Ok(super::join("", path.transpose()?.unwrap_or_default().trim_end_matches('*')))
 }
 

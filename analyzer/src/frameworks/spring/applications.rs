@@ -13,7 +13,7 @@ use crate::{
     frameworks::provider::Provider,
     index::{Index, TypeId},
     lang::TypeKind,
-    project::{Config, ConfigFiles, ModuleId},
+    project::{Config, ConfigFiles, ModuleId, take_from_servers},
 };
 
 /// A module that is a service.
@@ -43,12 +43,14 @@ pub(super) fn find<'c>(
     };
     let (property_sources, zuul) = (marked(PROPERTY_SOURCE), marked(ZUUL));
     let mut mains = BTreeMap::<ModuleId, Vec<TypeId>>::new();
-    for &id in types.iter().filter(|id| is_main_class(index, **id)) {
+    let candidates: BTreeSet<_> = types.iter().copied().chain(named_like_mains(index)).collect();
+    for id in candidates.into_iter().filter(|id| is_main_class(index, *id)) {
         mains.entry(index.module_of(id)).or_default().push(id);
     }
-    for module in standalone {
-        if !mains.keys().any(|user| modules[*user].classpath.contains(module)) {
-            mains.insert(*module, Vec::new());
+    let archives = (0..modules.len()).filter(|module| modules[*module].servlets.serve());
+    for module in archives.chain(standalone.iter().copied()) {
+        if !mains.keys().any(|user| modules[*user].classpath.contains(&module)) {
+            mains.insert(module, Vec::new());
         }
     }
 
@@ -65,6 +67,8 @@ pub(super) fn find<'c>(
             Config::load(index.project, module, &options.profiles, &files, &mut inventory.warnings);
         configs.insert(module, config);
     }
+
+    take_from_servers(index.project, &mut configs, &mut inventory.warnings, &mut inventory.notices);
 
     let scans = mains.keys().map(|module| {
         (*module, ComponentScan::of(index, types, *module, &mains, &configs[module]))
@@ -101,13 +105,33 @@ fn services(
     services
 }
 
+/// The types of the files whose names alone tell that they may start an application.
+fn named_like_mains<'i>(index: &'i Index<'_>) -> impl Iterator<Item = TypeId> + 'i {
+    let files = index.project.sources.iter().enumerate().filter(|(_, source)| {
+        let stem = source.name.rsplit_once('.').map_or("", |(stem, _)| stem);
+        ["Application", "Initializer"].iter().any(|ending| stem.ends_with(ending))
+    });
+    files.flat_map(|(file, _)| index.types_in(file))
+}
+
 fn is_main_class(index: &Index<'_>, id: TypeId) -> bool {
     let declared = index.get(id);
     let has = |family| annotations::on_type(index, id, family).is_some();
     let in_file = index.unit(id.file).types.iter().filter(|one| one.kind == TypeKind::File);
     let mut functions = in_file.chain([declared]).flat_map(|one| &one.functions);
     let has_main = functions.any(|function| function.name == "main");
-    declared.kind == TypeKind::Class && (has(APPLICATION) || (has_main && has(BOOT_CONFIGURATION)))
+    // A company's own annotation for its applications often comes from a jar.
+    let has_unseen = || {
+        let mut names = declared.annotations.iter().map(|one| &one.name);
+        declared.name.ends_with("Application")
+            && names.any(|name| name.ends_with("Application") && index.resolve(id, name).is_none())
+    };
+    let starts_servlet = declared.name.ends_with("Initializer")
+        && declared.supertypes.iter().any(|one| one.name.ends_with("DispatcherServletInitializer"));
+    declared.kind == TypeKind::Class
+        && (has(APPLICATION)
+            || starts_servlet
+            || has_main && (has(BOOT_CONFIGURATION) || has_unseen()))
 }
 
 /// The names that a main class may give to `spring.config.name`. It passes them in many ways, so

@@ -1,5 +1,8 @@
 //! Which controllers of other modules an application picks up.
 
+mod filter;
+mod search;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
@@ -7,19 +10,14 @@ use std::{
 
 use model::Warning;
 
-use super::{
-    annotations::{self, APPLICATION, COMPONENT_SCAN},
-    controllers, packages,
-};
+use self::{filter::Filter, search::Search};
+use super::controllers;
 use crate::{
     frameworks::provider::{Kind, Provider},
     index::{Index, TypeId},
-    lang::Expression,
     project::{Config, ModuleId},
 };
 
-const PACKAGE_ATTRIBUTES: [&str; 5] =
-    ["scanBasePackages", "scanBasePackageClasses", "value", "basePackages", "basePackageClasses"];
 /// The resources in which a library names the classes that load by themselves.
 const AUTO_CONFIGURATION_LISTS: [&str; 2] = [
     "src/main/resources/META-INF/spring.factories",
@@ -30,10 +28,10 @@ const OTHER_WAYS: [&str; 2] = ["@ComponentScans", "@ImportResource"];
 
 /// Where an application looks for components.
 pub(super) struct ComponentScan {
-    /// The packages that its own module names.
-    packages: Vec<String>,
-    /// Those that its libraries' configuration may add.
-    further: Vec<String>,
+    /// What its own module asks for.
+    own: Vec<Search>,
+    /// What its libraries' configuration may add.
+    further: Vec<Search>,
     /// The types that need no scan.
     registered: BTreeSet<TypeId>,
 }
@@ -50,13 +48,13 @@ impl ComponentScan {
         let classpath = &index.project.modules[module].classpath;
         let seen = types.iter().copied().filter(|id| classpath.contains(&index.module_of(*id)));
         let seen: Vec<_> = seen.collect();
-        let (mut packages, mut further) = (Vec::new(), Vec::new());
+        let (mut own, mut further) = (Vec::new(), Vec::new());
         for &id in &seen {
             let home = index.module_of(id);
             if home == module {
-                packages.extend(scanned_by(index, id, config));
+                own.extend(Search::of(index, id, config));
             } else if !mains.contains_key(&home) {
-                further.extend(scanned_by(index, id, config));
+                further.extend(Search::of(index, id, config));
             }
         }
         let has_other_ways = |main: &TypeId| {
@@ -65,15 +63,32 @@ impl ComponentScan {
                 || text.matches("@ComponentScan(").count() > 1
         };
         if mains[&module].is_empty() {
-            packages.push(String::new());
-        } else if packages.is_empty() || mains[&module].iter().any(has_other_ways) {
-            further.push(String::new());
+            own.push(Search::everywhere());
+        } else if own.is_empty() || mains[&module].iter().any(has_other_ways) {
+            further.push(Search::everywhere());
         }
-        Self { packages, further, registered: controllers::registered_beans(index, &seen) }
+        Self { own, further, registered: controllers::registered_beans(index, &seen) }
     }
 
-    fn covers(&self, name: &str) -> bool {
-        self.packages.iter().any(|package| packages::holds(package, name))
+    fn covers(&self, index: &Index<'_>, id: TypeId) -> bool {
+        self.own.iter().any(|search| search.finds(index, id))
+    }
+
+    /// Whether a filter leaves a class out, and nothing else brings it in.
+    fn excludes(&self, index: &Index<'_>, id: TypeId) -> bool {
+        self.own.iter().chain(&self.further).any(|search| search.reaches(index, id))
+            && !self.covers(index, id)
+            && !self.may_load(index, id)
+    }
+
+    /// The filters that may leave out one of `providers`, and cannot be evaluated.
+    fn unknown_filters(&self, index: &Index<'_>, providers: &[&Provider]) -> BTreeSet<&str> {
+        let matters = |search: &&Search| providers.iter().any(|one| search.finds(index, one.id));
+        let filtering = self.own.iter().filter(|search| !search.excluded.is_empty());
+        let filters = filtering.filter(matters).flat_map(|search| &search.excluded);
+        filters
+            .filter_map(|one| if let Filter::Unknown(name) = one { Some(&**name) } else { None })
+            .collect()
     }
 
     fn may_load(&self, index: &Index<'_>, id: TypeId) -> bool {
@@ -82,7 +97,7 @@ impl ComponentScan {
         let is_listed =
             |list| fs::read_to_string(folder.join(list)).is_ok_and(|text| text.contains(name));
         self.registered.contains(&id)
-            || self.further.iter().any(|package| packages::holds(package, name))
+            || self.further.iter().any(|search| search.finds(index, id))
             || AUTO_CONFIGURATION_LISTS.into_iter().any(is_listed)
     }
 }
@@ -98,26 +113,43 @@ pub(super) fn served<'c>(
     let modules = &index.project.modules;
     let mut passed_over = BTreeSet::new();
     let serves = |provider: &&Provider| {
-        let home = index.module_of(provider.id);
-        let name = &index.get(provider.id).qualified_name;
+        let (id, home) = (provider.id, index.module_of(provider.id));
         let sees = |user: ModuleId| modules[user].classpath.contains(&home);
-        let Some(scan) = scans.get(&module).filter(|_| home != module && sees(module)) else {
+        let Some(scan) = scans.get(&module).filter(|_| sees(module)) else {
             return home == module;
         };
+        // JAX-RS has its own ways to find a resource.
+        if provider.kind != Kind::Resource && scan.excludes(index, id) {
+            return false;
+        }
+        if home == module {
+            return true;
+        }
         // One application often depends on another just for its data types.
-        if scan.covers(name) || scans.contains_key(&home) {
-            return scan.covers(name);
+        if scan.covers(index, id) || scans.contains_key(&home) {
+            return scan.covers(index, id);
         }
         // A controller that no application scans is taken to load in some way that is out of sight.
         let is_anothers = provider.kind == Kind::Controller
-            && scans.iter().any(|(user, theirs)| sees(*user) && theirs.covers(name))
-            && !scan.may_load(index, provider.id);
+            && scans.iter().any(|(user, theirs)| sees(*user) && theirs.covers(index, id))
+            && !scan.may_load(index, id);
         if is_anothers {
             passed_over.insert(modules[home].label());
         }
         !is_anothers
     };
-    let taken = providers.iter().filter(serves).collect();
+    let taken: Vec<_> = providers.iter().filter(serves).collect();
+    let unknown =
+        scans.get(&module).into_iter().flat_map(|scan| scan.unknown_filters(index, &taken));
+    let unknown = unknown.collect::<Vec<_>>().join("`, `");
+    if !unknown.is_empty() {
+        let user = modules[module].label();
+        notices.push(Warning::new(
+            "unknown-scan-filter",
+            format!("{user} filters its component scan with `{unknown}`, which is taken to leave out no controller"),
+            "if it leaves some out, exclude their endpoints, or take the service from Actuator alone",
+        ));
+    }
     if !passed_over.is_empty() {
         let (user, libraries) = (modules[module].label(), Vec::from_iter(passed_over).join(", "));
         notices.push(Warning::new(
@@ -127,25 +159,4 @@ pub(super) fn served<'c>(
         ));
     }
     taken
-}
-
-/// The packages that the annotations of a class have scanned. A placeholder with no value fits any.
-fn scanned_by(index: &Index<'_>, id: TypeId, config: &Config) -> Vec<String> {
-    let package_of = |id: TypeId| index.unit(id.file).package.clone();
-    let scans = [APPLICATION, COMPONENT_SCAN].map(|one| annotations::on_type(index, id, one));
-    if scans.iter().all(Option::is_none) {
-        return Vec::new();
-    }
-    let items = scans.iter().flatten();
-    let items = items.flat_map(|scan| PACKAGE_ATTRIBUTES.map(|name| scan.items(&[name])).concat());
-    let lists = items.filter_map(|(scope, item)| match item {
-        Expression::Class(name) => index.resolve(scope, name).map(package_of),
-        _ => Some(config.fill_or(&index.evaluate(scope, item).ok()?, &|_| "**".to_owned())),
-    });
-    let lists: Vec<_> = lists.collect();
-    if lists.is_empty() {
-        return vec![package_of(id)];
-    }
-    let packages = lists.iter().flat_map(|list| list.split([',', ';']));
-    packages.map(|package| package.trim().trim_end_matches('.').to_owned()).collect()
 }

@@ -1,6 +1,6 @@
 //! Accounts for the mappings that gave no endpoint, and for those that may be out of sight.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use model::{Inventory, Method, Warning};
 
@@ -31,14 +31,18 @@ pub(super) fn report(
     inventory: &mut Inventory,
 ) {
     let mut served = BTreeSet::new();
+    let mut heirs = BTreeMap::<_, Vec<_>>::new();
     for provider in providers {
         let hierarchy = Hierarchy::of(index, provider.id);
         inventory.unresolved.extend(provider.unresolved.iter().cloned());
-        if provider.kind != Kind::Router {
-            missing_supertypes(index, provider, &hierarchy, inventory);
+        if provider.kind != Kind::Router
+            && let Some(names) = missing_supertypes(index, provider, &hierarchy, inventory)
+        {
+            heirs.entry(names).or_default().push(provider);
         }
         served.extend(hierarchy.types());
     }
+    inventory.notices.extend(heirs.iter().map(|(names, heirs)| assumed_empty(index, names, heirs)));
     for id in types.iter().filter(|id| !served.contains(id)) {
         unserved_class(index, *id, inventory);
     }
@@ -50,13 +54,14 @@ pub(super) fn report(
     }
 }
 
-/// A supertype in a jar, or one that the build generates, may hold mappings.
+/// A supertype in a jar, or one that the build generates, may hold mappings. Gives the names of
+/// those that seem to hold none.
 fn missing_supertypes(
     index: &Index<'_>,
     controller: &Provider,
     hierarchy: &Hierarchy<'_>,
     inventory: &mut Inventory,
-) {
+) -> Option<String> {
     let names = hierarchy
         .missing
         .iter()
@@ -65,14 +70,10 @@ fn missing_supertypes(
     let declared = index.get(controller.id);
     let names: Vec<_> = names.filter(|name| !is_platform(name, &declared.qualified_name)).collect();
     if names.is_empty() {
-        return;
+        return None;
     }
-    let place = Place { file: controller.id.file, line: declared.line };
-    let cause = format!(
-        "{} inherits from `{}`, whose source was not scanned",
-        declared.name,
-        names.join("`, `")
-    );
+    let seems_generated = names.iter().any(|name| name.ends_with("Api"));
+    let names = names.join("`, `");
     let overrides_unseen = |method: &Vec<Declaration<'_>>| {
         let topmost = method[method.len() - 1].function;
         topmost.annotations.iter().any(|one| one.name == "Override")
@@ -82,17 +83,33 @@ fn missing_supertypes(
                 route.handler.method == topmost.name && controller.kind == Kind::Resource
             })
     };
-    if controller.routes.is_empty() || hierarchy.methods().iter().any(overrides_unseen) {
-        let reason = format!("{cause}, so the mappings declared there are unknown");
-        inventory.unresolved.push(place.unresolved(index, "missing-supertype", reason));
-    } else {
-        let message = format!("{}: {cause}; it is taken to add no mapping", place.show(index));
-        inventory.notices.push(Warning::new(
-            "missing-supertype",
-            message,
-            "if it does, scan its sources too",
-        ));
+    if !controller.routes.is_empty() && !hierarchy.methods().iter().any(overrides_unseen) {
+        return Some(names);
     }
+    let way_out = if seems_generated { "; give its OpenAPI document with --inventory" } else { "" };
+    let reason = format!(
+        "{} inherits from `{names}`, whose source was not scanned, so the mappings declared there are unknown{way_out}",
+        declared.name
+    );
+    let place = controller.place(index);
+    inventory.unresolved.push(place.unresolved(index, "missing-supertype", reason));
+    None
+}
+
+/// One notice for all the controllers that share a base class.
+fn assumed_empty(index: &Index<'_>, names: &str, heirs: &[&Provider]) -> Warning {
+    let (place, first) = (heirs[0].place(index).show(index), &index.get(heirs[0].id).name);
+    let inherit = match heirs.len() - 1 {
+        0 => "inherits".to_owned(),
+        others => format!("and {others} more inherit"),
+    };
+    Warning::new(
+        "missing-supertype",
+        format!(
+            "{place}: {first} {inherit} from `{names}`, whose source was not scanned; it is taken to add no mapping"
+        ),
+        "if it does, scan its sources too",
+    )
 }
 
 /// A project may itself live under Spring's name, as its samples do, and is then no platform.
@@ -113,6 +130,7 @@ fn unserved_class(index: &Index<'_>, id: TypeId, inventory: &mut Inventory) {
         .any(|function| annotations::find(index, id, &function.annotations, MAPPING).is_some());
     if declared.kind != TypeKind::Class
         || !has_mapping
+        || declared.annotations.iter().any(|one| one.name.ends_with("ControllerAdvice"))
         || controllers::inherits(index, &Hierarchy::of(index, id), FEIGN_CLIENT)
     {
         return;

@@ -39,6 +39,9 @@ pub(super) fn service(
             None => {}
         }
     }
+    if base_path.is_empty() {
+        base_path = prefix(module.servlets.mvc.as_deref().unwrap_or_default());
+    }
     let actuator = config
         .get("management.endpoints.web.base-path")
         .or_else(|| config.get("management.context-path"));

@@ -34,6 +34,11 @@ fn constant(node: Node<'_>, text: &str, depth: usize) -> Option<Expression> {
         "element_value_array_initializer" => {
             Expression::List(children(node).into_iter().map(read).collect())
         }
+        "annotation" => {
+            let arguments = children(node.child_by_field_name("arguments")?).into_iter();
+            let values = arguments.map(|one| one.child_by_field_name("value").unwrap_or(one));
+            Expression::Nested(values.map(read).collect())
+        }
         "binary_expression" if is_sum(node) => {
             // A long sum is a tree as deep as it is long, so its left edge is walked in a loop.
             let (mut left, mut terms) = (node, Vec::new());

@@ -136,6 +136,9 @@ fn constant(code: Code) -> Option<Expression> {
         Code::Call(call) if matches!(call.name.as_str(), "arrayOf" | "emptyArray") => {
             Expression::List(all(call.arguments)?)
         }
+        Code::New(new) if new.type_name.name.ends_with("Filter") => {
+            Expression::Nested(all(new.arguments)?)
+        }
         _ => return None,
     })
 }

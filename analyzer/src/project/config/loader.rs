@@ -1,0 +1,69 @@
+//! Finds an application's configuration files on its classpath.
+
+use std::path::{Path, PathBuf};
+
+use model::Warning;
+
+use super::{comma_separated, condition};
+use crate::project::{
+    Module,
+    documents::{self, Document},
+    unreadable,
+};
+
+/// Where resources lie: in the standard layout, and in plain folders.
+pub(super) const RESOURCES: [&str; 5] =
+    ["src/main/resources", "resources", "src/resources", "src", ""];
+/// Weakest first, here and below.
+const STEMS: [&str; 2] = ["bootstrap", "application"];
+pub(super) const EXTENSIONS: [&str; 3] = ["yaml", "yml", "properties"];
+
+pub(super) struct Loader<'a> {
+    pub(super) classpath: Vec<&'a Module>,
+    pub(super) names: &'a [String],
+    pub(super) read: Vec<PathBuf>,
+    pub(super) warnings: &'a mut Vec<Warning>,
+}
+
+impl Loader<'_> {
+    pub(super) fn standard_files(&mut self, suffix: &str) -> Vec<Document> {
+        let mut documents = Vec::new();
+        for stem in STEMS.into_iter().chain(self.names.iter().map(String::as_str)) {
+            for folder in ["", "config/"] {
+                for extension in EXTENSIONS {
+                    documents.extend(self.location(&format!("{folder}{stem}{suffix}.{extension}")));
+                }
+            }
+        }
+        documents
+    }
+
+    /// The documents of the first resource of that name on the classpath, each followed by those
+    /// that it imports. A location that is no resource, such as a config server, has none.
+    pub(super) fn location(&mut self, location: &str) -> Vec<Document> {
+        let name = location.trim_start_matches("optional:").trim_start_matches("classpath:");
+        let name = Path::new(name.trim_start_matches('/'));
+        let found = self.classpath.iter().find_map(|module| {
+            let mut paths = RESOURCES.iter().map(|folder| module.path.join(folder).join(name));
+            Some((*module, paths.find(|path| path.is_file())?))
+        });
+        let Some((module, path)) = found.filter(|(_, path)| !self.read.contains(path)) else {
+            return Vec::new();
+        };
+        self.read.push(path.clone());
+        let own = documents::read(&path, &module.build.tokens).unwrap_or_else(|error| {
+            self.warnings.push(unreadable(&path, &error));
+            Vec::new()
+        });
+        let mut documents = Vec::new();
+        for document in own {
+            let imports =
+                document.items("spring.config.import").into_iter().flat_map(comma_separated);
+            let imports = imports.filter(|_| condition(&document).is_empty());
+            let imported: Vec<_> = imports.flat_map(|import| self.location(import)).collect();
+            documents.push(document);
+            documents.extend(imported);
+        }
+        documents
+    }
+}

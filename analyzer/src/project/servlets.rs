@@ -1,0 +1,66 @@
+//! Where a `web.xml` mounts Spring MVC and JAX-RS.
+
+use std::path::Path;
+
+use model::Warning;
+use roxmltree::{Document, Node, ParsingOptions};
+
+use super::{read_text, unreadable};
+
+const JAX_RS: [&str; 3] = ["jersey", "resteasy", "ws.rs.core.Application"];
+
+/// The path under which each framework serves; none if the descriptor has no servlet of it.
+#[derive(Default)]
+pub(crate) struct Servlets {
+    pub(crate) mvc: Option<String>,
+    pub(crate) jax_rs: Option<String>,
+}
+
+impl Servlets {
+    pub(super) fn read(module: &Path, warnings: &mut Vec<Warning>) -> Self {
+        let path = module.join("src/main/webapp/WEB-INF/web.xml");
+        if !path.is_file() {
+            return Self::default();
+        }
+        let read = Self::parse(&path).map_err(|error| warnings.push(unreadable(&path, &error)));
+        read.unwrap_or_default()
+    }
+
+    fn parse(path: &Path) -> Result<Self, Box<dyn std::error::Error>> {
+        let text = read_text(path)?;
+        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+        let document = Document::parse_with_options(text.trim_start(), options)?;
+        let root = document.root_element();
+        Ok(Self { mvc: mount(root, &["DispatcherServlet"]), jax_rs: mount(root, &JAX_RS) })
+    }
+
+    pub(crate) fn serve(&self) -> bool {
+        self.mvc.is_some() || self.jax_rs.is_some()
+    }
+}
+
+/// The prefix of the servlets whose class or name holds one of `signs`. It is empty unless they
+/// have one pattern, of the form `/prefix/*`.
+fn mount(root: Node<'_, '_>, signs: &[&str]) -> Option<String> {
+    let is_sought = |servlet: &Node<'_, '_>| {
+        let mut names = texts(*servlet, "servlet-class").chain(texts(*servlet, "servlet-name"));
+        names.any(|name| signs.iter().any(|sign| name.contains(sign)))
+    };
+    let servlets = elements(root, "servlet").filter(is_sought);
+    let names: Vec<_> = servlets.flat_map(|servlet| texts(servlet, "servlet-name")).collect();
+    let mappings = elements(root, "servlet-mapping")
+        .filter(|mapping| texts(*mapping, "servlet-name").any(|name| names.contains(&name)));
+    match mappings.flat_map(|mapping| texts(mapping, "url-pattern")).collect::<Vec<_>>()[..] {
+        [] => None,
+        [only] => Some(only.strip_suffix("/*").unwrap_or_default().to_owned()),
+        _ => Some(String::new()),
+    }
+}
+
+fn elements<'a, 'x>(node: Node<'a, 'x>, name: &'static str) -> impl Iterator<Item = Node<'a, 'x>> {
+    node.children().filter(move |child| child.tag_name().name() == name)
+}
+
+fn texts<'a>(node: Node<'a, '_>, name: &'static str) -> impl Iterator<Item = &'a str> {
+    elements(node, name).filter_map(|child| child.text()).map(str::trim)
+}
