@@ -5,6 +5,7 @@ mod applications;
 mod bad_input;
 mod callees;
 mod calls;
+mod clients;
 mod config_servers;
 mod configuration;
 mod data_rest;

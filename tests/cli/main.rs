@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod collect;
 mod config;
+mod dependencies;
 mod doctor;
 #[cfg(unix)]
 mod examples;

@@ -25,13 +25,13 @@ POM(shop, lib)
 APP
 "#;
 
-fn inventory(files: &str) -> Inventory {
+pub(super) fn inventory(files: &str) -> Inventory {
     scan(write(&format!("{STOCK}{files}")).path(), &[""], &[])
 }
 
 /// A line for each call: `LINE METHOD PATH`, or `LINE CODE URL` where it leads to no endpoint.
 #[track_caller]
-fn check(files: &str, expected: &[&str]) {
+pub(super) fn check(files: &str, expected: &[&str]) {
     let found = inventory(files);
     let mut lines: Vec<_> = found
         .calls

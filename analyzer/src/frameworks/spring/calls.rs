@@ -164,11 +164,7 @@ fn sent(
             };
             let handled = endpoints.iter().filter(is_handled).map(Signature::from);
             let handled: Vec<_> = handled.collect();
-            let runs_unasked = function.annotations.iter().any(|annotation| {
-                let name = simple_name(&annotation.name);
-                name.ends_with("Listener") || matches!(name, "Scheduled" | "PostConstruct")
-            });
-            if is_own(this) || runs_unasked || !handled.is_empty() {
+            if is_own(this) || runs_unasked(evaluator, id) || !handled.is_empty() {
                 roots.push((this, id, handled));
             }
         }
@@ -186,6 +182,24 @@ fn sent(
         }
     }
     sent
+}
+
+/// Whether a framework calls the function: a listener, an aspect's advice, or what overrides a
+/// method of a library, such as a filter's.
+fn runs_unasked(evaluator: &Evaluator<'_>, id: FunctionId) -> bool {
+    let function = evaluator.index.function(id);
+    function.annotations.iter().any(|annotation| match simple_name(&annotation.name) {
+        "Scheduled" | "PostConstruct" | "Around" | "Before" | "After" | "AfterReturning"
+        | "AfterThrowing" => true,
+        "Override" => {
+            let named = evaluator.functions_named(id.owner, &function.name);
+            let overrides = |one: &FunctionId| {
+                evaluator.index.function(*one).annotations.iter().any(|it| it.name == "Override")
+            };
+            named.iter().filter(|one| one.owner != id.owner).all(overrides)
+        }
+        name => name.ends_with("Listener"),
+    })
 }
 
 /// The requests of the clients that a service declares in its own module, used or not. An

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     index::{FunctionId, TypeId},
-    lang::{Annotation, Code, Field, Parameter, TypeName, simple_name},
+    lang::{Annotation, Code, Field, Language, Parameter, TypeName, simple_name},
 };
 
 const SETTINGS: Family = &["org.springframework.boot.context.properties.ConfigurationProperties"];
@@ -39,6 +39,28 @@ impl<'i> Evaluator<'i> {
             values = self.inject(owner, name, used, &field.annotations);
         }
         let values = self.typed(owner, used, tidy(values));
+        self.fields.insert(key, values.clone());
+        Some(values)
+    }
+
+    /// A parameter of a Kotlin class's primary constructor, which its initializers can read.
+    pub(super) fn class_parameter(
+        &mut self,
+        this: TypeId,
+        class: TypeId,
+        name: &str,
+    ) -> Option<Values> {
+        (self.index.source(class.file).language == Language::Kotlin).then_some(())?;
+        let parameters = &self.index.members(class).constructors.first()?.parameters;
+        let position = parameters.iter().position(|one| one.name == name)?;
+        let key = (this, format!("({name})"));
+        if let Some(known) = self.fields.get(&key) {
+            return Some(known.clone());
+        }
+        self.fields.insert(key.clone(), Vec::new());
+        let given = self.constructions(this, class, parameters).into_iter();
+        let values = tidy(given.flat_map(|mut all| all.swap_remove(position)).collect());
+        let values = self.typed(class, Some(&parameters[position].type_name), values);
         self.fields.insert(key, values.clone());
         Some(values)
     }

@@ -47,7 +47,9 @@ impl Frame<'_, '_> {
             return Some(assigned.clone());
         }
         let outer = self.evaluator.index.enclosing(self.scope).skip(1);
-        [self.this].into_iter().chain(outer).find_map(|owner| self.evaluator.field(owner, name))
+        let mut owners = [self.this].into_iter().chain(outer);
+        let field = owners.find_map(|owner| self.evaluator.field(owner, name));
+        field.or_else(|| self.evaluator.class_parameter(self.this, self.scope, name))
     }
 
     pub(super) fn class(&self, name: &str) -> Value {

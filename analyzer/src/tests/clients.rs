@@ -1,0 +1,111 @@
+//! The less usual ways to come by a client, in the system of [`super::calls`].
+
+use super::calls::{check, inventory};
+
+#[test]
+fn kotlin_initializers_read_the_parameters_of_the_constructor() {
+    check(
+        r#"//- shop/src/main/kotlin/A.kt
+class A(builder: WebClient.Builder, @Value("\${stock.url:http://stock}") base: String) {
+    private val web = builder.baseUrl(base).build()
+    private val late by lazy { builder.baseUrl("$base/items").build() }
+    private val made = RestClient.create(base)
+    private val set: WebClient
+    init {
+        set = builder.baseUrl(base).build()
+    }
+    fun all() = web.get().uri("/items").retrieve()
+    fun low() = late.get().uri("/low").retrieve()
+    fun add() = made.post().uri("/items").retrieve()
+    fun one(sku: String) = set.get().uri("/items/$sku").retrieve()
+}
+"#,
+        &["9 GET /items", "10 GET /items/low", "11 POST /items", "12 GET /items/{sku}"],
+    );
+}
+
+#[test]
+fn a_group_of_http_services_takes_its_url_from_the_properties() {
+    check(
+        r#"//- shop/src/main/resources/application.properties
+spring.http.serviceclient.store.base-url=http://stock/items
+//- shop/src/main/java/A.java
+@ImportHttpServices(group = "store", types = Store.class) class A {}
+interface Store { @GetExchange("/low") X low();
+  @PutExchange("/low") X reset(); }
+"#,
+        &["2 GET /items/low", "3 broken-call http://stock/items/low"],
+    );
+}
+
+#[test]
+fn a_request_line_goes_to_the_target_of_its_builder() {
+    check(
+        r#"//- shop/src/main/java/A.java
+interface Store { @RequestLine("GET /items/{sku}?full={full}") X one(String sku, boolean full);
+  @RequestLine("POST /items") void add(X item); }
+class A { @Bean Store store() { return Feign.builder().target(Store.class, "http://stock"); } }
+"#,
+        &["1 GET /items/{sku}", "2 POST /items"],
+    );
+}
+
+#[test]
+fn a_call_through_a_gateway_reaches_the_service_behind_it() {
+    let found = inventory(
+        r#"//- gate/pom.xml
+POM(gate, spring-cloud-starter-gateway)
+//- gate/src/main/java/Main.java
+APP
+//- gate/src/main/resources/application.yml
+spring.cloud.gateway.routes: [{uri: 'lb://stock', predicates: [Path=/s/**], filters: [StripPrefix=1]}]
+//- shop/src/main/java/A.java
+class A { RestTemplate rest; void run() {
+  rest.getForObject("http://gate/s/items/low", X.class);
+  rest.getForObject("http://gate/s/nothing", X.class);
+  rest.getForObject("http://gate/unrouted", X.class); } }
+"#,
+    );
+    let calls = found.calls.iter().map(|one| (&*one.to, &*one.path, one.via.as_deref()));
+    assert_eq!(calls.collect::<Vec<_>>(), [("stock", "/items/low", Some("gate"))]);
+    let lines = |all: &[model::OpenCall]| all.iter().map(|one| one.site.line).collect::<Vec<_>>();
+    assert_eq!((lines(&found.broken_calls), lines(&found.unknown_calls)), (vec![3], vec![4]));
+}
+
+#[test]
+fn a_uri_may_be_built_from_its_parts() {
+    check(
+        r#"//- shop/src/main/java/A.java
+class A { WebClient web; void run(boolean tls, int port) {
+  var uri = UriComponentsBuilder.newInstance().scheme(tls ? "https" : "http").host("stock").port(port).path("/items").build().toUri();
+  web.get().uri(uri).retrieve(); } }
+"#,
+        &["3 GET /items"],
+    );
+}
+
+#[test]
+fn what_a_framework_calls_in_a_shared_library_counts_for_each_of_its_users() {
+    let found = inventory(
+        r#"//- lib/pom.xml
+POM(lib)
+//- lib/src/main/java/Stock.java
+@FeignClient("stock") interface Stock {
+  @GetMapping("/items") X all(); @PostMapping("/items") X add(); @GetMapping("/items/low") X low(); }
+//- lib/src/main/java/Users.java
+@Aspect class Audit { Stock stock; @AfterReturning("x") void log() { stock.add(); } }
+class Guard extends OncePerRequestFilter { Stock stock; @Override void doFilterInternal() { stock.all(); } }
+interface Shelf { X low(); }
+class Unused implements Shelf { Stock stock; @Override X low() { return stock.low(); } }
+//- admin/pom.xml
+POM(admin, lib)
+//- admin/src/main/java/Main.java
+APP
+"#,
+    );
+    let calls = found.calls.iter().map(|one| format!("{} {} {}", one.from, one.method, one.path));
+    assert_eq!(
+        calls.collect::<Vec<_>>(),
+        ["admin GET /items", "admin POST /items", "shop GET /items", "shop POST /items"]
+    );
+}
