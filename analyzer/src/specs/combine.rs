@@ -11,6 +11,14 @@ use super::{
     references::as_url,
 };
 
+const SETTLED_BY_ACTUATOR: [&str; 5] = [
+    "missing-supertype",
+    "not-a-controller",
+    "unresolved-constant",
+    "unresolved-expression",
+    "unresolved-placeholder",
+];
+
 /// Adds documents to what the sources declare. An endpoint that both have stays the sources'.
 pub fn combine(mut inventory: Inventory, mut specs: Vec<Spec>) -> Inventory {
     // Actuator's paths are the application's own, so other documents are laid over them.
@@ -50,7 +58,7 @@ fn guess_name(spec: &Spec, inventory: &mut Inventory) -> String {
         let known = Known::new(&service.name, &service.base_path, &inventory.endpoints);
         let matches = known.best_placing(&spec.operations).1;
         matches >= 2 && matches * 2 > spec.operations.len()
-            || inventory.unresolved.iter().any(|gap| fills(spec, service, gap))
+            || !spec.is_live && inventory.unresolved.iter().any(|gap| fills(spec, service, gap))
     });
     let name = match (fitting.next(), fitting.next()) {
         (Some(only), None) => only.name.clone(),
@@ -135,13 +143,18 @@ fn extend(service: &Service, spec: &Spec, inventory: &mut Inventory) {
     }
 }
 
-/// Whether the document declares the generated interface that a service's controller lacks.
+/// Whether the document declares what a service's sources left open. Actuator lists all annotated
+/// mappings; another document is trusted only for the interfaces that are generated from it.
 fn fills(spec: &Spec, service: &Service, gap: &Unresolved) -> bool {
     let folder = service.folder.as_deref().unwrap_or_default();
     let mut supertypes = gap.reason.split('`').skip(1).step_by(2);
-    gap.code == "missing-supertype"
-        && (matches!(folder, "" | ".") || gap.file.starts_with(&format!("{folder}/")))
-        && supertypes.all(|name| spec.operations.iter().any(|one| generator::may_hold(name, one)))
+    let is_generated = |name| spec.operations.iter().any(|one| generator::may_hold(name, one));
+    (matches!(folder, "" | ".") || gap.file.starts_with(&format!("{folder}/")))
+        && if spec.is_live {
+            SETTLED_BY_ACTUATOR.contains(&gap.code.as_str())
+        } else {
+            gap.code == "missing-supertype" && supertypes.all(is_generated)
+        }
 }
 
 fn add(service: &str, operation: &Operation, path: &str, inventory: &mut Inventory) {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use expect_test::{Expect, expect};
-use model::{Diagnostic, Endpoint, Inventory, Method, PathTemplate, Service};
+use model::{Diagnostic, Endpoint, Inventory, Method, PathTemplate, Service, Unresolved};
 use serde_json::json;
 
 use super::{Spec, combine};
@@ -179,4 +179,36 @@ fn what_has_no_end_is_refused() {
         let error = read(Inventory::default(), &[("a.yml", &text)]).unwrap_err();
         assert!(error.starts_with("bad-api-document: a.yml: ") && error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_document_settles_only_the_gaps_that_it_can_fill() {
+    let gap = |file: &str, code: &str| Unresolved {
+        file: file.to_owned(),
+        line: 1,
+        code: code.to_owned(),
+        reason: "A inherits from `api.BooksApi`".to_owned(),
+    };
+    let left_by = |document: &str| {
+        let mut known = shop(&["/a", "/b"]);
+        known.services[0].folder = Some("shop".to_owned());
+        known.unresolved = vec![
+            gap("other/A.java", "missing-supertype"),
+            gap("shop/A.java", "missing-supertype"),
+            gap("shop/B.java", "unresolved-constant"),
+            gap("shop/C.java", "unresolved-route"),
+        ];
+        let left = read(known, &[("shop.json", document)]).unwrap().unresolved;
+        left.into_iter().map(|one| one.file).collect::<Vec<_>>()
+    };
+    let openapi = json!({"openapi": "3.1.0", "paths": {"/books": {"get": {}}}});
+    assert_eq!(left_by(&openapi.to_string()), ["other/A.java", "shop/B.java", "shop/C.java"]);
+
+    let details = json!({
+        "handlerMethod": {"className": "shop.A", "name": "all"},
+        "requestMappingConditions": {"methods": ["GET"], "patterns": ["/books"]},
+    });
+    let mappings = json!({"dispatcherServlets": {"dispatcherServlet": [{"details": details}]}});
+    let actuator = json!({"contexts": {"shop": {"mappings": mappings}}});
+    assert_eq!(left_by(&actuator.to_string()), ["other/A.java", "shop/C.java"]);
 }

@@ -16,14 +16,15 @@ use crate::loopback::{Http, free_address};
 use crate::process::{self, Process};
 use crate::scratch::Scratch;
 use crate::shop::{self, Build, Instance, Shop, maven};
-use crate::spancov::Spancov;
+use crate::spancov::{Spancov, same_lines};
 
 const SAMPLES: &str = "testdata/routing";
 const PROFILE: &str = "on";
 
 /// What the MVC sample has in its sources and does not serve.
-const HIDDEN: [&str; 8] = [
+const HIDDEN: [&str; 9] = [
     "/off",
+    "/retired",
     "/data/secrets",
     "/data/secrets/1",
     "/data/persons",
@@ -47,6 +48,10 @@ pub(super) fn samples(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
             ensure!(!endpoints.is_empty(), "the scan found no endpoint");
             actuator::compare(&mappings, &endpoints)
         })?;
+        step(&format!("{service}: as an inventory, Actuator agrees with the scan"), || {
+            let url = format!("{}{base}/actuator/mappings", http.url());
+            as_inventory(spancov, &scan, service, &url)
+        })?;
         step(&format!("{service}: what is listed is served, and what is hidden is not"), || {
             requests::compare(&format!("{}{base}", http.url()), &endpoints, hidden)
         })?;
@@ -68,6 +73,24 @@ pub(super) fn shop(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
         })?;
     }
     Ok(())
+}
+
+/// Alone, Actuator gives the base path and the annotated endpoints. Beside the sources it adds none.
+fn as_inventory(spancov: &Spancov, scan: &Scan, service: &str, url: &str) -> Result<()> {
+    let named = format!("{service}={url}");
+    let alone = Scan::run(spancov, &["--inventory", &named])?;
+    ensure!(alone.base_path(service)? == scan.base_path(service)?, "the base paths differ");
+    let annotated = |scan: &Scan| lines(&scan.endpoints(service), "annotated");
+    same_lines(&annotated(&alone), &annotated(scan))?;
+
+    let both = Scan::of(spancov, SAMPLES, &["--profile", PROFILE, "--inventory", url])?;
+    let all = |scan: &Scan| {
+        let endpoints = items(&scan.0["endpoints"]);
+        endpoints
+            .map(|one| format!("{} {} {}", one["service"], one["method"], one["path"]))
+            .collect()
+    };
+    same_lines(&all(&both), &all(scan))
 }
 
 fn start(scratch: &Scratch, project: &Path, service: &str) -> Result<(Process, Http)> {
@@ -95,8 +118,11 @@ impl Scan {
     /// A scan that leaves nothing unresolved.
     fn of(spancov: &Spancov, folder: &str, options: &[&str]) -> Result<Self> {
         let folder = in_repository(folder).display().to_string();
-        let output =
-            spancov.run(&[&["scan", "--strict", "-o", "json", &folder], options].concat(), 0)?;
+        Self::run(spancov, &[&["--strict", &folder], options].concat())
+    }
+
+    fn run(spancov: &Spancov, options: &[&str]) -> Result<Self> {
+        let output = spancov.run(&[&["scan", "-o", "json"], options].concat(), 0)?;
         Ok(Self(serde_json::from_slice(&output.stdout).context("the scan is not JSON")?))
     }
 
