@@ -27,6 +27,23 @@ final class Run {
     return Paths.get(variable("SPANCOV_TESTS_DIR").orElse(output + "/spancov-tests"));
   }
 
+  /**
+   * This module's path in its repository, where all modules write to one folder. Elsewhere the
+   * folder tells.
+   */
+  static String module() {
+    if (!variable("SPANCOV_TESTS_DIR").isPresent()) {
+      return "";
+    }
+    Path own = Paths.get("").toAbsolutePath();
+    for (Path above = own; above != null; above = above.getParent()) {
+      if (Files.exists(above.resolve(".git"))) {
+        return above.equals(own) ? "." : above.relativize(own).toString();
+      }
+    }
+    return own.toFile().getName();
+  }
+
   /** A word that all JVMs of this run agree on, and that no earlier run had. */
   static String key() throws IOException {
     if (id().isPresent()) {

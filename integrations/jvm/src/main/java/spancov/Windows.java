@@ -17,6 +17,8 @@ final class Windows {
   static final String FAILED = "failed";
   static final String SKIPPED = "skipped";
 
+  private static final String MODULE = Run.module();
+
   private static Path file;
 
   private Windows() {}
@@ -25,8 +27,8 @@ final class Windows {
   static synchronized void write(String test, Instant start, Instant end, String status) {
     String line =
         String.format(
-            "{\"test\":\"%s\",\"start\":\"%s\",\"end\":\"%s\",\"status\":\"%s\"}%n",
-            escape(test), start, end, status);
+            "{\"test\":\"%s\",\"start\":\"%s\",\"end\":\"%s\",\"status\":\"%s\",\"module\":\"%s\"}%n",
+            escape(test), start, end, status, escape(MODULE));
     try {
       if (file == null) {
         file = replaceEarlierRuns(Run.folder());

@@ -19,7 +19,7 @@ import org.testng.TestNG;
 
 /** A sample class, run by its real framework in a JVM of its own. Nothing names the listeners. */
 record Fork(List<String> output, List<Row> rows) {
-  record Row(String test, Instant start, Instant end, String status) {}
+  record Row(String test, Instant start, Instant end, String status, String module) {}
 
   public static void main(String[] arguments) throws ClassNotFoundException {
     Class<?> sample = Class.forName(arguments[1]);
@@ -108,7 +108,7 @@ record Fork(List<String> output, List<Row> rows) {
           Map<String, String> row = new Json().toType(line, Json.MAP_TYPE);
           Instant start = Instant.parse(row.get("start"));
           Instant end = Instant.parse(row.get("end"));
-          rows.add(new Row(row.get("test"), start, end, row.get("status")));
+          rows.add(new Row(row.get("test"), start, end, row.get("status"), row.get("module")));
         }
       }
     }

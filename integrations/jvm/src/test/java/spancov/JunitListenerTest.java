@@ -98,6 +98,18 @@ class JunitListenerTest {
     assertTrue(fork.output().contains(agent), fork.output().toString());
   }
 
+  @Test
+  void modulesThatShareTheFolderAreToldApart() throws Exception {
+    Files.createDirectory(folder.resolve(".git"));
+    var variables = Map.of("SPANCOV_TESTS_DIR", "../../windows", "SPANCOV_RUN_ID", "7");
+    Path orders = Files.createDirectories(folder.resolve("orders/e2e"));
+    Path stock = Files.createDirectories(folder.resolve("stock/e2e"));
+    Fork.run(orders, variables, "junit", name(Life.class));
+    var rows = Fork.run(stock, variables, "junit", name(Life.class)).rows();
+    var modules = rows.stream().map(Fork.Row::module).distinct().sorted().toList();
+    assertEquals(List.of("orders/e2e", "stock/e2e"), modules);
+  }
+
   private static String name(Class<?> sample) {
     return sample.getName();
   }
