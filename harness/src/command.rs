@@ -145,8 +145,11 @@ mod system {
     /// The console gives Ctrl-C to all its processes.
     pub(super) fn pass_on(_: &Child, _: Signal) {}
 
+    /// With its children: the child itself is only the `cmd.exe` that reads a batch file.
     pub(super) fn kill(child: &mut Child) {
+        let id = child.id().to_string();
         // It may have ended meanwhile.
+        let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id]).output();
         let _ = child.kill();
     }
 }

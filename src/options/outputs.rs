@@ -1,7 +1,7 @@
 //! Which formats are written, and where.
 
 use std::{
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
     str::FromStr,
 };
 
@@ -66,7 +66,7 @@ impl Outputs {
     pub(crate) fn drawing(&self) -> Result<viz::Options, BadLink> {
         Ok(viz::Options {
             full: self.full,
-            source_root: self.source_root.clone(),
+            source_root: self.source_root.as_ref().map(|root| root.replace(MAIN_SEPARATOR, "/")),
             source_url: self.source_url.as_deref().map(LinkTemplate::source).transpose()?,
             trace_url: self.trace_url.as_deref().map(LinkTemplate::trace).transpose()?,
         })

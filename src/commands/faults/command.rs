@@ -56,11 +56,19 @@ impl Template {
     }
 }
 
-/// Whether the word at `at` follows a shell and its `-c`.
+/// Whether the word at `at` follows a shell and its `-c`. Windows's shells take all further words
+/// for their line.
 fn is_script_flag(words: &[OsString], at: usize) -> bool {
-    let [.., shell, flag] = &words[..at] else { return false };
-    let flag = flag.to_string_lossy();
-    shell.to_string_lossy().ends_with("sh") && flag.starts_with('-') && flag.ends_with('c')
+    let before: Vec<_> = words[..at].iter().map(|it| it.to_string_lossy().to_lowercase()).collect();
+    let program = |word: &str| {
+        word.rsplit(['/', '\\']).next().unwrap_or(word).trim_end_matches(".exe").to_owned()
+    };
+    let takes_the_rest = |word: &String| matches!(&*program(word), "cmd" | "powershell" | "pwsh");
+    let in_windows_line =
+        before.iter().any(takes_the_rest) && !before.iter().any(|word| word == "-file");
+    in_windows_line
+        || matches!(&before[..], [.., shell, flag]
+            if program(shell).ends_with("sh") && flag.starts_with('-') && flag.ends_with('c'))
 }
 
 /// The arguments that `impact` would give for this test alone.
@@ -103,6 +111,8 @@ mod tests {
         for words in [&["sh", "-c", "run {test}"][..], &["bash", "-lc", "{test}"], &["{test}"]] {
             assert!(template(words).is_none());
         }
+        assert!(template(&[r"C:\Windows\CMD.EXE", "/c", "run", "{test}"]).is_none());
+        assert!(template(&["pwsh", "-File", "run.ps1", "{test}"]).is_some());
         assert!(template(&["sh", "-c", r#"run "$1""#, "sh", "{test}"]).is_some());
     }
 }

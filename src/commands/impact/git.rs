@@ -80,8 +80,9 @@ impl Repository {
 }
 
 fn run(folder: &Path, arguments: &[&str]) -> Result<String, String> {
+    // Not `-C`: on Windows a canonical path begins with `\\?\`, which `current_dir` takes off.
     let output =
-        Command::new("git").arg("-C").arg(folder).args(arguments).stdin(Stdio::null()).output();
+        Command::new("git").current_dir(folder).args(arguments).stdin(Stdio::null()).output();
     let output = output.map_err(|error| error.to_string())?;
     if output.status.success() {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
