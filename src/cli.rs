@@ -1,6 +1,6 @@
 //! The top of the command line.
 
-use std::path::PathBuf;
+use std::{env, path::PathBuf};
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -11,7 +11,7 @@ use crate::{
     },
     config::Config,
     failure::{Exit, Result},
-    options,
+    options, terminal,
 };
 
 /// Which endpoints of your microservices do your end-to-end tests really reach?
@@ -58,9 +58,10 @@ impl Cli {
     /// Prints and exits on `--help` and on a command line that cannot be parsed.
     pub(crate) fn read() -> Result<Self> {
         let mut command = Self::command();
-        let matches = command.get_matches_mut();
+        let matches = command.try_get_matches_from_mut(env::args_os());
+        let matches = matches.unwrap_or_else(|error| terminal::exit_with(&error));
         options::refuse_unused(&command, &matches)?;
-        Ok(Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()))
+        Ok(Self::from_arg_matches(&matches).unwrap_or_else(|error| terminal::exit_with(&error)))
     }
 
     pub(crate) fn run(self) -> Result<Exit> {

@@ -10,21 +10,27 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::failure::{Failure, Result};
 
+/// The most that is read whole.
+const MAX_FILE: u64 = 1 << 30;
+
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let mut text = String::new();
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.utf8_passthru(true).strip_bom(true);
-    File::open(path).and_then(|file| decoder.build(file).read_to_string(&mut text)).map_err(
-        |error| {
-            let message = format!("cannot read {}: {error}", path.display());
-            Failure::new(
-                "unreadable-file",
-                message,
-                "check the path, and that it is a text file in UTF-8",
-            )
-        },
-    )?;
-    Ok(text)
+    let read = || {
+        let (file, mut text) = (File::open(path)?, String::new());
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        let mut reader = decoder.utf8_passthru(true).strip_bom(true).build(&file).take(MAX_FILE);
+        // A pipe shows its size only as it is read.
+        if file.metadata()?.len() >= MAX_FILE
+            || reader.read_to_string(&mut text)? as u64 == MAX_FILE
+        {
+            return Err(io::Error::other("it holds 1 GiB or more"));
+        }
+        Ok(text)
+    };
+    read().map_err(|error: io::Error| {
+        let message = format!("cannot read {}: {error}", path.display());
+        let help = "check the path, and that it is a text file in UTF-8";
+        Failure::new("unreadable-file", message, help)
+    })
 }
 
 /// A reader sees the old file or the whole new one, whatever happens meanwhile.

@@ -18,11 +18,21 @@ mod stored;
 mod terminal;
 mod verdict;
 
-use std::process::ExitCode;
+use std::{panic, process::ExitCode, thread};
 
 use crate::{cli::Cli, failure::Exit};
 
+/// The limits on nesting need more than the 1 MiB that Windows gives the main thread.
+const STACK: usize = 16 << 20;
+
 fn main() -> ExitCode {
+    let work = thread::Builder::new().stack_size(STACK).spawn(run).expect("a thread can start");
+    work.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+}
+
+fn run() -> ExitCode {
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK).build_global();
+    pool.expect("threads can start");
     let exit = Cli::read().and_then(Cli::run).unwrap_or_else(|failure| {
         terminal::failure(&failure);
         Exit::BadInput

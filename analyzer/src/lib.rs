@@ -13,6 +13,7 @@ mod frameworks;
 mod impact;
 mod index;
 mod lang;
+mod nodes;
 mod project;
 mod specs;
 #[cfg(test)]

@@ -11,6 +11,7 @@ mod profiles;
 mod section;
 mod servlets;
 mod walk;
+mod xml;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -31,6 +32,9 @@ pub(crate) use section::Section;
 pub(crate) use servlets::Servlets;
 
 use crate::{Error, lang::Language};
+
+/// A syntax tree takes many times the memory of its text.
+const MAX_FILE: u64 = 32 << 20;
 
 /// A position in [`Project::modules`].
 pub(crate) type ModuleId = usize;
@@ -191,7 +195,11 @@ pub(crate) fn without_variables(path: &str) -> String {
 /// Lines end in `\n`. Bytes of other encodings become U+FFFD, which is harmless in comments.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
-    DecodeReaderBytes::new(File::open(path)?).read_to_end(&mut bytes)?;
+    let mut file = File::open(path)?.take(MAX_FILE + 1);
+    DecodeReaderBytes::new(&mut file).read_to_end(&mut bytes)?;
+    if file.limit() == 0 {
+        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE >> 20)));
+    }
     let text = String::from_utf8_lossy(&bytes);
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -12,7 +12,6 @@ mod openapi;
 mod references;
 #[cfg(test)]
 mod tests;
-mod tree;
 
 use model::{Endpoint, Unresolved, Warning};
 
@@ -20,7 +19,8 @@ pub use combine::combine;
 use error::Fault;
 pub use error::SpecError;
 use references::Documents;
-use tree::Node;
+
+use crate::nodes::Node;
 
 /// Gives the text of a file or URL that a document refers to, or the reason why it cannot.
 pub type Loader<'a> = &'a dyn Fn(&str) -> Result<String, String>;
@@ -59,7 +59,7 @@ impl Spec {
         if !["openapi", "swagger", "\"contexts\""].iter().any(|word| text.contains(word)) {
             return Ok(None);
         }
-        let root = Node::parse(text).map_err(broken)?;
+        let root = Node::parse(text).map_err(|flaw| broken(flaw.into()))?;
         let mut spec = Self { source: source.clone(), ..Self::default() };
         if let Some(version) = root.text_of("openapi").or(root.text_of("swagger")) {
             if !matches!(version.split('.').next(), Some("2" | "3")) {

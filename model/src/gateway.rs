@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Endpoint, Method, PathTemplate, RequestPath, Service, is_default};
 
+/// Each rewrite can double a path, and no server takes one of this length.
+const LONGEST_PATH: usize = 64 << 10;
+
 /// A rule by which a gateway forwards requests. The first that fits a request gets it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -160,7 +163,7 @@ impl Compiled {
     fn new(route: GatewayRoute) -> Self {
         let paths = route.paths.iter().filter_map(|path| PathTemplate::parse(path).ok()).collect();
         let regexes = route.rewrites.iter().map(|rewrite| match rewrite {
-            Rewrite::Replace { regex, .. } => Regex::new(regex).ok(),
+            Rewrite::Replace { regex, .. } => crate::regex::compile(regex).ok(),
             _ => None,
         });
         Self { paths, regexes: regexes.collect(), route }
@@ -187,6 +190,9 @@ impl Compiled {
                 }
                 Rewrite::Unknown => return None,
             };
+            if path.len() > LONGEST_PATH {
+                return None;
+            }
         }
         Some(path)
     }

@@ -37,6 +37,8 @@ pub enum Fault {
     Missing(&'static str),
     #[error("the row has {found} cells, and the header {expected}")]
     ExtraCells { found: usize, expected: usize },
+    #[error("the row does not end within {0} MiB")]
+    LongRow(u64),
     #[error("the name `{0}` is not valid UTF-8")]
     Encoding(String),
     #[error("{field}: {cause}")]
@@ -88,6 +90,7 @@ impl Fault {
             }
             Self::Missing(_) => "give the whole report, as the runner wrote it",
             Self::ExtraCells { .. } => "put double quotes around a value that holds the separator",
+            Self::LongRow(_) => "close the double quote that opens in it, or shorten it",
             Self::Encoding(_) => "save the file as UTF-8",
             Self::Time { cause: TimeError::Rounded(_), .. } => {
                 "export the file again without a spreadsheet, or with the column formatted as text"

@@ -11,6 +11,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::Error;
 
+/// A report is read whole.
+const MAX_FILE: u64 = 1 << 30;
+
 /// A file that may be a report.
 pub(crate) struct Found {
     path: PathBuf,
@@ -67,14 +70,20 @@ impl Found {
 }
 
 fn text_of(path: &Path) -> io::Result<String> {
-    let mut reader = DecodeReaderBytesBuilder::new().strip_bom(true).build(fs::File::open(path)?);
+    let file = fs::File::open(path)?;
+    let mut reader = DecodeReaderBytesBuilder::new().strip_bom(true).build(&file).take(MAX_FILE);
     let mut bytes = Vec::new();
     // Report folders also hold videos and screenshots, which need not be read to their end.
     reader.by_ref().take(512).read_to_end(&mut bytes)?;
     if bytes.contains(&0) {
         return Ok(String::new());
     }
-    reader.read_to_end(&mut bytes)?;
+    // A pipe shows its size only as it is read.
+    if file.metadata()?.len() >= MAX_FILE
+        || reader.read_to_end(&mut bytes).map(|_| reader.limit())? == 0
+    {
+        return Err(io::Error::other("it holds 1 GiB or more"));
+    }
     Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod collect;
 mod config;
+mod credentials;
 mod dependencies;
 mod doctor;
 #[cfg(unix)]
@@ -11,6 +12,8 @@ mod explain;
 mod faults;
 mod formats;
 mod impact;
+#[cfg(target_os = "linux")]
+mod limits;
 #[cfg(unix)]
 mod lines;
 mod listening;

@@ -38,7 +38,7 @@ impl std::fmt::Debug for Source {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Path(path) => path.fmt(f),
-            Self::Url(url) => stores::safe_name(url).fmt(f),
+            Self::Url(url) => model::safe_url(url).fmt(f),
         }
     }
 }
@@ -126,7 +126,7 @@ fn read_into(
             }
             Source::Url(url) => {
                 urls.push(url);
-                stores::safe_name(url)
+                model::safe_url(url)
             }
         });
     }

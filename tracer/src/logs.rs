@@ -6,7 +6,7 @@ mod pattern;
 use std::{
     collections::BTreeSet,
     fs::File,
-    io::{self, BufRead, BufReader},
+    io::{self, BufRead, BufReader, Read},
     path::Path,
     sync::Arc,
 };
@@ -14,6 +14,8 @@ use std::{
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use model::{Diagnostic, LoggedOperation, Operation, Warning};
 pub use pattern::LinePattern;
+
+const MAX_LINE: u64 = 256 << 20;
 
 /// What logs say was done.
 #[derive(Debug, Default)]
@@ -33,6 +35,8 @@ pub struct Logs {
 pub enum LogError {
     #[error("cannot read {name}: {cause}")]
     Unreadable { name: String, cause: io::Error },
+    #[error("{name}:{line}: the line does not end within {} MiB", MAX_LINE >> 20)]
+    LongLine { name: String, line: usize },
     #[error("{name}:{line}: not an event of a Kubernetes audit log")]
     NotAudit { name: String, line: usize },
     #[error("{name}:{line}: {cause}")]
@@ -44,7 +48,7 @@ pub enum LogError {
 impl Diagnostic for LogError {
     fn code(&self) -> &'static str {
         match self {
-            Self::Unreadable { .. } => "unreadable-log",
+            Self::Unreadable { .. } | Self::LongLine { .. } => "unreadable-log",
             Self::NotAudit { .. } => "bad-audit-log",
             Self::Time { .. } => "bad-log-time",
             Self::Pattern(_) => "bad-log-pattern",
@@ -54,6 +58,7 @@ impl Diagnostic for LogError {
     fn help(&self) -> Option<String> {
         let help = match self {
             Self::Unreadable { .. } => "give a file, or a glob for several",
+            Self::LongLine { .. } => "give a log of text, with one event a line",
             Self::NotAudit { .. } => {
                 "give the API server's --audit-log-path, in its format `json`: one event a line"
             }
@@ -89,7 +94,10 @@ fn each_line(
     let (_, bytes) = File::open(path).and_then(crate::framing::unpack).map_err(unreadable)?;
     let mut reader = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes));
     let (mut line, mut number) = (Vec::new(), 0);
-    while reader.read_until(b'\n', &mut line).map_err(unreadable)? > 0 {
+    while reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).map_err(unreadable)? > 0 {
+        if line.len() as u64 == MAX_LINE {
+            return Err(LogError::LongLine { name: path.display().to_string(), line: number + 1 });
+        }
         // A lone carriage return ends a line too.
         for text in String::from_utf8_lossy(&line).trim_end_matches(['\r', '\n']).split('\r') {
             number += 1;

@@ -15,7 +15,6 @@ mod query;
 use std::path::PathBuf;
 
 pub use access::Credentials;
-pub(crate) use access::safe_name;
 pub use error::StoreError;
 pub use facts::StoreFacts;
 

@@ -17,6 +17,7 @@ pub(crate) enum ConstantError {
 }
 
 const MAX_DEPTH: usize = 256;
+/// Each term is a step, and so is each byte of text. Java allows a constant 65,535 bytes.
 const MAX_STEPS: usize = 100_000;
 
 /// Constants of libraries that mappings use, by the end of their qualified names.
@@ -119,7 +120,7 @@ impl Evaluation<'_> {
         expression: &Expression,
         depth: usize,
     ) -> Result<Value, ConstantError> {
-        self.steps += 1;
+        self.steps += 1 + if let Expression::Text(text) = expression { text.len() } else { 0 };
         if depth > MAX_DEPTH || self.steps > MAX_STEPS {
             return Err(ConstantError::TooLarge);
         }

@@ -3,9 +3,14 @@
 use std::{collections::BTreeMap, error::Error, path::Path, sync::LazyLock};
 
 use regex::{Captures, Regex};
-use yaml_rust2::{Yaml, YamlLoader};
 
 use super::{Section, read_text};
+use crate::nodes::Node;
+
+/// The most that the keys and values of one file may come to, with aliases and tokens filled in.
+const MAX_EXPANDED: usize = 32 << 20;
+/// What a key counts for beside its text.
+const KEY_SIZE: usize = 32;
 
 static BUILD_TOKEN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"@([A-Za-z0-9_.-]+)@").expect("the pattern is valid"));
@@ -26,6 +31,9 @@ pub(super) fn read(
     let text = read_text(path)?.replace("\\${", "${");
     // YAML lets no value start with `@`. As a placeholder, an unknown token parses, and is
     // reported only if something needs its value.
+    let mut room = Room(MAX_EXPANDED);
+    let values = BUILD_TOKEN.captures_iter(&text).filter_map(|token| tokens.get(&token[1]));
+    room.take(values.map(String::len).sum())?;
     let text = BUILD_TOKEN.replace_all(&text, |token: &Captures<'_>| {
         tokens.get(&token[1]).cloned().unwrap_or_else(|| format!("${{{}}}", &token[0]))
     });
@@ -38,13 +46,24 @@ pub(super) fn read(
             documents.push(document);
         }
     } else {
-        for yaml in YamlLoader::load_from_str(&text)? {
+        for yaml in Node::parse_stream(&text)? {
             let mut document = Document::default();
-            document.flatten("", &yaml);
+            document.flatten("", &yaml, &mut room)?;
             documents.push(document);
         }
     }
     Ok(documents)
+}
+
+/// How many more bytes a file may expand to.
+struct Room(usize);
+
+impl Room {
+    fn take(&mut self, bytes: usize) -> Result<(), String> {
+        let too_large = || format!("it expands to more than {} MiB", MAX_EXPANDED >> 20);
+        self.0 = self.0.checked_sub(bytes).ok_or_else(too_large)?;
+        Ok(())
+    }
 }
 
 impl Document {
@@ -68,39 +87,19 @@ impl Document {
         self.1.0.push((key.to_owned(), value.to_owned()));
     }
 
-    fn flatten(&mut self, key: &str, yaml: &Yaml) {
-        match yaml {
-            Yaml::Hash(entries) => {
-                // Merged entries come first, so that the mapping's own replace them.
-                let merged = &yaml["<<"];
-                for source in
-                    merged.as_vec().map_or(std::slice::from_ref(merged), Vec::as_slice).iter().rev()
-                {
-                    self.flatten(key, source);
-                }
-                for (name, value) in entries {
-                    if let Some(name) = scalar(name).filter(|name| name != "<<") {
-                        self.flatten(format!("{key}.{name}").trim_start_matches('.'), value);
-                    }
-                }
-            }
-            Yaml::Array(items) => {
-                for (position, item) in items.iter().enumerate() {
-                    self.flatten(&format!("{key}[{position}]"), item);
-                }
-            }
-            _ => scalar(yaml).iter().for_each(|value| self.set(key, value)),
+    fn flatten(&mut self, key: &str, node: &Node, room: &mut Room) -> Result<(), String> {
+        let text = node.text().unwrap_or_default();
+        room.take(KEY_SIZE + key.len() + text.len())?;
+        if node.is_scalar() {
+            self.set(key, text);
         }
-    }
-}
-
-fn scalar(yaml: &Yaml) -> Option<String> {
-    match yaml {
-        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
-        Yaml::Integer(number) => Some(number.to_string()),
-        Yaml::Boolean(truth) => Some(truth.to_string()),
-        Yaml::Null => Some(String::new()),
-        _ => None,
+        for (name, value) in node.entries() {
+            self.flatten(format!("{key}.{name}").trim_start_matches('.'), value, room)?;
+        }
+        for (position, item) in node.items().iter().enumerate() {
+            self.flatten(&format!("{key}[{position}]"), item, room)?;
+        }
+        Ok(())
     }
 }
 

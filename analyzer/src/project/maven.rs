@@ -6,14 +6,18 @@ use std::{
 };
 
 use model::Warning;
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 
-use super::{Build, Dependency, placeholders, read_text, unreadable};
+use super::{Build, Dependency, placeholders, read_text, unreadable, xml};
+
+const MAX_PARENTS: usize = 64;
 
 /// Remembers each POM, since many modules share a parent.
 #[derive(Default)]
 pub(super) struct Reader {
     poms: BTreeMap<PathBuf, Option<Build>>,
+    /// The group and artifact of each POM whose parent is being read.
+    heirs: Vec<[String; 2]>,
 }
 
 impl Reader {
@@ -48,13 +52,13 @@ impl Reader {
         self.poms.insert(path.clone(), None);
         let text =
             read_text(&path).map_err(|error| warnings.push(unreadable(&path, &error))).ok()?;
-        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-        let document = Document::parse_with_options(text.trim_start(), options)
-            .map_err(|error| warnings.push(unreadable(&path, &error)))
-            .ok()?;
+        let document =
+            xml::parse(&text).map_err(|error| warnings.push(unreadable(&path, &error))).ok()?;
         let project = document.root_element();
+        self.heirs.push(coordinates(project));
         let parent =
             child(project, "parent").and_then(|parent| self.parent(&path, parent, warnings));
+        self.heirs.pop();
         let build = inherit(parent.unwrap_or_default(), project);
         self.poms.insert(path, Some(build.clone()));
         Some(build)
@@ -68,6 +72,11 @@ impl Reader {
     ) -> Option<Build> {
         let folder = pom.parent()?;
         let artifact = text(parent, "artifactId")?;
+        if self.heirs.len() > MAX_PARENTS || self.heirs.contains(&coordinates(parent)) {
+            let cause = format!("its parents form a cycle, or a chain of more than {MAX_PARENTS}");
+            warnings.push(unreadable(pom, &cause));
+            return None;
+        }
         let places =
             [text(parent, "relativePath").unwrap_or(".."), "..", &format!("../{artifact}")]
                 .map(|place| folder.join(place));
@@ -76,6 +85,12 @@ impl Reader {
             self.pom(&path, warnings).filter(|build| build.artifact.as_deref() == Some(artifact))
         })
     }
+}
+
+/// The group and artifact of a project or of a reference to one.
+fn coordinates(node: Node<'_, '_>) -> [String; 2] {
+    let group = text(node, "groupId").or_else(|| text(child(node, "parent")?, "groupId"));
+    [group, text(node, "artifactId")].map(|part| part.unwrap_or_default().to_owned())
 }
 
 /// The token under which a POM hands Spring Boot's version down to its children.

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use model::Warning;
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 
-use super::{read_text, unreadable};
+use super::{read_text, unreadable, xml};
 
 const JAX_RS: [&str; 3] = ["jersey", "resteasy", "ws.rs.core.Application"];
 
@@ -28,8 +28,7 @@ impl Servlets {
 
     fn parse(path: &Path) -> Result<Self, Box<dyn std::error::Error>> {
         let text = read_text(path)?;
-        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-        let document = Document::parse_with_options(text.trim_start(), options)?;
+        let document = xml::parse(&text)?;
         let root = document.root_element();
         Ok(Self { mvc: mount(root, &["DispatcherServlet"]), jax_rs: mount(root, &JAX_RS) })
     }

@@ -2,8 +2,9 @@
 
 use model::{Endpoint, Handler, Method, PathTemplate, Unresolved, Warning};
 
-use super::{Fault, Operation, Spec, base_path, references::as_url, tree::Node};
+use super::{Fault, Operation, Spec, base_path, references::as_url};
 use crate::lang::simple_name;
+use crate::nodes::Node;
 
 /// The packages of controllers that no application has written.
 const FRAMEWORKS: [&str; 8] = [

@@ -7,11 +7,13 @@ use model::{Endpoint, Handler, Method, PathTemplate, Unresolved, Warning};
 use super::{
     Fault, Operation, Spec, SpecError, base_path,
     references::{Documents, Located, as_url, shown},
-    tree::Node,
 };
+use crate::nodes::Node;
 
 /// Where `scan -o openapi` keeps the endpoints that OpenAPI cannot express.
 const OWN_ENDPOINTS: &str = "x-spancov-endpoints";
+/// Variables that hold each other can double a URL at every step.
+const LONGEST_SERVER: usize = 16 << 10;
 
 pub(super) fn read(spec: &mut Spec, documents: &Documents<'_>) -> Result<(), SpecError> {
     let root = &documents.root;
@@ -145,7 +147,11 @@ fn path_of(server: &Node, location: &str) -> Result<String, Fault> {
     let mut url = server.text_of("url").unwrap_or_default().to_owned();
     for (name, variable) in server.entries_of("variables") {
         if let Some(default) = variable.get("default") {
-            url = url.replace(&format!("{{{name}}}"), default.text().unwrap_or_default());
+            let (name, value) = (format!("{{{name}}}"), default.text().unwrap_or_default());
+            if url.len() + url.matches(&name).count() * value.len() > LONGEST_SERVER {
+                return Err(Fault::LongServer(server.line));
+            }
+            url = url.replace(&name, value);
         }
     }
     let after_host = |rest: &str| rest.split_once('/').map_or("", |(_, path)| path).to_owned();

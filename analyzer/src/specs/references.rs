@@ -3,14 +3,15 @@
 use std::{
     cell::RefCell,
     collections::{BTreeSet, HashMap},
-    path::{Component, Path, PathBuf},
+    path::{Component, MAIN_SEPARATOR, Path, PathBuf},
     rc::Rc,
 };
 
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::{Fault, Loader, SpecError, tree::Node};
+use super::{Fault, Loader, SpecError};
+use crate::nodes::Node;
 
 /// The longest chain of references that is not taken for a cycle.
 const MAX_CHAIN: usize = 64;
@@ -76,7 +77,7 @@ impl<'a> Documents<'a> {
         };
         let mut loaded = self.loaded.borrow_mut();
         if !loaded.contains_key(&location) {
-            let broken = |fault| SpecError { file: shown(&location), fault };
+            let broken = |flaw| SpecError { file: shown(&location), fault: Fault::Text(flaw) };
             let document = match (self.load)(&location) {
                 Ok(text) => Ok(Node::parse(&text).map_err(broken)?),
                 Err(cause) => Err(format!("cannot be read: {cause}")),
@@ -123,10 +124,14 @@ pub(super) fn as_url(location: &str) -> Option<Url> {
     Url::parse(location).ok().filter(|_| location.contains("://"))
 }
 
-/// A location without the parts of a URL that can hold secrets.
+/// A location without the parts of a URL that can hold secrets, and with forward slashes.
 pub(super) fn shown(location: &str) -> String {
     match as_url(location) {
         Some(url) => format!("{}{}", url.origin().ascii_serialization(), url.path()),
-        None => location.trim_start_matches("./").to_owned(),
+        // A relative reference may have a query too.
+        None if location.split_once('?').is_some_and(|(_, query)| query.contains('=')) => {
+            model::safe_url(location)
+        }
+        None => location.replace(MAIN_SEPARATOR, "/").trim_start_matches("./").to_owned(),
     }
 }

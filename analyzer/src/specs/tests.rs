@@ -169,10 +169,10 @@ fn what_has_no_end_is_refused() {
         writeln!(bomb, "a{level}: &a{level} [*a{0}, *a{0}]", level - 1).unwrap();
     }
     for (text, cause) in [
-        (bomb, "expand to millions"),
+        (bomb, "expand to more than 128 MiB"),
         ("openapi: 3.0.0\npaths: {/a: {$ref: '#/paths/~1a'}}".into(), "at line 2 leads back"),
-        (format!(r#"{{"openapi": {}{}}}"#, "[".repeat(9999), "]".repeat(9999)), "too deeply"),
-        (format!("openapi:\n{}x", "- ".repeat(9999)), "too deeply"),
+        (format!(r#"{{"openapi": {}{}}}"#, "[".repeat(9999), "]".repeat(9999)), "128 deep"),
+        (format!("openapi:\n{}x", "- ".repeat(9999)), "128 deep"),
         ("openapi: 4.0.0".into(), "not a known version"),
         ("openapi: 3.0.0\nservers: [{url: '/{v}'}]".into(), "`v` at line 2 has no default"),
     ] {

@@ -39,7 +39,7 @@ impl PathTemplate {
                 let _ = write!(regex, "(?:{own})");
             }
         }
-        Regex::new(&(regex + "$")).ok().map(JaxRsPattern)
+        crate::regex::compile(&(regex + "$")).ok().map(JaxRsPattern)
     }
 
     /// Its rank under JAX-RS.

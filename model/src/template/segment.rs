@@ -175,7 +175,7 @@ impl Pattern {
             length += 1;
             rest = &rest[taken..];
         }
-        let regex = Regex::new(&format!("^(?:{regex})$"))
+        let regex = crate::regex::compile(&format!("^(?:{regex})$"))
             .map_err(|error| TemplateError::Regex(text.to_owned(), error.to_string()))?;
         Ok(Self { regex, variables, wildcards, length })
     }

@@ -1,6 +1,6 @@
 //! Records in a table, with any usual separator and anything above the header.
 
-use std::time::Duration;
+use std::{io::Read, time::Duration};
 
 use csv::{ReaderBuilder, StringRecord};
 use model::TimeRange;
@@ -16,17 +16,21 @@ use crate::{
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the header may be.
 const HEADER_ROWS: usize = 50;
+/// An empty cell takes one byte here, and some thirty in memory.
+const MAX_ROW: u64 = 4 << 20;
 
 pub(super) fn read(file: &File, clock: &mut Clock<'_>) -> Result<Option<Report>, Placed> {
     let Some((mut header, rows)) = SEPARATORS.into_iter().find_map(|separator| {
         let mut rows = rows(&file.text, separator);
-        let (_, header) = rows.by_ref().take(HEADER_ROWS).find(|row| record::is_record(&row.1))?;
+        let mut above = rows.by_ref().take(HEADER_ROWS).map_while(Result::ok);
+        let (_, header) = above.find(|row| record::is_record(&row.1))?;
         Some((header, rows))
     }) else {
         return Ok(None);
     };
     let mut report = Report::default();
-    for (offset, cells) in rows {
+    for row in rows {
+        let (offset, cells) = row?;
         let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         if filled == 0 || (filled == 1 && cells[0].starts_with(['#', '`'])) {
             continue;
@@ -61,13 +65,19 @@ fn is_total(id: &str, row: Option<&Attempt>, above: &Report) -> bool {
 }
 
 /// Each row's offset and cells.
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<(usize, Vec<String>), Placed>> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).flexible(true);
-    // A flexible reader of valid text in memory has no way to fail.
-    builder.from_reader(text.as_bytes()).into_records().flatten().map(|row: StringRecord| {
-        let offset = row.position().and_then(|at| at.byte().try_into().ok()).unwrap_or(0);
-        (offset, row.iter().map(tidy).collect())
+    let (mut reader, mut row) = (builder.from_reader(text.as_bytes().take(0)), StringRecord::new());
+    std::iter::from_fn(move || {
+        let offset = reader.position().byte().try_into().unwrap_or(0);
+        reader.get_mut().set_limit(MAX_ROW);
+        // A flexible reader of valid text in memory has no other way to fail.
+        let has_row = reader.read_record(&mut row).unwrap_or(false);
+        if reader.get_ref().limit() == 0 {
+            return Some(Err((offset, Fault::LongRow(MAX_ROW >> 20))));
+        }
+        has_row.then(|| Ok((offset, row.iter().map(tidy).collect())))
     })
 }
 

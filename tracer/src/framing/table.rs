@@ -5,12 +5,14 @@ use std::{io::Read, sync::Arc};
 use csv::{ByteRecord, Reader, ReaderBuilder};
 use model::Warning;
 
-use super::{Batcher, Encoding, Fault, MAX_RECORD, Place, Receiver};
+use super::{Batcher, Encoding, Fault, Place, Receiver};
 use crate::formats::Columns;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the header may be.
 const HEADER_ROWS: usize = 50;
+/// An empty cell takes one byte here, and eight in memory.
+const MAX_ROW: u64 = 16 << 20;
 
 /// The separator with which `head` has the header of a table of spans.
 pub(super) fn separator(head: &[u8]) -> Option<u8> {
@@ -34,14 +36,17 @@ fn rows(mut reader: Reader<std::io::Take<impl Read>>, out: &mut Batcher<'_>) -> 
     let (mut row, mut record) = (ByteRecord::new(), Vec::new());
     let mut header: Option<Arc<Columns>> = None;
     loop {
-        reader.get_mut().set_limit(MAX_RECORD as u64);
+        reader.get_mut().set_limit(MAX_ROW);
         if !reader.read_byte_record(&mut row).map_err(|error| Fault::Io(error.into()))? {
             return Ok(());
         }
         let place = row.position().map(|at| Place { line: at.line(), byte: at.byte() });
         let place = place.unwrap_or_default();
         if reader.get_ref().limit() == 0 {
-            return Err(Fault::too_large(place));
+            return Err(Fault::OverLimit(
+                place,
+                format!("does not end within {} MiB", MAX_ROW >> 20),
+            ));
         }
         // Files that were joined with `cat` repeat their header, perhaps in another order.
         let may_be_header = header.as_ref().is_none_or(|it| it.may_be_header(row.iter().map(tidy)));

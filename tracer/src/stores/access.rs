@@ -34,7 +34,11 @@ impl Credentials {
 
     /// Whether a server's words repeat any part of them.
     pub(super) fn appear_in(&self, text: &str) -> bool {
-        let (Self::Basic(_, secret) | Self::ApiKey(secret) | Self::Token(secret)) = self;
+        let secret = match self {
+            // As in `https://TOKEN@host`.
+            Self::Basic(token, password) if password.is_empty() => token,
+            Self::Basic(_, secret) | Self::ApiKey(secret) | Self::Token(secret) => secret,
+        };
         let header = self.header();
         let sent = header.split_once(' ').map_or("", |(_, sent)| sent);
         [secret.as_str(), sent].iter().any(|part| !part.is_empty() && text.contains(part))
@@ -56,7 +60,7 @@ pub(super) struct Address {
 
 impl Address {
     pub(super) fn parse(text: &str) -> Result<Self> {
-        let name = safe_name(text);
+        let name = model::safe_url(text);
         let bad = |cause: &str| Problem::BadUrl.at(&name, cause);
         let mut url = Url::parse(text).map_err(|error| bad(&error.to_string()))?;
         if !matches!(url.scheme(), "http" | "https") {
@@ -74,13 +78,4 @@ impl Address {
         cleared.map_err(|()| bad("it has no host"))?;
         Ok(Self { name, url, login })
     }
-}
-
-/// `url` without credentials and query. It works on text, since a malformed URL has them too.
-pub(crate) fn safe_name(url: &str) -> String {
-    let is_scheme = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let scheme_end = url.find("://").filter(|&end| is_scheme(&url[..end])).map_or(0, |end| end + 3);
-    let (scheme, rest) = url.split_at(scheme_end);
-    let rest = rest.rsplit_once('@').map_or(rest, |(_, host)| host);
-    format!("{scheme}{}", rest.split(['?', '#']).next().unwrap_or_default())
 }

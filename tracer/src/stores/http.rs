@@ -229,9 +229,12 @@ impl Http {
         self.error(Problem::Partial, format!("a reply is not the expected JSON{cause}"))
     }
 
-    /// The server's own words as a clause of a message, unless they repeat the credentials.
+    /// The server's own words as a clause of a message, unless they may repeat the credentials.
     pub(super) fn quote(&self, words: &str) -> String {
-        if words.is_empty() || self.credentials.as_ref().is_some_and(|it| it.appear_in(words)) {
+        // A query may hold a token, which a server can repeat in any spelling.
+        let may_tell = self.base.query().is_some()
+            || self.credentials.as_ref().is_some_and(|it| it.appear_in(words));
+        if words.is_empty() || may_tell {
             return String::new();
         }
         format!(", {:?}", words.chars().take(300).collect::<String>())

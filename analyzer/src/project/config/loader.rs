@@ -17,6 +17,8 @@ pub(super) const RESOURCES: [&str; 5] =
 /// Weakest first, here and below.
 const STEMS: [&str; 2] = ["bootstrap", "application"];
 pub(super) const EXTENSIONS: [&str; 3] = ["yaml", "yml", "properties"];
+/// The longest chain of files that import each other.
+const MAX_IMPORTS: usize = 64;
 
 pub(super) struct Loader<'a> {
     pub(super) classpath: Vec<&'a Module>,
@@ -41,6 +43,10 @@ impl Loader<'_> {
     /// The documents of the first resource of that name on the classpath, each followed by those
     /// that it imports. A location that is no resource, such as a config server, has none.
     pub(super) fn location(&mut self, location: &str) -> Vec<Document> {
+        self.imported(location, 0)
+    }
+
+    fn imported(&mut self, location: &str, depth: usize) -> Vec<Document> {
         let name = location.trim_start_matches("optional:").trim_start_matches("classpath:");
         let name = Path::new(name.trim_start_matches('/'));
         let found = self.classpath.iter().find_map(|module| {
@@ -50,6 +56,11 @@ impl Loader<'_> {
         let Some((module, path)) = found.filter(|(_, path)| !self.read.contains(path)) else {
             return Vec::new();
         };
+        if depth > MAX_IMPORTS {
+            let cause = format!("it ends a chain of more than {MAX_IMPORTS} imports");
+            self.warnings.push(unreadable(&path, &cause));
+            return Vec::new();
+        }
         self.read.push(path.clone());
         let own = documents::read(&path, &module.build.tokens).unwrap_or_else(|error| {
             self.warnings.push(unreadable(&path, &error));
@@ -60,7 +71,8 @@ impl Loader<'_> {
             let imports =
                 document.items("spring.config.import").into_iter().flat_map(comma_separated);
             let imports = imports.filter(|_| condition(&document).is_empty());
-            let imported: Vec<_> = imports.flat_map(|import| self.location(import)).collect();
+            let imported: Vec<_> =
+                imports.flat_map(|import| self.imported(import, depth + 1)).collect();
             documents.push(document);
             documents.extend(imported);
         }

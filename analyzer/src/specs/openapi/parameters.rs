@@ -2,10 +2,10 @@
 
 use model::{Parameter, ParameterLocation};
 
+use crate::nodes::Node;
 use crate::specs::{
     SpecError,
     references::{Documents, Located},
-    tree::Node,
 };
 
 /// Its own, those of its path that it does not replace, and its body.

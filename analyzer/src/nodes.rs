@@ -1,23 +1,34 @@
 //! JSON or YAML as a tree whose nodes know their lines.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     rc::Rc,
 };
 
 use serde_json::value::RawValue;
 use yaml_rust2::{Event, parser::Parser};
 
-use super::Fault;
-
 const MAX_DEPTH: usize = 128;
-/// The most values that a document's aliases may stand for.
-const MAX_ALIASED: usize = 5_000_000;
+/// The most that the aliases of a file may stand for, in bytes.
+const MAX_ALIASED: usize = 128 << 20;
+/// What a value counts for beside its text.
+const VALUE_SIZE: usize = 16;
+
+/// Why a text gives no tree.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Flaw {
+    #[error("broken {0}: {1}")]
+    Syntax(&'static str, String),
+    #[error("line {0} is nested more than {MAX_DEPTH} deep")]
+    TooDeep(u32),
+    #[error("the aliases at line {0} expand to more than {size} MiB", size = MAX_ALIASED >> 20)]
+    AliasBomb(u32),
+}
 
 /// A value, and the line of its key.
 #[derive(Clone)]
-pub(super) struct Node {
-    pub(super) line: u32,
+pub(crate) struct Node {
+    pub(crate) line: u32,
     value: Rc<Value>,
 }
 
@@ -28,7 +39,7 @@ enum Value {
 }
 
 impl Node {
-    pub(super) fn parse(text: &str) -> Result<Self, Fault> {
+    pub(crate) fn parse(text: &str) -> Result<Self, Flaw> {
         let text = text.trim_start_matches('\u{feff}');
         if !text.trim_start().starts_with('{') {
             return Yaml::parse(text);
@@ -39,23 +50,24 @@ impl Node {
                 Self::from_json(root, text, &breaks, 0)
             }
             // YAML's flow style begins with a brace as well.
-            Err(error) => Yaml::parse(text).map_err(|_| Fault::Syntax("JSON", error.to_string())),
+            Err(error) => Yaml::parse(text).map_err(|_| Flaw::Syntax("JSON", error.to_string())),
         }
     }
 
-    fn from_json(
-        raw: &RawValue,
-        text: &str,
-        breaks: &[usize],
-        depth: usize,
-    ) -> Result<Self, Fault> {
+    /// Every document of a YAML stream.
+    pub(crate) fn parse_stream(text: &str) -> Result<Vec<Self>, Flaw> {
+        let mut yaml = Yaml::new(text);
+        std::iter::from_fn(|| yaml.next(0).transpose()).collect()
+    }
+
+    fn from_json(raw: &RawValue, text: &str, breaks: &[usize], depth: usize) -> Result<Self, Flaw> {
         let (own, offset) = (raw.get(), raw.get().as_ptr().addr() - text.as_ptr().addr());
         let line = u32::try_from(breaks.partition_point(|&at| at < offset) + 1).unwrap_or(0);
         if depth > MAX_DEPTH {
-            return Err(Fault::TooDeep(line));
+            return Err(Flaw::TooDeep(line));
         }
         let inner = |raw| Self::from_json(raw, text, breaks, depth + 1);
-        let broken = |error| Fault::Syntax("JSON", format!("{error} of the value at line {line}"));
+        let broken = |error| Flaw::Syntax("JSON", format!("{error} of the value at line {line}"));
         let value = if own.starts_with('{') {
             let map: BTreeMap<String, &RawValue> = serde_json::from_str(own).map_err(broken)?;
             let entries = map.into_iter().map(|(key, raw)| Ok((key, inner(raw)?)));
@@ -69,83 +81,96 @@ impl Node {
         Ok(Self { line, value: Rc::new(value) })
     }
 
-    pub(super) fn get(&self, key: &str) -> Option<&Self> {
+    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
         self.entries().iter().find(|(own, _)| own == key).map(|(_, node)| node)
     }
 
     /// A scalar as written, unless it is null or empty.
-    pub(super) fn text(&self) -> Option<&str> {
+    pub(crate) fn text(&self) -> Option<&str> {
         match &*self.value {
             Value::Scalar(text) if !matches!(text.as_str(), "" | "~" | "null") => Some(text),
             _ => None,
         }
     }
 
-    pub(super) fn text_of(&self, key: &str) -> Option<&str> {
+    pub(crate) fn is_scalar(&self) -> bool {
+        matches!(*self.value, Value::Scalar(_))
+    }
+
+    pub(crate) fn text_of(&self, key: &str) -> Option<&str> {
         self.get(key)?.text()
     }
 
-    pub(super) fn is_true(&self, key: &str) -> bool {
+    pub(crate) fn is_true(&self, key: &str) -> bool {
         self.text_of(key).is_some_and(|text| text.eq_ignore_ascii_case("true"))
     }
 
-    pub(super) fn entries(&self) -> &[(String, Self)] {
+    pub(crate) fn entries(&self) -> &[(String, Self)] {
         if let Value::Map(entries) = &*self.value { entries } else { &[] }
     }
 
-    pub(super) fn entries_of(&self, key: &str) -> &[(String, Self)] {
+    pub(crate) fn entries_of(&self, key: &str) -> &[(String, Self)] {
         self.get(key).map_or(&[], Self::entries)
     }
 
-    pub(super) fn items(&self) -> &[Self] {
+    pub(crate) fn items(&self) -> &[Self] {
         if let Value::List(items) = &*self.value { items } else { &[] }
     }
 
-    pub(super) fn items_of(&self, key: &str) -> &[Self] {
+    pub(crate) fn items_of(&self, key: &str) -> &[Self] {
         self.get(key).map_or(&[], Self::items)
     }
 
-    pub(super) fn texts_of(&self, key: &str) -> Vec<String> {
+    pub(crate) fn texts_of(&self, key: &str) -> Vec<String> {
         self.items_of(key).iter().filter_map(Self::text).map(str::to_owned).collect()
     }
 }
 
-/// Builds the first document of a YAML stream. An alias shares its anchor's value.
+/// Builds the documents of a YAML stream. An alias shares its anchor's value.
 struct Yaml<'a> {
     parser: Parser<std::str::Chars<'a>>,
-    /// Each anchor's value, and how many values that holds once expanded.
+    /// Each anchor's value, and its size once expanded.
     anchors: HashMap<usize, (Node, usize)>,
     written: usize,
     aliased: usize,
 }
 
-impl Yaml<'_> {
-    fn parse(text: &str) -> Result<Node, Fault> {
-        let parser = Parser::new_from_str(text);
-        let root = Yaml { parser, anchors: HashMap::new(), written: 0, aliased: 0 }.next(0)?;
-        root.ok_or_else(|| Fault::Syntax("YAML", "there is no document".into()))
+impl<'a> Yaml<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { parser: Parser::new_from_str(text), anchors: HashMap::new(), written: 0, aliased: 0 }
     }
 
-    /// The next value, or `None` at the end of a collection.
-    fn next(&mut self, depth: usize) -> Result<Option<Node>, Fault> {
+    /// The first document.
+    fn parse(text: &'a str) -> Result<Node, Flaw> {
+        let root = Self::new(text).next(0)?;
+        root.ok_or_else(|| Flaw::Syntax("YAML", "there is no document".into()))
+    }
+
+    /// The next value, or `None` at the end of a collection or of the stream.
+    fn next(&mut self, depth: usize) -> Result<Option<Node>, Flaw> {
         let token = self.parser.next_token();
-        let (event, mark) = token.map_err(|error| Fault::Syntax("YAML", error.to_string()))?;
+        let (event, mark) = token.map_err(|error| Flaw::Syntax("YAML", error.to_string()))?;
         let line = u32::try_from(mark.line()).unwrap_or(0);
         if depth > MAX_DEPTH {
-            return Err(Fault::TooDeep(line));
+            return Err(Flaw::TooDeep(line));
         }
         let before = self.written + self.aliased;
-        self.written += 1;
+        self.written += VALUE_SIZE;
         let (value, anchor) = match event {
-            Event::StreamStart | Event::DocumentStart => return self.next(depth),
+            Event::StreamStart | Event::DocumentStart | Event::DocumentEnd => {
+                return self.next(depth);
+            }
             Event::Alias(anchor) => {
                 // An anchor that is still open would hold itself.
-                let (node, size) = self.anchors.get(&anchor).ok_or(Fault::AliasBomb(line))?;
+                let (node, size) = self.anchors.get(&anchor).ok_or(Flaw::AliasBomb(line))?;
                 self.aliased += size;
                 let within_bounds = self.aliased <= MAX_ALIASED;
-                return within_bounds.then(|| Some(node.clone())).ok_or(Fault::AliasBomb(line));
+                return within_bounds.then(|| Some(node.clone())).ok_or(Flaw::AliasBomb(line));
             }
-            Event::Scalar(text, _, anchor, _) => (Value::Scalar(text), anchor),
+            Event::Scalar(text, _, anchor, _) => {
+                self.written += text.len();
+                (Value::Scalar(text), anchor)
+            }
             Event::SequenceStart(anchor, _) => (Value::List(self.rest(depth)?), anchor),
             Event::MappingStart(anchor, _) => (Value::Map(pairs(&self.rest(depth)?)), anchor),
             _ => return Ok(None),
@@ -157,7 +182,7 @@ impl Yaml<'_> {
         Ok(Some(node))
     }
 
-    fn rest(&mut self, depth: usize) -> Result<Vec<Node>, Fault> {
+    fn rest(&mut self, depth: usize) -> Result<Vec<Node>, Flaw> {
         std::iter::from_fn(|| self.next(depth + 1).transpose()).collect()
     }
 }
@@ -171,10 +196,9 @@ fn pairs(keys_and_values: &[Node]) -> Vec<(String, Node)> {
             name => entries.push((name.to_owned(), Node { line: key.line, ..value.clone() })),
         }
     }
-    for entry in merged {
-        if !entries.iter().any(|(key, _)| *key == entry.0) {
-            entries.push(entry.clone());
-        }
+    if !merged.is_empty() {
+        let mut keys: HashSet<_> = entries.iter().map(|(key, _)| key.clone()).collect();
+        entries.extend(merged.into_iter().filter(|(key, _)| keys.insert(key.clone())).cloned());
     }
     entries
 }
