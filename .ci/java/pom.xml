@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The Java linters of `cargo xtask lint`, kept out of the projects that users build and read. -->
+<!-- The Java and Kotlin linters of `cargo xtask lint`, kept out of the projects that users build and read. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>spancov</groupId>
@@ -22,6 +22,7 @@
           <excludes>**/target/**</excludes>
           <sourceDirectories>
             <folder>../../integrations</folder>
+            <folder>../../testdata/routing</folder>
             <folder>../../testdata/shop</folder>
           </sourceDirectories>
         </configuration>
@@ -34,6 +35,19 @@
           <outputDirectory>${project.build.directory}</outputDirectory>
           <stripClassifier>true</stripClassifier>
           <stripVersion>true</stripVersion>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>com.github.gantsign.maven</groupId>
+        <artifactId>ktlint-maven-plugin</artifactId>
+        <version>3.7.1</version>
+        <configuration>
+          <scriptRoots>
+            <folder>${project.basedir}/../../testdata/routing</folder>
+          </scriptRoots>
+          <scriptsIncludes>
+            <pattern>*/src/**/*.kt</pattern>
+          </scriptsIncludes>
         </configuration>
       </plugin>
     </plugins>

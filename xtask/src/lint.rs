@@ -14,6 +14,7 @@ type Run = fn(bool) -> Result<()>;
 const PARTS: &[Part<Run>] = &[
     Part { name: "shell", about: "ShellCheck on the shell scripts", run: shell },
     Part { name: "java", about: "Checkstyle and google-java-format", run: java },
+    Part { name: "kotlin", about: "ktlint", run: kotlin },
     Part {
         name: "scripts",
         about: "Biome, Ruff and mypy on the recipes and samples",
@@ -23,6 +24,7 @@ const PARTS: &[Part<Run>] = &[
 ];
 
 const FOLDERS: [&str; 2] = ["integrations", "testdata/shop"];
+const JAVA_FOLDERS: [&str; 3] = ["integrations", "testdata/routing", "testdata/shop"];
 const SHELL_SCRIPTS: [&str; 2] = [".ci/run", "integrations/github-action/measure.sh"];
 
 #[derive(clap::Args)]
@@ -53,12 +55,17 @@ fn java(fix: bool) -> Result<()> {
     let mut format = Command::new("java");
     format.arg("-jar").arg(in_repository("target/java-lint/google-java-format.jar"));
     format.args(if fix { &["--replace"][..] } else { &["--dry-run", "--set-exit-if-changed"] });
-    for folder in FOLDERS.map(in_repository) {
+    for folder in JAVA_FOLDERS.map(in_repository) {
         let mut files = maven::sources(&folder)?;
         files.retain(|file| file.extension().is_some_and(|extension| extension == "java"));
         format.args(files.iter().map(|file| folder.join(file)));
     }
     process::run(&mut format).map(drop)
+}
+
+fn kotlin(fix: bool) -> Result<()> {
+    let goal = if fix { "ktlint:format" } else { "ktlint:check" };
+    process::run(maven::command(&in_repository(".ci/java")).arg(goal)).map(drop)
 }
 
 fn scripts(fix: bool) -> Result<()> {

@@ -13,71 +13,71 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** Mappings that come from interfaces, superclasses and composed annotations. */
 class Inherited {
-    @RequestMapping("/ignored")
-    interface Api<T> {
-        String ROOT = "/v" + 1;
+  @RequestMapping("/ignored")
+  interface Api<T> {
+    String ROOT = "/v" + 1;
 
-        @GetMapping("/{id:\\d+}")
-        T one();
+    @GetMapping("/{id:\\d+}")
+    T one();
 
-        @PutMapping({"/a", "b"})
-        default String both() {
-            return "both";
-        }
+    @PutMapping({"/a", "b"})
+    default String both() {
+      return "both";
+    }
+  }
+
+  @Retention(RetentionPolicy.RUNTIME)
+  @RequestMapping(method = RequestMethod.PATCH)
+  @interface Change {
+    @AliasFor(annotation = RequestMapping.class, attribute = "path")
+    String[] value() default {};
+  }
+
+  @RestController
+  abstract static class Base {
+    @DeleteMapping("/{id:\\d+}")
+    String remove() {
+      return "remove";
+    }
+  }
+
+  @RestController
+  @RequestMapping(Api.ROOT + "/orders")
+  static class Orders extends Base implements Api<String> {
+    @Override
+    public String one() {
+      return "one";
     }
 
-    @Retention(RetentionPolicy.RUNTIME)
-    @RequestMapping(method = RequestMethod.PATCH)
-    @interface Change {
-        @AliasFor(annotation = RequestMapping.class, attribute = "path")
-        String[] value() default {};
+    @Change("/${sample.change:change}")
+    String change() {
+      return "change";
     }
 
-    @RestController
-    abstract static class Base {
-        @DeleteMapping("/{id:\\d+}")
-        String remove() {
-            return "remove";
-        }
+    @RequestMapping("${sample.any}")
+    String any() {
+      return "any";
     }
+  }
 
-    @RestController
-    @RequestMapping(Api.ROOT + "/orders")
-    static class Orders extends Base implements Api<String> {
-        @Override
-        public String one() {
-            return "one";
-        }
+  @RequestMapping("/imported")
+  static class Imported extends Base {}
 
-        @Change("/${sample.change:change}")
-        String change() {
-            return "change";
-        }
-
-        @RequestMapping("${sample.any}")
-        String any() {
-            return "any";
-        }
+  @RestController
+  @Profile("on")
+  static class On {
+    @GetMapping(PathsKt.KOTLIN + "/on")
+    String on() {
+      return "on";
     }
+  }
 
-    @RequestMapping("/imported")
-    static class Imported extends Base {}
-
-    @RestController
-    @Profile("on")
-    static class On {
-        @GetMapping(PathsKt.KOTLIN + "/on")
-        String on() {
-            return "on";
-        }
+  @RestController
+  @Profile("!on")
+  static class Off {
+    @GetMapping("/off")
+    String off() {
+      return "off";
     }
-
-    @RestController
-    @Profile("!on")
-    static class Off {
-        @GetMapping("/off")
-        String off() {
-            return "off";
-        }
-    }
+  }
 }

@@ -6,8 +6,8 @@ import org.springframework.web.bind.annotation.RestController;
 /** The application's component scan leaves it out. */
 @RestController
 class Retired {
-    @GetMapping("/retired")
-    String get() {
-        return "retired";
-    }
+  @GetMapping("/retired")
+  String get() {
+    return "retired";
+  }
 }

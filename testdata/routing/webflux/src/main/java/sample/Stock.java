@@ -5,9 +5,9 @@ import org.springframework.web.service.annotation.HttpExchange;
 
 @HttpExchange("/stock")
 public interface Stock {
-    @GetExchange("/{sku}")
-    String one();
+  @GetExchange("/{sku}")
+  String one();
 
-    @HttpExchange(method = "POST")
-    String add();
+  @HttpExchange(method = "POST")
+  String add();
 }

@@ -7,8 +7,8 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("users")
 class Users {
-    @PostMapping
-    String add() {
-        return "add";
-    }
+  @PostMapping
+  String add() {
+    return "add";
+  }
 }

@@ -11,19 +11,19 @@ import org.springframework.data.rest.core.annotation.RestResource;
 
 @Entity
 public class Book {
-    @Id
-    @GeneratedValue(strategy = GenerationType.IDENTITY)
-    public Long id;
+  @Id
+  @GeneratedValue(strategy = GenerationType.IDENTITY)
+  public Long id;
 
-    public String name;
+  public String name;
 
-    @ManyToOne public Category category;
+  @ManyToOne public Category category;
 
-    @ManyToMany public List<Person> authors;
+  @ManyToMany public List<Person> authors;
 
-    @ManyToOne public Secret secret;
+  @ManyToOne public Secret secret;
 
-    @RestResource(exported = false)
-    @ManyToOne
-    public Person buyer;
+  @RestResource(exported = false)
+  @ManyToOne
+  public Person buyer;
 }

@@ -5,11 +5,11 @@ import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.rest.core.annotation.RestResource;
 
 public interface Books extends JpaRepository<Book, Long> {
-    List<Book> findByName(String name);
+  List<Book> findByName(String name);
 
-    @RestResource(path = "sorted")
-    List<Book> findByOrderByName();
+  @RestResource(path = "sorted")
+  List<Book> findByOrderByName();
 
-    @RestResource(exported = false)
-    List<Book> findByOrderById();
+  @RestResource(exported = false)
+  List<Book> findByOrderById();
 }

@@ -6,7 +6,7 @@ import org.springframework.data.rest.core.annotation.RestResource;
 
 @RepositoryRestResource(path = "people")
 interface People extends CrudRepository<Person, Long> {
-    @Override
-    @RestResource(exported = false)
-    void deleteById(Long id);
+  @Override
+  @RestResource(exported = false)
+  void deleteById(Long id);
 }

@@ -7,7 +7,7 @@ import org.springframework.data.repository.Repository;
 
 @NoRepositoryBean
 public interface ReadOnly<T> extends Repository<T, Long> {
-    List<T> findAll();
+  List<T> findAll();
 
-    Optional<T> findById(Long id);
+  Optional<T> findById(Long id);
 }

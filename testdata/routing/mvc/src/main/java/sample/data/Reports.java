@@ -6,9 +6,9 @@ import org.springframework.web.bind.annotation.ResponseBody;
 
 @RepositoryRestController
 class Reports {
-    @ResponseBody
-    @GetMapping("/books/{id}/report")
-    String report() {
-        return "report";
-    }
+  @ResponseBody
+  @GetMapping("/books/{id}/report")
+  String report() {
+    return "report";
+  }
 }

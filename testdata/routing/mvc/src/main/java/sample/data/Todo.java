@@ -7,9 +7,9 @@ import jakarta.persistence.Id;
 
 @Entity
 public class Todo {
-    @Id
-    @GeneratedValue(strategy = GenerationType.IDENTITY)
-    public Long id;
+  @Id
+  @GeneratedValue(strategy = GenerationType.IDENTITY)
+  public Long id;
 
-    public String name;
+  public String name;
 }

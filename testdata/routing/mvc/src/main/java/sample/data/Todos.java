@@ -4,5 +4,5 @@ import java.util.Optional;
 import org.springframework.data.repository.PagingAndSortingRepository;
 
 public interface Todos extends PagingAndSortingRepository<Todo, Long> {
-    Optional<Todo> findById(Long id);
+  Optional<Todo> findById(Long id);
 }

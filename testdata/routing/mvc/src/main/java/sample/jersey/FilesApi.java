@@ -7,14 +7,14 @@ import jakarta.ws.rs.Path;
 
 @Path("files/")
 public interface FilesApi {
-    @GET
-    String all();
+  @GET
+  String all();
 
-    @PUT
-    @Path("{id: \\d+}")
-    String replace();
+  @PUT
+  @Path("{id: \\d+}")
+  String replace();
 
-    @POST
-    @Path("dropped")
-    String dropped();
+  @POST
+  @Path("dropped")
+  String dropped();
 }

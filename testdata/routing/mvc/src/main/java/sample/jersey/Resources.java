@@ -7,7 +7,7 @@ import org.springframework.stereotype.Component;
 @Component
 @ApplicationPath("/rest")
 public class Resources extends ResourceConfig {
-    public Resources() {
-        register(Files.class);
-    }
+  public Resources() {
+    register(Files.class);
+  }
 }

@@ -5,14 +5,14 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 
 public class Versions {
-    @GET
-    public String all() {
-        return "all";
-    }
+  @GET
+  public String all() {
+    return "all";
+  }
 
-    @DELETE
-    @Path("{version}")
-    public String remove() {
-        return "remove";
-    }
+  @DELETE
+  @Path("{version}")
+  public String remove() {
+    return "remove";
+  }
 }
