@@ -1,8 +1,8 @@
 //! Gives the operations of documents to services.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Endpoint, Inventory, PathTemplate, Service, Unresolved, Warning};
+use model::{Endpoint, Inventory, PathTemplate, Routing, Service, Unresolved, Warning};
 
 use super::{
     Operation, Spec,
@@ -26,6 +26,9 @@ pub fn combine(mut inventory: Inventory, mut specs: Vec<Spec>) -> Inventory {
     let mut documented = BTreeMap::<String, Vec<Spec>>::new();
     for mut spec in specs {
         let name = spec.service.take().unwrap_or_else(|| guess_name(&spec, &mut inventory));
+        if spec.is_live {
+            drop_gaps_that_sources_fill(&mut spec, &name, &inventory);
+        }
         inventory.notices.append(&mut spec.notices);
         inventory.unresolved.append(&mut spec.unresolved);
         if spec.operations.is_empty() {
@@ -45,6 +48,20 @@ pub fn combine(mut inventory: Inventory, mut specs: Vec<Spec>) -> Inventory {
         found(&name, &specs, &mut inventory);
     }
     Inventory::join([inventory])
+}
+
+/// Actuator hides the paths of repositories and of some functional routes, which sources show.
+fn drop_gaps_that_sources_fill(spec: &mut Spec, service: &str, inventory: &Inventory) {
+    let own = inventory.endpoints.iter().filter(|one| one.service == service);
+    let filled: BTreeSet<_> = own
+        .flat_map(|one| match one.routing {
+            Routing::DataRest { .. } => &["generic-mapping"][..],
+            Routing::Functional { .. } => &["unresolved-route", "nested-routes"],
+            _ => &[],
+        })
+        .collect();
+    spec.unresolved.retain(|gap| !filled.contains(&gap.code.as_str()));
+    spec.notices.retain(|notice| !filled.contains(&notice.code.as_str()));
 }
 
 /// A known service of the document's name, or with most of its endpoints, or else a new one.

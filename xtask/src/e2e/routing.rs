@@ -78,10 +78,13 @@ pub(super) fn shop(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
 /// Alone, Actuator gives the base path and the annotated endpoints. Beside the sources it adds none.
 fn as_inventory(spancov: &Spancov, scan: &Scan, service: &str, url: &str) -> Result<()> {
     let named = format!("{service}={url}");
-    let alone = Scan::run(spancov, &["--inventory", &named])?;
+    let mut alone = Scan::run(spancov, &["--inventory", &named])?;
+    // Actuator names no handler for a functional route.
+    alone.0["endpoints"] =
+        items(&alone.0["endpoints"]).filter(|one| one["handler"].is_string()).cloned().collect();
     ensure!(alone.base_path(service)? == scan.base_path(service)?, "the base paths differ");
     let annotated = |scan: &Scan| lines(&scan.endpoints(service), "annotated");
-    same_lines(&annotated(&alone), &annotated(scan))?;
+    same_lines(&annotated(scan), &annotated(&alone))?;
 
     let both = Scan::of(spancov, SAMPLES, &["--profile", PROFILE, "--inventory", url])?;
     let all = |scan: &Scan| {
@@ -90,7 +93,7 @@ fn as_inventory(spancov: &Spancov, scan: &Scan, service: &str, url: &str) -> Res
             .map(|one| format!("{} {} {}", one["service"], one["method"], one["path"]))
             .collect()
     };
-    same_lines(&all(&both), &all(scan))
+    same_lines(&all(scan), &all(&both))
 }
 
 fn start(scratch: &Scratch, project: &Path, service: &str) -> Result<(Process, Http)> {
