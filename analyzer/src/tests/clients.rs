@@ -109,3 +109,45 @@ APP
         ["admin GET /items", "admin POST /items", "shop GET /items", "shop POST /items"]
     );
 }
+
+#[test]
+fn a_kotlin_bean_may_leave_its_type_to_inference() {
+    check(
+        r#"//- shop/src/main/kotlin/A.kt
+@Configuration class Beans {
+    @Bean fun store(builder: WebClient.Builder) = builder.baseUrl("http://stock/items").build()
+    @Bean fun clock() = Clock.systemUTC()
+}
+@Service class A(private val web: WebClient, private val builder: WebClient.Builder, val rest: RestTemplate) {
+    fun low() = web.get().uri("/low").retrieve()
+    fun other() = builder.build().get().uri("/low").retrieve()
+    fun add() = with(rest) { postForObject("http://stock/items", null, X::class.java) }
+}
+"#,
+        &["6 GET /items/low", "7 unknown-target {builder}/low", "8 POST /items"],
+    );
+}
+
+#[test]
+fn a_base_url_may_be_stripped_of_its_last_slash() {
+    check(
+        r#"//- shop/src/main/java/A.java
+class A { RestTemplate rest; String base = "http://stock/"; void run() {
+  rest.getForObject(base.replaceAll("/+$", "") + "/items", X.class);
+  rest.getForObject(StringUtils.removeEnd(base, "/") + "/items/low", X.class);
+  rest.getForObject(base.replaceAll("stock", "other") + "/items/low", X.class); } }
+"#,
+        &["2 GET /items", "3 GET /items/low", "4 unknown-target {}/items/low"],
+    );
+}
+
+#[test]
+fn a_url_of_which_nothing_is_known_is_listed_once() {
+    let found = inventory(
+        r#"//- shop/src/main/java/A.java
+class A { RestTemplate rest; void run(Rule rule, String proxy, String path) {
+  rest.getForObject((rule.on ? rule.url : proxy) + (rule.deep ? "/" + path : ""), X.class); } }
+"#,
+    );
+    assert_eq!(found.unknown_calls.len(), 1);
+}

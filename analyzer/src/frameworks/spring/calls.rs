@@ -231,11 +231,16 @@ fn unused_methods(evaluator: &mut Evaluator<'_>, module: ModuleId) -> Vec<Reques
 
 fn sites(index: &Index<'_>, sent: BTreeMap<Request, BTreeSet<Signature>>) -> Vec<CallSite> {
     let mut sites = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut blanks = BTreeMap::new();
     for (request, reached_from) in sent {
-        sites
-            .entry((request.file, request.line, request.finish()))
-            .or_default()
-            .extend(reached_from);
+        let (sends, url) = request.finish();
+        let url = if request::is_blank(&url) {
+            // However many ways lead to a URL of which nothing is known, it is one unknown call.
+            blanks.entry((request.file, request.line, sends)).or_insert(url).clone()
+        } else {
+            url
+        };
+        sites.entry((request.file, request.line, (sends, url))).or_default().extend(reached_from);
     }
     let site = |((file, line, (sends, url)), reached_from): (_, BTreeSet<_>)| CallSite {
         file: index.source(file).name.clone(),

@@ -229,6 +229,9 @@ impl<'i> Evaluator<'i> {
         let same =
             |other: &TypeName| other.name.ends_with(&used.name) || used.name.ends_with(&other.name);
         let mut beans = if is_client { self.beans(same) } else { Vec::new() };
+        if is_client && !used.name.ends_with("Builder") {
+            beans.extend(self.inferred_beans(kind));
+        }
         let wanted = self.names(scope, annotations).pop().unwrap_or_else(|| name.to_owned());
         let function = |id: &FunctionId| self.index.function(*id);
         let is_named = |id: &FunctionId| {
@@ -267,6 +270,19 @@ impl<'i> Evaluator<'i> {
     fn beans(&self, fits: impl Fn(&TypeName) -> bool) -> Vec<FunctionId> {
         let all = self.shared.beans(self.index).iter().copied().filter(|id| self.can_see(id.owner));
         all.filter(|id| self.index.function(*id).returns.as_ref().is_some_and(&fits)).collect()
+    }
+
+    /// Kotlin's `@Bean` functions that declare no type, and make a value of this kind.
+    fn inferred_beans(&mut self, kind: Kind) -> Vec<FunctionId> {
+        let mut beans = self.shared.beans(self.index).to_vec();
+        beans.retain(|id| {
+            let function = self.index.function(*id);
+            self.can_see(id.owner)
+                && function.returns.is_none()
+                && !function.name.ends_with("Builder")
+                && self.made_by(*id).is_some_and(|made| made.iter().any(|one| one.kind == kind))
+        });
+        beans
     }
 
     /// The names that annotations give to a bean, or ask for.

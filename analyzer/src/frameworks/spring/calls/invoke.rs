@@ -116,7 +116,10 @@ impl Frame<'_, '_> {
                 self.instantiate(call.name, call.arguments.clone())
             }
             Some(owner) => self.apply(&Value::new(Kind::Library, simple_name(owner)), call),
-            None => self.name(&property(call.name)),
+            // Kotlin's scope functions, and subclasses, call a `RestTemplate` without naming it.
+            None => self
+                .template(&Value::new(Kind::Text, ""), call)
+                .unwrap_or_else(|| self.name(&property(call.name))),
         })
     }
 

@@ -82,6 +82,13 @@ fn clean(url: &str) -> String {
     if url.is_empty() { "/".to_owned() } else { url }
 }
 
+/// Whether a finished URL has nothing but a scheme and holes.
+pub(super) fn is_blank(url: &str) -> bool {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let mut outside_holes = rest.split(['{', '}']).step_by(2);
+    rest.starts_with('{') && outside_holes.all(|text| !text.contains(char::is_alphanumeric))
+}
+
 /// The text of a request that is being built.
 pub(super) fn with_method(method: &str, rest: &str) -> String {
     format!("{method}{AFTER_METHOD}{rest}")

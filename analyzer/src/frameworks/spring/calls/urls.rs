@@ -106,6 +106,8 @@ pub(super) fn method(receiver: &Value, call: &Invocation<'_>) -> Option<Values> 
             [old] => combine(own, call.argument(1), |url, new| url.replace(&old.text, new)),
             _ => return None,
         },
+        "trimEnd" | "removeSuffix" => without_slash(own, call.argument(0), &["/"])?,
+        "replaceAll" | "replaceFirst" => without_slash(own, call.argument(0), &["/$", "/+$"])?,
         "orElse" if receiver.is_unknown() => call.argument(0).to_vec(),
         "orElse" | "scheme" => own.to_vec(),
         "get" if call.arguments.is_empty() => own.to_vec(),
@@ -130,6 +132,9 @@ pub(super) fn create(class: &str, call: &Invocation<'_>) -> Option<Values> {
             };
             rest.get(1..)?.iter().fold(rest[0].clone(), add)
         }
+        (_, "removeEnd" | "stripEnd" | "removeSuffix" | "trimTrailingCharacter") => {
+            without_slash(first, call.argument(1), &["/"])?
+        }
         ("UriComponentsBuilder", "newInstance") => text(""),
         ("UriComponentsBuilder", _)
         | ("URI", "create")
@@ -137,6 +142,14 @@ pub(super) fn create(class: &str, call: &Invocation<'_>) -> Option<Values> {
         | ("Objects", "requireNonNull")
         | ("Optional", "of" | "ofNullable") => first.to_vec(),
         _ => return None,
+    })
+}
+
+/// The URLs without a last slash, if the `ending` to remove is one of the `spellings` of that.
+fn without_slash(urls: &[Value], ending: &[Value], spellings: &[&str]) -> Option<Values> {
+    let is_slash = matches!(ending, [only] if spellings.contains(&&*only.text));
+    is_slash.then(|| {
+        urls.iter().map(|url| url.with(url.kind, url.text.trim_end_matches('/'))).collect()
     })
 }
 
