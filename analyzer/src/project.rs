@@ -65,6 +65,8 @@ pub(crate) struct Build {
     group: Option<String>,
     artifact: Option<String>,
     dependencies: Vec<Dependency>,
+    /// What a POM restricts of its dependencies, by their artifacts.
+    restrictions: BTreeMap<String, Restriction>,
     /// The values that the build writes into `@key@` in resources.
     tokens: BTreeMap<String, String>,
     /// The major and minor version of Spring Boot.
@@ -80,6 +82,14 @@ fn major_and_minor(version: &str) -> Option<(u32, u32)> {
 enum Dependency {
     Artifact { group: Option<String>, name: String },
     Folder(PathBuf),
+}
+
+#[derive(Clone)]
+struct Restriction {
+    /// Whether it is optional or provided, and so not handed on to the module's users.
+    is_private: bool,
+    /// The artifacts that it must not bring in; `*` stands for all.
+    excluded: Vec<String>,
 }
 
 /// A source file that is neither a test nor build output.

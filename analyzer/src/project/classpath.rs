@@ -27,16 +27,28 @@ pub(super) fn link(modules: &mut [Module]) {
         })
         .collect();
 
-    for (id, module) in modules.iter_mut().enumerate() {
-        module.classpath.push(id);
-        let mut next = 0;
-        while let Some(&user) = module.classpath.get(next) {
-            for used in &direct[user] {
-                if !module.classpath.contains(used) {
-                    module.classpath.push(*used);
-                }
-            }
-            next += 1;
-        }
+    let classpaths: Vec<_> = (0..modules.len()).map(|id| classpath(id, modules, &direct)).collect();
+    for (module, classpath) in modules.iter_mut().zip(classpaths) {
+        module.classpath = classpath;
     }
+}
+
+/// As in Maven, the shortest way to a module decides what is excluded below it.
+fn classpath(id: ModuleId, modules: &[Module], direct: &[Vec<ModuleId>]) -> Vec<ModuleId> {
+    let mut reached = vec![(id, Vec::<&str>::new())];
+    let mut next = 0;
+    while let Some((user, excluded)) = reached.get(next).cloned() {
+        for &used in &direct[user] {
+            let name = modules[used].build.artifact.as_deref().unwrap_or_default();
+            let restriction = modules[user].build.restrictions.get(name);
+            let is_withheld = (user != id && restriction.is_some_and(|one| one.is_private))
+                || excluded.iter().any(|one| *one == name || *one == "*");
+            if !is_withheld && reached.iter().all(|(known, _)| *known != used) {
+                let further = restriction.into_iter().flat_map(|one| &one.excluded);
+                reached.push((used, further.map(String::as_str).chain(excluded.clone()).collect()));
+            }
+        }
+        next += 1;
+    }
+    reached.into_iter().map(|(module, _)| module).collect()
 }

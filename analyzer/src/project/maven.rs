@@ -8,7 +8,7 @@ use std::{
 use model::Warning;
 use roxmltree::Node;
 
-use super::{Build, Dependency, placeholders, read_text, unreadable, xml};
+use super::{Build, Dependency, Restriction, placeholders, read_text, unreadable, xml};
 
 const MAX_PARENTS: usize = 64;
 
@@ -114,10 +114,12 @@ fn inherit(mut build: Build, project: Node<'_, '_>) -> Build {
         }
         let at_run_time =
             items(section, "dependencies").filter(|item| text(*item, "scope") != Some("test"));
-        build.dependencies.extend(at_run_time.filter_map(|item| {
+        for item in at_run_time {
+            let Some(name) = text(item, "artifactId").map(str::to_owned) else { continue };
             let group = text(item, "groupId").map(str::to_owned);
-            Some(Dependency::Artifact { group, name: text(item, "artifactId")?.to_owned() })
-        }));
+            build.restrictions.insert(name.clone(), restriction(item));
+            build.dependencies.push(Dependency::Artifact { group, name });
+        }
     }
 
     for (key, value) in [
@@ -148,6 +150,19 @@ fn inherit(mut build: Build, project: Node<'_, '_>) -> Build {
         build.tokens.insert(BOOT_VERSION.to_owned(), version.to_owned());
     }
     build
+}
+
+fn restriction(dependency: Node<'_, '_>) -> Restriction {
+    // A wildcard for the artifacts of one group is mostly aimed at a third party's.
+    let excluded = items(dependency, "exclusions").filter_map(|exclusion| {
+        let name = text(exclusion, "artifactId")?;
+        (name != "*" || text(exclusion, "groupId") == Some("*")).then(|| name.to_owned())
+    });
+    Restriction {
+        is_private: text(dependency, "optional") == Some("true")
+            || text(dependency, "scope") == Some("provided"),
+        excluded: excluded.collect(),
+    }
 }
 
 fn child<'a, 'x>(node: Node<'a, 'x>, name: &str) -> Option<Node<'a, 'x>> {

@@ -208,3 +208,39 @@ APP
         "]],
     );
 }
+
+#[test]
+fn what_maven_excludes_or_keeps_optional_is_not_handed_on() {
+    let mut fixture = r"
+//- all/pom.xml
+POM(all, core, demo, tools)
+//- all/src/main/java/Main.java
+APP
+//- slim/pom.xml
+<project><artifactId>slim</artifactId><dependencies><dependency><artifactId>core</artifactId>
+<exclusions><exclusion><artifactId>demo</artifactId></exclusion></exclusions></dependency></dependencies></project>
+//- slim/src/main/java/Main.java
+APP
+//- core/pom.xml
+<project><artifactId>core</artifactId><dependencies><dependency><artifactId>web</artifactId></dependency>
+<dependency><artifactId>tools</artifactId><optional>true</optional></dependency></dependencies></project>
+"
+    .to_owned();
+    for (name, pom) in [("web", "web, demo"), ("demo", "demo"), ("tools", "tools")] {
+        let class =
+            format!(r#"@RestController class C {{ @GetMapping("/{name}") void get() {{}} }}"#);
+        let files = format!(
+            "//- {name}/pom.xml\nPOM({pom})\n//- {name}/src/main/java/C.java\npackage {name}; {class}\n"
+        );
+        fixture.push_str(&files);
+    }
+    check(
+        &fixture,
+        &expect![[r"
+            all GET /demo C.java:1
+            all GET /tools C.java:1
+            all GET /web C.java:1
+            slim GET /web C.java:1
+        "]],
+    );
+}
