@@ -100,7 +100,7 @@ impl<'i> Body<'i> {
         let (owner, function) = (id.owner, index.function(id));
         let parameters = function.parameters.iter().flatten();
         let typed = parameters.map(|one| (&*one.name, index.resolve(owner, &one.type_name.name)));
-        Self { index, owner, code: index.members(owner).body(function), variables: typed.collect() }
+        Self { index, owner, code: function.code(), variables: typed.collect() }
     }
 
     fn calls(mut self) -> Vec<FunctionId> {

@@ -6,14 +6,10 @@ mod memo;
 mod names;
 mod top_level;
 mod users;
+mod words;
 
-use std::{
-    cmp::Reverse,
-    collections::BTreeSet,
-    sync::{LazyLock, OnceLock},
-};
+use std::{cmp::Reverse, collections::BTreeSet, sync::OnceLock};
 
-use aho_corasick::AhoCorasick;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -21,21 +17,22 @@ pub(crate) use constants::ConstantError;
 pub(crate) use hierarchy::{Declaration, Hierarchy};
 pub(crate) use users::FunctionId;
 
+use self::words::WordIndex;
 use crate::{
-    lang::{self, Language, Members, Program, Type, Unit, simple_name},
+    lang::{self, Language, Members, Type, Unit, simple_name},
     project::{FileId, ModuleId, Project, Source},
 };
 
 pub(crate) struct Index<'p> {
     pub(crate) project: &'p Project,
     units: Vec<OnceLock<Unit>>,
-    programs: Vec<OnceLock<Program>>,
+    words: WordIndex<'p>,
     /// For a simple name, the files that may declare a type of that name.
-    declaring: HashMap<&'p str, Vec<FileId>>,
+    declaring: WordIndex<'p>,
     /// For a package, its Kotlin files, whose top level belongs to no declared type.
     kotlin_files: HashMap<String, Vec<FileId>>,
     /// For a word, the files that have it in the heading of a type.
-    headings: OnceLock<HashMap<String, Vec<FileId>>>,
+    headings: WordIndex<'p>,
     resolved: memo::Memo<String, Option<TypeId>>,
     lineages: memo::Memo<(), Vec<TypeId>>,
     subtypes: memo::Memo<(), Vec<TypeId>>,
@@ -52,33 +49,23 @@ pub(crate) struct TypeId {
 
 impl<'p> Index<'p> {
     pub(crate) fn lazy(project: &'p Project) -> Self {
-        let names =
-            project.sources.par_iter().map(|source| lang::declared_names(&source.text).collect());
-        Self::new(project, names.collect(), false)
+        let declaring =
+            WordIndex::new(&project.sources, |source| lang::declared_names(&source.text));
+        Self::new(project, declaring, false)
     }
 
     /// An index that takes no short cut, against which the lazy one is tested.
     #[cfg(test)]
     pub(crate) fn full(project: &'p Project) -> Self {
-        let names = project.sources.iter().map(|source| {
+        let declaring = WordIndex::new(&project.sources, |source| {
             let types = source.language.parse(&source.name, &source.text).types.into_iter();
-            types.filter_map(|declared| source.text.matches(&declared.name).next()).collect()
+            types.filter_map(|declared| source.text.matches(&declared.name).next())
         });
-        Self::new(project, names.collect(), true)
+        Self::new(project, declaring, true)
     }
 
-    fn new(project: &'p Project, names: Vec<Vec<&'p str>>, is_full: bool) -> Self {
-        let mut declaring = HashMap::<_, Vec<_>>::default();
-        for (file, names) in names.into_iter().enumerate() {
-            for name in names {
-                let files = declaring.entry(name).or_default();
-                if files.last() != Some(&file) {
-                    files.push(file);
-                }
-            }
-        }
+    fn new(project: &'p Project, declaring: WordIndex<'p>, is_full: bool) -> Self {
         let units = project.sources.iter().map(|_| OnceLock::new()).collect();
-        let programs = project.sources.iter().map(|_| OnceLock::new()).collect();
         let mut kotlin_files = HashMap::<_, Vec<_>>::default();
         for (file, source) in project.sources.iter().enumerate() {
             if source.language == Language::Kotlin {
@@ -91,10 +78,10 @@ impl<'p> Index<'p> {
         Self {
             project,
             units,
-            programs,
+            words: WordIndex::new(&project.sources, |source| lang::words(&source.text)),
             declaring,
             kotlin_files,
-            headings: OnceLock::new(),
+            headings: WordIndex::new(&project.sources, |source| lang::heading_words(&source.text)),
             resolved: memo::Memo::default(),
             lineages: memo::Memo::default(),
             subtypes: memo::Memo::default(),
@@ -102,15 +89,16 @@ impl<'p> Index<'p> {
         }
     }
 
-    /// The files that hold one of `words`, even in a comment.
-    pub(crate) fn files_mentioning(&self, words: &[&str]) -> Vec<FileId> {
-        let finder = AhoCorasick::new(words).expect("the words fit an automaton");
-        let files = self.project.sources.par_iter().enumerate().filter(|(_, source)| {
-            finder
-                .find_overlapping_iter(&source.text)
-                .any(|found| lang::is_word_at(&source.text, found.range()))
+    /// The files that hold one of `names`, even in a comment. A name may have dots.
+    pub(crate) fn files_mentioning(&self, names: &[&str]) -> Vec<FileId> {
+        let each = names.iter().flat_map(|name| {
+            let first = lang::words(name).next().unwrap_or_default();
+            let holds = move |file: &FileId| {
+                first == *name || lang::mentions(&self.source(*file).text, name)
+            };
+            self.words.files(first).filter(holds)
         });
-        files.map(|(file, _)| file).collect()
+        each.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The files that look broken at a glance, and are.
@@ -161,13 +149,8 @@ impl<'p> Index<'p> {
         &self.unit(id.file).types[id.position]
     }
 
-    /// A type's fields, constructors and bodies. Its file is parsed for them when first asked.
     pub(crate) fn members(&self, id: TypeId) -> &Members {
-        static NONE: LazyLock<Members> = LazyLock::new(Members::default);
-        let source = self.source(id.file);
-        let program = self.programs[id.file]
-            .get_or_init(|| source.language.program(&source.name, &source.text));
-        program.get(&self.get(id).qualified_name).unwrap_or(&NONE)
+        &self.get(id).members
     }
 
     pub(crate) fn module_of(&self, id: TypeId) -> ModuleId {
@@ -185,9 +168,9 @@ impl<'p> Index<'p> {
         let home = &modules[self.module_of(user)];
         let mut ranked = Vec::new();
         for (order, name) in qualified_names.iter().enumerate() {
-            let files = self.declaring.get(simple_name(name)).into_iter().flatten();
+            let files = self.declaring.files(simple_name(name));
             for id in files
-                .flat_map(|file| self.types_in(*file))
+                .flat_map(|file| self.types_in(file))
                 .filter(|id| self.get(*id).qualified_name == *name)
             {
                 let module = self.module_of(id);

@@ -14,7 +14,7 @@ use std::path::Path;
 pub(crate) use code::*;
 pub(crate) use facts::*;
 pub(crate) use skim::{
-    decapitalised, declared_names, heading_words, is_word_at, looks_broken, package_of, words,
+    decapitalised, declared_names, heading_words, looks_broken, mentions, package_of, words,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,14 +37,6 @@ impl Language {
         match self {
             Self::Java => java::parse(text),
             Self::Kotlin => kotlin::parse(file, text),
-        }
-    }
-
-    /// The fields, constructors and bodies of a file's types.
-    pub(crate) fn program(self, file: &str, text: &str) -> Program {
-        match self {
-            Self::Java => java::program(text),
-            Self::Kotlin => kotlin::program(file, text),
         }
     }
 }

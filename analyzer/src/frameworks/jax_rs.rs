@@ -189,8 +189,7 @@ fn is_method_annotation(annotation: &Annotation) -> bool {
 
 /// The class that a locator constructs, else the one that it declares.
 fn located(index: &Index<'_>, locator: Declaration<'_>) -> Option<TypeId> {
-    let steps =
-        index.members(locator.owner).body(locator.function).into_iter().flat_map(Code::walk);
+    let steps = locator.function.code().into_iter().flat_map(Code::walk);
     let returned =
         steps.filter_map(|step| if let Code::Return(Some(it)) = step { Some(&**it) } else { None });
     let constructed: BTreeSet<_> = returned

@@ -6,24 +6,17 @@ use std::collections::BTreeSet;
 
 use crate::{
     index::{Declaration, Hierarchy, Index, TypeId},
-    lang::{Annotation, Call, Code, Expression, Function, simple_name},
+    lang::{self, Annotation, Body, Call, Code, Expression, Function, simple_name},
 };
 
 /// The types that carry a status of their own.
 const ENTITIES: [&str; 5] =
     ["ResponseEntity", "ServerResponse", "EntityResponse", "Response", "RestResponse"];
-/// A file without any of these sets no status in code, and is not parsed for its bodies.
-const SIGNS: [&str; 9] = [
-    "ResponseEntity",
-    "ServerResponse",
-    "ws.rs",
-    "throw ",
-    "Exception(",
-    "Exception::",
-    "sendError",
-    "setStatusCode",
-    "redirect:",
-];
+/// The exceptions that are given their status as the first argument.
+const SPRING_EXCEPTIONS: [&str; 2] = ["ResponseStatusException", "ErrorResponseException"];
+/// Those that are given it anywhere.
+const JAX_RS_EXCEPTIONS: [&str; 3] =
+    ["WebApplicationException", "ClientErrorException", "ServerErrorException"];
 /// How many calls deep a handler's helpers in its own class are followed.
 const HELPER_DEPTH: usize = 2;
 
@@ -35,7 +28,7 @@ pub(super) fn of_method(
     method: &[Declaration<'_>],
     plain: u16,
 ) -> Vec<u16> {
-    let mut search = Search { index, found: BTreeSet::new(), builds_reply: false };
+    let mut search = Search::new(index);
     let Declaration { owner, function, .. } = implementation;
     search.function(owner, function, HELPER_DEPTH);
     let own = method.iter().find_map(|one| annotated(&one.function.annotations));
@@ -45,7 +38,7 @@ pub(super) fn of_method(
         // `Response` is also a usual name for a project's own envelope.
         words.any(|word| ENTITIES.contains(&word) && index.resolve(owner, word).is_none())
     });
-    let implied = (!gives_entity && !only_redirects(index, owner, function)).then_some(plain);
+    let implied = (!gives_entity && !only_redirects(function)).then_some(plain);
     search
         .found
         .into_iter()
@@ -57,7 +50,7 @@ pub(super) fn of_method(
 
 /// The statuses that a functional route's handler sets.
 pub(super) fn of_code(index: &Index<'_>, scope: TypeId, code: &Code) -> Vec<u16> {
-    let mut search = Search { index, found: BTreeSet::new(), builds_reply: false };
+    let mut search = Search::new(index);
     search.code(scope, code, HELPER_DEPTH);
     search.found.into_iter().collect()
 }
@@ -68,13 +61,19 @@ struct Search<'i> {
     builds_reply: bool,
 }
 
-impl Search<'_> {
+impl<'i> Search<'i> {
+    fn new(index: &'i Index<'i>) -> Self {
+        Self { index, found: BTreeSet::new(), builds_reply: false }
+    }
+
     fn function(&mut self, owner: TypeId, function: &Function, depth: usize) {
         for name in &function.throws {
             self.exception(owner, name);
         }
-        if let Some(body) = body(self.index, owner, function) {
-            self.code(owner, body, depth);
+        if let Some(body) = &function.body
+            && may_set_status(self.index, owner, body, depth)
+        {
+            self.code(owner, body.code(), depth);
         }
     }
 
@@ -100,10 +99,10 @@ impl Search<'_> {
                 self.builds_reply = true;
                 self.found.extend(arguments.last().into_iter().flat_map(given));
             }
-            "ResponseStatusException" | "ErrorResponseException" => {
+            name if SPRING_EXCEPTIONS.contains(&name) => {
                 self.found.extend(arguments.first().into_iter().flat_map(given));
             }
-            "WebApplicationException" | "ClientErrorException" | "ServerErrorException" => {
+            name if JAX_RS_EXCEPTIONS.contains(&name) => {
                 self.found.extend(arguments.iter().flat_map(given));
             }
             _ => self.exception(scope, class),
@@ -158,7 +157,8 @@ impl Search<'_> {
         };
         self.found.extend(on_class(index, id));
         if index.get(id).supertypes.iter().any(|above| above.name == "ResponseStatusException") {
-            for step in index.members(id).constructors.iter().flat_map(|one| one.body.walk()) {
+            for step in index.members(id).constructors.iter().flat_map(|one| one.body.code().walk())
+            {
                 if let Code::Call(call) = step
                     && call.name == "super"
                 {
@@ -169,13 +169,35 @@ impl Search<'_> {
     }
 }
 
-fn body<'i>(index: &'i Index<'_>, owner: TypeId, function: &Function) -> Option<&'i Code> {
-    let text = &index.source(owner.file).text;
-    SIGNS.iter().any(|sign| text.contains(sign)).then(|| index.members(owner).body(function))?
+/// Goes by the words of a body and of its helpers, which spares most bodies their parse.
+fn may_set_status(index: &Index<'_>, owner: TypeId, body: &Body, depth: usize) -> bool {
+    let is_sign = |word: &str| {
+        let mut probe = Search::new(index);
+        probe.exception(owner, word);
+        !probe.found.is_empty()
+            || matches!(word, "status" | "sendError" | "setStatusCode" | "redirect")
+            || names::of_builder(word).is_some()
+            || ENTITIES
+                .iter()
+                .chain(&SPRING_EXCEPTIONS)
+                .chain(&JAX_RS_EXCEPTIONS)
+                .any(|it| *it == word)
+    };
+    let helps = |helper: &Function| {
+        helper.throws.iter().any(|name| is_sign(name))
+            || helper
+                .body
+                .as_ref()
+                .is_some_and(|body| may_set_status(index, owner, body, depth - 1))
+    };
+    let words: BTreeSet<_> = lang::words(body.text()).collect();
+    let mut helpers = index.get(owner).functions.iter().filter(|one| words.contains(&*one.name));
+    words.iter().any(|word| is_sign(word)) || (depth > 0 && helpers.any(helps))
 }
 
-fn only_redirects(index: &Index<'_>, owner: TypeId, function: &Function) -> bool {
-    let steps = body(index, owner, function).into_iter().flat_map(Code::walk);
+fn only_redirects(function: &Function) -> bool {
+    let body = function.body.iter().filter(|body| body.mentions("redirect"));
+    let steps = body.flat_map(|body| body.code().walk());
     let mut returned = steps
         .filter_map(|step| if let Code::Return(Some(it)) = step { Some(it) } else { None })
         .peekable();

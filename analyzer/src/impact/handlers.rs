@@ -167,8 +167,8 @@ impl<'i> Controller<'i> {
                         .map(|one| one.name.clone()),
                 );
             }
-            let bodies =
-                members.constructors.iter().map(|one| &one.body).chain(members.bodies.values());
+            let functions = self.index.get(id).functions.iter().filter_map(Function::code);
+            let bodies = members.constructors.iter().map(|one| one.body.code()).chain(functions);
             let is_field =
                 |name: &&str| members.fields.iter().any(|one| one.variable.name == *name);
             for code in bodies.flat_map(Code::walk) {

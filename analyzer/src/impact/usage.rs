@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
 use model::Endpoint;
 
 use crate::{
@@ -47,8 +46,6 @@ const HOOKS: [&str; 13] = [
 
 pub(super) struct Usage<'i> {
     index: &'i Index<'i>,
-    /// For each word, the files that hold it.
-    mentions: HashMap<&'i str, Vec<FileId>>,
 }
 
 /// How far a change to one file goes in one service.
@@ -64,16 +61,7 @@ pub(super) struct Spread<'i> {
 
 impl<'i> Usage<'i> {
     pub(super) fn new(index: &'i Index<'i>) -> Self {
-        let mut mentions = HashMap::<_, Vec<_>>::default();
-        for (file, source) in index.project.sources.iter().enumerate() {
-            for word in lang::words(&source.text) {
-                let files = mentions.entry(word).or_default();
-                if files.last() != Some(&file) {
-                    files.push(file);
-                }
-            }
-        }
-        Self { index, mentions }
+        Self { index }
     }
 
     pub(super) fn spread(
@@ -90,7 +78,7 @@ impl<'i> Usage<'i> {
             let mut is_used = false;
             for (name, declaring) in self.names(file) {
                 spread.names.insert((name, file));
-                for &user in self.mentions.get(name).into_iter().flatten() {
+                for user in index.files_mentioning(&[name]) {
                     let counts = user != file
                         && classpath.contains(&index.source(user).module)
                         && declaring.is_none_or(|above| !self.only_extends(user, above));

@@ -87,7 +87,7 @@ impl Index<'_> {
 
     fn resolve_simple(&self, scope: TypeId, name: &str, depth: u8) -> Option<TypeId> {
         let imported = self.single_import(scope, name);
-        if imported.is_none() && !self.declaring.contains_key(name) {
+        if imported.is_none() && !self.declaring.has(name) {
             return None;
         }
         if let Some(member) =
@@ -107,7 +107,7 @@ impl Index<'_> {
 
     /// A type nested in `owner`, or in one of its supertypes.
     fn member(&self, owner: TypeId, name: &str, depth: u8) -> Option<TypeId> {
-        self.declaring.get(name)?;
+        self.declaring.has(name).then_some(())?;
         self.lineage_within(owner, depth).into_iter().find_map(|owner| {
             self.types_in(owner.file).find(|id| {
                 self.get(*id).outer == Some(owner.position) && self.get(*id).name == name

@@ -1,13 +1,12 @@
 //! Finds who extends a type and who may call a function, parsing few files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Index, TypeId};
 use crate::{
-    lang::{self, Function},
+    lang::{self, Body, Function},
     project::FileId,
 };
 
@@ -33,20 +32,11 @@ impl Index<'_> {
     }
 
     fn find_subtypes(&self, id: TypeId) -> Vec<TypeId> {
-        let headings = self.headings.get_or_init(|| {
-            let mut headings = HashMap::<_, Vec<FileId>>::default();
-            for (file, source) in self.project.sources.iter().enumerate() {
-                for word in lang::heading_words(&source.text) {
-                    headings.entry(word.to_owned()).or_default().push(file);
-                }
-            }
-            headings
-        });
         let mut found = vec![id];
         let mut next = 0;
         while let Some(&above) = found.get(next) {
-            let files = headings.get(self.get(above).name.as_str()).into_iter().flatten();
-            for below in files.flat_map(|file| self.types_in(*file)) {
+            let files = self.headings.files(&self.get(above).name);
+            for below in files.flat_map(|file| self.types_in(file)) {
                 let mut named = self.get(below).supertypes.iter();
                 if !found.contains(&below) && named.any(|n| self.supertype(below, n) == Some(above))
                 {
@@ -73,7 +63,7 @@ impl Index<'_> {
                 return found;
             }
             // Names such as `get` are everywhere, so each counts only in the files that name its type.
-            let mut names_by_spelling = HashMap::<String, BTreeSet<&str>>::default();
+            let mut names_by_spelling = BTreeMap::<String, BTreeSet<&str>>::new();
             for &id in &fresh {
                 let name = self.function(id).name.as_str();
                 let family = [self.lineage(id.owner), self.subtypes(id.owner)].concat();
@@ -86,35 +76,31 @@ impl Index<'_> {
                     names_by_spelling.entry(spelling).or_default().insert(name);
                 }
             }
-            let spellings: Vec<_> = names_by_spelling.keys().map(String::as_str).collect();
-            let callers = self.files_mentioning(&spellings).into_par_iter().flat_map_iter(|file| {
-                let words = lang::words(&self.source(file).text);
-                let spelled: BTreeSet<_> =
-                    words.filter(|word| names_by_spelling.contains_key(*word)).collect();
-                let names = spelled.into_iter().flat_map(|word| &names_by_spelling[word]).copied();
-                self.functions_mentioning(&[file], &names.collect())
-            });
-            fresh = callers.collect();
+            let mut names_by_file = BTreeMap::<FileId, BTreeSet<&str>>::new();
+            for (spelling, names) in &names_by_spelling {
+                for file in self.files_mentioning(&[spelling]) {
+                    names_by_file.entry(file).or_default().extend(names);
+                }
+            }
+            let callers = names_by_file.into_par_iter();
+            fresh = callers
+                .flat_map_iter(|(file, names)| self.functions_mentioning(file, &names))
+                .collect();
         }
     }
 
-    /// The functions of `files` whose lines hold one of `names`.
+    /// The functions of a file whose bodies hold one of `names`.
     pub(crate) fn functions_mentioning(
         &self,
-        files: &[FileId],
+        file: FileId,
         names: &BTreeSet<&str>,
     ) -> Vec<FunctionId> {
-        let mentions = |text: &str| lang::words(text).any(|word| names.contains(word));
-        let files = files.par_iter().filter(|file| mentions(&self.source(**file).text));
-        let functions = files.flat_map_iter(|&file| {
-            let lines: Vec<_> = self.source(file).text.lines().collect();
-            self.types_in(file).flat_map(|id| self.functions(id)).filter(move |id| {
-                let Function { line, end_line, .. } = *self.function(*id);
-                let own = lines.iter().take(end_line as usize).skip(line as usize - 1);
-                own.copied().any(mentions)
-            })
-        });
-        functions.collect()
+        if !names.iter().any(|name| self.words.is_in(name, file)) {
+            return Vec::new();
+        }
+        let mentions = |body: &Body| lang::words(body.text()).any(|word| names.contains(word));
+        let functions = self.types_in(file).flat_map(|id| self.functions(id));
+        functions.filter(|id| self.function(*id).body.as_ref().is_some_and(mentions)).collect()
     }
 }
 

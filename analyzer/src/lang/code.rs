@@ -1,14 +1,11 @@
-//! What the code of a file does. It costs a second parse, so it is read only on request.
+//! What the code of a file does. A Java body is parsed only when it is asked for.
 //!
 //! Statements and expressions are one tree, since Kotlin does not tell them apart. Nothing that
 //! holds a call is dropped: what has no form of its own is [`Code::Other`], with its parts.
 
-use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
-use super::{Annotation, Function, Parameter, TypeName};
-
-/// The [`Members`] of each type of a file, by its qualified name.
-pub(crate) type Program = BTreeMap<String, Members>;
+use super::{Annotation, Parameter, TypeName, skim};
 
 /// What a type holds besides its declarations.
 #[derive(Default)]
@@ -17,13 +14,37 @@ pub(crate) struct Members {
     pub(crate) fields: Vec<Field>,
     /// Its constructors. An initializer block is one without parameters.
     pub(crate) constructors: Vec<Constructor>,
-    /// The bodies of its functions, by the first byte of [`Function::body`].
-    pub(crate) bodies: BTreeMap<usize, Code>,
 }
 
-impl Members {
-    pub(crate) fn body(&self, function: &Function) -> Option<&Code> {
-        self.bodies.get(&function.body.as_ref()?.start)
+/// The code of a function or a constructor.
+pub(crate) struct Body {
+    text: String,
+    first_line: u32,
+    read: fn(&str, u32) -> Code,
+    code: OnceLock<Code>,
+}
+
+impl Body {
+    pub(super) fn unread(text: &str, first_line: u32, read: fn(&str, u32) -> Code) -> Self {
+        Self { text: text.to_owned(), first_line, read, code: OnceLock::new() }
+    }
+
+    pub(super) fn known(text: &str, code: Code) -> Self {
+        Self { code: code.into(), ..Self::unread(text, 1, |_, _| Code::Block(Vec::new())) }
+    }
+
+    pub(crate) fn code(&self) -> &Code {
+        self.code.get_or_init(|| (self.read)(&self.text, self.first_line))
+    }
+
+    /// Its source, which can be searched without parsing it.
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it holds this word, even in a comment.
+    pub(crate) fn mentions(&self, word: &str) -> bool {
+        skim::mentions(&self.text, word)
     }
 }
 
@@ -35,7 +56,7 @@ pub(crate) struct Field {
 
 pub(crate) struct Constructor {
     pub(crate) parameters: Vec<Parameter>,
-    pub(crate) body: Code,
+    pub(crate) body: Body,
 }
 
 pub(crate) struct Variable {

@@ -1,6 +1,6 @@
 //! What a source file declares. Names are as written; `index` resolves them. Lines count from 1.
 
-use std::ops::Range;
+use super::{Body, Code, Members};
 
 /// One source file.
 #[derive(Default)]
@@ -39,6 +39,7 @@ impl Unit {
             constants: Vec::new(),
             enum_constants: Vec::new(),
             functions: Vec::new(),
+            members: Members::default(),
         }
     }
 }
@@ -77,6 +78,7 @@ pub(crate) struct Type {
     pub(crate) enum_constants: Vec<String>,
     /// Its methods; of an annotation, its attributes.
     pub(crate) functions: Vec<Function>,
+    pub(crate) members: Members,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -121,8 +123,13 @@ pub(crate) struct Function {
     pub(crate) throws: Vec<String>,
     /// The default of an annotation's attribute.
     pub(crate) default: Option<Expression>,
-    /// The bytes of its body, which is left unread.
-    pub(crate) body: Option<Range<usize>>,
+    pub(crate) body: Option<Body>,
+}
+
+impl Function {
+    pub(crate) fn code(&self) -> Option<&Code> {
+        self.body.as_ref().map(Body::code)
+    }
 }
 
 pub(crate) struct Parameter {

@@ -4,15 +4,16 @@ mod code;
 mod expression;
 mod literal;
 mod members;
+mod outline;
+mod tokens;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub(super) use members::program;
 use tree_sitter::{Node, Tree};
 
+use self::outline::Outline;
 use super::{
-    Annotation, Function, Import, Parameter, Type, TypeKind, TypeName, TypeVariable, Unit, damage,
-    simple_name,
+    Annotation, Function, Members, Parameter, Type, TypeKind, TypeName, TypeVariable, Unit, damage,
     tree::{self, MAX_DEPTH, child, children, dotted, line, line_number, source},
 };
 
@@ -21,16 +22,22 @@ const CONTAINERS: [&str; 4] =
     ["block", "constructor_body", "formal_parameters", "import_declaration"];
 
 pub(super) fn parse(text: &str) -> Unit {
-    let tree = syntax_tree(text);
+    let Outline { text: outline, imports, mut bodies } = Outline::of(text);
+    let (mut tree, mut parsed) = (syntax_tree(&outline), outline.as_str());
+    if tree.root_node().has_error() || super::looks_broken(text) {
+        // Brackets that do not pair may have been cut in the wrong places.
+        (tree, parsed, bodies) = (syntax_tree(text), text, BTreeMap::new());
+    }
     let root = tree.root_node();
-    let mut reader = Reader::new(text);
+    let mut reader = Reader { bodies, ..Reader::new(parsed) };
+    reader.unit.imports = imports;
     let mut pending = vec![(root, None)];
     while let Some((body, outer)) = pending.pop() {
         for member in children(body) {
             pending.extend(reader.member(member, outer));
         }
     }
-    reader.unit.damage = damage::assess(root, text, &reader.attached, &CONTAINERS);
+    reader.unit.damage = damage::assess(root, parsed, &reader.attached, &CONTAINERS);
     reader.unit
 }
 
@@ -43,11 +50,16 @@ struct Reader<'t> {
     unit: Unit,
     /// The first bytes of the annotations that belong to a declaration.
     attached: BTreeSet<usize>,
+    /// The bodies that were cut from `text`.
+    bodies: BTreeMap<usize, &'t str>,
+    /// How many lines of the file lie above `text`.
+    lines_above: u32,
 }
 
 impl<'t> Reader<'t> {
     fn new(text: &'t str) -> Self {
-        Self { text, unit: Unit::default(), attached: BTreeSet::new() }
+        let (unit, attached, bodies) = Default::default();
+        Self { text, unit, attached, bodies, lines_above: 0 }
     }
 
     /// Records one member of a file or type. Gives any body that holds more, with its owner.
@@ -58,11 +70,6 @@ impl<'t> Reader<'t> {
     ) -> Option<(Node<'n>, Option<usize>)> {
         match (node.kind(), outer) {
             ("package_declaration", _) => self.unit.package = self.dotted_child(node)?,
-            ("import_declaration", _) => {
-                let path = self.dotted_child(node)?;
-                let name = child(node, "asterisk").is_none().then(|| simple_name(&path).to_owned());
-                self.unit.imports.push(Import { path, name });
-            }
             ("enum_body_declarations", _) => return Some((node, outer)),
             ("enum_constant", Some(owner)) => {
                 let name = self.name(node)?;
@@ -77,7 +84,15 @@ impl<'t> Reader<'t> {
                         self.unit.types[owner].constants.push((name, value));
                     }
                 }
+                self.add_fields(node, owner);
             }
+            (
+                "constructor_declaration"
+                | "compact_constructor_declaration"
+                | "block"
+                | "static_initializer",
+                Some(owner),
+            ) => self.add_constructor(node, owner)?,
             ("method_declaration" | "annotation_type_element_declaration", Some(owner)) => {
                 let function = self.function(node)?;
                 self.unit.types[owner].functions.push(function);
@@ -113,6 +128,7 @@ impl<'t> Reader<'t> {
             supertypes: lists.flat_map(children).map(|used| self.type_name(used, 0)).collect(),
             annotations: self.annotations(node),
             variables: self.variables(node),
+            members: Members { fields: self.components(node), constructors: Vec::new() },
             ..self.unit.new_type(name, kind, outer, line(node.child_by_field_name("name")?))
         })
     }
@@ -140,7 +156,7 @@ impl<'t> Reader<'t> {
             default: node
                 .child_by_field_name("value")
                 .map(|value| expression::read(value, self.text)),
-            body: node.child_by_field_name("body").map(|body| body.byte_range()),
+            body: node.child_by_field_name("body").map(|body| self.body(body)),
         })
     }
 

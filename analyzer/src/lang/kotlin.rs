@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 use super::{
-    Import, Program, TypeKind, Unit, damage, simple_name,
+    Import, TypeKind, Unit, damage, simple_name,
     tree::{child, children, line, source},
 };
 
@@ -21,19 +21,10 @@ const CONTAINERS: [&str; 4] =
     ["function_body", "function_value_parameters", "anonymous_initializer", "import_header"];
 
 pub(super) fn parse(file: &str, text: &str) -> Unit {
-    read(file, text, None).0
-}
-
-pub(super) fn program(file: &str, text: &str) -> Program {
-    read(file, text, Some(Program::new())).1.unwrap_or_default()
-}
-
-fn read(file: &str, text: &str, program: Option<Program>) -> (Unit, Option<Program>) {
     let text = syntax::wrap(text);
     let tree = syntax::parse(&text);
     let root = tree.root_node();
-    let mut reader =
-        Reader { text: &text, unit: Unit::default(), attached: BTreeSet::new(), program };
+    let mut reader = Reader { text: &text, unit: Unit::default(), attached: BTreeSet::new() };
     reader.header(root);
     let facade = reader.add_type(facade_name(file), TypeKind::File, None, 1);
     let wrappers = children(root).into_iter().filter_map(|node| child(node, "class_body"));
@@ -44,7 +35,7 @@ fn read(file: &str, text: &str, program: Option<Program>) -> (Unit, Option<Progr
         }
     }
     reader.unit.damage = damage::assess(root, &text, &reader.attached, &CONTAINERS);
-    (reader.unit, reader.program)
+    reader.unit
 }
 
 fn facade_name(file: &str) -> String {
@@ -57,8 +48,6 @@ struct Reader<'t> {
     unit: Unit,
     /// The first bytes of the annotations that belong to a declaration.
     attached: BTreeSet<usize>,
-    /// None unless bodies are wanted.
-    program: Option<Program>,
 }
 
 impl Reader<'_> {

@@ -22,24 +22,32 @@ pub(crate) fn package_of(text: &str) -> &str {
 pub(crate) fn declared_names(text: &str) -> impl Iterator<Item = &str> {
     let keywords = KEYWORDS.find_iter(text).filter(|found| is_word_at(text, found.range()));
     let names = keywords.filter_map(|found| {
-        skip_trivia(&text[found.end()..]).split(|letter| !is_name_part(letter)).next()
+        skip_trivia(&text[found.end()..])
+            .split(|letter| !is_name_part(letter) && letter != '$')
+            .next()
     });
     names.filter(|name| !name.is_empty())
 }
 
 /// Whether a file's brackets do not pair up, as when it is cut off. Only a parse can be sure.
 pub(crate) fn looks_broken(text: &str) -> bool {
-    let count = |bracket| text.matches(bracket).count();
-    count('{') != count('}') || count('(') != count(')')
+    let count = |bracket| memchr::memchr_iter(bracket, text.as_bytes()).count();
+    count(b'{') != count(b'}') || count(b'(') != count(b')')
+}
+
+/// Whether `text` holds `word`, and not only as part of a longer one.
+pub(crate) fn mentions(text: &str, word: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), word).any(|at| is_word_at(text, at..at + word.len()))
 }
 
 /// Whether these bytes of `text` are a whole word.
-pub(crate) fn is_word_at(text: &str, range: std::ops::Range<usize>) -> bool {
+fn is_word_at(text: &str, range: std::ops::Range<usize>) -> bool {
     !text[..range.start].ends_with(is_name_part) && !text[range.end..].starts_with(is_name_part)
 }
 
+/// A `$` is none, since it starts a Kotlin template.
 fn is_name_part(letter: char) -> bool {
-    letter.is_alphanumeric() || matches!(letter, '_' | '$')
+    letter.is_ascii_alphanumeric() || letter == '_' || !letter.is_ascii()
 }
 
 fn skip_trivia(mut text: &str) -> &str {
@@ -56,7 +64,15 @@ fn skip_trivia(mut text: &str) -> &str {
 
 /// The names and numbers of a text, in code, comments and strings alike.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !is_name_part(letter) || letter == '$').filter(|w| !w.is_empty())
+    // Every source goes through here, and bytes are much quicker than letters.
+    let is_part = |byte: u8| is_name_part(char::from(byte));
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = &rest[rest.bytes().position(is_part)?..];
+        let word;
+        (word, rest) = rest.split_at(rest.bytes().take_while(|byte| is_part(*byte)).count());
+        Some(word)
+    })
 }
 
 /// The words between each declared type's name and its body, among which are its supertypes.

@@ -1,5 +1,7 @@
 //! What the readers of all languages need from a syntax tree.
 
+use std::cell::RefCell;
+
 use tree_sitter::{Language, Node, Parser, Tree};
 
 /// How deep constants and type arguments are followed, so that no file can exhaust the stack.
@@ -8,9 +10,14 @@ pub(super) const MAX_DEPTH: usize = 64;
 pub(super) const MAX_CODE_DEPTH: usize = 160;
 
 pub(super) fn parse(language: &Language, text: &str) -> Tree {
-    let mut parser = Parser::new();
-    parser.set_language(language).expect("the grammar fits the library");
-    parser.parse(text, None).expect("nothing cancels the parser")
+    thread_local! {
+        /// Many texts are one short body, which costs less than a new parser.
+        static PARSER: RefCell<Parser> = RefCell::default();
+    }
+    PARSER.with_borrow_mut(|parser| {
+        parser.set_language(language).expect("the grammar fits the library");
+        parser.parse(text, None).expect("nothing cancels the parser")
+    })
 }
 
 /// The start of a node's text, for a message.

@@ -22,6 +22,7 @@ class Helper { int size() {
 //- shop/Modern.java
 @RestController class Modern {
     @GetMapping("/new") void get() { if (o instanceof Outer.A(int x)) { } }
+    void odd(int a b) {}
 }
 //- shop/application.yml
 a: [

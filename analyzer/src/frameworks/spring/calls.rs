@@ -104,8 +104,11 @@ impl Shared {
         let holders = index.types_mentioning(&CLIENTS);
         let holders = holders.into_par_iter().flat_map_iter(|id| index.subtypes(id));
         let files: BTreeSet<_> = holders.map(|id| id.file).collect();
-        let files: Vec<_> = files.into_iter().collect();
-        let mut seeds = index.functions_mentioning(&files, &clients::sending_names().collect());
+        let names = clients::sending_names().collect();
+        let mut seeds: Vec<_> = files
+            .into_par_iter()
+            .flat_map_iter(|file| index.functions_mentioning(file, &names))
+            .collect();
         seeds.extend(declared.values().flatten());
         let importers = index.types_mentioning(&["ImportHttpServices"]);
         Self { declared, senders: index.callers(seeds), importers, beans: OnceLock::new() }
@@ -117,12 +120,9 @@ impl Shared {
         self.beans.get_or_init(|| {
             let senders =
                 self.senders.iter().map(|id| id.owner).chain(self.declared.keys().copied());
-            let names: BTreeSet<_> =
-                senders.map(|id| &*index.get(id).name).chain(CLIENTS).collect();
-            let files = (0..index.project.sources.len()).filter(|file| {
-                let text = &index.source(*file).text;
-                text.contains("Bean") && crate::lang::words(text).any(|word| names.contains(word))
-            });
+            let names: Vec<_> = senders.map(|id| &*index.get(id).name).chain(CLIENTS).collect();
+            let files = index.files_mentioning(&names).into_iter();
+            let files = files.filter(|file| index.source(*file).text.contains("Bean"));
             let functions =
                 files.flat_map(|file| index.types_in(file)).flat_map(|id| index.functions(id));
             let is_bean = |id: &FunctionId| {

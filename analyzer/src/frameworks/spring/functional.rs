@@ -46,7 +46,7 @@ fn router<'i>(index: &'i Index<'i>, id: TypeId, interpreter: &mut Interpreter<'i
     let mut provider = Provider::new(id, Kind::Router);
     for function in &index.get(id).functions {
         if annotations::find(index, id, &function.annotations, BEAN).is_none()
-            || !gives_router(index, id, function)
+            || !gives_router(function)
         {
             continue;
         }
@@ -78,10 +78,10 @@ fn router<'i>(index: &'i Index<'i>, id: TypeId, interpreter: &mut Interpreter<'i
     provider
 }
 
-fn gives_router(index: &Index<'_>, id: TypeId, function: &Function) -> bool {
+fn gives_router(function: &Function) -> bool {
     match &function.returns {
         Some(returned) => simple_name(&returned.name) == "RouterFunction",
-        None => index.members(id).body(function).is_some_and(starts_router),
+        None => function.code().is_some_and(starts_router),
     }
 }
 
@@ -94,7 +94,7 @@ fn report_unused(index: &Index<'_>, provider: &mut Provider, visited: &BTreeSet<
     let id = provider.id;
     let (declared, members) = (index.get(id), index.members(id));
     let functions = declared.functions.iter().filter(|one| !visited.contains(&(id, one.line)));
-    let bodies = functions.filter_map(|function| members.body(function));
+    let bodies = functions.filter_map(|function| function.code());
     let values = members.fields.iter().filter_map(|field| field.value.as_ref());
     let has_bean = !provider.routes.is_empty();
     for code in bodies.chain(values.filter(|_| !has_bean)).filter(|code| starts_router(code)) {
@@ -134,7 +134,7 @@ fn handler(
             hierarchy.methods().iter().find(|method| method[0].function.name == *name)
         {
             let own = hierarchy.implementation(method);
-            let body = index.members(own.owner).body(own.function);
+            let body = own.function.code();
             let statuses =
                 body.map(|body| statuses::of_code(index, own.owner, body)).unwrap_or_default();
             return (

@@ -17,7 +17,7 @@ pub(super) fn calls_in<'i>(
     }
     let mut calls = Vec::new();
     for function in &index.get(id).functions {
-        for step in index.members(id).body(function).into_iter().flat_map(Code::walk) {
+        for step in function.code().into_iter().flat_map(Code::walk) {
             if let Code::Call(call) = step
                 && names.contains(&call.name.as_str())
             {

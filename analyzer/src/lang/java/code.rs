@@ -135,8 +135,8 @@ impl Reader<'_> {
                 receiver: Some(Box::new(self.code(*children(node).first()?, depth))),
                 name: written.rsplit("::").next()?.trim().to_owned(),
                 arguments: Vec::new(),
-                line: line(node),
-                first_line: line(node),
+                line: self.line(node),
+                first_line: self.line(node),
             }),
             "object_creation_expression" => {
                 let body = super::child(node, "class_body").map(children).unwrap_or_default();
@@ -156,8 +156,8 @@ impl Reader<'_> {
             receiver: self.part(node, "object", depth).map(Box::new),
             name: dotted(name, self.text),
             arguments: self.arguments(node, depth),
-            line: line(name),
-            first_line: line(node),
+            line: self.line(name),
+            first_line: self.line(node),
         }))
     }
 
@@ -198,6 +198,10 @@ impl Reader<'_> {
             self.variable(one).unwrap_or(Variable { name: dotted(one, self.text), type_name: None })
         });
         Some(Code::Lambda(variables.collect(), Box::new(self.part(node, "body", depth)?)))
+    }
+
+    fn line(&self, node: Node<'_>) -> u32 {
+        line(node).saturating_add(self.lines_above)
     }
 
     fn arguments(&self, node: Node<'_>, depth: usize) -> Vec<Code> {

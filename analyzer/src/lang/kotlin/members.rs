@@ -4,8 +4,8 @@ use tree_sitter::Node;
 
 use super::{Reader, code::called};
 use crate::lang::{
-    Code, Constructor, Field, Function, Members, TypeKind, TypeName, Variable,
-    tree::{child, children, line, line_number},
+    Body, Code, Constructor, Field, Function, Parameter, TypeKind, TypeName, Variable,
+    tree::{child, children, line, line_number, source},
 };
 
 impl Reader<'_> {
@@ -14,15 +14,11 @@ impl Reader<'_> {
         let body = child(node, "function_body");
         let function = Function {
             parameters: (!list.has_error()).then(|| self.parameters(list)),
-            body: body.map(|body| body.byte_range()),
+            body: body.map(|body| Body::known(source(body, self.text), self.body(body))),
             returns: self.declared(node).or_else(|| self.constructed(value(body?)?)),
             ..self.function(node)?
         };
         self.unit.types[owner].functions.push(function);
-        if let Some(body) = body.filter(|_| self.program.is_some()) {
-            let code = self.body(body);
-            self.members(owner)?.bodies.insert(body.start_byte(), code);
-        }
         Some(())
     }
 
@@ -57,9 +53,8 @@ impl Reader<'_> {
             let constant = (variable.name.clone(), self.constant(value));
             self.unit.types[owner].constants.push(constant);
         }
-        self.program.as_ref()?;
         let value = self.initial_value(node, 0);
-        self.members(owner)?.fields.push(Field { variable, annotations, value });
+        self.unit.types[owner].members.fields.push(Field { variable, annotations, value });
         Some(())
     }
 
@@ -76,7 +71,7 @@ impl Reader<'_> {
             }
             let modifiers = child(one, "modifiers");
             let Some(parameter) = self.parameter(one, modifiers) else { continue };
-            if child(one, "binding_pattern_kind").is_some() && self.program.is_some() {
+            if child(one, "binding_pattern_kind").is_some() {
                 let name = &parameter.name;
                 let [field, given] = [format!("this.{name}"), name.clone()].map(Code::Name);
                 steps.push(Code::Assign(Box::new(field), Box::new(given)));
@@ -86,44 +81,38 @@ impl Reader<'_> {
                     annotations: self.annotations(modifiers),
                     value: value(one).map(|value| self.code(value, 0)),
                 };
-                self.members(owner)
-                    .into_iter()
-                    .zip([field])
-                    .for_each(|(to, one)| to.fields.push(one));
+                self.unit.types[owner].members.fields.push(field);
             }
             parameters.push(parameter);
         }
-        if let Some(members) = self.members(owner) {
-            members.constructors.push(Constructor { parameters, body: Code::Block(steps) });
-        }
+        self.push_constructor(node, owner, parameters, Code::Block(steps));
     }
 
     pub(super) fn add_constructor(&mut self, node: Node<'_>, owner: usize) {
-        if self.program.is_some() {
-            let list = child(node, "function_value_parameters");
-            let parameters = list.map(|list| self.parameters(list)).unwrap_or_default();
-            let body = self.block(node, 0);
-            if let Some(members) = self.members(owner) {
-                members.constructors.push(Constructor { parameters, body });
-            }
-        }
+        let list = child(node, "function_value_parameters");
+        let parameters = list.map(|list| self.parameters(list)).unwrap_or_default();
+        self.push_constructor(node, owner, parameters, self.block(node, 0));
     }
 
     /// The arguments that follow the superclass, as the initializer `super(…)`.
     pub(super) fn add_super_call(&mut self, class: Node<'_>, owner: usize) -> Option<()> {
-        self.program.as_ref()?;
         let call =
             children(class).into_iter().find_map(|one| child(one, "constructor_invocation"))?;
         let given = children(child(call, "value_arguments")?).into_iter();
         let arguments = given.filter_map(|one| Some(self.code(children(one).pop()?, 0))).collect();
-        let body = called(None, "super", arguments, call);
-        self.members(owner)?.constructors.push(Constructor { parameters: Vec::new(), body });
+        self.push_constructor(call, owner, Vec::new(), called(None, "super", arguments, call));
         Some(())
     }
 
-    fn members(&mut self, owner: usize) -> Option<&mut Members> {
-        let name = &self.unit.types[owner].qualified_name;
-        Some(self.program.as_mut()?.entry(name.clone()).or_default())
+    fn push_constructor(
+        &mut self,
+        node: Node<'_>,
+        owner: usize,
+        parameters: Vec<Parameter>,
+        code: Code,
+    ) {
+        let body = Body::known(source(node, self.text), code);
+        self.unit.types[owner].members.constructors.push(Constructor { parameters, body });
     }
 }
 

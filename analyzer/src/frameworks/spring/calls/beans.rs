@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     index::{FunctionId, TypeId},
-    lang::{Annotation, Code, Field, Language, Parameter, TypeName, simple_name},
+    lang::{Annotation, Body, Code, Field, Language, Parameter, TypeName, simple_name},
 };
 
 const SETTINGS: Family = &["org.springframework.boot.context.properties.ConfigurationProperties"];
@@ -109,10 +109,8 @@ impl<'i> Evaluator<'i> {
 
     fn declaration(&self, this: TypeId, name: &str) -> Option<(TypeId, &'i Field)> {
         let index = self.index;
-        // Looking at the text first spares most types their second parse.
         let mut owners = index.lineage(this).into_iter();
         owners.find_map(|owner| {
-            index.source(owner.file).text.contains(name).then_some(())?;
             Some((owner, index.members(owner).fields.iter().find(|one| one.variable.name == name)?))
         })
     }
@@ -136,8 +134,10 @@ impl<'i> Evaluator<'i> {
     /// What constructors, injecting setters and `@PostConstruct` methods leave in a field.
     fn assigned(&mut self, this: TypeId, owner: TypeId, name: &str) -> Values {
         let index = self.index;
-        let touches = |body: &Code| {
-            body.walk().any(|code| matches!(code, Code::Name(own) if simple_name(own) == name))
+        let touches = |body: &Body| {
+            let is_field =
+                |code: &Code| matches!(code, Code::Name(own) if simple_name(own) == name);
+            body.mentions(name) && body.code().walk().any(is_field)
         };
         let mut values = Vec::new();
         for class in
@@ -146,7 +146,8 @@ impl<'i> Evaluator<'i> {
             let members = index.members(class);
             for constructor in members.constructors.iter().filter(|one| touches(&one.body)) {
                 let parameters = &constructor.parameters;
-                let summary = Frame::new(self, this, class).run(parameters, &constructor.body);
+                let summary =
+                    Frame::new(self, this, class).run(parameters, constructor.body.code());
                 for arguments in self.constructions(this, class, parameters) {
                     values.extend(left_in(&summary, name, &arguments));
                 }
@@ -154,7 +155,7 @@ impl<'i> Evaluator<'i> {
             for id in index.functions(class) {
                 let function = index.function(id);
                 if function.annotations.iter().any(is_injection)
-                    && members.body(function).is_some_and(touches)
+                    && function.body.as_ref().is_some_and(touches)
                     && let Some(summary) = self.summary(this, id)
                 {
                     let given = self.annotated(class, &function.annotations).map(|only| vec![only]);
@@ -179,7 +180,8 @@ impl<'i> Evaluator<'i> {
         if let Some(below) = index.lineage(this).into_iter().rfind(is_below) {
             for constructor in &index.members(below).constructors {
                 let parameters = &constructor.parameters;
-                let summary = Frame::new(self, this, below).run(parameters, &constructor.body);
+                let summary =
+                    Frame::new(self, this, below).run(parameters, constructor.body.code());
                 let summary = std::rc::Rc::new(summary);
                 let given = self.constructions(this, below, parameters);
                 makers.extend(given.into_iter().map(|given| (summary.clone(), given)));

@@ -30,7 +30,7 @@ pub(super) fn read(evaluator: &mut Evaluator<'_>, builders: &[TypeId]) -> Vec<Dr
     let index = evaluator.index;
     let mut drafts = Vec::new();
     for id in builders.iter().flat_map(|id| index.functions(*id)) {
-        let Some(body) = index.members(id.owner).body(index.function(id)) else { continue };
+        let Some(body) = index.function(id).code() else { continue };
         let routes: Vec<_> = body.walk().filter_map(route).collect();
         if routes.is_empty() || !evaluator.can_see(id.owner) {
             continue;

@@ -65,7 +65,7 @@ impl<'i> Evaluator<'i> {
         if let Some(known) = self.summaries.get(&(this, id)) {
             return known.clone();
         }
-        let body = self.index.members(id.owner).body(self.index.function(id))?;
+        let body = self.index.function(id).code()?;
         self.summaries.insert((this, id), None);
         let parameters = self.parameters(id);
         let summary = Rc::new(Frame::new(self, this, id.owner).run(parameters, body));

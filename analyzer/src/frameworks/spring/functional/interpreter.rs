@@ -88,9 +88,7 @@ impl<'i> Interpreter<'i> {
         }
         let key = (scope, function.line);
         self.visited.insert(key);
-        if let Some(body) =
-            self.index.members(scope).body(function).filter(|_| !self.open.contains(&key))
-        {
+        if let Some(body) = function.code().filter(|_| !self.open.contains(&key)) {
             self.open.push(key);
             self.statement(body, &mut frame);
             self.open.pop();

@@ -82,7 +82,7 @@ type Helper<'i> = (Vec<&'i str>, Vec<(&'i Function, &'i Call)>);
 
 /// The methods of an anonymous class have no names here, so one is known by its number of parameters.
 fn anonymous_helper<'i>(prefix: &Prefix<'i>) -> Option<Helper<'i>> {
-    let body = prefix.index.members(prefix.owner).body(prefix.function)?;
+    let body = prefix.function.code()?;
     let holds = |code: &Code| code.walk().any(|step| ptr::eq(step, prefix.path));
     let (class, method) = body.walk().find_map(|step| match step {
         Code::New(new) => Some((step, new.methods.iter().find(|method| holds(method))?)),

@@ -74,7 +74,7 @@ impl<'i> Scope<'i> {
         if let Some((_, code, function)) = self.given.iter().find(|(own, ..)| *own == name) {
             return Self { function, given: &[], ..self }.value(code);
         }
-        let steps = index.members(owner).body(self.function).into_iter().flat_map(Code::walk);
+        let steps = self.function.code().into_iter().flat_map(Code::walk);
         let values = steps.filter_map(|step| match step {
             Code::Declare(variable, value) if variable.name == name => value.as_deref(),
             Code::Assign(to, value) if matches!(&**to, Code::Name(to) if to == name) => Some(value),
