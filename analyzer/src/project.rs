@@ -14,7 +14,7 @@ mod walk;
 mod xml;
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeMap,
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
@@ -22,6 +22,7 @@ use std::{
 };
 
 use encoding_rs_io::DecodeReaderBytes;
+use foldhash::HashSet;
 use model::Warning;
 use rayon::prelude::*;
 use regex::Regex;
@@ -110,7 +111,7 @@ impl Project {
         let mut placed = Vec::new();
         let mut folders: BTreeMap<_, _> =
             builds.iter().map(|build| (build.path.clone(), &build.root)).collect();
-        let build_folders: BTreeSet<_> = folders.keys().cloned().collect();
+        let build_folders: HashSet<_> = folders.keys().cloned().collect();
         for ((file, language), text) in files.iter().zip(texts) {
             match text {
                 Ok(text) => {

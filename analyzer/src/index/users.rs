@@ -10,6 +10,9 @@ use crate::{
     project::FileId,
 };
 
+/// A name in more files than this, such as `get`, counts only where its type is at hand.
+const RARE: usize = 12;
+
 /// A function, by its position among those of its type.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct FunctionId {
@@ -48,45 +51,52 @@ impl Index<'_> {
         found
     }
 
-    /// At least the functions that lead to one of `seeds`, and those themselves. It goes by names:
-    /// a caller's file names the type, or a variable named for it, and its body names the function.
-    pub(crate) fn callers(&self, seeds: Vec<FunctionId>) -> BTreeSet<FunctionId> {
+    /// At least the functions that call one of `called`, in the files that are `wanted`. It goes by
+    /// names: a caller's body names the function.
+    pub(crate) fn callers(
+        &self,
+        called: &[FunctionId],
+        wanted: impl Fn(FileId) -> bool,
+    ) -> Vec<FunctionId> {
         if self.is_full {
-            let types = self.types_mentioning(&[]).into_iter();
+            let types = self.types_mentioning(&[]).into_iter().filter(|id| wanted(id.file));
             return types.flat_map(|id| self.functions(id)).collect();
         }
-        let mut found = BTreeSet::new();
-        let mut fresh = seeds;
-        loop {
-            fresh.retain(|id| found.insert(*id));
-            if fresh.is_empty() {
-                return found;
+        let mut names_by_file = BTreeMap::<_, BTreeSet<_>>::new();
+        let mut holders = BTreeMap::new();
+        for &id in called {
+            let name = self.function(id).name.as_str();
+            let mut files = self.files_mentioning(&[name]);
+            files.retain(|file| wanted(*file));
+            // What Kotlin declares outside a class is called by its own name alone.
+            if files.len() > RARE && self.get(id.owner).kind != lang::TypeKind::File {
+                let holders = holders.entry(id.owner).or_insert_with(|| self.holders(id.owner));
+                files.retain(|file| holders.contains(file));
             }
-            // Names such as `get` are everywhere, so each counts only in the files that name its type.
-            let mut names_by_spelling = BTreeMap::<String, BTreeSet<&str>>::new();
-            for &id in &fresh {
-                let name = self.function(id).name.as_str();
-                let family = [self.lineage(id.owner), self.subtypes(id.owner)].concat();
-                // What Kotlin declares outside a class is called by its own name alone.
-                let loose =
-                    (self.get(id.owner).kind == lang::TypeKind::File).then(|| name.to_owned());
-                for spelling in
-                    family.iter().flat_map(|one| spellings(&self.get(*one).name)).chain(loose)
-                {
-                    names_by_spelling.entry(spelling).or_default().insert(name);
-                }
+            for file in files {
+                names_by_file.entry(file).or_default().insert(name);
             }
-            let mut names_by_file = BTreeMap::<FileId, BTreeSet<&str>>::new();
-            for (spelling, names) in &names_by_spelling {
-                for file in self.files_mentioning(&[spelling]) {
-                    names_by_file.entry(file).or_default().extend(names);
-                }
-            }
-            let callers = names_by_file.into_par_iter();
-            fresh = callers
-                .flat_map_iter(|(file, names)| self.functions_mentioning(file, &names))
-                .collect();
         }
+        let files = names_by_file.into_par_iter();
+        files.flat_map_iter(|(file, names)| self.functions_mentioning(file, &names)).collect()
+    }
+
+    /// The files that name a type or a variable named for it, and those that may inherit a field
+    /// from them.
+    fn holders(&self, id: TypeId) -> BTreeSet<FileId> {
+        let family = [self.lineage(id), self.subtypes(id)].concat();
+        let names: Vec<_> = family.iter().flat_map(|one| spellings(&self.get(*one).name)).collect();
+        let mut pending =
+            self.files_mentioning(&names.iter().map(String::as_str).collect::<Vec<_>>());
+        let mut holders = BTreeSet::new();
+        while let Some(file) = pending.pop() {
+            if holders.insert(file) {
+                let declared = lang::declared_names(&self.source(file).text);
+                let classes = declared.filter(|name| name.starts_with(char::is_uppercase));
+                pending.extend(classes.flat_map(|name| self.headings.files(name)));
+            }
+        }
+        holders
     }
 
     /// The functions of a file whose bodies hold one of `names`.

@@ -2,20 +2,24 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
-use regex::Regex;
+use aho_corasick::{AhoCorasick, MatchKind};
 
-static PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\A(?:\s|//[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/|@file:[^\n]*\n)*package\s+([^\s;]+)")
-        .expect("the pattern is valid")
-});
 static KEYWORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    AhoCorasick::new(["class", "interface", "enum", "record", "object"]).expect("the words are few")
+    // Only a leftmost search uses vector instructions.
+    let mut builder = AhoCorasick::builder();
+    builder.match_kind(MatchKind::LeftmostFirst);
+    builder.build(["class", "interface", "enum", "record", "object"]).expect("the words are few")
 });
 
 /// The package that a file declares, or an empty text.
 pub(crate) fn package_of(text: &str) -> &str {
-    PACKAGE.captures(text).and_then(|found| found.get(1)).map_or("", |name| name.as_str())
+    let mut rest = skip_trivia(text);
+    while rest.starts_with("@file:") {
+        rest = skip_trivia(rest.split_once('\n').map_or("", |(_, next)| next));
+    }
+    let rest = rest.strip_prefix("package").filter(|rest| rest.starts_with(char::is_whitespace));
+    let mut words = rest.unwrap_or_default().trim_start().split([' ', '\t', '\n', ';']);
+    words.next().unwrap_or_default()
 }
 
 /// The simple names of the types that a file declares, among other words that only look so.
@@ -58,7 +62,8 @@ fn skip_trivia(mut text: &str) -> &str {
             Some("/*") => "*/",
             _ => return text,
         };
-        text = text[2..].split_once(end).map_or("", |(_, rest)| rest);
+        let length = memchr::memmem::find(&text.as_bytes()[2..], end.as_bytes());
+        text = length.map_or("", |length| &text[2 + length + end.len()..]);
     }
 }
 

@@ -1,9 +1,8 @@
 //! Tells a module's own sources from its tests and build output, by where they lie.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::{gradle, name_of, walk::Entry};
 
@@ -35,7 +34,7 @@ pub(super) fn is_passed_over(folder: &Path) -> bool {
 pub(super) fn module_folder(
     file: &Entry,
     package: &str,
-    builds: &BTreeSet<PathBuf>,
+    builds: &HashSet<PathBuf>,
 ) -> Option<PathBuf> {
     let folder = file.path.parent()?;
     let build = folder.ancestors().find(|above| builds.contains(*above));

@@ -262,3 +262,24 @@ class A(private val rest: RestTemplate) {
         &["3 GET /items/{sku}", "4 GET /items/low", "5 DELETE /items/{sku:[a-z]+}"],
     );
 }
+
+#[test]
+fn a_common_name_is_followed_through_an_inherited_field() {
+    let mut files = r#"//- shop/src/main/java/Sender.java
+class Sender { RestTemplate rest; void get(String path) { rest.getForObject("http://stock" + path, X.class); } }
+//- shop/src/main/java/Base.java
+class Base { Sender out; }
+//- shop/src/main/java/A.java
+class A extends Base {
+  void run() { out.get("/items/low"); } }
+"#
+    .to_owned();
+    for n in 0..20 {
+        writeln!(
+            files,
+            "//- shop/src/main/java/B{n}.java\nclass B{n} {{ void b() {{ map.get(1); }} }}"
+        )
+        .unwrap();
+    }
+    check(&files, &["2 GET /items/low"]);
+}

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{Inventory, Warning};
+use rayon::prelude::*;
 
 use super::{
     annotations::{self, APPLICATION, BOOT_CONFIGURATION, Family, PROPERTY_SOURCE, ZUUL},
@@ -54,8 +55,7 @@ pub(super) fn find<'c>(
         }
     }
 
-    let mut configs = BTreeMap::new();
-    for module in services(index, &mains, providers, &mut inventory.notices) {
+    let loaded = services(index, &mains, providers, &mut inventory.notices).into_par_iter().map(|module| {
         let on_classpath = |id: TypeId| modules[module].classpath.contains(&index.module_of(id));
         let sources = property_sources.iter().filter(|(id, _)| on_classpath(*id));
         let own = mains.get(&module).into_iter().flatten();
@@ -63,9 +63,13 @@ pub(super) fn find<'c>(
             names: own.flat_map(|main| config_names(&index.source(main.file).text)).collect(),
             sources: sources.flat_map(|(_, one)| one.texts(index, &["value"])).flatten().collect(),
         };
-        let config =
-            Config::load(index.project, module, &options.profiles, &files, &mut inventory.warnings);
+        let mut warnings = Vec::new();
+        (module, Config::load(index.project, module, &options.profiles, &files, &mut warnings), warnings)
+    });
+    let mut configs = BTreeMap::new();
+    for (module, config, warnings) in loaded.collect::<Vec<_>>() {
         configs.insert(module, config);
+        inventory.warnings.extend(warnings);
     }
 
     take_from_servers(index.project, &mut configs, &mut inventory.warnings, &mut inventory.notices);

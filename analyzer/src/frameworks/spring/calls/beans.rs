@@ -1,7 +1,8 @@
 //! What fields hold: initial values, properties and injected beans.
 
 use super::{
-    super::annotations::{self, COMPONENT, Family},
+    super::annotations::{self, BEAN, COMPONENT, Family},
+    CLIENTS,
     flow::{Frame, Summary},
     service::Evaluator,
     value::{self, Kind, Value, Values, bind, text, tidy, unknown},
@@ -189,7 +190,7 @@ impl<'i> Evaluator<'i> {
         } else {
             let names: Vec<_> =
                 index.lineage(this).iter().map(|id| &*index.get(*id).name).collect();
-            for bean in self.beans(|used| names.contains(&simple_name(&used.name))) {
+            for bean in self.beans(&names, |used| used.is_some_and(|used| names.contains(&simple_name(&used.name)))) {
                 let given = self.injected(bean.owner, self.parameters(bean));
                 makers.extend(self.summary(bean.owner, bean).map(|summary| (summary, given)));
             }
@@ -230,9 +231,10 @@ impl<'i> Evaluator<'i> {
         };
         let same =
             |other: &TypeName| other.name.ends_with(&used.name) || used.name.ends_with(&other.name);
-        let mut beans = if is_client { self.beans(same) } else { Vec::new() };
+        let names = [&CLIENTS[..], &[simple_name(&used.name)]].concat();
+        let mut beans = if is_client { self.beans(&names, |returned| returned.is_some_and(same)) } else { Vec::new() };
         if is_client && !used.name.ends_with("Builder") {
-            beans.extend(self.inferred_beans(kind));
+            beans.extend(self.inferred_beans(&names, kind));
         }
         let wanted = self.names(scope, annotations).pop().unwrap_or_else(|| name.to_owned());
         let function = |id: &FunctionId| self.index.function(*id);
@@ -268,20 +270,28 @@ impl<'i> Evaluator<'i> {
         Some(made)
     }
 
-    /// The `@Bean` methods of this service whose type `fits`.
-    fn beans(&self, fits: impl Fn(&TypeName) -> bool) -> Vec<FunctionId> {
-        let all = self.shared.beans(self.index).iter().copied().filter(|id| self.can_see(id.owner));
-        all.filter(|id| self.index.function(*id).returns.as_ref().is_some_and(&fits)).collect()
+    /// The `@Bean` methods of this service whose type `fits`, in files that hold one of `names`.
+    fn beans(&self, names: &[&str], fits: impl Fn(Option<&TypeName>) -> bool) -> Vec<FunctionId> {
+        let index = self.index;
+        let mut files = index.files_mentioning(names);
+        files.retain(|file| {
+            self.shared.bean_files.binary_search(file).is_ok()
+                && self.classpath.contains(&index.source(*file).module)
+        });
+        let is_bean = |id: &FunctionId| {
+            let function = index.function(*id);
+            fits(function.returns.as_ref())
+                && annotations::find(index, id.owner, &function.annotations, BEAN).is_some()
+        };
+        let types = files.into_iter().flat_map(|file| index.types_in(file));
+        types.flat_map(|id| index.functions(id)).filter(is_bean).collect()
     }
 
     /// Kotlin's `@Bean` functions that declare no type, and make a value of this kind.
-    fn inferred_beans(&mut self, kind: Kind) -> Vec<FunctionId> {
-        let mut beans = self.shared.beans(self.index).to_vec();
+    fn inferred_beans(&mut self, names: &[&str], kind: Kind) -> Vec<FunctionId> {
+        let mut beans = self.beans(names, |returned| returned.is_none());
         beans.retain(|id| {
-            let function = self.index.function(*id);
-            self.can_see(id.owner)
-                && function.returns.is_none()
-                && !function.name.ends_with("Builder")
+            !self.index.function(*id).name.ends_with("Builder")
                 && self.made_by(*id).is_some_and(|made| made.iter().any(|one| one.kind == kind))
         });
         beans

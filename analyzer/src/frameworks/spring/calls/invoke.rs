@@ -131,7 +131,13 @@ impl Frame<'_, '_> {
         let is_remote = !declared.is_empty();
         self.summary.requests.extend(declared);
         let classes = match receiver.kind {
-            Kind::Instance(_) if !is_remote => self.evaluator.implementations(id),
+            Kind::Instance(_)
+                if !is_remote
+                    && !self.evaluator.is_concrete(id)
+                    && self.evaluator.depends_on_class(id, call.name) =>
+            {
+                self.evaluator.implementations(id)
+            }
             _ => vec![id],
         };
         let is_getter = call.arguments.is_empty()

@@ -48,6 +48,12 @@ impl Request {
         url.replace("://", "").trim_end_matches('/').contains('/')
     }
 
+    /// Whether neither its host nor any path is known, or ever will be. It matches no endpoint.
+    pub(super) fn is_opaque(&self) -> bool {
+        let (_, url) = self.finish();
+        !self.has_parameter() && (url == "/" || is_blank(&url))
+    }
+
     pub(super) fn has_parameter(&self) -> bool {
         value::has_parameter(&self.text)
     }

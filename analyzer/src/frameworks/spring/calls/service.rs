@@ -37,6 +37,8 @@ pub(super) struct Evaluator<'i> {
     pub(super) shared: &'i Shared,
     pub(super) config: &'i Config,
     pub(super) classpath: &'i [ModuleId],
+    /// The functions that lead to a request.
+    pub(super) senders: &'i BTreeSet<FunctionId>,
     /// By the object's class and the function; none while it is being worked out.
     summaries: BTreeMap<(TypeId, FunctionId), Option<Rc<Summary>>>,
     /// By the object's class and the field's name; empty while it is being worked out.
@@ -54,10 +56,22 @@ impl<'i> Evaluator<'i> {
         shared: &'i Shared,
         module: ModuleId,
         config: &'i Config,
+        senders: &'i BTreeSet<FunctionId>,
     ) -> Self {
         let classpath = &index.project.modules[module].classpath;
         let (summaries, fields, called) = Default::default();
-        Self { index, shared, config, classpath, summaries, fields, called, depth: 0, choices: 0 }
+        Self {
+            index,
+            shared,
+            config,
+            classpath,
+            senders,
+            summaries,
+            fields,
+            called,
+            depth: 0,
+            choices: 0,
+        }
     }
 
     /// What a function does in an object of the class `this`. A recursive call gives none.
@@ -75,17 +89,32 @@ impl<'i> Evaluator<'i> {
 
     /// The summary of a function that is called, if it can send a request or give part of one.
     pub(super) fn callee(&mut self, this: TypeId, id: FunctionId) -> Option<Rc<Summary>> {
-        let gives_part = self.index.function(id).returns.as_ref().is_none_or(|used| {
-            URL_PARTS.contains(&simple_name(&used.name))
-                || clients::kind_of(&used.name).is_some()
-                || self.shared.declared.keys().any(|id| self.index.get(*id).name == used.name)
-        });
-        if !gives_part && !self.shared.senders.contains(&id) {
+        if !self.gives_part(id) && !self.senders.contains(&id) {
             return None;
         }
         let summary = self.summary(this, id)?;
         self.called.insert(id);
         Some(summary)
+    }
+
+    fn gives_part(&self, id: FunctionId) -> bool {
+        self.index.function(id).returns.as_ref().is_none_or(|used| {
+            URL_PARTS.contains(&simple_name(&used.name))
+                || clients::kind_of(&used.name).is_some()
+                || self.shared.declared.keys().any(|id| self.index.get(*id).name == used.name)
+        })
+    }
+
+    /// Whether it can matter which class's function of this name runs. Finding them parses them all.
+    pub(super) fn depends_on_class(&self, id: TypeId, name: &str) -> bool {
+        let named = self.functions_named(id, name);
+        named.is_empty()
+            || named.into_iter().any(|id| self.gives_part(id))
+            || self.senders.iter().any(|id| self.index.function(*id).name == name)
+    }
+
+    pub(super) fn is_concrete(&self, id: TypeId) -> bool {
+        !matches!(self.index.get(id).kind, TypeKind::Interface | TypeKind::AbstractClass)
     }
 
     pub(super) fn parameters(&self, id: FunctionId) -> &'i [Parameter] {
@@ -98,10 +127,8 @@ impl<'i> Evaluator<'i> {
 
     /// The classes that an object of this type may have in this service.
     pub(super) fn implementations(&self, id: TypeId) -> Vec<TypeId> {
-        let is_open =
-            |id| matches!(self.index.get(id).kind, TypeKind::Interface | TypeKind::AbstractClass);
-        let mut classes = if is_open(id) { self.index.subtypes(id) } else { Vec::new() };
-        classes.retain(|class| !is_open(*class) && self.can_see(*class));
+        let mut classes = if self.is_concrete(id) { Vec::new() } else { self.index.subtypes(id) };
+        classes.retain(|class| self.is_concrete(*class) && self.can_see(*class));
         if classes.is_empty() { vec![id] } else { classes }
     }
 
