@@ -106,27 +106,28 @@ pub(crate) struct Source {
 impl Project {
     pub(crate) fn discover(roots: &[PathBuf]) -> Result<Self, Error> {
         let walk::Tree { files, builds, mut warnings } = walk::walk(roots)?;
-        let texts: Vec<_> = files.par_iter().map(|(file, _)| read_text(&file.path)).collect();
-
-        let mut placed = Vec::new();
         let mut folders: BTreeMap<_, _> =
             builds.iter().map(|build| (build.path.clone(), &build.root)).collect();
         let build_folders: HashSet<_> = folders.keys().cloned().collect();
-        for ((file, language), text) in files.iter().zip(texts) {
+        let texts = files.par_iter().map(|(file, _)| {
+            let text = read_text(&file.path)?;
+            Ok((layout::module_folder(file, crate::lang::package_of(&text), &build_folders), text))
+        });
+
+        let mut placed = Vec::new();
+        for ((file, language), text) in files.iter().zip(texts.collect::<Vec<io::Result<_>>>()) {
             match text {
-                Ok(text) => {
-                    let package = crate::lang::package_of(&text);
-                    if let Some(folder) = layout::module_folder(file, package, &build_folders) {
-                        folders.entry(folder.clone()).or_insert(&file.root);
-                        placed.push((file, *language, folder, text));
-                    }
+                Ok((Some(folder), text)) => {
+                    folders.entry(folder.clone()).or_insert(&file.root);
+                    placed.push((file, *language, folder, text));
                 }
+                Ok((None, _)) => {}
                 Err(error) => warnings.push(unreadable(&file.path, &error)),
             }
         }
 
         let paths: Vec<_> = folders.keys().map(PathBuf::as_path).collect();
-        let sources = placed.into_iter().map(|(file, language, folder, text)| Source {
+        let sources = placed.into_par_iter().map(|(file, language, folder, text)| Source {
             name: relative(&file.path, &file.root).unwrap_or_default(),
             path: file.path.clone(),
             module: paths.partition_point(|path| *path < folder.as_path()),
@@ -205,14 +206,21 @@ pub(crate) fn without_variables(path: &str) -> String {
 
 /// Lines end in `\n`. Bytes of other encodings become U+FFFD, which is harmless in comments.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    let mut file = File::open(path)?.take(MAX_FILE + 1);
+    let file = File::open(path)?;
+    let mut bytes =
+        Vec::with_capacity(file.metadata()?.len().min(MAX_FILE).try_into().unwrap_or(0));
+    let mut file = file.take(MAX_FILE + 1);
     DecodeReaderBytes::new(&mut file).read_to_end(&mut bytes)?;
     if file.limit() == 0 {
         return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE >> 20)));
     }
     let text = String::from_utf8_lossy(&bytes);
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    let text = text.trim_start_matches('\u{feff}');
+    Ok(if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.to_owned()
+    })
 }
 
 fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> Warning {

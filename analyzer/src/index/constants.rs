@@ -78,9 +78,11 @@ impl Index<'_> {
     }
 
     fn well_known(&self, scope: TypeId, name: &str) -> Option<&'static str> {
-        let written = format!(".{}", self.single_import(scope, name).unwrap_or(name));
-        let (_, value) =
-            WELL_KNOWN.iter().find(|(known, _)| written.ends_with(&format!(".{known}")))?;
+        let written = self.single_import(scope, name).unwrap_or(name);
+        let is_package = |start: &str| start.is_empty() || start.ends_with('.');
+        let (_, value) = WELL_KNOWN
+            .iter()
+            .find(|(known, _)| written.strip_suffix(known).is_some_and(is_package))?;
         Some(value)
     }
 }

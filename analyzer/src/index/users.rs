@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{Index, TypeId};
 use crate::{
     lang::{self, Body, Function},
-    project::FileId,
+    project::{FileId, ModuleId},
 };
 
 /// A name in more files than this, such as `get`, counts only where its type is at hand.
@@ -97,6 +97,25 @@ impl Index<'_> {
             }
         }
         holders
+    }
+
+    /// The modules that import from `library`, though their builds are not seen to depend on it.
+    pub(crate) fn unlisted_users(&self, library: ModuleId) -> BTreeSet<ModuleId> {
+        let mut users = BTreeSet::new();
+        for source in self.project.sources.iter().filter(|source| source.module == library) {
+            let name = source.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
+            let package = lang::package_of(&source.text);
+            let imports = [format!("{package}.{name}"), format!("{package}.*")];
+            for user in self.words.files(name).map(|file| self.source(file)) {
+                if !users.contains(&user.module)
+                    && !self.project.modules[user.module].classpath.contains(&library)
+                    && imports.iter().any(|import| lang::mentions(&user.text, import))
+                {
+                    users.insert(user.module);
+                }
+            }
+        }
+        users
     }
 
     /// The functions of a file whose bodies hold one of `names`.

@@ -1,12 +1,13 @@
 //! Lists the source files and build folders under the roots.
 
 use std::{
-    collections::{BTreeSet, VecDeque},
+    collections::VecDeque,
     fs, io,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
+use foldhash::HashSet;
 use model::Warning;
 
 use super::{layout, unreadable};
@@ -26,16 +27,19 @@ pub(super) struct Tree {
     pub(super) warnings: Vec<Warning>,
 }
 
+/// The folders still to be listed, each after its real path.
+type Queue = VecDeque<(PathBuf, Entry)>;
+
 /// Visits each folder once, however many roots and links lead to it.
 pub(super) fn walk(roots: &[PathBuf]) -> Result<Tree, Error> {
-    let mut queue = roots.iter().map(|root| open(root)).collect::<Result<VecDeque<_>, _>>()?;
+    let roots = roots.iter().map(|root| open(root).map(|root| (root.path.clone(), root)));
+    let mut queue = roots.collect::<Result<Queue, _>>()?;
     let mut tree = Tree::default();
-    let mut visited = BTreeSet::new();
-    while let Some(folder) = queue.pop_front() {
-        let listing = folder.path.canonicalize().and_then(|real| {
-            if visited.insert(real) { tree.list(&folder, &mut queue) } else { Ok(()) }
-        });
-        if let Err(error) = listing {
+    let mut visited = HashSet::default();
+    while let Some((real, folder)) = queue.pop_front() {
+        if visited.insert(real.clone())
+            && let Err(error) = tree.list(&folder, &real, &mut queue)
+        {
             tree.warnings.push(unreadable(&folder.path, &error));
         }
     }
@@ -57,13 +61,11 @@ fn open(root: &Path) -> Result<Entry, Error> {
 }
 
 impl Tree {
-    fn list(&mut self, folder: &Entry, queue: &mut VecDeque<Entry>) -> io::Result<()> {
+    fn list(&mut self, folder: &Entry, real: &Path, queue: &mut Queue) -> io::Result<()> {
         let entry = |path| Entry { root: folder.root.clone(), path };
         let mut children = fs::read_dir(&folder.path)?.collect::<io::Result<Vec<_>>>()?;
-        children.sort_by_key(fs::DirEntry::file_name);
-        if layout::has_build_file(&folder.path) {
-            self.builds.push(entry(folder.path.clone()));
-        }
+        children.sort_by_cached_key(fs::DirEntry::file_name);
+        let mut has_script = false;
         for child in children {
             let (path, kind) = (child.path(), child.file_type()?);
             if child.file_name().as_encoded_bytes().starts_with(b".") {
@@ -74,16 +76,26 @@ impl Tree {
                 continue;
             }
             if !is_folder {
-                if let Some(language) = Language::of(&path).filter(|_| path.is_file()) {
+                has_script |= path
+                    .extension()
+                    .is_some_and(|end| end == "xml" || end == "gradle" || end == "kts");
+                if let Some(language) =
+                    Language::of(&path).filter(|_| kind.is_file() || path.is_file())
+                {
                     self.files.push((entry(path), language));
                 }
             } else if !kind.is_symlink() {
-                queue.push_front(entry(path));
-            } else if !path.canonicalize().is_ok_and(|real| folder.root.starts_with(real)) {
+                queue.push_front((real.join(child.file_name()), entry(path)));
+            } else if let Ok(real) = path.canonicalize()
+                && !folder.root.starts_with(&real)
+            {
                 // Links wait until the end, so that a folder is known by its real name. One that
                 // points above the root would bring in all its neighbours.
-                queue.push_back(entry(path));
+                queue.push_back((real, entry(path)));
             }
+        }
+        if has_script && layout::has_build_file(&folder.path) {
+            self.builds.push(entry(folder.path.clone()));
         }
         Ok(())
     }

@@ -283,3 +283,18 @@ class A extends Base {
     }
     check(&files, &["2 GET /items/low"]);
 }
+
+#[test]
+fn a_library_that_no_build_file_names_is_followed_by_its_imports() {
+    check(
+        r#"//- clients/pom.xml
+POM(clients)
+//- clients/src/main/java/api/Stock.java
+package api; public class Stock { RestTemplate rest;
+  public void low() { send(); } void send() { rest.getForObject("http://stock/items/low", X.class); } }
+//- shop/src/main/java/A.java
+import api.Stock; class A { Stock stock; void run() { stock.low(); } }
+"#,
+        &["2 GET /items/low"],
+    );
+}

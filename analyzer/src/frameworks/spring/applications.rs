@@ -55,17 +55,26 @@ pub(super) fn find<'c>(
         }
     }
 
-    let loaded = services(index, &mains, providers, &mut inventory.notices).into_par_iter().map(|module| {
-        let on_classpath = |id: TypeId| modules[module].classpath.contains(&index.module_of(id));
-        let sources = property_sources.iter().filter(|(id, _)| on_classpath(*id));
-        let own = mains.get(&module).into_iter().flatten();
-        let files = ConfigFiles {
-            names: own.flat_map(|main| config_names(&index.source(main.file).text)).collect(),
-            sources: sources.flat_map(|(_, one)| one.texts(index, &["value"])).flatten().collect(),
-        };
-        let mut warnings = Vec::new();
-        (module, Config::load(index.project, module, &options.profiles, &files, &mut warnings), warnings)
-    });
+    let loaded =
+        services(index, &mains, providers, &mut inventory.notices).into_par_iter().map(|module| {
+            let on_classpath =
+                |id: TypeId| modules[module].classpath.contains(&index.module_of(id));
+            let sources = property_sources.iter().filter(|(id, _)| on_classpath(*id));
+            let own = mains.get(&module).into_iter().flatten();
+            let files = ConfigFiles {
+                names: own.flat_map(|main| config_names(&index.source(main.file).text)).collect(),
+                sources: sources
+                    .flat_map(|(_, one)| one.texts(index, &["value"]))
+                    .flatten()
+                    .collect(),
+            };
+            let mut warnings = Vec::new();
+            (
+                module,
+                Config::load(index.project, module, &options.profiles, &files, &mut warnings),
+                warnings,
+            )
+        });
     let mut configs = BTreeMap::new();
     for (module, config, warnings) in loaded.collect::<Vec<_>>() {
         configs.insert(module, config);

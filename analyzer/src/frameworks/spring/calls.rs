@@ -58,6 +58,8 @@ struct Shared {
     seeds: Vec<FunctionId>,
     /// The module of each service.
     homes: Vec<ModuleId>,
+    /// For each library that may send, the modules that import from it without depending on it.
+    unlisted_users: BTreeMap<ModuleId, BTreeSet<ModuleId>>,
     /// The types that register groups of HTTP interfaces.
     importers: Vec<TypeId>,
     /// The files that may have `@Bean` methods, in order.
@@ -101,10 +103,20 @@ impl Shared {
         let names = clients::sending_names().collect();
         let seeds =
             files.into_par_iter().flat_map_iter(|file| index.functions_mentioning(file, &names));
+        let seeds: Vec<_> = seeds.collect();
+        let declared = declared::find(index);
+        let homes: Vec<_> = applications.iter().map(|application| application.module).collect();
+        let owners = seeds.iter().map(|id| id.owner).chain(declared.keys().copied());
+        let libraries: BTreeSet<_> =
+            owners.map(|id| index.module_of(id)).filter(|module| !homes.contains(module)).collect();
         Self {
-            declared: declared::find(index),
-            seeds: seeds.collect(),
-            homes: applications.iter().map(|application| application.module).collect(),
+            unlisted_users: libraries
+                .into_par_iter()
+                .map(|one| (one, index.unlisted_users(one)))
+                .collect(),
+            declared,
+            seeds,
+            homes,
             importers: index.types_mentioning(&["ImportHttpServices"]),
             bean_files: index.files_mentioning(&["Bean"]),
         }

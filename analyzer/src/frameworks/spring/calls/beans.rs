@@ -190,7 +190,9 @@ impl<'i> Evaluator<'i> {
         } else {
             let names: Vec<_> =
                 index.lineage(this).iter().map(|id| &*index.get(*id).name).collect();
-            for bean in self.beans(&names, |used| used.is_some_and(|used| names.contains(&simple_name(&used.name)))) {
+            for bean in self.beans(&names, |used| {
+                used.is_some_and(|used| names.contains(&simple_name(&used.name)))
+            }) {
                 let given = self.injected(bean.owner, self.parameters(bean));
                 makers.extend(self.summary(bean.owner, bean).map(|summary| (summary, given)));
             }
@@ -232,7 +234,11 @@ impl<'i> Evaluator<'i> {
         let same =
             |other: &TypeName| other.name.ends_with(&used.name) || used.name.ends_with(&other.name);
         let names = [&CLIENTS[..], &[simple_name(&used.name)]].concat();
-        let mut beans = if is_client { self.beans(&names, |returned| returned.is_some_and(same)) } else { Vec::new() };
+        let mut beans = if is_client {
+            self.beans(&names, |returned| returned.is_some_and(same))
+        } else {
+            Vec::new()
+        };
         if is_client && !used.name.ends_with("Builder") {
             beans.extend(self.inferred_beans(&names, kind));
         }

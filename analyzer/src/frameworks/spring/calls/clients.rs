@@ -9,6 +9,7 @@ use super::{
     urls::expand,
     value::{self, Kind, Value, Values, combine, text, unknown},
 };
+use crate::lang::simple_name;
 
 /// The methods of `RestTemplate` that send, each with its HTTP method if its name tells that, and
 /// the position of its first URI variable.
@@ -49,9 +50,9 @@ pub(super) fn sending_names() -> impl Iterator<Item = &'static str> {
 
 /// The kind of a client's type, by its name as written.
 pub(super) fn kind_of(name: &str) -> Option<Kind> {
-    let is =
-        |ending: &str| name.trim_end_matches("Builder").trim_end_matches('.').ends_with(ending);
-    let simple = name.trim_end_matches(".Builder").rsplit('.').next().unwrap_or(name);
+    let built = name.strip_suffix("Builder").unwrap_or(name);
+    let is = |ending: &str| built.trim_end_matches('.').ends_with(ending);
+    let simple = simple_name(built.strip_suffix('.').unwrap_or(name));
     match simple {
         "WebClient" | "RestClient" | "HttpServiceProxyFactory" => Some(Kind::Fluent),
         "RequestEntity" => Some(Kind::Entity),

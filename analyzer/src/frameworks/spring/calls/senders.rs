@@ -17,7 +17,12 @@ const BATCH: usize = 32;
 
 /// Climbs from the functions that send to their callers. Names only suggest a caller, so each is
 /// run before its own callers are sought: else one `execute` would lead to all the code.
-pub(super) fn find(index: &Index<'_>, shared: &Shared, home: ModuleId, config: &Config) -> BTreeSet<FunctionId> {
+pub(super) fn find(
+    index: &Index<'_>,
+    shared: &Shared,
+    home: ModuleId,
+    config: &Config,
+) -> BTreeSet<FunctionId> {
     let classpath = &index.project.modules[home].classpath;
     // Build files do not show every dependency, but imports do.
     let is_imported = |users: &BTreeSet<_>| classpath.iter().any(|own| users.contains(own));
@@ -26,7 +31,8 @@ pub(super) fn find(index: &Index<'_>, shared: &Shared, home: ModuleId, config: &
     let may_use = |file: FileId| modules.contains(&index.source(file).module);
 
     let mut fresh: Vec<_> = shared.declared.values().flatten().copied().collect();
-    let mut suspects: Vec<_> = shared.seeds.iter().copied().filter(|id| may_use(id.owner.file)).collect();
+    let mut suspects: Vec<_> =
+        shared.seeds.iter().copied().filter(|id| may_use(id.owner.file)).collect();
     let (mut senders, mut climbed) = (BTreeSet::new(), BTreeSet::new());
     while !fresh.is_empty() || !suspects.is_empty() {
         climbed.extend(fresh.iter().copied());

@@ -73,7 +73,9 @@ pub(super) fn unknown(hint: &str) -> Values {
 }
 
 pub(super) fn hole(hint: &str) -> String {
-    format!("{OPEN}{}{CLOSE}", hint.replace([OPEN, CLOSE, PARAMETER, '/', '{', '}', ':'], ""))
+    let plain =
+        hint.chars().filter(|c| !matches!(*c, OPEN | CLOSE | PARAMETER | '/' | '{' | '}' | ':'));
+    [OPEN].into_iter().chain(plain).chain([CLOSE]).collect()
 }
 
 pub(super) fn parameter(position: usize, name: &str) -> String {
