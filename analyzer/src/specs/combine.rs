@@ -64,7 +64,8 @@ fn drop_gaps_that_sources_fill(spec: &mut Spec, service: &str, inventory: &Inven
     spec.notices.retain(|notice| !filled.contains(&notice.code.as_str()));
 }
 
-/// A known service of the document's name, or with most of its endpoints, or else a new one.
+/// A known service of the document's name, or with most of its endpoints, or with some and
+/// unresolved mappings; else a new one.
 fn guess_name(spec: &Spec, inventory: &mut Inventory) -> String {
     let own = own_name(spec);
     let named = inventory.services.iter().find(|one| one.name.eq_ignore_ascii_case(&own));
@@ -74,7 +75,8 @@ fn guess_name(spec: &Spec, inventory: &mut Inventory) -> String {
     let mut fitting = inventory.services.iter().filter(|service| {
         let known = Known::new(&service.name, &service.base_path, &inventory.endpoints);
         let matches = known.best_placing(&spec.operations).1;
-        matches >= 2 && matches * 2 > spec.operations.len()
+        let has_gaps = || inventory.unresolved.iter().any(|gap| lies_in(gap, service));
+        matches >= 2 && (matches * 2 > spec.operations.len() || has_gaps())
             || !spec.is_live && inventory.unresolved.iter().any(|gap| fills(spec, service, gap))
     });
     let name = match (fitting.next(), fitting.next()) {
@@ -163,15 +165,19 @@ fn extend(service: &Service, spec: &Spec, inventory: &mut Inventory) {
 /// Whether the document declares what a service's sources left open. Actuator lists all annotated
 /// mappings; another document is trusted only for the interfaces that are generated from it.
 fn fills(spec: &Spec, service: &Service, gap: &Unresolved) -> bool {
-    let folder = service.folder.as_deref().unwrap_or_default();
     let mut supertypes = gap.reason.split('`').skip(1).step_by(2);
     let is_generated = |name| spec.operations.iter().any(|one| generator::may_hold(name, one));
-    (matches!(folder, "" | ".") || gap.file.starts_with(&format!("{folder}/")))
+    lies_in(gap, service)
         && if spec.is_live {
             SETTLED_BY_ACTUATOR.contains(&gap.code.as_str())
         } else {
             gap.code == "missing-supertype" && supertypes.all(is_generated)
         }
+}
+
+fn lies_in(gap: &Unresolved, service: &Service) -> bool {
+    let folder = service.folder.as_deref().unwrap_or_default();
+    matches!(folder, "" | ".") || gap.file.starts_with(&format!("{folder}/"))
 }
 
 fn add(service: &str, operation: &Operation, path: &str, inventory: &mut Inventory) {

@@ -212,3 +212,16 @@ fn a_document_settles_only_the_gaps_that_it_can_fill() {
     let actuator = json!({"contexts": {"shop": {"mappings": mappings}}});
     assert_eq!(left_by(&actuator.to_string()), ["other/A.java", "shop/C.java"]);
 }
+
+#[test]
+fn a_few_shared_endpoints_suffice_where_the_sources_have_gaps() {
+    let paths = ["/a", "/b", "/c", "/d", "/e"].map(|path| (path.to_owned(), json!({"get": {}})));
+    let document = json!({"openapi": "3.0.0", "paths": serde_json::Map::from_iter(paths)});
+    let services =
+        |known| read(known, &[("x.json", &document.to_string())]).unwrap().services.len();
+    let mut known = shop(&["/a", "/b"]);
+    assert_eq!(services(known.clone()), 2);
+    let (file, code) = ("A.java".to_owned(), "unresolved-route".to_owned());
+    known.unresolved.push(Unresolved { file, line: 1, code, reason: String::new() });
+    assert_eq!(services(known), 1);
+}
