@@ -65,7 +65,7 @@ pub use span::{HandlerName, Span, SpanId, SpanKind, SpanSink, TraceId};
 pub use template::{JaxRsPattern, JaxRsRank, PathTemplate, Specificity, TemplateError};
 pub use template_index::TemplateIndex;
 pub use test_runs::{ALL_TESTS_ID, SETUP_ID, TestOrigin, TestRun, TestRuns, TestStatus};
-pub use time::{Time, TimeRange};
+pub use time::{Precision, Time, TimeError, TimeRange, parse_seconds};
 pub use trend::{FlickeringEndpoint, FlickeringTest, Trend, TrendPoint};
 
 /// The version of the stored inventory and coverage formats.

@@ -1,10 +1,17 @@
 //! Instants and ranges of them.
 
+mod calendar;
+mod number;
+mod written;
+
 use std::{borrow::Cow, fmt, time::Duration};
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+pub use number::parse_seconds;
+pub use written::{Precision, TimeError};
 
 /// An instant, in microseconds since the Unix epoch. It is stored and shown as RFC 3339 in UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

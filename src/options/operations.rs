@@ -85,9 +85,8 @@ impl Operations {
         let pattern = self.pattern.as_deref().ok_or_else(missing)?;
         let pattern = LinePattern::new(pattern, self.service.clone())?;
         let zone = self.zone.as_ref().map(|zone| &zone.0);
-        let time = |text: &str| suite::parse_time(text, zone).map_err(|error| error.to_string());
         for path in files::expand(&self.logs, "--operations-log")? {
-            logs.read_lines(&path, &pattern, &time)?;
+            logs.read_lines(&path, &pattern, zone)?;
         }
         Ok(logs)
     }

@@ -147,7 +147,7 @@ impl Tests {
     }
 
     fn time(&self, flag: &str, text: &str) -> Result<Time> {
-        suite::parse_time(text, self.zone.as_ref().map(|zone| &zone.0)).map_err(|error| {
+        Time::parse(text, self.zone.as_ref().map(|zone| &zone.0)).map_err(|error| {
             let help = "write it as 2026-03-02T10:00:00Z, or give its zone with --tests-zone";
             Failure::new("bad-range", format!("{flag}: {error}"), help)
         })

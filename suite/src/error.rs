@@ -2,9 +2,9 @@
 
 use std::{io, path::PathBuf};
 
-use model::{Diagnostic, TimeRange};
+use model::{Diagnostic, TimeError, TimeRange};
 
-use crate::{TimeError, formats};
+use crate::formats;
 
 /// Why reports could not be read.
 #[derive(Debug, thiserror::Error)]

@@ -4,11 +4,6 @@
 //! attempts: one for each time that a test ran. `fold` joins the attempts of all files into
 //! tests, and `infer` gives windows to those that have only durations. Every time goes through one
 //! `Clock`, which remembers what it had to assume.
-//!
-//! ```
-//! let time = suite::parse_time("2026-03-02 11:00:00 +01:00", None).unwrap();
-//! assert_eq!(time.to_string(), "2026-03-02T10:00:00Z");
-//! ```
 
 mod error;
 mod files;
@@ -30,7 +25,6 @@ use jiff::{SignedDuration, tz::TimeZone};
 use model::{SETUP_ID, TestRuns, Time};
 
 pub use error::{Error, Fault};
-pub use time::{TimeError, parse_time};
 
 use crate::{files::Found, findings::Findings, time::Clock};
 

@@ -5,7 +5,7 @@ mod writer;
 
 use std::{collections::HashMap, time::Duration};
 
-use model::{TestStatus, TimeRange};
+use model::{TestStatus, TimeRange, parse_seconds};
 use roxmltree::Node;
 
 use self::writer::Writer;
@@ -15,7 +15,7 @@ use crate::{
     files::File,
     name::Name,
     report::{Attempt, Origin, Placed, Report, status_of},
-    time::{Clock, parse_seconds},
+    time::Clock,
 };
 
 pub(super) fn is_from_testng(text: &str) -> bool {

@@ -81,3 +81,10 @@ fn entities_and_deep_nesting_are_refused() {
     let quoted = format!("<![CDATA[<!ENTITY {}]]><testcase name='a'/>", "<b>".repeat(200));
     assert!(one(format!("<testsuite>{quoted}</testsuite>")).starts_with("a Passed"));
 }
+
+#[test]
+fn a_suite_without_a_time_lasts_as_long_as_its_cases() {
+    // 9.002 s in all, and each duration may be 1 ms less, and the start 1 ms later.
+    let windows = "C.a Passed [10:00:00.5-10:00:04.503]\nC.b[2] Passed [10:00:04.5-10:00:09.503]";
+    assert_eq!(one(suite("", CASES)), format!("{windows}\n{INFERRED}"));
+}

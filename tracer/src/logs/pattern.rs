@@ -2,7 +2,8 @@
 
 use std::{path::Path, time::Duration};
 
-use model::{Action, LoggedOperation, Operation, Time, TimeRange, Warning};
+use jiff::tz::TimeZone;
+use model::{Action, LoggedOperation, Operation, Precision, Time, TimeRange, Warning};
 use regex::Regex;
 
 use super::{LogError, Logs, each_line};
@@ -41,12 +42,12 @@ impl LinePattern {
 }
 
 impl Logs {
-    /// Adds an operation for each line that `pattern` matches.
+    /// Adds an operation for each line that `pattern` matches. Times without a zone are in `zone`.
     pub fn read_lines(
         &mut self,
         path: &Path,
         pattern: &LinePattern,
-        parse_time: &dyn Fn(&str) -> Result<Time, String>,
+        zone: Option<&TimeZone>,
     ) -> Result<(), LogError> {
         let (name, first) = (path.display().to_string(), self.operations.len());
         each_line(path, |line, text| {
@@ -55,11 +56,11 @@ impl Logs {
             };
             let group = |name| found.name(name).map(|part| part.as_str().trim());
             let time = group("time").unwrap_or_default();
-            // A bare date would be read as its midnight.
-            let start = if time.contains(['-', '/']) && time.len() <= "2026-03-02".len() {
-                Err(format!("`{time}` is not a date with a time of day"))
-            } else {
-                parse_time(time)
+            let start = match Time::parse_with_precision(time, zone) {
+                Ok((_, Precision::Day)) => {
+                    Err(format!("`{time}` is not a date with a time of day"))
+                }
+                parsed => parsed.map(|(start, _)| start).map_err(|error| error.to_string()),
             };
             let start =
                 start.map_err(|cause| LogError::Time { name: name.clone(), line, cause })?;

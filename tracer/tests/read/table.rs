@@ -27,12 +27,13 @@ fn a_start_is_read_only_where_it_is_certain() {
         "1772445600000,5",
         "1.772445600000e+18",
         "2026-03-02 10:00:00 UTC",
+        "02.03.2026 11:00:00,5 +01:00",
     ] {
         assert_eq!(read(start, None), "Server web /a", "{start}");
     }
     assert_eq!(read("2026-03-02 10:00:00", Some(TimeZone::UTC)), "Server web /a");
     assert!(read("2026-03-02 10:00:00", None).ends_with("give it with --traces-zone"));
-    for start in ["1.77245E+18", "17724456", "03/02/2026 10:00"] {
+    for start in ["1.77245E+18", "17724456", "03/02/2026 10:00:00Z", "2026-03-02 10:00Z"] {
         assert!(read(start, None).starts_with("broken-traces: t, line 2 "), "{start}");
     }
 }

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use model::{Time, TimeRange};
+use model::{Time, TimeError, TimeRange};
 use roxmltree::Node;
 
 use super::{length, writer::Writer};
 use crate::{
-    Fault, TimeError,
+    Fault,
     formats::xml::{attribute, children},
     infer,
     report::Attempt,
@@ -41,8 +41,16 @@ pub(super) fn windows(
         }
         _ => false,
     };
-    let timed = if is_run_start { suite.parent_element() } else { Some(suite) };
-    let Some(length) = timed.and_then(length) else { return Ok(()) };
+    let sum = attempts
+        .iter()
+        .filter_map(|one| one.duration)
+        .fold(Duration::ZERO, Duration::saturating_add);
+    let length = if is_run_start {
+        suite.parent_element().and_then(length)
+    } else {
+        length(suite).or(attempts.iter().all(|one| one.duration.is_some()).then_some(sum))
+    };
+    let Some(length) = length else { return Ok(()) };
     let mut end = start.plus(length);
     // Mocha's time may leave out the hooks, but a suite's cases end before the next suite begins.
     if writer == Writer::Mocha
@@ -54,10 +62,6 @@ pub(super) fn windows(
     let whole = TimeRange { start, end: end.plus(doubt) };
     let has_folded_retries = children(suite, "testcase")
         .any(|case| FOLDED_RETRIES.iter().any(|name| children(case, name).next().is_some()));
-    let sum = attempts
-        .iter()
-        .filter_map(|one| one.duration)
-        .fold(Duration::ZERO, Duration::saturating_add);
     let rounding = Duration::from_millis(attempts.len() as u64 + 1);
     let is_parallel = writer != Writer::Mocha && sum > length.saturating_add(rounding);
     if is_run_start || is_parallel || has_folded_retries || writer == Writer::Surefire {

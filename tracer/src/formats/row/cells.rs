@@ -1,9 +1,7 @@
 //! The values in a table's cells.
 
-use std::ops::Range;
-
-use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
-use model::{SpanKind, Time};
+use jiff::tz::TimeZone;
+use model::{Precision, SpanKind, Time, TimeError};
 use serde_json::Value;
 
 use crate::{
@@ -49,43 +47,17 @@ pub(super) fn service_of_pod(pod: &str) -> &str {
     }
 }
 
-/// Reads an epoch or an ISO 8601 time. One that names no zone is in `zone`.
+/// Reads a span's start. One that names no zone is in `zone`.
 pub(super) fn time(cell: &str, zone: Option<&TimeZone>) -> Result<Time, Flaw> {
-    let refuse = |why| Flaw::new(format!("the start {cell:?} {why}"));
-    if let Some(time) = epoch(cell).or_else(|| epoch(&ungrouped(cell)?)) {
-        return Ok(time);
-    }
-    let iso = cell.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-").replace('/', "-");
-    if let Ok(time) = iso.parse::<Timestamp>() {
-        return Ok(time.into());
-    }
-    let local = iso.parse::<DateTime>().ok().filter(|_| iso.contains(':')).ok_or_else(|| {
-        refuse("is neither a whole Unix epoch nor a time such as 2026-03-02T10:00:00Z")
-    })?;
-    let zone = zone.ok_or_else(|| refuse("names no zone; give it with --traces-zone"))?;
-    let time = zone.to_ambiguous_timestamp(local).unambiguous();
-    time.map(Time::from).map_err(|_| refuse("is skipped or repeated where the clocks change"))
-}
-
-/// The digits of `1,772,445,600`, with any usual mark between the groups.
-fn ungrouped(cell: &str) -> Option<String> {
-    let mark = cell.chars().find(|c| matches!(c, ',' | '.' | ' ' | '\'' | '\u{202f}'))?;
-    cell.split(mark).skip(1).all(|group| group.len() == 3).then(|| cell.replace(mark, ""))
-}
-
-/// An epoch's size tells its unit: each is read for the years 2001 to 2286.
-fn epoch(cell: &str) -> Option<Time> {
-    const MICROS: Range<i64> = 10_i64.pow(15)..10_i64.pow(16);
-    /// A float has at least these, and a spreadsheet's rounding leaves six.
-    const DIGITS_TO_THE_MILLISECOND: usize = 13;
-    let (digits, exponent) = cell.split_once(['e', 'E']).unwrap_or((cell, "0"));
-    let (whole, fraction) = digits.split_once(['.', ',']).unwrap_or((digits, ""));
-    let length = whole.len().checked_add(exponent.parse().ok()?)?;
-    let is_rounded =
-        length > whole.len() && whole.len() + fraction.len() < DIGITS_TO_THE_MILLISECOND;
-    let micros = format!("{:0<16.16}", [whole, fraction].concat()).parse().ok()?;
-    let is_epoch = matches!(length, 10 | 13 | 16 | 19) && MICROS.contains(&micros) && !is_rounded;
-    is_epoch.then_some(Time::from_micros(micros))
+    let cause = match Time::parse_with_precision(cell, zone) {
+        Ok((time, Precision::Second)) => return Ok(time),
+        Ok(_) => format!("`{cell}` has no seconds, which spreadsheets drop from CSV"),
+        Err(TimeError::NoZone(_) | TimeError::ZoneName(_)) => {
+            format!("`{cell}` names no certain zone; give it with --traces-zone")
+        }
+        Err(error) => error.to_string(),
+    };
+    Err(Flaw::new(format!("the start {cause}")))
 }
 
 /// Reads a JSON object of attributes, or Jaeger's list of keys and values.

@@ -1,8 +1,8 @@
 //! Every spelling of a time gives the same instant, or says why it cannot.
 
 use jiff::tz::TimeZone;
+use model::{Time, TimeError};
 use proptest::{prelude::*, test_runner::RngSeed};
-use suite::{TimeError, parse_time};
 
 #[test]
 fn spellings_of_one_instant() {
@@ -21,6 +21,7 @@ fn spellings_of_one_instant() {
         "March 13th, 2026 at 2:00:05 p.m. UTC",
         "Fri, 13 Mar 2026 14:00:05 GMT",
         "Fri Mar 13 15:00:05 CET 2026",
+        "Mar 13, 2026 @ 15:00:05.000",
         "2026-03-13 23:00:05 Asia/Tokyo",
         // 20,525 days, 14 hours and 5 seconds.
         "1773410405",
@@ -31,7 +32,7 @@ fn spellings_of_one_instant() {
         "1773410405000000000",
         "1.773410405E+12",
     ] {
-        let time = parse_time(text, Some(&berlin)).map(|time| time.to_string());
+        let time = Time::parse(text, Some(&berlin)).map(|time| time.to_string());
         assert_eq!(time.as_deref(), Ok("2026-03-13T14:00:05Z"), "{text}");
     }
 }
@@ -39,7 +40,7 @@ fn spellings_of_one_instant() {
 #[test]
 fn doubtful_times_name_their_cause() {
     let check = |text: &str, zone, error: fn(String) -> TimeError| {
-        assert_eq!(parse_time(text, zone), Err(error(text.to_owned())));
+        assert_eq!(Time::parse(text, zone), Err(error(text.to_owned())));
     };
     check("01/02/2026 10:00:00Z", None, TimeError::DateOrder);
     check("13/03/26 10:00:00Z", None, TimeError::DateOrder);
@@ -59,16 +60,16 @@ proptest! {
 
     #[test]
     fn a_time_survives_being_written(micros in 1_000_000_000_000_000_i64..4_000_000_000_000_000) {
-        let time = model::Time::from_micros(micros);
+        let time = Time::from_micros(micros);
         let seconds = format!("{}.{:06}", micros / 1_000_000, micros % 1_000_000);
         for text in [time.to_string(), seconds, micros.to_string(), format!("{micros}999")] {
-            prop_assert_eq!(parse_time(&text, None), Ok(time));
+            prop_assert_eq!(Time::parse(&text, None), Ok(time));
         }
     }
 
     #[test]
     fn an_error_quotes_the_text(text in "[0-9:.,/ TZEe+é年-]{0,30}") {
-        if let Err(error) = parse_time(&text, None) {
+        if let Err(error) = Time::parse(&text, None) {
             prop_assert!(error.to_string().contains(text.trim()));
         }
     }

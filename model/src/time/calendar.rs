@@ -5,7 +5,7 @@ use jiff::{
     tz::{Offset, TimeZone},
 };
 
-use super::TimeError;
+use super::{Precision, TimeError};
 
 /// What a text says.
 pub(super) struct Written {
@@ -19,14 +19,6 @@ pub(super) enum Zone {
     /// Such as `IST`, which is Indian, Irish or Israeli.
     Abbreviated,
     Missing,
-}
-
-/// The smallest unit that is written, fractions aside.
-#[derive(Clone, Copy)]
-pub(super) enum Precision {
-    Day,
-    Minute,
-    Second,
 }
 
 const MONTHS: &str =

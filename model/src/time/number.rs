@@ -1,8 +1,6 @@
 //! Epochs and durations, with the decimal marks and digit groups of any locale.
 
-use model::Time;
-
-use super::TimeError;
+use super::{Time, TimeError};
 
 /// The instant that `text` counts from 1970, or `None` if it is no such number.
 ///
@@ -33,7 +31,7 @@ pub(super) fn parse_epoch(text: &str) -> Result<Option<Time>, TimeError> {
 }
 
 /// A number of seconds, unless it is unreadable or, like `1,234`, has two readings.
-pub(crate) fn parse_seconds(text: &str) -> Option<f64> {
+pub fn parse_seconds(text: &str) -> Option<f64> {
     text.parse().ok().or_else(|| {
         let (whole, fraction) = split(text)?;
         let grouped = fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0');
