@@ -17,7 +17,8 @@ pub(crate) struct Test {
     pub(crate) run: TestRun,
     /// `None` if it has no window.
     pub(crate) timing: Option<Timing>,
-    name: Name,
+    /// Its name in each of `formats`.
+    names: Vec<Name>,
     origin: Origin,
     /// The formats that describe it, first the one whose account holds.
     pub(crate) formats: Vec<Format>,
@@ -75,7 +76,7 @@ fn test_of(format: Format, mut attempts: Vec<Attempt>) -> Test {
         duration,
         traces,
     };
-    Test { run, timing, name, origin, formats: vec![format] }
+    Test { run, timing, names: vec![name], origin, formats: vec![format] }
 }
 
 /// Names each origin by what sets it apart, so that no label depends on where the files lie.

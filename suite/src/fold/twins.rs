@@ -1,41 +1,48 @@
 //! Finds the tests that two formats describe, and keeps the account with the better times.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use model::TestStatus;
 
 use super::Test;
-use crate::report::Timing;
+use crate::{name::Name, report::Timing};
 
 /// How far two writers may disagree on when a test ran.
 const LEEWAY: Duration = Duration::from_secs(1);
 
-/// Tests with equal keys are twins if `confirms` agrees.
+/// Tests that have names with equal keys are twins if `confirms` agrees.
 struct Clue {
-    key: fn(&Test) -> String,
+    key: fn(&Name) -> String,
     confirms: fn(&Test, &Test) -> bool,
 }
 
 /// From the surest to the weakest.
-const CLUES: [Clue; 6] = [
+const CLUES: [Clue; 7] = [
     Clue {
-        key: |test| test.run.id.clone(),
+        key: |name| name.id.clone(),
         confirms: |a, b| {
             (&a.origin.module, &a.origin.variant) == (&b.origin.module, &b.origin.variant)
         },
     },
-    Clue { key: |test| test.run.id.clone(), confirms: |a, b| a.origin.variant == b.origin.variant },
-    Clue { key: |test| test.run.id.clone(), confirms: |_, _| true },
+    Clue { key: |name| name.id.clone(), confirms: |a, b| a.origin.variant == b.origin.variant },
+    Clue { key: |name| name.id.clone(), confirms: |_, _| true },
+    // Only some of Cucumber's formats have a scenario's rule, or an outline's own name.
+    Clue { key: |name| Name::within(&name.group, &name.title).id, confirms: may_coincide },
     // Writers number and name the rows of a parameterised test in their own ways.
-    Clue { key: |test| test.name.family().to_owned(), confirms: may_coincide },
+    Clue { key: |name| name.family().to_owned(), confirms: may_coincide },
     Clue {
-        key: |test| test.name.title.clone(),
+        key: |name| name.title.clone(),
         confirms: |a, b| took_as_long(a, b) && (b.timing.is_none() || coincide(a, b)),
     },
     // Gradle writes a display name where others write the method's.
     Clue {
-        key: |test| test.name.group.clone(),
-        confirms: |a, b| (a.name.is_displayed() || b.name.is_displayed()) && may_coincide(a, b),
+        key: |name| name.group.clone(),
+        confirms: |a, b| {
+            a.names.iter().chain(&b.names).any(Name::is_displayed) && may_coincide(a, b)
+        },
     },
 ];
 
@@ -49,13 +56,10 @@ pub(super) fn merge(mut tests: Vec<Test>) -> Vec<Test> {
         let mut kept = Vec::<Test>::new();
         let mut by_key = BTreeMap::<String, Vec<usize>>::new();
         for test in tests {
-            let key = (clue.key)(&test);
-            if key.is_empty() {
-                kept.push(test);
-                continue;
-            }
-            let candidates = by_key.entry(key).or_default();
-            let twin = candidates.iter().copied().find(|&position| {
+            let keys = test.names.iter().map(clue.key).filter(|key| !key.is_empty());
+            let keys: BTreeSet<_> = keys.collect();
+            let candidates = keys.iter().filter_map(|key| by_key.get(key)).flatten();
+            let twin = candidates.copied().find(|&position| {
                 let better = &kept[position];
                 !better.formats.iter().any(|format| test.formats.contains(format))
                     && (clue.confirms)(better, &test)
@@ -63,7 +67,9 @@ pub(super) fn merge(mut tests: Vec<Test>) -> Vec<Test> {
             if let Some(position) = twin {
                 absorb(&mut kept[position], test);
             } else {
-                candidates.push(kept.len());
+                for key in keys {
+                    by_key.entry(key).or_default().push(kept.len());
+                }
                 kept.push(test);
             }
         }
@@ -82,6 +88,7 @@ fn absorb(better: &mut Test, twin: Test) {
         better.run.status = twin.run.status;
     }
     better.run.traces.extend(twin.run.traces);
+    better.names.extend(twin.names);
     better.formats.extend(twin.formats);
 }
 

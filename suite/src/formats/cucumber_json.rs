@@ -75,7 +75,9 @@ pub(super) fn read(values: &Values<'_>, clock: &mut Clock<'_>) -> Result<Report,
                 let start = start.map(|start| start.read("start_timestamp", clock)).transpose()?;
                 let window = start.map(|start| TimeRange { start, end: start.plus(duration) });
                 let status = status(outcomes.iter().map(|outcome| outcome.status.as_str()));
-                let attempt = Attempt::new(Name::within(&feature.name, &title), status, window)?;
+                let name = Name::within(&feature.name, &title);
+                let name = Name { title: scenario.name.clone().unwrap_or_default(), ..name };
+                let attempt = Attempt::new(name, status, window)?;
                 let key = Some(format!("{:?}:{:?}", feature.uri, scenario.line));
                 let origin =
                     Origin { module: Some(values.file.module()), key, ..Origin::default() };

@@ -1,10 +1,13 @@
 //! Cucumber Messages: a line of JSON for each event.
 
+mod gherkin;
+
 use std::collections::{BTreeMap, HashMap};
 
 use model::{TestStatus, Time, TimeRange};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de::Error};
 
+use self::gherkin::Node;
 use super::{cucumber_json, values::Values};
 use crate::{
     Fault,
@@ -32,20 +35,20 @@ struct Envelope {
 #[derive(Deserialize)]
 struct Document {
     uri: String,
-    feature: Option<Feature>,
-}
-
-#[derive(Deserialize)]
-struct Feature {
-    name: String,
+    feature: Option<Node>,
 }
 
 /// A scenario, or one row of an outline.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Pickle {
     id: String,
     uri: String,
+    /// With the row's values filled in.
     name: String,
+    /// Its scenario, and then its row.
+    #[serde(default)]
+    ast_node_ids: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -81,10 +84,18 @@ struct Moment {
     timestamp: Timestamp,
 }
 
+/// Early versions wrote protobuf's JSON, which quotes the seconds and leaves out a zero.
 #[derive(Clone, Copy, Deserialize)]
 struct Timestamp {
+    #[serde(deserialize_with = "number_or_text")]
     seconds: i64,
+    #[serde(default)]
     nanos: i64,
+}
+
+fn number_or_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error> {
+    let written = serde_json::Value::deserialize(deserializer)?.to_string();
+    written.trim_matches('"').parse().map_err(|_| D::Error::custom("seconds are not a number"))
 }
 
 impl From<Timestamp> for Time {
@@ -103,7 +114,7 @@ struct Try {
 
 #[derive(Default)]
 struct Log {
-    features: HashMap<String, String>,
+    features: HashMap<String, Node>,
     pickles: BTreeMap<String, Vec<Pickle>>,
     pickle_of_case: HashMap<String, String>,
     try_of_start: HashMap<String, usize>,
@@ -117,10 +128,16 @@ pub(super) fn read(values: &Values<'_>, _: &mut Clock<'_>) -> Result<Report, Pla
     values.each(|envelope| log.record(envelope))?;
     let mut names = HashMap::new();
     for (uri, pickles) in &log.pickles {
-        let titles = name::numbered(&pickles.iter().map(|p| p.name.as_str()).collect::<Vec<_>>());
-        for (pickle, title) in pickles.iter().zip(titles) {
-            let name = Name::within(log.features.get(uri).unwrap_or(uri), &title);
-            names.insert(&pickle.id, (name, uri));
+        let feature = log.features.get(uri);
+        let written = feature.map(Node::titles).unwrap_or_default();
+        let titles = pickles.iter().map(|pickle| {
+            let node = pickle.ast_node_ids.last().and_then(|id| written.get(id.as_str()));
+            node.unwrap_or(&pickle.name).as_str()
+        });
+        for (pickle, title) in pickles.iter().zip(name::numbered(&titles.collect::<Vec<_>>())) {
+            let name = Name::within(feature.map_or(uri, |feature| &feature.name), &title);
+            // Cucumber's JSON has no more than this to know the test by.
+            names.insert(&pickle.id, (Name { title: pickle.name.clone(), ..name }, uri));
         }
     }
     let attempt = |one: &Try| {
@@ -138,7 +155,7 @@ pub(super) fn read(values: &Values<'_>, _: &mut Clock<'_>) -> Result<Report, Pla
 impl Log {
     fn record(&mut self, envelope: Envelope) -> Result<(), Fault> {
         if let Some(Document { uri, feature: Some(feature) }) = envelope.gherkin_document {
-            self.features.insert(uri, feature.name);
+            self.features.insert(uri, feature);
         }
         if let Some(pickle) = envelope.pickle {
             self.pickles.entry(pickle.uri.clone()).or_default().push(pickle);

@@ -130,6 +130,27 @@ fn cucumber_messages_give_each_attempt() {
 }
 
 #[test]
+fn cucumber_messages_name_a_row_by_its_place_in_the_feature() {
+    let tables = json!([{"tableBody": [{"id": "a"}, {"id": "b"}]}, {"tableBody": [{"id": "c"}]}]);
+    let outline = json!({"scenario": {"id": "s", "name": "Pay <n>", "examples": tables}});
+    let rule = json!({"rule": {"name": "Cards", "children": [{"background": {}}, outline]}});
+    let feature = json!({"name": "Cart", "children": [rule]});
+    let mut lines = vec![json!({"gherkinDocument": {"uri": "f", "feature": feature}})];
+    let at = json!({"seconds": (epoch(0) / 1000).to_string()});
+    for row in ["b", "c"] {
+        lines.extend([
+            json!({"pickle": {"id": row, "uri": "f", "name": "Pay 5", "astNodeIds": ["s", row]}}),
+            json!({"testCase": {"id": row, "pickleId": row}}),
+            json!({"testCaseStarted": {"id": row, "testCaseId": row, "timestamp": at}}),
+        ]);
+    }
+    let read = one(lines.iter().map(Value::to_string).collect::<Vec<_>>().join("\n"));
+    let ids: Vec<_> =
+        read.lines().filter_map(|line| Some(line.split_once(" Unknown")?.0)).collect();
+    assert_eq!(ids, ["Cart.Cards.Pay <n>[2.1]", "Cart.Cards.Pay <n>[2]"]);
+}
+
+#[test]
 fn testng_narrows_whole_seconds_and_counts_a_retried_attempt() {
     let method = |attributes: &str, start: u8, end: u8, millis: u16| {
         format!(

@@ -1,5 +1,6 @@
 //! The same tests in two formats.
 
+use serde_json::json;
 use suite::ReadOptions;
 
 use crate::outcome;
@@ -28,4 +29,26 @@ fn recorded_windows_replace_inferred_ones_however_the_rows_are_named() {
 fn a_test_that_only_one_format_has_is_kept() {
     let found = beside_records(&["m(int)[1]", "other()"]);
     assert_eq!(found.lines().filter(|line| line.starts_with("p.C.")).count(), 3, "{found}");
+}
+
+#[test]
+fn a_twin_is_known_by_its_name_in_any_format() {
+    let at = |seconds: i64| json!({"seconds": 1_772_445_600 + seconds, "nanos": 0});
+    let outline = json!({"name": "Pay <n>", "examples": [{"tableBody": [{"id": "r"}]}]});
+    let rule = json!({"rule": {"name": "Cards", "children": [{"scenario": outline}]}});
+    let messages = [
+        json!({"gherkinDocument": {"uri": "f", "feature": {"name": "Cart", "children": [rule]}}}),
+        json!({"pickle": {"id": "p", "uri": "f", "name": "Pay 5", "astNodeIds": ["r"]}}),
+        json!({"testCase": {"id": "c", "pickleId": "p"}}),
+        json!({"testCaseStarted": {"id": "s", "testCaseId": "c", "timestamp": at(1)}}),
+        json!({"testCaseFinished": {"testCaseStartedId": "s", "timestamp": at(2)}}),
+    ];
+    let messages = messages.map(|message| message.to_string()).join("\n");
+    let report = json!([{"name": "Cart", "uri": "f", "elements": [{"name": "Pay 5"}]}]).to_string();
+    let listened = "test,start,end\nCart.Cards.Pay <n>[1],1772445601,1772445602";
+    let files = [("m", messages.as_bytes()), ("j", report.as_bytes()), ("l", listened.as_bytes())];
+    assert_eq!(
+        outcome(&files, &["m", "j", "l"], &ReadOptions::default()),
+        "Cart.Cards.Pay <n>[1] Passed [10:00:01-10:00:02]\nnotice tests-reported-twice\n"
+    );
 }

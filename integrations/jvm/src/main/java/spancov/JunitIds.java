@@ -45,7 +45,9 @@ final class JunitIds {
       }
       path.push(node);
     }
-    // With no method behind it, as in Cucumber: feature, rule, scenario and example.
+    if (test.getUniqueId().contains("[engine:cucumber]")) {
+      return CucumberIds.of(path);
+    }
     return path.stream().map(TestIdentifier::getDisplayName).collect(Collectors.joining("."));
   }
 
