@@ -25,6 +25,10 @@ use crate::{cli::Cli, failure::Exit};
 /// The limits on nesting need more than the 1 MiB that Windows gives the main thread.
 const STACK: usize = 16 << 20;
 
+/// Decoding and joining spans make many small allocations, on all threads at once.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let work = thread::Builder::new().stack_size(STACK).spawn(run).expect("a thread can start");
     work.join().unwrap_or_else(|panic| panic::resume_unwind(panic))

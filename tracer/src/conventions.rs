@@ -1,6 +1,7 @@
 //! Turns any tracer's attributes and span names into the fields of a [`Span`].
 
 mod actions;
+mod kept;
 mod keys;
 mod kubernetes;
 mod lists;
@@ -14,6 +15,7 @@ pub(crate) mod uses;
 
 use std::borrow::Cow;
 
+use kept::Kept;
 use keys::Field;
 pub(crate) use keys::{CALLER, SCOPE, TRACE_LABEL, TRACE_STATE, kind};
 use model::{HandlerName, Span, SpanKind};
@@ -26,13 +28,13 @@ use crate::ReadOptions;
 pub(crate) struct Attributes<'a> {
     test_tags: &'a [String],
     selection: Selection<'a>,
-    fields: [Option<(u8, Cow<'a, str>)>; Field::COUNT],
+    fields: Kept<'a>,
 }
 
 impl<'a> Attributes<'a> {
     pub(crate) fn new(options: &'a ReadOptions) -> Self {
         let (test_tags, selection) = (&options.test_tags, Selection::new(&options.filters));
-        Self { test_tags, selection, fields: [const { None }; Field::COUNT] }
+        Self { test_tags, selection, fields: Kept::default() }
     }
 
     /// Takes an attribute. Most are of no interest, so `value` is called only when needed. It gives
@@ -41,16 +43,18 @@ impl<'a> Attributes<'a> {
         self.add_of_process(key, &value);
         if let Some((field, rank)) = keys::meaning(key) {
             if let Some(value) = value().filter(|value| field.accepts(value)) {
-                self.keep(field, rank, value);
+                self.fields.keep(field, rank, value);
             }
         } else if let Some(carrier) = marks::carrier(key, self.test_tags) {
             let tags = self.test_tags;
             match value() {
                 Some(Cow::Borrowed(value)) => {
-                    carrier.read(value, tags, &mut |field, rank, id| self.keep(field, rank, id));
+                    carrier.read(value, tags, &mut |field, rank, id| {
+                        self.fields.keep(field, rank, id)
+                    });
                 }
                 Some(Cow::Owned(value)) => carrier.read(&value, tags, &mut |field, rank, id| {
-                    self.keep(field, rank, id.into_owned().into());
+                    self.fields.keep(field, rank, id.into_owned().into());
                 }),
                 None => {}
             }
@@ -62,7 +66,7 @@ impl<'a> Attributes<'a> {
         if key == "service.version"
             && let Some(version) = value()
         {
-            self.keep(Field::Version, 0, version);
+            self.fields.keep(Field::Version, 0, version);
         }
         if self.selection.asks_for(key)
             && let Some(value) = value()
@@ -79,15 +83,8 @@ impl<'a> Attributes<'a> {
         }
     }
 
-    fn keep(&mut self, field: Field, rank: u8, value: Cow<'a, str>) {
-        let kept = &mut self.fields[field as usize];
-        if !value.is_empty() && kept.as_ref().is_none_or(|(best, _)| rank < *best) {
-            *kept = Some((rank, value));
-        }
-    }
-
     fn get(&self, field: Field) -> Option<&str> {
-        self.fields[field as usize].as_ref().map(|(_, value)| &**value)
+        self.fields.get(field)
     }
 
     /// Fills in `span`, of which the format has set what it has fields for.
@@ -156,7 +153,7 @@ impl<'a> Attributes<'a> {
     /// some tracers drop it.
     fn query(&self) -> Option<&str> {
         let in_url = |field| Some(self.get(field)?.split_once('?')?.1);
-        let rank = |field: Field| self.fields[field as usize].as_ref().map(|(rank, _)| *rank);
+        let rank = |field| self.fields.rank(field);
         let would_keep = matches!(rank(Field::Path), Some(0 | 1)) || rank(Field::Url) == Some(0);
         let recorded = self.get(Field::Query).map(|query| query.trim_start_matches('?'));
         recorded

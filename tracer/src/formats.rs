@@ -23,7 +23,11 @@ pub(crate) use sampled::Sampled;
 pub(crate) use skywalking::relation::{HeldBack, bucket_period, bucket_zone, minute_buckets};
 use skywalking::{graphql, relation, segment};
 
-use crate::{ReadOptions, conventions::Attributes, framing::Encoding};
+use crate::{
+    ReadOptions,
+    conventions::Attributes,
+    framing::{Encoding, container_length},
+};
 
 const FORMATS: &[&Format] = &[
     &otlp::RESOURCE_SPANS,
@@ -139,12 +143,15 @@ impl<'a> Decoder<'a> {
     }
 
     fn hit(&mut self, text: &str) -> Result<Outcome, Flaw> {
-        let Some(source) = json::parse::<Hit<'_>>(text)?.source.map(RawValue::get) else {
-            return Ok(Outcome::OtherDocument);
+        let source = match plain_source(text) {
+            Some(source) => Some(source),
+            None => json::parse::<Hit<'_>>(text)?.source.map(RawValue::get),
         };
+        let Some(source) = source else { return Ok(Outcome::OtherDocument) };
         match self.document(source) {
             Ok(true) => Ok(Outcome::Known),
-            Ok(false) => Ok(Outcome::OtherDocument),
+            // No format has checked its syntax.
+            Ok(false) => json::parse::<Hit<'_>>(text).map(|_| Outcome::OtherDocument),
             Err(flaw) => Err(flaw.within(text, source)),
         }
     }
@@ -161,6 +168,14 @@ impl<'a> Decoder<'a> {
             ..flaw
         })
     }
+}
+
+/// The `_source` of a hit as Elasticsearch writes it: the first object inside. Finding it so spares
+/// parsing it twice.
+fn plain_source(hit: &str) -> Option<&str> {
+    let start = memchr::memchr_iter(b'{', hit.as_bytes()).nth(1)?;
+    let (before, source) = hit.split_at(start);
+    source.get(..container_length(source.as_bytes())?).filter(|_| before.ends_with(",\"_source\":"))
 }
 
 fn claimant(keys: &Keys<'_>) -> Option<&'static Format> {

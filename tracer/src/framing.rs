@@ -14,6 +14,7 @@ use std::{
 };
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+pub(crate) use json::container_length;
 use model::Warning;
 pub(crate) use unpack::unpack;
 
@@ -129,7 +130,7 @@ pub(crate) struct Page {
     /// The document without its records.
     pub(crate) rest: Vec<u8>,
     pub(crate) records: u64,
-    /// A hash of its first record, which tells a page from a copy of it.
+    /// A hash of a search's first hit, which tells a page from a copy of it.
     pub(crate) fingerprint: u64,
 }
 
@@ -205,6 +206,10 @@ impl<'a> Batcher<'a> {
     }
 
     fn push(&mut self, place: Place, record: &[u8]) -> Result<(), Fault> {
+        if self.batch.bytes.is_empty() {
+            // With room for the record that fills it, it need not be moved.
+            self.batch.bytes.reserve(BATCH + BATCH / 8);
+        }
         self.batch.bytes.extend_from_slice(record);
         self.batch.records.push((place, self.batch.bytes.len()));
         let size = self.batch.bytes.len() + size_of_val(&*self.batch.records);

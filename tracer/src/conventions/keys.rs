@@ -14,7 +14,7 @@ pub(crate) const TRACE_LABEL: &str = "sw8.trace_id";
 pub(crate) const CALLER: &str = "spancov.caller";
 
 /// What an attribute can tell.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Field {
     Kind,
     Method,

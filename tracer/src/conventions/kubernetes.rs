@@ -25,7 +25,12 @@ const CLUSTER_IPS: [&str; 6] =
     ["10.96.0.1", "10.43.0.1", "172.30.0.1", "10.100.0.1", "172.20.0.1", "10.0.0.1"];
 
 pub(super) fn action<'s>(span: &Span<'s>) -> Option<Action<'s>> {
-    let target = span.target.filter(|target| target.contains("/api"))?;
+    let target = span.target?;
+    let (_, after_api) = target.split_once("/api")?;
+    let by_host = RequestPath::host_of(target).or(span.peer).is_some_and(is_api_server);
+    if !by_host && is_applications_own(after_api) {
+        return None;
+    }
     let path: Vec<_> = RequestPath::parse(target).plain()?.split_terminator('/').collect();
     let (group, rest) = match &path[..] {
         ["api", "v1", rest @ ..] => ("", rest),
@@ -45,7 +50,7 @@ pub(super) fn action<'s>(span: &Span<'s>) -> Option<Action<'s>> {
         "" => DISTINCTIVE.contains(&resource) || namespaced && COMMON.contains(&resource),
         _ => group.contains('.') || BUILT_IN.contains(&group),
     };
-    if !by_path && !RequestPath::host_of(target).or(span.peer).is_some_and(is_api_server) {
+    if !by_path && !by_host {
         return None;
     }
     let named = rest.len() > 1;
@@ -63,6 +68,12 @@ pub(super) fn action<'s>(span: &Span<'s>) -> Option<Action<'s>> {
     };
     let subresource = rest.get(2).copied().unwrap_or_default();
     Some(Action { system: Action::KUBERNETES, verb, resource, group, subresource })
+}
+
+/// Most calls under `/api/v1` are, and this spares taking their paths apart.
+fn is_applications_own(after_api: &str) -> bool {
+    let mut known = DISTINCTIVE.iter().chain(&["namespaces", "watch"]);
+    after_api.strip_prefix("/v1/").is_some_and(|rest| !known.any(|name| rest.starts_with(name)))
 }
 
 fn is_version(segment: &str) -> bool {

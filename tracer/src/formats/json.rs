@@ -1,5 +1,7 @@
 //! What the JSON formats share: borrowed text, a record's keys, and errors with their place.
 
+mod quick;
+
 use std::{borrow::Cow, fmt, ops::Deref};
 
 use serde::{
@@ -28,7 +30,7 @@ impl Flaw {
 }
 
 pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Flaw> {
-    serde_json::from_str(text).map_err(|error| {
+    quick::parse(text).map_or_else(|| serde_json::from_str(text), Ok).map_err(|error| {
         let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
         let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
         // serde's own place counts from the record, which would mislead.
@@ -45,6 +47,7 @@ pub(super) fn parse_part<'a, T: Deserialize<'a>>(record: &str, part: &'a str) ->
 
 /// A string that is borrowed unless it has escapes, also inside an `Option` or as a key.
 #[derive(Default, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(transparent)]
 pub(super) struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl Deref for Text<'_> {
@@ -95,7 +98,7 @@ pub(super) fn variant(json: &str, prefix: &str, names: &[&str]) -> Option<i32> {
 pub(super) fn text_of(value: &RawValue) -> Option<Cow<'_, str>> {
     match value.get() {
         "null" => None,
-        json if json.starts_with('"') => serde_json::from_str(json).ok().map(|Text(text)| text),
+        json if json.starts_with('"') => quick::parse(json).map(|Text(text)| text),
         json => Some(json.into()),
     }
 }

@@ -3,6 +3,7 @@
 //! A record is a document, an element of a document that is an array, or an element of the array
 //! that an [`Envelope`] wraps. Documents may be lines, pretty-printed, or run together.
 
+mod nesting;
 mod scanner;
 mod split;
 #[cfg(test)]
@@ -15,6 +16,7 @@ use std::{
     ops::Range,
 };
 
+pub(crate) use nesting::container_length;
 use scanner::Scanner;
 
 use super::{Batcher, Encoding, Fault, Page, Place, Receiver};
@@ -136,7 +138,7 @@ impl Framer<'_> {
                 } else {
                     this.copy_value()?;
                 }
-                if records == 0 {
+                if records == 0 && envelope == Envelope::Search {
                     first.write(&this.record);
                 }
                 records += 1;

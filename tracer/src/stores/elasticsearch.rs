@@ -55,7 +55,8 @@ impl Cluster<'_> {
             let origin =
                 Origin::new(format!("a reply of {} for {pattern}", self.http.name), shown_zone);
             let shards_per_index = census.shards / (*indices).max(census.indices.len() as u64);
-            scroll::Search { http: self.http, pattern, query, census, shards_per_index }
+            let page_size = table.page_size();
+            scroll::Search { http: self.http, pattern, query, census, shards_per_index, page_size }
                 .read(&origin, drain)?;
             records += census.total;
             filled.push((table, zone));

@@ -197,7 +197,8 @@ impl Http {
 
     async fn receive(&self, mut response: Response) -> Result<Reply, Setback> {
         let seconds = header_of(&response, &header::RETRY_AFTER).and_then(|it| it.parse().ok());
-        let mut body = Vec::new();
+        let announced = response.content_length().and_then(|length| length.try_into().ok());
+        let mut body = Vec::with_capacity(announced.unwrap_or(0).min(LARGEST_REPLY));
         while let Some(chunk) = response.chunk().await? {
             body.extend_from_slice(&chunk);
             if body.len() > LARGEST_REPLY {

@@ -151,6 +151,7 @@ impl<'de> Visitor<'de> for AnyValueVisitor {
 
 /// An id: hex by OTLP's rules, and Base64 from a generic protobuf printer.
 #[derive(Deserialize)]
+#[serde(transparent)]
 pub(super) struct Id<'a>(#[serde(borrow)] Text<'a>);
 
 impl Id<'_> {

@@ -37,7 +37,8 @@ struct Stored<'a> {
     #[serde(borrow)]
     source_endpoint: Text<'a>,
     dest_endpoint: Text<'a>,
-    component_id: Option<i64>,
+    #[serde(default, deserialize_with = "json::whole_number")]
+    component_id: i64,
     #[serde(deserialize_with = "json::whole_number")]
     time_bucket: i64,
 }
@@ -65,8 +66,7 @@ fn decode(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
         service_and_name(id).ok_or_else(|| Flaw::new(format!("{id:?} is not an endpoint id")))
     };
     let ((caller, _), (service, name)) = (endpoint(&source_endpoint)?, endpoint(&dest_endpoint)?);
-    let is_exit =
-        caller == service && component_id.is_some_and(|id| CLIENT_COMPONENTS.contains(&id));
+    let is_exit = caller == service && CLIENT_COMPONENTS.contains(&component_id);
     let identity = format!("{time_bucket} {} {}", &*source_endpoint, &*dest_endpoint);
     decoder.held_back.rows.push(Row {
         identity: TraceId::parse(&identity),

@@ -2,10 +2,9 @@
 
 use std::io::{ErrorKind, Read};
 
+use super::nesting::{MAX_DEPTH, Nesting};
 use crate::framing::{Fault, MAX_RECORD, Place};
 
-/// How deep arrays and objects may nest in one value.
-const MAX_DEPTH: i64 = 128;
 const BUFFER: usize = 128 << 10;
 
 pub(super) struct Scanner<'a> {
@@ -54,7 +53,7 @@ impl<'a> Scanner<'a> {
     /// Copies the value that begins at the next byte. False if the input ends first.
     pub(super) fn copy_value(&mut self, out: &mut Vec<u8>) -> Result<bool, Fault> {
         let (start, bare) = (self.place(), !matches!(self.buffer[self.next], b'{' | b'[' | b'"'));
-        let mut nesting = Nesting::default();
+        let mut nesting = Nesting::new(self.buffer[self.next]);
         while self.fill()? {
             let rest = &self.buffer[self.next..self.filled];
             let end = if bare {
@@ -68,7 +67,7 @@ impl<'a> Scanner<'a> {
             if out.len() > MAX_RECORD {
                 return Err(Fault::too_large(start));
             }
-            if nesting.depth >= MAX_DEPTH {
+            if nesting.is_too_deep() {
                 return Err(Fault::OverLimit(start, format!("nests {MAX_DEPTH} levels deep")));
             }
             if end.is_some() {
@@ -90,68 +89,5 @@ impl<'a> Scanner<'a> {
             (self.next, self.counted) = (0, 0);
         }
         Ok(self.next < self.filled)
-    }
-}
-
-/// How deep a scan is inside a string, an object or an array.
-#[derive(Default)]
-struct Nesting {
-    depth: i64,
-    quoted: bool,
-    escaped: bool,
-}
-
-impl Nesting {
-    /// How many of `bytes` complete the value or take it to the greatest depth, if they do.
-    fn end_in(&mut self, bytes: &[u8]) -> Option<usize> {
-        let (words, rest) = bytes.as_chunks();
-        for (index, word) in words.iter().enumerate() {
-            if !self.leap(u64::from_le_bytes(*word))
-                && let Some(end) = self.step_through(word)
-            {
-                return Some(index * word.len() + end);
-            }
-        }
-        self.step_through(rest).map(|end| bytes.len() - rest.len() + end)
-    }
-
-    /// Passes eight bytes at once, unless they hold an escape or may be the last. One thread scans
-    /// all input, so this is what a large file's reading waits for.
-    fn leap(&mut self, word: u64) -> bool {
-        const ONES: u64 = u64::MAX / 0xff;
-        const LOW_BITS: u64 = ONES * 0x7f;
-        // A 1 in each byte of `word` that equals `byte`.
-        let equal = |word: u64, byte: u8| {
-            let other = word ^ (ONES * u64::from(byte));
-            (!(((other & LOW_BITS) + LOW_BITS) | other) >> 7) & ONES
-        };
-        // Times `ONES`, each byte becomes the sum of those up to it.
-        let count = |marks: u64| (marks.wrapping_mul(ONES) >> 56).cast_signed();
-        let quoted = (equal(word, b'"') + u64::from(self.quoted)).wrapping_mul(ONES) & ONES;
-        // Brackets differ from braces in this bit alone.
-        let folded = word | (ONES * 0x20);
-        let opened = count(equal(folded, b'{') & !quoted);
-        let closed = count(equal(folded, b'}') & !quoted);
-        let is_plain = !self.escaped && equal(word, b'\\') == 0;
-        let can_leap = is_plain && closed < self.depth && self.depth + opened < MAX_DEPTH;
-        if can_leap {
-            (self.depth, self.quoted) = (self.depth + opened - closed, quoted >> 56 == 1);
-        }
-        can_leap
-    }
-
-    fn step_through(&mut self, bytes: &[u8]) -> Option<usize> {
-        let last = bytes.iter().position(|&byte| {
-            match byte {
-                _ if self.escaped => self.escaped = false,
-                b'\\' => self.escaped = true,
-                b'"' => self.quoted = !self.quoted,
-                b'{' | b'[' if !self.quoted => self.depth += 1,
-                b'}' | b']' if !self.quoted => self.depth -= 1,
-                _ => {}
-            }
-            (self.depth == 0 && !self.quoted) || self.depth == MAX_DEPTH
-        });
-        last.map(|last| last + 1)
     }
 }

@@ -37,13 +37,13 @@ impl Read for Trickle<'_> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        cases: 256, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
     })]
 
     #[test]
     fn every_shape_gives_the_same_records(
-        texts in prop::collection::vec(r#"[\\"{}\[\],: aaaaé\n]{0,24}"#, 0..5),
-        step in 1..40_usize,
+        texts in prop::collection::vec(r#"[\\"{}\[\],: aaaaé\n]{0,80}"#, 0..5),
+        step in 1..200_usize,
     ) {
         let records: Vec<_> = texts.iter().map(|text| json!({ text: [text, { "data": [1] }], "n": 1 })).collect();
         let reply = json!({ "a": 1, "hits": { "hits": records, "total": 2 }, "z": null });

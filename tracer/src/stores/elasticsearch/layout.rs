@@ -136,6 +136,11 @@ impl Table {
         format!("{} in {}", self.content.names().0, self.pattern)
     }
 
+    /// Each page costs the server a search, and a segment holds all of a request's spans.
+    pub(super) fn page_size(&self) -> u64 {
+        if self.content == Content::Segments { 2000 } else { 5000 }
+    }
+
     pub(super) fn time_field(&self) -> &'static str {
         match self.content {
             Content::JaegerSpans | Content::PrepperSpans => "startTime",

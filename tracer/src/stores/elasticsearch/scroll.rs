@@ -23,7 +23,6 @@ use crate::{
     workers::Origin,
 };
 
-const PAGE_SIZE: u64 = 2000;
 /// How long the server keeps a scroll between two pages, or after spancov is killed outright.
 const KEEP_ALIVE: &str = "2m";
 /// A scroll holds a context on each shard of its index, and a node allows 500 of them.
@@ -37,6 +36,7 @@ pub(super) struct Search<'a> {
     pub(super) query: &'a Value,
     pub(super) census: &'a Census,
     pub(super) shards_per_index: u64,
+    pub(super) page_size: u64,
 }
 
 struct Slice<'a> {
@@ -67,7 +67,7 @@ impl Search<'_> {
             return vec![Slice { index: self.pattern, number: 0, of: 1 }];
         }
         let slices = self.census.indices.iter().flat_map(|(index, &documents)| {
-            let of = if documents > PAGE_SIZE { self.shards_per_index.max(1) } else { 1 };
+            let of = if documents > self.page_size { self.shards_per_index.max(1) } else { 1 };
             (0..of).map(move |number| Slice { index, number, of })
         });
         slices.collect()
@@ -91,7 +91,7 @@ impl Search<'_> {
         let http = self.http;
         let partial = |cause: String| http.error(Problem::Partial, cause);
         let mut search = json!({
-            "query": self.query, "size": PAGE_SIZE, "sort": ["_doc"], "track_total_hits": true,
+            "query": self.query, "size": self.page_size, "sort": ["_doc"], "track_total_hits": true,
         });
         if slice.of > 1 {
             search["slice"] = json!({ "id": slice.number, "max": slice.of });
