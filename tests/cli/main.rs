@@ -25,6 +25,8 @@ mod pull_request;
 mod report;
 #[cfg(unix)]
 mod run;
+#[cfg(unix)]
+mod run_with_store;
 mod sandbox;
 mod scan;
 mod set_up;

@@ -1,20 +1,27 @@
-//! One run, written in every file format, must give the same spans.
+//! One run, written in every file format, must give the same spans and the same coverage.
 //!
-//! Each format meets every case.
+//! Each format meets every case. `cargo xtask e2e conformance` takes the shop's run on through
+//! real stores.
 
 mod run;
 mod writers;
 
-use std::{io::Write, time::Duration};
+use std::{io::Write, path::Path, process::Command, sync::LazyLock, time::Duration};
 
 use flate2::{Compression, write::GzEncoder};
 use model::{Diagnostic, Reason, Span, SpanId, SpanSink};
-use run::{EXPECTED, RUN, Recorded};
+use run::{EXPECTED, Recorded};
+use serde_json::Value;
 use tracer::{ReadOptions, Source};
 
 macro_rules! conformance {
     ($($format:ident),* $(,)?) => {$(
         mod $format {
+            #[test]
+            fn gives_the_coverage_of_the_shop() {
+                super::gives_the_coverage_of_the_shop(stringify!($format), super::writers::$format);
+            }
+
             #[test]
             fn gives_the_run_in_any_packing() {
                 super::gives_the_run_in_any_packing(super::writers::$format);
@@ -49,8 +56,35 @@ conformance!(
 
 type Writer = fn(&[Recorded]) -> Vec<u8>;
 
+fn gives_the_coverage_of_the_shop(format: &str, write: Writer) {
+    static RECORDED: LazyLock<Value> =
+        LazyLock::new(|| coverage_of_shop(&run::in_shop("recording/traces.jsonl")));
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(&write(&run::shop())).unwrap();
+    let coverage = coverage_of_shop(file.path());
+    for (field, expected) in RECORDED.as_object().unwrap() {
+        // SkyWalking keeps whole milliseconds, and numbers its spans anew.
+        let is_its_own = format.starts_with("skywalking") && ["period", "runs"].contains(&&**field);
+        if !is_its_own && field != "notices" {
+            assert_eq!(&coverage[field], expected, "in `{field}`");
+        }
+    }
+}
+
+fn coverage_of_shop(traces: &Path) -> Value {
+    let output = Command::new(env!("CARGO_BIN_EXE_spancov"))
+        .args(["report", "--strict", "--tagged-only", "-o", "json"])
+        .args(["--inventory", "inventory.json", "--tests", "tests.jsonl", "--traces"])
+        .arg(traces)
+        .current_dir(run::in_shop("recording"))
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
 fn gives_the_run_in_any_packing(write: Writer) {
-    let plain = write(&RUN);
+    let plain = write(&run::small());
     let (front, back) = plain.split_at(plain.len() / 2);
     let zstd = |bytes| zstd::encode_all(bytes, 1).unwrap();
     // Appending to a packed file adds a member or a frame.
@@ -60,7 +94,7 @@ fn gives_the_run_in_any_packing(write: Writer) {
 }
 
 fn is_never_silently_cut_short(write: Writer) {
-    let plain = write(&RUN);
+    let plain = write(&run::small());
     let packed = gzip(&plain);
     for file in [&plain[..plain.len() - 40], &packed[..packed.len() - 1]] {
         let finding = read(file).unwrap_err();

@@ -1,7 +1,10 @@
 //! Writes a run as each format's own software does.
 
+use std::collections::BTreeMap;
+
 use base64::{Engine, engine::general_purpose::STANDARD};
 use jiff::Timestamp;
+use model::SpanKind;
 use opentelemetry_proto::tonic::trace::v1::TracesData;
 use prost::Message;
 use serde_json::{Map, Value, json};
@@ -15,8 +18,13 @@ impl Recorded {
         (format!("{:032x}", self.trace), hex(self.id), self.parent.map(hex))
     }
 
-    fn kind<T>(&self, server: T, client: T) -> T {
-        if self.is_server { server } else { client }
+    /// The one of a format's words that stands for its kind.
+    fn kind<T>(&self, server: T, client: T, internal: T) -> T {
+        match self.kind {
+            SpanKind::Server => server,
+            SpanKind::Client => client,
+            _ => internal,
+        }
     }
 
     fn tag_list(&self, value: impl Fn(&str) -> Value) -> Vec<Value> {
@@ -28,18 +36,39 @@ impl Recorded {
     }
 
     fn start(&self) -> String {
-        Timestamp::from_millisecond(self.start_millis).unwrap().to_string()
+        Timestamp::from_microsecond(self.start_micros).unwrap().to_string()
     }
 
-    fn segment(&self) -> String {
-        format!("{:x}.{}", self.trace, self.service)
+    fn parent_in<'a>(&self, run: &'a [Self]) -> Option<&'a Self> {
+        run.iter().find(|other| (other.trace, Some(other.id)) == (self.trace, self.parent))
+    }
+
+    /// A SkyWalking segment is what one service does for one request.
+    fn segment(&self, run: &[Self]) -> String {
+        let within = self.parent_in(run).filter(|parent| parent.service == self.service);
+        within.map_or_else(|| format!("{:x}.{:x}", self.trace, self.id), |it| it.segment(run))
+    }
+
+    fn number_in_segment(&self, run: &[Self]) -> i64 {
+        let own = self.segment(run);
+        let earlier = run.iter().filter(|other| {
+            other.trace == self.trace
+                && (other.start_micros, other.id) < (self.start_micros, self.id)
+                && other.segment(run) == own
+        });
+        earlier.count().try_into().unwrap()
     }
 
     /// Its number in its segment, its parent's, and its reference to another segment.
-    fn in_segment(&self, run: &[Recorded], segment_key: &str) -> (i32, i32, Vec<Value>) {
-        let caller = run.iter().filter(|other| self.is_server && Some(other.id) == self.parent);
-        let refs = caller.map(|it| json!({ segment_key: it.segment(), "parentSpanId": 1 }));
-        (self.kind(0, 1), self.kind(-1, 0), refs.collect())
+    fn in_segment(&self, run: &[Self], segment_key: &str) -> (i64, i64, Vec<Value>) {
+        let number = self.number_in_segment(run);
+        match self.parent_in(run).map(|it| (it.segment(run), it.number_in_segment(run))) {
+            Some((segment, parent)) if segment == self.segment(run) => (number, parent, vec![]),
+            Some((segment, parent)) => {
+                (number, -1, vec![json!({ segment_key: segment, "parentSpanId": parent })])
+            }
+            None => (number, -1, vec![]),
+        }
     }
 }
 
@@ -60,8 +89,8 @@ fn otlp(span: &Recorded) -> Value {
     let service = json!({ "key": "service.name", "value": { "stringValue": span.service } });
     json!({ "resourceSpans": [{ "resource": { "attributes": [service] }, "scopeSpans": [{ "spans": [{
         "traceId": trace, "spanId": id, "parentSpanId": parent.unwrap_or_default(),
-        "name": span.name, "kind": span.kind(2, 3),
-        "startTimeUnixNano": format!("{}000000", span.start_millis),
+        "name": span.name, "kind": span.kind(2, 3, 1),
+        "startTimeUnixNano": format!("{}000", span.start_micros),
         "attributes": span.tag_list(|text| json!({ "stringValue": text })),
     }] }] }] })
 }
@@ -102,18 +131,20 @@ fn jaeger(span: &Recorded) -> Value {
     let child_of = |id| json!({ "refType": "CHILD_OF", "traceID": trace, "spanID": id });
     json!({
         "traceID": trace, "spanID": id, "references": Vec::from_iter(parent.map(child_of)),
-        "operationName": span.name, "startTime": span.start_millis * 1000,
+        "operationName": span.name, "startTime": span.start_micros,
     })
 }
 
 pub(crate) fn jaeger_export(run: &[Recorded]) -> Vec<u8> {
     let listed = |span: &Recorded| {
         let (mut record, mut tags) = (jaeger(span), span.tag_list(|text| json!(text)));
-        tags.push(json!({ "key": "span.kind", "value": span.kind("server", "client") }));
-        (record["tags"], record["processID"]) = (tags.into(), span.service.into());
+        tags.push(
+            json!({ "key": "span.kind", "value": span.kind("server", "client", "internal") }),
+        );
+        (record["tags"], record["processID"]) = (tags.into(), span.service.clone().into());
         record
     };
-    let process = |span: &Recorded| (span.service.into(), json!({ "serviceName": span.service }));
+    let process = |span: &Recorded| (span.service.clone(), json!({ "serviceName": span.service }));
     let traces = run.chunk_by(|a, b| a.trace == b.trace).map(|spans| {
         let processes: Map<_, _> = spans.iter().map(process).collect();
         json!({ "spans": spans.iter().map(listed).collect::<Value>(), "processes": processes })
@@ -125,7 +156,7 @@ pub(crate) fn jaeger_search_reply(run: &[Recorded]) -> Vec<u8> {
     let hits = run.iter().map(|span| {
         let mut record = jaeger(span);
         record["tag"] = span.tag_map(|key| key.replace('.', "@")).into();
-        record["tag"]["span@kind"] = span.kind("server", "client").into();
+        record["tag"]["span@kind"] = span.kind("server", "client", "internal").into();
         record["process"] = json!({ "serviceName": span.service });
         hit(&record)
     });
@@ -136,7 +167,7 @@ fn zipkin(span: &Recorded) -> Value {
     let (trace, id, parent) = span.ids();
     json!({
         "traceId": trace, "id": id, "parentId": parent, "name": span.name,
-        "kind": span.kind("SERVER", "CLIENT"), "timestamp": span.start_millis * 1000,
+        "kind": span.kind(Some("SERVER"), Some("CLIENT"), None), "timestamp": span.start_micros,
         "localEndpoint": { "serviceName": span.service }, "tags": span.tag_map(str::to_owned),
     })
 }
@@ -156,7 +187,7 @@ pub(crate) fn zipkin_v1(run: &[Recorded]) -> Vec<u8> {
         json!({
             "traceId": trace, "id": id, "parentId": parent, "name": span.name,
             "annotations": [{
-                "value": span.kind("sr", "cs"), "timestamp": span.start_millis * 1000,
+                "value": span.kind("sr", "cs", "began"), "timestamp": span.start_micros,
                 "endpoint": { "serviceName": span.service },
             }],
             "binaryAnnotations": span.tag_list(|text| json!(text)),
@@ -169,7 +200,7 @@ fn data_prepper(span: &Recorded, attributes: Map<String, Value>) -> Value {
     let (trace, id, parent) = span.ids();
     let mut record = json!({
         "traceId": trace, "spanId": id, "parentSpanId": parent.unwrap_or_default(),
-        "name": span.name, "kind": span.kind("SPAN_KIND_SERVER", "SPAN_KIND_CLIENT"),
+        "name": span.name, "kind": span.kind("SPAN_KIND_SERVER", "SPAN_KIND_CLIENT", "SPAN_KIND_INTERNAL"),
         "startTime": span.start(), "serviceName": span.service,
     });
     record.as_object_mut().unwrap().extend(attributes);
@@ -193,14 +224,18 @@ fn segments(run: &[Recorded]) -> impl Iterator<Item = Value> {
         let (id, parent, refs) = span.in_segment(run, "parentTraceSegmentId");
         json!({
             "spanId": id, "parentSpanId": parent, "refs": refs, "operationName": span.name,
-            "spanType": span.kind("Entry", "Exit"), "spanLayer": "Http",
-            "startTime": span.start_millis, "tags": span.tag_list(|text| json!(text)),
+            "spanType": span.kind("Entry", "Exit", "Local"), "spanLayer": "Http",
+            "startTime": span.start_micros / 1000, "tags": span.tag_list(|text| json!(text)),
         })
     };
-    run.chunk_by(|a, b| a.segment() == b.segment()).map(move |spans| {
+    let mut segments = BTreeMap::<_, Vec<_>>::new();
+    for span in run {
+        segments.entry(span.segment(run)).or_default().push(span);
+    }
+    segments.into_iter().map(move |(segment, spans)| {
         json!({
-            "traceId": spans[0].ids().0, "traceSegmentId": spans[0].segment(),
-            "service": spans[0].service, "spans": spans.iter().map(span).collect::<Value>(),
+            "traceId": spans[0].ids().0, "traceSegmentId": segment,
+            "service": spans[0].service, "spans": spans.iter().copied().map(span).collect::<Value>(),
         })
     })
 }
@@ -223,10 +258,10 @@ pub(crate) fn skywalking_graphql(run: &[Recorded]) -> Vec<u8> {
     let spans = run.iter().map(|span| {
         let (id, parent, refs) = span.in_segment(run, "parentSegmentId");
         json!({
-            "traceId": span.ids().0, "segmentId": span.segment(), "spanId": id,
+            "traceId": span.ids().0, "segmentId": span.segment(run), "spanId": id,
             "parentSpanId": parent, "refs": refs, "serviceCode": span.service,
-            "endpointName": span.name, "type": span.kind("Entry", "Exit"), "layer": "Http",
-            "startTime": span.start_millis, "tags": span.tag_list(|text| json!(text)),
+            "endpointName": span.name, "type": span.kind("Entry", "Exit", "Local"), "layer": "Http",
+            "startTime": span.start_micros / 1000, "tags": span.tag_list(|text| json!(text)),
         })
     });
     document(&json!({ "data": { "trace": { "spans": spans.collect::<Value>() } } }))
@@ -239,8 +274,9 @@ pub(crate) fn csv(run: &[Recorded]) -> Vec<u8> {
     for span in run {
         let (trace, id, parent) = span.ids();
         let (parent, tags) = (parent.unwrap_or_default(), json!(span.tag_map(str::to_owned)));
-        let (kind, start, tags) = (span.kind("Server", "Client"), span.start(), tags.to_string());
-        let row = [&trace, &id, &parent, span.service, span.name, kind, &start, &tags];
+        let (kind, start, tags) =
+            (span.kind("Server", "Client", "Internal"), span.start(), tags.to_string());
+        let row = [&trace, &id, &parent, &span.service, &span.name, kind, &start, &tags];
         table.write_record(row).unwrap();
     }
     table.into_inner().unwrap()
