@@ -1,9 +1,10 @@
-//! The scan of a real tree, beside ast-grep merely finding the mapping annotations.
+//! The scan of a real tree, beside ast-grep merely finding the mapping annotations, and the way
+//! from that tree to an HTML report.
 
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Options, stopwatch::best_of};
 use crate::spancov::{Spancov, list, text};
@@ -42,5 +43,27 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch, options: &Options) -> Re
     println!("  ast-grep {peer}  {} annotations", annotations.len());
     println!("  spancov  {own}  {} endpoints, {agreed} on those annotations", endpoints.len());
     println!("  {:.1} times as fast (goal: 4)", peer.seconds / own.seconds);
+    to_html(spancov, scratch, tree, endpoints)
+}
+
+/// With 100 requests for each `GET` endpoint that has no variable.
+fn to_html(spancov: &Spancov, scratch: &Scratch, tree: &str, endpoints: &[Value]) -> Result<()> {
+    let is_plain =
+        |one: &&Value| one["method"] == "GET" && !text(&one["path"]).contains(['{', '*']);
+    let reached: Vec<_> = endpoints.iter().filter(is_plain).collect();
+    let spans = reached.iter().cycle().zip(1..=100 * reached.len()).map(|(endpoint, number)| {
+        let id = format!("{number:016x}");
+        json!({
+            "traceId": id, "id": id, "kind": "SERVER", "timestamp": 1_767_225_600_000_000_u64,
+            "localEndpoint": { "serviceName": endpoint["service"] },
+            "tags": { "http.method": "GET", "http.path": endpoint["path"], "test.id": "all" },
+        })
+    });
+    let traces = scratch.write("traces.json", &Value::from_iter(spans).to_string())?;
+    let arguments = ["report", "--source", tree, "--traces", &traces, "-o", "report.html"];
+    let timed = best_of(3, scratch, spancov.path(), &arguments)?;
+    let figure = format!("({}/{} endpoints)", reached.len(), endpoints.len());
+    ensure!(timed.output.contains(&figure), "the report does not say {figure}");
+    println!("  to HTML  {timed}  {} spans", 100 * reached.len());
     Ok(())
 }
