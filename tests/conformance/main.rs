@@ -114,6 +114,8 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 /// A line for each span in the order of their starts, or the slug of an error or a warning.
 fn read(bytes: &[u8]) -> Result<Vec<String>, String> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
+    // They seed the fuzzers.
+    file.disable_cleanup(std::env::var_os("SPANCOV_KEEP_FIXTURES").is_some());
     file.write_all(bytes).unwrap();
     let options = ReadOptions { filters: vec![("env".into(), "qa".into())], ..Default::default() };
     let mut sinks = [Seen::default(), Seen::default()];

@@ -25,7 +25,7 @@ const PARTS: &[Part<Run>] = &[
 
 const FOLDERS: [&str; 2] = ["integrations", "testdata/shop"];
 const JAVA_FOLDERS: [&str; 3] = ["integrations", "testdata/routing", "testdata/shop"];
-const SHELL_SCRIPTS: [&str; 2] = [".ci/run", "integrations/github-action/measure.sh"];
+const SHELL_SCRIPTS: [&str; 3] = [".ci/run", "fuzz/run", "integrations/github-action/measure.sh"];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {

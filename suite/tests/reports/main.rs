@@ -11,7 +11,9 @@ use suite::ReadOptions;
 
 /// Writes `files`, reads `paths`, and gives a line for each test, set-up and finding.
 fn outcome(files: &[(&str, &[u8])], paths: &[&str], options: &ReadOptions) -> String {
-    let folder = tempfile::tempdir().unwrap();
+    let mut folder = tempfile::tempdir().unwrap();
+    // They seed the fuzzers.
+    folder.disable_cleanup(std::env::var_os("SPANCOV_KEEP_FIXTURES").is_some());
     for (name, bytes) in files {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

@@ -54,7 +54,9 @@ fn outcome(source: Source, options: &ReadOptions) -> Vec<String> {
 }
 
 fn read_folder(files: &[(&str, &[u8])], options: &ReadOptions) -> Vec<String> {
-    let folder = tempfile::tempdir().unwrap();
+    let mut folder = tempfile::tempdir().unwrap();
+    // They seed the fuzzers.
+    folder.disable_cleanup(std::env::var_os("SPANCOV_KEEP_FIXTURES").is_some());
     for (name, bytes) in files {
         std::fs::write(folder.path().join(name), bytes).unwrap();
     }

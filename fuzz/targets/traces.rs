@@ -1,0 +1,18 @@
+//! Trace files: packing, framing, every format and convention, and the join of their spans.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use matcher::{Scope, System};
+use tracer::{ReadOptions, Source};
+
+static SYSTEM: LazyLock<System> = LazyLock::new(spancov_fuzz::system);
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let sources = [Source::Path(spancov_fuzz::file(bytes))];
+    let mut ledgers = SYSTEM.ledgers(1);
+    if tracer::read(&sources, &ReadOptions::default(), &mut ledgers, &|_| {}).is_ok() {
+        let _ = matcher::measure(&SYSTEM, ledgers, &Scope::default());
+    }
+});
