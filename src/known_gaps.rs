@@ -21,11 +21,14 @@ pub(crate) struct KnownGaps {
 
 impl KnownGaps {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let text = files::read_text(path).map_err(|failure| Failure {
-            help: Some("--update-known-gaps writes the first list".into()),
-            ..failure
+        let text = files::read_text(path).map_err(|mut failure| {
+            if !path.exists() {
+                failure.help = Some("--update-known-gaps writes the first list".into());
+            }
+            failure
         })?;
-        let lines = text.split_inclusive('\n').zip(1..).map(|(line, number)| {
+        let line_end = if text.contains('\n') { '\n' } else { '\r' };
+        let lines = text.split_inclusive(line_end).zip(1..).map(|(line, number)| {
             let named = parse(line).ok_or_else(|| {
                 let message = format!(
                     "{}:{number}: `{}` is not SERVICE METHOD PATH",
@@ -50,15 +53,19 @@ impl KnownGaps {
         Self { lines: [(HEADER.to_owned(), None)].into_iter().chain(gaps).collect() }
     }
 
-    pub(crate) fn identities(&self) -> BTreeSet<EndpointIdentity> {
-        self.lines.iter().filter_map(|(_, named)| named.clone()).collect()
+    /// The endpoints that it lists, with their services spelled as in `coverage`.
+    pub(crate) fn identities(&self, coverage: &Coverage) -> BTreeSet<EndpointIdentity> {
+        let named = self.lines.iter().filter_map(|(_, named)| named.as_ref());
+        named.map(|named| respelled(named, coverage)).collect()
     }
 
     /// Drops the lines that are no longer gaps, and gives how many there were.
     pub(crate) fn shrink(&mut self, coverage: &Coverage) -> usize {
-        let gaps = Self::first(coverage).identities();
+        let gaps = Self::first(coverage).identities(coverage);
         let before = self.lines.len();
-        self.lines.retain(|(_, named)| named.as_ref().is_none_or(|named| gaps.contains(named)));
+        self.lines.retain(|(_, named)| {
+            named.as_ref().is_none_or(|named| gaps.contains(&respelled(named, coverage)))
+        });
         before - self.lines.len()
     }
 
@@ -69,6 +76,12 @@ impl KnownGaps {
         terminal::say(&format!("Wrote {}", path.display()));
         Ok(())
     }
+}
+
+fn respelled((service, method, path): &EndpointIdentity, coverage: &Coverage) -> EndpointIdentity {
+    let names = coverage.services.iter().map(|one| &one.service.name);
+    let alike = names.filter(|name| name.eq_ignore_ascii_case(service));
+    (alike.max_by_key(|name| *name == service).unwrap_or(service).clone(), *method, path.clone())
 }
 
 #[expect(clippy::option_option, reason = "a broken line, a comment, or an endpoint")]

@@ -197,10 +197,7 @@ pub(crate) fn known_service<'s>(
 ) -> Result<&'s Service> {
     let services = &inventory.services;
     services.iter().find(|service| service.name == name).ok_or_else(|| {
-        let help = matcher::nearest(name, services.iter().map(|service| &*service.name))
-            .map_or("name it as `spancov scan` does".into(), |near| {
-                format!("did you mean `{near}`?")
-            });
+        let help = matcher::service_help(name, services.iter().map(|service| &*service.name));
         Failure::new(
             "no-such-service",
             format!("{flag} names `{name}`, which the inventory lacks"),

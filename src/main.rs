@@ -5,6 +5,7 @@ mod commands;
 mod config;
 mod failure;
 mod files;
+mod git;
 mod known_gaps;
 mod lines;
 mod measurement;

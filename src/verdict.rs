@@ -94,7 +94,11 @@ impl Verdict {
             failed.extend(against_base(&diff, self.gates.no_drop, self.gates.no_new_gaps)?);
         }
         if let Some((known, path)) = self.known_gaps.as_ref().zip(self.gates.known_gaps.as_ref()) {
-            failed.extend(gates::ratchet(coverage, &known.identities(), &path.to_string_lossy()));
+            failed.extend(gates::ratchet(
+                coverage,
+                &known.identities(coverage),
+                &path.to_string_lossy(),
+            ));
         }
         Ok(failed)
     }

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 pub(crate) use constants::ConstantError;
 pub(crate) use hierarchy::{Declaration, Hierarchy};
-pub(crate) use users::FunctionId;
+pub(crate) use users::{FunctionId, Leads};
 
 use self::words::WordIndex;
 use crate::{

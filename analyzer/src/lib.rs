@@ -28,6 +28,7 @@ pub use error::Error;
 pub use impact::{ChangedFile, place};
 use index::Index;
 use project::Project;
+pub use project::source_text;
 pub use specs::{Loader, Spec, SpecError, combine};
 
 /// How to read the sources.

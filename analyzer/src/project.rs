@@ -21,7 +21,6 @@ use std::{
     sync::LazyLock,
 };
 
-use encoding_rs_io::DecodeReaderBytes;
 use foldhash::HashSet;
 use model::Warning;
 use rayon::prelude::*;
@@ -204,23 +203,21 @@ pub(crate) fn without_variables(path: &str) -> String {
     VARIABLE.replace_all(path, "").trim_start_matches('/').to_owned()
 }
 
-/// Lines end in `\n`. Bytes of other encodings become U+FFFD, which is harmless in comments.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     let file = File::open(path)?;
     let mut bytes =
         Vec::with_capacity(file.metadata()?.len().min(MAX_FILE).try_into().unwrap_or(0));
-    let mut file = file.take(MAX_FILE + 1);
-    DecodeReaderBytes::new(&mut file).read_to_end(&mut bytes)?;
-    if file.limit() == 0 {
+    if file.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE {
         return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE >> 20)));
     }
-    let text = String::from_utf8_lossy(&bytes);
-    let text = text.trim_start_matches('\u{feff}');
-    Ok(if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text.to_owned()
-    })
+    Ok(source_text(&bytes))
+}
+
+/// A file's content as the analyzer reads it. Lines end in `\n`. Bytes of other encodings become
+/// U+FFFD, which is harmless in comments.
+pub fn source_text(bytes: &[u8]) -> String {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }
 
 fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> Warning {

@@ -14,4 +14,4 @@ mod signals;
 pub use command::{Ending, Error, run};
 pub use environment::Environment;
 pub use reports::{Snapshot, usual_reports};
-pub use signals::Signals;
+pub use signals::{Deferral, Signals};

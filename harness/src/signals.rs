@@ -4,14 +4,14 @@ use std::{
     ffi::c_int,
     io,
     sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::SeqCst},
+        Arc, LazyLock, Mutex, PoisonError,
+        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
     },
     thread,
     time::{Duration, Instant},
 };
 
-use signal_hook::{consts::TERM_SIGNALS, flag};
+use signal_hook::{SigId, consts::TERM_SIGNALS, flag, low_level};
 
 use crate::Error;
 
@@ -21,7 +21,7 @@ pub(crate) const TICK: Duration = Duration::from_millis(20);
 /// While this lives, a request to stop is noted and does not end the process.
 pub struct Signals {
     inbox: system::Inbox,
-    are_fatal: Arc<AtomicBool>,
+    _hold: Hold,
 }
 
 /// A request to stop.
@@ -36,13 +36,7 @@ pub(crate) struct Signal {
 impl Signals {
     /// Begins to catch them.
     pub fn catch() -> Result<Self, Error> {
-        let catch = || {
-            let are_fatal = Arc::new(AtomicBool::new(false));
-            for &signal in TERM_SIGNALS {
-                flag::register_conditional_default(signal, are_fatal.clone())?;
-            }
-            io::Result::Ok(Self { inbox: system::Inbox::new()?, are_fatal })
-        };
+        let catch = || io::Result::Ok(Self { _hold: Hold::new()?, inbox: system::Inbox::new()? });
         catch().map_err(Error::Watch)
     }
 
@@ -68,9 +62,85 @@ impl Signals {
     }
 }
 
-impl Drop for Signals {
+/// While this lives, the first request to stop waits, and a second one ends the process. The first
+/// takes effect when this is dropped, unless [`Signals`] are being caught.
+pub struct Deferral {
+    has_come: Arc<AtomicBool>,
+    number: Arc<AtomicUsize>,
+    handlers: Vec<SigId>,
+    hold: Hold,
+}
+
+impl Deferral {
+    /// Begins to put them off.
+    pub fn begin() -> Result<Self, Error> {
+        let begin = || {
+            let (has_come, number, handlers) = Default::default();
+            let mut this = Self { has_come, number, handlers, hold: Hold::new()? };
+            for &signal in TERM_SIGNALS {
+                let value = signal.unsigned_abs() as usize;
+                this.handlers.extend([
+                    flag::register_conditional_default(signal, this.flag())?,
+                    flag::register_usize(signal, Arc::clone(&this.number), value)?,
+                    flag::register(signal, this.flag())?,
+                ]);
+            }
+            io::Result::Ok(this)
+        };
+        begin().map_err(Error::Watch)
+    }
+
+    /// It is set once a request waits.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.has_come)
+    }
+}
+
+impl Drop for Deferral {
     fn drop(&mut self) {
-        self.are_fatal.store(true, SeqCst);
+        for &handler in &self.handlers {
+            low_level::unregister(handler);
+        }
+        if let Ok(signal @ 1..) = c_int::try_from(self.number.load(SeqCst))
+            && self.hold.is_alone()
+        {
+            let _ = low_level::emulate_default_handler(signal);
+        }
+    }
+}
+
+/// Keeps signals from ending the process. A handler, once set, replaces the default for good, so
+/// all holds share the one that stands in for it.
+struct Hold(());
+
+static ARE_FATAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// None until the handler is set.
+static HOLDS: Mutex<Option<usize>> = Mutex::new(None);
+
+impl Hold {
+    fn new() -> io::Result<Self> {
+        let mut holds = HOLDS.lock().unwrap_or_else(PoisonError::into_inner);
+        if holds.is_none() {
+            for &signal in TERM_SIGNALS {
+                flag::register_conditional_default(signal, Arc::clone(&ARE_FATAL))?;
+            }
+        }
+        *holds.get_or_insert(0) += 1;
+        ARE_FATAL.store(false, SeqCst);
+        Ok(Self(()))
+    }
+
+    #[expect(clippy::unused_self, reason = "only a holder may ask")]
+    fn is_alone(&self) -> bool {
+        *HOLDS.lock().unwrap_or_else(PoisonError::into_inner) == Some(1)
+    }
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        let mut holds = HOLDS.lock().unwrap_or_else(PoisonError::into_inner);
+        *holds = holds.map(|holds| holds - 1);
+        ARE_FATAL.store(*holds == Some(0), SeqCst);
     }
 }
 

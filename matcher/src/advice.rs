@@ -5,7 +5,7 @@ mod strangers;
 
 use std::collections::BTreeSet;
 
-use model::{Reason, ServiceCoverage, Tracing, Warning};
+use model::{Reason, ServiceCoverage, Tracing, Warning, quoted};
 
 use crate::{
     System,
@@ -145,14 +145,4 @@ fn unresolved(system: &System) -> Option<Warning> {
 pub(crate) fn table_header(service: &str) -> String {
     let bare = service.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
     format!("[services.{}]", if bare { service.to_owned() } else { quoted(service) })
-}
-
-/// `text` as a TOML string.
-pub(crate) fn quoted(text: &str) -> String {
-    let escaped = text.chars().map(|c| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if c.is_control() => format!("\\u{:04X}", u32::from(c)),
-        _ => c.to_string(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
 }

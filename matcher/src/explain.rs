@@ -5,12 +5,7 @@ use model::{
     ServiceCoverage, Topic, Tracing, Unmatched, Warning,
 };
 
-use crate::{
-    Error,
-    advice::{quoted, table_header},
-    error::details,
-    names::nearest,
-};
+use crate::{Error, advice::table_header, error::details, names::nearest};
 
 /// The service of that name, or one of its endpoints, by its template or by a path that it serves.
 pub fn explain_service<'a>(
@@ -201,7 +196,7 @@ fn near_request(
     let header = table_header(&endpoint.service);
     let base_path = prefix
         .as_ref()
-        .map(|prefix| format!("\nbase_path = {}", quoted(prefix)))
+        .map(|prefix| format!("\nbase_path = {}", model::quoted(prefix)))
         .unwrap_or_default();
     let (code, cause, help) = match (own, same_method, &prefix) {
         (false, true, _) if endpoint.path.has_literal() => (
@@ -209,7 +204,7 @@ fn near_request(
             format!("went to a service traced as `{}`", miss.service),
             format!(
                 "if that is this service, add to spancov.toml:\n{header}\naliases = [{}]{base_path}",
-                quoted(&miss.service)
+                model::quoted(&miss.service)
             ),
         ),
         (true, true, Some(prefix)) => (

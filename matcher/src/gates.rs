@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use model::{Coverage, Diff, EndpointIdentity, ListedEndpoint, Metric, Percent, Ratio, Warning};
 
-use crate::{Error, error::details, names::nearest};
+use crate::{Error, error::details, names::service_help};
 
 /// Fails below `goal`. A metric that has no figure can neither pass nor fail.
 pub fn minimum(
@@ -33,9 +33,7 @@ pub fn services(
 ) -> Result<Option<Warning>, Error> {
     let names = || coverage.services.iter().map(|one| one.service.name.as_str());
     if let Some((name, _)) = own.iter().find(|(name, _)| names().all(|other| other != *name)) {
-        let help = nearest(name, names()).map_or("name it as `spancov scan` does".into(), |near| {
-            format!("did you mean `{near}`?")
-        });
+        let help = service_help(name, names());
         return Err(Error::new(
             "bad-gate",
             format!("a gate names a service `{name}` that the inventory lacks"),

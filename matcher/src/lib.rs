@@ -75,7 +75,7 @@ pub use lines::add_lines;
 pub use merge::{Part, merge};
 pub use metrics::restore;
 pub use minimize::{minimize, prioritize};
-pub use names::nearest;
+pub use names::service_help;
 pub use reference::add_reference;
 pub use setup::{Scope, ServiceSetup, Setup};
 pub use system::System;

@@ -27,7 +27,8 @@ pub fn merge(mut parts: Vec<Part>, union: bool) -> Result<Coverage, Error> {
     parts.sort_by_cached_key(|Part { coverage, .. }| {
         let runs: Vec<_> =
             coverage.runs.iter().map(|run| (run.digest.clone(), run.suite.clone())).collect();
-        (Reverse(runs.len()), runs, Reverse(coverage.endpoints.len()))
+        let endpoints = Vec::from_iter(coverage.endpoints.iter().map(|it| it.endpoint.identity()));
+        (Reverse(runs.len()), runs, Reverse(endpoints.len()), endpoints)
     });
     if let Some((first, others)) = parts.split_first() {
         others.iter().try_for_each(|other| check_alike(first, other, union))?;
@@ -106,18 +107,24 @@ fn check_alike(first: &Part, other: &Part, union: bool) -> Result<(), Error> {
     Err(Error::new("different-inventories", message, help))
 }
 
-/// Leaves out each part whose runs the larger ones before it hold.
+/// Of a part whose runs the larger ones before it hold, keeps only the endpoints that they lack.
 fn without_repeats(parts: Vec<Part>) -> Result<Vec<Part>, Error> {
     let mut kept: Vec<Part> = Vec::new();
+    let mut supplements = Vec::new();
     for part in parts {
-        let holder = |digest: &String| {
-            kept.iter().find(|other| other.coverage.runs.iter().any(|run| run.digest == *digest))
+        let runs = &part.coverage.runs;
+        let holds = |other: &Part, run: &model::Run| {
+            other.coverage.runs.iter().any(|own| own.digest == run.digest)
         };
         let holders: Vec<_> =
-            part.coverage.runs.iter().filter_map(|run| holder(&run.digest)).collect();
+            kept.iter().filter(|other| runs.iter().any(|run| holds(other, run))).collect();
         match holders[..] {
             [] => kept.push(part),
-            _ if holders.len() == part.coverage.runs.len() => {}
+            _ if runs.iter().all(|run| holders.iter().any(|other| holds(other, run))) => {
+                let supplement = supplement(part, &holders);
+                supplements.extend(supplement.is_some().then_some(kept.len()));
+                kept.extend(supplement);
+            }
             [other, ..] => {
                 let message =
                     format!("{} and {} share only some of their runs", other.name, part.name);
@@ -126,5 +133,30 @@ fn without_repeats(parts: Vec<Part>) -> Result<Vec<Part>, Error> {
             }
         }
     }
+    for position in supplements {
+        kept[position].coverage.runs.clear();
+    }
     Ok(kept)
+}
+
+/// What `part` adds to `holders`, which measured the same requests against other inventories.
+fn supplement(Part { name, coverage: mut own }: Part, holders: &[&Part]) -> Option<Part> {
+    let held = holders.iter().flat_map(|holder| &holder.coverage.endpoints);
+    let held: BTreeSet<_> = held.map(|one| one.endpoint.identity()).collect();
+    own.endpoints.retain(|one| !held.contains(&one.endpoint.identity()));
+    if own.endpoints.is_empty() {
+        return None;
+    }
+    let services = || holders.iter().flat_map(|holder| &holder.coverage.services);
+    own.services.retain(|one| services().all(|other| other.service.name != one.service.name));
+    own.tests.iter_mut().for_each(|test| test.spans = 0);
+    own.notices.push(Warning::new(
+        "one-run-several-inventories",
+        "one run was measured against several inventories; the counts of spans, the edges and \
+         the unmatched requests are those of the largest",
+        "for exact ones, measure it once against all the sources",
+    ));
+    let (spans, edges, operations, unmatched, unmatched_truncated) = Default::default();
+    let coverage = Coverage { spans, edges, operations, unmatched, unmatched_truncated, ..own };
+    Some(Part { name, coverage })
 }

@@ -100,7 +100,16 @@ pub(crate) fn likeness(a: &str, b: &str) -> f64 {
 pub(crate) const ALIKE: f64 = 0.8;
 
 /// The candidate that `name` is probably a misspelling of.
-pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    name: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
     let scored = candidates.map(|candidate| (likeness(name, candidate), candidate));
     scored.filter(|(score, _)| *score >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+}
+
+/// The way out for a `name` that is none of the `services`.
+pub fn service_help<'a>(name: &str, services: impl Iterator<Item = &'a str>) -> String {
+    nearest(name, services)
+        .map_or("name it as `spancov scan` does".into(), |near| format!("did you mean `{near}`?"))
 }

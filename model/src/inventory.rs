@@ -301,3 +301,11 @@ pub struct Unresolved {
     /// What could not be resolved.
     pub reason: String,
 }
+
+impl Unresolved {
+    /// Whether it is in the service's folder, and so may hide one of its endpoints.
+    pub fn lies_in(&self, service: &Service) -> bool {
+        let folder = service.folder.as_deref().unwrap_or_default();
+        matches!(folder, "" | ".") || self.file.starts_with(&format!("{folder}/"))
+    }
+}

@@ -40,6 +40,7 @@ mod template_index;
 mod test_runs;
 mod time;
 mod trend;
+mod words;
 
 pub use calls::*;
 pub use coverage::*;
@@ -62,11 +63,14 @@ pub use routing::Routing;
 pub use secrets::{safe_url, without_credentials};
 pub use selection::{Cost, SelectedTest, Selection};
 pub use span::{HandlerName, Span, SpanId, SpanKind, SpanSink, TraceId};
-pub use template::{JaxRsPattern, JaxRsRank, PathTemplate, Specificity, TemplateError};
+pub use template::{
+    JaxRsPattern, JaxRsRank, PathTemplate, Specificity, TemplateError, closing_brace,
+};
 pub use template_index::TemplateIndex;
 pub use test_runs::{ALL_TESTS_ID, SETUP_ID, TestOrigin, TestRun, TestRuns, TestStatus};
-pub use time::{Precision, Time, TimeError, TimeRange, parse_seconds};
+pub use time::{Precision, Time, TimeError, TimeRange, parse_length, parse_seconds};
 pub use trend::{FlickeringEndpoint, FlickeringTest, Trend, TrendPoint};
+pub use words::{counted, grouped, quoted, some_of};
 
 /// The version of the stored inventory and coverage formats.
 pub const SCHEMA: u32 = 1;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use jax_rs::{JaxRsPattern, JaxRsRank};
 pub(crate) use segment::Segment;
+pub use segment::closing_brace;
 
 /// A path as a mapping declares it, with one leading slash and no trailing one.
 ///

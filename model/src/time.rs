@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use number::parse_seconds;
+pub use number::{parse_length, parse_seconds};
 pub use written::{Precision, TimeError};
 
 /// An instant, in microseconds since the Unix epoch. It is stored and shown as RFC 3339 in UTC.

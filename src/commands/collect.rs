@@ -42,7 +42,7 @@ impl Collect {
         let summary = collector.stop();
         terminal::findings(Level::Warning, &summary.refused);
         terminal::findings(Level::Warning, summary.not_forwarded.as_slice());
-        let spans = viz::counted(summary.spans, "span");
+        let spans = model::counted(summary.spans, "span");
         terminal::say(&format!("Wrote {spans} to {}", self.out.display()));
         if summary.write_failed {
             let message = format!("{} may lack spans, since a write failed", self.out.display());

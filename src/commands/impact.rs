@@ -1,7 +1,6 @@
 //! `spancov impact`.
 
 mod changes;
-mod git;
 
 use std::path::PathBuf;
 

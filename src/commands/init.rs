@@ -7,7 +7,8 @@ use std::{
 
 use clap::Args;
 use model::Inventory;
-use viz::{Level, counted};
+use model::{counted, quoted};
+use viz::Level;
 
 use crate::{
     failure::{Exit, Failure, Result},
@@ -69,7 +70,6 @@ impl Init {
 
 fn config(inventory: &Inventory) -> String {
     // A JSON string is a TOML string too, and always stays on its line.
-    let quoted = |text: &str| serde_json::Value::from(text).to_string();
     let mut text = String::from(TABLES);
     let Some(first) = inventory.endpoints.first() else { return text };
     let _ = write!(

@@ -145,6 +145,7 @@ fn attend(
     idle: Option<Duration>,
     scratch: &Path,
 ) -> Result<Aftermath> {
+    let now = || measurement.tests.on_services_clock(now());
     let mut signals = Signals::catch()?;
     if let Some(length) = idle.filter(|length| !length.is_zero()) {
         let start = now();

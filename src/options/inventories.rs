@@ -49,7 +49,8 @@ impl Input {
                 continue;
             }
             let name = Spec::shown(&location);
-            if !text.contains("\"schema\"") && !text.contains("\"endpoints\"") {
+            let has_key = text.contains("\"schema\"") || text.contains("\"endpoints\"");
+            if !has_key || !text.trim_start().starts_with('{') {
                 return Err(Failure::new(
                     "unknown-inventory-format",
                     format!("{name} is no inventory of a known format"),

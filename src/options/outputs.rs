@@ -88,13 +88,13 @@ impl FromStr for Destination {
     fn from_str(text: &str) -> Result<Self, String> {
         let (name, file) =
             text.split_once('=').map_or((text, None), |(name, file)| (name, Some(file)));
-        if let Some(format) = Format::from_name(&name.to_lowercase()) {
+        if let Some(format) = Format::from_name(name) {
             return match file {
                 Some("") => Err(format!("`{text}` names no file after the `=`")),
                 _ => Ok(Self { format, file: file.filter(|&file| file != "-").map(PathBuf::from) }),
             };
         }
-        let extension = Path::new(text).extension().map(|one| one.to_string_lossy().to_lowercase());
+        let extension = Path::new(text).extension().map(|one| one.to_string_lossy());
         // `jsno=a.json` is a slip of the finger, not the name of a file.
         let is_path = file.is_none() || name.contains(['/', '\\']);
         let format = extension.filter(|_| is_path).and_then(|one| Format::from_extension(&one));

@@ -1,9 +1,6 @@
 //! Where the endpoints come from.
 
-use std::{
-    path::{Path, PathBuf},
-    process::{Command, Stdio},
-};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use model::Inventory;
@@ -11,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{anchor_all, inventories::Input, list_or, values};
-use crate::{failure::Result, files};
+use crate::{failure::Result, files, git};
 
 /// Where the endpoints come from.
 #[derive(Args, Default, Deserialize, JsonSchema)]
@@ -68,8 +65,10 @@ impl Sources {
         let roots = files::expand(&self.paths, "--source")?;
         if let Some(first) = roots.first() {
             let options = self.scan_options();
-            parts
-                .push(Inventory { revision: revision(first), ..analyzer::scan(&roots, &options)? });
+            parts.push(Inventory {
+                revision: git::revision(first),
+                ..analyzer::scan(&roots, &options)?
+            });
         }
         let mut specs = Vec::new();
         for input in &self.inventories {
@@ -77,12 +76,4 @@ impl Sources {
         }
         Ok(analyzer::combine(Inventory::join(parts), specs))
     }
-}
-
-/// The commit that is checked out in `folder`, if Git knows one.
-fn revision(folder: &Path) -> Option<String> {
-    let mut git = Command::new("git");
-    git.args(["rev-parse", "--verify", "HEAD"]).current_dir(folder).stdin(Stdio::null());
-    let output = git.output().ok().filter(|output| output.status.success())?;
-    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }

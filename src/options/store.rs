@@ -78,6 +78,7 @@ impl Store {
             tenant: self.tenant.clone(),
             index_prefixes: self.index_prefixes.clone(),
             glance: self.glance,
+            ..StoreOptions::default()
         })
     }
 }

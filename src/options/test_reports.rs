@@ -71,10 +71,9 @@ impl FromStr for Offset {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let offset = text.parse().or_else(|_| format!("{text}s").parse());
-        offset
+        model::parse_length(text)
             .map(Self)
-            .map_err(|_| format!("`{text}` is not a length of time such as 1.5s or -2m"))
+            .ok_or_else(|| format!("`{text}` is not a length of time such as 1.5s or -2m"))
     }
 }
 
@@ -117,6 +116,13 @@ impl Tests {
             zone: self.zone.clone().map(|zone| zone.0),
             clock_offset: self.clock_offset.map(|offset| offset.0).unwrap_or_default(),
         }
+    }
+
+    /// What the services' clock shows when ours shows `time`.
+    pub(crate) fn on_services_clock(&self, time: Time) -> Time {
+        let offset = self.reading().clock_offset;
+        let shift = if offset.is_negative() { Time::minus } else { Time::plus };
+        shift(time, offset.unsigned_abs())
     }
 
     /// What `--since` and `--until` say.

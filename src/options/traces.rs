@@ -6,6 +6,7 @@ use std::{
 };
 
 use clap::Args;
+use harness::Deferral;
 use model::{SpanSink, TimeRange};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -37,7 +38,7 @@ pub(crate) struct Traces {
     #[schemars(with = "Option<String>")]
     margin: Option<Length>,
 
-    /// The time zone of SkyWalking's server, where no segment shows it
+    /// The time zone of a span CSV's times, and of SkyWalking's server where no segment shows it
     #[arg(id = "traces-zone", long, value_name = "ZONE", allow_hyphen_values = true)]
     #[serde(deserialize_with = "values::parsed")]
     #[schemars(with = "Option<String>")]
@@ -85,9 +86,14 @@ impl Traces {
         };
         let sources: Vec<_> = files::expand(paths, "--traces")?.into_iter().map(source).collect();
         let margin = self.margin.map_or(DEFAULT_MARGIN, |margin| margin.0);
+        let mut store = self.store.options(&sources)?;
+        // Ctrl-C waits for the moment that it takes to release the stores' scrolls.
+        let deferral = paths.iter().any(|path| files::is_url(path)).then(Deferral::begin);
+        let deferral = deferral.transpose()?;
+        store.stop = deferral.as_ref().map(Deferral::flag).unwrap_or_default();
         let options = ReadOptions {
             range: period.map(|period| period.widened(margin)),
-            store: self.store.options(&sources)?,
+            store,
             zone: self.zone.clone().map(|zone| zone.0),
             test_tags: self.test_tags.clone(),
             filters,

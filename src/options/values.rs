@@ -2,7 +2,7 @@
 
 use std::{fmt, marker::PhantomData, str::FromStr, time::Duration};
 
-use jiff::{SignedDuration, fmt::temporal::DateTimeParser, tz::TimeZone};
+use jiff::{fmt::temporal::DateTimeParser, tz::TimeZone};
 use serde::{
     Deserialize, Deserializer,
     de::{self, IntoDeserializer},
@@ -35,8 +35,7 @@ impl FromStr for Length {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let signed = text.parse::<SignedDuration>().or_else(|_| format!("{text}s").parse());
-        let length = signed.ok().and_then(|signed| signed.try_into().ok());
+        let length = model::parse_length(text).and_then(|signed| signed.try_into().ok());
         length
             .map(Self)
             .ok_or_else(|| format!("`{text}` is not a length of time such as 90s or 2m"))

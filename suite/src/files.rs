@@ -7,6 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::Error;
@@ -84,7 +85,16 @@ fn text_of(path: &Path) -> io::Result<String> {
     {
         return Err(io::Error::other("it holds 1 GiB or more"));
     }
-    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
+    let (text, _) = declared_encoding(&bytes).unwrap_or(UTF_8).decode_without_bom_handling(&bytes);
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// What an XML declaration names. UTF-16 has become UTF-8 by now.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
+    // Its values are the version and the encoding, in this order.
+    let label = declaration.split(|byte| b"\"'".contains(byte)).nth(3)?;
+    Encoding::for_label(label).map(Encoding::output_encoding)
 }
 
 impl File {

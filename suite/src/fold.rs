@@ -25,7 +25,8 @@ pub(crate) struct Test {
 }
 
 /// Each test once, sorted by id and origin.
-pub(crate) fn tests(attempts: Vec<(Format, Attempt)>) -> Vec<Test> {
+pub(crate) fn tests(mut attempts: Vec<(Format, Attempt)>) -> Vec<Test> {
+    number_rerun_rows(&mut attempts);
     let mut groups = BTreeMap::<_, Vec<Attempt>>::new();
     for (format, attempt) in attempts {
         let key = (format, attempt.name.id.clone(), attempt.origin.clone());
@@ -43,6 +44,17 @@ pub(crate) fn tests(attempts: Vec<(Format, Attempt)>) -> Vec<Test> {
         }
     }
     tests
+}
+
+/// Cucumber's JSON numbers only the rows of an outline that ran, so a rerun gives them lower numbers.
+fn number_rerun_rows(attempts: &mut [(Format, Attempt)]) {
+    let rows = attempts.iter_mut().filter(|(format, _)| *format == Format::CucumberJson);
+    let mut rows: Vec<_> = rows.map(|(_, attempt)| attempt).collect();
+    rows.sort_by_cached_key(|row| (row.origin.clone(), row.name.id.len(), row.name.id.clone()));
+    for runs in rows.chunk_by_mut(|a, b| a.origin == b.origin && a.name.group == b.name.group) {
+        let name = runs[runs.len() - 1].name.clone();
+        runs.iter_mut().for_each(|run| run.name.clone_from(&name));
+    }
 }
 
 fn test_of(format: Format, mut attempts: Vec<Attempt>) -> Test {

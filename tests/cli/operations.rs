@@ -112,6 +112,9 @@ fn an_audit_log_counts_each_request_of_a_service_once() {
     assert_eq!(report["operations"][0]["errors"], 1);
     assert_eq!(report["spans"], sandbox.json("report")["spans"]);
     assert!(sandbox.run("report --audit-log tests.csv").stderr.contains("[bad-audit-log]"));
+    // Only the last line can be one that the server is still writing.
+    sandbox.edit("audit.log", |log| format!("{log}\n{log}"));
+    assert!(sandbox.run("report --audit-log audit.log").stderr.contains("[bad-audit-log]"));
 }
 
 const PLAIN: &str = r"report --operations-log app.log --operations-service loans --operations-pattern ^(?<time>.{19}).(?<verb>\w+).(?<resource>\S+)$";

@@ -141,6 +141,19 @@ fn a_merge_needs_one_inventory_and_one_mode() {
 }
 
 #[test]
+fn a_union_of_one_run_has_the_endpoints_of_every_inventory() {
+    let sandbox = Sandbox::example();
+    let whole = sandbox.json("report");
+    for name in ["catalog", "loans", "members"] {
+        sandbox.run(&format!("report --source services/{name} -o {name}.json"));
+    }
+    let merged = sandbox.json("merge catalog.json loans.json members.json members.json --union");
+    assert_eq!(merged, sandbox.json("merge members.json loans.json catalog.json --union"));
+    assert_eq!((&merged["suite"], &merged["runs"]), (&whole["suite"], &whole["runs"]));
+    assert_eq!(merged["tests"][0]["covered"], whole["tests"][0]["covered"]);
+}
+
+#[test]
 fn minimize_prints_only_the_tests() {
     let sandbox = Sandbox::example();
     sandbox.edit("tests.csv", |tests| {

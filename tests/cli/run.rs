@@ -157,6 +157,20 @@ fn late_spans_are_waited_for() {
 }
 
 #[test]
+fn the_clock_offset_moves_the_run_as_it_moves_the_tests() {
+    let sandbox = Sandbox::example();
+    let ran = run(&sandbox, "--clock-offset 1h", "true", |run, _| {
+        let ahead = Timestamp::now() + jiff::SignedDuration::from_hours(1);
+        let span = json!([{"traceId": "0a", "id": "01", "kind": "SERVER", "name": "get /loans/{id}",
+            "timestamp": ahead.as_microsecond(), "localEndpoint": {"serviceName": "loans"}, "tags": {"test.id": "T"}}]);
+        assert_eq!(run.post("/api/v2/spans", &span.to_string()), 202);
+        // By the services' clock, this was an hour before the run.
+        run.serve("/members/1", &[("test.id", "T")]);
+    });
+    assert_eq!(outline(&ran, 0), json!([["T"], ["/loans/{id}"]]));
+}
+
+#[test]
 fn a_baseline_can_be_a_time_to_listen() {
     let sandbox = Sandbox::example();
     let mut run = launch(&sandbox, "--baseline 2s", "true");

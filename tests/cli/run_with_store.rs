@@ -85,3 +85,15 @@ fn a_store_that_denies_us_is_found_before_the_command_starts() {
     assert!(ran.status == 2 && ran.stderr.contains("error[store-denied]"), "{}", ran.stderr);
     assert!(!sandbox.path("ran").exists());
 }
+
+#[test]
+fn a_signal_reaches_the_command_after_the_store_has_been_read() {
+    let sandbox = Sandbox::example();
+    let url = store(|request| match request.path() {
+        "/api/v2/services" | "/api/v2/traces" => (200, json!([])),
+        _ => (404, Value::Null),
+    });
+    sandbox.write("suite.sh", "kill -TERM $PPID; exec sleep 60");
+    let ran = sandbox.run(&format!("run --traces {url} --settle 0 -- sh suite.sh"));
+    assert!(ran.status == 3 && ran.stderr.contains("`sh` was interrupted"), "{}", ran.stderr);
+}

@@ -64,14 +64,3 @@ impl Diagnostic for Error {
         Some(help.to_owned())
     }
 }
-
-/// The first few of `names`, and how many more there are.
-pub(crate) fn some_of<T: AsRef<str>>(names: &[T]) -> String {
-    const SHOWN: usize = 5;
-    let shown = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    match names.len() {
-        0 => "none".to_owned(),
-        1..=SHOWN => shown,
-        all => format!("{shown} and {} more", all - SHOWN),
-    }
-}

@@ -7,13 +7,12 @@ use std::{
     sync::Arc,
 };
 
-use model::Warning;
+use model::{Warning, counted, some_of};
 
 use crate::{
     Error, Progress, Reading,
-    error::some_of,
     formats::{self, SavedPages},
-    framing::{self, Batch, Fault, Page, Receiver},
+    framing::{self, Batch, Counted, Fault, Page, Receiver},
     workers::{Origin, Queue},
 };
 
@@ -100,17 +99,6 @@ fn read_file(
     }
 }
 
-struct Counted<'a> {
-    file: Box<dyn Read>,
-    count: &'a mut dyn FnMut(u64),
-}
-
-impl Read for Counted<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read(buffer).inspect(|&bytes| (self.count)(bytes as u64))
-    }
-}
-
 struct Intake<'a, 'q> {
     queue: &'a mut Queue<'q>,
     framed: Framed,
@@ -169,10 +157,10 @@ impl Files {
                 });
             }
             if !names.is_empty() {
-                let (count, names) = (names.len(), some_of(&names));
+                let (count, names) = (counted(names.len(), "file"), some_of(&names));
                 reading.notices.push(Warning::new(
                     "trace-files-passed-over",
-                    format!("{name}: passed over {count} file(s) of no known format: {names}"),
+                    format!("{name}: passed over {count} of no known format: {names}"),
                     "if one of them holds traces, pass it alone to see why it is not read",
                 ));
             }
@@ -200,7 +188,7 @@ impl Framed {
             _ if found.unknown.is_some() => "holds records of no known trace format",
             _ if found.spanless > 0 => "holds no span",
             Some(fault) => return fault.into_error(&name),
-            None => "is empty",
+            None => "is empty, or has only a header",
         };
         Error::UnknownFormat { name, cause: cause.to_owned() }
     }
@@ -227,7 +215,10 @@ impl Framed {
         if found.other_documents > 0 {
             reading.notices.push(Warning::new(
                 "documents-passed-over",
-                format!("{name}: passed over {} hit(s) that hold no span", found.other_documents),
+                format!(
+                    "{name}: passed over {} without a span",
+                    counted(found.other_documents, "hit")
+                ),
                 "search only the indices that hold spans, and keep each hit's whole `_source`",
             ));
         }

@@ -89,9 +89,7 @@ impl<'a> Decoder<'a> {
     }
 
     pub(crate) fn decode(&mut self, encoding: &Encoding, record: &[u8]) -> Result<Outcome, Flaw> {
-        // The check alone is several times as fast as the repair.
-        let text =
-            || str::from_utf8(record).map_or_else(|_| String::from_utf8_lossy(record), Into::into);
+        let text = || encoding_rs::UTF_8.decode_without_bom_handling(record).0;
         match encoding {
             Encoding::Json => self.json(&text()),
             Encoding::Row(columns) => columns.decode(&text(), self).map(|()| Outcome::Known),

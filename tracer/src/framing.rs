@@ -16,7 +16,7 @@ use std::{
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) use json::container_length;
 use model::Warning;
-pub(crate) use unpack::unpack;
+pub(crate) use unpack::{Counted, unpack};
 
 use crate::{
     Error,
@@ -56,7 +56,7 @@ pub(crate) fn frame(json: impl Read, receiver: &mut dyn Receiver) -> Result<(), 
     json::frame(&mut decoded(json), receiver)
 }
 
-fn decoded(bytes: impl Read) -> impl Read {
+pub(crate) fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 

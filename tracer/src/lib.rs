@@ -131,14 +131,14 @@ fn read_into(
         });
     }
 
-    let (files, held_back, sampled) = workers::run(sinks, options, |queue| {
+    let ((files, searches), held_back, sampled) = workers::run(sinks, options, |queue| {
         let files = files::read(&paths, queue, progress)?;
-        for url in urls {
-            stores::read(url, options, queue, progress, &mut reading)?;
-        }
-        Ok(files)
+        let searches =
+            urls.iter().map(|url| stores::read(url, options, queue, progress, &mut reading));
+        Ok((files, searches.collect::<Result<Vec<_>, _>>()?))
     })?;
     files.judge(&mut reading)?;
+    searches.iter().try_for_each(stores::Searches::judge)?;
     reading.warnings.extend(sampled.warning());
     held_back.release(options, sinks[0], &mut reading);
     Ok(reading)

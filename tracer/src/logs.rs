@@ -11,7 +11,6 @@ use std::{
     sync::Arc,
 };
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use model::{Diagnostic, LoggedOperation, Operation, Warning};
 pub use pattern::LinePattern;
 
@@ -92,14 +91,14 @@ fn each_line(
 ) -> Result<(), LogError> {
     let unreadable = |cause| LogError::Unreadable { name: path.display().to_string(), cause };
     let (_, bytes) = File::open(path).and_then(crate::framing::unpack).map_err(unreadable)?;
-    let mut reader = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes));
+    let mut reader = BufReader::new(crate::framing::decoded(bytes));
     let (mut line, mut number) = (Vec::new(), 0);
     while reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).map_err(unreadable)? > 0 {
         if line.len() as u64 == MAX_LINE {
             return Err(LogError::LongLine { name: path.display().to_string(), line: number + 1 });
         }
         // A lone carriage return ends a line too.
-        for text in String::from_utf8_lossy(&line).trim_end_matches(['\r', '\n']).split('\r') {
+        for text in String::from_utf8_lossy(&line).split_inclusive('\r').filter(|it| *it != "\n") {
             number += 1;
             if !text.trim_ascii().is_empty() {
                 take(number, text)?;

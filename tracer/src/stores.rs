@@ -12,13 +12,19 @@ mod http;
 mod interrupt;
 mod query;
 
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 pub use access::Credentials;
 pub use error::StoreError;
 pub use facts::StoreFacts;
 
-use crate::{Error, Progress, ReadOptions, Reading, workers::Queue};
+use crate::{
+    Error, Progress, ReadOptions, Reading,
+    workers::{Origin, Queue},
+};
 use error::Problem;
 use fan_out::Drain;
 use http::Http;
@@ -41,6 +47,8 @@ pub struct StoreOptions {
     pub index_prefixes: Vec<String>,
     /// Without a range, read only the latest hour: enough to check a set-up.
     pub glance: bool,
+    /// Once it is set, the reading releases what it holds in the store and fails.
+    pub stop: Arc<AtomicBool>,
 }
 
 /// The text at `url`, got with the same care for credentials and redirects as a store's answers.
@@ -50,6 +58,27 @@ pub fn fetch(url: &str) -> Result<String, Error> {
     Ok(String::from_utf8_lossy(&body).into_owned())
 }
 
+/// The searches of a store whose records have gone to the workers.
+pub(crate) struct Searches {
+    store: String,
+    origins: Vec<Arc<Origin>>,
+}
+
+impl Searches {
+    /// Once the workers have ended: refuses hits that were searched as spans and hold none.
+    pub(crate) fn judge(&self) -> Result<()> {
+        let lost: u64 = self.origins.iter().map(|origin| origin.findings().other_documents).sum();
+        if lost == 0 {
+            return Ok(());
+        }
+        let detail = format!(
+            "the `_source` of {} holds no span; a mapping or a role may hide its fields",
+            model::counted(lost, "hit")
+        );
+        Err(Problem::Partial.at(&self.store, detail))
+    }
+}
+
 /// Sends the store's records in `options.range` to the workers.
 pub(crate) fn read(
     url: &str,
@@ -57,11 +86,12 @@ pub(crate) fn read(
     queue: &mut Queue<'_>,
     progress: &dyn Fn(Progress),
     reading: &mut Reading,
-) -> Result<(), Error> {
+) -> Result<Searches, Error> {
     let http = Http::new(url, &options.store)?;
+    let mut origins = Vec::new();
     let drain = &mut Drain { queue, progress };
     let mut facts = match identify(&http, options)? {
-        Store::Cluster(cluster) => cluster.read(options, drain)?,
+        Store::Cluster(cluster) => cluster.read(options, drain, &mut origins)?,
         Store::Api(api) => query::read(&http, &*api, options, drain, &mut reading.notices)?,
     };
     facts.clock_offset = facts.clock_offset.or(http.clock_offset());
@@ -70,7 +100,7 @@ pub(crate) fn read(
         reading.available = held.reduce(model::TimeRange::hull);
     }
     reading.stores.push(facts);
-    Ok(())
+    Ok(Searches { store: http.name.clone(), origins })
 }
 
 enum Store<'a> {

@@ -144,6 +144,6 @@ fn decode(Job { origin, batch, .. }: &Job, decoder: &mut Decoder<'_>) -> Result<
 }
 
 /// A worker's panic is passed on when it is joined, so a poisoned lock has nothing to add.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

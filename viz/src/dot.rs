@@ -5,11 +5,12 @@ use std::{
     io::{self, Write},
 };
 
-use model::{Coverage, Edge, Inventory, ServiceCoverage, Tracing};
+use model::{Coverage, Edge, Inventory};
 
 use crate::{
-    palette::{BANDS, Band, NO_FIGURE, band},
-    words::{counted, declared_edges, grouped, inert, percent, service_notes},
+    graph::{Graph, Node},
+    palette::{BANDS, Band, NO_FIGURE},
+    words::{counted, declared_edges, grouped, inert, percent},
 };
 
 // Packing sets services without calls side by side, where they would make one long column.
@@ -23,17 +24,8 @@ const PREAMBLE: &str = r##"digraph coverage {
 pub(crate) fn write(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{PREAMBLE}")?;
     legend(coverage, out)?;
-    for service in &coverage.services {
-        node(service, out)?;
-    }
-    let known: BTreeSet<_> = coverage.services.iter().map(|s| &s.service.name).collect();
-    let ends: BTreeSet<_> = coverage.edges.iter().flat_map(|edge| [&edge.from, &edge.to]).collect();
-    for name in ends.difference(&known) {
-        let name = escape(name);
-        writeln!(
-            out,
-            r#"  "{name}" [label="{name}\nnot in the inventory", shape=ellipse, style=dotted];"#
-        )?;
+    for one in &Graph::new(coverage).nodes {
+        node(one, out)?;
     }
     let has_declared = coverage.edges.iter().any(|edge| edge.declared);
     for Edge { from, to, traffic, declared, .. } in &coverage.edges {
@@ -68,22 +60,22 @@ pub(crate) fn write_declared(inventory: &Inventory, out: &mut dyn Write) -> io::
     writeln!(out, "}}")
 }
 
-fn node(service: &ServiceCoverage, out: &mut dyn Write) -> io::Result<()> {
-    let name = escape(&service.service.name);
+fn node(node: &Node<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let (name, ratio) = (escape(node.name), node.ratio());
     let mut lines = vec![name.clone()];
-    if service.ratio.total > 0 {
-        lines.push(format!("{} ({})", percent(service.ratio), service.ratio));
+    lines.extend((ratio.total > 0).then(|| format!("{} ({ratio})", percent(ratio))));
+    lines.extend(node.notes().into_iter().map(str::to_owned));
+    let label = lines.join(r"\n");
+    if node.listed.is_none() {
+        return writeln!(out, r#"  "{name}" [label="{label}", shape=ellipse, style=dotted];"#);
     }
-    lines.extend(service_notes(service).into_iter().map(str::to_owned));
-    let silent = matches!(service.tracing, Tracing::NoTracesSeen | Tracing::NotDeployed);
-    let Band { fill, ink, .. } = if silent { &NO_FIGURE } else { band(service.ratio) };
-    let look = match (service.service.gateway, silent) {
+    let Band { fill, ink, .. } = node.band();
+    let look = match (node.is_gateway(), node.is_silent()) {
         (true, true) => r#", shape=hexagon, style="filled,dashed""#,
         (true, false) => ", shape=hexagon, style=filled",
         (false, true) => r#", style="rounded,filled,dashed""#,
         (false, false) => "",
     };
-    let label = lines.join(r"\n");
     writeln!(out, r#"  "{name}" [label="{label}", fillcolor="{fill}", fontcolor="{ink}"{look}];"#)
 }
 

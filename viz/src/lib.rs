@@ -45,7 +45,6 @@ pub use format::{Format, Kind};
 pub use links::{BadLink, LinkTemplate};
 pub use per_service::render_each;
 pub use text::{impact_summary, selection_account};
-pub use words::counted;
 
 /// What is drawn.
 #[derive(Clone, Copy, Debug)]

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use model::{
     Attribution, Gateway, Inventory, Ratio, ServiceCoverage, TestCoverage, TestStatus, Tracing,
 };
+pub(crate) use model::{counted, grouped};
 
 /// Users' text with whatever could steer a terminal, or reorder a line, spelled out.
 pub(crate) fn inert(text: &str) -> String {
@@ -25,20 +26,6 @@ pub(crate) fn xml(text: &str) -> String {
     let text = inert(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     // XML allows neither of the last two, even escaped.
     text.replace('"', "&quot;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
-}
-
-/// `1234567` as `1,234,567`.
-pub(crate) fn grouped(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
-}
-
-/// `1 test`, `2 tests`.
-pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// The percentage, or a dash for 0 of 0.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Index, TypeId};
-use crate::lang::{Function, TypeKind, TypeName, TypeVariable, simple_name};
+use crate::lang::{Function, Language, TypeKind, TypeName, TypeVariable, simple_name};
 
 /// A type and everything above it.
 pub(crate) struct Hierarchy<'i> {
@@ -73,7 +73,10 @@ impl<'i> Hierarchy<'i> {
         for ancestor in &self.ancestors {
             for function in &self.index.get(ancestor.id).functions {
                 let declaration = Declaration { owner: ancestor.id, function, ancestor };
-                match methods.iter_mut().find(|method| method[0].overrides(&declaration)) {
+                match methods
+                    .iter_mut()
+                    .find(|method| method[0].overrides(&declaration, self.index))
+                {
                     Some(method) => method.push(declaration),
                     None => methods.push(vec![declaration]),
                 }
@@ -141,21 +144,36 @@ impl Declaration<'_> {
         }
     }
 
-    fn overrides(&self, other: &Self) -> bool {
+    fn overrides(&self, other: &Self, index: &Index<'_>) -> bool {
+        let is_alike = |(own, other): (Vec<_>, Vec<_>)| {
+            own.len() == other.len() && own.iter().zip(&other).all(|(a, b)| is_same(index, a, b))
+        };
         self.owner != other.owner
             && self.function.name == other.function.name
-            && self.signature().zip(other.signature()).is_none_or(|(own, other)| own == other)
+            && self.signature().zip(other.signature()).is_none_or(is_alike)
     }
 
-    fn signature(&self) -> Option<Vec<(String, usize)>> {
-        let types = self
-            .function
-            .parameters
-            .as_ref()?
-            .iter()
-            .map(|parameter| self.actual_type(&parameter.type_name).name);
-        Some(types.map(|used| (on_the_jvm(simple_name(&used.name)), used.dimensions)).collect())
+    fn signature(&self) -> Option<Vec<ScopedType>> {
+        let parameters = self.function.parameters.as_ref()?.iter();
+        Some(parameters.map(|parameter| self.actual_type(&parameter.type_name)).collect())
     }
+}
+
+/// Whether two parameters have one type once its arguments are erased.
+fn is_same(index: &Index<'_>, a: &ScopedType, b: &ScopedType) -> bool {
+    let is_java = |used: &ScopedType| index.source(used.scope.file).language == Language::Java;
+    let [own, other] = [a, b].map(|used| simple_name(&used.name.name));
+    let is_named_alike =
+        own == other || (!(is_java(a) && is_java(b)) && on_the_jvm(own) == on_the_jvm(other));
+    let written = |used: &ScopedType| {
+        index.single_import(used.scope, &used.name.name).unwrap_or(&used.name.name).to_owned()
+    };
+    let declared = |used: &ScopedType| {
+        index.resolve(used.scope, &used.name.name).map(|id| &index.get(id).qualified_name)
+    };
+    is_named_alike
+        && a.name.dimensions == b.name.dimensions
+        && (written(a) == written(b) || declared(a).zip(declared(b)).is_none_or(|(a, b)| a == b))
 }
 
 /// One spelling for a type that Java and Kotlin name differently.

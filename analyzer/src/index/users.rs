@@ -13,6 +13,9 @@ use crate::{
 /// A name in more files than this, such as `get`, counts only where its type is at hand.
 const RARE: usize = 12;
 
+/// For each file, the names of the functions that it may call.
+pub(crate) type Leads<'i> = BTreeMap<FileId, BTreeSet<&'i str>>;
+
 /// A function, by its position among those of its type.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct FunctionId {
@@ -51,34 +54,43 @@ impl Index<'_> {
         found
     }
 
-    /// At least the functions that call one of `called`, in the files that are `wanted`. It goes by
-    /// names: a caller's body names the function.
-    pub(crate) fn callers(
+    /// Where one of `called` may be called, in the files that are `wanted`. It goes by names.
+    pub(crate) fn leads(
         &self,
         called: &[FunctionId],
         wanted: impl Fn(FileId) -> bool,
-    ) -> Vec<FunctionId> {
-        if self.is_full {
-            let types = self.types_mentioning(&[]).into_iter().filter(|id| wanted(id.file));
-            return types.flat_map(|id| self.functions(id)).collect();
-        }
-        let mut names_by_file = BTreeMap::<_, BTreeSet<_>>::new();
-        let mut holders = BTreeMap::new();
+    ) -> Leads<'_> {
+        let mut leads = Leads::new();
+        let (mut holders, mut mentioning) = (BTreeMap::new(), BTreeMap::new());
         for &id in called {
             let name = self.function(id).name.as_str();
-            let mut files = self.files_mentioning(&[name]);
-            files.retain(|file| wanted(*file));
+            let files = mentioning.entry(name).or_insert_with(|| {
+                Vec::from_iter(self.files_mentioning(&[name]).into_iter().filter(|it| wanted(*it)))
+            });
             // What Kotlin declares outside a class is called by its own name alone.
-            if files.len() > RARE && self.get(id.owner).kind != lang::TypeKind::File {
-                let holders = holders.entry(id.owner).or_insert_with(|| self.holders(id.owner));
-                files.retain(|file| holders.contains(file));
-            }
-            for file in files {
-                names_by_file.entry(file).or_default().insert(name);
+            let is_common = files.len() > RARE && self.get(id.owner).kind != lang::TypeKind::File;
+            let holders = (is_common && !self.is_full)
+                .then(|| &*holders.entry(id.owner).or_insert_with(|| self.holders(id.owner)));
+            for file in files.iter().filter(|file| holders.is_none_or(|all| all.contains(file))) {
+                leads.entry(*file).or_default().insert(name);
             }
         }
-        let files = names_by_file.into_par_iter();
-        files.flat_map_iter(|(file, names)| self.functions_mentioning(file, &names)).collect()
+        leads
+    }
+
+    /// The functions whose bodies follow one of `leads`.
+    pub(crate) fn callers(&self, leads: &Leads<'_>) -> Vec<FunctionId> {
+        let files = leads.par_iter();
+        files.flat_map_iter(|(file, names)| self.functions_mentioning(*file, names)).collect()
+    }
+
+    /// Whether one of the files that are `wanted` holds one of `words`.
+    pub(crate) fn is_mentioned<'w>(
+        &self,
+        mut words: impl Iterator<Item = &'w str>,
+        wanted: impl Fn(FileId) -> bool,
+    ) -> bool {
+        words.any(|word| self.words.files(word).any(&wanted))
     }
 
     /// The files that name a type or a variable named for it, and those that may inherit a field

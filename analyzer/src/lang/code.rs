@@ -109,6 +109,7 @@ pub(crate) struct Call {
     pub(crate) name: String,
     /// A trailing lambda is the last.
     pub(crate) arguments: Vec<Code>,
+    pub(crate) labels: Labels,
     /// The line of its name.
     pub(crate) line: u32,
     /// The line where its receiver starts.
@@ -118,8 +119,38 @@ pub(crate) struct Call {
 pub(crate) struct New {
     pub(crate) type_name: TypeName,
     pub(crate) arguments: Vec<Code>,
+    pub(crate) labels: Labels,
     /// The methods of an anonymous class, as lambdas.
     pub(crate) methods: Vec<Code>,
+}
+
+/// The names of Kotlin's named arguments, by their positions.
+#[derive(Default)]
+pub(crate) struct Labels(pub(super) Vec<(usize, String)>);
+
+impl Labels {
+    /// The argument for each of `parameters`, or none where its default holds.
+    pub(crate) fn order<T>(
+        &self,
+        arguments: impl IntoIterator<Item = T>,
+        parameters: &[Parameter],
+    ) -> Vec<Option<T>> {
+        let mut ordered: Vec<_> = parameters.iter().map(|_| None).collect();
+        for (written, argument) in arguments.into_iter().enumerate() {
+            let position = match self.0.iter().find(|(position, _)| *position == written) {
+                Some((_, label)) => parameters.iter().position(|one| one.name == *label),
+                None => Some(written),
+            };
+            if let Some(slot) = position.and_then(|position| ordered.get_mut(position)) {
+                slot.get_or_insert(argument);
+            }
+        }
+        ordered
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 impl Code {

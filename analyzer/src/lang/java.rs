@@ -24,7 +24,7 @@ const CONTAINERS: [&str; 4] =
 pub(super) fn parse(text: &str) -> Unit {
     let Outline { text: outline, imports, mut bodies } = Outline::of(text);
     let (mut tree, mut parsed) = (syntax_tree(&outline), outline.as_str());
-    if tree.root_node().has_error() || super::looks_broken(text) {
+    if tree.root_node().has_error() || (super::looks_broken(text) && !tokens::brackets_pair(text)) {
         // Brackets that do not pair may have been cut in the wrong places.
         (tree, parsed, bodies) = (syntax_tree(text), text, BTreeMap::new());
     }

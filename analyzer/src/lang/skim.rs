@@ -14,8 +14,8 @@ static KEYWORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
 /// The package that a file declares, or an empty text.
 pub(crate) fn package_of(text: &str) -> &str {
     let mut rest = skip_trivia(text);
-    while rest.starts_with("@file:") {
-        rest = skip_trivia(rest.split_once('\n').map_or("", |(_, next)| next));
+    if rest.starts_with("@file:") {
+        rest = rest.find("\npackage").map_or("", |at| &rest[at + 1..]);
     }
     let rest = rest.strip_prefix("package").filter(|rest| rest.starts_with(char::is_whitespace));
     let mut words = rest.unwrap_or_default().trim_start().split([' ', '\t', '\n', ';']);
@@ -86,14 +86,33 @@ pub(crate) fn heading_words(text: &str) -> impl Iterator<Item = &str> {
     let keywords = KEYWORDS
         .find_iter(text)
         .filter(|found| is_word_at(text, found.range()) && !text[..found.start()].ends_with('.'));
-    keywords.flat_map(|found| {
-        let mut depth = 0;
-        let heading = text[found.end()..].split(|letter| {
-            depth += i32::from(letter == '(') - i32::from(letter == ')');
-            matches!(letter, '{' | ';') && depth <= 0
-        });
-        heading.take(1).flat_map(words).skip(1).collect::<Vec<_>>()
+    // Kotlin's classes need no body, so one heading may run over many, which are not read again.
+    let mut read = 0;
+    keywords.flat_map(move |found| {
+        let rest = if found.start() < read { "" } else { &text[found.end()..] };
+        let heading = &rest[..heading_length(rest)];
+        read = read.max(found.end() + heading.len());
+        words(heading).skip(1)
     })
+}
+
+fn heading_length(text: &str) -> usize {
+    let (mut rest, mut depth) = (text, 0_usize);
+    while let Some(at) = rest.find(['(', ')', '{', ';', '/']) {
+        rest = &rest[at..];
+        match rest.as_bytes() {
+            [b'/', b'/' | b'*', ..] if depth == 0 => {
+                rest = skip_trivia(rest);
+                continue;
+            }
+            [b'(', ..] => depth += 1,
+            [b')', ..] => depth = depth.saturating_sub(1),
+            [b'{' | b';', ..] if depth == 0 => return text.len() - rest.len(),
+            _ => {}
+        }
+        rest = &rest[1..];
+    }
+    text.len()
 }
 
 /// `OrderClient` as `orderClient`.

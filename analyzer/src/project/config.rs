@@ -60,7 +60,14 @@ impl Config {
         let specific =
             active.iter().flat_map(|profile| loader.standard_files(&format!("-{profile}")));
         let further: Vec<_> = conditional.into_iter().chain(specific).collect();
-        config.documents.extend(further.into_iter().filter(|document| applies(document, &active)));
+        let mut pending: Vec<_> = further.into_iter().rev().collect();
+        while let Some(document) = pending.pop() {
+            if applies(&document, &active) {
+                // No file is read twice, so this ends.
+                pending.extend(loader.imports_of(&document, 0).into_iter().rev());
+                config.documents.push(document);
+            }
+        }
         for location in files.sources.iter().rev() {
             if let Ok(location) = config.fill(location) {
                 config.documents.splice(..0, loader.location(&location));

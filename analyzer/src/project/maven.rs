@@ -8,7 +8,7 @@ use std::{
 use model::Warning;
 use roxmltree::Node;
 
-use super::{Build, Dependency, Restriction, placeholders, read_text, unreadable, xml};
+use super::{Build, Dependency, Restriction, placeholders, unreadable, xml};
 
 const MAX_PARENTS: usize = 64;
 
@@ -51,7 +51,7 @@ impl Reader {
         // The empty entry ends a cycle of parents.
         self.poms.insert(path.clone(), None);
         let text =
-            read_text(&path).map_err(|error| warnings.push(unreadable(&path, &error))).ok()?;
+            xml::read(&path).map_err(|error| warnings.push(unreadable(&path, &error))).ok()?;
         let document =
             xml::parse(&text).map_err(|error| warnings.push(unreadable(&path, &error))).ok()?;
         let project = document.root_element();

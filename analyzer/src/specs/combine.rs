@@ -75,7 +75,7 @@ fn guess_name(spec: &Spec, inventory: &mut Inventory) -> String {
     let mut fitting = inventory.services.iter().filter(|service| {
         let known = Known::new(&service.name, &service.base_path, &inventory.endpoints);
         let matches = known.best_placing(&spec.operations).1;
-        let has_gaps = || inventory.unresolved.iter().any(|gap| lies_in(gap, service));
+        let has_gaps = || inventory.unresolved.iter().any(|gap| gap.lies_in(service));
         matches >= 2 && (matches * 2 > spec.operations.len() || has_gaps())
             || !spec.is_live && inventory.unresolved.iter().any(|gap| fills(spec, service, gap))
     });
@@ -167,17 +167,12 @@ fn extend(service: &Service, spec: &Spec, inventory: &mut Inventory) {
 fn fills(spec: &Spec, service: &Service, gap: &Unresolved) -> bool {
     let mut supertypes = gap.reason.split('`').skip(1).step_by(2);
     let is_generated = |name| spec.operations.iter().any(|one| generator::may_hold(name, one));
-    lies_in(gap, service)
+    gap.lies_in(service)
         && if spec.is_live {
             SETTLED_BY_ACTUATOR.contains(&gap.code.as_str())
         } else {
             gap.code == "missing-supertype" && supertypes.all(is_generated)
         }
-}
-
-fn lies_in(gap: &Unresolved, service: &Service) -> bool {
-    let folder = service.folder.as_deref().unwrap_or_default();
-    matches!(folder, "" | ".") || gap.file.starts_with(&format!("{folder}/"))
 }
 
 fn add(service: &str, operation: &Operation, path: &str, inventory: &mut Inventory) {

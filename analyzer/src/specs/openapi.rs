@@ -39,6 +39,9 @@ pub(super) fn read(spec: &mut Spec, documents: &Documents<'_>) -> Result<(), Spe
                 if matches!(key.as_str(), "query" | "additionalOperations") {
                     let reason = format!("{path}: the methods under `{key}` cannot be measured");
                     spec.unresolved.push(unresolved(&operation, "unknown-method", reason));
+                } else if key.starts_with('/') {
+                    let reason = format!("`{key}` is indented as if it were a method of {path}");
+                    spec.unresolved.push(unresolved(&operation, "invalid-path", reason));
                 } else if let Some(method) = method
                     && let Some(operation) = resolve(spec, documents, &operation)?
                 {

@@ -298,3 +298,67 @@ import api.Stock; class A { Stock stock; void run() { stock.low(); } }
         &["2 GET /items/low"],
     );
 }
+
+#[test]
+fn requests_that_are_sent_while_an_object_is_made_count() {
+    check(
+        r#"//- shop/src/main/resources/application.properties
+stock.url=http://stock
+//- shop/src/main/java/A.java
+@Component class A { static RestTemplate rest = new RestTemplate();
+  final X low = rest.getForObject("http://stock/items/low", X.class);
+  A(@Value("${stock.url}") String base) { rest.postForEntity(base + "/items", null, X.class); load("7"); }
+  void load(String sku) { rest.getForObject("http://stock/items/" + sku + "x", X.class); } }
+//- shop/src/main/kotlin/B.kt
+class B(val rest: RestTemplate) {
+  val all by lazy { rest.getForObject("http://stock/items", X::class.java) }
+}
+"#,
+        &["2 GET /items", "2 GET /items/low", "3 POST /items", "4 GET /items/{sku}"],
+    );
+}
+
+#[test]
+fn named_arguments_go_to_their_parameters() {
+    check(
+        r#"//- shop/src/main/kotlin/A.kt
+class A(val rest: RestTemplate) {
+  fun fetch(host: String, path: String) = rest.getForObject("http://$host$path", X::class.java)
+  fun run() = fetch(path = "/items/low", host = "stock")
+}
+"#,
+        &["3 GET /items/low"],
+    );
+}
+
+#[test]
+fn a_client_is_known_by_its_methods_and_inside_a_holder() {
+    check(
+        r#"//- lib/pom.xml
+POM(lib)
+//- lib/src/main/java/Stock.java
+@FeignClient("stock") interface Stock { @GetMapping("/items") X all(); @GetMapping("/items/low") X low();
+  @PostMapping("/items") X add(); @GetMapping("/items/{sku}") X unused(); }
+//- shop/src/main/java/A.java
+class A { ObjectProvider<Stock> provider; Optional<Stock> maybe; List<Stock> many; Outside outside;
+  void run() { provider.getObject().all(); maybe.ifPresent(one -> one.low()); for (var one : many) one.add();
+    outside.http().delete().uri("http://stock/items/a").retrieve(); } }
+"#,
+        &["1 GET /items", "1 GET /items/low", "2 POST /items", "3 DELETE /items/{sku:[a-z]+}"],
+    );
+}
+
+#[test]
+fn optional_query_parameters_make_one_call() {
+    let appends: String =
+        Vec::from_iter(('a'..='h').map(|name| format!(r#"if ({name}) url += "&{name}=1"; "#)))
+            .concat();
+    check(
+        &format!(
+            r#"//- shop/src/main/java/A.java
+class A {{ RestTemplate rest; void run() {{ String url = "http://stock/items?"; {appends}
+  rest.getForObject(url, X.class); }} }}"#
+        ),
+        &["2 GET /items"],
+    );
+}

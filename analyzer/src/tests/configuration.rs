@@ -209,3 +209,21 @@ orders: "\${root}/orders"
         "]],
     );
 }
+
+#[test]
+fn a_document_under_a_profile_imports_only_when_it_applies() {
+    let folder = write(
+        r#"
+//- shop/src/main/resources/application.yml
+root: /plain
+---
+spring.config: { activate.on-profile: cloud, import: "classpath:cloud.yml" }
+//- shop/src/main/resources/cloud.yml
+root: /cloud
+//- shop/src/main/java/A.java
+@SpringBootApplication @RestController class A { @GetMapping("${root}") void a() {} }
+"#,
+    );
+    let path = |profiles| scan(folder.path(), &[""], profiles).endpoints[0].path.to_string();
+    assert_eq!([path(&[]), path(&["cloud"])], ["/plain", "/cloud"]);
+}

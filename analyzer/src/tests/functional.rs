@@ -157,3 +157,23 @@ class Routes {{ @Bean RouterFunction<ServerResponse> all() {{ return route(GET("
         );
     }
 }
+
+#[test]
+fn a_builder_that_is_lent_to_unknown_code_is_a_gap() {
+    check(
+        r#"
+//- shop/Routes.java
+@Configuration class Routes {
+    @Bean RouterFunction<ServerResponse> all(List<Consumer<Builder>> plugins) {
+        var builder = RouterFunctions.route().GET("/a", request -> null);
+        plugins.forEach(plugin -> plugin.accept(builder));
+        return builder.build();
+    }
+}
+"#,
+        &expect![[r"
+            shop GET /a Routes.java:3
+            unresolved unresolved-route Routes.java:4
+        "]],
+    );
+}

@@ -245,3 +245,28 @@ import org.springframework.beans.factory.InitializingBean;
         "]],
     );
 }
+
+#[test]
+fn a_namesake_of_a_parameter_type_makes_an_overload() {
+    check(
+        r#"
+//- shop/v1/Order.java
+package v1; public class Order {}
+//- shop/v2/Order.java
+package v2; public class Order {}
+//- shop/Base.java
+import v1.Order; class Base { @PostMapping("/v1") void add(Order order) {}
+  @GetMapping("/int") void one(int id) {} }
+//- shop/Orders.java
+import v2.Order; @RestController class Orders extends Base { @PostMapping("/v2") void add(Order order) {}
+  // :) extends nothing else;
+  @GetMapping("/boxed") void one(Integer id) {} }
+"#,
+        &expect![[r"
+            shop GET /boxed Orders.java:3
+            shop GET /int Base.java:2
+            shop POST /v1 Base.java:1
+            shop POST /v2 Orders.java:1
+        "]],
+    );
+}

@@ -244,3 +244,18 @@ APP
         "]],
     );
 }
+
+#[test]
+fn a_pom_may_use_the_entities_of_html() {
+    check(
+        r#"
+//- a/pom.xml
+<project><artifactId>shop</artifactId><name>&copy; S&oslash;ren &amp; Co</name></project>
+//- a/src/main/java/A.java
+@SpringBootApplication @RestController class A { @GetMapping("/a") void a() {} }
+"#,
+        &expect![[r"
+            a GET /a A.java:1
+        "]],
+    );
+}

@@ -2,7 +2,6 @@
 
 use std::{collections::BTreeMap, fmt, str::FromStr, time::Duration};
 
-use jiff::SignedDuration;
 use serde_json::value::{RawValue, to_raw_value};
 
 /// One of them.
@@ -38,11 +37,9 @@ impl FromStr for Fault {
             ("status", Some(code)) => {
                 code.parse().ok().filter(|code| (400..600).contains(code)).map(Self::Status)
             }
-            ("slow", Some(length)) => {
-                let signed =
-                    length.parse::<SignedDuration>().or_else(|_| format!("{length}s").parse());
-                signed.ok().and_then(|signed| signed.try_into().ok()).map(Self::Slow)
-            }
+            ("slow", Some(length)) => model::parse_length(length)
+                .and_then(|signed| signed.try_into().ok())
+                .map(Self::Slow),
             ("field", Some(change)) => {
                 let (path, value) = change.split_once('=').unwrap_or((change, "null"));
                 // A shell takes the quotes off a string.

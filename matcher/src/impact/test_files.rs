@@ -79,7 +79,12 @@ fn test_source_set(file: &str) -> Option<&str> {
         file.match_indices("src/").filter(|(at, _)| *at == 0 || file[..*at].ends_with('/'));
     let (at, _) = starts.into_iter().next()?;
     let (set, _) = file[at + "src/".len()..].split_once('/')?;
-    let is_test = set.to_lowercase().contains("test") || matches!(set, "it" | "e2e");
+    let after_test = set.match_indices("Test").chain(
+        set.match_indices("test").filter(|(at, _)| !set[..*at].ends_with(char::is_alphabetic)),
+    );
+    let mut after_test = after_test.map(|(at, word)| &set[at + word.len()..]);
+    let is_test = matches!(set, "it" | "e2e" | "itest" | "inttest" | "integrationtest")
+        || after_test.any(|rest| !rest.trim_start_matches('s').starts_with(char::is_lowercase));
     is_test.then(|| &file[..=at + "src/".len() + set.len()])
 }
 
@@ -103,4 +108,20 @@ fn is_prose(file: &str) -> bool {
     let is_picture =
         matches!(ending(file), "png" | "jpg" | "svg" | "gif") && file.starts_with("doc");
     (is_text || is_picture) && !file.split('/').any(|folder| folder == "src")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_source_set_is_of_tests_if_that_is_a_word_of_its_name() {
+        let is_test = |set: &str| test_source_set(&format!("a/src/{set}/A.java")).is_some();
+        for set in ["test", "__tests__", "integrationTest", "testFixtures", "api-test", "it"] {
+            assert!(is_test(set), "{set}");
+        }
+        for set in ["main", "testimonials", "latest", "contests"] {
+            assert!(!is_test(set), "{set}");
+        }
+    }
 }

@@ -144,12 +144,8 @@ impl<'a> Linker<'a> {
             None => {}
         }
         let first = inside.split_first();
-        let is_incomplete = self.inventory.unresolved.iter().any(|gap| {
-            service
-                .folder
-                .as_ref()
-                .is_some_and(|folder| gap.file.starts_with(&format!("{folder}/")))
-        });
+        let is_incomplete = service.folder.is_some()
+            && self.inventory.unresolved.iter().any(|gap| gap.lies_in(service));
         let other_method = best(endpoints, None, &inside);
         if first.as_ref().is_some_and(|(first, _)| INFRASTRUCTURE.contains(first)) {
             miss("infrastructure", "a framework serves this path".into())

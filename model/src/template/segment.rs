@@ -61,7 +61,7 @@ pub(super) fn rewrite_variables(text: &str, write: impl Fn(&str, &mut String)) -
 }
 
 /// Where the brace that opens `text` is closed. A regex inside may have braces of its own.
-pub(super) fn closing_brace(text: &str) -> Option<usize> {
+pub fn closing_brace(text: &str) -> Option<usize> {
     let mut depth = 0_usize;
     let mut bytes = text.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {

@@ -1,5 +1,7 @@
 //! Epochs and durations, with the decimal marks and digit groups of any locale.
 
+use jiff::SignedDuration;
+
 use super::{Time, TimeError};
 
 /// The instant that `text` counts from 1970, or `None` if it is no such number.
@@ -37,6 +39,11 @@ pub fn parse_seconds(text: &str) -> Option<f64> {
         let grouped = fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0');
         format!("{whole}.{fraction}").parse().ok().filter(|_| !grouped)
     })
+}
+
+/// A length of time such as `90s` or `-2m`. A bare number is seconds.
+pub fn parse_length(text: &str) -> Option<SignedDuration> {
+    text.parse().or_else(|_| format!("{text}s").parse()).ok()
 }
 
 /// The digits before and after the decimal mark: a last comma or point that occurs only once.

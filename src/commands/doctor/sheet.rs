@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use jiff::{SignedDuration, Timestamp};
+use model::counted;
 use model::{Coverage, Inventory, TestRuns, Time, TimeRange, Tracing, Warning};
 use tracer::{Reading, StoreFacts};
-use viz::{Level, counted};
+use viz::Level;
 
 use super::census::Census;
 use crate::{

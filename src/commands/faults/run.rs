@@ -4,7 +4,7 @@ use std::{ffi::OsString, path::PathBuf};
 
 use clap::Args;
 use harness::Signals;
-use model::{Coverage, Faults, Inventory, TrialOutcome, Warning};
+use model::{Coverage, Faults, Inventory, TimeRange, TrialOutcome, Warning};
 use viz::{Kind, Subject};
 
 use super::{
@@ -101,7 +101,10 @@ impl FaultsRun {
             LineWitness::start(meter),
         );
         let is_whole = bench.try_all(&mut faults, &proxies, &injecting.faults())?;
-        let (episodes, lines) = bench.close();
+        let (mut episodes, lines) = bench.close();
+        for TimeRange { start, end } in episodes.iter_mut().map(|episode| &mut episode.range) {
+            [*start, *end] = [*start, *end].map(|time| config.tests.on_services_clock(time));
+        }
 
         let system = matcher::System::new(inventory, &setup);
         statuses.testify(&system, &running, &mut signals, &episodes, &coverage, &mut faults);

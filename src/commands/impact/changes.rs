@@ -9,8 +9,8 @@ use analyzer::ChangedFile;
 use matcher::{FileRole, TestFiles};
 use model::{Change, Coverage, Warning};
 
-use super::git::{Difference, Repository};
 use crate::failure::Result;
+use crate::git::{Difference, Repository};
 
 pub(super) struct Query<'a> {
     pub(super) base: &'a str,

@@ -111,7 +111,5 @@ pub(super) fn none(is_silent: bool) -> Failure {
 }
 
 fn list(paths: &[PathBuf]) -> String {
-    let mut names: Vec<_> = paths.iter().take(3).map(|path| path.display().to_string()).collect();
-    names.extend((paths.len() > 3).then(|| format!("and {} more", paths.len() - 3)));
-    names.join(", ")
+    model::some_of(&Vec::from_iter(paths.iter().map(|path| path.to_string_lossy())))
 }

@@ -19,11 +19,14 @@ const HEADER_ROWS: usize = 50;
 /// An empty cell takes one byte here, and some thirty in memory.
 const MAX_ROW: u64 = 4 << 20;
 
+/// The parser lets the end of the text close a quote. An open one swallows this last row too.
+const END: &str = "\n#\0";
+
 pub(super) fn read(file: &File, clock: &mut Clock<'_>) -> Result<Option<Report>, Placed> {
     let Some((mut header, rows)) = SEPARATORS.into_iter().find_map(|separator| {
         let mut rows = rows(&file.text, separator);
         let mut above = rows.by_ref().take(HEADER_ROWS).map_while(Result::ok);
-        let (_, header) = above.find(|row| record::is_record(&row.1))?;
+        let header = above.find_map(|(_, cells)| as_header(&cells))?;
         Some((header, rows))
     }) else {
         return Ok(None);
@@ -36,8 +39,8 @@ pub(super) fn read(file: &File, clock: &mut Clock<'_>) -> Result<Option<Report>,
             continue;
         }
         // Files that were joined with `cat` repeat their header.
-        if record::is_record(&cells) {
-            header = cells;
+        if let Some(next) = as_header(&cells) {
+            header = next;
             continue;
         }
         if filled > header.len() {
@@ -50,6 +53,21 @@ pub(super) fn read(file: &File, clock: &mut Clock<'_>) -> Result<Option<Report>,
         }
     }
     Ok(Some(report))
+}
+
+/// A bare `name` is a test's in a table that has both times and nothing of a span's.
+fn as_header(cells: &[String]) -> Option<Vec<String>> {
+    if record::is_record(cells) {
+        return Some(cells.to_vec());
+    }
+    let name = cells.iter().position(|cell| cell.eq_ignore_ascii_case("name"))?;
+    let is_of_span = |cell: &String| {
+        ["span", "service", "parent", "kind"].iter().any(|it| cell.to_lowercase().contains(it))
+    };
+    let mut header = cells.to_vec();
+    "test".clone_into(&mut header[name]);
+    let is_timed = [Field::Start, Field::End].iter().all(|field| field.position(cells).is_some());
+    (is_timed && !cells.iter().any(is_of_span)).then_some(header)
 }
 
 /// Whether a row is a spreadsheet's total. A test may have that name too, but a sum of times is
@@ -68,7 +86,8 @@ fn is_total(id: &str, row: Option<&Attempt>, above: &Report) -> bool {
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<(usize, Vec<String>), Placed>> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).flexible(true);
-    let (mut reader, mut row) = (builder.from_reader(text.as_bytes().take(0)), StringRecord::new());
+    let mut reader = builder.from_reader(text.as_bytes().chain(END.as_bytes()).take(0));
+    let mut row = StringRecord::new();
     std::iter::from_fn(move || {
         let offset = reader.position().byte().try_into().unwrap_or(0);
         reader.get_mut().set_limit(MAX_ROW);
@@ -76,6 +95,10 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<(usize, Vec<St
         let has_row = reader.read_record(&mut row).unwrap_or(false);
         if reader.get_ref().limit() == 0 {
             return Some(Err((offset, Fault::LongRow(MAX_ROW >> 20))));
+        }
+        if row.as_slice().ends_with(END) {
+            let cause = "a quote in this row is never closed".to_owned();
+            return Some(Err((offset, Fault::Syntax { syntax: "CSV", cause })));
         }
         has_row.then(|| Ok((offset, row.iter().map(tidy).collect())))
     })

@@ -78,7 +78,8 @@ pub(super) fn read(values: &Values<'_>, clock: &mut Clock<'_>) -> Result<Report,
                 let name = Name::within(&feature.name, &title);
                 let name = Name { title: scenario.name.clone().unwrap_or_default(), ..name };
                 let attempt = Attempt::new(name, status, window)?;
-                let key = Some(format!("{:?}:{:?}", feature.uri, scenario.line));
+                let place = scenario.line.map_or(title, |line| line.to_string());
+                let key = Some(format!("{:?}:{place}:{}", feature.uri, attempt.name.title));
                 let origin =
                     Origin { module: Some(values.file.module()), key, ..Origin::default() };
                 let (duration, timing) = (Some(duration), Timing::Inferred);

@@ -38,7 +38,9 @@ impl Field {
     pub(super) fn position(self, headings: &[impl AsRef<str>]) -> Option<usize> {
         self.names().iter().find_map(|name| {
             headings.iter().position(|heading| {
-                let letters = heading.as_ref().chars().filter(|c| c.is_alphanumeric());
+                // A unit or a zone may follow in brackets.
+                let heading = heading.as_ref().split(['(', '[']).next().unwrap_or_default();
+                let letters = heading.chars().filter(|c| c.is_alphanumeric());
                 letters.map(|c| c.to_ascii_lowercase()).eq(name.chars())
             })
         })

@@ -65,6 +65,7 @@ fn every_form_gives_the_same_test() {
         CSV.replace('\n', "\r").replace(',', "\t"),
         format!("sep=;\n[Nightly] run;;\n\n{}\n;;;\n", CSV.replace(',', ";").replace('.', ",")),
         format!("{CSV}{CSV}"),
+        CSV.replace("test,start,end", "Name,Start (UTC),End (UTC)"),
         format!("# nightly\n{CSV}Total,3544891200,3544891261,\nSum,,,"),
         "Status, End Time, TEST, Start\nok, 1772445630.5 , \"päys\", 2026-03-02 10:00:00Z".into(),
         format!("[{RECORD}]"),
@@ -77,6 +78,9 @@ fn every_form_gives_the_same_test() {
     let utf16: Vec<_> =
         format!("\u{feff}{CSV}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(one(utf16), PAYS);
+    let latin = b"<?xml version='1.0' encoding='ISO-8859-1'?><testsuite>\
+        <testcase name='p\xe4ys' timestamp='2026-03-02T10:00:00Z' time='30.5'/></testsuite>";
+    assert_eq!(one(latin), PAYS);
 }
 
 #[test]
@@ -199,6 +203,7 @@ fn errors_name_the_place_and_the_cause() {
             "<testsuite>\n<testcase name='a' timestamp='1772445600' time='1,234'/></testsuite>",
             "bad-test-time: report:2: `1,234`",
         ),
+        ("start,end,test\n1,2,\"a\n3,4,b\n", "broken-test-report: report:2: broken CSV: a quote"),
         ("test,start,end\n", "no-tests: found no test in report"),
         ("hello", "unknown-test-format: report is not"),
     ] {

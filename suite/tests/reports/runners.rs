@@ -217,3 +217,22 @@ fn a_cut_off_report_of_a_known_format_is_an_error() {
         assert!(one(text).starts_with("broken-test-report: report:1: broken"), "{text}");
     }
 }
+
+#[test]
+fn a_rerun_of_one_row_of_an_outline_is_a_retry() {
+    let row = |line: u32, status: &str, second: u32| {
+        let start = format!("2026-03-02T10:00:0{second}Z");
+        let steps = json!([{"result": {"status": status}}]);
+        json!({"name": "Pay", "line": line, "start_timestamp": start, "steps": steps})
+    };
+    let report = |rows| json!([{"name": "Cart", "uri": "f", "elements": rows}]).to_string();
+    let first = report(json!([row(7, "passed", 1), row(8, "failed", 2)]));
+    let rerun = report(json!([row(8, "passed", 5)]));
+    let files = [("first.json", first.as_bytes()), ("rerun.json", rerun.as_bytes())];
+    let found = crate::outcome(&files, &["."], &suite::ReadOptions::default());
+    let tests: Vec<_> = found.lines().filter_map(|line| line.split_once(" [")).collect();
+    assert_eq!(
+        Vec::from_iter(tests.iter().map(|it| it.0)),
+        ["Cart.Pay[1] Passed", "Cart.Pay[2] Passed"]
+    );
+}

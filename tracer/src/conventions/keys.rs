@@ -142,7 +142,7 @@ pub(crate) fn kind(value: &str) -> SpanKind {
         ("consumer", SpanKind::Consumer),
         ("producer", SpanKind::Producer),
     ];
-    let value = value.rsplit(['_', '.']).next().unwrap_or(value);
+    let value = value.trim_ascii().rsplit(['_', '.']).next().unwrap_or(value);
     let found = KINDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(value));
     found.map_or(SpanKind::Internal, |(_, kind)| *kind)
 }

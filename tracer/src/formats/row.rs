@@ -19,10 +19,8 @@ impl Columns {
         let cells: Vec<_> = row.split_terminator('\0').map(str::trim).collect();
         let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         if cells.len() < self.needed() || filled > self.width {
-            let (found, expected) = (cells.len(), self.width);
-            return Err(Flaw::new(format!(
-                "this row has {found} cell(s), and the header {expected}"
-            )));
+            let (found, expected) = (model::counted(cells.len(), "cell"), self.width);
+            return Err(Flaw::new(format!("this row has {found}, and the header {expected}")));
         }
         let get = |role| cells.get(self.position(role)?).copied().filter(|it| !cells::is_null(it));
         let service = get(Role::Service).or(get(Role::Pod).map(cells::service_of_pod));
@@ -46,7 +44,7 @@ impl Columns {
 
         let name = get(Role::Name).unwrap_or_default();
         let kind = match get(Role::Kind) {
-            Some(kind) => cells::kind(kind),
+            Some(kind) => cells::kind(kind)?,
             None if self.has_kind() || own.iter().any(|(key, _)| key == "span.kind") => {
                 SpanKind::Internal
             }

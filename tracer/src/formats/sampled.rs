@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use model::Warning;
 
-use crate::error::some_of;
+use model::some_of;
 
 /// For each service the first sign in the alphabet, so that the order of spans changes nothing.
 #[derive(Default)]

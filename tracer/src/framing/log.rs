@@ -39,7 +39,10 @@ fn lines(mut text: impl BufRead, out: &mut Batcher<'_>) -> Result<(), Fault> {
     if found && others > 0 {
         out.receiver.notice(Warning::new(
             "log-lines-passed-over",
-            format!("read as a log, and passed over {others} line(s) that hold no OTLP"),
+            format!(
+                "read as a log, and passed over {} without OTLP",
+                model::counted(others, "line")
+            ),
             "if the logger wraps or escapes long lines, let it print the message as it is",
         ));
     }

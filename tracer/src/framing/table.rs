@@ -14,6 +14,9 @@ const HEADER_ROWS: usize = 50;
 /// An empty cell takes one byte here, and eight in memory.
 const MAX_ROW: u64 = 16 << 20;
 
+/// The parser lets the end of the text close a quote. An open one swallows this last row too.
+const END: &[u8] = b"\n#\0";
+
 /// The separator with which `head` has the header of a table of spans.
 pub(super) fn separator(head: &[u8]) -> Option<u8> {
     SEPARATORS.into_iter().find(|&separator| {
@@ -28,7 +31,7 @@ pub(super) fn frame(
     receiver: &mut dyn Receiver,
 ) -> Result<(), Fault> {
     let mut out = Batcher::new(receiver, Encoding::default());
-    let result = rows(reader(text.take(0), separator), &mut out);
+    let result = rows(reader(text.chain(END).take(0), separator), &mut out);
     out.finish(result, &[])
 }
 
@@ -47,6 +50,9 @@ fn rows(mut reader: Reader<std::io::Take<impl Read>>, out: &mut Batcher<'_>) -> 
                 place,
                 format!("does not end within {} MiB", MAX_ROW >> 20),
             ));
+        }
+        if row.as_slice().ends_with(END) {
+            return Err(Fault::Syntax(place, "a quote in this row is never closed".to_owned()));
         }
         // Files that were joined with `cat` repeat their header, perhaps in another order.
         let may_be_header = header.as_ref().is_none_or(|it| it.may_be_header(row.iter().map(tidy)));

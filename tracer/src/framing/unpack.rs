@@ -25,7 +25,9 @@ const ALLOWANCE: u64 = 64 << 20;
 /// The beginning of the content, and all of it.
 pub(crate) fn unpack<'a>(file: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
     let packed = Rc::new(Cell::new(0));
-    let (mut head, mut bytes) = peek(Counted { file, count: Rc::clone(&packed) })?;
+    let total = Rc::clone(&packed);
+    let count = move |bytes| total.update(|total| total + bytes);
+    let (mut head, mut bytes) = peek(Counted { file, count })?;
     for _ in 0..=MAX_LAYERS {
         let (name, decoder): (_, Box<dyn Read>) = if head.starts_with(GZIP) {
             ("gzip", Box::new(MultiGzDecoder::new(bytes)))
@@ -48,14 +50,15 @@ fn is_prefixed(head: &[u8]) -> bool {
     length[0] < b'\t' && [b"\x0a", b"{", ZSTD].iter().any(|start| message.starts_with(start))
 }
 
-struct Counted<R> {
-    file: R,
-    count: Rc<Cell<u64>>,
+/// Tells `count` how many bytes each read gave.
+pub(crate) struct Counted<R, F> {
+    pub(crate) file: R,
+    pub(crate) count: F,
 }
 
-impl<R: Read> Read for Counted<R> {
+impl<R: Read, F: FnMut(u64)> Read for Counted<R, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read(buffer).inspect(|&bytes| self.count.update(|count| count + bytes as u64))
+        self.file.read(buffer).inspect(|&bytes| (self.count)(bytes as u64))
     }
 }
 

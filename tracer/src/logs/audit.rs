@@ -9,11 +9,10 @@ use std::{
 };
 
 use jiff::Timestamp;
-use model::{Action, LoggedOperation, Operation, Time, TimeRange, TraceId, Warning};
+use model::{Action, LoggedOperation, Operation, Time, TimeRange, TraceId, Warning, some_of};
 use serde::Deserialize;
 
 use super::{LogError, Logs, each_line};
-use crate::error::some_of;
 
 /// What the webhook backend posts.
 #[derive(Deserialize)]
@@ -70,7 +69,7 @@ impl Logs {
             each_line(path, |line, text| {
                 let events = match parse(text) {
                     Ok(events) => events,
-                    Err(error) if error.is_eof() && read > 0 && !text.ends_with('\n') => {
+                    Err(error) if error.is_eof() && read > 0 && !text.ends_with(['\r', '\n']) => {
                         let message = format!("{name}:{line}: the last event is cut off");
                         let help = "the server was still writing it; it does not count";
                         self.notices.push(Warning::new("cut-off-log", message, help));

@@ -4,14 +4,17 @@ mod cluster;
 mod layout;
 mod scroll;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use jiff::tz::TimeZone;
-use model::{Time, TimeRange};
+use model::{Time, TimeRange, some_of};
 use serde_json::{Value, json};
 
 use super::{GLANCE, Result, StoreFacts, error::Problem, fan_out::Drain};
-use crate::{ReadOptions, error::some_of, formats, workers::Origin};
+use crate::{ReadOptions, formats, workers::Origin};
 pub(super) use cluster::Cluster;
 pub(super) use layout::is_index;
 use layout::{Content, Table};
@@ -23,6 +26,7 @@ impl Cluster<'_> {
         &self,
         options: &ReadOptions,
         drain: &mut Drain<'_, '_>,
+        origins: &mut Vec<Arc<Origin>>,
     ) -> Result<StoreFacts> {
         let tables = self.tables(&options.store.index_prefixes)?;
         let given_zone = options.zone.clone().unwrap_or(TimeZone::UTC);
@@ -58,6 +62,7 @@ impl Cluster<'_> {
             let page_size = table.page_size();
             scroll::Search { http: self.http, pattern, query, census, shards_per_index, page_size }
                 .read(&origin, drain)?;
+            origins.push(origin);
             records += census.total;
             filled.push((table, zone));
         }

@@ -3,7 +3,7 @@
 use std::{
     env, fs, iter,
     path::{Path, PathBuf},
-    sync::OnceLock,
+    sync::{Arc, OnceLock, atomic::AtomicBool},
     time::Duration,
 };
 
@@ -41,6 +41,7 @@ pub(super) struct Http {
     credentials: Option<Credentials>,
     client: Client,
     runtime: Runtime,
+    stop: Arc<AtomicBool>,
     /// Set by the first answer, with how far the server's clock was ahead if it told the time.
     answered: OnceLock<Option<jiff::SignedDuration>>,
 }
@@ -98,7 +99,8 @@ impl Http {
         let client = builder.build().map_err(|error| broken(&name, &error))?;
         let runtime = runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| broken(&name, &error))?;
-        Ok(Self { name, base: url, credentials, client, runtime, answered: OnceLock::new() })
+        let stop = Arc::clone(&options.stop);
+        Ok(Self { name, base: url, credentials, client, runtime, stop, answered: OnceLock::new() })
     }
 
     /// The address of `path` below the base, which may have a proxy's prefix.
@@ -142,7 +144,7 @@ impl Http {
                 retries += 1;
             }
         };
-        match self.runtime.block_on(interrupt::unless_signalled(attempts)) {
+        match self.runtime.block_on(interrupt::unless_stopped(&self.stop, attempts)) {
             Some(Ok(reply)) => Ok(reply),
             Some(Err(Setback::Network(error))) => Err(broken(&self.name, &error.without_url())),
             Some(Err(Setback::Final(error))) => Err(error),

@@ -11,7 +11,7 @@ use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
     hash::{DefaultHasher, Hash, Hasher},
     iter,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, PoisonError},
     time::Duration,
 };
 
@@ -24,7 +24,10 @@ use super::{
     fan_out::{Drain, Outlet},
     http::Http,
 };
-use crate::{ReadOptions, workers::Origin};
+use crate::{
+    ReadOptions,
+    workers::{Origin, lock},
+};
 use sweep::Sweep;
 
 /// How many traces one search asks for.
@@ -197,10 +200,6 @@ impl Harvest {
         }
         lines
     }
-}
-
-fn lock(harvest: &Mutex<Harvest>) -> MutexGuard<'_, Harvest> {
-    harvest.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The times of some traces in `range`. They only explain a result, so a failure is passed over.

@@ -48,3 +48,16 @@ fn tables_of_other_things_are_passed_over() {
     let lines = read_folder(&files, &ReadOptions::default());
     assert_eq!(lines, ["Server web GET /a", "trace-files-passed-over"]);
 }
+
+#[test]
+fn an_open_quote_or_an_unknown_kind_is_refused_at_its_row() {
+    let read = |rows: &str| read_text(&format!("span_id,service,kind,name\n{rows}")).remove(0);
+    assert_eq!(read("1,web,SPAN_KIND_INTERNAL,\"a\nb\""), "Internal web");
+    for (rows, cause) in [
+        ("1,web,server,GET /a\n2,web,server,\"GET /b\n3,web,server,GET /c\n", "is never closed"),
+        ("1,web,server,GET /a\n2,web,srv,GET /b\n", "producer and consumer"),
+    ] {
+        let error = read(rows);
+        assert!(error.contains("line 3 ") && error.ends_with(cause), "{error}");
+    }
+}

@@ -1,6 +1,6 @@
 //! Spring's path patterns in OpenAPI's terms, which know only plain variables.
 
-use model::PathTemplate;
+use model::{PathTemplate, closing_brace};
 
 #[derive(Clone, Default)]
 pub(super) struct Path {
@@ -27,7 +27,7 @@ impl Path {
             let mut length = first.len_utf8();
             match first {
                 '{' => {
-                    length = variable_length(rest);
+                    length = closing_brace(rest).map_or(rest.len(), |end| end + 1);
                     let inside = &rest[1..length - 1];
                     let (name, regex) =
                         inside.split_once(':').map_or((inside, None), |(n, r)| (n, Some(r.trim())));
@@ -58,15 +58,4 @@ impl Path {
         self.shape.push_str("{}");
         self.variables.push(Variable { name, regex: regex.map(str::to_owned), is_rest });
     }
-}
-
-/// The length of the variable that begins `text`, whose regex may have braces of its own.
-fn variable_length(text: &str) -> usize {
-    let (mut depth, mut escaped) = (0, false);
-    let end = text.bytes().position(|byte| {
-        depth += i32::from(byte == b'{' && !escaped) - i32::from(byte == b'}' && !escaped);
-        escaped = byte == b'\\' && !escaped;
-        depth == 0
-    });
-    end.map_or(text.len(), |end| end + 1)
 }

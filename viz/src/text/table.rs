@@ -73,7 +73,7 @@ pub(super) fn write(rows: &[Row], indent: usize, out: &mut dyn Write) -> io::Res
             let before = if *right { padding } else { 0 };
             spaces += before;
             if !text.is_empty() {
-                write!(out, "{:spaces$}{style}{text}{style:#}", "")?;
+                write!(out, "{}{style}{text}{style:#}", " ".repeat(spaces))?;
                 spaces = 0;
             }
             spaces += padding - before + 2;
@@ -105,5 +105,6 @@ mod tests {
         };
         assert_eq!(second_column(&[4, 118, 120]), [120, 120, 120]);
         assert_eq!(second_column(&[4, 30, 120]), [80, 80, 120]);
+        assert_eq!(second_column(&[4, 70_000]), [70_000, 70_000]);
     }
 }

@@ -9,6 +9,7 @@ mod beans;
 mod clients;
 mod declared;
 mod flow;
+mod initializers;
 mod invoke;
 mod library;
 mod names;
@@ -54,7 +55,10 @@ const CLIENTS: [&str; 12] = [
 /// What is the same for every service.
 struct Shared {
     declared: declared::Clients,
-    /// The functions that may send a request themselves.
+    declared_names: BTreeSet<String>,
+    /// The files that may send a request themselves.
+    seed_files: BTreeSet<FileId>,
+    /// Their functions that may.
     seeds: Vec<FunctionId>,
     /// The module of each service.
     homes: Vec<ModuleId>,
@@ -79,13 +83,13 @@ pub(super) fn read(
     let services = applications.par_iter().zip(configs).zip(served).zip(&mut inventory.services);
     let calls = services.flat_map_iter(|(((application, config), served), service)| {
         let module = application.module;
-        let senders = senders::find(index, &shared, module, config);
+        let (senders, leads) = senders::find(index, &shared, module, config);
         let mut evaluator = Evaluator::new(index, &shared, module, config, &senders);
         if service.gateway {
             let in_code = routes::read(&mut evaluator, &builders);
             service.routes = gateway::routes(config, in_code, application.enables_zuul);
         }
-        let mut sent = evaluator.sent(&served.endpoints);
+        let mut sent = evaluator.sent(&served.endpoints, &leads);
         for request in unused_methods(&mut evaluator, module) {
             sent.entry(request).or_default();
         }
@@ -99,10 +103,15 @@ impl Shared {
     fn new(index: &Index<'_>, applications: &[Application<'_>]) -> Self {
         let holders = index.types_mentioning(&CLIENTS);
         let holders = holders.into_par_iter().flat_map_iter(|id| index.subtypes(id));
-        let files: BTreeSet<_> = holders.map(|id| id.file).collect();
+        let mut files: BTreeSet<_> = holders.map(|id| id.file).collect();
+        // A client may also come from a getter, and never be named.
+        for name in clients::telling_names() {
+            let calls = |file: &FileId| index.source(*file).text.contains(&format!(".{name}("));
+            files.extend(index.files_mentioning(&[name]).into_iter().filter(calls));
+        }
         let names = clients::sending_names().collect();
         let seeds =
-            files.into_par_iter().flat_map_iter(|file| index.functions_mentioning(file, &names));
+            files.par_iter().flat_map_iter(|file| index.functions_mentioning(*file, &names));
         let seeds: Vec<_> = seeds.collect();
         let declared = declared::find(index);
         let homes: Vec<_> = applications.iter().map(|application| application.module).collect();
@@ -114,7 +123,9 @@ impl Shared {
                 .into_par_iter()
                 .map(|one| (one, index.unlisted_users(one)))
                 .collect(),
+            declared_names: declared.keys().map(|id| index.get(*id).name.clone()).collect(),
             declared,
+            seed_files: files,
             seeds,
             homes,
             importers: index.types_mentioning(&["ImportHttpServices"]),

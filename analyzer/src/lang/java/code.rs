@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{Reader, children, dotted, expression::is_sum, line, literal, source};
-use crate::lang::{Call, Code, New, TypeName, Variable, tree::MAX_CODE_DEPTH};
+use crate::lang::{Call, Code, Labels, New, TypeName, Variable, tree::MAX_CODE_DEPTH};
 
 impl Reader<'_> {
     pub(super) fn code(&self, node: Node<'_>, depth: usize) -> Code {
@@ -135,6 +135,7 @@ impl Reader<'_> {
                 receiver: Some(Box::new(self.code(*children(node).first()?, depth))),
                 name: written.rsplit("::").next()?.trim().to_owned(),
                 arguments: Vec::new(),
+                labels: Labels::default(),
                 line: self.line(node),
                 first_line: self.line(node),
             }),
@@ -143,6 +144,7 @@ impl Reader<'_> {
                 Code::New(New {
                     type_name: self.declared(node)?,
                     arguments: self.arguments(node, depth),
+                    labels: Labels::default(),
                     methods: self.steps(body, depth),
                 })
             }
@@ -156,6 +158,7 @@ impl Reader<'_> {
             receiver: self.part(node, "object", depth).map(Box::new),
             name: dotted(name, self.text),
             arguments: self.arguments(node, depth),
+            labels: Labels::default(),
             line: self.line(name),
             first_line: self.line(node),
         }))

@@ -52,7 +52,11 @@ impl<'t> Outline<'t> {
                     heading = Heading::default();
                 }
                 Token::Sign('=') => heading.has_value = true,
-                Token::Word("default") => heading.has_value |= previous == Token::Sign(')'),
+                Token::Word("default") => {
+                    // An attribute has no parameters, where `@A("a") default` begins a method.
+                    let before = outline.text.trim_end_matches("default").trim_end();
+                    heading.has_value |= before.ends_with("()");
+                }
                 Token::Word("class" | "interface" | "enum") => heading.declares_type = true,
                 // Only a record has a name after this word, where a method has a bracket.
                 Token::Word(_) => heading.declares_type |= previous == Token::Word("record"),
@@ -116,6 +120,7 @@ mod tests {
             ("class A{int[] a={1},b={2};A(){a();}}", "class A{int[] a={1},b={2};A(){ }}"),
             ("@interface A{int[] a()default{1};}", "@interface A{int[] a()default{1};}"),
             ("interface A{default void a(){b();}}", "interface A{default void a(){ }}"),
+            ("interface A{@B(1)default void a(){b();}}", "interface A{@B(1)default void a(){ }}"),
             ("record A(int a){void record(){b();}}", "record A(int a){void record(){ }}"),
             ("enum A{B{void b(){}},C;A(){a();}}", "enum A{B{ },C;A(){ }}"),
             ("import static a.B.*;/*\n*/class A{}", " \nclass A{}"),

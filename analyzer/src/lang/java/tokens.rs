@@ -61,6 +61,12 @@ impl<'t> Iterator for Tokens<'t> {
     }
 }
 
+/// Whether as many brackets close as open, outside comments and literals.
+pub(super) fn brackets_pair(text: &str) -> bool {
+    let count = |sign| Tokens { rest: text }.filter(|token| *token == Token::Sign(sign)).count();
+    count('{') == count('}') && count('(') == count(')')
+}
+
 #[expect(clippy::trivially_copy_pass_by_ref, reason = "it stands beside `u8`'s own tests")]
 fn is_word_part(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)

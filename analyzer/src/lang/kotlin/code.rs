@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::{Reader, dotted, members::value};
 use crate::lang::{
-    Call, Code, New, TypeName, Variable,
+    Call, Code, Labels, New, TypeName, Variable,
     escapes::unescape,
     tree::{MAX_CODE_DEPTH, child, children, line, source},
 };
@@ -208,6 +208,9 @@ impl Reader<'_> {
             list.into_iter().flat_map(children).filter_map(|one| children(one).pop()).collect();
         given.extend(child(suffix, "annotated_lambda"));
         let arguments = self.all(given, depth);
+        let named = list.into_iter().flat_map(children).enumerate();
+        let named = named.filter(|(_, one)| child(*one, "=").is_some());
+        let labels = Labels(named.filter_map(|(at, one)| Some((at, self.name(one)?))).collect());
         let (receiver, name) = match self.code(callee, depth) {
             Code::Call(mut call) if list.is_none() && callee.kind() == "call_expression" => {
                 call.arguments.extend(arguments);
@@ -215,7 +218,7 @@ impl Reader<'_> {
             }
             Code::Name(name) if is_class(&name) => {
                 let type_name = TypeName { text: name.clone(), name, ..TypeName::default() };
-                return Some(Code::New(New { type_name, arguments, methods: Vec::new() }));
+                return Some(Code::New(New { type_name, arguments, labels, methods: Vec::new() }));
             }
             Code::Name(path) => match path.rsplit_once('.') {
                 Some((owner, name)) => (Some(Code::Name(owner.to_owned())), name.to_owned()),
@@ -229,6 +232,7 @@ impl Reader<'_> {
             receiver,
             name,
             arguments,
+            labels,
             line: line(suffix),
             first_line: line(node),
         }))
@@ -257,7 +261,14 @@ fn is_class(name: &str) -> bool {
 
 fn call_at(receiver: Option<Code>, name: &str, arguments: Vec<Code>, node: Node<'_>) -> Call {
     let (receiver, line) = (receiver.map(Box::new), line(node));
-    Call { receiver, name: name.to_owned(), arguments, line, first_line: line }
+    Call {
+        receiver,
+        name: name.to_owned(),
+        arguments,
+        labels: Labels::default(),
+        line,
+        first_line: line,
+    }
 }
 
 pub(super) fn called(

@@ -68,14 +68,17 @@ impl Loader<'_> {
         });
         let mut documents = Vec::new();
         for document in own {
-            let imports =
-                document.items("spring.config.import").into_iter().flat_map(comma_separated);
-            let imports = imports.filter(|_| condition(&document).is_empty());
-            let imported: Vec<_> =
-                imports.flat_map(|import| self.imported(import, depth + 1)).collect();
+            let is_plain = condition(&document).is_empty();
+            let imported = if is_plain { self.imports_of(&document, depth) } else { Vec::new() };
             documents.push(document);
             documents.extend(imported);
         }
         documents
+    }
+
+    /// Those of a document under a profile are read only once it is known to apply.
+    pub(super) fn imports_of(&mut self, document: &Document, depth: usize) -> Vec<Document> {
+        let imports = document.items("spring.config.import").into_iter().flat_map(comma_separated);
+        imports.flat_map(|import| self.imported(import, depth + 1)).collect()
     }
 }

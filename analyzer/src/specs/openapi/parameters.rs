@@ -18,9 +18,9 @@ pub(super) fn read(
     for owner in [operation].into_iter().chain(items) {
         for node in owner.node.items_of("parameters") {
             let Some(declared) = documents.details(&owner.with(node))? else { continue };
-            let location = match declared.node.text_of("in") {
+            let location = match declared.node.text_of("in").map(str::to_lowercase).as_deref() {
                 Some("path") => ParameterLocation::Path,
-                Some("query" | "formData") => ParameterLocation::Query,
+                Some("query" | "formdata") => ParameterLocation::Query,
                 Some("header") => ParameterLocation::Header,
                 Some("body") => ParameterLocation::Body,
                 _ => ParameterLocation::Other,

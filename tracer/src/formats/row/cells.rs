@@ -23,9 +23,20 @@ pub(super) fn id(cell: &str) -> Result<&str, Flaw> {
 }
 
 /// Reads a kind's name, or its number in OTLP.
-pub(super) fn kind(cell: &str) -> SpanKind {
-    let number = cell.strip_suffix(".0").unwrap_or(cell).parse();
-    number.map_or_else(|_| conventions::kind(cell), otlp::kind)
+pub(super) fn kind(cell: &str) -> Result<SpanKind, Flaw> {
+    const INTERNAL: [&str; 6] =
+        ["internal", "local", "unspecified", "unset", "unknown", "undefined"];
+    if let Ok(number) = cell.strip_suffix(".0").unwrap_or(cell).parse() {
+        return Ok(otlp::kind(number));
+    }
+    match conventions::kind(cell) {
+        SpanKind::Internal if !INTERNAL.iter().any(|name| cell.to_lowercase().ends_with(name)) => {
+            Err(Flaw::new(format!(
+                "the kind {cell:?} is none of server, client, internal, producer and consumer"
+            )))
+        }
+        kind => Ok(kind),
+    }
 }
 
 /// A pod's name without what Kubernetes adds: a deployment's two random words, or a set's number.

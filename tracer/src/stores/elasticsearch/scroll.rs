@@ -18,7 +18,6 @@ use crate::{
         error::Problem,
         fan_out::{Drain, Outlet},
         http::Http,
-        interrupt,
     },
     workers::Origin,
 };
@@ -48,7 +47,6 @@ struct Slice<'a> {
 impl Search<'_> {
     /// Sends every document that it finds to the workers.
     pub(super) fn read(&self, origin: &Arc<Origin>, drain: &mut Drain<'_, '_>) -> Result<()> {
-        let _until_released = interrupt::Delay::begin();
         let (expected, sent) = (self.census.total, AtomicU64::new(0));
         drain.run(origin, (&self.slices(), THREADS), Some(expected), |slice, outlet| {
             sent.fetch_add(self.read_slice(slice, outlet)?, Relaxed);

@@ -56,6 +56,7 @@ fn a_scroll_is_read_to_its_total_or_refused_and_always_released() {
     for (second_page, expected) in [
         (whole_page(), "Server orders GET /2"),
         (respond(200, reply(&[], 2)), "it found 2 documents and sent 1"),
+        (respond(200, reply(&[json!({ "startTime": 1 })], 2)), "a role may hide its fields"),
         (with("timed_out", json!(true)), "the search timed out"),
         (with("_shards", json!({ "total": 4, "successful": 3 })), "1 of 4 shards failed"),
         (respond(400, json!({ "error": { "reason": "no" } })), "status 400, \"no\""),

@@ -1,7 +1,7 @@
 //! What fields hold: initial values, properties and injected beans.
 
 use super::{
-    super::annotations::{self, BEAN, COMPONENT, Family},
+    super::annotations::{self, BEAN, COMPONENT, PROPERTIES},
     CLIENTS,
     flow::{Frame, Summary},
     service::Evaluator,
@@ -11,8 +11,6 @@ use crate::{
     index::{FunctionId, TypeId},
     lang::{Annotation, Body, Code, Field, Language, Parameter, TypeName, simple_name},
 };
-
-const SETTINGS: Family = &["org.springframework.boot.context.properties.ConfigurationProperties"];
 
 impl<'i> Evaluator<'i> {
     /// What the field holds in an object of the class `this`; none if there is no such field.
@@ -74,7 +72,7 @@ impl<'i> Evaluator<'i> {
 
     pub(super) fn is_bean(&self, id: TypeId) -> bool {
         annotations::on_type(self.index, id, COMPONENT).is_some()
-            || annotations::on_type(self.index, id, SETTINGS).is_some()
+            || annotations::on_type(self.index, id, PROPERTIES).is_some()
     }
 
     /// The property `name` of the settings under `prefix`, whose class is `class`.
@@ -117,7 +115,7 @@ impl<'i> Evaluator<'i> {
     }
 
     fn settings_prefix(&self, id: TypeId) -> Option<String> {
-        let settings = annotations::on_type(self.index, id, SETTINGS)?;
+        let settings = annotations::on_type(self.index, id, PROPERTIES)?;
         Some(settings.texts(self.index, &["prefix", "value"]).into_iter().flatten().collect())
     }
 
@@ -169,7 +167,7 @@ impl<'i> Evaluator<'i> {
     }
 
     /// The arguments that a constructor of `class` gets when an object of the class `this` is made.
-    fn constructions(
+    pub(super) fn constructions(
         &mut self,
         this: TypeId,
         class: TypeId,

@@ -9,7 +9,7 @@ use super::{
     urls::expand,
     value::{self, Kind, Value, Values, combine, text, unknown},
 };
-use crate::lang::simple_name;
+use crate::lang::{Call, simple_name};
 
 /// The methods of `RestTemplate` that send, each with its HTTP method if its name tells that, and
 /// the position of its first URI variable.
@@ -46,6 +46,21 @@ pub(super) const BASING: [&str; 9] = [
 /// One of these is in the body of every function that sends a request itself.
 pub(super) fn sending_names() -> impl Iterator<Item = &'static str> {
     TEMPLATE.iter().map(|(name, ..)| *name).chain(SENDING).chain(["uri"])
+}
+
+/// The names that hardly anything but a client has for a method.
+pub(super) fn telling_names() -> impl Iterator<Item = &'static str> {
+    TEMPLATE.iter().map(|(name, ..)| *name).filter(|name| name.contains("For")).chain(SENDING)
+}
+
+/// Whether it may be a fluent client's `get()`, `post()` or `method(…)`.
+pub(super) fn starts_request(call: &Call) -> bool {
+    match (call.name.as_str(), call.arguments.len()) {
+        ("get" | "post" | "put" | "patch" | "delete" | "head" | "options", 0) | ("method", 1) => {
+            call.receiver.is_some()
+        }
+        _ => false,
+    }
 }
 
 /// The kind of a client's type, by its name as written.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     request::Request,
     service::Evaluator,
-    value::{self, Kind, Value, Values, combine, text, tidy, unknown},
+    value::{self, Value, Values, combine, text, tidy, unknown},
 };
 use crate::{
     index::TypeId,
@@ -106,7 +106,9 @@ impl<'e, 'i> Frame<'e, 'i> {
             }
             Code::Throw(_) => self.has_left = true,
             // An item of what discovery gave, or of a list of clients, is as good as the whole.
-            _ if !is_leaf && last.iter().any(|one| one.kind == Kind::Discovered) => return last,
+            _ if !is_leaf && last.iter().any(|one| self.evaluator.stands_for_items(one)) => {
+                return last;
+            }
             _ if !is_leaf => return unknown(""),
             _ => {}
         }

@@ -1,6 +1,7 @@
 //! Follows a call into the scanned sources, or hands it to what is known of libraries.
 
 use super::{
+    clients,
     flow::Frame,
     library,
     value::{self, Kind, Value, Values, bind, text, tidy, unknown},
@@ -8,13 +9,14 @@ use super::{
 use crate::{
     frameworks::Place,
     index::{FunctionId, TypeId},
-    lang::{Call, Code, New, decapitalised, simple_name},
+    lang::{Call, Code, Labels, New, Parameter, decapitalised, simple_name},
 };
 
 /// A call whose arguments have been evaluated.
 pub(super) struct Invocation<'c> {
     pub(super) name: &'c str,
     pub(super) arguments: Vec<Values>,
+    labels: &'c Labels,
     pub(super) place: Place,
 }
 
@@ -27,8 +29,24 @@ impl Invocation<'_> {
 
 impl Frame<'_, '_> {
     pub(super) fn call(&mut self, call: &Call) -> Values {
-        let receivers = call.receiver.as_deref().map(|receiver| self.value(receiver));
-        let given = library::lent_to_lambda(receivers.as_deref().unwrap_or_default(), &call.name);
+        self.call_on(call, None)
+    }
+
+    /// `assumed` is the kind of a receiver of which nothing is known.
+    fn call_on(&mut self, call: &Call, assumed: Option<Kind>) -> Values {
+        let retyped = |one: Value| match assumed {
+            Some(kind) if one.is_unknown() => Value { kind, ..one },
+            _ => one,
+        };
+        let receivers = call.receiver.as_deref().map(|receiver| match receiver {
+            // Only a fluent client answers `get().uri(…)`, whatever is known of its type.
+            Code::Call(start) if call.name == "uri" && clients::starts_request(start) => {
+                self.call_on(start, Some(Kind::Fluent))
+            }
+            _ => self.value(receiver),
+        });
+        let receivers = receivers.map(|all| all.into_iter().map(retyped).collect::<Values>());
+        let given = self.lent_to_lambda(receivers.as_deref().unwrap_or_default(), &call.name);
         let arguments = call.arguments.iter().map(|argument| match argument {
             Code::Lambda(parameters, body) => self.lambda(parameters, body, &given),
             Code::Reference(getter) if !given.is_empty() => self.member(&given, &getter.name),
@@ -36,7 +54,7 @@ impl Frame<'_, '_> {
         });
         let arguments = arguments.collect();
         let place = Place { file: self.scope.file, line: call.first_line };
-        let invocation = Invocation { name: &call.name, arguments, place };
+        let invocation = Invocation { name: &call.name, arguments, labels: &call.labels, place };
         let (Some(code), Some(mut receivers)) = (call.receiver.as_deref(), receivers) else {
             return self.unqualified(&invocation);
         };
@@ -63,7 +81,8 @@ impl Frame<'_, '_> {
     pub(super) fn reference(&mut self, call: &Call) -> Values {
         let receivers = call.receiver.as_deref().map(|receiver| self.value(receiver));
         let place = Place { file: self.scope.file, line: call.line };
-        let invocation = Invocation { name: &call.name, arguments: Vec::new(), place };
+        let invocation =
+            Invocation { name: &call.name, arguments: Vec::new(), labels: &call.labels, place };
         for receiver in receivers.unwrap_or_else(|| self.name("this")) {
             if let Kind::Instance(id) | Kind::Class(id) = receiver.kind {
                 let named = self.evaluator.functions_named(id, &call.name);
@@ -82,13 +101,16 @@ impl Frame<'_, '_> {
         for method in &new.methods {
             self.value(method);
         }
-        self.instantiate(&new.type_name.name, arguments)
+        self.instantiate(&new.type_name.name, arguments, &new.labels)
     }
 
-    fn instantiate(&mut self, name: &str, arguments: Vec<Values>) -> Values {
+    fn instantiate(&mut self, name: &str, mut arguments: Vec<Values>, labels: &Labels) -> Values {
         let Kind::Class(id) = self.class(name).kind else {
             return library::construct(simple_name(name), &arguments);
         };
+        if let Some(primary) = self.evaluator.index.members(id).constructors.first() {
+            arguments = in_order(arguments, labels, &primary.parameters);
+        }
         self.summary.constructs.push((id, arguments));
         vec![Value::new(Kind::Instance(id), "")]
     }
@@ -113,7 +135,7 @@ impl Frame<'_, '_> {
         let own = [self.this].into_iter().chain(owners).find_map(|id| self.own(id, call, false));
         own.unwrap_or_else(|| match imported {
             _ if call.name.starts_with(char::is_uppercase) => {
-                self.instantiate(call.name, call.arguments.clone())
+                self.instantiate(call.name, call.arguments.clone(), call.labels)
             }
             Some(owner) => self.apply(&Value::new(Kind::Library, simple_name(owner)), call),
             // Kotlin's scope functions, and subclasses, call a `RestTemplate` without naming it.
@@ -127,6 +149,12 @@ impl Frame<'_, '_> {
         let (Kind::Instance(id) | Kind::Class(id)) = receiver.kind else {
             return self.library(receiver, call);
         };
+        if self.evaluator.is_declared_client(receiver)
+            && self.evaluator.functions_named(id, call.name).is_empty()
+        {
+            // The method is one of the `Optional`, the provider or the list that holds the client.
+            return vec![receiver.clone()];
+        }
         let declared = self.evaluator.declared_requests(id, &receiver.text, call);
         let is_remote = !declared.is_empty();
         self.summary.requests.extend(declared);
@@ -170,6 +198,9 @@ impl Frame<'_, '_> {
         let returns = self.evaluator.index.function(id).returns.as_ref();
         let mut values = Vec::new();
         if let Some(summary) = self.evaluator.callee(this, id) {
+            let parameters = self.evaluator.parameters(id);
+            let arguments = in_order(call.arguments.clone(), call.labels, parameters);
+            let call = &Invocation { arguments, ..*call };
             let requests = summary.requests.iter();
             self.summary.requests.extend(requests.flat_map(|one| one.bind(call)));
             values.extend(summary.returns.iter().flat_map(|one| bind(one, &call.arguments)));
@@ -179,6 +210,13 @@ impl Frame<'_, '_> {
         }
         self.evaluator.typed(id.owner, returns, values)
     }
+}
+
+fn in_order(arguments: Vec<Values>, labels: &Labels, parameters: &[Parameter]) -> Vec<Values> {
+    if labels.is_empty() {
+        return arguments;
+    }
+    labels.order(arguments, parameters).into_iter().map(Option::unwrap_or_default).collect()
 }
 
 /// The field that a getter of this name reads.

@@ -53,6 +53,15 @@ impl Frame<'_, '_> {
         })
     }
 
+    /// What a method passes to the lambda that it is given, where that matters to a URL.
+    pub(super) fn lent_to_lambda(&self, receivers: &[Value], method: &str) -> Values {
+        match receivers.first() {
+            Some(first) if first.kind == Kind::Spec && method == "uri" => text(""),
+            Some(first) if self.evaluator.stands_for_items(first) => receivers.to_vec(),
+            _ => Vec::new(),
+        }
+    }
+
     /// A property, a variable of the environment, or a bean.
     fn look_up(&mut self, call: &Invocation<'_>) -> Option<Values> {
         let [key] = call.argument(0) else { return None };
@@ -117,15 +126,6 @@ pub(super) fn construct(class: &str, arguments: &[Values]) -> Values {
             [only],
         ) => only.clone(),
         _ => unknown(""),
-    }
-}
-
-/// What a method passes to the lambda that it is given, where that matters to a URL.
-pub(super) fn lent_to_lambda(receivers: &[Value], method: &str) -> Values {
-    match receivers.first().map(|receiver| receiver.kind) {
-        Some(Kind::Spec) if method == "uri" => text(""),
-        Some(Kind::Discovered) => receivers.to_vec(),
-        _ => Vec::new(),
     }
 }
 

@@ -35,12 +35,17 @@ impl Request {
 
     /// This request as the caller of its function sends it.
     pub(super) fn bind(&self, call: &Invocation<'_>) -> Vec<Self> {
-        let bound = bind(&Value::new(Kind::Text, &self.text), &call.arguments);
         // Where a helper sends whatever it is given, the place to look is where the path is written.
         let is_blank = !self.has_path();
-        let requests = bound.into_iter().map(|one| Self { text: one.text, ..*self });
+        let requests = self.given(&call.arguments);
         let moved = |one: Self| Self { file: call.place.file, line: call.place.line, ..one };
         requests.map(|one| if is_blank && one.has_path() { moved(one) } else { one }).collect()
+    }
+
+    /// This request with `arguments` in the place of the parameters.
+    pub(super) fn given(&self, arguments: &[Values]) -> impl Iterator<Item = Self> {
+        let bound = bind(&Value::new(Kind::Text, &self.text), arguments);
+        bound.into_iter().map(|one| Self { text: one.text, ..*self })
     }
 
     fn has_path(&self) -> bool {

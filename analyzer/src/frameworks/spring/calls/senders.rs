@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use model::{Endpoint, Signature};
 use rayon::prelude::*;
 
-use super::{Shared, request::Request, service::Evaluator};
+use super::{Shared, clients::sending_names, request::Request, service::Evaluator};
 use crate::{
-    index::{FunctionId, Index, TypeId},
+    index::{FunctionId, Index, Leads, TypeId},
     lang::simple_name,
     project::{Config, FileId, ModuleId},
 };
@@ -17,12 +17,13 @@ const BATCH: usize = 32;
 
 /// Climbs from the functions that send to their callers. Names only suggest a caller, so each is
 /// run before its own callers are sought: else one `execute` would lead to all the code.
-pub(super) fn find(
-    index: &Index<'_>,
+/// It also gives where it has looked.
+pub(super) fn find<'i>(
+    index: &'i Index<'_>,
     shared: &Shared,
     home: ModuleId,
     config: &Config,
-) -> BTreeSet<FunctionId> {
+) -> (BTreeSet<FunctionId>, Leads<'i>) {
     let classpath = &index.project.modules[home].classpath;
     // Build files do not show every dependency, but imports do.
     let is_imported = |users: &BTreeSet<_>| classpath.iter().any(|own| users.contains(own));
@@ -30,13 +31,24 @@ pub(super) fn find(
     let modules: BTreeSet<_> = unlisted.map(|(module, _)| module).chain(classpath).collect();
     let may_use = |file: FileId| modules.contains(&index.source(file).module);
 
-    let mut fresh: Vec<_> = shared.declared.values().flatten().copied().collect();
+    let is_near = |id: TypeId| {
+        let names = index.lineage(id).into_iter().map(|id| &*index.get(id).name);
+        may_use(id.file) || index.is_mentioned(names, may_use)
+    };
+    let near = shared.declared.iter().filter(|(id, _)| is_near(**id));
+    let mut fresh: Vec<_> = near.flat_map(|(_, methods)| methods).copied().collect();
+    let seeds = shared.seed_files.iter().filter(|file| may_use(**file));
+    let mut leads: Leads<'_> = seeds.map(|file| (*file, sending_names().collect())).collect();
     let mut suspects: Vec<_> =
         shared.seeds.iter().copied().filter(|id| may_use(id.owner.file)).collect();
     let (mut senders, mut climbed) = (BTreeSet::new(), BTreeSet::new());
     while !fresh.is_empty() || !suspects.is_empty() {
         climbed.extend(fresh.iter().copied());
-        suspects.extend(index.callers(&std::mem::take(&mut fresh), may_use));
+        let further = index.leads(&std::mem::take(&mut fresh), may_use);
+        suspects.extend(index.callers(&further));
+        for (file, names) in further {
+            leads.entry(file).or_default().extend(names);
+        }
         suspects.retain(|id| !climbed.contains(id));
         senders.extend(&suspects);
         let verdicts = suspects.par_chunks(BATCH).flat_map_iter(|batch| {
@@ -52,7 +64,7 @@ pub(super) fn find(
             }
         }
     }
-    senders
+    (senders, leads)
 }
 
 impl Evaluator<'_> {
@@ -72,6 +84,7 @@ impl Evaluator<'_> {
     pub(super) fn sent(
         &mut self,
         endpoints: &[Endpoint],
+        leads: &Leads<'_>,
     ) -> BTreeMap<Request, BTreeSet<Signature>> {
         let index = self.index;
         let mut roots = Vec::new();
@@ -94,7 +107,8 @@ impl Evaluator<'_> {
         }
         let summaries: Vec<_> =
             roots.iter().map(|(this, id, _)| self.summary(*this, *id)).collect();
-        let mut sent = BTreeMap::<_, BTreeSet<_>>::new();
+        let mut sent: BTreeMap<_, _> =
+            self.sent_at_start(leads).into_iter().map(|one| (one, BTreeSet::new())).collect();
         for ((_, id, handled), summary) in roots.iter().zip(summaries) {
             // What depends on a parameter is better known to the function's callers.
             let is_final = !handled.is_empty() || !self.called.contains(id);
@@ -122,7 +136,7 @@ impl Evaluator<'_> {
     }
 
     /// Whether no other service has the class.
-    fn is_own(&self, id: TypeId) -> bool {
+    pub(super) fn is_own(&self, id: TypeId) -> bool {
         let module = self.index.module_of(id);
         let modules = &self.index.project.modules;
         let users =

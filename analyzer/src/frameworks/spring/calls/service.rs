@@ -32,6 +32,19 @@ const URL_PARTS: [&str; 12] = [
     "T",
 ];
 
+/// The types in which Spring may inject a bean, or several.
+const HOLDERS: [&str; 9] = [
+    "Optional",
+    "ObjectProvider",
+    "ObjectFactory",
+    "Provider",
+    "Supplier",
+    "Lazy",
+    "List",
+    "Set",
+    "Collection",
+];
+
 pub(super) struct Evaluator<'i> {
     pub(super) index: &'i Index<'i>,
     pub(super) shared: &'i Shared,
@@ -101,8 +114,17 @@ impl<'i> Evaluator<'i> {
         self.index.function(id).returns.as_ref().is_none_or(|used| {
             URL_PARTS.contains(&simple_name(&used.name))
                 || clients::kind_of(&used.name).is_some()
-                || self.shared.declared.keys().any(|id| self.index.get(*id).name == used.name)
+                || self.shared.declared_names.contains(&used.name)
         })
+    }
+
+    pub(super) fn is_declared_client(&self, value: &Value) -> bool {
+        matches!(value.kind, Kind::Instance(id) if self.shared.declared.contains_key(&id))
+    }
+
+    /// Whether one value stands for a container and its items alike.
+    pub(super) fn stands_for_items(&self, value: &Value) -> bool {
+        value.kind == Kind::Discovered || self.is_declared_client(value)
     }
 
     /// Whether it can matter which class's function of this name runs. Finding them parses them all.
@@ -171,6 +193,12 @@ impl<'i> Evaluator<'i> {
     }
 
     pub(super) fn kind(&self, scope: TypeId, used: &TypeName) -> Kind {
+        if let [held] = &used.arguments[..]
+            && HOLDERS.contains(&simple_name(&used.name))
+            && self.shared.declared_names.contains(&held.name)
+        {
+            return self.kind(scope, held);
+        }
         match self.index.resolve(scope, &used.name) {
             _ if used.dimensions > 0 => Kind::Text,
             Some(id) => {

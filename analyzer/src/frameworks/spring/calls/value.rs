@@ -114,11 +114,30 @@ pub(super) fn tidy(mut values: Values) -> Values {
     values.sort();
     values.dedup();
     if values.len() > MOST {
+        // Optional parameters double the alternatives, and a query decides no endpoint.
+        for value in &mut values {
+            if let Some(start) = query_start(&value.text) {
+                value.text.truncate(start + 1);
+                value.branches.clear();
+            }
+        }
+        values.sort();
+        values.dedup();
+    }
+    if values.len() > MOST {
         // What is cut off must still show, as something unknown.
         values.truncate(MOST - 1);
         values.push(Value::new(values[0].kind, hole("")));
     }
     values
+}
+
+fn query_start(text: &str) -> Option<usize> {
+    let mut is_in_hole = false;
+    text.find(|letter| {
+        is_in_hole = letter == OPEN || (is_in_hole && letter != CLOSE);
+        letter == '?' && !is_in_hole
+    })
 }
 
 /// What `join` makes of each pair that can occur together. It has the kind of the left one.

@@ -41,9 +41,7 @@ const PLAIN_O: [&str; 12] = [
 const UNCHANGED: [&str; 7] = ["fish", "sheep", "deer", "series", "species", "news", "chassis"];
 
 pub(super) fn plural(entity: &str) -> String {
-    let mut letters = entity.chars();
-    let word: String =
-        letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect();
+    let word = crate::lang::decapitalised(entity);
     let lower = word.to_ascii_lowercase();
     if UNCHANGED.iter().any(|ending| lower.ends_with(ending)) {
         return word;

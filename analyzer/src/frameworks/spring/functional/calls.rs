@@ -135,7 +135,9 @@ impl<'i> Interpreter<'i> {
                     }
                     _ => {}
                 }
-                if is_library && let Some(predicate) = self.simple_predicate(call, arguments, frame)
+                if is_library
+                    && !lends_builder(call, frame)
+                    && let Some(predicate) = self.simple_predicate(call, arguments, frame)
                 {
                     return predicate;
                 }
@@ -149,6 +151,11 @@ impl<'i> Interpreter<'i> {
         let arguments = call.arguments.iter().map(|argument| self.value(argument, frame)).collect();
         if let Some(result) = self.helper(call, receiver, arguments, frame) {
             return result;
+        }
+        if lends_builder(call, frame)
+            && !matches!(call.name.as_str(), "trace" | "debug" | "info" | "println")
+        {
+            self.give_up(call, frame, "the routes that this call may add cannot be evaluated");
         }
         let is_filter =
             matches!(call.name.as_str(), "filter" | "before" | "after" | "onError" | "context");
@@ -304,6 +311,12 @@ impl<'i> Interpreter<'i> {
 pub(super) fn verb(call: &Call) -> Option<Method> {
     Method::parse(&call.name)
         .filter(|method| method.as_str() == call.name && *method != Method::Any)
+}
+
+fn lends_builder(call: &Call, frame: &Frame<'_>) -> bool {
+    call.arguments.iter().any(|argument| {
+        matches!(argument, Code::Name(name) if matches!(frame.locals.get(&**name), Some(Value::Routes(_))))
+    })
 }
 
 fn is_function(code: &Code) -> bool {

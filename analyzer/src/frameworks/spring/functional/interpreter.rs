@@ -106,11 +106,15 @@ impl<'i> Interpreter<'i> {
     ) -> Option<Value<'i>> {
         let (owner, function) = self.callee(call, receiver, frame.scope)?;
         let dsl = frame.locals.get(DSL).cloned();
+        let parameters = function.parameters.as_deref().unwrap_or_default();
+        let arguments = call.labels.order(arguments, parameters).into_iter();
+        let arguments = arguments.map(|given| given.unwrap_or(Value::Unknown)).collect();
         let (result, mut last) = self.run(owner, function, arguments, dsl);
         frame.locals.extend(last.locals.remove_entry(DSL));
-        for (argument, parameter) in call.arguments.iter().zip(function.parameters.iter().flatten())
+        for (argument, parameter) in
+            call.labels.order(&call.arguments, parameters).iter().zip(parameters)
         {
-            if let (Code::Name(name), Some(builder @ Value::Routes(_))) =
+            if let (Some(Code::Name(name)), Some(builder @ Value::Routes(_))) =
                 (argument, last.locals.remove(parameter.name.as_str()))
             {
                 frame.locals.insert(name, builder);

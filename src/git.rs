@@ -1,4 +1,4 @@
-//! Asks Git what differs between a commit and the working tree.
+//! Asks Git which commit is checked out, and what differs from another.
 
 use std::{
     path::{Path, PathBuf},
@@ -9,13 +9,13 @@ use crate::failure::{Failure, Result};
 
 /// A repository's working tree.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Repository(pub(super) PathBuf);
+pub(crate) struct Repository(pub(crate) PathBuf);
 
 /// A path in a repository, and whether the commit lacks it.
-pub(super) type Difference = (String, bool);
+pub(crate) type Difference = (String, bool);
 
 impl Repository {
-    pub(super) fn around(folder: &Path) -> Result<Self> {
+    pub(crate) fn around(folder: &Path) -> Result<Self> {
         let top = run(folder, &["rev-parse", "--show-toplevel"]).map_err(|cause| {
             let message = format!("cannot ask Git about {}: {cause}", folder.display());
             Failure::new("no-repository", message, "`impact` needs Git, and sources in a clone")
@@ -24,14 +24,14 @@ impl Repository {
         Ok(Self(top.canonicalize().unwrap_or(top)))
     }
 
-    pub(super) fn commit(&self, reference: &str) -> Option<String> {
+    pub(crate) fn commit(&self, reference: &str) -> Option<String> {
         let name = format!("{reference}^{{commit}}");
         let commit = run(&self.0, &["rev-parse", "--verify", "--quiet", "--end-of-options", &name]);
         commit.ok().map(|commit| commit.trim().to_owned())
     }
 
     /// Where the checked-out branch left `reference`, so that others' later commits do not count.
-    pub(super) fn fork_point(&self, reference: &str) -> Result<String> {
+    pub(crate) fn fork_point(&self, reference: &str) -> Result<String> {
         let failure = |message| {
             let help = "fetch it with its history, as `git fetch --unshallow origin main` does";
             Failure::new("unknown-base", format!("{message} in {}", self.0.display()), help)
@@ -45,7 +45,7 @@ impl Repository {
     }
 
     /// Committed, staged, unstaged and untracked alike. A renamed file counts under both names.
-    pub(super) fn differences(&self, commit: &str, ignored: &[String]) -> Result<Vec<Difference>> {
+    pub(crate) fn differences(&self, commit: &str, ignored: &[String]) -> Result<Vec<Difference>> {
         let diff = ["diff", "--name-status", "--no-renames", "--no-relative", "-z", commit];
         let listed = self.list(&diff, ignored)?;
         let tracked = listed.chunks_exact(2).map(|entry| (entry[1].clone(), entry[0] == "A"));
@@ -58,13 +58,13 @@ impl Repository {
         Ok(all)
     }
 
-    pub(super) fn tracked_files(&self) -> Result<Vec<String>> {
+    pub(crate) fn tracked_files(&self) -> Result<Vec<String>> {
         self.list(&["ls-files", "-z"], &[])
     }
 
-    pub(super) fn text_at(&self, commit: &str, file: &str) -> Option<String> {
-        let text = run(&self.0, &["cat-file", "blob", &format!("{commit}:{file}")]).ok()?;
-        Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    pub(crate) fn text_at(&self, commit: &str, file: &str) -> Option<String> {
+        let bytes = output(&self.0, &["cat-file", "blob", &format!("{commit}:{file}")]).ok()?;
+        Some(analyzer::source_text(&bytes))
     }
 
     fn list(&self, command: &[&str], ignored: &[String]) -> Result<Vec<String>> {
@@ -79,13 +79,22 @@ impl Repository {
     }
 }
 
+/// The commit that is checked out in `folder`, if Git knows one.
+pub(crate) fn revision(folder: &Path) -> Option<String> {
+    Repository(folder.to_owned()).commit("HEAD")
+}
+
 fn run(folder: &Path, arguments: &[&str]) -> Result<String, String> {
+    output(folder, arguments).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn output(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
     // Not `-C`: on Windows a canonical path begins with `\\?\`, which `current_dir` takes off.
     let output =
         Command::new("git").current_dir(folder).args(arguments).stdin(Stdio::null()).output();
     let output = output.map_err(|error| error.to_string())?;
     if output.status.success() {
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        Ok(output.stdout)
     } else {
         Err(String::from_utf8_lossy(&output.stderr).trim().to_owned())
     }
