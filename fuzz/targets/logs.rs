@@ -13,7 +13,6 @@ static PATTERN: LazyLock<LinePattern> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = spancov_fuzz::file(bytes);
-    let time = |text: &str| suite::parse_time(text, None).map_err(|error| error.to_string());
-    let _ = Logs::default().read_lines(&path, &PATTERN, &time);
+    let _ = Logs::default().read_lines(&path, &PATTERN, None);
     let _ = Logs::default().read_audit(&[path], &|name| name.len() < 8);
 });

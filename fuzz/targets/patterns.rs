@@ -8,7 +8,7 @@ use model::{Endpoint, Gateway, GatewayRoute, Method, PathTemplate, RequestPath, 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut lines = text.split('\n');
     let [first, second, third] = [(); 3].map(|()| lines.next().unwrap_or_default());
-    if let Ok(time) = suite::parse_time(first, None) {
+    if let Ok(time) = model::Time::parse(first, None) {
         let _ = time.to_string();
     }
     if let Ok(fault) = first.parse::<Fault>() {

@@ -27,7 +27,8 @@ pub fn merge(mut parts: Vec<Part>, union: bool) -> Result<Coverage, Error> {
     parts.sort_by_cached_key(|Part { coverage, .. }| {
         let runs: Vec<_> =
             coverage.runs.iter().map(|run| (run.digest.clone(), run.suite.clone())).collect();
-        let endpoints = Vec::from_iter(coverage.endpoints.iter().map(|it| it.endpoint.identity()));
+        let endpoints =
+            coverage.endpoints.iter().map(|it| it.endpoint.identity()).collect::<Vec<_>>();
         (Reverse(runs.len()), runs, Reverse(endpoints.len()), endpoints)
     });
     if let Some((first, others)) = parts.split_first() {

@@ -53,7 +53,9 @@ fn number_rerun_rows(attempts: &mut [(Format, Attempt)]) {
     rows.sort_by_cached_key(|row| (row.origin.clone(), row.name.id.len(), row.name.id.clone()));
     for runs in rows.chunk_by_mut(|a, b| a.origin == b.origin && a.name.group == b.name.group) {
         let name = runs[runs.len() - 1].name.clone();
-        runs.iter_mut().for_each(|run| run.name.clone_from(&name));
+        for run in runs {
+            run.name.clone_from(&name);
+        }
     }
 }
 

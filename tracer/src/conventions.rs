@@ -50,7 +50,7 @@ impl<'a> Attributes<'a> {
             match value() {
                 Some(Cow::Borrowed(value)) => {
                     carrier.read(value, tags, &mut |field, rank, id| {
-                        self.fields.keep(field, rank, id)
+                        self.fields.keep(field, rank, id);
                     });
                 }
                 Some(Cow::Owned(value)) => carrier.read(&value, tags, &mut |field, rank, id| {

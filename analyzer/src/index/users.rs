@@ -65,7 +65,10 @@ impl Index<'_> {
         for &id in called {
             let name = self.function(id).name.as_str();
             let files = mentioning.entry(name).or_insert_with(|| {
-                Vec::from_iter(self.files_mentioning(&[name]).into_iter().filter(|it| wanted(*it)))
+                self.files_mentioning(&[name])
+                    .into_iter()
+                    .filter(|it| wanted(*it))
+                    .collect::<Vec<_>>()
             });
             // What Kotlin declares outside a class is called by its own name alone.
             let is_common = files.len() > RARE && self.get(id.owner).kind != lang::TypeKind::File;

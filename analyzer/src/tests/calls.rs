@@ -350,9 +350,10 @@ class A { ObjectProvider<Stock> provider; Optional<Stock> maybe; List<Stock> man
 
 #[test]
 fn optional_query_parameters_make_one_call() {
-    let appends: String =
-        Vec::from_iter(('a'..='h').map(|name| format!(r#"if ({name}) url += "&{name}=1"; "#)))
-            .concat();
+    let appends: String = ('a'..='h')
+        .map(|name| format!(r#"if ({name}) url += "&{name}=1"; "#))
+        .collect::<Vec<_>>()
+        .concat();
     check(
         &format!(
             r#"//- shop/src/main/java/A.java

@@ -111,5 +111,5 @@ pub(super) fn none(is_silent: bool) -> Failure {
 }
 
 fn list(paths: &[PathBuf]) -> String {
-    model::some_of(&Vec::from_iter(paths.iter().map(|path| path.to_string_lossy())))
+    model::some_of(&paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>())
 }

@@ -59,7 +59,7 @@ fn to_html(spancov: &Spancov, scratch: &Scratch, tree: &str, endpoints: &[Value]
             "tags": { "http.method": "GET", "http.path": endpoint["path"], "test.id": "all" },
         })
     });
-    let traces = scratch.write("traces.json", &Value::from_iter(spans).to_string())?;
+    let traces = scratch.write("traces.json", &spans.collect::<Value>().to_string())?;
     let arguments = ["report", "--source", tree, "--traces", &traces, "-o", "report.html"];
     let timed = best_of(3, scratch, spancov.path(), &arguments)?;
     let figure = format!("({}/{} endpoints)", reached.len(), endpoints.len());
