@@ -23,7 +23,8 @@ use crate::{
     formats::{Columns, Envelope},
 };
 
-const BATCH: usize = 1 << 20;
+/// Small enough to stay in a core's cache.
+const BATCH: usize = 256 << 10;
 /// The most that one record may take, so that a bracket left open cannot fill the memory.
 const MAX_RECORD: usize = 256 << 20;
 /// How much of a stream's beginning tells its format.

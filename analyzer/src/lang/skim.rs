@@ -2,13 +2,10 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use regex::Regex;
 
-static KEYWORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    // Only a leftmost search uses vector instructions.
-    let mut builder = AhoCorasick::builder();
-    builder.match_kind(MatchKind::LeftmostFirst);
-    builder.build(["class", "interface", "enum", "record", "object"]).expect("the words are few")
+static KEYWORDS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("class|interface|enum|record|object").expect("the pattern is valid")
 });
 
 /// The package that a file declares, or an empty text.

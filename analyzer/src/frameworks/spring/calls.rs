@@ -106,7 +106,10 @@ impl Shared {
         let mut files: BTreeSet<_> = holders.map(|id| id.file).collect();
         // A client may also come from a getter, and never be named.
         for name in clients::telling_names() {
-            let calls = |file: &FileId| index.source(*file).text.contains(&format!(".{name}("));
+            let call = format!(".{name}(");
+            let calls = |file: &FileId| {
+                memchr::memmem::find(index.source(*file).text.as_bytes(), call.as_bytes()).is_some()
+            };
             files.extend(index.files_mentioning(&[name]).into_iter().filter(calls));
         }
         let names = clients::sending_names().collect();

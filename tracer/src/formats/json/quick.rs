@@ -55,7 +55,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the string at the next byte, if there is one and it has no escape.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "most strings are shorter than the call is long")]
     fn plain_string(&mut self) -> Option<&'a str> {
         let content = self.text.get(self.next..)?.strip_prefix('"')?;
         let length = plain_length(content.as_bytes());
