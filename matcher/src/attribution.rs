@@ -169,9 +169,12 @@ fn carried_ids<'b>(
         return Default::default();
     }
     let shares = traces.share_out(|traces| {
-        let all = traces.map(|trace| Marks::of(trace, books));
-        let admitted = all.filter(|marks| scope.admits(marks).is_ok());
-        admitted.map(|marks| (marks.tag, marks.run)).collect::<BTreeSet<_>>()
+        let mut pairs = BTreeSet::new();
+        traces.for_each(|trace| {
+            let marks = Marks::of(trace, books);
+            pairs.extend(scope.admits(&marks).is_ok().then_some((marks.tag, marks.run)));
+        });
+        pairs
     });
     let pairs = || shares.iter().flatten();
     let tags = pairs().filter_map(|(tag, _)| Some(books.tags[tag.as_ref()?.index()].as_str()));

@@ -9,7 +9,8 @@ use crate::{
     Ledger, System,
     intern::{Id, Interner},
     ledger::PARTITIONS,
-    outcome::{Outcome, Record},
+    outcome::Outcome,
+    partition::Partition,
     samples::Samples,
     system::ServiceId,
 };
@@ -41,9 +42,6 @@ pub(crate) struct Source {
     pub(crate) samples: Samples,
 }
 
-/// The records of the traces of one partition, as each ledger holds them.
-pub(crate) type Partition = Vec<Vec<Record>>;
-
 pub(crate) struct Books {
     pub(crate) sources: Vec<Source>,
     pub(crate) outcomes: Vec<Outcome>,
@@ -66,10 +64,10 @@ impl Books {
             set_aside: BTreeMap::new(),
             trace_labels: Vec::new(),
         };
-        let mut partitions = vec![Partition::new(); PARTITIONS];
+        let mut partitions = vec![Partition::default(); PARTITIONS];
         for Ledger { pages, .. } in ledgers {
             for (partition, records) in partitions.iter_mut().zip(pages.partitions) {
-                partition.push(records);
+                partition.absorb(records);
             }
             for (source, samples) in pages.samples {
                 books.sources[source.index()].samples.absorb(samples);

@@ -34,10 +34,10 @@ pub(crate) fn join(
         let mut worker =
             Worker { system, books, roster, scope, counts: empty(), owners: Owners::default() };
         let mut tree = Tree::new(books);
-        for trace in traces {
+        traces.for_each(|trace| {
             tree.rebuild(trace);
             worker.count_trace(trace, &tree);
-        }
+        });
         worker.counts
     });
     shares.into_iter().reduce(Counts::absorb).unwrap_or_else(empty)

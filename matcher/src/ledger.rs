@@ -15,6 +15,7 @@ use crate::{
     names::Resolved,
     operations::without_ids,
     outcome::{Answer, Outcome, Record, Verdict},
+    partition::Partition,
     routes::{Request, used_parameters},
     samples::Samples,
     system::ServiceId,
@@ -40,7 +41,7 @@ pub struct Ledger<'s> {
 /// What a ledger has written down.
 pub(crate) struct Pages {
     /// By trace id, so that each trace is whole within one.
-    pub(crate) partitions: Vec<Vec<Record>>,
+    pub(crate) partitions: Vec<Partition>,
     pub(crate) samples: BTreeMap<Id, Samples>,
     pub(crate) trace_labels: HashMap<TraceId, Box<str>>,
     pub(crate) set_aside: BTreeMap<Reason, u64>,
@@ -52,7 +53,7 @@ impl<'s> Ledger<'s> {
             system,
             tables,
             pages: Pages {
-                partitions: vec![Vec::new(); PARTITIONS],
+                partitions: vec![Partition::default(); PARTITIONS],
                 samples: BTreeMap::new(),
                 trace_labels: HashMap::default(),
                 set_aside: BTreeMap::new(),

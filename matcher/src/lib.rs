@@ -52,6 +52,7 @@ mod names;
 mod no_requests;
 mod operations;
 mod outcome;
+mod partition;
 mod reference;
 mod routes;
 mod samples;
@@ -90,7 +91,7 @@ pub fn measure(
     scope: &Scope<'_>,
 ) -> Result<Coverage, Error> {
     let (books, partitions) = books::Books::close(system, ledgers);
-    let traces = traces::Traces::sort(partitions);
+    let traces = traces::Traces(partitions);
     let roster = attribution::Roster::new(scope, &books, &traces);
     let counts = join::join(system, &books, &roster, scope, &traces);
     if counts.requests_in_tests == 0 {

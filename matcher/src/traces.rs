@@ -5,34 +5,34 @@ use std::time::Duration;
 use model::{Time, TimeRange, TraceId};
 use rayon::prelude::*;
 
-use crate::{
-    books::{Books, Partition},
-    intern::Id,
-    outcome::Record,
-};
+use crate::{books::Books, intern::Id, outcome::Record, partition::Partition};
 
-pub(crate) struct Traces(Vec<Vec<Record>>);
+pub(crate) struct Traces(pub(crate) Vec<Partition>);
+
+/// One thread's part of the traces.
+pub(crate) struct Share<'t>(&'t [Partition]);
 
 impl Traces {
-    pub(crate) fn sort(partitions: Vec<Partition>) -> Self {
-        let sorted = partitions.into_par_iter().map(|pieces| {
-            let mut records = pieces.concat();
-            records.sort_unstable_by_key(|record| (record.trace, record.id));
-            records
-        });
-        Self(sorted.collect())
+    /// Gives each thread its share. There is one result for each thread and no more, since a result
+    /// can be as large as the inventory.
+    pub(crate) fn share_out<R: Send>(&self, work: impl Fn(Share<'_>) -> R + Sync) -> Vec<R> {
+        let shares = self.0.par_chunks(self.0.len().div_ceil(rayon::current_num_threads()));
+        shares.map(|share| work(Share(share))).collect()
     }
+}
 
-    /// Gives each thread its share of the traces, each sorted by span id. There is one result for
-    /// each thread and no more, since a result can be as large as the inventory.
-    pub(crate) fn share_out<R: Send>(
-        &self,
-        work: impl Fn(&mut dyn Iterator<Item = &[Record]>) -> R + Sync,
-    ) -> Vec<R> {
+impl Share<'_> {
+    /// Lends each trace, sorted by span id. Only one partition at a time is copied to be sorted.
+    pub(crate) fn for_each(self, mut visit: impl FnMut(&[Record])) {
         // Spans without a trace id have nothing in common.
         let together = |a: &Record, b: &Record| a.trace == b.trace && a.trace != TraceId::NONE;
-        let shares = self.0.par_chunks(self.0.len().div_ceil(rayon::current_num_threads()));
-        shares.map(|share| work(&mut share.iter().flat_map(|one| one.chunk_by(together)))).collect()
+        let mut records = Vec::new();
+        for partition in self.0 {
+            records.clear();
+            partition.copy_to(&mut records);
+            records.sort_unstable_by_key(|record| (record.trace, record.id));
+            records.chunk_by(together).for_each(&mut visit);
+        }
     }
 }
 

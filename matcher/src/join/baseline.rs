@@ -39,17 +39,17 @@ impl Baseline {
     /// gives how many there were.
     pub fn learn(&mut self, system: &System, ledgers: Vec<Ledger<'_>>, scope: &Scope<'_>) -> usize {
         let (books, partitions) = Books::close(system, ledgers);
-        let shares = Traces::sort(partitions).share_out(|traces| {
+        let shares = Traces(partitions).share_out(|traces| {
             let (mut kinds, mut seen) = (BTreeSet::new(), 0);
             let mut tree = Tree::new(&books);
-            for trace in traces {
+            traces.for_each(|trace| {
                 let marks = Marks::of(trace, &books);
                 if scope.admits(&marks).is_ok() && marks.tag.is_none() && marks.run.is_none() {
                     tree.rebuild(trace);
                     kinds.extend(Kind::of(system, &tree, &requests::served(system, &tree)));
                     seen += 1;
                 }
-            }
+            });
             (kinds, seen)
         });
         shares

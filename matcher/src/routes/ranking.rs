@@ -43,6 +43,10 @@ impl System {
         mut fitting: Vec<EndpointId>,
         method: Option<Method>,
     ) -> Vec<EndpointId> {
+        // Nearly every request has one candidate, which needs no rank.
+        if matches!(fitting[..], [only] if Some(self.endpoint(only).method) == method) {
+            return fitting;
+        }
         // JAX-RS settles on a path before it looks at the method, and answers 405 if that is lacking.
         if fitting.len() > 1
             && let Some(first) =
