@@ -59,7 +59,10 @@ impl Load {
             Format::Otlp => self.otlp(&mut out)?,
             Format::Jaeger => self.jaeger(&mut out)?,
         }
-        Ok(out.into_inner()?.metadata()?.len())
+        let file = out.into_inner()?;
+        // Else the kernel would write it to disk during the first timed runs.
+        file.sync_all()?;
+        Ok(file.metadata()?.len())
     }
 
     fn otlp(self, out: &mut impl Write) -> Result<()> {

@@ -23,7 +23,7 @@ pub(super) fn speed(spancov: &Spancov, scratch: &Scratch, _: &super::Options) ->
          select sum(n) from counts"
     );
     let duckdb = tools::install(&["duckdb-cli=1.5.1"])?.join("bin/duckdb");
-    let peer = best_of(2, scratch, duckdb, &["-noheader", "-csv", "-c", &query])?;
+    let peer = best_of(3, scratch, duckdb, &["-noheader", "-csv", "-c", &query])?;
     ensure!(
         peer.output.trim() == (load.traces * SERVERS_IN_A_TRACE).to_string(),
         "DuckDB counted {}",
