@@ -2,7 +2,7 @@
 
 mod quick;
 
-use std::{borrow::Cow, fmt, ops::Deref};
+use std::{borrow::Cow, fmt, ops::Deref, str::FromStr};
 
 use serde::{
     Deserialize, Deserializer,
@@ -59,12 +59,12 @@ impl Deref for Text<'_> {
 }
 
 /// Reads `7`, `"7"` or `7.0`. Elasticsearch takes each for a long, and stores it as it was sent.
-pub(super) fn whole_number<'de, D: Deserializer<'de>, T: TryFrom<i64>>(
+pub(super) fn whole_number<'de, D: Deserializer<'de>, T: FromStr + TryFrom<i64>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
     let text = <&RawValue>::deserialize(deserializer)?.get().trim_matches('"');
-    let number = if text == "null" { Some(0) } else { integer(text) };
-    let number = number.and_then(|number| number.try_into().ok());
+    let digits = if text == "null" { "0" } else { text };
+    let number = digits.parse().ok().or_else(|| integer(digits)?.try_into().ok());
     number.ok_or_else(|| D::Error::custom(format!("{text:?} is not a whole number in range")))
 }
 

@@ -39,6 +39,21 @@ fn every_wrapping_and_spelling_reads_the_same() {
     }
 }
 
+/// The schema makes them `fixed64`, and the collector records whichever it is sent.
+#[test]
+fn a_time_may_fill_all_64_bits() {
+    let text = resource_spans().to_string();
+    let with = |start: &str, end: &str| {
+        read_text(&text.replace("\"1000\"", &format!(r#""{start}","endTimeUnixNano":"{end}""#)))
+    };
+    let last = u64::MAX.to_string();
+    assert_eq!(with("1000", &last), CALL);
+    assert_eq!(with(&last, &last), CALL);
+    for beyond in ["18446744073709551616", "-1"] {
+        assert!(with("1000", beyond)[0].contains("not a whole number in range"), "{beyond}");
+    }
+}
+
 #[test]
 fn a_trace_that_tempo_cut_short_is_refused() {
     let trace = json!({ "resourceSpans": [resource_spans()] });
