@@ -25,7 +25,7 @@ pub(crate) fn exit_with(error: &clap::Error) -> ! {
 }
 
 pub(crate) fn findings(level: Level, findings: &[Warning]) {
-    for Warning { code, message, help } in findings {
+    for Warning { code, message, help, .. } in findings {
         say(&viz::finding(
             level,
             code,

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use model::{
-    ALL_TESTS_ID, Attribution, Reason, SETUP_ID, TestCoverage, TestIndex, TestOrigin, TestRun,
-    TraceId,
+    ALL_TESTS_ID, Attribution, Reason, SETUP_ID, TestCoverage, TestIndex, TestRun, TraceId,
 };
 
 use crate::{
@@ -136,24 +135,8 @@ impl Roster {
             (.., true) => Attribution::InferredWindow,
             _ => Attribution::Window,
         };
-        let in_windows = test.windows.iter().map(|window| window.duration()).reduce(|a, b| a + b);
-        let duration = test.duration.or(in_windows);
-        TestCoverage {
-            id: test.id.clone(),
-            suite: scope.suite.clone(),
-            module: test.module.clone(),
-            origin: origin(&test.origin),
-            status: test.status,
-            duration_ms: duration.and_then(|duration| duration.as_millis().try_into().ok()),
-            attribution,
-            ..TestCoverage::default()
-        }
+        TestCoverage { suite: scope.suite.clone(), attribution, ..test.into() }
     }
-}
-
-fn origin(TestOrigin { module, variant }: &TestOrigin) -> Option<String> {
-    let module = module.iter().map(|folder| folder.to_string_lossy().replace('\\', "/"));
-    module.chain(variant.clone()).reduce(|module, variant| format!("{module} {variant}"))
 }
 
 /// The test ids and the run ids on the traces that the scope admits. Those of other people's traces

@@ -31,6 +31,7 @@ pub(crate) fn derive(coverage: &mut Coverage) {
     let before = || endpoints().filter(|one| upgraded && in_phase(one, "before"));
     coverage.depth = Depth {
         services: Ratio::count(serving.map(|service| service.ratio.covered > 0)),
+        handlers: handlers(coverage),
         statuses: Tally::of(endpoints().flat_map(|one| one.declared_statuses.values().copied())),
         parameters: Tally::of(endpoints().flat_map(|one| one.query_parameters.values().copied())),
         failures: Tally::of(coverage.edges.iter().map(|edge| edge.failure_seen)),
@@ -41,6 +42,14 @@ pub(crate) fn derive(coverage: &mut Coverage) {
             .map(|one| (&one.endpoint).into())
             .collect(),
     };
+}
+
+/// An endpoint with one handler, or with none that is known, counts as one that ran if it is covered.
+fn handlers(coverage: &Coverage) -> Ratio {
+    Ratio::count(coverage.endpoints.iter().flat_map(|endpoint| {
+        let shared = endpoint.handlers_ran.iter().map(|ran| *ran == Seen::Yes);
+        shared.chain(endpoint.handlers_ran.is_empty().then_some(endpoint.covered))
+    }))
 }
 
 /// `before`, or `ui-before` where several suites run in each phase.

@@ -161,7 +161,7 @@ impl Worker<'_> {
     }
 
     fn covers(&self, answer: Answer) -> bool {
-        self.scope.count == Counting::Any || !answer.failed()
+        self.scope.count != Counting::Success || !answer.failed()
     }
 
     /// The test that gets the credit for a request with this answer.

@@ -75,7 +75,7 @@ fn name_its_run(coverage: &mut Coverage) {
 /// How two coverages count differently, if they do.
 pub(crate) fn mode_difference(a: &Coverage, b: &Coverage) -> Option<String> {
     let mode = |coverage: &Coverage| {
-        let count = if coverage.count == model::Counting::Any { "any" } else { "success" };
+        let count = coverage.count.as_str();
         format!("--count {count}{}", if coverage.tagged_only { " --tagged-only" } else { "" })
     };
     (mode(a) != mode(b)).then(|| format!("{} and {}", mode(a), mode(b)))

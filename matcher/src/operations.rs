@@ -73,7 +73,7 @@ fn count_logged(
         let marks = Marks { trace: TraceId::NONE, begins, tag: None, run: None, selected: true };
         if scope.admits(&marks).and_then(|()| roster.choose(&marks, &mut owners)).is_ok() {
             let answer = Answer { status: one.status, marked: false };
-            let covers = scope.count == Counting::Any || !answer.failed();
+            let covers = scope.count != Counting::Success || !answer.failed();
             let test = owners.tests.first().filter(|_| covers && owners.tests.len() == 1);
             as_logged.entry(&one.operation).or_default().add(answer, test.copied());
         }

@@ -42,6 +42,9 @@ pub struct Coverage {
     /// Whether only tagged requests count.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tagged_only: bool,
+    /// Whether untagged requests count even in the window of a test that tags its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub count_untagged: bool,
     /// Whether some hits come from per-minute counts, where a hit stands for one request or more.
     #[serde(default)]
     pub coarse: bool,
@@ -93,6 +96,9 @@ pub struct Coverage {
     /// The mappings that are missing from the total.
     #[serde(default)]
     pub unresolved: Vec<Unresolved>,
+    /// The unresolved items that an exclusion accepts. They give no warning.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub excluded_unresolved: Vec<ExcludedUnresolved>,
     /// Which lines of code ran, where JaCoCo tells.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lines: Option<Lines>,
@@ -121,7 +127,9 @@ impl Coverage {
     pub fn test_lists(&mut self) -> impl Iterator<Item = &mut Vec<TestIndex>> {
         let of_endpoints = self.endpoints.iter_mut().flat_map(|endpoint| {
             let callers = endpoint.callers.values_mut().map(|traffic| &mut traffic.tests);
-            [&mut endpoint.traffic.tests, &mut endpoint.ambiguous_tests].into_iter().chain(callers)
+            let turned_away = endpoint.turned_away.iter_mut().map(|requests| &mut requests.tests);
+            let own = [&mut endpoint.traffic.tests, &mut endpoint.ambiguous_tests];
+            own.into_iter().chain(callers).chain(turned_away)
         });
         let of_operations = self.operations.iter_mut().map(|one| &mut one.traffic.tests);
         of_endpoints
@@ -134,14 +142,26 @@ impl Coverage {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Counting {
-    /// Every hit.
+    /// Every request that fits the endpoint, even one that was turned away before its handler. A
+    /// stored coverage that names no mode was counted this way.
     #[default]
     Any,
-    /// Only hits that were not answered with an error.
+    /// Every request that reached its handler.
+    Handled,
+    /// Only requests that reached their handler and were not answered with an error.
     Success,
 }
 
 impl Counting {
+    /// The mode as `--count` spells it.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Any => "any",
+            Self::Handled => "handled",
+            Self::Success => "success",
+        }
+    }
+
     /// Whether one of these requests covers their endpoint.
     pub fn covers(self, traffic: &Traffic) -> bool {
         self.counted(traffic) > 0

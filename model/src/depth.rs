@@ -11,6 +11,8 @@ use crate::{Ratio, Signature, is_default};
 pub struct Depth {
     /// The services with a covered endpoint, out of those that have endpoints.
     pub services: Ratio,
+    /// The handlers that are shown to have run, out of those of all endpoints that count.
+    pub handlers: Ratio,
     /// The declared status codes that a test saw.
     pub statuses: Tally,
     /// The declared query parameters that a test used.

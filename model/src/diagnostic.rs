@@ -20,6 +20,9 @@ pub trait Diagnostic: std::error::Error + Send + Sync + 'static {
 pub struct Warning {
     /// A stable slug, which has an entry in the manual.
     pub code: String,
+    /// Which way it may bend the figure. A notice has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bias: Option<Bias>,
     /// What was found.
     pub message: String,
     /// The way out, with the config line where one mends it.
@@ -30,6 +33,27 @@ pub struct Warning {
 impl Warning {
     /// A finding with its slug, its message and the way out.
     pub fn new(code: &str, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { code: code.to_owned(), message: message.into(), help: help.into() }
+        Self { code: code.to_owned(), bias: None, message: message.into(), help: help.into() }
     }
+
+    /// The same finding, with the way in which it may bend the figure.
+    #[must_use]
+    pub fn with_bias(self, bias: Bias) -> Self {
+        Self { bias: Some(bias), ..self }
+    }
+}
+
+/// Which way a warning's cause may bend the figure.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Bias {
+    /// The figure may be too high: the total is short, or requests count that should not.
+    High,
+    /// The figure may be too low: hits are missing.
+    Low,
+    /// The figure may be off in either direction.
+    #[serde(other)]
+    Either,
 }

@@ -126,6 +126,37 @@ pub struct Service {
     /// Where its actuator lives, if not under `/actuator`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub actuator_path: Option<String>,
+    /// The paths, without the base path, to which it redirects a visitor who must log in. Empty if
+    /// it has no such login.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub login_paths: Vec<String>,
+    /// The parameter, such as `_method`, by which a `POST` can ask to be handled as another method.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub method_parameter: Option<String>,
+    /// How a request names the API version that it wants, where handlers differ in that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub api_versioning: Option<ApiVersioning>,
+    /// The setting by which it keeps only some of its traces, in words that a message can quote.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sampling: Option<String>,
+}
+
+/// Where a request names its API version.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ApiVersioning {
+    /// The name of the header that holds it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header: Option<String>,
+    /// The name of the query parameter that holds it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub query_parameter: Option<String>,
+    /// The position, from 0, of the segment that holds it, in the path without the base path.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path_segment: Option<usize>,
+    /// The version of a request that names none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default: Option<String>,
 }
 
 impl Service {
@@ -241,7 +272,7 @@ pub struct Handler {
     /// Its return type as written.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub returns: Option<String>,
-    /// Its `params`, `headers`, `consumes` and `produces`, such as `produces=text/csv`.
+    /// Its `params`, `headers`, `consumes`, `produces` and `version`, such as `produces=text/csv`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub conditions: Vec<String>,
     /// Whether its mapping ends in a slash, which the endpoint's path leaves out.
@@ -250,6 +281,15 @@ pub struct Handler {
     /// The status codes that it declares, in order; empty where none is known.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub statuses: Vec<u16>,
+    /// Whether its code or its API document shows that it can answer with a redirect.
+    #[serde(skip_serializing_if = "is_default")]
+    pub redirects: bool,
+    /// The path, without the base path, to which it forwards every request that it handles.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forwards_to: Option<String>,
+    /// Whether the framework dispatches failed requests to it, as to an `ErrorController`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub handles_errors: bool,
 }
 
 /// A value that a handler takes from the request.

@@ -45,7 +45,7 @@ mod words;
 pub use calls::*;
 pub use coverage::*;
 pub use depth::*;
-pub use diagnostic::{Diagnostic, Warning};
+pub use diagnostic::{Bias, Diagnostic, Warning};
 pub use diff::{Diff, ListedEndpoint, ServiceChange};
 pub use explanation::{Explanation, Topic};
 pub use faults::*;
@@ -62,7 +62,7 @@ pub use request_path::RequestPath;
 pub use routing::Routing;
 pub use secrets::{safe_url, without_credentials};
 pub use selection::{Cost, SelectedTest, Selection};
-pub use span::{HandlerName, Span, SpanId, SpanKind, SpanSink, TraceId};
+pub use span::*;
 pub use template::{
     JaxRsPattern, JaxRsRank, PathTemplate, Specificity, TemplateError, closing_brace,
 };

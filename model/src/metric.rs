@@ -24,6 +24,7 @@ impl Metric {
         Self::ENDPOINTS,
         Self::new("tagged", "endpoints by tagged requests", |all| all.tagged),
         Self::new("services", "services", |all| Some(all.depth.services)),
+        Self::new("handlers", "handlers", |all| Some(all.depth.handlers)),
         Self::new("dependencies", "declared calls", |all| Some(all.dependencies.ratio)),
         Self::new("statuses", "declared status codes", |all| all.depth.statuses.known)
             .but(|all| all.depth.statuses.unknown),

@@ -13,6 +13,7 @@ pub enum Reason {
     OtherRun,
     Untagged,
     Background,
+    ScheduledJob,
     Gateway,
     Infrastructure,
     Preflight,
@@ -21,6 +22,7 @@ pub enum Reason {
     NoSuchEndpoint,
     AmbiguousEndpoint,
     TypeMismatch,
+    TurnedAway,
 }
 
 impl Reason {
@@ -32,9 +34,10 @@ impl Reason {
         (Self::Rollup, "rollup", "a summary of requests that finer data counts"),
         (Self::OutsideTests, "outside-tests", "belongs to no test"),
         (Self::Filtered, "filtered", "its trace lacks what --where asks for"),
-        (Self::OtherRun, "other-run", "carries the id of another run"),
-        (Self::Untagged, "untagged", "carries no test's id, and only tagged traces count"),
+        (Self::OtherRun, "other-run", "belongs to another run of tests"),
+        (Self::Untagged, "untagged", "carries no test's id, while the tests' own requests do"),
         (Self::Background, "background", "of a kind that the idle system has too"),
+        (Self::ScheduledJob, "scheduled-job", "caused by a service's scheduled job"),
         (Self::Gateway, "gateway", "forwarded by a gateway"),
         (Self::Infrastructure, "infrastructure", "actuator, API docs or static file"),
         (Self::Preflight, "preflight", "an OPTIONS request that the framework answered"),
@@ -47,6 +50,7 @@ impl Reason {
         (Self::NoSuchEndpoint, "no-such-endpoint", "fits no endpoint of its service"),
         (Self::AmbiguousEndpoint, "ambiguous-endpoint", "fits several endpoints equally well"),
         (Self::TypeMismatch, "type-mismatch", "a path value does not convert to the declared type"),
+        (Self::TurnedAway, "turned-away", "answered before its handler could run"),
     ];
 
     /// Its name in reports.

@@ -1,6 +1,6 @@
 //! A span as sources lend it, and the sink that takes it.
 
-use std::{fmt, time::Duration};
+use std::{borrow::Cow, fmt, time::Duration};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
@@ -19,6 +19,9 @@ pub trait SpanSink: Send {
 
     /// Counts a record that was read and cannot be a hit, such as an hourly summary row.
     fn set_aside(&mut self, reason: Reason);
+
+    /// Notes a sign of life other than a span, such as a heartbeat, from the agent of `service`.
+    fn heard_from(&mut self, _service: &str) {}
 }
 
 /// What spancov needs of a span, with the attribute conventions of its tracer already resolved.
@@ -59,6 +62,8 @@ pub struct Span<'a> {
     pub handler: Option<HandlerName<'a>>,
     /// On a client span, the host that it called (with or without a port), if `target` has none.
     pub peer: Option<&'a str>,
+    /// On a client span, the port that it called, if neither `target` nor `peer` has it.
+    pub peer_port: Option<u16>,
     /// On a client or producer span, what it does to a cluster, a database or a queue.
     pub action: Option<Action<'a>>,
     /// On a server span, the calling service, where the source names it (SkyWalking).
@@ -69,6 +74,38 @@ pub struct Span<'a> {
     pub run: Option<&'a str>,
     /// Whether the span and its resource have the attributes that `--where` asks for.
     pub selected: bool,
+    /// The attributes that say in which environment its service runs.
+    pub environment: [Option<Attribute<'a>>; 3],
+    /// The request headers that the tracer captured, by their names in lower case.
+    pub headers: &'a [(Cow<'a, str>, Cow<'a, str>)],
+    /// On a server span, the user agent of the client.
+    pub user_agent: Option<&'a str>,
+    /// The class of the exception that it ended with.
+    pub exception: Option<&'a str>,
+    /// What recorded it: an instrumentation library, or the number of a SkyWalking component.
+    pub instrumentation: Option<&'a str>,
+    /// Whether a proxy in front of its service recorded it, and not the application.
+    pub is_proxy: bool,
+    /// On a consumer span, the RPC method or the destination by which work entered its service.
+    pub entry: Option<Entry<'a>>,
+}
+
+/// A key and its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attribute<'a> {
+    /// The key, as `--where` takes it.
+    pub key: &'static str,
+    /// The value.
+    pub value: &'a str,
+}
+
+/// A way into a service other than HTTP.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry<'a> {
+    /// The protocol or broker, such as `grpc` or `kafka`.
+    pub system: &'a str,
+    /// The RPC method, or the topic or queue.
+    pub name: &'a str,
 }
 
 /// A controller method as a tracer names it.

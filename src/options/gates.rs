@@ -68,9 +68,11 @@ pub(crate) struct Gates {
 #[derive(Clone, Copy, ValueEnum, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 enum Count {
-    /// Every hit
+    /// Requests that reached their handler
+    Handled,
+    /// Also requests that were turned away before it, as by a login
     Any,
-    /// Only hits that were not answered with an error
+    /// Only requests that reached their handler and got no error
     Success,
 }
 
@@ -101,6 +103,7 @@ impl Gates {
     pub(crate) fn counting(&self) -> Counting {
         match self.count {
             None | Some(Count::Any) => Counting::Any,
+            Some(Count::Handled) => Counting::Handled,
             Some(Count::Success) => Counting::Success,
         }
     }

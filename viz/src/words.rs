@@ -37,6 +37,7 @@ pub(crate) fn percent(ratio: Ratio) -> String {
 pub(crate) fn service_notes(service: &ServiceCoverage) -> Vec<&'static str> {
     let tracing = match service.tracing {
         Tracing::NoTracesSeen => Some("no traces seen"),
+        Tracing::NotCalled => Some("no test called it"),
         Tracing::Inferred => Some("inferred from callers"),
         Tracing::NotDeployed => Some("not deployed"),
         Tracing::Traced => None,

@@ -145,8 +145,9 @@ fn add_service(service: &mut ServiceCoverage, more: ServiceCoverage) {
     let evidence = |tracing| match tracing {
         Tracing::NotDeployed => 0,
         Tracing::NoTracesSeen => 1,
-        Tracing::Inferred => 2,
-        Tracing::Traced => 3,
+        Tracing::NotCalled => 2,
+        Tracing::Inferred => 3,
+        Tracing::Traced => 4,
     };
     service.tracing = std::cmp::max_by_key(service.tracing, more.tracing, |&one| evidence(one));
     service.spans += more.spans;

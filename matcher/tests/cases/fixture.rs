@@ -207,7 +207,7 @@ fn print(coverage: &Coverage) -> String {
     for (reason, count) in &spans.set_aside {
         line(format!("set aside {reason} x{count}"));
     }
-    for Warning { code, message, help } in &coverage.warnings {
+    for Warning { code, message, help, .. } in &coverage.warnings {
         let config: Vec<_> = help.lines().skip(1).collect();
         line(format!("warning {code}: {message} {}", config.join(" ")));
     }

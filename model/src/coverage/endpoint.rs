@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Endpoint, Seen, TestIndex, Traffic, is_default};
+use crate::{Endpoint, Seen, TestIndex, Traffic, Unresolved, is_default};
 
 /// One endpoint's result.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -22,12 +22,18 @@ pub struct EndpointCoverage {
     /// The labels of the suites that cover it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suites: Vec<String>,
-    /// Why its hits prove less than they seem to.
+    /// Why its requests prove less than they seem to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flag: Option<Flag>,
     /// Its requests.
     #[serde(flatten)]
     pub traffic: Traffic,
+    /// The tests' requests that were turned away before its handler. They are not among its hits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turned_away: Option<TurnedAway>,
+    /// Where it has several handlers, whether each one ran, in the order of `handlers`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub handlers_ran: Vec<Seen>,
     /// The tests that may have covered it: their windows share a request to it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ambiguous_tests: Vec<TestIndex>,
@@ -85,6 +91,8 @@ impl From<Endpoint> for EndpointCoverage {
             suites: Vec::new(),
             flag: None,
             traffic: Traffic::default(),
+            turned_away: None,
+            handlers_ran: Vec::new(),
             ambiguous_tests: Vec::new(),
             ambiguous_hits: 0,
             shared_hits: 0,
@@ -104,11 +112,25 @@ impl From<Endpoint> for EndpointCoverage {
     }
 }
 
-/// Why the hits of an endpoint prove less than they seem to.
+/// Requests that a login, a filter or the router answered before the endpoint's handler could run.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct TurnedAway {
+    /// How many there were.
+    pub requests: u64,
+    /// Their number by HTTP status.
+    pub statuses: BTreeMap<String, u64>,
+    /// The tests that made them, or may have.
+    pub tests: Vec<TestIndex>,
+}
+
+/// Why the requests to an endpoint prove less than they seem to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Flag {
-    /// Every answer was 401 or 403, so its handler may never have run.
+    /// Every request was turned away before its handler, so it is not covered.
+    TurnedAway,
+    /// Every answer was 401 or 403, and `--count any` takes them as hits.
     DeniedOnly,
     /// Every answer was an error.
     ErrorOnly,
@@ -133,5 +155,16 @@ pub struct Excluded {
     pub reason: String,
     /// The rule that excludes it.
     #[serde(default)]
+    pub rule: String,
+}
+
+/// An unresolved item that the user has accepted as lying outside the total.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct ExcludedUnresolved {
+    /// The item.
+    pub item: Unresolved,
+    /// The reason that its rule gives, else the rule itself.
+    pub reason: String,
+    /// The rule that excludes it.
     pub rule: String,
 }

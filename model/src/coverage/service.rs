@@ -32,13 +32,15 @@ pub struct ServiceCoverage {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tracing {
-    /// It sent no span at all: nothing called it, or its agent does not report.
+    /// Nothing was heard from it: nothing called it, or its agent does not report.
     NoTracesSeen,
+    /// Its agent reports, and no test's request reached it.
+    NotCalled,
     /// It has no agent, and is judged by the spans of its callers.
     Inferred,
     /// It is not deployed, and its endpoints are excluded.
     NotDeployed,
-    /// It sent spans.
+    /// Its spans show requests of the tests.
     #[default]
     #[serde(other)]
     Traced,

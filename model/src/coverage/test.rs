@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Ratio, TestStatus, is_default};
+use crate::{Ratio, TestOrigin, TestRun, TestStatus, is_default};
 
 /// A test's position in [`Coverage::tests`](crate::Coverage::tests).
 pub type TestIndex = u32;
@@ -47,6 +47,24 @@ pub struct TestCoverage {
     /// How many spans that trace has.
     #[serde(default, skip_serializing_if = "is_default")]
     pub trace_spans: u64,
+}
+
+impl From<&TestRun> for TestCoverage {
+    /// A test as its report describes it, before any request is counted.
+    fn from(test: &TestRun) -> Self {
+        let in_windows = test.windows.iter().map(|window| window.duration()).reduce(|a, b| a + b);
+        let duration = test.duration.or(in_windows);
+        let TestOrigin { module, variant } = &test.origin;
+        let module = module.iter().map(|folder| folder.to_string_lossy().replace('\\', "/"));
+        Self {
+            id: test.id.clone(),
+            module: test.module.clone(),
+            origin: module.chain(variant.clone()).reduce(|first, next| format!("{first} {next}")),
+            status: test.status,
+            duration_ms: duration.and_then(|duration| duration.as_millis().try_into().ok()),
+            ..Self::default()
+        }
+    }
 }
 
 impl TestCoverage {

@@ -110,10 +110,12 @@ impl Sheet {
                 Tracing::NotDeployed => "not deployed".to_owned(),
                 Tracing::Inferred => "has no agent, and is judged by its callers".to_owned(),
                 Tracing::NoTracesSeen => "not matched: no span has its name".to_owned(),
-                Tracing::Traced if declared.traced_as.iter().all(|traced| traced == name) => {
+                Tracing::Traced | Tracing::NotCalled
+                    if declared.traced_as.iter().all(|traced| traced == name) =>
+                {
                     format!("matched, {}", counted(spans, "span"))
                 }
-                Tracing::Traced => {
+                Tracing::Traced | Tracing::NotCalled => {
                     format!(
                         "matched as {}, {}",
                         declared.traced_as.join(", "),
@@ -152,7 +154,7 @@ impl Sheet {
             for (label, fact) in &self.rows {
                 writeln!(out, "{label:10}{}", fact.replace(char::is_control, "\u{fffd}"))?;
             }
-            for (level, Warning { code, message, help }) in
+            for (level, Warning { code, message, help, .. }) in
                 findings.into_iter().flat_map(|(level, all)| all.iter().map(move |it| (level, it)))
             {
                 writeln!(out, "\n{}", viz::finding(level, code, message, Some(help)))?;

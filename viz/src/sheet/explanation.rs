@@ -36,6 +36,7 @@ fn state(one: &EndpointCoverage) -> &'static str {
     match (one.covered, one.flag) {
         (false, _) => "not covered",
         (true, None) => "covered",
+        (_, Some(Flag::TurnedAway)) => "not covered: every request was turned away",
         (true, Some(Flag::ErrorOnly)) => "covered, but only by errors",
         (true, Some(Flag::DeniedOnly)) => "covered, but only by 401 or 403",
     }

@@ -76,6 +76,7 @@ pub(super) fn gaps(page: &mut Page<'_>, coverage: &Coverage) -> io::Result<()> {
 fn remark(result: &EndpointCoverage) -> &'static str {
     match result.flag {
         Some(Flag::DeniedOnly) => "denied-only (401 or 403): its handler may never have run",
+        Some(Flag::TurnedAway) => "turned away",
         Some(Flag::ErrorOnly) => "error-only",
         None if result.outside_tests > 0 => "reached only outside the tests",
         None => "",

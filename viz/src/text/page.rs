@@ -52,7 +52,7 @@ impl Page<'_> {
     /// Notices, then warnings, so that what matters more is nearer to the total.
     pub(super) fn findings(&mut self, notices: &[Warning], warnings: &[Warning]) -> io::Result<()> {
         for (level, findings) in [(Level::Notice, notices), (Level::Warning, warnings)] {
-            for Warning { code, message, help } in findings {
+            for Warning { code, message, help, .. } in findings {
                 writeln!(self.out, "{}\n", finding(level, code, message, Some(help)))?;
             }
         }
