@@ -3,6 +3,7 @@
 //! A group's `or` lets the flags replace the file's values, and its `anchor` makes the file's paths
 //! relative to the working folder.
 
+mod allowed;
 mod collecting;
 mod fitting;
 mod gates;
@@ -21,6 +22,7 @@ mod traces;
 mod traffic;
 pub(crate) mod values;
 
+pub(crate) use allowed::Allowed;
 pub(crate) use collecting::Collecting;
 pub(crate) use fitting::{refuse_unused, without, writing};
 pub(crate) use gates::{Gates, metric_names};

@@ -53,6 +53,13 @@ impl Plan {
         Ok(Self { standard_output, files, options: outputs.drawing()? })
     }
 
+    /// Drops the output that would replace `file`, and says whether there was one.
+    pub(crate) fn spare(&mut self, file: &std::path::Path) -> bool {
+        let (file, before) = (file.canonicalize().ok(), self.files.len());
+        self.files.retain(|(_, output)| file.is_none() || output.canonicalize().ok() != file);
+        self.files.len() < before
+    }
+
     pub(crate) fn write(&self, subject: Subject<'_>) -> Result<()> {
         for (format, path) in &self.files {
             if format.is_per_service() {

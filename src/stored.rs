@@ -26,7 +26,9 @@ impl Stored {
         if !holds_coverage(&text, &name)? {
             return Ok(Self::Inventory(Box::new(inventory(&text, &name)?)));
         }
-        let mut coverage = serde_json::from_str(&text).map_err(|error| broken(&name, error))?;
+        let mut coverage: Coverage =
+            serde_json::from_str(&text).map_err(|error| broken(&name, error))?;
+        model::fill_in_biases(&mut coverage.warnings);
         matcher::restore(&mut coverage).map_err(|cause| broken(&name, cause))?;
         Ok(Self::Coverage(Box::new(coverage)))
     }
@@ -58,7 +60,9 @@ pub(crate) fn parse_inventory(text: &str, name: &str) -> Result<Inventory> {
 }
 
 fn inventory(text: &str, name: &str) -> Result<Inventory> {
-    Ok(Inventory::join([serde_json::from_str(text).map_err(|error| broken(name, error))?]))
+    let mut stored: Inventory = serde_json::from_str(text).map_err(|error| broken(name, error))?;
+    model::fill_in_biases(&mut stored.warnings);
+    Ok(Inventory::join([stored]))
 }
 
 /// Tells a coverage from a scan, and refuses a schema that this version cannot read.

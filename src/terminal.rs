@@ -10,7 +10,7 @@ use crate::failure::Failure;
 pub(crate) fn failure(failure: &Failure) {
     // A message repeats what was given, and a URL can be given where no code expects one.
     let message = model::without_credentials(&failure.message);
-    say(&viz::finding(Level::Error, failure.code, &message, failure.help.as_deref()));
+    say_styled(&viz::finding(Level::Error, failure.code, &message, failure.help.as_deref()));
 }
 
 /// Ends the program with the help, the version, or what is wrong with the command line.
@@ -25,17 +25,18 @@ pub(crate) fn exit_with(error: &clap::Error) -> ! {
 }
 
 pub(crate) fn findings(level: Level, findings: &[Warning]) {
-    for Warning { code, message, help, .. } in findings {
-        say(&viz::finding(
-            level,
-            code,
-            message,
-            Some(help.as_str()).filter(|help| !help.is_empty()),
-        ));
+    for finding in findings {
+        say_styled(&viz::styled_finding(level, finding));
     }
 }
 
-pub(crate) fn say(line: &str) {
+/// Writes a status of one line or more. A name in it cannot steer the terminal.
+pub(crate) fn say(status: &str) {
+    say_styled(&status.lines().map(model::inert).collect::<Vec<_>>().join("\n"));
+}
+
+/// Writes text that has styles of its own, and whose names are already inert.
+pub(crate) fn say_styled(text: &str) {
     // With standard error gone, there is nowhere left to complain.
-    let _ = writeln!(anstream::stderr(), "{}", line.trim_end());
+    let _ = writeln!(anstream::stderr(), "{}", text.trim_end());
 }

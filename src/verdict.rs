@@ -9,13 +9,13 @@ use viz::{Kind, Level, Subject};
 use crate::{
     failure::{Exit, Failure, Result},
     known_gaps::KnownGaps,
-    options::{Gates, Outputs, metric_names},
+    options::{Allowed, Gates, Outputs, metric_names},
     output::Plan,
     stored::Stored,
     terminal,
 };
 
-/// Made before the work begins, so that a slip costs no test run and an output may replace the base.
+/// Checked gate and output settings. Built before the tests start, so that a bad flag fails early.
 pub(crate) struct Verdict {
     plan: Plan,
     gates: Gates,
@@ -66,19 +66,45 @@ impl Verdict {
         })
     }
 
-    /// The outputs are written whatever the gates say, even if one cannot be judged.
+    /// Writes the outputs whatever the gates say, even if one cannot be judged. Only a coverage that
+    /// passes may replace the base or shrink the known gaps.
     pub(crate) fn deliver(mut self, mut coverage: Coverage) -> Result<Exit> {
-        let judged = self.judge(&coverage).map(|failed| coverage.failed_gates = failed);
-        self.plan.write(Subject::Coverage(&coverage))?;
-        let exit = announce(&coverage.failed_gates);
-        judged?;
-        if self.gates.strict {
-            refuse_warnings(coverage.warnings.iter().map(|warning| warning.code.as_str()))?;
+        model::fill_in_biases(&mut coverage.warnings);
+        let (warnings, allowed) = (&coverage.warnings, &self.gates.allow);
+        let outcome = self.judge(&coverage).map(|failed| {
+            if self.gates.any() {
+                Outcome::of_gates(failed, warnings, allowed)
+            } else {
+                Outcome::Passed
+            }
+        });
+        let strictness =
+            if self.gates.strict { refuse_warnings(warnings, allowed) } else { Ok(()) };
+        let has_passed = matches!((&outcome, &strictness), (Ok(Outcome::Passed), Ok(())));
+
+        let mut notices = allowed.unused(warnings);
+        if let Some(base) = &self.gates.base
+            && !has_passed
+            && self.plan.spare(base)
+        {
+            let message = format!("{} is the base, and stays as it was", base.display());
+            let help = "only a coverage that passes the gates renews it; to renew it anyway, run \
+                        once without them (--no-gates turns off those of spancov.toml)";
+            notices.push(Warning::new("base-kept", message, help));
         }
-        self.tend_known_gaps(&coverage)?;
+        coverage.failed_gates = outcome.iter().flat_map(Outcome::findings).cloned().collect();
+        self.plan.write(Subject::Coverage(&coverage))?;
+        terminal::findings(Level::Notice, &notices);
+
+        let exit = outcome?.announce();
+        strictness?;
+        if has_passed {
+            self.tend_known_gaps(&coverage)?;
+        }
         Ok(exit)
     }
 
+    /// The gates that fail.
     fn judge(&self, coverage: &Coverage) -> Result<Vec<Warning>> {
         let mut failed = Vec::new();
         for &(metric, goal) in &self.metrics {
@@ -139,18 +165,61 @@ pub(crate) fn against_base(diff: &Diff, no_drop: bool, no_new_gaps: bool) -> Res
     Ok(dropped.into_iter().chain(gaps).collect())
 }
 
-/// Tells of the gates that failed.
-pub(crate) fn announce(failed: &[Warning]) -> Exit {
-    terminal::findings(Level::Error, failed);
-    if failed.is_empty() { Exit::Done } else { Exit::GateFailed }
+/// What came of a command's gates.
+pub(crate) enum Outcome {
+    /// Every gate passed, or there is none.
+    Passed,
+    /// These gates failed.
+    Failed(Vec<Warning>),
+    /// The figure meets every gate, but it may be too high.
+    Withheld(Warning),
 }
 
-/// What `--strict` makes of the findings with these slugs.
-pub(crate) fn refuse_warnings<'a>(codes: impl Iterator<Item = &'a str>) -> Result<()> {
-    let codes: BTreeSet<_> = codes.collect();
+impl Outcome {
+    /// The outcome of one gate or more, of which these `failed`, on a figure with these `warnings`.
+    pub(crate) fn of_gates(failed: Vec<Warning>, warnings: &[Warning], allowed: &Allowed) -> Self {
+        if failed.is_empty() {
+            gates::withhold(allowed.others(warnings)).map_or(Self::Passed, Self::Withheld)
+        } else {
+            Self::Failed(failed)
+        }
+    }
+
+    /// Why the gates did not pass.
+    fn findings(&self) -> &[Warning] {
+        match self {
+            Self::Passed => &[],
+            Self::Failed(gates) => gates,
+            Self::Withheld(reason) => std::slice::from_ref(reason),
+        }
+    }
+
+    /// Tells the user of the gates that did not pass, and gives the exit status.
+    pub(crate) fn announce(&self) -> Exit {
+        terminal::findings(Level::Error, self.findings());
+        match self {
+            Self::Passed => Exit::Done,
+            Self::Failed(_) => Exit::GateFailed,
+            Self::Withheld(_) => Exit::BadInput,
+        }
+    }
+}
+
+/// The warnings that a command other than a measurement accepts. The config's list is written for
+/// measurements, so only a flag that names none of `warnings` is remarked on.
+pub(crate) fn allowed(flags: Allowed, config: Allowed, warnings: &[Warning]) -> Allowed {
+    terminal::findings(Level::Notice, &flags.unused(warnings));
+    flags.or(config)
+}
+
+/// What `--strict` makes of `warnings`.
+pub(crate) fn refuse_warnings(warnings: &[Warning], allowed: &Allowed) -> Result<()> {
+    let codes: BTreeSet<_> = allowed.others(warnings).map(|warning| &warning.code[..]).collect();
     if codes.is_empty() {
         return Ok(());
     }
-    let message = format!("--strict allows no warning: {}", Vec::from_iter(codes).join(", "));
-    Err(Failure::new("strict", message, "mend what the warnings name, or leave out --strict"))
+    let codes = Vec::from_iter(codes);
+    let message = format!("--strict allows no warning: {}", codes.join(", "));
+    let help = format!("mend what the warnings name, or accept them: --allow {}", codes.join(","));
+    Err(Failure::new("strict", message, help))
 }

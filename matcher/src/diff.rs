@@ -1,11 +1,17 @@
 //! What changed between two scans or measurements.
 
+pub(crate) mod mode;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use model::{
-    Coverage, Diff, Endpoint, Inventory, ListedEndpoint, Ratio, SCHEMA, ServiceChange, Warning,
+    ALL_TESTS_ID, Bias, Coverage, Diff, Endpoint, EndpointCoverage, EndpointIdentity, FormerTest,
+    Inventory, ListedEndpoint, Ratio, SCHEMA, ServiceChange, SideSummary, TestStatus, Warning,
+    counted,
 };
+
+use self::mode::Mode;
 
 /// One side of a comparison.
 #[derive(Clone, Copy)]
@@ -46,14 +52,35 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// The slugs of what puts its endpoints or their coverage in doubt.
-    fn doubts(self) -> BTreeSet<&'a str> {
-        let (warnings, unresolved) = match self {
-            Self::Inventory(inventory) => (&inventory.warnings, &inventory.unresolved),
-            Self::Coverage(coverage) => (&coverage.warnings, &coverage.unresolved),
+    /// Its warnings. A scan lists its unresolved items and no warning about them, so one is added.
+    pub fn warnings(self) -> Vec<Warning> {
+        let Inventory { warnings, unresolved, .. } = match self {
+            Self::Inventory(inventory) => inventory,
+            Self::Coverage(coverage) => return coverage.warnings.clone(),
         };
-        let unresolved = unresolved.first().map(|_| "unresolved-mappings");
-        warnings.iter().map(|warning| warning.code.as_str()).chain(unresolved).collect()
+        let mut warnings = warnings.clone();
+        if !unresolved.is_empty() {
+            let items = counted(unresolved.len(), "unresolved item");
+            let help = "give their endpoints with --inventory, or exclude their files";
+            let warning =
+                Warning::new("unresolved-mappings", format!("the total lacks {items}"), help);
+            warnings.push(warning.with_bias(Bias::High));
+        }
+        warnings
+    }
+
+    fn summary(self) -> SideSummary {
+        let tests = self.coverage().map_or(&[][..], |coverage| &coverage.tests);
+        let failed = tests.iter().filter(|test| test.status == TestStatus::Failed);
+        SideSummary {
+            count: self.coverage().map(|coverage| coverage.count),
+            tests: tests.len() as u64,
+            failed_tests: failed.count() as u64,
+            doubt: match self {
+                Self::Inventory(inventory) => inventory.into(),
+                Self::Coverage(coverage) => coverage.into(),
+            },
+        }
     }
 }
 
@@ -63,6 +90,8 @@ pub fn diff(old: Side<'_>, new: Side<'_>) -> Diff {
         schema: SCHEMA,
         old: old.coverage().map(|coverage| coverage.suite),
         new: new.coverage().map(|coverage| coverage.suite),
+        old_summary: old.summary(),
+        new_summary: new.summary(),
         ..Diff::default()
     };
     let earlier = old.endpoints();
@@ -94,27 +123,52 @@ pub fn diff(old: Side<'_>, new: Side<'_>) -> Diff {
     }
     if let Some((old, new)) = old.coverage().zip(new.coverage()) {
         diff.services = changed_services(old, new);
-        diff.warnings.extend(crate::merge::mode_difference(old, new).map(|modes| {
-            let message = format!("the two sides were counted in different modes: {modes}");
-            Warning::new(
-                "different-modes",
-                message,
-                "report both with the same --count and --tagged-only",
-            )
-        }));
+        diff.warnings.extend(different_modes(Mode::of(old), Mode::of(new)));
+        describe_changes(&mut diff, old, new);
     }
-    for (name, side) in [("old", old), ("new", new)] {
-        let doubts = Vec::from_iter(side.doubts());
-        if !doubts.is_empty() {
-            let message = format!("the {name} side has warnings: {}", doubts.join(", "));
-            diff.warnings.push(Warning::new(
-                "doubtful-input",
-                message,
-                "`spancov render FILE` shows them",
-            ));
-        }
+    diff.warnings.extend(new.warnings());
+    if let Some(bias) = diff.old_summary.doubt.bias {
+        let codes: BTreeSet<_> = old.warnings().into_iter().map(|warning| warning.code).collect();
+        let message = format!("the old side has warnings: {}", Vec::from_iter(codes).join(", "));
+        let warning = Warning::new("doubtful-input", message, "`spancov render FILE` shows them");
+        diff.warnings.push(warning.with_bias(bias));
     }
     diff
+}
+
+fn different_modes(old: Mode, new: Mode) -> Option<Warning> {
+    let message =
+        format!("the two sides were counted in different modes: {}", old.difference(new)?);
+    let help = format!(
+        "renew the base: measure its commit again with `{new}` and no gate on a base, and save \
+         that with -o; or, to compare with the base as it is, measure with `{old}`"
+    );
+    Some(Warning::new("different-modes", message, help).with_bias(Bias::Either))
+}
+
+/// Adds to the listed endpoints what the two coverages know of them: how each fares now, and which
+/// tests used to reach one that is lost.
+fn describe_changes(diff: &mut Diff, old: &Coverage, new: &Coverage) {
+    let (before, after) = (by_identity(old), by_identity(new));
+    let now: HashMap<_, _> = new.tests.iter().map(|test| (test.identity(), test.status)).collect();
+    for listed in &mut diff.newly_uncovered {
+        let tests = before.get(&listed.identity()).map_or(&[][..], |was| &was.traffic.tests);
+        let tests = tests.iter().map(|&test| &old.tests[test as usize]);
+        let former = tests.filter(|test| test.id != ALL_TESTS_ID).map(|test| FormerTest {
+            name: test.full_name(),
+            status_now: now.get(&test.identity()).copied(),
+        });
+        listed.former_tests = former.collect();
+    }
+    for list in [&mut diff.newly_uncovered, &mut diff.newly_covered, &mut diff.added] {
+        for listed in list {
+            listed.flag = after.get(&listed.identity()).and_then(|endpoint| endpoint.flag);
+        }
+    }
+}
+
+fn by_identity(coverage: &Coverage) -> HashMap<EndpointIdentity, &EndpointCoverage> {
+    coverage.endpoints.iter().map(|endpoint| (endpoint.endpoint.identity(), endpoint)).collect()
 }
 
 fn changed_services(old: &Coverage, new: &Coverage) -> Vec<ServiceChange> {

@@ -38,5 +38,5 @@ pub(crate) fn details(mut lines: Vec<String>) -> String {
         let hidden = lines.drain(MOST..).count();
         lines.push(format!("… and {hidden} more"));
     }
-    lines.iter().flat_map(|line| ["\n  ", line]).collect()
+    lines.iter().flat_map(|line| ["\n  ".to_owned(), model::inert(line)]).collect()
 }

@@ -2,9 +2,31 @@
 
 use std::collections::BTreeSet;
 
-use model::{Coverage, Diff, EndpointIdentity, ListedEndpoint, Metric, Percent, Ratio, Warning};
+use model::{
+    Coverage, Diff, EndpointIdentity, ListedEndpoint, Metric, Percent, Ratio, Warning, quoted,
+};
 
 use crate::{Error, error::details, names::service_help};
+
+/// Why gates that the figure meets cannot pass, if one of `warnings` says that it may be too high.
+pub fn withhold<'w>(warnings: impl Iterator<Item = &'w Warning>) -> Option<Warning> {
+    let causes = warnings.filter(|warning| warning.direction().may_be_too_high());
+    let codes: BTreeSet<_> = causes.map(|warning| warning.code.as_str()).collect();
+    let codes = Vec::from_iter(codes);
+    let in_config: Vec<_> = codes.iter().map(|code| quoted(code)).collect();
+    (!codes.is_empty()).then(|| {
+        Warning::new(
+            "gate-withheld",
+            format!("no gate passes while the figure may be too high: {}", codes.join(", ")),
+            format!(
+                "mend or exclude what these warnings name; or accept them with `--allow {}`, \
+                 or in spancov.toml:\n[gates]\nallow = [{}]",
+                codes.join(","),
+                in_config.join(", ")
+            ),
+        )
+    })
+}
 
 /// Fails below `goal`. A metric that has no figure can neither pass nor fail.
 pub fn minimum(

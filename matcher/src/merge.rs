@@ -8,7 +8,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use model::{Coverage, ListedEndpoint, Warning};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::{Error, Side, diff, lines, metrics};
+use crate::{Error, Side, diff, diff::mode::Mode, lines, metrics};
 
 /// A saved coverage, and the name of its file.
 pub struct Part {
@@ -72,18 +72,9 @@ fn name_its_run(coverage: &mut Coverage) {
     }
 }
 
-/// How two coverages count differently, if they do.
-pub(crate) fn mode_difference(a: &Coverage, b: &Coverage) -> Option<String> {
-    let mode = |coverage: &Coverage| {
-        let count = coverage.count.as_str();
-        format!("--count {count}{}", if coverage.tagged_only { " --tagged-only" } else { "" })
-    };
-    (mode(a) != mode(b)).then(|| format!("{} and {}", mode(a), mode(b)))
-}
-
 fn check_alike(first: &Part, other: &Part, union: bool) -> Result<(), Error> {
     let both = format!("{} and {}", first.name, other.name);
-    if let Some(modes) = mode_difference(&first.coverage, &other.coverage) {
+    if let Some(modes) = Mode::of(&first.coverage).difference(Mode::of(&other.coverage)) {
         let message = format!("{both} were counted in different modes: {modes}");
         return Err(Error::new("different-modes", message, "report both with the same options"));
     }

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
-    Attribution, Coverage, EndpointIdentity, FlickeringEndpoint, FlickeringTest, ListedEndpoint,
-    Ratio, SCHEMA, TestIndex, TestStatus, Trend, TrendPoint, Warning,
+    Attribution, Bias, Coverage, Doubt, EndpointIdentity, FlickeringEndpoint, FlickeringTest,
+    ListedEndpoint, Ratio, SCHEMA, TestIndex, TestStatus, Trend, TrendPoint, Warning,
 };
 use rayon::prelude::*;
 
-use crate::{Part, merge::mode_difference};
+use crate::{Part, diff::mode::Mode};
 
 /// Orders the runs by time, or leaves them as given if one has none.
 pub fn trend(parts: &[Part]) -> Trend {
@@ -57,7 +57,7 @@ fn comparable<'a>(parts: &[&'a Part]) -> Vec<Vec<Measured<'a>>> {
             other.coverage.revision == coverage.revision
                 && other.identities == run.identities
                 && labels(other.coverage).eq(labels(coverage))
-                && mode_difference(other.coverage, coverage).is_none()
+                && Mode::of(other.coverage).difference(Mode::of(coverage)).is_none()
         };
         match groups.iter_mut().find(|group| alike(&group[0])) {
             Some(group) => group.push(run),
@@ -145,21 +145,19 @@ fn reaches(coverage: &Coverage) -> Vec<Reach> {
 }
 
 fn doubts(parts: &[&Part]) -> Vec<Warning> {
-    let modes =
-        parts.windows(2).find_map(|pair| mode_difference(&pair[0].coverage, &pair[1].coverage));
-    let modes = modes.map(|modes| {
+    let modes = parts.iter().map(|part| Mode::of(&part.coverage));
+    let modes = Mode::first_difference(modes).map(|(_, modes)| {
         let message = format!("the runs were counted in different modes: {modes}");
-        Warning::new(
-            "different-modes",
-            message,
-            "report all with the same --count and --tagged-only",
-        )
+        Warning::new("different-modes", message, "report all with the same options")
+            .with_bias(Bias::Either)
     });
-    let doubtful = parts.iter().filter(|part| !part.coverage.warnings.is_empty());
-    let doubtful: Vec<_> = doubtful.map(|part| part.name.as_str()).collect();
-    let doubtful = (!doubtful.is_empty()).then(|| {
+    let biases = parts
+        .iter()
+        .filter_map(|part| Some((part.name.as_str(), Doubt::from(&part.coverage).bias?)));
+    let (doubtful, biases): (Vec<_>, Vec<_>) = biases.unzip();
+    let doubtful = biases.into_iter().reduce(Bias::combine).map(|bias| {
         let message = format!("these runs have warnings: {}", doubtful.join(", "));
-        Warning::new("doubtful-input", message, "`spancov render FILE` shows them")
+        Warning::new("doubtful-input", message, "`spancov render FILE` shows them").with_bias(bias)
     });
     modes.into_iter().chain(doubtful).collect()
 }

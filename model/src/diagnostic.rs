@@ -41,6 +41,11 @@ impl Warning {
     pub fn with_bias(self, bias: Bias) -> Self {
         Self { bias: Some(bias), ..self }
     }
+
+    /// Which way it may bend the figure. A warning that does not say may bend it either way.
+    pub fn direction(&self) -> Bias {
+        self.bias.unwrap_or(Bias::Either)
+    }
 }
 
 /// Which way a warning's cause may bend the figure.
@@ -56,4 +61,17 @@ pub enum Bias {
     /// The figure may be off in either direction.
     #[serde(other)]
     Either,
+}
+
+impl Bias {
+    /// The direction of two causes together.
+    #[must_use]
+    pub fn combine(self, other: Self) -> Self {
+        if self == other { self } else { Self::Either }
+    }
+
+    /// Whether the true figure may be lower than the one shown, so that no gate can pass on it.
+    pub fn may_be_too_high(self) -> bool {
+        self != Self::Low
+    }
 }

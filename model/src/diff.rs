@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Endpoint, Method, PathTemplate, Ratio, Warning};
+use crate::{
+    Counting, Doubt, Endpoint, EndpointIdentity, Flag, Method, PathTemplate, Ratio, TestStatus,
+    Warning,
+};
 
 /// The difference between two coverages or inventories. A renamed path variable is no change.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -14,6 +17,10 @@ pub struct Diff {
     pub old: Option<Ratio>,
     /// The suite's coverage after, unless that side is an inventory.
     pub new: Option<Ratio>,
+    /// What a reader must know of the old side.
+    pub old_summary: SideSummary,
+    /// What a reader must know of the new side.
+    pub new_summary: SideSummary,
     /// The services whose figures changed.
     pub services: Vec<ServiceChange>,
     /// Endpoints on both sides that only the new one covers.
@@ -26,8 +33,23 @@ pub struct Diff {
     pub removed: Vec<ListedEndpoint>,
     /// Endpoints that counted on the old side and are excluded on the new.
     pub newly_excluded: Vec<ListedEndpoint>,
-    /// What makes the comparison doubtful.
+    /// What makes the comparison doubtful, the new side's own warnings among it.
     pub warnings: Vec<Warning>,
+}
+
+/// The circumstances of one side's figure.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct SideSummary {
+    /// Which hits cover an endpoint, unless the side is an inventory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<Counting>,
+    /// How many tests it has.
+    pub tests: u64,
+    /// How many of them failed.
+    pub failed_tests: u64,
+    /// How its figure may be wrong.
+    #[serde(flatten)]
+    pub doubt: Doubt,
 }
 
 /// One service's figures on both sides.
@@ -59,6 +81,21 @@ pub struct ListedEndpoint {
     /// Whether it is covered, on the later side that has it, if that side is a coverage.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub covered: Option<bool>,
+    /// Why its requests on the new side prove less than they seem to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flag: Option<Flag>,
+    /// If it is newly uncovered, the tests that covered it on the old side.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub former_tests: Vec<FormerTest>,
+}
+
+/// A test that used to reach an endpoint.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct FormerTest {
+    /// Its id, with its suite and its module where it has them.
+    pub name: String,
+    /// How it ended on the new side, or nothing if that side lacks it.
+    pub status_now: Option<TestStatus>,
 }
 
 impl ListedEndpoint {
@@ -72,7 +109,14 @@ impl ListedEndpoint {
             file: file.clone(),
             line: *line,
             covered,
+            flag: None,
+            former_tests: Vec::new(),
         }
+    }
+
+    /// What makes two endpoints the same.
+    pub fn identity(&self) -> EndpointIdentity {
+        (self.service.clone(), self.method, self.path.identity())
     }
 }
 

@@ -18,6 +18,7 @@ mod coverage;
 mod depth;
 mod diagnostic;
 mod diff;
+mod doubt;
 mod explanation;
 mod faults;
 mod gateway;
@@ -46,7 +47,8 @@ pub use calls::*;
 pub use coverage::*;
 pub use depth::*;
 pub use diagnostic::{Bias, Diagnostic, Warning};
-pub use diff::{Diff, ListedEndpoint, ServiceChange};
+pub use diff::*;
+pub use doubt::{Doubt, fill_in_biases};
 pub use explanation::{Explanation, Topic};
 pub use faults::*;
 pub use gateway::{Gateway, GatewayRoute, Rewrite};
@@ -70,7 +72,7 @@ pub use template_index::TemplateIndex;
 pub use test_runs::{ALL_TESTS_ID, SETUP_ID, TestOrigin, TestRun, TestRuns, TestStatus};
 pub use time::{Precision, Time, TimeError, TimeRange, parse_length, parse_seconds};
 pub use trend::{FlickeringEndpoint, FlickeringTest, Trend, TrendPoint};
-pub use words::{counted, grouped, quoted, some_of};
+pub use words::*;
 
 /// The version of the stored inventory and coverage formats.
 pub const SCHEMA: u32 = 1;

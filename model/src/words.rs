@@ -17,12 +17,33 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 /// The first few of `names`, and how many more there are.
 pub fn some_of<T: AsRef<str>>(names: &[T]) -> String {
     const SHOWN: usize = 5;
-    let shown = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    let shown =
+        names.iter().take(SHOWN).map(|name| inert(name.as_ref())).collect::<Vec<_>>().join(", ");
     match names.len() {
         0 => "none".to_owned(),
         1..=SHOWN => shown,
         all => format!("{shown} and {} more", all - SHOWN),
     }
+}
+
+/// Users' text with whatever could steer a terminal, break or reorder a line, or make XML ill-formed
+/// spelled out, as in `\n` or `\u{1b}`.
+pub fn inert(text: &str) -> String {
+    let mut inert = String::with_capacity(text.len());
+    for c in text.chars() {
+        let breaks_line = matches!(c, '\u{2028}' | '\u{2029}');
+        let sets_direction = matches!(
+            c,
+            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'
+        );
+        let is_forbidden_in_xml = matches!(c, '\u{fffe}' | '\u{ffff}');
+        if c.is_control() || breaks_line || sets_direction || is_forbidden_in_xml {
+            inert.extend(c.escape_default());
+        } else {
+            inert.push(c);
+        }
+    }
+    inert
 }
 
 /// `text` as a TOML string.

@@ -8,10 +8,10 @@ use viz::{Kind, Subject};
 use crate::{
     config::Config,
     failure::{Exit, Result},
-    options::{self, Outputs},
+    options::{self, Allowed, Outputs},
     output::Plan,
     stored::Stored,
-    verdict,
+    verdict::{self, Outcome},
 };
 
 #[derive(Args)]
@@ -33,6 +33,9 @@ pub(crate) struct Diff {
     no_new_gaps: bool,
 
     #[command(flatten)]
+    allow: Allowed,
+
+    #[command(flatten)]
     output: Outputs,
 }
 
@@ -47,6 +50,11 @@ impl Diff {
         let (old, new) = (Stored::read(&self.old)?, Stored::read(&self.new)?);
         let diff = matcher::diff(old.side(), new.side());
         plan.write(Subject::Diff(&diff))?;
-        Ok(verdict::announce(&verdict::against_base(&diff, self.no_drop, self.no_new_gaps)?))
+        let allowed = verdict::allowed(self.allow, config.gates.allow, &diff.warnings);
+        if !self.no_drop && !self.no_new_gaps {
+            return Ok(Exit::Done);
+        }
+        let failed = verdict::against_base(&diff, self.no_drop, self.no_new_gaps)?;
+        Ok(Outcome::of_gates(failed, &new.side().warnings(), &allowed).announce())
     }
 }

@@ -48,6 +48,9 @@ pub(crate) struct Impact {
     strict: bool,
 
     #[command(flatten)]
+    allow: options::Allowed,
+
+    #[command(flatten)]
     sources: Sources,
 
     #[command(flatten)]
@@ -96,8 +99,9 @@ impl Impact {
         if output.formats.iter().any(|one| one.file.is_none() && one.format != Format::Text) {
             explain(&impact);
         }
+        let allowed = verdict::allowed(self.allow, config.gates.allow, &impact.warnings);
         if self.strict || config.gates.strict {
-            verdict::refuse_warnings(impact.warnings.iter().map(|warning| warning.code.as_str()))?;
+            verdict::refuse_warnings(&impact.warnings, &allowed)?;
         }
         Ok(Exit::Done)
     }
@@ -139,5 +143,5 @@ fn explain(impact: &model::Impact) {
             reason.escape_debug()
         ));
     }
-    terminal::say(&viz::impact_summary(impact));
+    terminal::say_styled(&viz::impact_summary(impact));
 }

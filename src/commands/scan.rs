@@ -29,6 +29,9 @@ pub(crate) struct Scan {
     strict: bool,
 
     #[command(flatten)]
+    allow: options::Allowed,
+
+    #[command(flatten)]
     sources: Sources,
 
     #[command(flatten)]
@@ -46,12 +49,12 @@ impl Scan {
         }
         let mut inventory = sources.read()?;
         setup.link_calls(&mut inventory);
+        model::fill_in_biases(&mut inventory.warnings);
         plan.write(Subject::Inventory(&inventory))?;
+        let warnings = matcher::Side::Inventory(&inventory).warnings();
+        let allowed = verdict::allowed(self.allow, config.gates.allow, &warnings);
         if self.strict || config.gates.strict {
-            let unresolved = inventory.unresolved.iter().map(|one| one.code.as_str());
-            verdict::refuse_warnings(
-                inventory.warnings.iter().map(|one| one.code.as_str()).chain(unresolved),
-            )?;
+            verdict::refuse_warnings(&warnings, &allowed)?;
         }
         Ok(Exit::Done)
     }

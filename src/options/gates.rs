@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
+    Allowed,
     goals::{Goal, Goals, goals},
     list_or,
 };
@@ -55,7 +56,10 @@ pub(crate) struct Gates {
     #[serde(skip)]
     pub(crate) update_known_gaps: bool,
 
-    /// Exit with 2 on any warning
+    #[command(flatten)]
+    pub(crate) allow: Allowed,
+
+    /// Exit with 2 on any warning that is not allowed
     #[arg(long)]
     pub(crate) strict: bool,
 
@@ -79,7 +83,8 @@ enum Count {
 impl Gates {
     pub(crate) fn or(self, mut file: Self) -> Self {
         if self.no_gates {
-            file = Self { strict: file.strict, count: file.count, ..Self::default() };
+            let Self { strict, allow, count, .. } = file;
+            file = Self { count, allow, strict, ..Self::default() };
         }
         Self {
             fail_under: list_or(self.fail_under, file.fail_under),
@@ -88,10 +93,17 @@ impl Gates {
             no_drop: self.no_drop || file.no_drop,
             no_new_gaps: self.no_new_gaps || file.no_new_gaps,
             known_gaps: self.known_gaps.or(file.known_gaps),
+            allow: self.allow.or(file.allow),
             strict: self.strict || file.strict,
             count: self.count.or(file.count),
             ..self
         }
+    }
+
+    /// Whether any gate is set.
+    pub(crate) fn any(&self) -> bool {
+        let has_goal = !self.fail_under.is_empty() || !self.fail_under_service.is_empty();
+        has_goal || self.no_drop || self.no_new_gaps || self.known_gaps.is_some()
     }
 
     pub(crate) fn anchor(&mut self, folder: &Path) {

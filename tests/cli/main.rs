@@ -11,6 +11,7 @@ mod examples;
 mod explain;
 mod faults;
 mod formats;
+mod gates;
 mod impact;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -84,9 +84,13 @@ fn the_ratchet_shrinks_and_never_grows() {
     );
     let ran = sandbox.run("report --known-gaps gaps.txt --update-known-gaps");
     assert!(ran.status == 1 && ran.stderr.contains("members POST /members"), "{}", ran.stderr);
-    assert_eq!(sandbox.read("gaps.txt"), "# ours\r\ncatalog  get /books/{x}  # slow\r\n");
+    assert!(sandbox.read("gaps.txt").contains("old GET /gone"), "a failed gate changes nothing");
     sandbox.edit("gaps.txt", |gaps| gaps + "members POST /members");
-    assert_eq!(sandbox.run("report --known-gaps gaps.txt").status, 0);
+    assert_eq!(sandbox.run("report --known-gaps gaps.txt --update-known-gaps").status, 0);
+    assert_eq!(
+        sandbox.read("gaps.txt"),
+        "# ours\r\ncatalog  get /books/{x}  # slow\r\nmembers POST /members"
+    );
 }
 
 #[test]

@@ -43,7 +43,8 @@ fn init_writes_a_config_that_works_as_it_is_and_uncommented() {
     assert_eq!(ratio(&sandbox.json(report)["suite"]), "4/6");
     // The sample table is the catalog's, which has 2 of the 6 endpoints and 1 of the covered 4.
     sandbox.edit("services/spancov.toml", |config| config.replace("# deployed", "deployed"));
-    assert_eq!(ratio(&sandbox.json(&report.replace(" --strict", ""))["suite"]), "3/4");
+    let accepting = format!("{report} --allow deployed-after-all");
+    assert_eq!(ratio(&sandbox.json(&accepting)["suite"]), "3/4");
 }
 
 #[test]

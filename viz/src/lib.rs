@@ -40,7 +40,7 @@ use std::io::{self, Write};
 use model::{Coverage, Diff, Explanation, Faults, Impact, Inventory, Selection, Trend, Warning};
 
 pub use filter::cannot_filter;
-pub use finding::{Level, finding};
+pub use finding::{Level, finding, styled_finding};
 pub use format::{Format, Kind};
 pub use links::{BadLink, LinkTemplate};
 pub use per_service::render_each;

@@ -3,29 +3,24 @@
 use std::collections::BTreeMap;
 
 use model::{
-    Attribution, Gateway, Inventory, Ratio, ServiceCoverage, TestCoverage, TestStatus, Tracing,
+    Attribution, Bias, Gateway, Inventory, Ratio, ServiceCoverage, TestCoverage, TestStatus,
+    Tracing,
 };
-pub(crate) use model::{counted, grouped};
-
-/// Users' text with whatever could steer a terminal, or reorder a line, spelled out.
-pub(crate) fn inert(text: &str) -> String {
-    let mut inert = String::with_capacity(text.len());
-    for c in text.chars() {
-        // Line and paragraph separators, then the overrides and isolates of text direction.
-        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            inert.extend(c.escape_default());
-        } else {
-            inert.push(c);
-        }
-    }
-    inert
-}
+pub(crate) use model::{counted, grouped, inert};
 
 /// Users' text as the content or a quoted attribute of XML or HTML.
 pub(crate) fn xml(text: &str) -> String {
     let text = inert(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    // XML allows neither of the last two, even escaped.
-    text.replace('"', "&quot;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    text.replace('"', "&quot;")
+}
+
+/// What a warning of this bias says of a figure.
+pub(crate) fn direction(bias: Bias) -> &'static str {
+    match bias {
+        Bias::High => "may be too high",
+        Bias::Low => "may be too low",
+        Bias::Either => "may be too high or too low",
+    }
 }
 
 /// The percentage, or a dash for 0 of 0.

@@ -1,7 +1,7 @@
 //! What each format shows of `shop.json`, a coverage with one of everything.
 
 use expect_test::expect;
-use model::{Coverage, Inventory, Ratio};
+use model::{Bias, Coverage, Inventory, Ratio, Warning};
 use viz::{Format, Kind, Level, Options, Subject};
 
 fn shop() -> Coverage {
@@ -194,6 +194,24 @@ fn formats_do_what_they_declare() {
         assert_eq!(drawn.is_ok(), format.draws(Kind::Inventory));
     }
     assert_eq!(["GV", "svg"].map(Format::from_extension), [Some(Format::Dot), Some(Format::Svg)]);
+}
+
+#[test]
+fn a_name_in_a_finding_stays_on_its_line() {
+    let shown = |message: &str| unstyled(&viz::finding(Level::Notice, "code", message, None));
+    assert_eq!(shown("`a\nb` is odd\n  here"), "notice[code]: `a\\nb` is odd\n  here");
+    assert_eq!(shown("`a`\n::error::b` is odd"), "notice[code]: `a`\\n::error::b` is odd");
+    assert_eq!(shown("a lone `\n  here"), "notice[code]: a lone `\n  here");
+    assert_eq!(shown("a\rb\u{200f}\u{9b}"), r"notice[code]: a\rb\u{200f}\u{9b}");
+}
+
+#[test]
+fn a_warning_says_which_way_it_may_bend_the_figure() {
+    let warning = Warning::new("code", "what", "how").with_bias(Bias::Low);
+    assert_eq!(
+        unstyled(&viz::styled_finding(Level::Warning, &warning)),
+        "warning[code]: what\nbias: the figure may be too low\nhelp: how"
+    );
 }
 
 #[test]

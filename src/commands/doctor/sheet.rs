@@ -154,10 +154,10 @@ impl Sheet {
             for (label, fact) in &self.rows {
                 writeln!(out, "{label:10}{}", fact.replace(char::is_control, "\u{fffd}"))?;
             }
-            for (level, Warning { code, message, help, .. }) in
+            for (level, finding) in
                 findings.into_iter().flat_map(|(level, all)| all.iter().map(move |it| (level, it)))
             {
-                writeln!(out, "\n{}", viz::finding(level, code, message, Some(help)))?;
+                writeln!(out, "\n{}", viz::styled_finding(level, finding))?;
             }
             for Failure { code, message, help } in &self.errors {
                 writeln!(out, "\n{}", viz::finding(Level::Error, code, message, help.as_deref()))?;

@@ -18,9 +18,10 @@ use crate::{
     failure::{Exit, Failure, Result},
     files,
     lines::{Meter, known_service},
-    options::{self, Collecting, Injecting, Jacoco, Of, Outputs, Running, Traces},
+    options::{self, Allowed, Collecting, Injecting, Jacoco, Of, Outputs, Running, Traces},
     output::Plan,
-    reception, stored, terminal, verdict,
+    reception, stored, terminal,
+    verdict::{self, Outcome},
 };
 
 #[derive(Args)]
@@ -37,6 +38,8 @@ pub(super) struct FaultsRun {
 
     #[command(flatten)]
     injecting: Injecting,
+    #[command(flatten)]
+    allow: Allowed,
     #[command(flatten)]
     jacoco: Jacoco,
     #[command(flatten)]
@@ -117,7 +120,8 @@ impl FaultsRun {
             terminal::failure(&Failure::new("interrupted", "the run was interrupted", help));
             return Ok(Exit::CommandFailed);
         }
-        judge(&faults, injecting.fail_on_unnoticed)
+        let allowed = verdict::allowed(self.allow, config.gates.allow, &faults.warnings);
+        judge(&faults, injecting.fail_on_unnoticed, &allowed)
     }
 }
 
@@ -129,16 +133,19 @@ fn inventory_of(coverage: &Coverage) -> Inventory {
     }
 }
 
-fn judge(faults: &Faults, fail_on_unnoticed: bool) -> Result<Exit> {
+fn judge(faults: &Faults, fail_on_unnoticed: bool, allowed: &Allowed) -> Result<Exit> {
     let count = |outcome| faults.trials().filter(|(_, trial)| trial.outcome == outcome).count();
     let unnoticed = count(TrialOutcome::Unnoticed);
     if !faults.calls.is_empty() && unnoticed + count(TrialOutcome::Noticed) == 0 {
         let help = "the caller must call the proxy, and its test must pass without a fault";
         return Err(Failure::new("no-fault-fired", "no fault reached a test", help));
     }
-    let failed = (fail_on_unnoticed && unnoticed > 0).then(|| {
+    if !fail_on_unnoticed {
+        return Ok(Exit::Done);
+    }
+    let failed = (unnoticed > 0).then(|| {
         let message = format!("faults that no test noticed: {unnoticed}");
         Warning::new("unnoticed-faults", message, "assert what each call gives to the answer")
     });
-    Ok(verdict::announce(failed.as_slice()))
+    Ok(Outcome::of_gates(Vec::from_iter(failed), &faults.warnings, allowed).announce())
 }

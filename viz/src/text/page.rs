@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use model::Warning;
 
 use super::table::{self, BOLD, DIM, Row};
-use crate::{Level, Options, finding, words::grouped};
+use crate::{Level, Options, styled_finding, words::grouped};
 
 /// How many rows a list shows without `--full`.
 pub(super) const SHORT: usize = 20;
@@ -52,8 +52,8 @@ impl Page<'_> {
     /// Notices, then warnings, so that what matters more is nearer to the total.
     pub(super) fn findings(&mut self, notices: &[Warning], warnings: &[Warning]) -> io::Result<()> {
         for (level, findings) in [(Level::Notice, notices), (Level::Warning, warnings)] {
-            for Warning { code, message, help, .. } in findings {
-                writeln!(self.out, "{}\n", finding(level, code, message, Some(help)))?;
+            for finding in findings {
+                writeln!(self.out, "{}\n", styled_finding(level, finding))?;
             }
         }
         Ok(())

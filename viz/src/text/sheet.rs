@@ -7,8 +7,9 @@ use super::{
     table::{self, BOLD, Cell, DIM, Row},
 };
 use crate::{
-    Options, finding,
+    Options,
     sheet::{Field, Sheet},
+    styled_finding,
     words::inert,
 };
 
@@ -21,8 +22,8 @@ pub(crate) fn write(sheet: &Sheet<'_>, options: &Options, out: &mut dyn Write) -
     tables(page, sheet, LONG)?;
     let mut findings = sheet.findings.clone();
     let hidden = page.cut(&mut findings, LONG);
-    for (level, one) in findings {
-        writeln!(page.out, "{}\n", finding(level, &one.code, &one.message, Some(&one.help)))?;
+    for (level, finding) in findings {
+        writeln!(page.out, "{}\n", styled_finding(level, finding))?;
     }
     if hidden > 0 { page.end_section(hidden) } else { Ok(()) }
 }
