@@ -102,6 +102,7 @@ impl Config {
         config.output.anchor(folder);
         config.run.anchor(folder);
         config.lines.anchor(folder);
+        config.traces.settling = config.run.settling();
         Ok(config)
     }
 

@@ -15,6 +15,7 @@ mod progress;
 mod reception;
 #[cfg(test)]
 mod schemas;
+mod store_wait;
 mod stored;
 mod terminal;
 mod verdict;

@@ -15,7 +15,7 @@ use crate::{
     options::{
         Gates, Idle, Jacoco, Operations, Outputs, Reference, Sources, Tests, Traces, Traffic,
     },
-    terminal,
+    store_wait, terminal,
 };
 
 /// Every option of a measurement.
@@ -65,7 +65,10 @@ impl Measurement {
         let range = self.tests.range()?;
         let system = self.system()?;
         let survey = Survey::afterwards(&self.lines, &self.sources, system.inventory())?;
-        let mut coverage = self.measure(&system, self.tests.read()?.as_ref(), range)?;
+        let tests = self.tests.read()?;
+        let period = period_to_read(tests.as_ref(), range);
+        store_wait::before_reading(&self.traces, &self.tests, period)?;
+        let mut coverage = self.measure(&system, tests.as_ref(), range)?;
         survey.finish(&self.sources, &mut coverage)?;
         Ok(coverage)
     }

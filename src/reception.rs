@@ -3,21 +3,20 @@
 use std::{
     net::SocketAddr,
     path::{Path, PathBuf},
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use collector::Collector;
-use foldhash::HashMap;
 use harness::Signals;
 use jiff::Timestamp;
-use model::{Reason, Span, SpanSink, Time, TimeRange, TraceId, Warning};
+use model::{Time, TimeRange, Warning};
 use viz::Level;
 
 use crate::{
     failure::{Failure, Result},
     files,
     options::{Collecting, Patience, Running, Traces, Traffic},
-    terminal,
+    store_wait, terminal,
 };
 
 pub(crate) enum Reception {
@@ -44,12 +43,7 @@ impl Reception {
 
     /// Asks the store once, so that a wrong address or password does not cost a whole test run.
     fn store(traces: &Traces) -> Result<Self> {
-        let now = now();
-        match stored_spans(traces, TimeRange { start: now, end: now }) {
-            // A new store has no index until its first span.
-            Err(failure) if failure.code != "no-known-index" => Err(failure),
-            _ => Ok(Self::Store),
-        }
+        store_wait::check_access(traces).map(|()| Self::Store)
     }
 
     pub(crate) fn addresses(&self) -> Vec<SocketAddr> {
@@ -70,12 +64,24 @@ impl Reception {
     /// Waits until the traces that began in `run` have stopped growing, or says why it did not.
     pub(crate) fn settle(
         &self,
-        running: &Running,
         run: TimeRange,
         traces: &Traces,
         signals: &mut Signals,
+    ) -> Result<Option<Warning>> {
+        match self {
+            Self::Collector(collector, _) => {
+                Ok(Self::settle_collector(collector, traces.settling.patience(), run, signals))
+            }
+            Self::Store => store_wait::after_command(traces, run, |pause| signals.wait_for(pause)),
+        }
+    }
+
+    fn settle_collector(
+        collector: &Collector,
+        Patience { quiet, limit }: Patience,
+        run: TimeRange,
+        signals: &mut Signals,
     ) -> Option<Warning> {
-        let Patience { quiet, limit } = running.patience(matches!(self, Self::Store));
         if quiet.is_zero() {
             return None;
         }
@@ -83,15 +89,8 @@ impl Reception {
             "Waiting until no late span has come for {quiet:?}; Ctrl-C reports now"
         ));
         let began = Instant::now();
-        let mut is_quiet: Box<dyn FnMut() -> bool> = match self {
-            Self::Collector(collector, _) => {
-                collector.expect_until(run.end);
-                Box::new(move || {
-                    collector.last_arrival().unwrap_or(began).max(began).elapsed() >= quiet
-                })
-            }
-            Self::Store => Box::new(store_is_quiet(traces, run, quiet)),
-        };
+        collector.expect_until(run.end);
+        let is_quiet = || collector.last_arrival().unwrap_or(began).max(began).elapsed() >= quiet;
         let mut has_settled = false;
         let is_whole = signals.wait_until(|| {
             has_settled = is_quiet();
@@ -154,52 +153,4 @@ pub(crate) fn silence() -> Failure {
     let help = "services that were started earlier, or in containers, do not get the command's \
                 OTEL_* variables: point their agents at an address above, as docs/collect.md shows";
     Failure::new("no-spans-received", "the tests ran, and no span reached the collector", help)
-}
-
-/// Counts the run's spans every `quiet`, until there are some and no more than the last time.
-fn store_is_quiet(traces: &Traces, run: TimeRange, quiet: Duration) -> impl FnMut() -> bool {
-    let mut last: Option<(Instant, u64)> = None;
-    move || {
-        if last.is_some_and(|(asked, _)| asked.elapsed() < quiet) {
-            return false;
-        }
-        // A lasting error will show when the store is read for the report.
-        let spans = stored_spans(traces, run).unwrap_or(0);
-        last.replace((Instant::now(), spans))
-            .is_some_and(|(_, before)| spans > 0 && spans == before)
-    }
-}
-
-/// How many spans the stores hold of the traces that began in `run`.
-fn stored_spans(traces: &Traces, run: TimeRange) -> Result<u64> {
-    let stores: Vec<_> = traces.paths.iter().filter(|path| files::is_url(path)).cloned().collect();
-    let mut sinks = [Census { run_start: run.start, traces: HashMap::default() }];
-    traces.read(&stores, Some(run), Vec::new(), &mut sinks)?;
-    let [Census { traces: census, .. }] = sinks;
-    Ok(census.into_values().filter(|(start, _)| run.contains(*start)).map(|(_, spans)| spans).sum())
-}
-
-struct Census {
-    run_start: Time,
-    /// The start of each, and its number of spans.
-    traces: HashMap<TraceId, (Time, u64)>,
-}
-
-impl SpanSink for Census {
-    fn span(&mut self, span: &Span<'_>) {
-        let (start, spans) = self.traces.entry(span.trace).or_insert((Time::MAX, 0));
-        *start = span.start.unwrap_or(Time::MAX).min(*start);
-        *spans += 1;
-    }
-
-    fn tally(&mut self, request: &Span<'_>, period: Duration) {
-        // A row that began before the run still holds some of the run's requests.
-        let start = request.start.map(|start| {
-            let row = TimeRange { start, end: start.plus(period) };
-            if row.contains(self.run_start) { self.run_start } else { start }
-        });
-        self.span(&Span { start, ..*request });
-    }
-
-    fn set_aside(&mut self, _: Reason) {}
 }

@@ -13,7 +13,7 @@ use crate::{
     failure::{Exit, Failure, Result},
     lines::Survey,
     measurement::{self, Measurement},
-    options,
+    options, store_wait,
     verdict::Verdict,
 };
 use census::{Census, Counted};
@@ -80,8 +80,11 @@ fn check_traces(
     let mut sinks: Vec<_> =
         (0..measurement::workers()).map(|_| Counted::new(ledgers.next())).collect();
     let period = measurement::period_to_read(tests, range);
-    let reading = traces
-        .read(&traces.paths, period, traffic.filters(), &mut sinks)
+    // Without the time of any tests, there are no last spans to wait for.
+    let waited = period.map(|_| store_wait::before_reading(traces, &measurement.tests, period));
+    let reading = waited
+        .transpose()
+        .and_then(|_| traces.read(&traces.paths, period, traffic.filters(), &mut sinks))
         .inspect_err(|_| sheet.unchecked("Traces", true))?;
     let (census, ledgers) = Census::gather(sinks);
     sheet.traces(&reading, &census);

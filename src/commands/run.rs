@@ -62,6 +62,8 @@ struct Aftermath {
     warnings: Vec<Warning>,
     /// Whether no span came at all.
     is_silent: bool,
+    /// An error if a store did not catch up with the command.
+    settled: Result<()>,
 }
 
 impl Run {
@@ -169,15 +171,16 @@ fn attend(
     })?;
     let range = TimeRange { start, end: now().plus(Duration::from_millis(1)) };
 
-    let mut warnings =
-        Vec::from_iter(reception.settle(running, range, &measurement.traces, &mut signals));
+    let mut warnings = Vec::new();
+    let settled = reception.settle(range, &measurement.traces, &mut signals);
+    let settled = settled.map(|warning| warnings.extend(warning));
     drop(signals);
     let is_silent = reception.close(&mut measurement.traces, running, &mut warnings);
     if ending.interrupted {
         let message = "the command was interrupted, so some tests may not have run";
         warnings.push(Warning::new("interrupted", message, "let it finish for the whole number"));
     }
-    Ok(Aftermath { ending, range, reports, survey, warnings, is_silent })
+    Ok(Aftermath { ending, range, reports, survey, warnings, is_silent, settled })
 }
 
 fn report(
@@ -186,6 +189,7 @@ fn report(
     verdict: Verdict,
     run: Aftermath,
 ) -> Result<Exit> {
+    run.settled?;
     let show_warnings = |_: &Failure| terminal::findings(Level::Warning, &run.warnings);
     let tests = match run.reports.read(&measurement.tests, run.range.start) {
         // An interrupted runner may have left half a report, or none.

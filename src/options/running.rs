@@ -14,7 +14,7 @@ use crate::files;
 
 /// An agent sends its spans every 5 s.
 const SETTLE: Duration = Duration::from_secs(7);
-/// A store's own queue and refresh come on top of that.
+/// On the way to a store, a collector's batch comes on top. Elastic's agents send every 10 s.
 const SETTLE_IN_STORE: Duration = Duration::from_secs(10);
 const SETTLE_LIMIT: Duration = Duration::from_secs(60);
 
@@ -27,16 +27,33 @@ pub(crate) struct Running {
     #[arg(long, value_name = "FILE")]
     pub(crate) out: Option<PathBuf>,
 
-    /// Report once no late span has come for this long [default: 7s, and 10s with a store]
-    #[arg(long, value_name = "LENGTH")]
+    /// How long a span may take to leave its agent; 0 does not wait [default: 7s, 10s with a store]
+    #[arg(skip)]
     #[serde(deserialize_with = "values::parsed")]
     #[schemars(with = "Option<String>")]
     settle: Option<Length>,
 
-    /// Wait no longer than this for late spans [default: 1m]
-    #[arg(long, value_name = "LENGTH")]
+    /// Wait no longer than this for late spans [default: 1m, or three times a store's lag]
+    #[arg(skip)]
     #[serde(deserialize_with = "values::parsed")]
     #[schemars(with = "Option<String>")]
+    settle_limit: Option<Length>,
+}
+
+/// The wait for late spans. Every command that reads a store has these flags, and their keys in
+/// the config are under `[run]`.
+#[derive(Args, Default)]
+#[command(next_help_heading = "Late spans", about = None, long_about = None)]
+pub(crate) struct Settling {
+    /// How long a span may take to leave its agent; 0 does not wait [default: 7s, 10s with a store]
+    ///
+    /// The wait ends once no late span has come for this long. A store's own lag is worked out,
+    /// and added.
+    #[arg(long, value_name = "LENGTH")]
+    settle: Option<Length>,
+
+    /// Wait no longer than this for late spans [default: 1m, or three times a store's lag]
+    #[arg(long, value_name = "LENGTH")]
     settle_limit: Option<Length>,
 }
 
@@ -49,22 +66,40 @@ pub(crate) struct Patience {
 
 impl Running {
     pub(crate) fn or(self, file: Self) -> Self {
-        Self {
-            out: self.out.or(file.out),
-            settle: self.settle.or(file.settle),
-            settle_limit: self.settle_limit.or(file.settle_limit),
-        }
+        Self { out: self.out.or(file.out), ..file }
     }
 
     pub(crate) fn anchor(&mut self, folder: &Path) {
         self.out = self.out.take().map(|out| files::anchored(folder, &out));
     }
 
-    pub(crate) fn patience(&self, with_store: bool) -> Patience {
-        let usual = if with_store { SETTLE_IN_STORE } else { SETTLE };
-        let quiet = self.settle.map_or(usual, |settle| settle.0);
-        let limit =
-            self.settle_limit.map_or(SETTLE_LIMIT.max(quiet.saturating_mul(3)), |limit| limit.0);
+    pub(crate) fn settling(&self) -> Settling {
+        Settling { settle: self.settle, settle_limit: self.settle_limit }
+    }
+}
+
+impl Settling {
+    pub(super) fn or(&self, file: &Self) -> Self {
+        Self {
+            settle: self.settle.or(file.settle),
+            settle_limit: self.settle_limit.or(file.settle_limit),
+        }
+    }
+
+    /// How long our own collector waits.
+    pub(crate) fn patience(&self) -> Patience {
+        let quiet = self.settle.map_or(SETTLE, |settle| settle.0);
+        let limit = self.limit(quiet.saturating_mul(3));
         Patience { quiet: quiet.min(limit), limit }
+    }
+
+    /// How long agents and collectors may hold a span on its way to a store.
+    pub(crate) fn batching(&self) -> Duration {
+        self.settle.map_or(SETTLE_IN_STORE, |settle| settle.0)
+    }
+
+    /// The limit that was given, else one that is at least `ample`.
+    pub(crate) fn limit(&self, ample: Duration) -> Duration {
+        self.settle_limit.map_or(SETTLE_LIMIT.max(ample), |limit| limit.0)
     }
 }

@@ -8,7 +8,7 @@ use std::{
 use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tracer::{Credentials, Source, StoreOptions};
+use tracer::{Credentials, StoreOptions};
 
 use super::{list_or, values};
 use crate::{
@@ -63,11 +63,7 @@ impl Store {
         }
     }
 
-    /// A run on files alone needs no credentials, even if the config names some.
-    pub(super) fn options(&self, sources: &[Source]) -> Result<StoreOptions> {
-        if !sources.iter().any(|source| matches!(source, Source::Url(_))) {
-            return Ok(StoreOptions::default());
-        }
+    pub(super) fn options(&self) -> Result<StoreOptions> {
         let credentials = match &self.credentials {
             Some(file) => Login::from_file(file)?.choose(&file.display().to_string()),
             None => Login::from_environment().choose("the environment"),

@@ -10,10 +10,11 @@ use harness::Deferral;
 use model::{SpanSink, TimeRange};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tracer::{ReadOptions, Reading, Source};
+use tracer::{ReadOptions, Reading, Source, StoreOptions, StoreTiming};
 
 use super::{
     Store, anchor_all, list_or,
+    running::Settling,
     values::{self, Length, Zone},
 };
 use crate::{failure::Result, files, progress::Bar};
@@ -51,6 +52,10 @@ pub(crate) struct Traces {
 
     #[command(flatten)]
     pub(crate) store: Store,
+
+    #[command(flatten)]
+    #[serde(skip)]
+    pub(crate) settling: Settling,
 }
 
 impl Traces {
@@ -61,6 +66,7 @@ impl Traces {
             zone: self.zone.or(file.zone),
             test_tags: list_or(self.test_tags, file.test_tags),
             store: self.store.or(file.store),
+            settling: self.settling.or(&file.settling),
         }
     }
 
@@ -69,12 +75,40 @@ impl Traces {
         self.store.anchor(folder);
     }
 
+    /// The addresses among the paths.
+    pub(crate) fn stores(&self) -> Vec<PathBuf> {
+        self.paths.iter().filter(|path| files::is_url(path)).cloned().collect()
+    }
+
+    /// Asks each store how far it lags.
+    pub(crate) fn store_timings(&self) -> Result<Vec<StoreTiming>> {
+        let urls: Vec<_> = self.stores().iter().map(|url| url.display().to_string()).collect();
+        let options = ReadOptions { store: self.store.options()?, ..ReadOptions::default() };
+        urls.iter().map(|url| Ok(tracer::store_timing(url, &options)?)).collect()
+    }
+
     /// Reads every file, and what the stores hold around `period`, into the sinks.
     pub(crate) fn read(
         &self,
         paths: &[PathBuf],
         period: Option<TimeRange>,
         filters: Vec<(String, String)>,
+        sinks: &mut [impl SpanSink],
+    ) -> Result<Reading> {
+        self.read_with(paths, period, filters, false, sinks)
+    }
+
+    /// Reads the stores alone, and cheaply, since it is repeated while waiting for them.
+    pub(crate) fn peek(&self, period: TimeRange, sinks: &mut [impl SpanSink]) -> Result<Reading> {
+        self.read_with(&self.stores(), Some(period), Vec::new(), true, sinks)
+    }
+
+    fn read_with(
+        &self,
+        paths: &[PathBuf],
+        period: Option<TimeRange>,
+        filters: Vec<(String, String)>,
+        is_peek: bool,
         sinks: &mut [impl SpanSink],
     ) -> Result<Reading> {
         let source = |path: PathBuf| {
@@ -86,14 +120,17 @@ impl Traces {
         };
         let sources: Vec<_> = files::expand(paths, "--traces")?.into_iter().map(source).collect();
         let margin = self.margin.map_or(DEFAULT_MARGIN, |margin| margin.0);
-        let mut store = self.store.options(&sources)?;
+        // A peek needs only the whole minutes of its period, which SkyWalking's counts are for.
+        let margin = if is_peek { margin.min(Duration::from_secs(60)) } else { margin };
+        // A run on files alone needs no credentials, even if the config names some.
+        let has_store = paths.iter().any(|path| files::is_url(path));
+        let access = if has_store { self.store.options()? } else { StoreOptions::default() };
         // Ctrl-C waits for the moment that it takes to release the stores' scrolls.
-        let deferral = paths.iter().any(|path| files::is_url(path)).then(Deferral::begin);
-        let deferral = deferral.transpose()?;
-        store.stop = deferral.as_ref().map(Deferral::flag).unwrap_or_default();
+        let deferral = has_store.then(Deferral::begin).transpose()?;
+        let stop = deferral.as_ref().map(Deferral::flag).unwrap_or_default();
         let options = ReadOptions {
             range: period.map(|period| period.widened(margin)),
-            store,
+            store: StoreOptions { tests: period, is_peek, stop, ..access },
             zone: self.zone.clone().map(|zone| zone.0),
             test_tags: self.test_tags.clone(),
             filters,

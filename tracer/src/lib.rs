@@ -22,7 +22,9 @@ use model::{SpanSink, TimeRange, Warning};
 
 pub use error::Error;
 pub use logs::{LinePattern, LogError, Logs};
-pub use stores::{Credentials, StoreError, StoreFacts, StoreOptions, fetch};
+pub use stores::{
+    Credentials, Lag, StoreError, StoreFacts, StoreOptions, StoreTiming, fetch, store_timing,
+};
 
 /// Where spans are kept. Its format or layout is told by its content.
 #[derive(Clone, PartialEq, Eq)]
@@ -87,6 +89,9 @@ pub struct Reading {
     pub stores: Vec<StoreFacts>,
     /// The times that a store does hold, if it held nothing in the range.
     pub available: Option<TimeRange>,
+    /// Set if a store has counted more calls than it shows spans for, in a minute whose spans may
+    /// still come. It runs from that minute's start until they would all have come.
+    pub counts_ahead: Option<TimeRange>,
     /// What makes the result doubtful.
     pub warnings: Vec<Warning>,
     /// What was assumed or passed over.

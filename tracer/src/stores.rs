@@ -10,6 +10,7 @@ mod facts;
 mod fan_out;
 mod http;
 mod interrupt;
+mod lag;
 mod query;
 
 use std::{
@@ -20,6 +21,7 @@ use std::{
 pub use access::Credentials;
 pub use error::StoreError;
 pub use facts::StoreFacts;
+pub use lag::{Lag, StoreTiming};
 
 use crate::{
     Error, Progress, ReadOptions, Reading,
@@ -47,6 +49,10 @@ pub struct StoreOptions {
     pub index_prefixes: Vec<String>,
     /// Without a range, read only the latest hour: enough to check a set-up.
     pub glance: bool,
+    /// The time of the tests, without the margin that is read around them.
+    pub tests: Option<model::TimeRange>,
+    /// Leave out the searches that only explain a result.
+    pub is_peek: bool,
     /// Once it is set, the reading releases what it holds in the store and fails.
     pub stop: Arc<AtomicBool>,
 }
@@ -56,6 +62,16 @@ pub fn fetch(url: &str) -> Result<String, Error> {
     let http = Http::new(url, &StoreOptions::default())?;
     let body = http.accept(http.send(&reqwest::Method::GET, &http.base, None)?)?;
     Ok(String::from_utf8_lossy(&body).into_owned())
+}
+
+/// Asks the store at `url` what it is and how it is set, to tell how far it lags.
+pub fn store_timing(url: &str, options: &ReadOptions) -> Result<StoreTiming, Error> {
+    let http = Http::new(url, &options.store)?;
+    let lag = match identify(&http, options)? {
+        Store::Cluster(cluster) => cluster.lag(&options.store.index_prefixes)?,
+        Store::Api(api) => api.lag(),
+    };
+    Ok(StoreTiming { name: http.name.clone(), lag, clock_offset: http.clock_offset() })
 }
 
 /// The searches of a store whose records have gone to the workers.

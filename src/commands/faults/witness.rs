@@ -55,13 +55,14 @@ impl StatusWitness {
     ) {
         let Self { mut traces, traffic, reception, _scratch } = self;
         let whole = episodes.iter().map(|episode| episode.range).reduce(TimeRange::hull);
-        faults
-            .warnings
-            .extend(whole.and_then(|whole| reception.settle(running, whole, &traces, signals)));
+        let settled = whole.map_or(Ok(None), |whole| reception.settle(whole, &traces, signals));
+        let settled = settled.map(|warning| faults.warnings.extend(warning));
         let is_silent = reception.close(&mut traces, running, &mut faults.warnings);
         let mut causes = BTreeSet::new();
         let mut answers = |episode: &Episode| {
-            let read = if is_silent {
+            let read = if let Err(failure) = &settled {
+                Err(failure.message.clone())
+            } else if is_silent {
                 Err("no span reached the collector".to_owned())
             } else {
                 answers(system, &traces, &traffic, episode.range).map_err(|failure| failure.message)

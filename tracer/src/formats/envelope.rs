@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
 use super::json::{self, Flaw};
@@ -92,6 +92,7 @@ pub(crate) struct SearchReply {
     #[serde(rename = "_clusters")]
     clusters: Clusters,
     hits: Hits,
+    aggregations: Option<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -129,6 +130,10 @@ impl SearchReply {
         self.hits.total.get("value").unwrap_or(&self.hits.total).as_u64()
     }
 
+    fn is_exact_count(&self) -> bool {
+        self.aggregations.is_some() && self.hits.total["relation"] == "eq"
+    }
+
     /// Why the search did not see every document, if it says so.
     pub(crate) fn shortfall(&self) -> Option<String> {
         let Shards { total, successful, skipped, failed, ref failures } = self.shards;
@@ -145,7 +150,8 @@ impl SearchReply {
             Some("a remote cluster did not answer in full".to_owned())
         } else {
             // Scrolls in index order set this flag on complete pages too; their count is checked.
-            (self.terminated_early && self.scroll_id.is_none())
+            // OpenSearch 3 sets it on a search that only counts, whose total is exact all the same.
+            (self.terminated_early && self.scroll_id.is_none() && !self.is_exact_count())
                 .then(|| "the search was ended early".to_owned())
         }
     }

@@ -2,6 +2,7 @@
 
 mod cluster;
 mod layout;
+mod refresh;
 mod scroll;
 
 use std::{
@@ -68,13 +69,14 @@ impl Cluster<'_> {
         }
 
         let read = if filled.is_empty() { empty } else { filled };
+        let explained = read.iter().filter(|_| !options.store.is_peek);
         Ok(StoreFacts {
             name: self.http.name.clone(),
             product: self.product.clone(),
             layout: read.iter().map(|(table, _)| table.describe()).collect::<Vec<_>>().join("; "),
             asked,
             records,
-            held: self.times_held(read.iter().map(|(table, zone)| (*table, zone)))?,
+            held: self.times_held(explained.map(|(table, zone)| (*table, zone)))?,
             clock_offset: None,
         })
     }

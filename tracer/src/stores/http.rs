@@ -247,6 +247,12 @@ impl Http {
         problem.at(&self.name, detail)
     }
 
+    /// The time on the server's clock, or on ours if it tells none. It is up to a second behind.
+    pub(super) fn now(&self) -> model::Time {
+        let now = Timestamp::now();
+        now.checked_add(self.clock_offset().unwrap_or_default()).unwrap_or(now).into()
+    }
+
     /// How far the server's clock is ahead of ours, to the second.
     pub(super) fn clock_offset(&self) -> Option<jiff::SignedDuration> {
         self.answered.get().copied().flatten()

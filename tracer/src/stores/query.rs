@@ -19,7 +19,7 @@ use jiff::Timestamp;
 use model::{Time, TimeRange, Warning};
 
 use super::{
-    GLANCE, Result, StoreFacts,
+    GLANCE, Lag, Result, StoreFacts,
     error::Problem,
     fan_out::{Drain, Outlet},
     http::Http,
@@ -46,6 +46,16 @@ pub(super) trait Api: Sync {
 
     /// The unit of a search's times.
     fn tick(&self) -> Duration;
+
+    /// How long it takes to show a span.
+    fn lag(&self) -> Lag {
+        Lag::USUAL
+    }
+
+    /// The time from which it must not be searched, if there is one.
+    fn horizon(&self) -> Time {
+        Time::MAX
+    }
 
     /// The services, where a search must name one.
     fn services(&self) -> Vec<String> {
@@ -123,7 +133,9 @@ pub(super) fn read(
     drain: &mut Drain<'_, '_>,
     notices: &mut Vec<Warning>,
 ) -> Result<StoreFacts> {
-    let range = whole_ticks(bounded(http, options, notices), api.tick());
+    let horizon = api.horizon();
+    let searchable = |range: TimeRange| TimeRange { end: range.end.min(horizon), ..range };
+    let range = searchable(whole_ticks(bounded(http, options, notices), api.tick()));
     api.prepare(range, notices);
     let origin = Origin::new(format!("a reply of {}", http.name), None);
     let pour = |json: &[u8], outlet: &Outlet<'_>| {
@@ -166,7 +178,8 @@ pub(super) fn read(
 
     let before = TimeRange { start: range.start.minus(DAY), end: range.start };
     let after = TimeRange { start: range.end, end: range.end.plus(DAY) };
-    let nearby = iter::once(before).chain(period.is_none().then_some(after));
+    let nearby = iter::once(before).chain(period.is_none().then_some(after)).map(searchable);
+    let nearby = nearby.filter(|day| day.start < day.end && !options.store.is_peek);
     let held = nearby.filter_map(|day| sample(api, day)).chain(period).reduce(TimeRange::hull);
     let records = (seen.len() + listed.len()) as u64;
     Ok(StoreFacts { name: http.name.clone(), asked: Some(range), records, held, ..api.facts() })

@@ -54,6 +54,7 @@ struct Selected {
     #[serde(rename = "type", deserialize_with = "messages::span_type")]
     span_type: i32,
     peer: Option<String>,
+    component: Option<String>,
     is_error: Option<bool>,
     #[serde(default, deserialize_with = "messages::span_layer")]
     layer: i32,
@@ -93,6 +94,20 @@ fn find_spans<'a>(text: &'a str, depth: usize, lists: &mut Vec<&'a str>) -> Resu
     Ok(())
 }
 
+/// GraphQL names a component where a segment numbers it. These are the ones that serve HTTP in
+/// Java, from SkyWalking's `component-libraries.yml`.
+fn component_id(name: &str) -> i32 {
+    match name {
+        "Tomcat" => 1,
+        "SpringMVC" => 14,
+        "JettyServer" => 19,
+        "spring-cloud-gateway" => 61,
+        "spring-webflux" => 67,
+        "Undertow" => 84,
+        _ => 0,
+    }
+}
+
 impl Selected {
     fn emit(self, decoder: &mut Decoder<'_>) {
         decoder.held_back.saw_segments = true;
@@ -115,6 +130,7 @@ impl Selected {
             peer: self.peer.unwrap_or_default(),
             span_type: self.span_type,
             span_layer: self.layer,
+            component_id: self.component.as_deref().map_or(0, component_id),
             is_error: self.is_error.unwrap_or_default(),
             tags: self.tags.unwrap_or_default(),
         };

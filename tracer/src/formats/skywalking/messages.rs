@@ -81,6 +81,10 @@ pub struct SpanObject {
     #[prost(int32, tag = "9")]
     #[serde(deserialize_with = "span_layer")]
     pub span_layer: i32,
+    /// The library whose plugin recorded it, by its number in SkyWalking's list. 0 is none.
+    #[prost(int32, tag = "10")]
+    #[serde(deserialize_with = "json::whole_number")]
+    pub component_id: i32,
     /// Whether it failed.
     #[prost(bool, tag = "11")]
     #[serde(deserialize_with = "json::or_default")]

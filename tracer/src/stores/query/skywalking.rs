@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::{Answer, Api, Content, Find, LIMIT, Part, period_of};
 use crate::{
     ReadOptions,
-    stores::{Result, StoreFacts, error::Problem, http::Http},
+    stores::{Lag, Result, StoreFacts, error::Problem, http::Http},
 };
 
 const SPANS: &str = "spans { traceId segmentId spanId parentSpanId \
@@ -77,6 +77,12 @@ impl Api for SkyWalking<'_> {
 
     fn tick(&self) -> Duration {
         Duration::from_secs(1)
+    }
+
+    /// Only BanyanDB has version 2 of the queries. It is written every 15 s, and needs no refresh.
+    fn lag(&self) -> Lag {
+        let refresh = if self.is_v2 { Duration::from_secs(15) } else { Lag::SKYWALKING.refresh };
+        Lag { refresh, ..Lag::SKYWALKING }
     }
 
     fn search(&self, _service: &str, range: TimeRange) -> Result<Answer> {

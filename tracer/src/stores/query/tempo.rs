@@ -3,19 +3,17 @@
 use std::{
     collections::BTreeSet,
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
-    thread,
     time::Duration,
 };
 
-use jiff::Timestamp;
-use model::{Time, TimeRange, TraceId, Warning};
+use model::{Time, TimeRange, TraceId};
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
 use super::{Answer, Api, Content, Find, LIMIT, Part, period_of};
 use crate::{
     ReadOptions,
-    stores::{Result, StoreFacts, error::Problem, http::Http},
+    stores::{Lag, Result, StoreFacts, error::Problem, http::Http},
 };
 
 /// From version 3, a search leaves out the latest data (`query_end_cutoff`).
@@ -63,6 +61,13 @@ pub(super) fn probe<'a>(http: &'a Http, _: &ReadOptions) -> Result<Option<Box<dy
     Ok(Some(Box::new(Tempo { http, version, limit: LIMIT.into(), is_old: false.into() })))
 }
 
+impl Tempo<'_> {
+    /// A version that cannot be told, as in a hosted Tempo, is taken for a new one.
+    fn cutoff(&self) -> Duration {
+        if self.version.starts_with("2.") { Duration::ZERO } else { CUTOFF }
+    }
+}
+
 impl Api for Tempo<'_> {
     fn facts(&self) -> StoreFacts {
         let product = format!("Tempo {}", self.version).trim_end().to_owned();
@@ -73,11 +78,17 @@ impl Api for Tempo<'_> {
         Duration::from_secs(1)
     }
 
-    fn prepare(&self, range: TimeRange, _: &mut Vec<Warning>) {
-        if !self.version.starts_with("2.") {
-            let hidden = TimeRange { start: Timestamp::now().into(), end: range.end.plus(CUTOFF) };
-            thread::sleep(hidden.duration().min(CUTOFF));
-        }
+    /// Version 2 shows a trace once it has been idle for up to 10 s, at its next flush.
+    fn lag(&self) -> Lag {
+        Lag::seconds(10, 10).max(Lag { flush: self.cutoff(), refresh: Duration::ZERO })
+    }
+
+    /// From 2.10, Tempo moves the end of a search back to its own present, less the cutoff. It
+    /// then refuses a search of under a second, and takes one that starts later for a search of
+    /// the last 15 minutes.
+    fn horizon(&self) -> Time {
+        let last = self.http.now().minus(self.cutoff());
+        Time::from_millis(last.millis() / 1000 * 1000)
     }
 
     fn search(&self, _service: &str, range: TimeRange) -> Result<Answer> {
