@@ -5,8 +5,8 @@ mod jax_rs;
 mod marks;
 mod naming;
 mod provider;
+pub(crate) mod replies;
 mod spring;
-mod statuses;
 mod unread;
 
 use std::collections::BTreeMap;

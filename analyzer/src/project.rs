@@ -2,6 +2,7 @@
 
 mod classpath;
 mod config;
+mod deployments;
 mod documents;
 mod gradle;
 mod layout;
@@ -27,6 +28,7 @@ use rayon::prelude::*;
 use regex::Regex;
 
 pub(crate) use config::{Config, ConfigFiles, take_from_servers};
+pub(crate) use deployments::Deployment;
 pub(crate) use placeholders::PlaceholderError;
 pub(crate) use section::Section;
 pub(crate) use servlets::Servlets;
@@ -45,6 +47,7 @@ pub(crate) type FileId = usize;
 pub(crate) struct Project {
     pub(crate) modules: Vec<Module>,
     pub(crate) sources: Vec<Source>,
+    pub(crate) other_files: Vec<OtherFile>,
     pub(crate) warnings: Vec<Warning>,
 }
 
@@ -102,9 +105,22 @@ pub(crate) struct Source {
     pub(crate) text: String,
 }
 
+/// A file that is no Java or Kotlin source. It is read only if something asks for it.
+pub(crate) struct OtherFile {
+    /// Its path relative to the scanned folder, with forward slashes.
+    pub(crate) name: String,
+    pub(crate) path: PathBuf,
+}
+
+impl OtherFile {
+    pub(crate) fn extension(&self) -> &str {
+        self.path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
+    }
+}
+
 impl Project {
     pub(crate) fn discover(roots: &[PathBuf]) -> Result<Self, Error> {
-        let walk::Tree { files, builds, mut warnings } = walk::walk(roots)?;
+        let walk::Tree { files, other_files, builds, mut warnings } = walk::walk(roots)?;
         let mut folders: BTreeMap<_, _> =
             builds.iter().map(|build| (build.path.clone(), &build.root)).collect();
         let build_folders: HashSet<_> = folders.keys().cloned().collect();
@@ -147,7 +163,11 @@ impl Project {
         });
         let mut modules: Vec<_> = modules.collect();
         classpath::link(&mut modules);
-        Ok(Self { modules, sources, warnings })
+        let other_files = other_files.into_iter().map(|file| OtherFile {
+            name: relative(&file.path, &file.root).unwrap_or_default(),
+            path: file.path,
+        });
+        Ok(Self { modules, sources, other_files: other_files.collect(), warnings })
     }
 }
 

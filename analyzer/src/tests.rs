@@ -19,6 +19,8 @@ mod labels;
 mod mappings;
 mod modules;
 mod prefixes;
+mod replies;
+mod services;
 
 use std::{fmt::Write, fs, path::Path};
 

@@ -13,7 +13,7 @@ use super::{
     Place,
     marks::Marks,
     provider::{self, Kind, Provider, Route},
-    statuses,
+    replies::{self, Conventions},
 };
 use crate::{
     index::{ConstantError, Declaration, Hierarchy, Index, TypeId},
@@ -126,15 +126,10 @@ impl Reader<'_> {
         let handler = Handler {
             parameters: parameters::read(index, mapped),
             conditions: conditions(index, mapped),
-            statuses: statuses::of_method(
-                index,
-                id,
-                implementation,
-                method,
-                if is_void { 204 } else { 200 },
-            ),
             ..provider::handler(index, id, implementation)
         };
+        let conventions = Conventions::answering(if is_void { 204 } else { 200 });
+        let handler = replies::of_method(index, id, implementation, method, conventions, handler);
         let route = Route::new(place, verb, path, handler, marks);
         self.provider.routes.push(Route { prefixes: vec![join("", &self.root)], ..route });
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use model::{Endpoint, Method};
+use model::{Endpoint, Method, Routing};
 
 use crate::{
     index::{Declaration, Hierarchy, Index, TypeId},
@@ -87,12 +87,18 @@ impl Marks {
         }
     }
 
+    /// Whether the handler or its class carries the annotation of this simple name.
+    pub(super) fn has(&self, annotation: &str) -> bool {
+        self.annotations.contains(annotation)
+    }
+
     /// Gives an endpoint its labels and annotations.
     pub(super) fn apply(&self, endpoint: &mut Endpoint) {
         let fixed = [
             ("deprecated", self.is_deprecated),
             ("health", is_health(endpoint)),
             ("conditional", self.is_conditional),
+            ("data-rest", matches!(endpoint.routing, Routing::DataRest { .. })),
         ];
         let fixed = fixed.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| name.to_owned());
         let profiles = self.profiles.iter().map(|expression| format!("profile:{expression}"));

@@ -6,23 +6,30 @@ mod calls;
 mod component_scan;
 mod controllers;
 mod data_rest;
+mod dispatch;
 mod functional;
 mod gaps;
 mod gateway;
 mod generated;
+mod login;
 mod mapping;
 mod packages;
 mod parameters;
 mod paths;
 mod prefixes;
+mod sampling;
 mod serving;
 mod settings;
+mod setup;
 mod texts;
 
 use model::Inventory;
 use rayon::prelude::*;
 
-use self::serving::{Serving, Shared};
+use self::{
+    serving::{Serving, Shared},
+    setup::Setup,
+};
 use super::{Homes, jax_rs, naming};
 use crate::{
     ScanOptions,
@@ -51,8 +58,10 @@ pub(super) fn read(
     let standalone = [&jax_rs::settings::applications(index, &jax_rs_types), unread_mains].concat();
     let (applications, configs) =
         applications::find(index, &types, &providers, &standalone, options, &mut inventory);
+    let deployments = sampling::deployments(index.project);
     for (application, config) in applications.iter().zip(&configs) {
-        let service = settings::service(index.project, application, config, &mut inventory);
+        let setup = Setup { index, module: application.module, config };
+        let service = settings::service(&setup, application, &deployments, &mut inventory);
         inventory.services.push(service);
     }
     let modules: Vec<_> =

@@ -85,11 +85,25 @@ impl Config {
 
     /// Like [`Self::get`], where a key may also start with its profile, as in Quarkus: `%prod.key`.
     pub(crate) fn get_profiled(&self, key: &str) -> Option<Result<String, PlaceholderError>> {
+        self.get(&self.profiled(key))
+    }
+
+    /// The key under the strongest profile that sets it, or else as it is.
+    fn profiled(&self, key: &str) -> String {
         let default = ["prod".to_owned()];
-        let mut profiles = if self.is_chosen { &self.active[..] } else { &default }.iter().rev();
-        profiles
-            .find_map(|profile| self.get(&format!("%{profile}.{key}")))
-            .or_else(|| self.get(key))
+        let profiles = if self.is_chosen { &self.active[..] } else { &default }.iter().rev();
+        let mut keys = profiles.map(|profile| format!("%{profile}.{key}"));
+        keys.find(|key| self.raw(key).is_some()).unwrap_or_else(|| key.to_owned())
+    }
+
+    /// Like [`Self::get_profiled`], with the name of the file that sets the key.
+    pub(crate) fn get_with_file(
+        &self,
+        key: &str,
+    ) -> Option<(Result<String, PlaceholderError>, &str)> {
+        let key = self.profiled(key);
+        let document = self.documents.iter().rev().find(|document| document.get(&key).is_some())?;
+        Some((self.get(&key)?, &document.file))
     }
 
     /// The value of a key, with its placeholders filled in.
@@ -116,13 +130,13 @@ impl Config {
 
     /// A list is replaced as a whole, so it comes from the strongest document that has it.
     pub(crate) fn list_section(&self, key: &str) -> Section {
-        let mut sections = self.documents.iter().rev().map(|document| document.1.under(key));
+        let mut sections = self.documents.iter().rev().map(|document| document.section.under(key));
         sections.find(|section| !section.0.is_empty()).unwrap_or_default()
     }
 
     /// A map is merged from all documents.
     pub(crate) fn map_section(&self, key: &str) -> Section {
-        Section(self.documents.iter().flat_map(|document| document.1.under(key).0).collect())
+        Section(self.documents.iter().flat_map(|document| document.section.under(key).0).collect())
     }
 
     pub(crate) fn raw(&self, key: &str) -> Option<&str> {

@@ -17,14 +17,21 @@ static BUILD_TOKEN: LazyLock<Regex> =
 static SEPARATOR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^[#!]---[ \t]*$").expect("the pattern is valid"));
 
-/// Values by their relaxed keys. The items of a list have the keys `key[0]`, `key[1]` and so on.
-/// The section holds the same with the keys as they are written.
+/// One set of properties. The items of a list have the keys `key[0]`, `key[1]` and so on.
 #[derive(Default)]
-pub(super) struct Document(BTreeMap<String, String>, pub(super) Section);
+pub(super) struct Document {
+    /// How messages name its file.
+    pub(super) file: String,
+    /// The values by their relaxed keys.
+    values: BTreeMap<String, String>,
+    /// The same, with the keys as they are written.
+    pub(super) section: Section,
+}
 
-/// The documents of a file, with `@key@` filled in from `tokens`.
+/// The documents of a file that messages call `name`, with `@key@` filled in from `tokens`.
 pub(super) fn read(
     path: &Path,
+    name: &str,
     tokens: &BTreeMap<String, String>,
 ) -> Result<Vec<Document>, Box<dyn Error>> {
     // A build that expands `${…}` in resources unescapes the ones that are meant for Spring.
@@ -38,16 +45,17 @@ pub(super) fn read(
         tokens.get(&token[1]).cloned().unwrap_or_else(|| format!("${{{}}}", &token[0]))
     });
     let mut documents = Vec::new();
+    let empty = || Document { file: name.to_owned(), ..Document::default() };
     if path.extension().is_some_and(|extension| extension == "properties") {
         for part in SEPARATOR.split(&text) {
             let pairs = java_properties::PropertiesIter::new(part.as_bytes());
-            let mut document = Document::default();
+            let mut document = empty();
             { pairs }.read_into(|key, value| document.set(&key, value.trim()))?;
             documents.push(document);
         }
     } else {
         for yaml in Node::parse_stream(&text)? {
-            let mut document = Document::default();
+            let mut document = empty();
             document.flatten("", &yaml, &mut room)?;
             documents.push(document);
         }
@@ -68,7 +76,7 @@ impl Room {
 
 impl Document {
     pub(super) fn get(&self, key: &str) -> Option<&str> {
-        self.0.get(&relaxed(key)).map(String::as_str)
+        self.values.get(&relaxed(key)).map(String::as_str)
     }
 
     /// The value of `key`, or else the items of its list.
@@ -79,12 +87,12 @@ impl Document {
 
     pub(super) fn has_under(&self, prefix: &str) -> bool {
         let prefix = relaxed(prefix);
-        self.0.range(prefix.clone()..).next().is_some_and(|(key, _)| key.starts_with(&prefix))
+        self.values.range(prefix.clone()..).next().is_some_and(|(key, _)| key.starts_with(&prefix))
     }
 
     fn set(&mut self, key: &str, value: &str) {
-        self.0.insert(relaxed(key), value.to_owned());
-        self.1.0.push((key.to_owned(), value.to_owned()));
+        self.values.insert(relaxed(key), value.to_owned());
+        self.section.0.push((key.to_owned(), value.to_owned()));
     }
 
     fn flatten(&mut self, key: &str, node: &Node, room: &mut Room) -> Result<(), String> {

@@ -14,6 +14,8 @@ const JAX_RS: [&str; 3] = ["jersey", "resteasy", "ws.rs.core.Application"];
 pub(crate) struct Servlets {
     pub(crate) mvc: Option<String>,
     pub(crate) jax_rs: Option<String>,
+    /// Whether it has Spring's filter for the parameter `_method`.
+    pub(crate) has_method_filter: bool,
 }
 
 impl Servlets {
@@ -30,7 +32,12 @@ impl Servlets {
         let text = read_text(path)?;
         let document = xml::parse(&text)?;
         let root = document.root_element();
-        Ok(Self { mvc: mount(root, &["DispatcherServlet"]), jax_rs: mount(root, &JAX_RS) })
+        let mut filters = elements(root, "filter").flat_map(|filter| texts(filter, "filter-class"));
+        Ok(Self {
+            mvc: mount(root, &["DispatcherServlet"]),
+            jax_rs: mount(root, &JAX_RS),
+            has_method_filter: filters.any(|class| class.ends_with("HiddenHttpMethodFilter")),
+        })
     }
 
     pub(crate) fn serve(&self) -> bool {

@@ -22,6 +22,7 @@ pub(super) struct Entry {
 #[derive(Default)]
 pub(super) struct Tree {
     pub(super) files: Vec<(Entry, Language)>,
+    pub(super) other_files: Vec<Entry>,
     /// The folders that hold a build file.
     pub(super) builds: Vec<Entry>,
     pub(super) warnings: Vec<Warning>,
@@ -44,6 +45,7 @@ pub(super) fn walk(roots: &[PathBuf]) -> Result<Tree, Error> {
         }
     }
     tree.files.sort_by(|(a, _), (b, _)| a.path.cmp(&b.path));
+    tree.other_files.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(tree)
 }
 
@@ -79,10 +81,10 @@ impl Tree {
                 has_script |= path
                     .extension()
                     .is_some_and(|end| end == "xml" || end == "gradle" || end == "kts");
-                if let Some(language) =
-                    Language::of(&path).filter(|_| kind.is_file() || path.is_file())
-                {
-                    self.files.push((entry(path), language));
+                match Language::of(&path) {
+                    _ if !kind.is_file() && !path.is_file() => {}
+                    Some(language) => self.files.push((entry(path), language)),
+                    None => self.other_files.push(entry(path)),
                 }
             } else if !kind.is_symlink() {
                 queue.push_front((real.join(child.file_name()), entry(path)));

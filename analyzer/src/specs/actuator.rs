@@ -120,6 +120,7 @@ fn add(spec: &mut Spec, mapping: &Node, base: &str) {
         let handler = name.map(|name| Handler {
             class: class.replace('$', "."),
             method: name.to_owned(),
+            conditions: version(predicate).into_iter().collect(),
             trailing_slash: pattern.len() > 1 && pattern.ends_with('/'),
             ..Handler::default()
         });
@@ -142,6 +143,12 @@ fn add(spec: &mut Spec, mapping: &Node, base: &str) {
             });
         }
     }
+}
+
+/// The API version in an annotated mapping's predicate, `{GET [/a], version [2]}`, as a condition.
+fn version(predicate: &str) -> Option<String> {
+    let (_, rest) = predicate.split_once(", version [")?;
+    Some(format!("version={}", rest.split_once(']')?.0))
 }
 
 /// The methods and the path of a predicate such as `((GET && /a/{id}) && Accept: text/csv)`.

@@ -197,6 +197,7 @@ fn enrich(known: &mut Endpoint, documented: &Endpoint) {
     known.labels.dedup();
     let statuses = documented.handlers.iter().flat_map(|handler| &handler.statuses);
     for handler in &mut known.handlers {
+        handler.redirects |= documented.handlers.iter().any(|handler| handler.redirects);
         handler.statuses.extend(statuses.clone());
         handler.statuses.sort_unstable();
         handler.statuses.dedup();

@@ -8,7 +8,7 @@ use super::{
     Fault, Operation, Spec, SpecError, base_path,
     references::{Documents, Located, as_url, shown},
 };
-use crate::nodes::Node;
+use crate::{frameworks::replies, nodes::Node};
 
 /// Where `scan -o openapi` keeps the endpoints that OpenAPI cannot express.
 const OWN_ENDPOINTS: &str = "x-spancov-endpoints";
@@ -20,8 +20,25 @@ pub(super) fn read(spec: &mut Spec, documents: &Documents<'_>) -> Result<(), Spe
     spec.title = root.node.get("info").and_then(|info| info.text_of("title")).map(str::to_owned);
     let base = server_base(spec, root)?;
     let base = base.unwrap_or_else(|| base_path(root.node.text_of("basePath").unwrap_or_default()));
-    let Some(paths) = root.node.get("paths") else { return Ok(()) };
-    let Some(paths) = resolve(spec, documents, &root.with(paths))? else { return Ok(()) };
+    // Azure's documents keep the paths that differ only in their query under a key of their own.
+    for paths in ["paths", "x-ms-paths"].iter().filter_map(|key| root.node.get(key)) {
+        if let Some(paths) = resolve(spec, documents, &root.with(paths))? {
+            add_paths(spec, documents, &paths, &base)?;
+        }
+    }
+    spec.notices.extend(documents.passed_over.take().into_iter().map(|cause| {
+        let message = format!("{}: {cause}, so a parameter's type is unknown", spec.source);
+        Warning::new("unresolved-reference", message, "no endpoint is lost; mend the `$ref`")
+    }));
+    Ok(())
+}
+
+fn add_paths(
+    spec: &mut Spec,
+    documents: &Documents<'_>,
+    paths: &Located,
+    base: &str,
+) -> Result<(), SpecError> {
     for (path, item) in paths.node.entries().iter().filter(|(key, _)| !key.starts_with("x-")) {
         let mut items = vec![paths.with(item)];
         // A path item may have operations beside its reference.
@@ -29,7 +46,7 @@ pub(super) fn read(spec: &mut Spec, documents: &Documents<'_>) -> Result<(), Spe
             items.extend(resolve(spec, documents, &items[0])?);
         }
         for item in &items {
-            let base = server_base(spec, item)?.unwrap_or_else(|| base.clone());
+            let base = server_base(spec, item)?.unwrap_or_else(|| base.to_owned());
             for (key, operation) in item.node.entries() {
                 let operation = item.with(operation);
                 let method = Method::parse(
@@ -52,10 +69,6 @@ pub(super) fn read(spec: &mut Spec, documents: &Documents<'_>) -> Result<(), Spe
             }
         }
     }
-    spec.notices.extend(documents.passed_over.take().into_iter().map(|cause| {
-        let message = format!("{}: {cause}, so a parameter's type is unknown", spec.source);
-        Warning::new("unresolved-reference", message, "no endpoint is lost; mend the `$ref`")
-    }));
     Ok(())
 }
 
@@ -78,18 +91,19 @@ fn handler(
     items: &[Located],
     operation: &Located,
 ) -> Result<Handler, SpecError> {
-    let codes = operation.node.entries_of("responses").iter();
-    let mut statuses: Vec<_> = codes.filter_map(|(code, _)| code.parse().ok()).collect();
-    statuses.sort_unstable();
-    Ok(Handler {
+    let responses = operation.node.entries_of("responses");
+    let statuses = responses.iter().filter_map(|(code, _)| code.parse().ok());
+    let handler = Handler {
         method: operation.node.text_of("operationId").unwrap_or_default().to_owned(),
         file: shown(&operation.location),
         line: operation.node.line,
         end_line: operation.node.line,
         parameters: parameters::read(documents, items, operation)?,
-        statuses,
         ..Handler::default()
-    })
+    };
+    let mut handler = replies::with(statuses.collect(), handler);
+    handler.redirects |= responses.iter().any(|(code, _)| code.eq_ignore_ascii_case("3XX"));
+    Ok(handler)
 }
 
 fn add(spec: &mut Spec, key: (Method, &str), base: &str, operation: &Located, handler: &Handler) {

@@ -83,7 +83,7 @@ class TakenException extends ResponseStatusException { TakenException() { super(
         return find().orElseThrow(TakenException::new);
     }
     @GetMapping("/passed-on") ResponseEntity<X> f() { return other.get(); }
-    @GetMapping("/view") String g() { return "redirect:/x"; }
+    @GetMapping("/text") String g() { return "redirect:/x"; }
     ResponseEntity<X> missing() { return ResponseEntity.notFound().build(); }
 }
 //- shop/K.kt
@@ -95,7 +95,7 @@ class K {
 class LockedException : ResponseStatusException(HttpStatus.LOCKED)
 //- shop/R.java
 import jakarta.ws.rs.*;
-@Path("/jax-rs") class R { @DELETE void a() { throw new NotFoundException(); } }
+@Path("/jax-rs") class R { @DELETE void a() { if (x) throw new NotFoundException(); } }
 "#,
         &[],
         |one| format!("{:?}", one.handlers[0].statuses),
@@ -105,11 +105,11 @@ import jakarta.ws.rs.*;
             /entity [200, 404]
             /jax-rs [204, 404]
             /kotlin [204]
-            /locked [200, 423]
+            /locked [423]
             /passed-on []
             /plain [200]
+            /text [200]
             /thrown [200, 400, 409]
-            /view [302]
         "]],
     );
 }

@@ -10,17 +10,17 @@ use super::{
         REPOSITORY_CONTROLLER,
     },
     mapping::Mapping,
-    parameters,
+    parameters, settings,
 };
 use crate::{
     frameworks::{
         Place,
         marks::Marks,
         provider::{self, Kind, Provider, Route},
-        statuses,
+        replies::{self, Conventions},
     },
     index::{Declaration, Hierarchy, Index, TypeId},
-    lang::{Expression, TypeKind},
+    lang::{Expression, TypeKind, simple_name},
 };
 
 /// The controller that a type is, if it is one.
@@ -83,10 +83,17 @@ fn add_route(
     let handler = Handler {
         parameters: parameters::read(index, implementation, method),
         conditions: own.conditions_under(class),
-        statuses: statuses::of_method(index, id, implementation, method, 200),
+        handles_errors: is_error_controller(&Hierarchy::of(index, id)),
         ..provider::handler(index, id, implementation)
     };
     let marks = marks.with_method(index, method);
+    let is_reactive = settings::has_reactive_stack(index.project, index.module_of(id));
+    let conventions = Conventions {
+        plain: 200,
+        redirect: if is_reactive { 303 } else { 302 },
+        text_is_view: !marks.has("ResponseBody") && !marks.has("RestController"),
+    };
+    let handler = replies::of_method(index, id, implementation, method, conventions, handler);
     controller.routes.push(Route {
         place,
         prefixes,
@@ -96,6 +103,11 @@ fn add_route(
         marks,
         precedence: 0,
     });
+}
+
+fn is_error_controller(hierarchy: &Hierarchy<'_>) -> bool {
+    let known = ["ErrorController", "AbstractErrorController", "BasicErrorController"];
+    hierarchy.missing.iter().any(|(_, above)| known.contains(&simple_name(&above.name)))
 }
 
 /// The nearest declaration with a mapping wins whole.

@@ -15,7 +15,7 @@ use crate::{
         Place,
         marks::Marks,
         provider::{self, Kind, Provider, Route},
-        statuses,
+        replies,
     },
     index::{Declaration, Hierarchy, Index, TypeId},
     lang::{Call, Code, Expression, Function, simple_name},
@@ -134,13 +134,11 @@ fn handler(
             hierarchy.methods().iter().find(|method| method[0].function.name == *name)
         {
             let own = hierarchy.implementation(method);
-            let body = own.function.code();
-            let statuses =
-                body.map(|body| statuses::of_code(index, own.owner, body)).unwrap_or_default();
-            return (
-                Handler { statuses, ..provider::handler(index, class, own) },
-                marks.with_method(index, method),
-            );
+            let mut handler = provider::handler(index, class, own);
+            if let Some(body) = own.function.code() {
+                handler = replies::of_code(index, own.owner, body, handler);
+            }
+            return (handler, marks.with_method(index, method));
         }
     }
     let lines = declared
@@ -152,8 +150,7 @@ fn handler(
         line: declared.place.line,
         end_line: lines.max().unwrap_or(0).max(declared.place.line),
         returns: None,
-        statuses: statuses::of_code(index, declared.scope, declared.handler),
         ..provider::handler(index, bean.owner, bean)
     };
-    (handler, marks.clone())
+    (replies::of_code(index, declared.scope, declared.handler, handler), marks.clone())
 }

@@ -112,10 +112,10 @@ fn implement(
             },
         };
         let endpoint = &operation.endpoint;
-        let Handler { parameters, statuses, .. } = endpoint.handlers[0].clone();
+        let Handler { parameters, statuses, redirects, .. } = endpoint.handlers[0].clone();
         let mut marks = marks.with_method(index, method.map_or(&[], Vec::as_slice));
         marks.is_deprecated |= !endpoint.labels.is_empty();
-        let handler = Handler { parameters, statuses, ..own };
+        let handler = Handler { parameters, statuses, redirects, ..own };
         let mut route =
             Route::new(place, endpoint.method, endpoint.path.to_string(), handler, marks);
         if let Some(class) = &class {

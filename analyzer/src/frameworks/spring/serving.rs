@@ -78,7 +78,25 @@ impl Serving<'_> {
                 }
             }
         }
-        Inventory { endpoints: endpoints.into_vec(), ..inventory }
+        let mut endpoints = endpoints.into_vec();
+        self.keep_error_handlers_at_error_path(&mut endpoints);
+        Inventory { endpoints, ..inventory }
+    }
+
+    /// An `ErrorController` may have other mappings beside the one that errors are dispatched to.
+    fn keep_error_handlers_at_error_path(&self, endpoints: &mut [Endpoint]) {
+        let keys = ["spring.web.error.path", "server.error.path", "error.path"];
+        let configured = keys.iter().find_map(|key| self.config.get(key)?.ok());
+        let error_path = configured.unwrap_or_else(|| "/error".to_owned());
+        let (at_error_path, others): (Vec<_>, Vec<_>) =
+            endpoints.iter_mut().partition(|endpoint| endpoint.path.as_str() == error_path);
+        // With none there, the application has registered error pages of its own.
+        if at_error_path.iter().flat_map(|endpoint| &endpoint.handlers).any(|it| it.handles_errors)
+        {
+            for handler in others.into_iter().flat_map(|endpoint| &mut endpoint.handlers) {
+                handler.handles_errors = false;
+            }
+        }
     }
 
     fn add(

@@ -2,10 +2,10 @@
 
 use model::{Inventory, Service, Warning};
 
-use super::applications::Application;
+use super::{applications::Application, dispatch, login, sampling, setup::Setup};
 use crate::{
     frameworks::jax_rs::settings::is_quarkus,
-    project::{Config, Module, ModuleId, Project, name_of},
+    project::{Config, Deployment, Module, ModuleId, Project, name_of},
 };
 
 /// Where the generations of Spring Cloud Gateway keep their routes.
@@ -17,14 +17,18 @@ pub(super) const GATEWAY_KEYS: [&str; 4] = [
 ];
 const GATEWAY_ARTIFACTS: [&str; 2] =
     ["spring-cloud-starter-gateway", "spring-cloud-gateway-server"];
+/// How the names of each stack's artifacts end.
+const SERVLET_STACK: [&str; 3] = ["starter-web", "webmvc", "gateway-mvc"];
+const REACTIVE_STACK: [&str; 3] = ["starter-webflux", "starter-gateway", "gateway-server-webflux"];
 const REACTIVE_BASE_PATH: &str = "spring.webflux.base-path";
 
 pub(super) fn service(
-    project: &Project,
+    setup: &Setup<'_>,
     application: &Application<'_>,
-    config: &Config,
+    deployments: &[Deployment],
     inventory: &mut Inventory,
 ) -> Service {
+    let (project, config) = (setup.index.project, setup.config);
     let module = &project.modules[application.module];
     let name = name(module, config, &mut inventory.notices);
     let mut base_path = String::new();
@@ -52,6 +56,11 @@ pub(super) fn service(
     service.gateway = application.enables_zuul || is_gateway(module, config);
     service.actuator_path =
         actuator.and_then(Result::ok).map(|path| prefix(&path)).filter(|path| path != "/actuator");
+    let is_reactive = is_reactive(project, application.module, config);
+    service.login_paths = login::paths(setup);
+    service.method_parameter = dispatch::method_parameter(setup, is_reactive);
+    service.api_versioning = dispatch::api_versioning(setup, is_reactive);
+    service.sampling = sampling::describe(setup, &service.name, deployments);
     service
 }
 
@@ -96,21 +105,23 @@ fn base_path_keys(
 }
 
 pub(super) fn is_reactive(project: &Project, module: ModuleId, config: &Config) -> bool {
-    let classpath = project.modules[module].classpath.iter();
-    let artifacts: Vec<_> = classpath.flat_map(|id| project.modules[*id].artifacts()).collect();
-    let uses = |endings: &[&str]| {
-        artifacts.iter().any(|name| endings.iter().any(|ending| name.ends_with(ending)))
-    };
     if config.get("spring.main.web-application-type").is_some() {
-        config.is("spring.main.web-application-type", "reactive")
-    } else {
-        // With both stacks on the classpath, Spring Boot starts the servlet one. With neither in
-        // sight, the keys that are set tell.
-        !uses(&["starter-web", "webmvc", "gateway-mvc"])
-            && (uses(&["starter-gateway"])
-                || config.get(REACTIVE_BASE_PATH).is_some()
-                || uses(&["starter-webflux"]))
+        return config.is("spring.main.web-application-type", "reactive");
     }
+    // With neither stack in sight, the keys that are set tell.
+    has_reactive_stack(project, module)
+        || (config.get(REACTIVE_BASE_PATH).is_some() && !uses(project, module, &SERVLET_STACK))
+}
+
+/// With both stacks on the classpath, Spring Boot starts the servlet one.
+pub(super) fn has_reactive_stack(project: &Project, module: ModuleId) -> bool {
+    uses(project, module, &REACTIVE_STACK) && !uses(project, module, &SERVLET_STACK)
+}
+
+fn uses(project: &Project, module: ModuleId, endings: &[&str]) -> bool {
+    let classpath = project.modules[module].classpath.iter();
+    let mut artifacts = classpath.flat_map(|id| project.modules[*id].artifacts());
+    artifacts.any(|name| endings.iter().any(|ending| name.ends_with(ending)))
 }
 
 fn is_gateway(module: &Module, config: &Config) -> bool {

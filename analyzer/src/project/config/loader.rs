@@ -62,7 +62,8 @@ impl Loader<'_> {
             return Vec::new();
         }
         self.read.push(path.clone());
-        let own = documents::read(&path, &module.build.tokens).unwrap_or_else(|error| {
+        let own = documents::read(&path, &module.name_of(&path), &module.build.tokens);
+        let own = own.unwrap_or_else(|error| {
             self.warnings.push(unreadable(&path, &error));
             Vec::new()
         });

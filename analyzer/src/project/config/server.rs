@@ -8,7 +8,7 @@ use super::{
     Config, applies, comma_separated,
     loader::{EXTENSIONS, RESOURCES},
 };
-use crate::project::{Module, ModuleId, Project, documents, unreadable};
+use crate::project::{Module, ModuleId, Project, documents, name_of, unreadable};
 
 const SERVER: &str = "spring.cloud.config.server";
 /// The signs of a client of other stores: endings of artifacts, and starts of imports.
@@ -49,7 +49,8 @@ pub(crate) fn take_from_servers(
             unseen.push(module.label());
         }
         for path in files {
-            match documents::read(&path, &BTreeMap::new()) {
+            let name = format!("the config server's {}", name_of(&path));
+            match documents::read(&path, &name, &BTreeMap::new()) {
                 Ok(mut documents) => {
                     documents.retain(|document| applies(document, &config.active));
                     config.documents.extend(documents);

@@ -191,6 +191,10 @@ impl<'i> Interpreter<'i> {
             }
             (name, _) => {
                 let (_, condition) = CONDITIONS.iter().find(|(own, _)| *own == name)?;
+                let version = arguments.first().filter(|_| name == "version");
+                if let Some(Value::Text(version)) = version.map(|code| self.value(code, frame)) {
+                    return Some(Value::condition(format!("version={version}")));
+                }
                 let value = match arguments.first() {
                     Some(Code::Text(text) | Code::Name(text)) => text,
                     _ => "…",

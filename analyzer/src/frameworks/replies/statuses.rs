@@ -1,11 +1,10 @@
 //! The status codes that a handler declares, in annotations and in its code.
 
-mod names;
-
 use std::collections::BTreeSet;
 
+use super::names;
 use crate::{
-    index::{Declaration, Hierarchy, Index, TypeId},
+    index::{Hierarchy, Index, TypeId},
     lang::{self, Annotation, Body, Call, Code, Expression, Function, simple_name},
 };
 
@@ -17,56 +16,52 @@ const SPRING_EXCEPTIONS: [&str; 2] = ["ResponseStatusException", "ErrorResponseE
 /// Those that are given it anywhere.
 const JAX_RS_EXCEPTIONS: [&str; 3] =
     ["WebApplicationException", "ClientErrorException", "ServerErrorException"];
+/// The types of the response to which a handler writes.
+pub(super) const RESPONSES: [&str; 3] =
+    ["HttpServletResponse", "ServerHttpResponse", "HttpServerResponse"];
 /// How many calls deep a handler's helpers in its own class are followed.
-const HELPER_DEPTH: usize = 2;
+pub(super) const HELPER_DEPTH: usize = 2;
 
-/// The statuses of a method of the class `id`. `plain` is what it answers if it sets none.
-pub(super) fn of_method(
-    index: &Index<'_>,
-    id: TypeId,
-    implementation: Declaration<'_>,
-    method: &[Declaration<'_>],
-    plain: u16,
-) -> Vec<u16> {
-    let mut search = Search::new(index);
-    let Declaration { owner, function, .. } = implementation;
-    search.function(owner, function, HELPER_DEPTH);
-    let own = method.iter().find_map(|one| annotated(&one.function.annotations));
-    let declared = own.or_else(|| on_class(index, id));
-    let gives_entity = function.returns.as_ref().map_or(search.builds_reply, |returned| {
-        let mut words = returned.text.split(|letter: char| !letter.is_alphanumeric());
-        // `Response` is also a usual name for a project's own envelope.
-        words.any(|word| ENTITIES.contains(&word) && index.resolve(owner, word).is_none())
-    });
-    let implied = (!gives_entity && !only_redirects(function)).then_some(plain);
-    search
-        .found
-        .into_iter()
-        .chain(declared.or(implied))
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect()
+/// Whether `name` means a framework's type that carries a status. `Response` is also a usual name
+/// for a project's own envelope.
+pub(super) fn is_entity(index: &Index<'_>, scope: TypeId, name: &str) -> bool {
+    ENTITIES.contains(&name) && index.resolve(scope, name).is_none()
 }
 
-/// The statuses that a functional route's handler sets.
-pub(super) fn of_code(index: &Index<'_>, scope: TypeId, code: &Code) -> Vec<u16> {
-    let mut search = Search::new(index);
-    search.code(scope, code, HELPER_DEPTH);
-    search.found.into_iter().collect()
+/// Whether a call sets the status of the response, and not that of an order or an envelope.
+pub(super) fn sets_status(index: &Index<'_>, scope: TypeId, call: &Call) -> bool {
+    let is_response = || match call.receiver.as_deref() {
+        Some(Code::Call(getter)) => getter.name == "getResponse",
+        Some(Code::Name(name)) => {
+            let text = &index.source(scope.file).text;
+            let is_declared_as = |class: &&str| {
+                lang::mentions(text, &format!("{class} {name}"))
+                    || lang::mentions(text, &format!("{name}: {class}"))
+            };
+            name.ends_with(".response")
+                || RESPONSES.iter().chain(&["RedirectView"]).any(is_declared_as)
+        }
+        _ => false,
+    };
+    call.name == "sendError"
+        || (matches!(call.name.as_str(), "setStatus" | "setStatusCode" | "setRawStatusCode")
+            && is_response())
 }
 
-struct Search<'i> {
+/// Gathers the statuses that code sets, builds or throws.
+pub(super) struct Search<'i> {
     index: &'i Index<'i>,
-    found: BTreeSet<u16>,
-    builds_reply: bool,
+    pub(super) found: BTreeSet<u16>,
+    /// Whether the code builds an entity with one of them.
+    pub(super) builds_reply: bool,
 }
 
 impl<'i> Search<'i> {
-    fn new(index: &'i Index<'i>) -> Self {
+    pub(super) fn new(index: &'i Index<'i>) -> Self {
         Self { index, found: BTreeSet::new(), builds_reply: false }
     }
 
-    fn function(&mut self, owner: TypeId, function: &Function, depth: usize) {
+    pub(super) fn function(&mut self, owner: TypeId, function: &Function, depth: usize) {
         for name in &function.throws {
             self.exception(owner, name);
         }
@@ -77,7 +72,7 @@ impl<'i> Search<'i> {
         }
     }
 
-    fn code(&mut self, scope: TypeId, code: &Code, depth: usize) {
+    pub(super) fn code(&mut self, scope: TypeId, code: &Code, depth: usize) {
         for part in code.walk() {
             match part {
                 Code::New(new) => self.construction(scope, &new.type_name.name, &new.arguments),
@@ -87,7 +82,10 @@ impl<'i> Search<'i> {
                     }
                 }
                 Code::Call(call) | Code::Reference(call) => self.call(scope, call, depth),
-                Code::Return(Some(value)) if is_redirect(value) => _ = self.found.insert(302),
+                // Kotlin sets a status by assigning it.
+                Code::Assign(target, value) if is_status_property(target) => {
+                    self.found.extend(given(value));
+                }
                 _ => {}
             }
         }
@@ -123,24 +121,24 @@ impl<'i> Search<'i> {
             }
             return;
         }
-        let is_entity =
-            |name: &str| ENTITIES.contains(&name) && index.resolve(scope, name).is_none();
         let is_imported = || {
             ENTITIES[..3]
                 .iter()
                 .chain(&["ws.rs", "coRouter", "router"])
                 .any(|name| index.source(scope.file).text.contains(name))
         };
-        let starts_reply =
-            receiver.is_some_and(|name| is_entity(name) || name == "this" && is_imported());
+        let starts_reply = receiver
+            .is_some_and(|name| is_entity(index, scope, name) || name == "this" && is_imported());
         let codes = match call.name.as_str() {
-            "sendError" | "setStatusCode" => call.arguments.first().map(given).unwrap_or_default(),
+            _ if sets_status(index, scope, call) => {
+                return self.found.extend(call.arguments.first().into_iter().flat_map(given));
+            }
             _ if !starts_reply => return,
             "status" => call.arguments.first().map(given).unwrap_or_default(),
             "of" | "ofNullable" if receiver == Some("ResponseEntity") => vec![200, 404],
             name => names::of_builder(name).into_iter().collect(),
         };
-        self.builds_reply |= starts_reply && !codes.is_empty();
+        self.builds_reply |= !codes.is_empty();
         self.found.extend(codes);
     }
 
@@ -175,7 +173,8 @@ fn may_set_status(index: &Index<'_>, owner: TypeId, body: &Body, depth: usize) -
         let mut probe = Search::new(index);
         probe.exception(owner, word);
         !probe.found.is_empty()
-            || matches!(word, "status" | "sendError" | "setStatusCode" | "redirect")
+            || matches!(word, "status" | "statusCode" | "sendError")
+            || (word.starts_with("set") && word.contains("Status"))
             || names::of_builder(word).is_some()
             || ENTITIES
                 .iter()
@@ -195,23 +194,10 @@ fn may_set_status(index: &Index<'_>, owner: TypeId, body: &Body, depth: usize) -
     words.iter().any(|word| is_sign(word)) || (depth > 0 && helpers.any(helps))
 }
 
-fn only_redirects(function: &Function) -> bool {
-    let body = function.body.iter().filter(|body| body.mentions("redirect"));
-    let steps = body.flat_map(|body| body.code().walk());
-    let mut returned = steps
-        .filter_map(|step| if let Code::Return(Some(it)) = step { Some(it) } else { None })
-        .peekable();
-    returned.peek().is_some() && returned.all(|value| is_redirect(value))
-}
-
-fn is_redirect(value: &Code) -> bool {
-    match value {
-        Code::Sum(terms) => {
-            matches!(terms.first(), Some(Code::Text(text)) if text.starts_with("redirect:"))
-        }
-        Code::Text(text) => text.starts_with("redirect:"),
-        _ => false,
-    }
+fn is_status_property(target: &Code) -> bool {
+    let Code::Name(name) = target else { return false };
+    let parts: Vec<_> = name.rsplit('.').take(2).collect();
+    matches!(parts[..], ["status" | "statusCode", "response"])
 }
 
 /// The statuses that an argument names.
@@ -228,12 +214,12 @@ fn given(argument: &Code) -> Vec<u16> {
     }
 }
 
-fn on_class(index: &Index<'_>, id: TypeId) -> Option<u16> {
+pub(super) fn on_class(index: &Index<'_>, id: TypeId) -> Option<u16> {
     Hierarchy::of(index, id).types().find_map(|owner| annotated(&index.get(owner).annotations))
 }
 
 /// Spring's `@ResponseStatus` takes a constant, and that of Quarkus a number.
-fn annotated(annotations: &[Annotation]) -> Option<u16> {
+pub(super) fn annotated(annotations: &[Annotation]) -> Option<u16> {
     let status = annotations.iter().find(|one| simple_name(&one.name) == "ResponseStatus")?;
     match status.argument("value").or(status.argument("code")) {
         Some(Expression::Name(name)) => names::of_constant(name),
