@@ -77,7 +77,7 @@ pub fn closing_brace(text: &str) -> Option<usize> {
 }
 
 impl Segment {
-    pub(super) fn parse(text: &str) -> Result<Self, TemplateError> {
+    pub(crate) fn parse(text: &str) -> Result<Self, TemplateError> {
         if text == "**" {
             return Ok(Self::Rest(None));
         }
