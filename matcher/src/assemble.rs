@@ -131,7 +131,7 @@ fn run(roster: &Roster, scope: &Scope<'_>, counts: &Counts) -> Run {
     times.for_each(|range| digest.update(&range.start.micros().to_le_bytes()));
     roster.tests.iter().for_each(|test| digest.update(test.id.as_bytes()));
     let digest = format!("{:032x}", digest.digest128());
-    Run { digest, suite: scope.suite.clone(), period: counts.period }
+    Run { digest, suite: scope.suite.clone(), period: counts.period, ..Run::default() }
 }
 
 fn edges(system: &System, books: &Books, counts: &Counts) -> Vec<Edge> {

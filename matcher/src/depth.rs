@@ -9,7 +9,7 @@ use model::{
 
 pub(crate) fn derive(coverage: &mut Coverage) {
     for endpoint in &mut coverage.endpoints {
-        responses(endpoint);
+        responses(endpoint, &coverage.ignored_statuses);
         parameters(endpoint);
     }
     for edge in &mut coverage.edges {
@@ -57,17 +57,17 @@ fn is_phase(label: &str, phase: &str) -> bool {
     label.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case(phase))
 }
 
-fn responses(one: &mut EndpointCoverage) {
-    let classes = one.statuses.keys().filter_map(|status| Some(format!("{}xx", status.get(..1)?)));
-    one.status_classes = classes.collect::<BTreeSet<_>>().into_iter().collect();
-    let blind = one.traffic.hits > one.statuses.values().sum();
-    let declared =
-        one.endpoint.handlers.iter().flat_map(|handler| &handler.statuses).map(u16::to_string);
-    one.declared_statuses = declared
-        .map(|status| {
-            let seen = Seen::judge(one.statuses.contains_key(&status), blind);
-            (status, seen)
-        })
+/// A request that was turned away covers nothing, but a test that saw its 401 has seen that status.
+fn responses(result: &mut EndpointCoverage, ignored: &[u16]) {
+    let turned_away = result.turned_away.iter().flat_map(|requests| requests.statuses.keys());
+    let seen: BTreeSet<_> = result.statuses.keys().chain(turned_away).collect();
+    let classes = seen.iter().filter_map(|status| Some(format!("{}xx", status.get(..1)?)));
+    result.status_classes = classes.collect::<BTreeSet<_>>().into_iter().collect();
+    let blind = result.traffic.hits > result.statuses.values().sum();
+    let declared = result.endpoint.handlers.iter().flat_map(|handler| &handler.statuses);
+    result.declared_statuses = declared
+        .filter(|status| !ignored.contains(status))
+        .map(|status| (status.to_string(), Seen::judge(seen.contains(&status.to_string()), blind)))
         .collect();
 }
 

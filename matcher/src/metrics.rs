@@ -82,9 +82,12 @@ fn suites(coverage: &Coverage) -> Vec<SuiteCoverage> {
 
 fn flag(endpoint: &EndpointCoverage) -> Option<Flag> {
     let hits = endpoint.traffic.hits;
+    if hits == 0 {
+        return endpoint.turned_away.as_ref().map(|_| Flag::TurnedAway);
+    }
     let denied: u64 = ["401", "403"].iter().filter_map(|&code| endpoint.statuses.get(code)).sum();
     let flag = if denied == hits { Flag::DeniedOnly } else { Flag::ErrorOnly };
-    (hits > 0 && endpoint.traffic.errors == hits).then_some(flag)
+    (endpoint.traffic.errors == hits).then_some(flag)
 }
 
 fn spread(ratios: impl Iterator<Item = Ratio>) -> Option<Spread> {

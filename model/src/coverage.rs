@@ -45,6 +45,9 @@ pub struct Coverage {
     /// Whether untagged requests count even in the window of a test that tags its own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub count_untagged: bool,
+    /// The declared status codes that are left out of the metric `statuses`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ignored_statuses: Vec<u16>,
     /// Whether some hits come from per-minute counts, where a hit stands for one request or more.
     #[serde(default)]
     pub coarse: bool,
@@ -184,6 +187,12 @@ pub struct Run {
     /// From the first to the last request that counted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub period: Option<TimeRange>,
+    /// The commit of the sources that it was measured against, where runs of several were merged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
+    /// The lowest hashes of its requests, sorted. Two runs that share one counted the same request.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sample: Vec<u64>,
 }
 
 /// The result of the runs that share a label.

@@ -26,6 +26,7 @@ pub trait SpanSink: Send {
 
 /// What spancov needs of a span, with the attribute conventions of its tracer already resolved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a separate fact about the span")]
 pub struct Span<'a> {
     /// The trace that it belongs to.
     pub trace: TraceId,
@@ -48,6 +49,8 @@ pub struct Span<'a> {
     /// The route that the framework recorded. A name that may be either a template or a concrete
     /// path (SkyWalking's endpoint names) goes here too.
     pub route: Option<&'a str>,
+    /// Whether `route` was read from the span's name, which a tracer may have made up from a path.
+    pub route_is_from_name: bool,
     /// The concrete path or the whole URL, still percent-encoded, with or without its query.
     pub target: Option<&'a str>,
     /// The query, or an empty one where the tracer would have recorded it. It can hold secrets.
@@ -86,6 +89,8 @@ pub struct Span<'a> {
     pub instrumentation: Option<&'a str>,
     /// Whether a proxy in front of its service recorded it, and not the application.
     pub is_proxy: bool,
+    /// Whether it shows the application's own work, which a filter or a router does not do.
+    pub is_application_work: bool,
     /// On a consumer span, the RPC method or the destination by which work entered its service.
     pub entry: Option<Entry<'a>>,
 }
@@ -147,6 +152,11 @@ impl TraceId {
             return Self::NONE;
         }
         u128::from_str_radix(text, 16).unwrap_or_else(|_| xxh3_128(text.as_bytes())).into()
+    }
+
+    /// Its upper 64 bits, which are zero in the ids of older tracers.
+    pub fn high(self) -> u64 {
+        self.0[0]
     }
 
     /// Its lower 64 bits.

@@ -1,6 +1,7 @@
 //! Turns any tracer's attributes and span names into the fields of a [`Span`].
 
 mod actions;
+mod entries;
 mod kept;
 mod keys;
 mod kubernetes;
@@ -12,13 +13,15 @@ mod selection;
 #[cfg(test)]
 mod tests;
 pub(crate) mod uses;
+mod work;
 
 use std::borrow::Cow;
 
 use kept::Kept;
 use keys::Field;
 pub(crate) use keys::{CALLER, SCOPE, TRACE_LABEL, TRACE_STATE, kind};
-use model::{HandlerName, Span, SpanKind};
+use marks::Carrier;
+use model::{Attribute, HandlerName, Span, SpanKind};
 use selection::Selection;
 
 use crate::ReadOptions;
@@ -29,12 +32,14 @@ pub(crate) struct Attributes<'a> {
     test_tags: &'a [String],
     selection: Selection<'a>,
     fields: Kept<'a>,
+    /// The captured request headers that carry no id, by their names in lower case.
+    headers: Vec<(Cow<'a, str>, Cow<'a, str>)>,
 }
 
 impl<'a> Attributes<'a> {
     pub(crate) fn new(options: &'a ReadOptions) -> Self {
         let (test_tags, selection) = (&options.test_tags, Selection::new(&options.filters));
-        Self { test_tags, selection, fields: Kept::default() }
+        Self { test_tags, selection, fields: Kept::default(), headers: Vec::new() }
     }
 
     /// Takes an attribute. Most are of no interest, so `value` is called only when needed. It gives
@@ -46,18 +51,30 @@ impl<'a> Attributes<'a> {
                 self.fields.keep(field, rank, value);
             }
         } else if let Some(carrier) = marks::carrier(key, self.test_tags) {
-            let tags = self.test_tags;
-            match value() {
-                Some(Cow::Borrowed(value)) => {
-                    carrier.read(value, tags, &mut |field, rank, id| {
-                        self.fields.keep(field, rank, id);
-                    });
-                }
-                Some(Cow::Owned(value)) => carrier.read(&value, tags, &mut |field, rank, id| {
-                    self.fields.keep(field, rank, id.into_owned().into());
-                }),
-                None => {}
+            if let Some(value) = value() {
+                self.add_ids(carrier, value);
             }
+        } else if let Some(name) = key.strip_prefix("http.request.header.")
+            && let Some(value) = value()
+        {
+            // Older conventions write a header's name with underscores.
+            let name = name.to_ascii_lowercase().replace('_', "-");
+            self.headers.push((name.into(), lists::values(&value).join(",").into()));
+        }
+    }
+
+    fn add_ids(&mut self, carrier: Carrier, value: Cow<'a, str>) {
+        let tags = self.test_tags;
+        match &value {
+            Cow::Borrowed(value) => carrier.read(value, tags, &mut |field, rank, id| {
+                self.fields.keep(field, rank, id);
+            }),
+            Cow::Owned(value) => carrier.read(value, tags, &mut |field, rank, id| {
+                self.fields.keep(field, rank, id.into_owned().into());
+            }),
+        }
+        if matches!(carrier, Carrier::UserAgent) {
+            self.fields.keep(Field::UserAgent, 0, value);
         }
     }
 
@@ -68,6 +85,12 @@ impl<'a> Attributes<'a> {
         {
             self.fields.keep(Field::Version, 0, version);
         }
+        if let Some((&(_, field), rank)) =
+            keys::ENVIRONMENT.iter().zip(0..).find(|((known, _), _)| *known == key)
+            && let Some(value) = value()
+        {
+            self.fields.keep(field, rank, value);
+        }
         if self.selection.asks_for(key)
             && let Some(value) = value()
         {
@@ -75,10 +98,10 @@ impl<'a> Attributes<'a> {
         }
     }
 
-    /// Takes a field of a span's log. Only OpenTracing's handler is read there: an application's
-    /// own `url` or `method` says nothing about the span.
+    /// Takes a field of a span's log. Only OpenTracing's handler and the class of an exception are
+    /// read there: an application's own `url` or `method` says nothing about the span.
     pub(crate) fn add_logged(&mut self, key: &str, value: impl Fn() -> Option<Cow<'a, str>>) {
-        if key.starts_with("handler.") {
+        if key.starts_with("handler.") || matches!(key, "exception.type" | "error.kind") {
             self.add(key, value);
         }
     }
@@ -99,10 +122,11 @@ impl<'a> Attributes<'a> {
         span.run = self.get(Field::Run);
         span.selected = self.selection.holds(span.service);
         span.error |= self.get(Field::Error).is_some();
+        span.exception = self.get(Field::Exception);
+        span.instrumentation = self.get(Field::SkyWalkingComponent).or(self.get(Field::Scope));
         match span.kind {
             SpanKind::Server => {
-                self.read_request(&mut span);
-                span.target = self.get(Field::Path).or(self.get(Field::Url));
+                self.read_served_request(&mut span);
                 span.handler = self.tagged_handler(span.name);
                 if self.is_http(&span) {
                     span.handler = span.handler.or_else(|| names::handler(span.name));
@@ -114,8 +138,13 @@ impl<'a> Attributes<'a> {
                 self.read_request(&mut span);
                 span.target = self.get(Field::Url).or(self.get(Field::Path));
                 span.peer = self.get(Field::Peer);
+                span.peer_port = self.get(Field::PeerPort).and_then(|port| port.parse().ok());
             }
             SpanKind::Internal => {
+                // Zipkin lets a span come in parts, of which only one need name its kind.
+                if self.get(Field::Status).or(self.get(Field::Path)).is_some() {
+                    self.read_served_request(&mut span);
+                }
                 // Repositories and scheduled jobs name their spans as controllers do.
                 let is_web = |scope: &str| scope.contains("web") || scope.contains("jaxrs");
                 let in_name = || names::handler(span.name);
@@ -125,8 +154,20 @@ impl<'a> Attributes<'a> {
             }
             SpanKind::Consumer | SpanKind::Producer => {}
         }
+        if matches!(span.kind, SpanKind::Server | SpanKind::Consumer) {
+            span.environment =
+                [Field::Environment, Field::KubernetesNamespace, Field::ServiceNamespace]
+                    .map(|field| self.environment(field));
+        }
+        span.entry = self.entry(&span);
         span.action = self.action(&span);
+        span.is_application_work = self.is_application_work(&span);
         span
+    }
+
+    fn environment(&self, field: Field) -> Option<Attribute<'_>> {
+        let (key, _) = keys::ENVIRONMENT[usize::from(self.fields.rank(field)?)];
+        Some(Attribute { key, value: self.get(field)? })
     }
 
     /// The kind that a span's name and attributes suggest, for a source that records none.
@@ -141,10 +182,24 @@ impl<'a> Attributes<'a> {
         }
     }
 
+    fn read_served_request<'s>(&'s self, span: &mut Span<'s>) {
+        self.read_request(span);
+        span.target = self.get(Field::Path).or(self.get(Field::Url));
+        span.headers = &self.headers;
+        span.user_agent = self.get(Field::UserAgent);
+        let names_proxy = |name: &str| ["proxy", "envoy", "nginx"].contains(&name);
+        span.is_proxy =
+            self.get(Field::Component).into_iter().chain(span.instrumentation).any(names_proxy);
+    }
+
     fn read_request<'s>(&'s self, span: &mut Span<'s>) {
         let (method, route) = names::request(span.name);
         span.method = self.get(Field::Method).or(method);
-        span.route = self.get(Field::Route).or(route);
+        // Micrometer's `NOT_FOUND` says what Spring's `/**` does: no handler's route fitted.
+        let recorded =
+            self.get(Field::Route).map(|route| if route == "NOT_FOUND" { "/**" } else { route });
+        span.route = recorded.or(route);
+        span.route_is_from_name = recorded.is_none();
         span.status = self.get(Field::Status).and_then(keys::status);
         span.query = self.query();
     }

@@ -41,12 +41,14 @@ impl Attributes<'_> {
         })
     }
 
+    /// RabbitMQ's default exchange delivers to the queue that the routing key names.
+    pub(super) fn message_destination(&self) -> Option<&str> {
+        let is_named = |name: &&str| !matches!(*name, "<default>" | "amq.default");
+        self.get(Field::Destination).filter(is_named).or(self.get(Field::RoutingKey))
+    }
+
     fn message<'s>(&'s self, name: &'s str, verb: &'s str) -> Option<Action<'s>> {
-        // RabbitMQ's default exchange delivers to the queue that the routing key names.
-        let named = self
-            .get(Field::Destination)
-            .filter(|name| !matches!(*name, "<default>" | "amq.default"));
-        let destination = named.or(self.get(Field::RoutingKey));
+        let destination = self.message_destination();
         // SkyWalking has the system only in the name: `Kafka/orders/Producer`.
         let in_name = || Some(name.strip_suffix("/Producer")?.split_once('/')?.0);
         let system =

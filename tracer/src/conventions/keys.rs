@@ -26,9 +26,17 @@ pub(super) enum Field {
     Status,
     Error,
     Peer,
+    PeerPort,
+    UserAgent,
+    Exception,
+    Environment,
+    KubernetesNamespace,
+    ServiceNamespace,
     HandlerClass,
     HandlerMethod,
     Rpc,
+    RpcService,
+    RpcMethod,
     Database,
     DatabaseVerb,
     Table,
@@ -40,6 +48,7 @@ pub(super) enum Field {
     Temporary,
     Component,
     Scope,
+    SkyWalkingComponent,
     TraceLabel,
     Caller,
     TraceState,
@@ -58,10 +67,10 @@ impl Field {
     pub(super) fn accepts(self, value: &str) -> bool {
         match self {
             Self::Method => value != "_OTHER" && names::is_verb(value),
-            // Micrometer writes `UNKNOWN`, `NOT_FOUND`, `REDIRECTION` or `root` for no route.
-            Self::Route => {
-                !matches!(value, "UNKNOWN" | "NOT_FOUND" | "REDIRECTION" | "root" | "none")
-            }
+            // Micrometer writes `UNKNOWN`, `REDIRECTION` or `root` where it knows no route.
+            Self::Route => !matches!(value, "UNKNOWN" | "REDIRECTION" | "root" | "none"),
+            // `error.type` holds the status where nothing was thrown, and Micrometer writes `none`.
+            Self::Exception => value.contains(char::is_uppercase) && value != "None",
             Self::Status => status(value).is_some(),
             Self::Error => {
                 !["false", "0", "ok", "unset"].iter().any(|no| value.eq_ignore_ascii_case(no))
@@ -94,10 +103,15 @@ pub(super) fn meaning(key: &str) -> Option<(Field, u8)> {
         "server.address" => (Field::Peer, 0),
         "net.peer.name" | "http.host" => (Field::Peer, 1),
         "peer.hostname" | "client.name" => (Field::Peer, 2),
-        "peer.service" => (Field::Peer, 3),
+        "service.peer.name" | "peer.service" => (Field::Peer, 3),
+        "server.port" | "net.peer.port" | "peer.port" => (Field::PeerPort, 0),
+        "exception.type" => (Field::Exception, 0),
+        "error.type" | "error.kind" | "exception" => (Field::Exception, 1),
         "mvc.controller.class" | "handler.class_simple_name" => (Field::HandlerClass, 0),
         "mvc.controller.method" | "handler.method_name" => (Field::HandlerMethod, 0),
         "rpc.system" | "rpc.system.name" | "grpc.path" | "grpc.status_code" => (Field::Rpc, 0),
+        "rpc.service" => (Field::RpcService, 0),
+        "rpc.method" | "grpc.method" => (Field::RpcMethod, 0),
         "db.system.name" | "db.system" => (Field::Database, 0),
         "db.type" | "cache.type" => (Field::Database, 1),
         "db.operation.name" | "db.operation" | "cache.cmd" => (Field::DatabaseVerb, 0),
@@ -119,6 +133,7 @@ pub(super) fn meaning(key: &str) -> Option<(Field, u8)> {
         "messaging.destination.temporary" | "messaging.temp_destination" => (Field::Temporary, 0),
         "component" => (Field::Component, 0),
         SCOPE | "otel.library.name" => (Field::Scope, 0),
+        "sw8.component_id" => (Field::SkyWalkingComponent, 0),
         TRACE_LABEL => (Field::TraceLabel, 0),
         CALLER => (Field::Caller, 0),
         TRACE_STATE => (Field::TraceState, 0),
@@ -131,6 +146,16 @@ pub(super) fn meaning(key: &str) -> Option<(Field, u8)> {
         _ => return None,
     })
 }
+
+/// The keys that say in which environment a service runs, and their fields. Of two keys for one
+/// field, the earlier one wins.
+pub(super) const ENVIRONMENT: [(&str, Field); 5] = [
+    ("deployment.environment.name", Field::Environment),
+    ("deployment.environment", Field::Environment),
+    ("env", Field::Environment),
+    ("k8s.namespace.name", Field::KubernetesNamespace),
+    ("service.namespace", Field::ServiceNamespace),
+];
 
 /// Reads `server`, `SPAN_KIND_SERVER`, `SpanKind.SERVER` or SkyWalking's `Entry`.
 pub(crate) fn kind(value: &str) -> SpanKind {

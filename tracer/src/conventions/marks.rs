@@ -33,7 +33,7 @@ pub(super) fn carrier(key: &str, configured: &[String]) -> Option<Carrier> {
     }
     match key {
         "http.headers" => Some(Carrier::HeaderLines),
-        "user_agent.original" | "http.user_agent" => Some(Carrier::UserAgent),
+        "user_agent.original" | "http.user_agent" | "http.useragent" => Some(Carrier::UserAgent),
         _ => header(key.strip_prefix("http.request.header.").unwrap_or(key), configured),
     }
 }

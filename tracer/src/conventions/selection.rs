@@ -29,10 +29,9 @@ impl<'a> Selection<'a> {
 
     /// Whether every key is met, by an attribute or by what the name of the service implies.
     pub(super) fn holds(&self, service: &str) -> bool {
-        // SkyWalking's agent names a service `name|namespace|cluster`.
         let implied = |key: &str, wanted: &str| match key {
             "service.name" => service == wanted || service.split('|').next() == Some(wanted),
-            "service.namespace" => service.split('|').nth(1) == Some(wanted),
+            "service.namespace" => namespaces_in(service).any(|namespace| namespace == wanted),
             _ => false,
         };
         self.filters.iter().all(|(key, _)| {
@@ -40,4 +39,10 @@ impl<'a> Selection<'a> {
                 || self.filters.iter().any(|(other, wanted)| other == key && implied(key, wanted))
         })
     }
+}
+
+/// SkyWalking names a service `group::name|namespace|cluster`, and a mesh `name.namespace`.
+fn namespaces_in(service: &str) -> impl Iterator<Item = &str> {
+    let group = service.split_once("::").map(|(group, _)| group);
+    [group, service.split('|').nth(1), service.split('.').nth(1)].into_iter().flatten()
 }

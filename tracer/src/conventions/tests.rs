@@ -43,7 +43,8 @@ fn each_tracer_gives_the_same_request() {
             );
         });
     }
-    check("http get", &[("uri", "NOT_FOUND")], |span| assert_eq!(span.route, None));
+    check("http get", &[("uri", "REDIRECTION")], |span| assert_eq!(span.route, None));
+    check("http get", &[("uri", "NOT_FOUND")], |span| assert_eq!(span.route, Some("/**")));
 }
 
 #[test]
@@ -79,6 +80,7 @@ fn a_test_id_is_found_in_each_carrier() {
         ("http.request.header.x_case", r#"["A.b[1]"]"#),
         ("http.headers", "accept=[*/*]\nX-Test-Id=[A.b[1]]"),
         ("user_agent", "Mozilla/5.0 (X11) test.id/A.b%5B1%5D other/1"),
+        ("http.useragent", "test.id/A.b%5B1%5D"),
     ] {
         check("GET", &[tag], |span| assert_eq!(span.test, Some("A.b[1]"), "{tag:?}"));
     }
@@ -116,6 +118,66 @@ fn every_key_of_the_filters_must_be_met_by_one_of_its_values() {
     };
     assert!(selected("orders", "ci", "shop"));
     assert!(selected("orders|shop|", r#"["x","qa"]"#, ""));
+    assert!(selected("shop::orders", "qa", "") && selected("orders.shop", "qa", ""));
     assert!(!selected("orders", "prod", "shop"));
     assert!(!selected("orders|bank|", "qa", ""));
+}
+
+#[test]
+fn an_environment_is_given_with_the_key_that_the_span_has() {
+    let tags = [("env", "old"), ("deployment.environment", "qa"), ("k8s.namespace.name", "shop")];
+    check("GET", &tags, |span| {
+        let pairs: Vec<_> =
+            span.environment.iter().flatten().map(|it| (it.key, it.value)).collect();
+        assert_eq!(pairs, [("deployment.environment", "qa"), ("k8s.namespace.name", "shop")]);
+    });
+}
+
+#[test]
+fn a_captured_header_has_its_name_on_the_wire() {
+    check("GET", &[("http.request.header.API_Version", r#"["2"]"#)], |span| {
+        assert_eq!(span.headers, [("api-version".into(), "2".into())]);
+    });
+}
+
+#[test]
+fn a_way_in_that_is_not_http_is_named_as_on_the_wire() {
+    let consumer = ("span.kind", "consumer");
+    let old_grpc = [("rpc.system", "grpc"), ("rpc.service", "shop.Stock"), ("rpc.method", "Get")];
+    let new_grpc = [("rpc.system.name", "grpc"), ("rpc.method", "shop.Stock/Get")];
+    let kafka = [consumer, ("messaging.system", "kafka"), ("messaging.destination.name", "paid")];
+    let reply = [kafka[0], kafka[1], kafka[2], ("messaging.destination.temporary", "true")];
+    let health = [("rpc.system", "grpc")];
+    for (name, tags, expected) in [
+        ("shop.Stock/Get", &old_grpc[..], Some("grpc shop.Stock/Get")),
+        ("call", &new_grpc, Some("grpc shop.Stock/Get")),
+        ("/shop.Stock/Get", &health, Some("grpc shop.Stock/Get")),
+        ("paid process", &kafka, Some("kafka paid")),
+        ("Kafka/paid/Consumer/billing", &[consumer, ("mq.topic", "paid")], Some("Kafka paid")),
+        ("paid process", &reply, None),
+        ("grpc.health.v1.Health/Check", &health, None),
+        ("BUILD nightly", &[], None),
+    ] {
+        check(name, tags, |span| {
+            let entry = span.entry.map(|entry| format!("{} {}", entry.system, entry.name));
+            assert_eq!(entry.as_deref(), expected, "{name}");
+        });
+    }
+}
+
+#[test]
+fn what_filters_and_session_stores_do_is_not_the_application_s_work() {
+    let (internal, client) = (("span.kind", "internal"), ("span.kind", "client"));
+    for (name, tags, expected) in [
+        ("INSERT shop.users", &[client, ("db.system", "h2"), ("db.sql.table", "users")][..], true),
+        ("POST", &[client, ("url.full", "http://mail/letters")], true),
+        ("Signups.register", &[internal], true),
+        ("INSERT", &[client, ("db.system", "h2"), ("db.sql.table", "SPRING_SESSION")], false),
+        ("HMSET", &[client, ("db.system", "redis")], false),
+        ("ResponseFacade.sendRedirect", &[internal], false),
+        ("security filterchain before", &[internal], false),
+        ("middleware - session", &[internal], false),
+    ] {
+        check(name, tags, |span| assert_eq!(span.is_application_work, expected, "{name}"));
+    }
 }
