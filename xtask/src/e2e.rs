@@ -7,6 +7,7 @@ mod exports;
 mod impact;
 mod lines;
 mod listeners;
+mod recipes;
 mod routing;
 mod shop;
 mod shop_jaeger;
@@ -41,8 +42,13 @@ const PARTS: &[Part<Run>] = &[
     },
     Part {
         name: "listeners",
-        about: "The JVM integration under real JUnit, TestNG, Surefire and Chromium",
+        about: "The JVM integration under real JUnit, TestNG, Surefire, Chromium and Firefox",
         run: listeners::run,
+    },
+    Part {
+        name: "recipes",
+        about: "Unchanged Maven and Gradle suites, Cucumber, REST Assured and Spring Boot's tracing",
+        run: recipes::run,
     },
     Part {
         name: "shop",

@@ -23,6 +23,14 @@ pub(crate) fn command(project: &Path) -> Command {
     maven
 }
 
+/// `wrapper`, with `command` as its further arguments, and in that command's folder and environment.
+pub(crate) fn wrapped(mut wrapper: Command, command: &Command) -> Command {
+    wrapper.arg(command.get_program()).args(command.get_args());
+    wrapper.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    wrapper.current_dir(command.get_current_dir().unwrap_or(Path::new(".")));
+    wrapper
+}
+
 /// Puts the JVM integration in the local Maven repository, as its users do.
 pub(crate) fn install_integration(scratch: &Scratch) -> Result<()> {
     let project = copy(scratch, INTEGRATION)?;

@@ -4,6 +4,8 @@ import java.io.UnsupportedEncodingException;
 import java.net.URLEncoder;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 
@@ -37,9 +39,16 @@ public final class CurrentTest {
   public static String userAgent(String base) {
     StringJoiner words = new StringJoiner(" ");
     words.add(base.replaceAll("(^| )test\\.(id|run)/\\S*", ""));
-    id().ifPresent(id -> words.add("test.id/" + encode(id)));
-    Run.id().ifPresent(run -> words.add("test.run/" + encode(run)));
+    tags().forEach((key, value) -> words.add(key + "/" + encode(value)));
     return words.toString().trim();
+  }
+
+  /** The ids of the test and of the run, under the keys that spancov looks for in a span. */
+  static Map<String, String> tags() {
+    Map<String, String> tags = new LinkedHashMap<>();
+    id().ifPresent(id -> tags.put("test.id", id));
+    Run.id().ifPresent(run -> tags.put("test.run", run));
+    return tags;
   }
 
   /** Makes the calling thread work for {@code id} until {@link #leave}. Scopes nest. */

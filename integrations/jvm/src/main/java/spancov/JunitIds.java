@@ -35,17 +35,25 @@ final class JunitIds {
     return id;
   }
 
-  private static String name(TestPlan plan, TestIdentifier test) {
+  /** The nodes that lead from below the test's engine down to the test. */
+  static Deque<TestIdentifier> pathTo(TestPlan plan, TestIdentifier test) {
     Deque<TestIdentifier> path = new ArrayDeque<>();
     for (TestIdentifier node = test; !isEngine(node); node = plan.getParent(node).get()) {
+      path.push(node);
+    }
+    return path;
+  }
+
+  private static String name(TestPlan plan, TestIdentifier test) {
+    Deque<TestIdentifier> path = pathTo(plan, test);
+    for (TestIdentifier node : path) {
       Optional<TestSource> source = node.getSource();
       if (source.isPresent() && source.get() instanceof MethodSource) {
         String method = test.getLegacyReportingName().replaceFirst("^([^(\\[]*)\\([^)]*\\)", "$1");
         return ((MethodSource) source.get()).getClassName() + "." + method;
       }
-      path.push(node);
     }
-    if (test.getUniqueId().contains("[engine:cucumber]")) {
+    if (CucumberIds.isScenario(test)) {
       return CucumberIds.of(path);
     }
     return path.stream().map(TestIdentifier::getDisplayName).collect(Collectors.joining("."));

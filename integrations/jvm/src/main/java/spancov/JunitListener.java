@@ -22,8 +22,11 @@ public final class JunitListener implements TestExecutionListener {
   @Override
   public synchronized void executionStarted(TestIdentifier identifier) {
     parent(identifier).ifPresent(Node::childStarted);
-    String id = identifier.isTest() ? JunitIds.of(plan, identifier) : CurrentTest.SETUP;
-    running.put(identifier.getUniqueId(), new Node(id));
+    Node node =
+        identifier.isTest()
+            ? new Node(JunitIds.of(plan, identifier), JunitSelectors.of(plan, identifier))
+            : new Node(CurrentTest.SETUP, Selector.NONE);
+    running.put(identifier.getUniqueId(), node);
   }
 
   @Override
@@ -37,7 +40,8 @@ public final class JunitListener implements TestExecutionListener {
   public synchronized void executionSkipped(TestIdentifier identifier, String reason) {
     if (identifier.isTest()) {
       Instant now = Instant.now();
-      Windows.write(JunitIds.of(plan, identifier), now, now, Windows.SKIPPED);
+      Selector selector = JunitSelectors.of(plan, identifier);
+      Windows.write(JunitIds.of(plan, identifier), selector, now, now, Windows.SKIPPED);
     }
     plan.getChildren(identifier).forEach(child -> executionSkipped(child, reason));
   }
@@ -60,19 +64,21 @@ public final class JunitListener implements TestExecutionListener {
   /** A test, or a container. A container is in set-up whenever none of its children runs. */
   private static final class Node {
     private final String id;
+    private final Selector selector;
     private final CurrentTest.Scope scope;
     private Instant since = Instant.now();
     private int runningChildren;
 
-    Node(String id) {
+    Node(String id, Selector selector) {
       this.id = id;
+      this.selector = selector;
       this.scope = CurrentTest.enter(id);
     }
 
     void childStarted() {
       runningChildren++;
       if (runningChildren == 1 && CurrentTest.SETUP.equals(id)) {
-        Windows.write(id, since, Instant.now(), Windows.PASSED);
+        Windows.write(id, selector, since, Instant.now(), Windows.PASSED);
       }
     }
 
@@ -85,7 +91,7 @@ public final class JunitListener implements TestExecutionListener {
 
     void finish(String status) {
       CurrentTest.leave(scope);
-      Windows.write(id, since, Instant.now(), status);
+      Windows.write(id, selector, since, Instant.now(), status);
     }
   }
 }

@@ -7,14 +7,9 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The run of the suite that this JVM is part of. A build may spread one over many JVMs. */
 final class Run {
-  /** Surefire and Failsafe pass all their forks one time stamp, to name dump files with. */
-  private static final Pattern SUREFIRE_STAMP = Pattern.compile(" ([0-9T_-]+)-jvmRun\\d+");
-
   private Run() {}
 
   static Optional<String> id() {
@@ -49,12 +44,20 @@ final class Run {
     if (id().isPresent()) {
       return id().get();
     }
-    Matcher stamp = SUREFIRE_STAMP.matcher(System.getProperty("sun.java.command", ""));
-    if (stamp.find()) {
-      return stamp.group(1);
+    Optional<String> build = MavenFork.build();
+    if (build.isPresent()) {
+      return build.get();
     }
     Optional<Path> results = gradleResults();
     return results.isPresent() ? markerTime(results.get()) : UUID.randomUUID().toString();
+  }
+
+  /**
+   * The Gradle task whose earlier files this run replaces. Those of other tasks stay, since they may
+   * be of the same build.
+   */
+  static Optional<String> task() {
+    return id().isPresent() ? Optional.empty() : gradleResults().map(Path::toString);
   }
 
   /** Gradle names no run, but empties this folder whenever the test task starts. */

@@ -2,12 +2,13 @@ package spancov;
 
 import java.lang.reflect.Method;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.logging.Logger;
 import org.openqa.selenium.Alert;
 import org.openqa.selenium.JavascriptExecutor;
 import org.openqa.selenium.WebDriver;
+import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WrapsDriver;
 import org.openqa.selenium.chromium.HasCdp;
 import org.openqa.selenium.remote.Augmenter;
@@ -22,10 +23,15 @@ public final class TaggedDriver {
   /**
    * A driver that names the calling thread's test before each command, so tests may share it.
    *
-   * @param driver Chrome, Chromium or Edge, local or remote. Any other is returned as it is, with a
-   *     warning, and its requests go to tests by time.
+   * @param driver Chrome, Chromium or Edge, or Firefox with BiDi enabled; local or remote. Any other
+   *     is returned as it is, with a warning, and its requests go to tests by time.
    */
   public static WebDriver of(WebDriver driver) {
+    return of(driver, null);
+  }
+
+  /** The same, with the headers of {@code carrier} beside the user agent. */
+  public static WebDriver of(WebDriver driver, Carrier carrier) {
     WebDriver inner = driver;
     while (!(inner instanceof HasCdp) && inner instanceof WrapsDriver) {
       inner = ((WrapsDriver) inner).getWrappedDriver();
@@ -33,12 +39,23 @@ public final class TaggedDriver {
     if (!(inner instanceof HasCdp) && inner instanceof RemoteWebDriver) {
       inner = new Augmenter().augment(inner);
     }
-    if (inner instanceof HasCdp) {
-      Object base = ((JavascriptExecutor) inner).executeScript("return navigator.userAgent");
-      return new Tagger((HasCdp) inner, String.valueOf(base)).decorate(driver);
+    Optional<Browser> browser = Browser.behind(inner);
+    if (!browser.isPresent()) {
+      return untagged(driver, "for Firefox, call enableBiDi() on its options");
     }
+    Object base = ((JavascriptExecutor) inner).executeScript("return navigator.userAgent");
+    Tagger tagger = new Tagger(browser.get(), String.valueOf(base), carrier);
+    try {
+      tagger.tag();
+    } catch (WebDriverException refused) {
+      return untagged(driver, "the browser may be too old: " + refused.getRawMessage());
+    }
+    return tagger.decorate(driver);
+  }
+
+  private static WebDriver untagged(WebDriver driver, String cause) {
     Logger.getLogger(TaggedDriver.class.getName())
-        .warning(() -> "spancov can tag only Chrome, Chromium and Edge, not " + driver);
+        .warning("spancov cannot tag " + driver + ", so its requests go by time; " + cause);
     return driver;
   }
 
@@ -47,27 +64,39 @@ public final class TaggedDriver {
     private static final List<String> WITHOUT_PAGE =
         Arrays.asList("quit", "close", "switchTo", "getWindowHandle", "getWindowHandles");
 
-    private final HasCdp browser;
+    private final Browser browser;
     private final String base;
 
-    /** What the current window sends. Each window has a user agent of its own. */
+    /** Null where the user agent is enough. */
+    private final Carrier carrier;
+
+    /** What the current window sends. Each window may have a user agent of its own. */
     private String applied = "";
 
-    Tagger(HasCdp browser, String base) {
+    Tagger(Browser browser, String base, Carrier carrier) {
       this.browser = browser;
       this.base = base;
+      this.carrier = carrier;
     }
 
     @Override
     public synchronized void beforeCall(Decorated<?> target, Method method, Object[] arguments) {
-      String wanted = CurrentTest.userAgent(base);
       if (target.getOriginal() instanceof WebDriver.TargetLocator) {
         applied = "";
-      } else if (!wanted.equals(applied) && needsPage(target, method)) {
-        // Unlike the DevTools classes, this is not tied to a version of the browser.
-        browser.executeCdpCommand(
-            "Emulation.setUserAgentOverride", Collections.singletonMap("userAgent", wanted));
+      } else if (needsPage(target, method)) {
+        tag();
+      }
+    }
+
+    void tag() {
+      String wanted = CurrentTest.userAgent(base);
+      if (!wanted.equals(applied)) {
+        browser.setUserAgent(wanted);
         applied = wanted;
+      }
+      // Each command gets a trace of its own, since a store cuts a long one short.
+      if (carrier != null) {
+        browser.setHeaders(carrier.headers());
       }
     }
 

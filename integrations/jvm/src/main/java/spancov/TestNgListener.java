@@ -4,10 +4,12 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.testng.IConfigurationListener;
 import org.testng.IExecutionListener;
 import org.testng.IInvokedMethod;
 import org.testng.IInvokedMethodListener;
+import org.testng.ITestContext;
 import org.testng.ITestListener;
 import org.testng.ITestNGMethod;
 import org.testng.ITestResult;
@@ -17,6 +19,9 @@ import org.testng.ITestResult;
  *
  * <p>A test's window takes in its {@code @BeforeMethod} and {@code @AfterMethod}. No event marks
  * the last of those, so a window is written when its thread turns to something else.
+ *
+ * <p>The agent compiles this class against the suite's own TestNG, which may be version 6. That has
+ * no default methods, and does not say which test a {@code @BeforeMethod} prepares.
  */
 public final class TestNgListener
     implements IExecutionListener, IConfigurationListener, IInvokedMethodListener, ITestListener {
@@ -24,6 +29,7 @@ public final class TestNgListener
   private final Map<Thread, CurrentTest.Scope> scopes = new HashMap<>();
   private final Map<String, Integer> invocations = new HashMap<>();
   private CurrentTest.Scope execution;
+  private boolean namesTestsAhead;
 
   @Override
   public synchronized void onExecutionStart() {
@@ -41,13 +47,10 @@ public final class TestNgListener
     CurrentTest.leave(execution);
   }
 
-  @Override
+  /** Overrides a method that only later versions have. */
   public synchronized void beforeConfiguration(ITestResult result, ITestNGMethod test) {
-    if (result.getMethod().isBeforeMethodConfiguration() && test != null) {
-      begin(test);
-    } else if (!result.getMethod().isAfterMethodConfiguration()) {
-      turnTo(new Attempt(CurrentTest.SETUP, null));
-    }
+    namesTestsAhead = true;
+    configure(result.getMethod(), test);
   }
 
   @Override
@@ -57,6 +60,9 @@ public final class TestNgListener
 
   @Override
   public synchronized void beforeInvocation(IInvokedMethod method, ITestResult result) {
+    if (!namesTestsAhead && method.isConfigurationMethod()) {
+      configure(method.getTestMethod(), null);
+    }
     Attempt attempt = attempts.get(Thread.currentThread());
     if (attempt != null && execution != null) {
       CurrentTest.leave(scopes.put(Thread.currentThread(), CurrentTest.enter(attempt.id)));
@@ -87,30 +93,86 @@ public final class TestNgListener
   @Override
   public void onTestSkipped(ITestResult result) {
     // TestNG calls a failure that it will retry a skip.
-    conclude(result, result.wasRetried() ? Windows.FAILED : Windows.SKIPPED);
+    conclude(result, wasRetried(result) ? Windows.FAILED : Windows.SKIPPED);
+  }
+
+  @Override
+  public void onStart(ITestContext context) {}
+
+  @Override
+  public void onFinish(ITestContext context) {}
+
+  @Override
+  public void onConfigurationSuccess(ITestResult result) {}
+
+  @Override
+  public void onConfigurationFailure(ITestResult result) {}
+
+  @Override
+  public void onConfigurationSkip(ITestResult result) {}
+
+  /** A method of set-up is about to run. {@code test} is the one that it is for, or null. */
+  private void configure(ITestNGMethod method, ITestNGMethod test) {
+    Attempt last = attempts.get(Thread.currentThread());
+    if (!method.isBeforeMethodConfiguration()) {
+      if (!method.isAfterMethodConfiguration()) {
+        turnTo(new Attempt(CurrentTest.SETUP, null));
+      }
+    } else if (test != null) {
+      begin(test);
+    } else if (last == null || !last.preparesNextTest) {
+      turnTo(new Attempt(CurrentTest.SETUP, null)).preparesNextTest = true;
+    }
   }
 
   private synchronized void conclude(ITestResult result, String status) {
     Attempt attempt = begin(result.getMethod());
     attempt.status = status;
     attempt.isConcluded = true;
-    attempt.willBeRetried = result.wasRetried();
+    attempt.willBeRetried = wasRetried(result);
   }
 
   /** The attempt at {@code test} that this thread is in, or else a new one. */
   private Attempt begin(ITestNGMethod test) {
-    String method = test.getTestClass().getRealClass().getName() + "." + test.getMethodName();
     Attempt last = attempts.get(Thread.currentThread());
-    boolean isSameMethod = last != null && method.equals(last.method);
+    boolean isSameMethod = last != null && last.test != null && name(test).equals(name(last.test));
     if (isSameMethod && !last.isConcluded) {
       return last;
     }
-    if (isSameMethod && last.willBeRetried) {
-      return turnTo(new Attempt(last.id, method));
+    Attempt next = new Attempt(isSameMethod && last.willBeRetried ? last.id : newId(test), test);
+    if (last != null && last.preparesNextTest) {
+      next.start = attempts.remove(Thread.currentThread()).start;
     }
-    int number = invocations.merge(method, 1, Integer::sum);
-    boolean isNumbered = number > 1 || test.isDataDriven() || test.getInvocationCount() > 1;
-    return turnTo(new Attempt(isNumbered ? method + "[" + number + "]" : method, method));
+    return turnTo(next);
+  }
+
+  private String newId(ITestNGMethod test) {
+    int number = invocations.merge(name(test), 1, Integer::sum);
+    boolean hasParameters = test.getConstructorOrMethod().getParameterTypes().length > 0;
+    boolean hasRows = ask(ITestNGMethod.class, test, "isDataDriven").orElse(hasParameters);
+    boolean isNumbered = number > 1 || hasRows || test.getInvocationCount() > 1;
+    return isNumbered ? name(test) + "[" + number + "]" : name(test);
+  }
+
+  private static String name(ITestNGMethod test) {
+    return className(test) + "." + test.getMethodName();
+  }
+
+  private static String className(ITestNGMethod test) {
+    return test.getTestClass().getRealClass().getName();
+  }
+
+  private static boolean wasRetried(ITestResult result) {
+    return ask(ITestResult.class, result, "wasRetried").orElse(false);
+  }
+
+  /** The answer of a method that TestNG 6 lacks. */
+  private static <T> Optional<Boolean> ask(Class<T> type, T target, String method) {
+    try {
+      return Optional.of((Boolean) type.getMethod(method).invoke(target));
+    } catch (ReflectiveOperationException absent) {
+      return Optional.empty();
+    }
   }
 
   private Attempt turnTo(Attempt next) {
@@ -123,23 +185,30 @@ public final class TestNgListener
 
   private void write(Attempt attempt) {
     if (execution != null) {
-      Windows.write(attempt.id, attempt.start, attempt.end, attempt.status);
+      ITestNGMethod test = attempt.test;
+      Selector selector =
+          test == null ? Selector.NONE : Selector.ofMethod(className(test), test.getMethodName());
+      Windows.write(attempt.id, selector, attempt.start, attempt.end, attempt.status);
     }
   }
 
   /** One try at a test, or one method of set-up. */
   private static final class Attempt {
     private final String id;
-    private final String method;
-    private final Instant start = Instant.now();
+
+    /** Null for set-up. */
+    private final ITestNGMethod test;
+
+    private Instant start = Instant.now();
     private Instant end = start;
     private String status = Windows.PASSED;
     private boolean isConcluded;
     private boolean willBeRetried;
+    private boolean preparesNextTest;
 
-    Attempt(String id, String method) {
+    Attempt(String id, ITestNGMethod test) {
       this.id = id;
-      this.method = method;
+      this.test = test;
     }
 
     Attempt untilNow() {

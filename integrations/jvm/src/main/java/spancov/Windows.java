@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.util.StringJoiner;
 import java.util.UUID;
 
 /** This JVM's file of test windows, as the JSON lines that {@code spancov --tests} reads. */
@@ -24,11 +25,15 @@ final class Windows {
   private Windows() {}
 
   /** Appends a line at once, so that a JVM that is killed keeps its finished tests. */
-  static synchronized void write(String test, Instant start, Instant end, String status) {
-    String line =
-        String.format(
-            "{\"test\":\"%s\",\"start\":\"%s\",\"end\":\"%s\",\"status\":\"%s\",\"module\":\"%s\"}%n",
-            escape(test), start, end, status, escape(MODULE));
+  static synchronized void write(
+      String test, Selector selector, Instant start, Instant end, String status) {
+    StringJoiner fields = new StringJoiner(",", "{", "}\n");
+    fields.add(field("test", test)).add(field("start", start)).add(field("end", end));
+    fields.add(field("status", status)).add(field("module", MODULE));
+    if (selector != Selector.NONE) {
+      fields.add("\"selector\":" + selector.toJson());
+    }
+    String line = fields.toString();
     try {
       if (file == null) {
         file = replaceEarlierRuns(Run.folder());
@@ -40,17 +45,29 @@ final class Windows {
     }
   }
 
+  /** A member of a JSON object, whose value is text. */
+  static String field(String name, Object value) {
+    return "\"" + name + "\":\"" + escape(value.toString()) + "\"";
+  }
+
+  /** A file's name begins with its run, and ends with the task within which runs are compared. */
   private static Path replaceEarlierRuns(Path folder) throws IOException {
-    String prefix = "spancov-" + UUID.nameUUIDFromBytes(Run.key().getBytes(UTF_8)) + "-";
+    String prefix = "spancov-" + digest(Run.key()) + "-";
+    String suffix = Run.task().map(task -> "-" + digest(task)).orElse("") + ".jsonl";
     Files.createDirectories(folder);
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "spancov-*-jvm-*.jsonl")) {
+    try (DirectoryStream<Path> files =
+        Files.newDirectoryStream(folder, "spancov-*-jvm-*" + suffix)) {
       for (Path other : files) {
         if (!other.getFileName().toString().startsWith(prefix)) {
           Files.deleteIfExists(other);
         }
       }
     }
-    return folder.resolve(prefix + "jvm-" + UUID.randomUUID() + ".jsonl");
+    return folder.resolve(prefix + "jvm-" + UUID.randomUUID() + suffix);
+  }
+
+  private static UUID digest(String text) {
+    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8));
   }
 
   private static String escape(String text) {

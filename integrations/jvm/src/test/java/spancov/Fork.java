@@ -19,7 +19,7 @@ import org.testng.TestNG;
 
 /** A sample class, run by its real framework in a JVM of its own. Nothing names the listeners. */
 record Fork(List<String> output, List<Row> rows) {
-  record Row(String test, Instant start, Instant end, String status, String module) {}
+  record Row(String test, Instant start, Instant end, String status, String module, Object selector) {}
 
   public static void main(String[] arguments) throws ClassNotFoundException {
     Class<?> sample = Class.forName(arguments[1]);
@@ -72,6 +72,11 @@ record Fork(List<String> output, List<Row> rows) {
         .toList();
   }
 
+  /** The selector of the test whose id ends so. */
+  Object selector(String id) {
+    return rows.stream().filter(row -> row.test.endsWith(id)).findFirst().orElseThrow().selector;
+  }
+
   /** Each mark as "label id", sorted. A window of that id must hold it. */
   List<String> marks() {
     List<String> marks = new ArrayList<>();
@@ -105,10 +110,15 @@ record Fork(List<String> output, List<Row> rows) {
     try (var files = Files.newDirectoryStream(folder, "*.jsonl")) {
       for (Path file : files) {
         for (String line : Files.readAllLines(file)) {
-          Map<String, String> row = new Json().toType(line, Json.MAP_TYPE);
-          Instant start = Instant.parse(row.get("start"));
-          Instant end = Instant.parse(row.get("end"));
-          rows.add(new Row(row.get("test"), start, end, row.get("status"), row.get("module")));
+          Map<String, Object> row = new Json().toType(line, Json.MAP_TYPE);
+          rows.add(
+              new Row(
+                  (String) row.get("test"),
+                  Instant.parse((String) row.get("start")),
+                  Instant.parse((String) row.get("end")),
+                  (String) row.get("status"),
+                  (String) row.get("module"),
+                  row.get("selector")));
         }
       }
     }

@@ -1,6 +1,7 @@
 package spancov;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -47,7 +48,8 @@ class JunitListenerTest {
   }
 
   @Test
-  void everyKindOfTestHasItsOwnId() throws Exception {
+  void everyKindOfTestHasItsOwnIdAndTheSelectorOfItsMethod() throws Exception {
+    Fork fork = Fork.run(folder, "junit", Kinds.class);
     assertEquals(
         List.of(
             "Kinds$Inner.nested passed",
@@ -58,7 +60,12 @@ class JunitListenerTest {
             "Kinds.inherited passed",
             "Kinds.rows[1] passed",
             "Kinds.rows[2] failed"),
-        Fork.run(folder, "junit", Kinds.class).tests());
+        fork.tests());
+    assertEquals(selector(Kinds.class, "rows"), fork.selector("rows[2]"));
+    assertEquals(selector(Kinds.class, "generated"), fork.selector("generated[1]"));
+    assertEquals(selector(Kinds.class, "inherited"), fork.selector("inherited"));
+    assertEquals(selector(Kinds.Inner.class, "nested"), fork.selector("nested"));
+    assertNull(fork.selector("(setup)"));
   }
 
   @Test
@@ -78,14 +85,29 @@ class JunitListenerTest {
 
   @Test
   void jvmsOfOneRunAddUpAndReplaceAnEarlierRun() throws Exception {
-    String sample = name(Life.class);
-    String first = "2026-03-02T10-00-00_001-jvmRun";
-    Fork.run(folder, Map.of(), "junit", sample, first + 1);
+    Fork.run(folder, "junit", Life.class);
     Path notOurs = Files.writeString(folder.resolve("target/spancov-tests/mine.jsonl"), "");
-    assertEquals(2, Fork.run(folder, Map.of(), "junit", sample, first + 2).tests().size());
-    String second = "2026-03-02T10-05-00_001-jvmRun1";
-    assertEquals(1, Fork.run(folder, Map.of(), "junit", sample, second).tests().size());
+    // This JVM stands for Maven, whose plugins give their forks different stamps.
+    String surefire = "booter.jar target 2026-03-02T10-00-00_001-jvmRun1 settings";
+    String failsafe = "booter.jar target 2026-03-02T10-05-00_001-jvmRun1 settings";
+    assertEquals(1, Fork.run(folder, Map.of(), "junit", name(Life.class), surefire).tests().size());
+    assertEquals(2, Fork.run(folder, Map.of(), "junit", name(Life.class), failsafe).tests().size());
     assertTrue(Files.exists(notOurs));
+  }
+
+  @Test
+  void aGradleTaskReplacesOnlyItsOwnFiles() throws Exception {
+    assertEquals(1, runAsGradle("test").tests().size());
+    assertEquals(2, runAsGradle("e2e").tests().size());
+    assertEquals(2, runAsGradle("test").tests().size());
+  }
+
+  /** Gradle empties a task's folder of results before it starts the task's JVMs. */
+  private Fork runAsGradle(String task) throws Exception {
+    Path results = Files.createDirectories(folder.resolve("test-results/" + task + "/binary"));
+    Files.deleteIfExists(results.resolve("spancov-run"));
+    String work = "-Dorg.gradle.internal.worker.tmpdir=tmp/" + task + "/work";
+    return Fork.run(folder, Map.of("JDK_JAVA_OPTIONS", work), "junit", name(Life.class));
   }
 
   @Test
@@ -108,6 +130,10 @@ class JunitListenerTest {
     var rows = Fork.run(stock, variables, "junit", name(Life.class)).rows();
     var modules = rows.stream().map(Fork.Row::module).distinct().sorted().toList();
     assertEquals(List.of("orders/e2e", "stock/e2e"), modules);
+  }
+
+  static Map<String, String> selector(Class<?> type, String method) {
+    return Map.of("kind", "jvm", "class", type.getName(), "method", method);
   }
 
   private static String name(Class<?> sample) {

@@ -42,6 +42,7 @@ class TestNgListenerTest {
 
   @org.junit.jupiter.api.Test
   void rowsAreTestsOfTheirOwnButRetriesAreNot() throws Exception {
+    Fork fork = Fork.run(folder, "testng", Kinds.class);
     assertEquals(
         List.of(
             "Kinds.depends skipped",
@@ -50,7 +51,8 @@ class TestNgListenerTest {
             "Kinds.flaky passed",
             "Kinds.rows[1] passed",
             "Kinds.rows[2] failed"),
-        Fork.run(folder, "testng", Kinds.class).tests());
+        fork.tests());
+    assertEquals(JunitListenerTest.selector(Kinds.class, "rows"), fork.selector("rows[2]"));
   }
 
   @org.junit.jupiter.api.Test
