@@ -44,6 +44,8 @@ pub struct Span<'a> {
     pub name: &'a str,
     /// When it began.
     pub start: Option<Time>,
+    /// Set if it is a line of an access log. Such a span is alone in its trace.
+    pub logged: Option<Logged>,
     /// The HTTP method, in any letter case.
     pub method: Option<&'a str>,
     /// The route that the framework recorded. A name that may be either a template or a concrete
@@ -111,6 +113,18 @@ pub struct Entry<'a> {
     pub system: &'a str,
     /// The RPC method, or the topic or queue.
     pub name: &'a str,
+}
+
+/// The service of the lines of an access log that was given without one: the system's front door.
+pub const UNNAMED_GATEWAY: &str = "(gateway)";
+
+/// How little a line of an access log may tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Logged {
+    /// The request began at the span's `start` or less than this long after it.
+    pub start_within: Duration,
+    /// Whether the line would show a test's id if the request had carried one.
+    pub shows_tags: bool,
 }
 
 /// A controller method as a tracer names it.

@@ -69,7 +69,7 @@ struct Aftermath {
 impl Run {
     pub(crate) fn run(self, mut config: Config) -> Result<Exit> {
         // The config's trace files are of earlier runs, and for `report`.
-        config.traces.paths.retain(|path| files::is_url(path));
+        config.traces.keep_live_sources();
         let flag = reception::collector_flag(&self.collecting, &self.running);
         let collecting = self.collecting.or(std::mem::take(&mut config.collector));
         let running = self.running.or(std::mem::take(&mut config.run));

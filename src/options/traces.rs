@@ -1,5 +1,7 @@
 //! Where the spans come from.
 
+mod access_logs;
+
 use std::{
     path::{Path, PathBuf},
     time::Duration,
@@ -10,10 +12,10 @@ use harness::Deferral;
 use model::{SpanSink, TimeRange};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tracer::{ReadOptions, Reading, Source, StoreOptions, StoreTiming};
+use tracer::{ReadOptions, Reading, StoreOptions, StoreTiming};
 
 use super::{
-    Store, anchor_all, list_or,
+    Store, list_or,
     running::Settling,
     values::{self, Length, Zone},
 };
@@ -26,9 +28,10 @@ const DEFAULT_MARGIN: Duration = Duration::from_secs(120);
 #[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = "Traces", about = None, long_about = None)]
 pub(crate) struct Traces {
-    /// A trace file, folder or glob, `-` for standard input, or the URL of a trace store
+    /// A trace file, folder or glob, `-` for standard input, a trace store's URL, or SERVICE=LOG
     ///
-    /// The format of a file and the layout of a store are told by their content.
+    /// The format of a file and the layout of a store are told by their content. Give the access
+    /// log of a service as SERVICE=PATH; one without a service is taken for a gateway's.
     #[arg(id = "traces", long, value_name = "PATH|URL", num_args = 1..)]
     #[serde(deserialize_with = "values::one_or_many")]
     pub(crate) paths: Vec<PathBuf>,
@@ -39,7 +42,7 @@ pub(crate) struct Traces {
     #[schemars(with = "Option<String>")]
     margin: Option<Length>,
 
-    /// The time zone of a span CSV's times, and of SkyWalking's server where no segment shows it
+    /// The time zone of times in a table or a log, and of SkyWalking's server where no segment shows it
     #[arg(id = "traces-zone", long, value_name = "ZONE", allow_hyphen_values = true)]
     #[serde(deserialize_with = "values::parsed")]
     #[schemars(with = "Option<String>")]
@@ -71,8 +74,17 @@ impl Traces {
     }
 
     pub(crate) fn anchor(&mut self, folder: &Path) {
-        anchor_all(&mut self.paths, folder);
+        for path in &mut self.paths {
+            *path = access_logs::anchored(folder, path);
+        }
         self.store.anchor(folder);
+    }
+
+    /// Leaves the stores and the services' access logs, which also get the requests of a new run.
+    pub(crate) fn keep_live_sources(&mut self) {
+        self.paths.retain(|path| {
+            files::is_url(path) || access_logs::split(Path::new(""), path).is_some()
+        });
     }
 
     /// The addresses among the paths.
@@ -111,14 +123,11 @@ impl Traces {
         is_peek: bool,
         sinks: &mut [impl SpanSink],
     ) -> Result<Reading> {
-        let source = |path: PathBuf| {
-            if files::is_url(&path) {
-                Source::Url(path.to_string_lossy().into())
-            } else {
-                Source::Path(path)
-            }
-        };
-        let sources: Vec<_> = files::expand(paths, "--traces")?.into_iter().map(source).collect();
+        let is_waiting = !self.settling.batching().is_zero();
+        if let Some(period) = period.filter(|_| is_waiting) {
+            access_logs::wait_for_flush(paths, period)?;
+        }
+        let sources = access_logs::sources(paths, period)?;
         let margin = self.margin.map_or(DEFAULT_MARGIN, |margin| margin.0);
         // A peek needs only the whole minutes of its period, which SkyWalking's counts are for.
         let margin = if is_peek { margin.min(Duration::from_secs(60)) } else { margin };

@@ -4,6 +4,7 @@
 //! real stores.
 
 mod run;
+mod stores;
 mod writers;
 
 use std::{io::Write, path::Path, process::Command, sync::LazyLock, time::Duration};
@@ -15,27 +16,28 @@ use serde_json::Value;
 use tracer::{ReadOptions, Source};
 
 macro_rules! conformance {
-    ($($format:ident),* $(,)?) => {$(
+    ($module:ident: $($format:ident),* $(,)?) => {$(
         mod $format {
             #[test]
             fn gives_the_coverage_of_the_shop() {
-                super::gives_the_coverage_of_the_shop(stringify!($format), super::writers::$format);
+                super::gives_the_coverage_of_the_shop(stringify!($format), super::$module::$format);
             }
 
             #[test]
             fn gives_the_run_in_any_packing() {
-                super::gives_the_run_in_any_packing(super::writers::$format);
+                super::gives_the_run_in_any_packing(super::$module::$format);
             }
 
             #[test]
             fn is_never_silently_cut_short() {
-                super::is_never_silently_cut_short(super::writers::$format);
+                super::is_never_silently_cut_short(super::$module::$format);
             }
         }
     )*};
 }
 
 conformance!(
+    writers:
     otlp_json_lines,
     otlp_in_a_log,
     otlp_protobuf,
@@ -52,6 +54,16 @@ conformance!(
     skywalking_stored,
     skywalking_graphql,
     csv,
+);
+
+conformance!(
+    stores:
+    elastic_apm,
+    elastic_otel,
+    simple_schema,
+    clickhouse_csv_with_names,
+    clickhouse_tab_separated,
+    clickhouse_json_each_row,
 );
 
 type Writer = fn(&[Recorded]) -> Vec<u8>;

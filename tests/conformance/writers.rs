@@ -13,13 +13,13 @@ use tracer::wire::{self, SegmentObject};
 use crate::run::Recorded;
 
 impl Recorded {
-    fn ids(&self) -> (String, String, Option<String>) {
+    pub(crate) fn ids(&self) -> (String, String, Option<String>) {
         let hex = |id| format!("{id:016x}");
         (format!("{:032x}", self.trace), hex(self.id), self.parent.map(hex))
     }
 
     /// The one of a format's words that stands for its kind.
-    fn kind<T>(&self, server: T, client: T, internal: T) -> T {
+    pub(crate) fn kind<T>(&self, server: T, client: T, internal: T) -> T {
         match self.kind {
             SpanKind::Server => server,
             SpanKind::Client => client,
@@ -31,11 +31,11 @@ impl Recorded {
         self.tags.iter().map(|(key, text)| json!({ "key": key, "value": value(text) })).collect()
     }
 
-    fn tag_map(&self, key: impl Fn(&str) -> String) -> Map<String, Value> {
+    pub(crate) fn tag_map(&self, key: impl Fn(&str) -> String) -> Map<String, Value> {
         self.tags.iter().map(|(name, text)| (key(name), json!(text))).collect()
     }
 
-    fn start(&self) -> String {
+    pub(crate) fn start(&self) -> String {
         Timestamp::from_microsecond(self.start_micros).unwrap().to_string()
     }
 
@@ -72,15 +72,15 @@ impl Recorded {
     }
 }
 
-fn lines(records: impl Iterator<Item = Value>) -> Vec<u8> {
+pub(crate) fn lines(records: impl Iterator<Item = Value>) -> Vec<u8> {
     records.flat_map(|record| format!("{record}\n").into_bytes()).collect()
 }
 
-fn document(value: &Value) -> Vec<u8> {
+pub(crate) fn document(value: &Value) -> Vec<u8> {
     format!("{value:#}").into()
 }
 
-fn hit(source: &Value) -> Value {
+pub(crate) fn hit(source: &Value) -> Value {
     json!({ "_index": "spans", "_source": source })
 }
 

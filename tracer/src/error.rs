@@ -12,6 +12,8 @@ pub enum Error {
     Unreadable { name: String, cause: io::Error },
     #[error("{name} {cause}")]
     UnknownFormat { name: String, cause: String },
+    #[error("{name} is given with a service, but holds no line of an access log")]
+    NoAccessLog { name: String },
     #[error("{name}, {place}: {cause}")]
     Broken { name: String, place: String, cause: String },
     #[error("{name} is damaged: {cause}")]
@@ -30,7 +32,7 @@ impl Diagnostic for Error {
     fn code(&self) -> &'static str {
         match self {
             Self::Unreadable { .. } => "unreadable-traces",
-            Self::UnknownFormat { .. } => "unknown-trace-format",
+            Self::UnknownFormat { .. } | Self::NoAccessLog { .. } => "unknown-trace-format",
             Self::Broken { .. } | Self::Damaged { .. } => "broken-traces",
             Self::OverLimit { .. } => "traces-over-limit",
             Self::CutOff { .. } => "cut-off-traces",
@@ -46,7 +48,12 @@ impl Diagnostic for Error {
             }
             Self::UnknownFormat { .. } => {
                 "give OTLP, Jaeger, Zipkin or SkyWalking traces, a dump of their Elasticsearch \
-                 indices, a CSV of spans, or a store's URL"
+                 indices, a CSV of spans, ClickHouse's table as CSV, TabSeparated or JSONEachRow, \
+                 an access log as SERVICE=PATH, or a store's URL"
+            }
+            Self::NoAccessLog { .. } => {
+                "a line needs a time in brackets, the request line in quotes and then the status, \
+                 or the same as JSON; give traces without SERVICE="
             }
             Self::Broken { .. } => "mend or remove that record, or export the traces again",
             Self::OverLimit { .. } => {

@@ -11,7 +11,7 @@ use model::{Warning, counted, some_of};
 
 use crate::{
     Error, Progress, Reading,
-    formats::{self, SavedPages},
+    formats::{self, LogFile, SavedPages},
     framing::{self, Batch, Counted, Fault, Page, Receiver},
     workers::{Origin, Queue},
 };
@@ -19,13 +19,14 @@ use crate::{
 /// The path that stands for standard input.
 const STDIN: &str = "-";
 
-/// Sends the records of every file at or under `paths` to the workers.
+/// Sends the records of every file at or under `paths` to the workers. A path that comes
+/// with a service holds the access logs of that service.
 pub(crate) fn read(
-    paths: &[&Path],
+    paths: &[(&Path, Option<&str>)],
     queue: &mut Queue<'_>,
     progress: &dyn Fn(Progress),
 ) -> Result<Files, Error> {
-    let listed = paths.iter().map(|path| list(path)).collect::<Result<Vec<_>, _>>()?;
+    let listed = paths.iter().map(|(path, _)| list(path)).collect::<Result<Vec<_>, _>>()?;
     let total = listed.iter().flatten().map(|(_, size)| *size).sum();
     let mut done = 0;
     let mut count = |bytes| {
@@ -33,11 +34,12 @@ pub(crate) fn read(
         progress(Progress::Bytes { done, total });
     };
     let mut groups = Vec::new();
-    for (path, listed) in paths.iter().zip(listed) {
-        let files = listed.iter().map(|(file, _)| read_file(file, queue, &mut count));
+    for ((path, service), listed) in paths.iter().zip(listed) {
+        let files = listed.iter().map(|(file, _)| read_file(file, *service, queue, &mut count));
         let files = files.collect::<Result<_, _>>()?;
         groups.push(Group {
             name: name_of(path),
+            is_access_log: service.is_some(),
             is_folder: *path != STDIN && path.is_dir(),
             files,
         });
@@ -73,6 +75,7 @@ fn list(root: &Path) -> Result<Vec<(PathBuf, Option<u64>)>, Error> {
 
 fn read_file(
     path: &Path,
+    service: Option<&str>,
     queue: &mut Queue<'_>,
     count: &mut dyn FnMut(u64),
 ) -> Result<Framed, Error> {
@@ -82,6 +85,7 @@ fn read_file(
     } else {
         Box::new(File::open(path).map_err(|cause| Fault::Io(cause).into_error(&name))?)
     };
+    let as_log = LogFile { name: name.clone(), service: service.map(str::to_owned) };
     let origin = Origin::new(name, None);
     let framed = Framed {
         origin,
@@ -91,7 +95,7 @@ fn read_file(
         known_fragment: false,
     };
     let mut intake = Intake { queue, framed };
-    match framing::frame_file(Counted { file, count }, &mut intake) {
+    match framing::frame_file(Counted { file, count }, &as_log, &mut intake) {
         Err(fault @ (Fault::Io(_) | Fault::Stopped)) => {
             Err(fault.into_error(&intake.framed.origin.name))
         }
@@ -130,6 +134,7 @@ pub(crate) struct Files(Vec<Group>);
 /// A path that the user gave.
 struct Group {
     name: String,
+    is_access_log: bool,
     is_folder: bool,
     files: Vec<Framed>,
 }
@@ -147,11 +152,14 @@ impl Files {
     /// Once the workers have ended: refuses what is broken or partial, and notes what is foreign.
     pub(crate) fn judge(self, reading: &mut Reading) -> Result<(), Error> {
         let mut saved = SavedPages::default();
-        for Group { name, is_folder, files } in self.0 {
+        for Group { name, is_access_log, is_folder, files } in self.0 {
             let (known, foreign): (Vec<_>, Vec<_>) = files.into_iter().partition(Framed::is_known);
             let names: Vec<_> = foreign.iter().map(|file| &file.origin.name).collect();
             if known.is_empty() {
                 return Err(match foreign.into_iter().next() {
+                    None | Some(Framed { fault: None, .. }) if is_access_log => {
+                        Error::NoAccessLog { name }
+                    }
                     Some(file) if !is_folder => file.refusal(),
                     _ => Error::UnknownFormat { name, cause: "holds no trace file".to_owned() },
                 });

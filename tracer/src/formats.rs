@@ -1,10 +1,13 @@
 //! Decodes one record into spans. A format is one module and one row of [`FORMATS`].
 
-mod data_prepper;
+mod access_log;
+mod elastic_apm;
 mod envelope;
 mod jaeger;
 pub(crate) mod json;
+mod otel_document;
 pub(crate) mod otlp;
+mod remarks;
 mod row;
 mod sampled;
 pub(crate) mod skywalking;
@@ -16,9 +19,12 @@ use model::{Span, SpanSink};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+pub(crate) use access_log::{LogFile, is_entry as is_access_log_entry};
 pub(crate) use envelope::{Envelope, SavedPages, SearchReply};
 use json::{Fields, Flaw, Keys};
-pub(crate) use row::Columns;
+pub(crate) use otel_document::date as document_date;
+pub(crate) use remarks::Remarks;
+pub(crate) use row::{Columns, clickhouse::unescape_cell};
 pub(crate) use sampled::Sampled;
 pub(crate) use skywalking::relation::{HeldBack, bucket_period, bucket_zone, minute_buckets};
 use skywalking::{graphql, relation, segment};
@@ -26,7 +32,7 @@ use skywalking::{graphql, relation, segment};
 use crate::{
     ReadOptions,
     conventions::Attributes,
-    framing::{Encoding, container_length},
+    framing::{Encoding, Place, container_length},
 };
 
 const FORMATS: &[&Format] = &[
@@ -35,7 +41,10 @@ const FORMATS: &[&Format] = &[
     &jaeger::TRACE,
     &jaeger::SPAN,
     &zipkin::SPAN,
-    &data_prepper::SPAN,
+    &otel_document::OPENSEARCH,
+    &otel_document::ELASTICSEARCH,
+    &elastic_apm::EVENT,
+    &row::clickhouse::JSON_ROW,
     &segment::SENT,
     &segment::STORED,
     &relation::ROW,
@@ -59,7 +68,7 @@ pub(crate) enum Outcome {
     Known,
     /// A search hit that holds something other than traces.
     OtherDocument,
-    /// An action line of a bulk file, or OTLP that holds no span.
+    /// An action line of a bulk file, OTLP that holds no span, or other output in an access log.
     Filler,
     Unknown,
 }
@@ -72,8 +81,11 @@ pub(crate) struct Decoder<'a> {
     last: Option<&'static Format>,
     /// The zone of the current records' time buckets, if it is known.
     pub(crate) zone: Option<TimeZone>,
+    /// Where the current record begins.
+    pub(crate) place: Place,
     pub(crate) held_back: HeldBack,
     pub(crate) sampled: Sampled,
+    pub(crate) remarks: Remarks,
 }
 
 #[derive(Deserialize)]
@@ -84,8 +96,8 @@ struct Hit<'a> {
 
 impl<'a> Decoder<'a> {
     pub(crate) fn new(sink: &'a mut dyn SpanSink, options: &'a ReadOptions) -> Self {
-        let (held_back, sampled) = Default::default();
-        Self { sink, options, last: None, zone: None, held_back, sampled }
+        let (place, held_back, sampled, remarks) = Default::default();
+        Self { sink, options, last: None, zone: None, place, held_back, sampled, remarks }
     }
 
     pub(crate) fn decode(&mut self, encoding: &Encoding, record: &[u8]) -> Result<Outcome, Flaw> {
@@ -93,6 +105,7 @@ impl<'a> Decoder<'a> {
         match encoding {
             Encoding::Json => self.json(&text()),
             Encoding::Row(columns) => columns.decode(&text(), self).map(|()| Outcome::Known),
+            Encoding::AccessLog(file) => file.decode(&text(), self),
             Encoding::Protobuf => match otlp::decode_protobuf(record, self) {
                 // Metrics and logs are framed just like traces.
                 Err(_) if !otlp::shows_span(record) => Ok(Outcome::Unknown),
@@ -186,6 +199,14 @@ pub(crate) fn begins_known(fragment: &[u8]) -> bool {
     let keys = Keys::of(&text);
     otlp::shows_span(fragment)
         || claimant(&keys).is_some()
-        || keys.any(&["traceID", "traceId", "_index", "_source", "_shards", "_scroll_id"])
+        || keys.any(&[
+            "traceID",
+            "traceId",
+            "TraceId",
+            "_index",
+            "_source",
+            "_shards",
+            "_scroll_id",
+        ])
         || keys.any(&["resource", "resourceSpans"])
 }

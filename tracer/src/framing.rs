@@ -1,5 +1,6 @@
 //! Cuts a stream into batches of whole records, in flat memory.
 
+mod access_log;
 mod json;
 mod log;
 mod protobuf;
@@ -15,12 +16,13 @@ use std::{
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) use json::container_length;
+pub(crate) use log::otlp_start;
 use model::Warning;
 pub(crate) use unpack::{Counted, unpack};
 
 use crate::{
     Error,
-    formats::{Columns, Envelope},
+    formats::{Columns, Envelope, LogFile},
 };
 
 /// Small enough to stay in a core's cache.
@@ -31,30 +33,44 @@ const MAX_RECORD: usize = 256 << 20;
 const HEAD: u64 = 64 << 10;
 
 /// Passes all of a file to `receiver`, whatever its format and packing. The whole records before a
-/// fault are passed too.
-pub(crate) fn frame_file(file: impl Read, receiver: &mut dyn Receiver) -> Result<(), Fault> {
+/// fault are passed too. `as_log` is what the file is if it turns out to be an access log, as one
+/// with a service must.
+pub(crate) fn frame_file(
+    file: impl Read,
+    as_log: &LogFile,
+    receiver: &mut dyn Receiver,
+) -> Result<(), Fault> {
     let (head, bytes) = unpack(file).map_err(Fault::Io)?;
-    if protobuf::begins(&head) {
+    if as_log.service.is_none() && protobuf::begins(&head) {
         return protobuf::frame(bytes, receiver);
     }
     let (head, mut text) = peek(decoded(bytes)).map_err(Fault::Io)?;
+    if as_log.service.is_some() || access_log::begins(&head) {
+        return access_log::frame(&head, text, as_log, receiver);
+    }
     let mut visible = head.iter().filter(|byte| !byte.is_ascii_whitespace());
     match (visible.next(), visible.next()) {
         // A log's line may begin with a bracket too.
         (None | Some(b'{'), _) | (Some(b'['), None | Some(b'{' | b'[' | b']')) => {
-            json::frame(&mut text, receiver)
+            json::frame(&mut text, Encoding::Json, receiver)
         }
-        _ => match table::separator(&head) {
-            Some(separator) => table::frame(text, separator, receiver),
+        _ => match table::dialect(&head) {
+            Some(dialect) => table::frame(text, dialect, receiver),
             None if head.contains(&0) => Err(Fault::Foreign),
             None => log::frame(text, receiver),
         },
     }
 }
 
+/// Whether the content of `file` shows it to be an access log.
+pub fn is_access_log(file: impl Read) -> bool {
+    let text = unpack(file).and_then(|(_, bytes)| peek(decoded(bytes)));
+    text.is_ok_and(|(head, _)| access_log::begins(&head))
+}
+
 /// Passes all of some JSON to `receiver`. The whole records before a fault are passed too.
 pub(crate) fn frame(json: impl Read, receiver: &mut dyn Receiver) -> Result<(), Fault> {
-    json::frame(&mut decoded(json), receiver)
+    json::frame(&mut decoded(json), Encoding::Json, receiver)
 }
 
 pub(crate) fn decoded(bytes: impl Read) -> impl Read {
@@ -104,6 +120,8 @@ pub(crate) enum Encoding {
     Protobuf,
     /// The cells of a table's row, each ended by a zero byte.
     Row(Arc<Columns>),
+    /// A line of this access log.
+    AccessLog(Arc<LogFile>),
 }
 
 /// Whole records, to be decoded together.
@@ -168,8 +186,8 @@ impl Fault {
                 _ => Error::Unreadable { name, cause },
             },
             Self::Foreign => {
-                let cause = "is of no known trace format: it does not begin as JSON or OTLP's protobuf, \
-                             and has no CSV header with an id, a service and a name";
+                let cause = "is of no known trace format: it does not begin as JSON, OTLP's protobuf \
+                             or an access log, and has no CSV header with an id, a service and a name";
                 Error::UnknownFormat { name, cause: cause.to_owned() }
             }
             Self::OverLimit(place, cause) => {

@@ -21,6 +21,7 @@ use jiff::tz::TimeZone;
 use model::{SpanSink, TimeRange, Warning};
 
 pub use error::Error;
+pub use framing::is_access_log;
 pub use logs::{LinePattern, LogError, Logs};
 pub use stores::{
     Credentials, Lag, StoreError, StoreFacts, StoreOptions, StoreTiming, fetch, store_timing,
@@ -32,6 +33,13 @@ pub enum Source {
     /// A file, a folder, or `-` for standard input. In a folder, a file of no known format is
     /// passed over and counted.
     Path(PathBuf),
+    /// The same, where each file is an access log of one service.
+    AccessLog {
+        /// That service.
+        service: String,
+        /// The file or the folder.
+        path: PathBuf,
+    },
     /// A store's address, which may hold a user name and a password.
     Url(String),
 }
@@ -40,6 +48,7 @@ impl std::fmt::Debug for Source {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Path(path) => path.fmt(f),
+            Self::AccessLog { service, path } => (service, path).fmt(f),
             Self::Url(url) => model::safe_url(url).fmt(f),
         }
     }
@@ -126,8 +135,12 @@ fn read_into(
     for source in sources {
         reading.sources.push(match source {
             Source::Path(path) => {
-                paths.push(path.as_path());
+                paths.push((path.as_path(), None));
                 files::name_of(path)
+            }
+            Source::AccessLog { service, path } => {
+                paths.push((path.as_path(), Some(service.as_str())));
+                format!("{service}={}", files::name_of(path))
             }
             Source::Url(url) => {
                 urls.push(url);
@@ -136,7 +149,7 @@ fn read_into(
         });
     }
 
-    let ((files, searches), held_back, sampled) = workers::run(sinks, options, |queue| {
+    let ((files, searches), held_back, sampled, remarks) = workers::run(sinks, options, |queue| {
         let files = files::read(&paths, queue, progress)?;
         let searches =
             urls.iter().map(|url| stores::read(url, options, queue, progress, &mut reading));
@@ -145,6 +158,7 @@ fn read_into(
     files.judge(&mut reading)?;
     searches.iter().try_for_each(stores::Searches::judge)?;
     reading.warnings.extend(sampled.warning());
+    reading.notices.extend(remarks.notices());
     held_back.release(options, sinks[0], &mut reading);
     Ok(reading)
 }

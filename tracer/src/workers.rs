@@ -11,7 +11,7 @@ use model::SpanSink;
 
 use crate::{
     Error, ReadOptions,
-    formats::{Decoder, HeldBack, Outcome, Sampled},
+    formats::{Decoder, HeldBack, Outcome, Remarks, Sampled},
     framing::{Batch, Place},
 };
 
@@ -77,10 +77,10 @@ pub(crate) fn run<T>(
     sinks: &mut [&mut dyn SpanSink],
     options: &ReadOptions,
     produce: impl FnOnce(&mut Queue<'_>) -> Result<T, Error>,
-) -> Result<(T, HeldBack, Sampled), Error> {
+) -> Result<(T, HeldBack, Sampled, Remarks), Error> {
     let failure = Failure::default();
     let (jobs, taken) = crossbeam_channel::bounded(2 * sinks.len());
-    let (mut held_back, mut sampled) = (HeldBack::default(), Sampled::default());
+    let (mut held_back, mut sampled, mut remarks) = <(HeldBack, Sampled, Remarks)>::default();
     let produced = thread::scope(|scope| {
         let mut workers = Vec::new();
         for sink in sinks {
@@ -93,12 +93,13 @@ pub(crate) fn run<T>(
             let left = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             held_back.merge(left.0);
             sampled.merge(left.1);
+            remarks.merge(left.2);
         }
         produced
     });
     match lock(&failure).take() {
         Some((_, error)) => Err(error),
-        None => Ok((produced?, held_back, sampled)),
+        None => Ok((produced?, held_back, sampled, remarks)),
     }
 }
 
@@ -107,7 +108,7 @@ fn work(
     sink: &mut dyn SpanSink,
     options: &ReadOptions,
     failure: &Failure,
-) -> (HeldBack, Sampled) {
+) -> (HeldBack, Sampled, Remarks) {
     let mut decoder = Decoder::new(sink, options);
     for job in jobs {
         if let Err(error) = decode(&job, &mut decoder) {
@@ -117,13 +118,14 @@ fn work(
             }
         }
     }
-    (decoder.held_back, decoder.sampled)
+    (decoder.held_back, decoder.sampled, decoder.remarks)
 }
 
 fn decode(Job { origin, batch, .. }: &Job, decoder: &mut Decoder<'_>) -> Result<(), Error> {
     decoder.zone.clone_from(&origin.zone);
     let mut found = Findings::default();
     for (place, bytes) in batch.records() {
+        decoder.place = place;
         match decoder.decode(&batch.encoding, bytes) {
             Ok(Outcome::Known) => found.known += 1,
             Ok(Outcome::OtherDocument) => found.other_documents += 1,

@@ -68,8 +68,13 @@ impl Page {
         #[derive(Deserialize)]
         struct Answer {
             errors: Option<Vec<Value>>,
+            /// ClickHouse's format `JSON` has its rows in `data` too.
+            exception: Option<String>,
         }
         let answer: Answer = json::parse(&String::from_utf8_lossy(&self.rest))?;
+        if let Some(exception) = answer.exception {
+            return Ok(Some(format!("ClickHouse reported {exception:?}")));
+        }
         let first = answer.errors.unwrap_or_default().into_iter().next();
         // An answer to GraphQL that failed altogether has the same shape.
         Ok(first.map(|error| match error.get("message") {

@@ -1,5 +1,6 @@
 //! What the JSON formats share: borrowed text, a record's keys, and errors with their place.
 
+mod flat;
 mod quick;
 
 use std::{borrow::Cow, fmt, ops::Deref, str::FromStr};
@@ -9,6 +10,8 @@ use serde::{
     de::{Error, IgnoredAny, MapAccess, Visitor},
 };
 use serde_json::value::RawValue;
+
+pub(super) use flat::Flat;
 
 /// What is wrong with a record.
 #[derive(Debug)]

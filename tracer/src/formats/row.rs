@@ -1,14 +1,16 @@
 //! Spans as the rows of a table.
 
 mod cells;
+pub(super) mod clickhouse;
 mod columns;
 
+use jiff::tz::TimeZone;
 use model::{Span, SpanId, SpanKind, TraceId};
 
 pub(crate) use columns::Columns;
 use columns::Role;
 
-use super::{Decoder, json::Flaw};
+use super::{Decoder, json::Flaw, otel_document::is_error_status};
 use crate::conventions::Attributes;
 
 impl Columns {
@@ -17,6 +19,10 @@ impl Columns {
         // Text that was pasted from a page has spaces that do not break.
         let row = row.replace('\u{a0}', " ");
         let cells: Vec<_> = row.split_terminator('\0').map(str::trim).collect();
+        self.decode_cells(&cells, decoder)
+    }
+
+    fn decode_cells(&self, cells: &[&str], decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
         let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         if cells.len() < self.needed() || filled > self.width {
             let (found, expected) = (model::counted(cells.len(), "cell"), self.width);
@@ -51,7 +57,15 @@ impl Columns {
             None => attributes.likely_kind(name),
         };
         let id = |role| get(role).map(cells::id).transpose();
-        let start = get(Role::Start).map(|cell| cells::time(cell, decoder.options.zone.as_ref()));
+        let zone = decoder.options.zone.as_ref();
+        let start = get(Role::Start).map(|cell| match cells::time(cell, zone) {
+            // ClickHouse prints a time in the session's zone, which is UTC on most servers.
+            Err(_) if self.is_clickhouse && zone.is_none() => {
+                decoder.remarks.has_assumed_zone = true;
+                cells::time(cell, Some(&TimeZone::UTC))
+            }
+            start => start,
+        });
         let outline = Span {
             trace: id(Role::Trace)?.map(TraceId::parse).unwrap_or_default(),
             id: id(Role::Span)?.map(SpanId::parse).unwrap_or_default(),
@@ -63,6 +77,7 @@ impl Columns {
             kind,
             name,
             start: start.transpose()?,
+            error: get(Role::Status).is_some_and(is_error_status),
             ..Span::default()
         };
         decoder.emit(&attributes, outline);

@@ -25,8 +25,12 @@ use crate::formats::Envelope;
 /// How many arrays may lie around records.
 const MAX_LISTS: usize = 8;
 
-pub(super) fn frame(text: &mut dyn Read, receiver: &mut dyn Receiver) -> Result<(), Fault> {
-    let (scanner, out) = (Scanner::new(text), Batcher::new(receiver, Encoding::Json));
+pub(super) fn frame(
+    text: &mut dyn Read,
+    encoding: Encoding,
+    receiver: &mut dyn Receiver,
+) -> Result<(), Fault> {
+    let (scanner, out) = (Scanner::new(text), Batcher::new(receiver, encoding));
     let mut framer = Framer { scanner, out, record: Vec::new() };
     let result = framer.documents();
     framer.out.finish(result, &framer.record)

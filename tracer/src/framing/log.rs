@@ -12,30 +12,44 @@ const REQUEST: &[u8] = br#"{"resourceSpans":["#;
 
 pub(super) fn frame(text: impl Read, receiver: &mut dyn Receiver) -> Result<(), Fault> {
     let mut out = Batcher::new(receiver, Encoding::Json);
-    let result = lines(BufReader::new(text), &mut out);
+    let result = lines(text, &mut out);
     out.finish(result, &[])
 }
 
-fn lines(mut text: impl BufRead, out: &mut Batcher<'_>) -> Result<(), Fault> {
+/// Where OTLP begins in a line of a log.
+pub(crate) fn otlp_start(line: &[u8]) -> Option<usize> {
+    memmem::find(line, REQUEST).or_else(|| memmem::find(line, BARE))
+}
+
+/// Calls `each` with every line and its place. A line has its line break, unless it is the last.
+pub(super) fn for_each_line(
+    text: impl Read,
+    mut each: impl FnMut(Place, &[u8]) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    let mut text = BufReader::new(text);
     let (mut line, mut place) = (Vec::new(), Place { line: 1, byte: 0 });
-    let (mut found, mut others) = (false, 0);
     loop {
         line.clear();
         let mut limited = text.by_ref().take(MAX_RECORD as u64);
         match limited.read_until(b'\n', &mut line).map_err(Fault::Io)? {
-            0 => break,
+            0 => return Ok(()),
             MAX_RECORD => return Err(Fault::too_large(place)),
-            _ => {}
-        }
-        match memmem::find(&line, REQUEST).or_else(|| memmem::find(&line, BARE)) {
-            Some(start) => {
-                found = true;
-                out.push(place.after(&line[..start]), &line[start..])?;
-            }
-            None => others += u64::from(!line.trim_ascii().is_empty()),
+            _ => each(place, &line)?,
         }
         place = place.after(&line);
     }
+}
+
+fn lines(text: impl Read, out: &mut Batcher<'_>) -> Result<(), Fault> {
+    let (mut found, mut others) = (false, 0);
+    for_each_line(text, |place, line| {
+        let Some(start) = otlp_start(line) else {
+            others += u64::from(!line.trim_ascii().is_empty());
+            return Ok(());
+        };
+        found = true;
+        out.push(place.after(&line[..start]), &line[start..])
+    })?;
     if found && others > 0 {
         out.receiver.notice(Warning::new(
             "log-lines-passed-over",

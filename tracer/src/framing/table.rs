@@ -1,12 +1,12 @@
 //! Cuts a table of spans into rows, with any usual separator and anything above the header.
 
-use std::{io::Read, sync::Arc};
+use std::{borrow::Cow, io::Read, sync::Arc};
 
 use csv::{ByteRecord, Reader, ReaderBuilder};
 use model::Warning;
 
 use super::{Batcher, Encoding, Fault, Place, Receiver};
-use crate::formats::Columns;
+use crate::formats::{Columns, unescape_cell};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the header may be.
@@ -17,25 +17,44 @@ const MAX_ROW: u64 = 16 << 20;
 /// The parser lets the end of the text close a quote. An open one swallows this last row too.
 const END: &[u8] = b"\n#\0";
 
-/// The separator with which `head` has the header of a table of spans.
-pub(super) fn separator(head: &[u8]) -> Option<u8> {
-    SEPARATORS.into_iter().find(|&separator| {
-        let mut rows = reader(head, separator).into_byte_records().take(HEADER_ROWS).flatten();
-        rows.any(|row| columns(&row).is_some())
+/// How a table's cells are written.
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    separator: u8,
+    /// Whether backslashes protect special characters and quotes mean nothing, as in ClickHouse's
+    /// format `TabSeparated`.
+    is_escaped: bool,
+}
+
+/// The dialect in which `head` is the beginning of a table of spans.
+pub(super) fn dialect(head: &[u8]) -> Option<Dialect> {
+    SEPARATORS.into_iter().find_map(|separator| {
+        let quoted = Dialect { separator, is_escaped: false };
+        let mut rows = reader(head, quoted).into_byte_records().take(HEADER_ROWS).flatten();
+        let columns = rows.find_map(|row| columns(&row).or_else(|| implied_columns(&row)))?;
+        // A spreadsheet that saves the same table with tabs puts quotes around its maps.
+        let is_escaped = separator == b'\t'
+            && columns.is_clickhouse
+            && memchr::memmem::find(head, b"\t\"{").is_none();
+        Some(Dialect { separator, is_escaped })
     })
 }
 
 pub(super) fn frame(
     text: impl Read,
-    separator: u8,
+    dialect: Dialect,
     receiver: &mut dyn Receiver,
 ) -> Result<(), Fault> {
     let mut out = Batcher::new(receiver, Encoding::default());
-    let result = rows(reader(text.chain(END).take(0), separator), &mut out);
+    let result = rows(reader(text.chain(END).take(0), dialect), dialect, &mut out);
     out.finish(result, &[])
 }
 
-fn rows(mut reader: Reader<std::io::Take<impl Read>>, out: &mut Batcher<'_>) -> Result<(), Fault> {
+fn rows(
+    mut reader: Reader<std::io::Take<impl Read>>,
+    dialect: Dialect,
+    out: &mut Batcher<'_>,
+) -> Result<(), Fault> {
     let (mut row, mut record) = (ByteRecord::new(), Vec::new());
     let mut header: Option<Arc<Columns>> = None;
     loop {
@@ -56,28 +75,44 @@ fn rows(mut reader: Reader<std::io::Take<impl Read>>, out: &mut Batcher<'_>) -> 
         }
         // Files that were joined with `cat` repeat their header, perhaps in another order.
         let may_be_header = header.as_ref().is_none_or(|it| it.may_be_header(row.iter().map(tidy)));
-        if let Some(columns) = may_be_header.then(|| columns(&row)).flatten() {
+        let titled = may_be_header.then(|| columns(&row)).flatten();
+        let is_header = titled.is_some();
+        let implied = || header.is_none().then(|| implied_columns(&row)).flatten();
+        if let Some(columns) = titled.or_else(implied) {
             if header.is_none() && !columns.has_kind() {
                 out.receiver.notice(kinds_inferred());
             }
             out.flush()?;
             out.batch.encoding = Encoding::Row(Arc::clone(header.insert(columns.into())));
-        } else if header.is_some() && !is_filler(&row) {
+        }
+        if header.is_some() && !is_header && !is_filler(&row) {
             record.clear();
-            for cell in &row {
-                record.extend(tidy(cell).iter().filter(|&&byte| byte != 0).chain(&[0]));
+            for cell in row.iter().map(tidy) {
+                let cell = if dialect.is_escaped { unescape_cell(cell) } else { Cow::from(cell) };
+                record.extend(cell.iter().filter(|&&byte| byte != 0).chain(&[0]));
             }
             out.push(place, &record)?;
         }
     }
 }
 
-fn reader<R: Read>(text: R, separator: u8) -> Reader<R> {
-    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text)
+fn reader<R: Read>(text: R, dialect: Dialect) -> Reader<R> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(dialect.separator).quoting(!dialect.is_escaped);
+    builder.has_headers(false).flexible(true).from_reader(text)
 }
 
 fn columns(row: &ByteRecord) -> Option<Columns> {
-    Columns::from_header(row.iter().map(|cell| String::from_utf8_lossy(tidy(cell))))
+    Columns::from_header(texts(row))
+}
+
+/// The columns that a row shows by its shape, where no header has come.
+fn implied_columns(row: &ByteRecord) -> Option<Columns> {
+    Columns::of_clickhouse_row(&texts(row).collect::<Vec<_>>())
+}
+
+fn texts(row: &ByteRecord) -> impl Iterator<Item = Cow<'_, str>> {
+    row.iter().map(|cell| String::from_utf8_lossy(tidy(cell)))
 }
 
 /// Trims a cell, and takes off the quotes that a space before them hid from the parser.
@@ -86,11 +121,15 @@ fn tidy(cell: &[u8]) -> &[u8] {
     cell.strip_prefix(b"\"").and_then(|cell| cell.strip_suffix(b"\"")).unwrap_or(cell)
 }
 
-/// Whether a row is blank, a comment, a rule or a spreadsheet's total.
+/// Whether a row is blank, a comment, a rule, a spreadsheet's total or ClickHouse's row of types.
 fn is_filler(row: &ByteRecord) -> bool {
     let bytes = row.as_slice().trim_ascii();
     let is_total = row.get(0).is_some_and(|cell| tidy(cell).eq_ignore_ascii_case(b"total"));
-    is_total || bytes.starts_with(b"#") || bytes.iter().all(|byte| b" \t-+=:`".contains(byte))
+    let is_types = bytes.starts_with(b"DateTime64(");
+    is_total
+        || is_types
+        || bytes.starts_with(b"#")
+        || bytes.iter().all(|byte| b" \t-+=:`".contains(byte))
 }
 
 fn kinds_inferred() -> Warning {

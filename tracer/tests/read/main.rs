@@ -1,5 +1,7 @@
 //! Sources in, spans or a message out.
 
+mod access_log;
+mod elastic;
 mod files;
 mod limits;
 mod otlp;

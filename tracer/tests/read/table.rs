@@ -61,3 +61,22 @@ fn an_open_quote_or_an_unknown_kind_is_refused_at_its_row() {
         assert!(error.contains("line 3 ") && error.ends_with(cause), "{error}");
     }
 }
+
+/// One span as ClickHouse 26.11 printed it, from the exporter's table with maps and with JSON.
+#[test]
+fn clickhouse_escapes_are_undone() {
+    let start = "2026-03-02 10:00:00.001000000|aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa|bbbbbbbbbbbbbbbb|||\
+                 GET /a/{id:\\\\d+}|Server|orders";
+    let end = r#"900|Error|"open\tquote|[]|[]|[]|[]|[]|[]|[]"#;
+    for middle in [
+        r#"{'service.name':'orders'}|web||{'url.path':'/a/it\'s"é\\','http':'x'}"#,
+        r#"{}|[]|web||{"url":"x","url":{"path":"\\/a\\/it\'s\\"é\\\\"}}|[]"#,
+    ] {
+        let row = format!("{start}|{middle}|{end}\n").replace('|', "\t");
+        let span = r#"Server orders GET /a/{id:\d+} /a/it's"é\"#;
+        assert_eq!(read_text(&row.repeat(2)), [span, span, "traces-zone-assumed"]);
+        // Over HTTP, an error can follow the first rows.
+        let failed = read_text(&format!("{row}Code: 241. DB::Exception: memory limit exceeded\n"));
+        assert!(failed[0].starts_with("broken-traces: t.json, line 2 "), "{failed:?}");
+    }
+}

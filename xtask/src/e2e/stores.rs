@@ -5,6 +5,7 @@ pub(super) mod elasticsearch;
 mod oap;
 mod prepper;
 mod recording;
+mod streams;
 
 use anyhow::{Result, ensure};
 use jiff::SignedDuration;

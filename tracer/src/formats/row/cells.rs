@@ -4,9 +4,13 @@ use jiff::tz::TimeZone;
 use model::{Precision, SpanKind, Time, TimeError};
 use serde_json::Value;
 
+use super::clickhouse;
 use crate::{
     conventions,
-    formats::{json::Flaw, otlp},
+    formats::{
+        json::{Flat, Flaw},
+        otlp,
+    },
 };
 
 /// Whether a cell is empty, as databases and data frames write that.
@@ -71,14 +75,22 @@ pub(super) fn time(cell: &str, zone: Option<&TimeZone>) -> Result<Time, Flaw> {
     Err(Flaw::new(format!("the start {cause}")))
 }
 
-/// Reads a JSON object of attributes, or Jaeger's list of keys and values.
+/// Reads a JSON object of attributes, a map of ClickHouse, or Jaeger's list of keys and values.
 pub(super) fn attributes(cell: &str) -> Result<Vec<(String, String)>, Flaw> {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    match serde_json::from_str(cell) {
-        Ok(Value::Object(map)) => Ok(map.iter().map(|(key, it)| (key.clone(), text(it))).collect()),
-        Ok(Value::Array(list)) => {
-            Ok(list.iter().map(|tag| (text(&tag["key"]), text(&tag["value"]))).collect())
-        }
-        _ => Err(Flaw::new("its attributes are not JSON; export them as JSON or one to a column")),
-    }
+    let object = |json: &str| {
+        let fields = Flat::parse(json).ok()?.into_iter();
+        Some(fields.map(|(key, value)| (key, value.into_owned())).collect())
+    };
+    let attributes = if cell.starts_with("{'") {
+        clickhouse::literal_to_json(cell).and_then(|json| object(&json))
+    } else if cell.starts_with('[') {
+        let tags = serde_json::from_str::<Vec<Value>>(cell).ok();
+        tags.map(|tags| tags.iter().map(|tag| (text(&tag["key"]), text(&tag["value"]))).collect())
+    } else {
+        object(cell)
+    };
+    attributes.ok_or_else(|| {
+        Flaw::new("its attributes are not JSON or a map; export them as JSON or one to a column")
+    })
 }

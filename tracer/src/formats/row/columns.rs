@@ -1,5 +1,7 @@
 //! What each column of a table of spans holds, by its title.
 
+use crate::conventions::{SCOPE, TRACE_STATE};
+
 /// What a column holds, if not one attribute.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -11,14 +13,16 @@ pub(super) enum Role {
     Name,
     Kind,
     Start,
-    /// All attributes, as JSON.
+    /// OpenTelemetry's status. A column of this title may hold the HTTP status instead.
+    Status,
+    /// All attributes, as JSON or as a map of ClickHouse.
     Attributes,
-    /// Those of the resource, as JSON.
+    /// Those of the resource, in the same way.
     Resource,
 }
 
 /// Titles as [`plain`] gives them. Where a table has several for one role, the earlier one wins.
-const ROLES: [(Role, &[&str]); 10] = [
+const ROLES: [(Role, &[&str]); 11] = [
     (Role::Trace, &["traceid", "trace"]),
     (Role::Span, &["spanid", "id"]),
     (Role::Parent, &["parentspanid", "parentid", "parentspan", "parent"]),
@@ -56,12 +60,13 @@ const ROLES: [(Role, &[&str]); 10] = [
             "time",
         ],
     ),
+    (Role::Status, &["statuscode"]),
     (Role::Attributes, &["spanattributes", "attributes", "tags"]),
     (Role::Resource, &["resourceattributes"]),
 ];
 
 /// Attributes by the titles that people and databases give them. Any other title is the key itself.
-const ATTRIBUTES: [(&str, &[&str]); 8] = [
+const ATTRIBUTES: [(&str, &[&str]); 10] = [
     ("http.route", &["httproute", "route"]),
     ("url.path", &["urlpath", "httptarget", "httppath", "path"]),
     ("url.full", &["urlfull", "httpurl", "url"]),
@@ -70,6 +75,8 @@ const ATTRIBUTES: [(&str, &[&str]); 8] = [
     ("user_agent.original", &["useragentoriginal", "httpuseragent", "useragent"]),
     ("test.id", &["testid"]),
     ("test.run", &["testrun"]),
+    (SCOPE, &["scopename"]),
+    (TRACE_STATE, &["tracestate"]),
 ];
 /// How many of [`ATTRIBUTES`] say what was requested.
 const TARGETS: usize = 3;
@@ -84,6 +91,8 @@ pub(crate) struct Columns {
     roles: Vec<(Role, usize)>,
     /// The positions and keys of all other columns.
     pub(super) attributes: Vec<(usize, String)>,
+    /// Whether the titles are those of the `clickhouse` exporter's table.
+    pub(crate) is_clickhouse: bool,
 }
 
 impl Columns {
@@ -105,7 +114,10 @@ impl Columns {
                 attributes.push((position, key.to_lowercase()));
             }
         }
-        let columns = Self { width: keys.len(), roles, attributes };
+        let is_clickhouse = ["Timestamp", "SpanAttributes", "ResourceAttributes"]
+            .iter()
+            .all(|title| keys.iter().any(|key| key.eq_ignore_ascii_case(title)));
+        let columns = Self { width: keys.len(), roles, attributes, is_clickhouse };
         let has = |role| columns.position(role).is_some();
         let has_target = ATTRIBUTES[..TARGETS].iter().any(|(_, names)| find(names).is_some());
         let has_owner = has(Role::Service) || has(Role::Pod);
@@ -131,7 +143,11 @@ impl Columns {
 
     /// How many cells a row must have. Some writers leave out the empty ones at its end.
     pub(super) fn needed(&self) -> usize {
-        let essential = self.roles.iter().filter(|(role, _)| *role != Role::Parent);
+        if self.is_clickhouse {
+            return self.width;
+        }
+        let essential =
+            self.roles.iter().filter(|(role, _)| !matches!(role, Role::Parent | Role::Status));
         essential.map(|(_, position)| position + 1).max().unwrap_or_default()
     }
 }

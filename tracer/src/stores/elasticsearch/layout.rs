@@ -2,14 +2,15 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::tz::TimeZone;
 use model::{Time, TimeRange};
 use serde_json::{Value, json};
 
 use crate::formats;
 
 const RELATIONS: &str = "endpoint_relation_server_side";
-pub(super) const DATA_STREAMS: &str = "*jaeger.spans";
+/// What matches the layouts that may be data streams. Elasticsearch hides their indices.
+pub(super) const DATA_STREAMS: &str = "*jaeger.spans,traces-*,ss4o_traces-*";
 
 /// The name of each kind of index without its prefix and its date or number. The first that fits
 /// decides.
@@ -24,18 +25,20 @@ const STEMS: [(&str, Content); 7] = [
 ];
 
 /// Parts of the names of trace indices that spancov does not read.
-const FOREIGN: [(&str, &str); 4] = [
-    ("traces-apm", "Elastic APM"),
-    ("-transaction-", "Elastic APM"),
-    ("ss4o_traces", "OpenSearch's Simple Schema"),
-    ("zipkin_span-", "SkyWalking's Zipkin receiver"),
-];
+const FOREIGN: [(&str, &str); 2] =
+    [("-transaction-", "Elastic APM 7"), ("zipkin_span-", "SkyWalking's Zipkin receiver")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Content {
     JaegerSpans,
     ZipkinSpans,
     PrepperSpans,
+    /// What Elastic's APM Server writes.
+    ApmEvents,
+    /// What the Collector's `elasticsearch` exporter writes.
+    OtelSpans,
+    /// What the Collector's `opensearch` exporter writes.
+    SimpleSchemaSpans,
     Segments,
     Relations,
     /// All of SkyWalking's metrics, the relations among them, from 9.2 on.
@@ -53,6 +56,9 @@ impl Content {
             Self::JaegerSpans => ("Jaeger's spans", "jaeger"),
             Self::ZipkinSpans => ("Zipkin's spans", "zipkin"),
             Self::PrepperSpans => ("Data Prepper's spans", "otel"),
+            Self::ApmEvents => ("Elastic APM's transactions and spans", "default"),
+            Self::OtelSpans => ("OpenTelemetry's spans", "default"),
+            Self::SimpleSchemaSpans => ("the Simple Schema's spans", "default"),
             Self::Segments => ("SkyWalking's segments", "skywalking"),
             Self::Relations | Self::MergedMetrics => ("SkyWalking's relations", "skywalking"),
         }
@@ -65,7 +71,8 @@ pub(super) struct Table {
     pub(super) content: Content,
     /// The index prefix or namespace, as `--index-prefix` names it.
     pub(super) prefix: String,
-    /// It ends in the first digit of the suffix, which leaves out `jaeger-span-archive`.
+    /// A data stream's name, or a pattern that ends in the first digit of the suffix, which
+    /// leaves out `jaeger-span-archive`.
     pub(super) pattern: String,
 }
 
@@ -104,6 +111,35 @@ pub(super) fn foreign(indices: &[String]) -> Option<(&'static str, &str)> {
     FOREIGN.iter().find_map(find)
 }
 
+/// The content, the namespace and the pattern of an index or a data stream that is named
+/// `TYPE-DATASET-NAMESPACE`. Teams give each environment a namespace, as others give it a prefix.
+fn named_by_namespace(index: &str) -> Option<(Content, &str, String)> {
+    // A stream's own indices are `.ds-NAME-NUMBER`, and get a further prefix when they are archived.
+    let backed = index.split_once(".ds-").map(|(_, rest)| rest);
+    let name = backed.unwrap_or(index);
+    let mut parts = name.splitn(3, '-');
+    let content = match (parts.next()?, parts.next()?) {
+        // The datasets `apm.rum` and `apm.sampled` hold browsers' spans and a sampler's decisions.
+        ("traces", "apm") => Content::ApmEvents,
+        ("traces", dataset) if dataset.rsplit('.').next() == Some("otel") => Content::OtelSpans,
+        ("ss4o_traces", _) => Content::SimpleSchemaSpans,
+        _ => return None,
+    };
+    let rest = parts.next()?;
+    // A date or a rollover's number may follow the namespace. Either begins with four digits.
+    let is_suffix = |&dash: &usize| {
+        rest.as_bytes().get(dash + 1..dash + 5).is_some_and(|it| it.iter().all(u8::is_ascii_digit))
+    };
+    let suffix = rest.match_indices('-').map(|(dash, _)| dash).find(is_suffix);
+    let (namespace, suffix) = rest.split_at(suffix.unwrap_or(rest.len()));
+    let stem = name.strip_suffix(suffix)?;
+    let pattern = match suffix.get(..2) {
+        Some(dash_and_digit) if backed.is_none() => format!("{stem}{dash_and_digit}*"),
+        _ => stem.to_owned(),
+    };
+    Some((content, namespace, pattern))
+}
+
 impl Table {
     fn of(index: &str, prefixes: &[String]) -> Option<Self> {
         let new = |content: Content, prefix: &str, pattern| {
@@ -114,11 +150,13 @@ impl Table {
         if let Some((prefix, _)) = index.trim_start_matches(".ds-").split_once("jaeger.spans") {
             return Some(new(Content::JaegerSpans, prefix, format!("{prefix}jaeger.spans")));
         }
+        if let Some((content, namespace, pattern)) = named_by_namespace(index) {
+            return Some(new(content, namespace, pattern));
+        }
         STEMS.iter().find_map(|&(stem, content)| {
             let (prefix, suffix) = index.rsplit_once(stem)?;
             let is_numbered = suffix.starts_with(|c: char| c.is_ascii_digit());
             let fits = match content {
-                Content::JaegerSpans | Content::PrepperSpans => is_numbered,
                 // Zipkin's prefix replaces its name, and Elastic APM has `apm-7.0.0-span-` too.
                 Content::ZipkinSpans => {
                     is_numbered && (prefix.contains("zipkin") || prefixes.contains(&bare(prefix)))
@@ -127,6 +165,7 @@ impl Table {
                     let is_day = suffix.len() == 8 && suffix.bytes().all(|b| b.is_ascii_digit());
                     is_day && (prefix.is_empty() || prefix.ends_with('_'))
                 }
+                _ => is_numbered,
             };
             fits.then(|| new(content, prefix, format!("{prefix}{stem}{}*", &suffix[..1])))
         })
@@ -143,7 +182,10 @@ impl Table {
 
     pub(super) fn time_field(&self) -> &'static str {
         match self.content {
-            Content::JaegerSpans | Content::PrepperSpans => "startTime",
+            Content::JaegerSpans | Content::PrepperSpans | Content::SimpleSchemaSpans => {
+                "startTime"
+            }
+            Content::ApmEvents | Content::OtelSpans => "@timestamp",
             Content::ZipkinSpans => "timestamp_millis",
             Content::Segments => "start_time",
             Content::Relations | Content::MergedMetrics => "time_bucket",
@@ -158,7 +200,11 @@ impl Table {
         let bounds = match self.content {
             Content::JaegerSpans => json!({ "gte": start.micros(), "lte": last.micros() }),
             Content::Segments => json!({ "gte": start.millis(), "lte": last.millis() }),
-            Content::ZipkinSpans | Content::PrepperSpans => {
+            Content::ZipkinSpans
+            | Content::PrepperSpans
+            | Content::ApmEvents
+            | Content::OtelSpans
+            | Content::SimpleSchemaSpans => {
                 json!({ "gte": start.millis(), "lt": last.millis() + 1, "format": "epoch_millis" })
             }
             Content::Relations | Content::MergedMetrics => {
@@ -186,7 +232,12 @@ impl Table {
         let start = match self.content {
             Content::JaegerSpans => Time::from_micros(value.as_i64()?),
             Content::Segments | Content::ZipkinSpans => Time::from_millis(value.as_i64()?),
-            Content::PrepperSpans => value.as_str()?.parse::<Timestamp>().ok()?.into(),
+            Content::PrepperSpans
+            | Content::ApmEvents
+            | Content::OtelSpans
+            | Content::SimpleSchemaSpans => {
+                formats::document_date(value.to_string().trim_matches('"'))?
+            }
             Content::Relations | Content::MergedMetrics => {
                 return formats::bucket_period(value.as_i64()?, zone);
             }
@@ -210,6 +261,16 @@ mod tests {
             ("otel-v1-apm-span-000001", "otel: Data Prepper's spans in otel-v1-apm-span-0*"),
             ("segment-20260302", "skywalking: SkyWalking's segments in segment-2*"),
             ("my_qa_metrics-all-20260302", "my_qa: SkyWalking's relations in my_qa_metrics-all-2*"),
+            ("traces-apm-qa", "qa: Elastic APM's transactions and spans in traces-apm-qa"),
+            (".ds-traces-web.otel-qa-000001", "qa: OpenTelemetry's spans in traces-web.otel-qa"),
+            (
+                "partial-.ds-traces-web.otel-2026-2026.03.02-000001",
+                "2026: OpenTelemetry's spans in traces-web.otel-2026",
+            ),
+            ("ss4o_traces-a-qa-2", "qa-2: the Simple Schema's spans in ss4o_traces-a-qa-2"),
+            ("ss4o_traces-a-b-2026.03.02", "b: the Simple Schema's spans in ss4o_traces-a-b-2*"),
+            ("traces-apm.rum-qa", ""),
+            ("traces-apm.sampled-qa", ""),
             ("jaeger-span-archive", ""),
             ("apm-7.17.0-span-000001", ""),
             ("customer-segment-20260302", ""),

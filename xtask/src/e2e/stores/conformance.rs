@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::prepper;
 use super::recording::Recording;
+use super::{prepper, streams};
 use crate::e2e::step;
 use crate::scratch::Scratch;
 use crate::servers::{JaegerCollector, JaegerQuery, Nginx, Node, Zipkin};
@@ -48,6 +48,11 @@ pub(in crate::e2e) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
 
     prepper::write(&store, &spans)?;
     check("Data Prepper's indices", &["--traces", &url, "--index-prefix", "otel"])?;
+
+    streams::write_elastic(&store, "elastic", &spans)?;
+    check("Elastic's two data streams", &["--traces", &url, "--index-prefix", "elastic"])?;
+    streams::write_simple_schema(&store, "simple", &spans)?;
+    check("the Simple Schema's index", &["--traces", &url, "--index-prefix", "simple"])?;
 
     copy_to_data_stream(&store)?;
     check("Jaeger's data stream", &["--traces", &url, "--index-prefix", "stream"])
