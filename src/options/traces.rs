@@ -37,6 +37,8 @@ pub(crate) struct Traces {
     pub(crate) paths: Vec<PathBuf>,
 
     /// How far around the tests a store is read, for late calls [default: 2m]
+    ///
+    /// A tagged request that is further than this from the reports' period is of another run.
     #[arg(long, value_name = "LENGTH")]
     #[serde(deserialize_with = "values::parsed")]
     #[schemars(with = "Option<String>")]
@@ -87,6 +89,10 @@ impl Traces {
         });
     }
 
+    pub(crate) fn margin(&self) -> Duration {
+        self.margin.map_or(DEFAULT_MARGIN, |margin| margin.0)
+    }
+
     /// The addresses among the paths.
     pub(crate) fn stores(&self) -> Vec<PathBuf> {
         self.paths.iter().filter(|path| files::is_url(path)).cloned().collect()
@@ -128,7 +134,7 @@ impl Traces {
             access_logs::wait_for_flush(paths, period)?;
         }
         let sources = access_logs::sources(paths, period)?;
-        let margin = self.margin.map_or(DEFAULT_MARGIN, |margin| margin.0);
+        let margin = self.margin();
         // A peek needs only the whole minutes of its period, which SkyWalking's counts are for.
         let margin = if is_peek { margin.min(Duration::from_secs(60)) } else { margin };
         // A run on files alone needs no credentials, even if the config names some.

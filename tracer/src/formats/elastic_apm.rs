@@ -29,7 +29,7 @@ pub(super) const EVENT: Format = Format {
 };
 
 /// Fields of any document, and the attributes that they stand for.
-const ATTRIBUTES: [(&str, &str); 10] = [
+const ATTRIBUTES: [(&str, &str); 11] = [
     ("http.request.method", "http.request.method"),
     ("http.response.status_code", "http.response.status_code"),
     ("url.query", "url.query"),
@@ -41,6 +41,7 @@ const ATTRIBUTES: [(&str, &str); 10] = [
     // How many transactions this one stands for: the inverse of the share that is sampled.
     ("transaction.representative_count", "SampleRate"),
     ("service.environment", "deployment.environment.name"),
+    ("kubernetes.namespace", "k8s.namespace.name"),
 ];
 
 const HEADER: &str = "http.request.header.";
