@@ -1,8 +1,11 @@
 //! What a change may break. These types are the stored form of `spancov impact -o json`.
 
+mod selector;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::selector::{MavenPlugin, Selector, is_java_name};
 use crate::{Signature, Warning, is_default};
 
 /// The tests to run for a change.

@@ -5,7 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{TimeRange, TraceId, Warning};
+use crate::{Selector, TimeRange, TraceId, Warning};
 
 /// The id that a test class's set-up has, in a test tag or as a row of test windows.
 pub const SETUP_ID: &str = "(setup)";
@@ -47,7 +47,7 @@ pub struct TestRun {
     pub origin: TestOrigin,
     /// How its last attempt ended.
     pub status: TestStatus,
-    /// One for each attempt whose time is known. A skipped test has none.
+    /// One for each attempt whose time is known. A skipped test has one only if it had begun.
     pub windows: Vec<TimeRange>,
     /// Whether the windows were worked out from durations.
     pub inferred: bool,
@@ -55,6 +55,8 @@ pub struct TestRun {
     pub duration: Option<Duration>,
     /// Traces that the test itself named.
     pub traces: Vec<TraceId>,
+    /// How its runner can be told to run it, if its report shows that.
+    pub selector: Option<Selector>,
 }
 
 /// Where a test is from.
@@ -74,7 +76,7 @@ pub enum TestStatus {
     Passed,
     /// It failed or broke. Its requests count all the same.
     Failed,
-    /// It did not run.
+    /// It did not run, or gave up half-way.
     Skipped,
     /// The report does not say.
     #[default]

@@ -1,7 +1,7 @@
 //! Which tests ran, and when.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeMap,
     path::{Path, PathBuf},
     str::FromStr,
 };
@@ -101,20 +101,35 @@ impl Tests {
         Ok(Some(with_module_names(runs)))
     }
 
-    /// Reads all but the `stale` reports in `places`, which are guesses unless `--tests` was given.
+    /// Reads the reports that a command has just written to `places`.
     pub(crate) fn read_fresh(
         &self,
         places: &[PathBuf],
-        stale: &BTreeSet<PathBuf>,
+        fresh: &suite::Fresh,
     ) -> Result<TestRuns, suite::Error> {
-        suite::read_fresh(places, &self.reading(), stale, self.paths.is_empty())
-            .map(with_module_names)
+        suite::read_fresh(places, &self.reading(), fresh).map(with_module_names)
+    }
+
+    /// What a module is called on every machine. A folder that merely holds reports is no module.
+    pub(crate) fn module_name(folder: &Path) -> Option<PathBuf> {
+        if !folder.has_root() {
+            return Some(folder.to_owned());
+        }
+        // A report that was written on another machine names a folder of that machine.
+        if !folder.exists() {
+            return folder.file_name().map(PathBuf::from);
+        }
+        let top = folder.ancestors().find(|above| above.join(".git").exists());
+        let name = folder.strip_prefix(top.or(folder.parent())?).ok()?;
+        let is_built = ["target", "build"].iter().any(|output| folder.join(output).is_dir());
+        is_built.then(|| if name == "" { ".".into() } else { name.to_owned() })
     }
 
     fn reading(&self) -> suite::ReadOptions {
         suite::ReadOptions {
             zone: self.zone.clone().map(|zone| zone.0),
             clock_offset: self.clock_offset.map(|offset| offset.0).unwrap_or_default(),
+            keeps_earlier_runs: self.since.is_some(),
         }
     }
 
@@ -164,20 +179,10 @@ fn with_module_names(mut runs: TestRuns) -> TestRuns {
     let mut names = BTreeMap::new();
     for module in runs.tests.iter_mut().map(|test| &mut test.origin.module) {
         let Some(folder) = module.take() else { continue };
-        module.clone_from(names.entry(folder).or_insert_with_key(|folder| module_name(folder)));
+        let name = names.entry(folder).or_insert_with_key(|folder| Tests::module_name(folder));
+        module.clone_from(name);
     }
     runs
-}
-
-/// What a module is called on every machine. A folder that merely holds reports is no module.
-fn module_name(folder: &Path) -> Option<PathBuf> {
-    if !folder.has_root() {
-        return Some(folder.to_owned());
-    }
-    let top = folder.ancestors().find(|above| above.join(".git").exists());
-    let name = folder.strip_prefix(top.or(folder.parent())?).ok()?;
-    let is_built = ["target", "build"].iter().any(|output| folder.join(output).is_dir());
-    is_built.then(|| if name == "" { ".".into() } else { name.to_owned() })
 }
 
 fn ordered(flags: &str, start: Time, end: Time) -> Result<TimeRange> {

@@ -14,13 +14,16 @@ pub enum Error {
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("{file} is not a test report of a known format")]
     UnknownFormat { file: String },
+    #[error("{file} is an archive, and not a test report")]
+    Archive { file: String },
     #[error("{file}:{line}: {fault}")]
     Broken { file: String, line: usize, fault: Fault },
     #[error(
-        "found no test in {}\nempty reports: {reports}; files of no known format: {passed_over}",
-        paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
+        "found no test in {}\nempty reports: {reports}; files of no known format: {passed_over}{}",
+        paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", "),
+        if lost.is_empty() { String::new() } else { format!("\n{}", model::some_of(lost)) }
     )]
-    NoTests { paths: Vec<PathBuf>, reports: usize, passed_over: usize },
+    NoTests { paths: Vec<PathBuf>, reports: usize, passed_over: usize, lost: Vec<String> },
 }
 
 /// What is wrong at one place of a report.
@@ -53,7 +56,7 @@ impl Diagnostic for Error {
     fn code(&self) -> &'static str {
         match self {
             Self::Unreadable { .. } => "unreadable-test-report",
-            Self::UnknownFormat { .. } => "unknown-test-format",
+            Self::UnknownFormat { .. } | Self::Archive { .. } => "unknown-test-format",
             Self::NoTests { .. } => "no-tests",
             Self::Broken { fault: Fault::Time { .. } | Fault::Duration(_), .. } => "bad-test-time",
             Self::Broken { fault: Fault::EndsBeforeStart { .. }, .. } => "test-ends-before-start",
@@ -67,6 +70,7 @@ impl Diagnostic for Error {
                 "check the path given to --tests, and that the tests have run".to_owned()
             }
             Self::UnknownFormat { .. } => format!("--tests takes {}", formats::KNOWN),
+            Self::Archive { .. } => "unpack it, and give its folder to --tests".to_owned(),
             Self::NoTests { .. } => {
                 format!("check that the tests have run; --tests takes {}", formats::KNOWN)
             }

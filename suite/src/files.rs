@@ -10,23 +10,33 @@ use std::{
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use model::Time;
+
 use crate::Error;
 
 /// A report is read whole.
 const MAX_FILE: u64 = 1 << 30;
+/// How much of a file is read to see whether the rest is worth reading.
+const BEGINNING: u64 = 64 << 10;
+/// How much of a file shows whether it is binary or packed.
+const HEAD: u64 = 1 << 10;
 
 /// A file that may be a report.
 pub(crate) struct Found {
     path: PathBuf,
     pub(crate) canonical: PathBuf,
-    /// Whether the user named it, and not only its folder.
-    pub(crate) named: bool,
+    /// The folder that the user gave, unless the user named the file itself.
+    pub(crate) root: Option<PathBuf>,
 }
 
-/// A file's text, with every line ending in `\n`. A binary file has none.
+/// A file as it was read.
 pub(crate) struct File {
     pub(crate) name: String,
     pub(crate) canonical: PathBuf,
+    /// Its first bytes.
+    pub(crate) head: Vec<u8>,
+    /// Its text, with every line ending in `\n` and a space for each other control character but
+    /// the tab. Empty for a binary file, and for one that was not worth reading.
     pub(crate) text: String,
 }
 
@@ -34,18 +44,20 @@ pub(crate) struct File {
 pub(crate) fn find(paths: &[PathBuf]) -> Result<Vec<Found>, Error> {
     let mut files = BTreeMap::<PathBuf, Found>::new();
     let mut folders = BTreeSet::new();
-    let mut pending: Vec<_> = paths.iter().rev().map(|path| (path.clone(), true)).collect();
-    while let Some((path, named)) = pending.pop() {
+    let mut pending: Vec<_> = paths.iter().rev().map(|path| (path.clone(), None)).collect();
+    while let Some((path, root)) = pending.pop() {
         // A pipe, as in `--tests <(…)`, can be read and has no canonical path.
         let canonical = path.canonicalize().unwrap_or_else(|_| path.clone());
         if path.is_dir() {
             if folders.insert(canonical) {
+                let root = root.or_else(|| Some(path.clone()));
                 let entries = entries(&path).map_err(|cause| Error::Unreadable { path, cause })?;
-                pending.extend(entries.into_iter().rev().map(|entry| (entry, false)));
+                pending.extend(entries.into_iter().rev().map(|entry| (entry, root.clone())));
             }
-        } else if named || path.is_file() {
-            files.entry(canonical.clone()).or_insert(Found { path, canonical, named }).named |=
-                named;
+        } else if root.is_none() {
+            files.entry(canonical.clone()).or_insert(Found { path, canonical, root }).root = None;
+        } else if path.is_file() {
+            files.entry(canonical.clone()).or_insert(Found { path, canonical, root });
         }
     }
     Ok(files.into_values().collect())
@@ -60,24 +72,47 @@ impl Found {
     pub(crate) fn is_attachment(&self) -> bool {
         const UUID_LENGTH: usize = 36;
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        !self.named && name.find("-attachment") == Some(UUID_LENGTH)
+        self.root.is_some() && name.find("-attachment") == Some(UUID_LENGTH)
     }
 
-    pub(crate) fn load(&self) -> Result<File, Error> {
-        let text = text_of(&self.path)
+    /// Its path as the user would write it.
+    pub(crate) fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.canonical.parent()
+    }
+
+    /// When it was last written to.
+    pub(crate) fn written(&self) -> Option<Time> {
+        let modified = self.path.metadata().ok()?.modified().ok()?;
+        Some(jiff::Timestamp::try_from(modified).ok()?.into())
+    }
+
+    /// Reads it. Report folders also hold logs and videos, so a long file is read to its end only
+    /// if `is_worth_reading` says so of its beginning.
+    pub(crate) fn load(&self, is_worth_reading: impl Fn(&str) -> bool) -> Result<File, Error> {
+        let (head, text) = contents(&self.path, is_worth_reading)
             .map_err(|cause| Error::Unreadable { path: self.path.clone(), cause })?;
-        Ok(File { name: self.path.display().to_string(), canonical: self.canonical.clone(), text })
+        Ok(File { name: self.name(), canonical: self.canonical.clone(), head, text })
     }
 }
 
-fn text_of(path: &Path) -> io::Result<String> {
+fn contents(path: &Path, is_worth_reading: impl Fn(&str) -> bool) -> io::Result<(Vec<u8>, String)> {
     let file = fs::File::open(path)?;
     let mut reader = DecodeReaderBytesBuilder::new().strip_bom(true).build(&file).take(MAX_FILE);
     let mut bytes = Vec::new();
-    // Report folders also hold videos and screenshots, which need not be read to their end.
-    reader.by_ref().take(512).read_to_end(&mut bytes)?;
-    if bytes.contains(&0) {
-        return Ok(String::new());
+    reader.by_ref().take(HEAD).read_to_end(&mut bytes)?;
+    let head = bytes.clone();
+    // A test's output may put a zero byte into a report.
+    let is_markup = matches!(head.trim_ascii_start().first(), Some(b'<' | b'{' | b'['));
+    if head.iter().take(512).any(|&byte| byte == 0) && !is_markup {
+        return Ok((head, String::new()));
+    }
+    let is_long = reader.by_ref().take(BEGINNING).read_to_end(&mut bytes)? as u64 == BEGINNING;
+    if is_long && !is_worth_reading(&text_of(bytes.clone())) {
+        return Ok((head, String::new()));
     }
     // A pipe shows its size only as it is read.
     if file.metadata()?.len() >= MAX_FILE
@@ -85,8 +120,16 @@ fn text_of(path: &Path) -> io::Result<String> {
     {
         return Err(io::Error::other("it holds 1 GiB or more"));
     }
+    Ok((head, text_of(bytes)))
+}
+
+fn text_of(mut bytes: Vec<u8>) -> String {
+    // Neither XML nor JSON allows these, but runners copy a test's coloured output as it is.
+    for byte in bytes.iter_mut().filter(|byte| **byte < b' ' && !b"\t\r\n".contains(byte)) {
+        *byte = b' ';
+    }
     let (text, _) = declared_encoding(&bytes).unwrap_or(UTF_8).decode_without_bom_handling(&bytes);
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// What an XML declaration names. UTF-16 has become UTF-8 by now.

@@ -1,19 +1,17 @@
 //! Warnings and notices about the reports, each given once however many files it concerns.
 
-use model::{TestRuns, TestStatus, Warning};
+use std::path::PathBuf;
 
-use crate::{
-    files::File,
-    fold::Test,
-    formats,
-    report::{Report, Timing},
-    time::Clock,
-};
+use model::{Bias, TestRuns, TestStatus, Warning};
+
+use crate::{Error, Source, fold::Test, formats, leftovers::Leftovers, lost::Loss, report::Timing};
 
 /// The places that each finding concerns.
 #[derive(Default)]
 pub(crate) struct Findings {
+    pub(crate) leftovers: Leftovers,
     passed_over: Vec<String>,
+    lost: Vec<String>,
     zone_assumed: Vec<String>,
     whole_minutes: Vec<String>,
     torn: Vec<String>,
@@ -22,50 +20,35 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    pub(crate) fn pass_over(&mut self, file: String) {
-        self.passed_over.push(file);
+    pub(crate) fn pass_over(&mut self, file: String, loss: Option<Loss>) {
+        match loss {
+            Some(loss) => self.lost.push(format!("{file} is {loss}")),
+            None => self.passed_over.push(file),
+        }
     }
 
-    pub(crate) fn passed_over(&self) -> usize {
-        self.passed_over.len()
+    /// The error for `paths` whose `reports` hold no test.
+    pub(crate) fn into_no_tests(self, paths: &[PathBuf], reports: usize) -> Error {
+        let passed_over = self.passed_over.len() + self.lost.len();
+        Error::NoTests { paths: paths.to_vec(), reports, passed_over, lost: self.lost }
     }
 
-    pub(crate) fn note(&mut self, file: &File, report: &Report, clock: &Clock<'_>) {
-        let example = |value: &str| format!("{} (`{value}`)", file.name);
+    pub(crate) fn note(&mut self, source: &Source<'_>) {
+        let (name, clock) = (source.found.name(), &source.clock);
+        let example = |value: &str| format!("{name} (`{value}`)");
         self.zone_assumed.extend(clock.zoneless().map(example));
         self.whole_minutes.extend(clock.secondless().map(example));
         if let Some((writer, as_utc)) = clock.utc_writer() {
             let places = if as_utc { &mut self.read_as_utc } else { &mut self.utc_overridden };
-            places.push(format!("{} ({writer})", file.name));
+            places.push(format!("{name} ({writer})"));
         }
-        self.torn.extend(report.torn_at.map(|at| format!("{}:{}", file.name, file.line_at(at))));
+        self.torn.extend(source.torn_line.map(|line| format!("{name}:{line}")));
     }
 
     pub(crate) fn add_to(self, runs: &mut TestRuns, tests: Vec<Test>) {
         note_estimates(runs, &tests);
         runs.tests = tests.into_iter().map(|test| test.run).collect();
-        let warnings = [
-            finding(
-                "test-zone-assumed",
-                "times that name no zone were read as UTC",
-                &self.zone_assumed,
-                "name the zone of the machine that ran the tests, as in --tests-zone \
-                 Europe/Berlin or --tests-zone UTC",
-            ),
-            finding(
-                "test-times-without-seconds",
-                "times without seconds can give a request to the wrong test",
-                &self.whole_minutes,
-                "write the seconds too; a spreadsheet drops them when it saves CSV",
-            ),
-            finding(
-                "torn-test-report",
-                "a last line is cut off, so its test is missing",
-                &self.torn,
-                "the run was probably killed; run the tests again, or remove the line",
-            ),
-        ];
-        runs.warnings.extend(warnings.into_iter().flatten());
+        runs.warnings.extend(self.warnings());
         runs.notices.extend(finding(
             "test-files-passed-over",
             &format!("files of no known format were passed over ({})", self.passed_over.len()),
@@ -85,6 +68,61 @@ impl Findings {
             "leave out --tests-zone, unless another program wrote them",
         ));
         note_tests_without_times(runs);
+    }
+
+    fn warnings(&self) -> impl Iterator<Item = Warning> {
+        let warning = |code, bias, message, places, help| {
+            finding(code, message, places, help).map(|warning| warning.with_bias(bias))
+        };
+        let warnings = [
+            warning(
+                "test-zone-assumed",
+                Bias::Either,
+                "times that name no zone were read as UTC",
+                &self.zone_assumed,
+                "name the zone of the machine that ran the tests, as in --tests-zone \
+                 Europe/Berlin or --tests-zone UTC",
+            ),
+            warning(
+                "test-times-without-seconds",
+                Bias::Either,
+                "times without seconds can give a request to the wrong test",
+                &self.whole_minutes,
+                "write the seconds too; a spreadsheet drops them when it saves CSV",
+            ),
+            warning(
+                "torn-test-report",
+                Bias::Low,
+                "a last line is cut off, so its test is missing",
+                &self.torn,
+                "the run was probably killed; run the tests again, or remove the line",
+            ),
+            warning(
+                "lost-test-report",
+                Bias::Low,
+                "files that should hold tests could not be read, so those tests are missing",
+                &self.lost,
+                "unpack an archive; for the others, run the tests or download the report again, \
+                 or delete the file",
+            ),
+            warning(
+                "earlier-test-reports",
+                Bias::Low,
+                "reports that seem to be left from an earlier run were not counted",
+                &self.leftovers.left_out,
+                "delete them, as `mvn clean` does; if they are of this run, give its start with \
+                 --since",
+            ),
+            warning(
+                "reports-of-several-runs",
+                Bias::High,
+                "these reports are much older than the others, so an earlier run may add to the \
+                 figure",
+                &self.leftovers.counted,
+                "leave them out of --tests; if they are of this run, give its start with --since",
+            ),
+        ];
+        warnings.into_iter().flatten()
     }
 }
 
@@ -135,14 +173,18 @@ fn note_tests_without_times(runs: &mut TestRuns) {
          3.5.6 on, with -DreportTestTimestamp=true",
     );
     // With no times at all, tags or --since do the work. With some, requests are quietly lost.
-    if untimed.len() == total { &mut runs.notices } else { &mut runs.warnings }.extend(found);
+    if untimed.len() == total {
+        runs.notices.extend(found);
+    } else {
+        runs.warnings.extend(found.map(|warning| warning.with_bias(Bias::Low)));
+    }
 }
 
 /// The finding with the first few of its places, unless it has none.
 fn finding(code: &str, message: &str, places: &[String], help: &str) -> Option<Warning> {
     const SHOWN: usize = 3;
     let mut lines = vec![message.to_owned()];
-    lines.extend(places.iter().take(SHOWN).cloned());
+    lines.extend(places.iter().take(SHOWN).map(|place| model::inert(place).to_string()));
     if places.len() > SHOWN {
         lines.push(format!("and {} more", places.len() - SHOWN));
     }

@@ -4,7 +4,7 @@ mod twins;
 
 use std::{collections::BTreeMap, path::Path, time::Duration};
 
-use model::{TestOrigin, TestRun, TestStatus};
+use model::{MavenPlugin, Selector, TestOrigin, TestRun, TestStatus};
 
 use crate::{
     formats::Format,
@@ -76,8 +76,9 @@ fn test_of(format: Format, mut attempts: Vec<Attempt>) -> Test {
     let mut windows: Vec<_> = attempts.iter().filter_map(|attempt| attempt.window).collect();
     windows.dedup();
     let timing = attempts.iter().filter_map(|one| one.window.map(|_| one.timing)).max();
-    let ran = attempts.iter().filter(|attempt| attempt.status != TestStatus::Skipped);
+    let ran = attempts.iter().filter(|attempt| attempt.has_run());
     let duration = ran.filter_map(|attempt| attempt.duration).reduce(Duration::saturating_add);
+    let selector = one_selector(&attempts);
     let Attempt { name, origin, .. } = attempts.swap_remove(0);
     let inferred = timing > Some(Timing::Recorded);
     let run = TestRun {
@@ -89,8 +90,21 @@ fn test_of(format: Format, mut attempts: Vec<Attempt>) -> Test {
         inferred,
         duration,
         traces,
+        selector,
     };
     Test { run, timing, names: vec![name], origin, formats: vec![format] }
+}
+
+/// The selector of a test's attempts. Where both of Maven's plugins ran the test, it names neither.
+fn one_selector(attempts: &[Attempt]) -> Option<Selector> {
+    let selectors = || attempts.iter().filter_map(|attempt| attempt.selector.as_ref());
+    let mut selector = selectors().next()?.clone();
+    if let Selector::Jvm { plugin, .. } | Selector::Cucumber { plugin, .. } = &mut selector
+        && selectors().filter_map(Selector::class).any(|(_, other)| other != *plugin)
+    {
+        *plugin = MavenPlugin::Unknown;
+    }
+    Some(selector)
 }
 
 /// Names each origin by what sets it apart, so that no label depends on where the files lie.

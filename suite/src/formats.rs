@@ -7,13 +7,18 @@ mod csv;
 mod ctrf;
 mod cucumber_json;
 mod cucumber_messages;
+mod go_test;
 mod json;
 mod junit;
+mod mochawesome;
 mod newman;
+mod nunit;
 mod open_test;
 mod playwright;
 mod record;
+mod robot;
 mod testng;
+mod trx;
 mod values;
 mod xml;
 
@@ -28,18 +33,24 @@ use crate::{
 
 /// The formats, for messages.
 pub(crate) const KNOWN: &str = "JUnit XML, Open Test Reporting, TestNG, Allure, Cucumber, \
-    Playwright, Newman and CTRF reports, and CSV or JSON with `test`, `start` and `end`";
+    Playwright, Mochawesome, Newman, CTRF, TRX, NUnit 3, Robot Framework and `go test -json` \
+    reports, and CSV or JSON with `test`, `start` and `end`";
 
 /// Of two formats that time a test equally well, the earlier here is believed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Format {
     Records,
     OpenTest,
+    Robot,
+    Nunit,
+    Trx,
+    GoTest,
     Playwright,
     CucumberMessages,
     Allure,
     CucumberJson,
     Newman,
+    Mochawesome,
     TestNg,
     Junit,
     /// Surefire's folder holds these copies of TestNG's tests beside its own JUnit XML.
@@ -58,6 +69,8 @@ const JSON: &[(Format, &[&[&str]], ReadJson)] = &[
     (Format::Ctrf, ctrf::MARKS, ctrf::read),
     (Format::CucumberJson, cucumber_json::MARKS, cucumber_json::read),
     (Format::CucumberMessages, cucumber_messages::MARKS, cucumber_messages::read),
+    (Format::Mochawesome, mochawesome::MARKS, mochawesome::read),
+    (Format::GoTest, go_test::MARKS, go_test::read),
 ];
 
 /// `None` for a file of no known format.
@@ -76,31 +89,58 @@ pub(crate) fn read(file: &File, clock: &mut Clock<'_>) -> Outcome {
     }
 }
 
-fn read_xml(file: &File, clock: &mut Clock<'_>) -> Outcome {
-    let is_open_test = || file.text.contains("opentest4j.org");
-    let (format, read): (_, ReadXml) = match xml::root_name(&file.text) {
-        Some("testsuite" | "testsuites") if junit::is_from_testng(&file.text) => {
+/// Whether a long file that has this beginning may be of a known format.
+pub(crate) fn may_be_report(beginning: &str) -> bool {
+    let may_be_markup = match beginning.trim_start().chars().next() {
+        Some('<') => xml::root_name(beginning).is_none() || xml_format(beginning).is_some(),
+        Some('{' | '[') => {
+            json_format(beginning).is_some()
+                || json::resembles(beginning)
+                || values::ends_within_first_item(beginning)
+        }
+        _ => false,
+    };
+    may_be_markup || csv::has_header(beginning)
+}
+
+fn xml_format(text: &str) -> Option<(Format, ReadXml)> {
+    Some(match xml::root_name(text)? {
+        "testsuite" | "testsuites" if junit::is_from_testng(text) => {
             (Format::TestNgJunit, junit::read)
         }
-        Some("testsuite" | "testsuites") => (Format::Junit, junit::read),
-        Some("testng-results") => (Format::TestNg, testng::read),
-        Some("events" | "execution") if is_open_test() => (Format::OpenTest, open_test::read),
-        _ => return Ok(None),
-    };
+        "testsuite" | "testsuites" => (Format::Junit, junit::read),
+        "testng-results" => (Format::TestNg, testng::read),
+        "events" | "execution" if text.contains("opentest4j.org") => {
+            (Format::OpenTest, open_test::read)
+        }
+        "TestRun" => (Format::Trx, trx::read),
+        "test-run" => (Format::Nunit, nunit::read),
+        "robot" => (Format::Robot, robot::read),
+        _ => return None,
+    })
+}
+
+fn read_xml(file: &File, clock: &mut Clock<'_>) -> Outcome {
+    let Some((format, read)) = xml_format(&file.text) else { return Ok(None) };
     Ok(Some((format, xml::with_root(file, |root| read(root, file, clock))?)))
 }
 
-fn read_json(file: &File, clock: &mut Clock<'_>) -> Outcome {
-    let keys = values::first_keys(&file.text);
+fn json_format(text: &str) -> Option<(Format, ReadJson)> {
+    let keys = values::first_keys(text);
     let has_all = |marks: &&[&str]| marks.iter().all(|mark| keys.iter().any(|key| key == mark));
-    let marked = JSON.iter().find(|(_, marks, _)| marks.iter().any(has_all));
+    let (format, _, read) = JSON.iter().find(|(_, marks, _)| marks.iter().any(has_all))?;
+    Some((*format, *read))
+}
+
+fn read_json(file: &File, clock: &mut Clock<'_>) -> Outcome {
+    let marked = json_format(&file.text);
     let values = match Values::parse(file) {
         Ok(values) => values,
         Err(fault) if marked.is_some() || json::resembles(&file.text) => return Err(fault),
         Err(_) => return Ok(None),
     };
     let report = match marked {
-        Some((format, _, read)) => Some((*format, read(&values, clock)?)),
+        Some((format, read)) => Some((format, read(&values, clock)?)),
         None => json::read(&values, clock)?.map(|report| (Format::Records, report)),
     };
     Ok(report.map(|(format, report)| (format, Report { torn_at: values.torn_at, ..report })))

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use model::TimeRange;
 
-use crate::report::{Attempt, Timing};
+use crate::report::{Attempt, Report, Timing};
 
 /// How far a written duration may be from the true one.
 const ROUNDING: Duration = Duration::from_millis(1);
@@ -36,6 +36,42 @@ pub(crate) fn share(attempts: &mut [Attempt], whole: TimeRange) {
     if longest.unwrap_or_default().saturating_sub(ROUNDING) <= whole.duration() {
         for attempt in attempts {
             attempt.estimate(whole, Timing::Shared);
+        }
+    }
+}
+
+/// Every instant at which a test may have run, if its start and end are cut to whole seconds.
+pub(crate) fn from_whole_seconds(stamps: TimeRange, duration: Option<Duration>) -> TimeRange {
+    const SECOND: Duration = Duration::from_secs(1);
+    let TimeRange { start, end } = stamps;
+    let widest = TimeRange { start, end: end.plus(SECOND) };
+    let narrowed = duration.map(|duration| TimeRange {
+        start: start.max(end.minus(duration)),
+        end: widest.end.min(start.plus(SECOND).plus(duration)),
+    });
+    narrowed.filter(|narrowed| Some(narrowed.duration()) >= duration).unwrap_or(widest)
+}
+
+/// Lets the tests begin earlier in the reports that have an end, and a length without the hooks.
+///
+/// behave writes such a report for each feature. The hooks took the time since the end of the
+/// feature before. Those of the first feature are taken to be as slow as the slowest of the others.
+pub(crate) fn allow_for_untimed_hooks<'r>(reports: impl Iterator<Item = &'r mut Report>) {
+    /// A longer gap lies between two runs.
+    const SLOWEST_HOOKS: Duration = Duration::from_secs(300);
+    let reports = reports.filter(|report| report.omits_hooks);
+    let mut reports: Vec<_> =
+        reports.filter_map(|report| Some((report.period()?, report))).collect();
+    reports.sort_by_key(|(period, _)| period.end);
+    let gaps = reports.windows(2).map(|pair| {
+        let gap = TimeRange { start: pair[0].0.end, end: pair[1].0.start };
+        Some(gap.duration()).filter(|&length| gap.start <= gap.end && length <= SLOWEST_HOOKS)
+    });
+    let gaps: Vec<_> = [None].into_iter().chain(gaps).collect();
+    let slowest = gaps.iter().flatten().max().copied().unwrap_or_default();
+    for ((_, report), gap) in reports.into_iter().zip(gaps) {
+        for window in report.attempts.iter_mut().filter_map(|attempt| attempt.window.as_mut()) {
+            window.start = window.start.minus(gap.unwrap_or(slowest));
         }
     }
 }

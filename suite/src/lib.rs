@@ -1,9 +1,9 @@
 //! Which tests ran, and when.
 //!
 //! [`read`] finds the files, and each module of `formats` turns the files that it recognises into
-//! attempts: one for each time that a test ran. `fold` joins the attempts of all files into
-//! tests, and `infer` gives windows to those that have only durations. Every time goes through one
-//! `Clock`, which remembers what it had to assume.
+//! attempts: one for each time that a test ran. `leftovers` takes out the files of earlier runs,
+//! `fold` joins the attempts of the others into tests, and `infer` gives windows to those that have
+//! only durations. Every time goes through one `Clock`, which remembers what it had to assume.
 
 mod error;
 mod files;
@@ -11,7 +11,10 @@ mod findings;
 mod fold;
 mod formats;
 mod infer;
+mod leftovers;
+mod lost;
 mod name;
+mod pytest_nodes;
 mod report;
 mod time;
 
@@ -22,11 +25,13 @@ use std::{
 };
 
 use jiff::{SignedDuration, tz::TimeZone};
-use model::{SETUP_ID, TestRuns, Time};
+use model::{SETUP_ID, TestRuns, Time, TimeRange};
 
 pub use error::{Error, Fault};
 
-use crate::{files::Found, findings::Findings, time::Clock};
+use crate::{
+    files::Found, findings::Findings, formats::Format, lost::Loss, report::Report, time::Clock,
+};
 
 /// How to read reports.
 #[derive(Clone, Debug, Default)]
@@ -35,38 +40,78 @@ pub struct ReadOptions {
     pub zone: Option<TimeZone>,
     /// How far the services' clock is ahead of the test runner's. It is added to every time.
     pub clock_offset: SignedDuration,
+    /// Whether reports count however far apart they ran.
+    pub keeps_earlier_runs: bool,
+}
+
+/// What is known of the reports that a command has just written.
+#[derive(Clone, Debug)]
+pub struct Fresh {
+    /// When the command ran, by this machine's clock. It shows the zone of times that name none.
+    pub period: TimeRange,
+    /// The canonical paths of the files that are not to be read.
+    pub skipped: BTreeSet<PathBuf>,
+    /// Whether the paths are guesses, so that a file of no known format is passed over.
+    pub are_guesses: bool,
+}
+
+/// A file that was read as a report.
+struct Source<'a> {
+    found: Found,
+    format: Format,
+    report: Report,
+    clock: Clock<'a>,
+    /// The number of a last line that its writer did not finish.
+    torn_line: Option<usize>,
 }
 
 /// Reads test reports from files and folders, telling each one's format by its content.
 ///
 /// The tests come sorted by id, whatever the order of `paths`.
 pub fn read(paths: &[PathBuf], options: &ReadOptions) -> Result<TestRuns, Error> {
-    read_fresh(paths, options, &BTreeSet::new(), false)
+    let mut findings = Findings::default();
+    let mut sources = sources(paths, options, None, &mut findings)?;
+    if !options.keeps_earlier_runs {
+        findings.leftovers = leftovers::remove(&mut sources);
+    }
+    combine(paths, sources, findings, options)
 }
 
-/// As [`read`], without the `stale` files, which are given by their canonical paths. Where the
-/// paths `are_guesses`, a file of no known format is passed over, as one in a folder is.
+/// As [`read`], for the reports of one command.
 pub fn read_fresh(
     paths: &[PathBuf],
     options: &ReadOptions,
-    stale: &BTreeSet<PathBuf>,
-    are_guesses: bool,
+    fresh: &Fresh,
 ) -> Result<TestRuns, Error> {
-    let mut runs = TestRuns::default();
     let mut findings = Findings::default();
-    let mut attempts = Vec::new();
+    let sources = sources(paths, options, Some(fresh), &mut findings)?;
+    combine(paths, sources, findings, options)
+}
+
+fn sources<'a>(
+    paths: &[PathBuf],
+    options: &'a ReadOptions,
+    fresh: Option<&Fresh>,
+    findings: &mut Findings,
+) -> Result<Vec<Source<'a>>, Error> {
+    let mut sources = Vec::new();
     let (hasher, mut contents) = (RandomState::new(), HashSet::new());
-    let is_report = |found: &&Found| !found.is_attachment() && !stale.contains(&found.canonical);
-    for found in files::find(paths)?.iter().filter(is_report) {
-        let file = found.load()?;
-        let mut clock = Clock::new(options.zone.as_ref());
+    for found in files::find(paths)? {
+        if found.is_attachment() || fresh.is_some_and(|run| run.skipped.contains(&found.canonical))
+        {
+            continue;
+        }
+        let must_be_report = found.root.is_none() && !fresh.is_some_and(|run| run.are_guesses);
+        let file = found.load(|beginning| must_be_report || formats::may_be_report(beginning))?;
+        let mut clock = Clock::new(options.zone.as_ref(), fresh.map(|run| run.period));
         let (format, report) = match formats::read(&file, &mut clock) {
             Ok(Some(report)) => report,
-            Ok(None) if found.named && !are_guesses => {
-                return Err(Error::UnknownFormat { file: file.name });
+            Ok(None) if must_be_report && lost::is_archive(&file.head) => {
+                return Err(Error::Archive { file: file.name });
             }
+            Ok(None) if must_be_report => return Err(Error::UnknownFormat { file: file.name }),
             Ok(None) => {
-                findings.pass_over(file.name);
+                findings.pass_over(file.name, Loss::of(&found.canonical, &file.head));
                 continue;
             }
             Err((offset, fault)) => {
@@ -74,23 +119,35 @@ pub fn read_fresh(
             }
         };
         // Equal bytes with times in them are a copy; without times they may be another module's.
-        if report.has_windows() && !contents.insert(hasher.hash_one(&file.text)) {
-            continue;
+        if !report.has_windows() || contents.insert(hasher.hash_one(&file.text)) {
+            let torn_line = report.torn_at.map(|offset| file.line_at(offset));
+            sources.push(Source { found, format, report, clock, torn_line });
         }
-        findings.note(&file, &report, &clock);
+    }
+    Ok(sources)
+}
+
+fn combine(
+    paths: &[PathBuf],
+    mut sources: Vec<Source<'_>>,
+    mut findings: Findings,
+    options: &ReadOptions,
+) -> Result<TestRuns, Error> {
+    infer::allow_for_untimed_hooks(sources.iter_mut().map(|source| &mut source.report));
+    let mut runs = TestRuns::default();
+    let mut attempts = Vec::new();
+    for source in sources {
+        findings.note(&source);
+        let Source { found, format, report, .. } = source;
         let (setups, tests): (Vec<_>, Vec<_>) =
             report.attempts.into_iter().partition(|attempt| attempt.name.id == SETUP_ID);
         attempts.extend(tests.into_iter().map(|attempt| (format, attempt)));
         runs.setups.extend(setups.iter().filter_map(|setup| setup.window));
         runs.setups.extend(report.setups);
-        runs.sources.push(file.name);
+        runs.sources.push(found.name());
     }
     if attempts.is_empty() {
-        return Err(Error::NoTests {
-            paths: paths.to_vec(),
-            reports: runs.sources.len(),
-            passed_over: findings.passed_over(),
-        });
+        return Err(findings.into_no_tests(paths, runs.sources.len()));
     }
     runs.setups.sort();
     runs.setups.dedup();

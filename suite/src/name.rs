@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use model::{Selector, is_java_name};
+
 /// A test's id, and the parts by which another format's account of it may be known.
 #[derive(Clone)]
 pub(crate) struct Name {
@@ -26,12 +28,19 @@ impl Name {
             let is_type = |c: char| c.is_alphanumeric() || "_$.,[] ".contains(c);
             // Surefire may add the display name after the number.
             let numbers = invocation.split(' ').next()?;
-            let plain = is_identifier(method)
+            let plain = is_java_name(method)
                 && types.chars().all(is_type)
                 && !types.starts_with(|c: char| c.is_ascii_digit())
                 && (invocation.is_empty() || numbers.starts_with('[') && numbers.ends_with(']'));
             plain.then(|| format!("{method}{numbers}"))
         };
+        // Surefire numbers the rows of a `@ParameterizedClass` after the class and again after the
+        // method.
+        let bare_class = class.split('[').next().filter(|bare| bare.split('.').all(is_java_name));
+        let numbers = |rest: &str| rest.chars().all(|c| c.is_ascii_digit() || "[]".contains(c));
+        let class = bare_class
+            .filter(|bare| numbers(&class[bare.len()..]) && written.contains(&class[bare.len()..]))
+            .unwrap_or(class);
         Self::within(class, bare().as_deref().unwrap_or(written))
     }
 
@@ -40,6 +49,13 @@ impl Name {
         let group = file.replace('\\', "/");
         let title = titles.rsplit(" › ").next().unwrap_or(titles).to_owned();
         Self { id: format!("{group} › {titles}"), group, title }
+    }
+
+    /// The selector of a name that [`Self::in_file`] made.
+    pub(crate) fn in_playwright(&self) -> Option<Selector> {
+        let titles = self.id.strip_prefix(&format!("{} › ", self.group))?.split(" › ");
+        let titles = titles.map(str::to_owned).collect();
+        Some(Selector::Playwright { file: self.group.clone(), titles })
     }
 
     /// An id that is taken as it is.
@@ -56,7 +72,7 @@ impl Name {
 
     /// Whether the title is a display name, which hides the name of the method.
     pub(crate) fn is_displayed(&self) -> bool {
-        !is_identifier(without_parameters(&self.title))
+        !is_java_name(without_parameters(&self.title))
     }
 }
 
@@ -84,8 +100,4 @@ pub(crate) fn numbered(titles: &[&str]) -> Vec<String> {
 
 fn without_parameters(text: &str) -> &str {
     text.split(['[', '(']).next().unwrap_or(text)
-}
-
-fn is_identifier(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
 }

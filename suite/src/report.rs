@@ -2,12 +2,15 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use model::{TestStatus, TimeRange, TraceId};
+use model::{Selector, TestStatus, TimeRange, TraceId};
 
 use crate::{Fault, name::Name};
 
 /// A fault, and its byte offset in the file's text.
 pub(crate) type Placed = (usize, Fault);
+
+/// A skipped test that took longer than this had begun, and may have sent requests.
+const SKIPPING: Duration = Duration::from_millis(1);
 
 /// What one file says.
 #[derive(Default)]
@@ -16,12 +19,53 @@ pub(crate) struct Report {
     pub(crate) setups: Vec<TimeRange>,
     /// The offset of a last line that its writer did not finish.
     pub(crate) torn_at: Option<usize>,
+    /// From the local time at which Surefire was launched, for as long as this file's tests took.
+    pub(crate) launch: Option<TimeRange>,
+    /// Whether its windows were worked back from an end by a length that leaves out the hooks.
+    pub(crate) omits_hooks: bool,
 }
 
 impl Report {
     pub(crate) fn has_windows(&self) -> bool {
         self.attempts.iter().any(|attempt| attempt.window.is_some())
     }
+
+    /// From the start of its first window to the end of its last.
+    pub(crate) fn period(&self) -> Option<TimeRange> {
+        self.windows().chain(self.setups.iter().copied()).reduce(TimeRange::hull)
+    }
+
+    fn windows(&self) -> impl Iterator<Item = TimeRange> {
+        self.attempts.iter().filter_map(|attempt| attempt.window)
+    }
+
+    /// Adds as set-up the parts of these suites' times in which none of its tests ran.
+    pub(crate) fn add_setups_around_tests(&mut self, suites: impl IntoIterator<Item = TimeRange>) {
+        let busy = joined(self.windows().collect());
+        for suite in joined(suites.into_iter().collect()) {
+            let within = busy[busy.partition_point(|window| window.end <= suite.start)..].iter();
+            let mut start = suite.start;
+            for window in within.take_while(|window| window.start < suite.end) {
+                self.setups.push(TimeRange { start, end: window.start });
+                start = window.end;
+            }
+            self.setups.push(TimeRange { start, end: suite.end });
+        }
+        self.setups.retain(|gap| gap.start < gap.end);
+    }
+}
+
+/// The same instants as sorted ranges that do not touch.
+fn joined(mut ranges: Vec<TimeRange>) -> Vec<TimeRange> {
+    ranges.sort();
+    ranges.dedup_by(|later, earlier| {
+        let touches = later.start <= earlier.end;
+        if touches {
+            *earlier = earlier.hull(*later);
+        }
+        touches
+    });
+    ranges
 }
 
 /// One time that a test ran, or was skipped.
@@ -35,6 +79,7 @@ pub(crate) struct Attempt {
     pub(crate) timing: Timing,
     pub(crate) duration: Option<Duration>,
     pub(crate) traces: Vec<TraceId>,
+    pub(crate) selector: Option<Selector>,
 }
 
 /// How well a window is known, best first.
@@ -61,7 +106,7 @@ pub(crate) struct Origin {
 }
 
 impl Attempt {
-    /// Checks what no format may break. A skipped test loses its window.
+    /// Checks what no format may break. A skipped test keeps its window only if it had begun.
     pub(crate) fn new(
         name: Name,
         status: TestStatus,
@@ -70,7 +115,9 @@ impl Attempt {
         if name.id.contains(char::REPLACEMENT_CHARACTER) {
             return Err(Fault::Encoding(name.id));
         }
-        let window = window.filter(|_| status != TestStatus::Skipped);
+        let window = window.filter(|window| {
+            status != TestStatus::Skipped || window.start.plus(SKIPPING) < window.end
+        });
         if let Some(window) = window.filter(|window| window.end < window.start) {
             return Err(Fault::EndsBeforeStart { test: name.id, window });
         }
@@ -82,12 +129,32 @@ impl Attempt {
             timing: Timing::Recorded,
             duration: window.map(TimeRange::duration),
             traces: Vec::new(),
+            selector: None,
         })
     }
 
-    /// Gives it a window that the report does not state, unless it was skipped.
+    /// The `times` of a test. Those of a skipped one may be placeholders, and are then no fault.
+    pub(crate) fn excusing<T>(
+        status: TestStatus,
+        times: Result<Option<T>, Fault>,
+    ) -> Result<Option<T>, Fault> {
+        times.or_else(|fault| if status == TestStatus::Skipped { Ok(None) } else { Err(fault) })
+    }
+
+    /// The same with the duration that the report states, if it states one.
+    pub(crate) fn lasting(self, duration: Option<Duration>) -> Self {
+        let attempt = Self { duration: duration.or(self.duration), ..self };
+        Self { window: attempt.window.filter(|_| attempt.has_run()), ..attempt }
+    }
+
+    /// Whether any of it ran. A test can skip itself half-way, after it has sent requests.
+    pub(crate) fn has_run(&self) -> bool {
+        self.status != TestStatus::Skipped || self.duration > Some(SKIPPING)
+    }
+
+    /// Gives it a window that the report does not state, if it has run.
     pub(crate) fn estimate(&mut self, window: TimeRange, timing: Timing) {
-        if self.status != TestStatus::Skipped {
+        if self.has_run() {
             (self.window, self.timing) = (Some(window), timing);
         }
     }

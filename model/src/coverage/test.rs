@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Ratio, TestOrigin, TestRun, TestStatus, is_default};
+use crate::{Ratio, Selector, TestOrigin, TestRun, TestStatus, is_default};
 
 /// A test's position in [`Coverage::tests`](crate::Coverage::tests).
 pub type TestIndex = u32;
@@ -23,6 +23,9 @@ pub struct TestCoverage {
     /// one of the same id in another run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
+    /// How its runner can be told to run it, if its listener or its report shows that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub selector: Option<Selector>,
     /// The endpoints that it certainly covered, out of all endpoints of the system.
     #[serde(flatten)]
     pub ratio: Ratio,
@@ -60,6 +63,7 @@ impl From<&TestRun> for TestCoverage {
             id: test.id.clone(),
             module: test.module.clone(),
             origin: module.chain(variant.clone()).reduce(|first, next| format!("{first} {next}")),
+            selector: test.selector.clone(),
             status: test.status,
             duration_ms: duration.and_then(|duration| duration.as_millis().try_into().ok()),
             ..Self::default()

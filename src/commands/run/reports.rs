@@ -1,5 +1,8 @@
 //! The test reports that the command left.
 
+mod builds;
+mod rivals;
+
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -7,12 +10,14 @@ use std::{
 };
 
 use harness::Snapshot;
-use model::{TestRun, TestRuns, TestStatus, Time};
+use model::{Bias, TestRun, TestRuns, TestStatus, Time, TimeRange, Warning};
 
+use self::rivals::Rivals;
 use crate::{
     failure::{Failure, Result},
     files,
     options::Tests,
+    reception::now,
     terminal,
 };
 
@@ -23,6 +28,10 @@ pub(super) struct Reports {
     /// Where our own listeners write.
     pub(super) own_folder: PathBuf,
     earlier: Snapshot,
+    /// When `earlier` was taken, by this machine's clock.
+    since: Time,
+    /// Absent on a file system without locks.
+    rivals: Option<Rivals>,
 }
 
 impl Reports {
@@ -32,26 +41,20 @@ impl Reports {
             let message = format!("cannot make {}: {error}", own_folder.display());
             Failure::new("unwritable-file", message, "set TMPDIR to a disk with room")
         })?;
-        Ok(Self { own_folder, earlier: Snapshot::of(&places(options)) })
+        let (earlier, rivals) =
+            (Snapshot::of(&places(options)), Rivals::watch(&options.paths).ok());
+        Ok(Self { own_folder, earlier, since: now(), rivals })
     }
 
     /// The tests that ran since `start`, or none if there is no new report.
     pub(super) fn read(&self, options: &Tests, start: Time) -> Result<Option<TestRuns>> {
         let is_named = !options.paths.is_empty();
-        let mut runs = None;
-        if !is_named {
-            runs = self.read_fresh(options, std::slice::from_ref(&self.own_folder))?;
-        }
-        if runs.is_none() {
-            let mut fresh = places(options);
-            fresh.retain(|place| {
-                Snapshot::of(std::slice::from_ref(place)).has_news_since(&self.earlier)
-            });
-            runs = self.read_fresh(options, &fresh)?;
-            if runs.is_some() && !is_named {
-                terminal::say(&format!("Found test reports in {}", list(&fresh)));
-            }
-        }
+        let mut fresh = places(options);
+        fresh.retain(|place| {
+            Snapshot::of(std::slice::from_ref(place)).has_news_since(&self.earlier)
+        });
+        let runs =
+            if is_named { self.read_fresh(options, &fresh)? } else { self.find(options, fresh)? };
         let Some(mut runs) = runs else {
             if !is_named {
                 return Ok(None);
@@ -68,12 +71,41 @@ impl Reports {
             let message = "the command skipped every test";
             return Err(Failure::new("no-tests-ran", message, "check its output above"));
         }
+        let is_own = |source: &String| Path::new(source).starts_with(&self.own_folder);
+        if self.rivals.as_ref().is_some_and(Rivals::have_run) && !runs.sources.iter().all(is_own) {
+            runs.warnings.push(shared_reports());
+        }
+        Ok(Some(runs))
+    }
+
+    /// Reads what our listeners wrote, and the reports of other runners in the `usual` places.
+    fn find(&self, options: &Tests, mut usual: Vec<PathBuf>) -> Result<Option<TestRuns>> {
+        let own = std::slice::from_ref(&self.own_folder);
+        let listened = self.read_fresh(options, own)?;
+        let repeating = listened.as_ref().map(|runs| builds::repeating(&usual, runs));
+        let repeating = repeating.unwrap_or_default();
+        usual.retain(|place| !repeating.contains(place));
+        let all = [own, &usual].concat();
+        let runs = if usual.is_empty() { listened } else { self.read_fresh(options, &all)? };
+        let Some(mut runs) = runs else { return Ok(None) };
+        usual.retain(|place| runs.sources.iter().any(|file| Path::new(file).starts_with(place)));
+        if !usual.is_empty() {
+            terminal::say(&format!("Found test reports in {}", list(&usual)));
+        }
+        // The figures do not rest on these files, so a fault in one costs only a coarser filter.
+        if let Ok(Some(built)) = self.read_fresh(options, &repeating) {
+            builds::complete_selectors(&mut runs, &built);
+        }
         Ok(Some(runs))
     }
 
     fn read_fresh(&self, options: &Tests, places: &[PathBuf]) -> Result<Option<TestRuns>> {
-        let stale = Snapshot::of(places).unchanged_since(&self.earlier);
-        match options.read_fresh(places, &stale) {
+        let fresh = suite::Fresh {
+            period: TimeRange { start: self.since, end: now() },
+            skipped: Snapshot::of(places).unchanged_since(&self.earlier),
+            are_guesses: options.paths.is_empty(),
+        };
+        match options.read_fresh(places, &fresh) {
             Err(suite::Error::NoTests { .. }) => Ok(None),
             read => Ok(Some(read?)),
         }
@@ -101,6 +133,15 @@ fn forget_before(runs: &mut TestRuns, start: Time) {
     runs.tests.retain(|test| !is_earlier(test));
     runs.tests.iter_mut().for_each(|test| test.windows.retain(|window| window.end >= start));
     runs.setups.retain(|window| window.end >= start);
+}
+
+fn shared_reports() -> Warning {
+    Warning::new(
+        "reports-of-another-run",
+        "another `spancov run` was reading the same folders, so some of the test reports may be its",
+        "have each run write its reports to a place of its own, and name that with --tests",
+    )
+    .with_bias(Bias::Either)
 }
 
 /// Neither a report nor a span tells of a test.

@@ -5,10 +5,10 @@ use std::{
     time::Duration,
 };
 
-use model::TestStatus;
+use model::{Selector, TestStatus};
 
 use super::Test;
-use crate::{name::Name, report::Timing};
+use crate::{formats::Format, name::Name, report::Timing};
 
 /// How far two writers may disagree on when a test ran.
 const LEEWAY: Duration = Duration::from_secs(1);
@@ -20,12 +20,10 @@ struct Clue {
 }
 
 /// From the surest to the weakest.
-const CLUES: [Clue; 7] = [
+const CLUES: [Clue; 8] = [
     Clue {
         key: |name| name.id.clone(),
-        confirms: |a, b| {
-            (&a.origin.module, &a.origin.variant) == (&b.origin.module, &b.origin.variant)
-        },
+        confirms: |a, b| have_one_module(a, b) && a.origin.variant == b.origin.variant,
     },
     Clue { key: |name| name.id.clone(), confirms: |a, b| a.origin.variant == b.origin.variant },
     Clue { key: |name| name.id.clone(), confirms: |_, _| true },
@@ -36,6 +34,22 @@ const CLUES: [Clue; 7] = [
     Clue {
         key: |name| name.title.clone(),
         confirms: |a, b| took_as_long(a, b) && (b.timing.is_none() || coincide(a, b)),
+    },
+    // Maven and Gradle file a scenario under its runner or its table, and number the rows.
+    Clue {
+        key: |name| {
+            let row =
+                name.title.split_once(": ").filter(|(number, _)| number.starts_with("Example #"));
+            row.map_or(&*name.title, |(_, scenario)| scenario).to_owned()
+        },
+        confirms: |a, b| {
+            let is_scenario =
+                |test: &Test| matches!(test.run.selector, Some(Selector::Cucumber { .. }));
+            let is_method = |test: &Test| {
+                matches!(test.run.selector, Some(Selector::Jvm { method: Some(_), .. }))
+            };
+            is_scenario(a) && b.formats == [Format::Junit] && !is_method(b) && may_coincide(a, b)
+        },
     },
     // Gradle writes a display name where others write the method's.
     Clue {
@@ -87,9 +101,22 @@ fn absorb(better: &mut Test, twin: Test) {
     if better.run.status == TestStatus::Unknown {
         better.run.status = twin.run.status;
     }
+    match (&mut better.run.selector, twin.run.selector) {
+        (Some(own), Some(other)) => own.complete_from(&other),
+        (own @ None, other) => *own = other,
+        (Some(_), None) => {}
+    }
     better.run.traces.extend(twin.run.traces);
     better.names.extend(twin.names);
     better.formats.extend(twin.formats);
+}
+
+/// A listener names a module by its path in the repository, and a report by its whole path.
+fn have_one_module(a: &Test, b: &Test) -> bool {
+    match (&a.origin.module, &b.origin.module) {
+        (Some(a), Some(b)) => a.ends_with(b) || b.ends_with(a),
+        (a, b) => a == b,
+    }
 }
 
 fn coincide(a: &Test, b: &Test) -> bool {

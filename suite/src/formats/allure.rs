@@ -1,12 +1,15 @@
 //! Allure's results folder: a file for each attempt, and containers that hold the fixtures.
 
-use model::{TestStatus, TimeRange};
+use std::path::Path;
+
+use model::{Selector, TimeRange};
 use serde::Deserialize;
 
 use super::values::{Instant, Values};
 use crate::{
     Fault,
     name::{self, Name},
+    pytest_nodes::PytestNodes,
     report::{Attempt, Origin, Placed, Report, status_of},
     time::Clock,
 };
@@ -53,11 +56,12 @@ pub(super) fn read(values: &Values<'_>, clock: &mut Clock<'_>) -> Result<Report,
             return Ok(());
         }
         let status = item.status.as_deref().map(status_of).unwrap_or_default();
-        let window = if status == TestStatus::Skipped { None } else { item.window(clock)? };
+        let window = Attempt::excusing(status, item.window(clock))?;
         let attempt = Attempt::new(item.name()?, status, window)?;
+        let selector = item.selector(&attempt.name, &values.file.canonical);
         let module = Some(values.file.module());
         let origin = Origin { module, key: item.history_id, ..Origin::default() };
-        report.attempts.push(Attempt { origin, ..attempt });
+        report.attempts.push(Attempt { origin, selector, ..attempt });
         Ok(())
     })?;
     Ok(report)
@@ -72,6 +76,20 @@ impl Item {
     fn label(&self, name: &str) -> Option<&str> {
         let mut labels = self.labels.iter().flatten();
         labels.find(|label| label.name.as_deref() == Some(name))?.value.as_ref()?.as_str()
+    }
+
+    fn selector(&self, name: &Name, report: &Path) -> Option<Selector> {
+        match self.label("framework")?.to_lowercase().as_str() {
+            "pytest" => PytestNodes::near(report).selector(&name.group, &name.title),
+            "playwright" => name.in_playwright(),
+            framework if framework.starts_with("cucumber") => {
+                Some(Selector::scenario(self.name.as_ref()?, None))
+            }
+            "junit-platform" | "junit4" | "testng" => {
+                Some(Selector::method(self.label("testClass")?, self.label("testMethod")?))
+            }
+            _ => None,
+        }
     }
 
     fn name(&self) -> Result<Name, Fault> {

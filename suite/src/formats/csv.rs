@@ -22,15 +22,11 @@ const MAX_ROW: u64 = 4 << 20;
 /// The parser lets the end of the text close a quote. An open one swallows this last row too.
 const END: &str = "\n#\0";
 
+/// A row's offset and cells.
+type Row = Result<(usize, Vec<String>), Placed>;
+
 pub(super) fn read(file: &File, clock: &mut Clock<'_>) -> Result<Option<Report>, Placed> {
-    let Some((mut header, rows)) = SEPARATORS.into_iter().find_map(|separator| {
-        let mut rows = rows(&file.text, separator);
-        let mut above = rows.by_ref().take(HEADER_ROWS).map_while(Result::ok);
-        let header = above.find_map(|(_, cells)| as_header(&cells))?;
-        Some((header, rows))
-    }) else {
-        return Ok(None);
-    };
+    let Some((mut header, rows)) = table(&file.text) else { return Ok(None) };
     let mut report = Report::default();
     for row in rows {
         let (offset, cells) = row?;
@@ -53,6 +49,20 @@ pub(super) fn read(file: &File, clock: &mut Clock<'_>) -> Result<Option<Report>,
         }
     }
     Ok(Some(report))
+}
+
+pub(super) fn has_header(text: &str) -> bool {
+    table(text).is_some()
+}
+
+/// The header, and the rows below it.
+fn table(text: &str) -> Option<(Vec<String>, impl Iterator<Item = Row>)> {
+    SEPARATORS.into_iter().find_map(|separator| {
+        let mut rows = rows(text, separator);
+        let mut above = rows.by_ref().take(HEADER_ROWS).map_while(Result::ok);
+        let header = above.find_map(|(_, cells)| as_header(&cells))?;
+        Some((header, rows))
+    })
 }
 
 /// A bare `name` is a test's in a table that has both times and nothing of a span's.
@@ -82,8 +92,7 @@ fn is_total(id: &str, row: Option<&Attempt>, above: &Report) -> bool {
     named() && above.has_windows() && row.is_none_or(|row| row.window.is_some_and(far))
 }
 
-/// Each row's offset and cells.
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<(usize, Vec<String>), Placed>> {
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).flexible(true);
     let mut reader = builder.from_reader(text.as_bytes().chain(END.as_bytes()).take(0));

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use model::{TestStatus, TimeRange};
+use model::TimeRange;
 use serde::Deserialize;
 
 use super::values::{Instant, Values, millis};
@@ -90,10 +90,10 @@ impl Test {
 impl Try {
     fn attempt(&self, name: &str, clock: &mut Clock<'_>) -> Result<Attempt, Fault> {
         let status = self.status.as_deref().map(status_of).unwrap_or_default();
-        let timed = if status == TestStatus::Skipped { None } else { self.window(clock)? };
+        let timed = Attempt::excusing(status, self.window(clock))?;
         let attempt = Attempt::new(Name::within("", name), status, timed.map(|timed| timed.0))?;
-        let duration = self.duration.map(millis).or(attempt.duration);
-        Ok(Attempt { duration, timing: timed.map_or(attempt.timing, |timed| timed.1), ..attempt })
+        let timing = timed.map_or(attempt.timing, |timed| timed.1);
+        Ok(Attempt { timing, ..attempt }.lasting(self.duration.map(millis)))
     }
 
     fn window(&self, clock: &mut Clock<'_>) -> Result<Option<(TimeRange, Timing)>, Fault> {

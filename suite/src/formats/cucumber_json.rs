@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use model::{TestStatus, TimeRange};
+use model::{Selector, TestStatus, TimeRange};
 use serde::Deserialize;
 
 use super::values::{Instant, Values, millis};
@@ -82,8 +82,10 @@ pub(super) fn read(values: &Values<'_>, clock: &mut Clock<'_>) -> Result<Report,
                 let key = Some(format!("{:?}:{place}:{}", feature.uri, attempt.name.title));
                 let origin =
                     Origin { module: Some(values.file.module()), key, ..Origin::default() };
-                let (duration, timing) = (Some(duration), Timing::Inferred);
-                report.attempts.push(Attempt { origin, timing, duration, ..attempt });
+                let selector =
+                    Some(Selector::scenario(&attempt.name.title, feature.uri.as_deref()));
+                let attempt = Attempt { origin, selector, timing: Timing::Inferred, ..attempt };
+                report.attempts.push(attempt.lasting(Some(duration)));
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ mod gherkin;
 
 use std::collections::{BTreeMap, HashMap};
 
-use model::{TestStatus, Time, TimeRange};
+use model::{Selector, TestStatus, Time, TimeRange};
 use serde::{Deserialize, Deserializer, de::Error};
 
 use self::gherkin::Node;
@@ -146,10 +146,11 @@ pub(super) fn read(values: &Values<'_>, _: &mut Clock<'_>) -> Result<Report, Pla
         let status = if one.finished { status } else { TestStatus::Unknown };
         let (module, key) = (Some(values.file.module()), Some((*uri).clone()));
         let origin = Origin { module, key, ..Origin::default() };
-        Ok(Attempt { origin, ..Attempt::new(name.clone(), status, Some(one.window))? })
+        let selector = Some(Selector::scenario(&name.title, Some(uri)));
+        Ok(Attempt { origin, selector, ..Attempt::new(name.clone(), status, Some(one.window))? })
     };
     let attempts = log.tries.iter().map(attempt).collect::<Result<_, _>>().map_err(|f| (0, f))?;
-    Ok(Report { attempts, setups: log.setups, torn_at: None })
+    Ok(Report { attempts, setups: log.setups, ..Report::default() })
 }
 
 impl Log {

@@ -1,6 +1,9 @@
 //! JUnit XML. A case has a window where it has a `timestamp` and a `time`, or its suite has.
 
+mod ends;
 mod estimate;
+mod maven;
+mod selectors;
 mod writer;
 
 use std::{collections::HashMap, time::Duration};
@@ -8,8 +11,8 @@ use std::{collections::HashMap, time::Duration};
 use model::{TestStatus, TimeRange, parse_seconds};
 use roxmltree::Node;
 
-use self::writer::Writer;
-use super::xml::{at, attribute, children};
+use self::{selectors::Selectors, writer::Writer};
+use super::xml::{at, attribute, children, seconds};
 use crate::{
     Fault,
     files::File,
@@ -27,8 +30,10 @@ pub(super) fn read(
     file: &File,
     clock: &mut Clock<'_>,
 ) -> Result<Report, Placed> {
-    let (module, writer) = (file.module(), Writer::of(root, &file.text));
-    let mut report = Report::default();
+    let writer = Writer::of(root, &file.text);
+    let mut selectors = Selectors::of(root, writer, file);
+    let mut report = Report { omits_hooks: writer == Writer::Behave, ..Report::default() };
+    let mut suite_times = Vec::new();
     let mut namesakes = Namesakes::default();
     for suite in root.descendants().filter(Node::is_element) {
         let mut attempts = Vec::new();
@@ -36,13 +41,19 @@ pub(super) fn read(
             attempts.push(request(suite).map_err(at(suite))?);
         } else {
             for case in children(suite, "testcase") {
-                attempts.push(attempt(case, suite, writer, clock).map_err(at(case))?);
+                let attempt = attempt(case, suite, writer, clock).map_err(at(case))?;
+                let selector = selectors.selector(case, &attempt.name);
+                attempts.push(Attempt { selector, ..attempt });
             }
         }
+        report.launch = report.launch.or_else(|| maven::launch(suite));
+        // CI often gathers the reports of all modules in one folder.
+        let module = || file.built_module().or_else(|| maven::module(suite));
+        let module = attempts.first().map(|_| module().unwrap_or_else(|| file.module()));
         let project = attribute(suite, "hostname").filter(|_| writer == Writer::Playwright);
         for attempt in &mut attempts {
             attempt.origin = Origin {
-                module: Some(module.clone()),
+                module: module.clone(),
                 variant: project.map(str::to_owned),
                 // pytest's ids are unique, and it writes a retried attempt as if it had passed.
                 namesakes: if writer == Writer::Pytest {
@@ -53,16 +64,32 @@ pub(super) fn read(
                 key: None,
             };
         }
-        let mut windows: Vec<_> = attempts.iter().filter_map(|attempt| attempt.window).collect();
-        if !windows.is_empty() {
-            let whole = window(suite, clock).map_err(at(suite))?;
-            report.setups.extend(whole.into_iter().flat_map(|whole| gaps(whole, &mut windows)));
-        } else if !attempts.is_empty() && writer != Writer::Newman {
-            estimate::windows(&mut attempts, suite, writer, clock).map_err(at(suite))?;
+        if suite.has_tag_name("testsuite") || suite.has_tag_name("testsuites") {
+            suite_times.extend(place(&mut attempts, suite, writer, clock).map_err(at(suite))?);
         }
         report.attempts.extend(attempts);
     }
+    if report.has_windows() {
+        report.add_setups_around_tests(suite_times);
+    }
     Ok(report)
+}
+
+/// Gives windows to the cases of a suite that have none. Returns the suite's own time, if the part
+/// of it that no case takes is set-up.
+fn place(
+    attempts: &mut [Attempt],
+    suite: Node<'_, '_>,
+    writer: Writer,
+    clock: &mut Clock<'_>,
+) -> Result<Option<TimeRange>, Fault> {
+    match writer {
+        Writer::Unittest => ends::of_cases(attempts, suite, clock),
+        _ if attempts.iter().any(|attempt| attempt.window.is_some()) => window(suite, clock),
+        Writer::Newman | Writer::Afterwards => Ok(None),
+        Writer::Behave | Writer::AtEnd => ends::of_suite(attempts, suite, writer, clock),
+        _ => estimate::windows(attempts, suite, writer, clock),
+    }
 }
 
 fn attempt(
@@ -81,14 +108,23 @@ fn attempt(
         (Some(title), Some(name)) if name == title || name.ends_with(&format!(" {title}")) => {
             Name { title: title.to_owned(), ..Name::within("", name) }
         }
+        (Some(class), Some(name)) if writer == Writer::AtEnd => {
+            Name::method(class, without_testcafe_remarks(name))
+        }
         (Some(class), Some(name)) => Name::method(class, name),
         (Some(only), None) | (None, Some(only)) => Name::whole(only),
         (None, None) => return Err(Fault::Missing("name")),
     };
     let status = status(case);
-    let window = if status == TestStatus::Skipped { None } else { window(case, clock)? };
-    let attempt = Attempt::new(name, status, window)?;
+    let window = if writer == Writer::Unittest { Ok(None) } else { window(case, clock) };
+    let attempt = Attempt::new(name, status, Attempt::excusing(status, window)?)?;
     Ok(Attempt { duration: attempt.duration.or_else(|| length(case)), ..attempt })
+}
+
+/// TestCafe adds to a test's name what happened in this run.
+fn without_testcafe_remarks(title: &str) -> &str {
+    let title = title.split(" (screenshots: ").next().unwrap_or(title);
+    title.trim_end_matches(" (unstable)")
 }
 
 /// One of Newman's suites.
@@ -101,7 +137,7 @@ fn request(suite: Node<'_, '_>) -> Result<Attempt, Fault> {
 }
 
 fn length(node: Node<'_, '_>) -> Option<Duration> {
-    Duration::try_from_secs_f64(parse_seconds(attribute(node, "time")?)?).ok()
+    seconds(node, "time")
 }
 
 fn status(case: Node<'_, '_>) -> TestStatus {
@@ -130,20 +166,6 @@ fn window(node: Node<'_, '_>, clock: &mut Clock<'_>) -> Result<Option<TimeRange>
     let length = Duration::try_from_secs_f64(seconds.abs()).map_err(|_| unclear())?;
     let end = if seconds < 0.0 { start.minus(length) } else { start.plus(length) };
     Ok(Some(TimeRange { start, end }))
-}
-
-/// The parts of `whole` that no window holds.
-fn gaps(whole: TimeRange, windows: &mut [TimeRange]) -> Vec<TimeRange> {
-    windows.sort();
-    let mut gaps = Vec::new();
-    let mut start = whole.start;
-    for window in &*windows {
-        gaps.push(TimeRange { start, end: window.start.min(whole.end) });
-        start = start.max(window.end);
-    }
-    gaps.push(TimeRange { start, end: whole.end });
-    gaps.retain(|gap| gap.start < gap.end);
-    gaps
 }
 
 /// Tells a retry from another test of the same name, such as the next row of parameters or the

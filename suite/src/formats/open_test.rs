@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use jiff::SignedDuration;
-use model::{TestStatus, TimeRange};
+use model::{Selector, TestStatus, TimeRange};
 use roxmltree::Node;
 
 use super::xml::{at, attribute, children};
@@ -40,9 +40,10 @@ pub(super) fn read(
             let status = item.result.and_then(|result| attribute(result, "status"));
             let status = status.map_or(TestStatus::Unknown, status_of);
             let attempt = Attempt::new(item.name(), status, Some(item.window));
+            let selector = item.method().map(|(class, method)| Selector::method(class, method));
             let key = item.metadata("uniqueId").or(attribute(item.node, "id")).map(str::to_owned);
             let origin = Origin { module: Some(file.module()), key, ..Origin::default() };
-            report.attempts.push(Attempt { origin, ..attempt.map_err(at(item.node))? });
+            report.attempts.push(Attempt { origin, selector, ..attempt.map_err(at(item.node))? });
         } else if item.parent.is_some() {
             report.setups.push(item.window);
         }
@@ -101,12 +102,17 @@ impl Item<'_, '_> {
         children(children(self.node, "metadata").next()?, name).next()?.text().map(str::trim)
     }
 
+    /// The class and the method in which it is written.
+    fn method(&self) -> Option<(&str, &str)> {
+        let source = children(children(self.node, "sources").next()?, "methodSource").next()?;
+        attribute(source, "className").zip(attribute(source, "methodName"))
+    }
+
     fn name(&self) -> Name {
         let method = || {
-            let source = children(children(self.node, "sources").next()?, "methodSource").next()?;
+            let (class, method) = self.method()?;
             let row = self.metadata("uniqueId").map(name::invocation).unwrap_or_default();
-            let title = format!("{}{row}", attribute(source, "methodName")?);
-            Some(Name::within(attribute(source, "className")?, &title))
+            Some(Name::within(class, &format!("{method}{row}")))
         };
         method().unwrap_or_else(|| {
             let group = self.parent.and_then(|parent| attribute(parent, "name"));

@@ -109,7 +109,8 @@ fn collect(
         *count += 1;
         let mut add = |status, window, lane, worker| {
             let attempt = Attempt::new(name.clone(), status, window)?;
-            let attempt = Attempt { origin: origin.clone(), ..attempt };
+            let attempt =
+                Attempt { origin: origin.clone(), selector: name.in_playwright(), ..attempt };
             turns.push(Turn { attempt, lane, scope: (worker, format!("{file} {describes}")) });
             Ok(())
         };
@@ -118,8 +119,8 @@ fn collect(
         }
         for result in &test.results {
             let status = result.status.as_deref().map(status_of).unwrap_or_default();
-            let start = result.start_time.as_ref().filter(|_| status != TestStatus::Skipped);
-            let start = start.map(|start| start.read("startTime", clock)).transpose()?;
+            let start = result.start_time.as_ref().map(|start| start.read("startTime", clock));
+            let start = Attempt::excusing(status, start.transpose())?;
             let window =
                 start.map(|start| TimeRange { start, end: start.plus(millis(result.duration)) });
             add(

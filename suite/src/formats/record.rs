@@ -1,7 +1,7 @@
-//! The plain record that CSV and JSON share: `test`, `start`, `end`, `status`, `module` and
-//! `trace_id`.
+//! The plain record that CSV and JSON share: `test`, `start`, `end`, `status`, `module`,
+//! `trace_id` and `selector`.
 
-use model::{TestStatus, TimeRange, TraceId};
+use model::{TimeRange, TraceId};
 
 use crate::{
     Fault,
@@ -19,6 +19,7 @@ pub(super) enum Field {
     Status,
     Module,
     Trace,
+    Selector,
 }
 
 impl Field {
@@ -31,6 +32,7 @@ impl Field {
             Self::Status => &["status", "result", "outcome"],
             Self::Module => &["module"],
             Self::Trace => &["traceid", "traceids"],
+            Self::Selector => &["selector"],
         }
     }
 
@@ -63,16 +65,17 @@ pub(super) fn attempt(
     let id = value(Field::Test).ok_or(Fault::Missing("test"))?;
     let status = value(Field::Status).map(|word| status_of(&word)).unwrap_or_default();
     let mut time = |field, name| clock.read(name, &value(field).ok_or(Fault::Missing(name))?);
-    let window = if status == TestStatus::Skipped {
-        None
-    } else {
-        Some(TimeRange { start: time(Field::Start, "start")?, end: time(Field::End, "end")? })
+    let mut window = || {
+        Ok(Some(TimeRange { start: time(Field::Start, "start")?, end: time(Field::End, "end")? }))
     };
+    let window = Attempt::excusing(status, window())?;
     let mut attempt = Attempt::new(Name::whole(&id), status, window)?;
     attempt.origin.module = value(Field::Module).map(Into::into).or_else(|| file.built_module());
     // Several ids may come as a JSON array, or in one cell with any separator.
     let traces = value(Field::Trace).unwrap_or_default();
     let ids = traces.split(|c: char| c.is_whitespace() || ",;|[]\"".contains(c));
     attempt.traces = ids.filter(|id| !id.is_empty()).map(TraceId::parse).collect();
+    // A column of this name may hold anything, such as the CSS selector of a step.
+    attempt.selector = value(Field::Selector).and_then(|json| serde_json::from_str(&json).ok());
     Ok(attempt)
 }

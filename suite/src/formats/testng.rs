@@ -2,19 +2,18 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use model::{TestStatus, TimeRange};
+use model::{Selector, TestStatus, TimeRange};
 use roxmltree::Node;
 
 use super::xml::{at, attribute, children};
 use crate::{
     Fault,
     files::File,
+    infer,
     name::Name,
     report::{Attempt, Origin, Placed, Report, Timing, status_of},
     time::Clock,
 };
-
-const SECOND: Duration = Duration::from_secs(1);
 
 /// One call of a test or configuration method.
 struct Call<'a, 'input> {
@@ -79,14 +78,16 @@ fn attempts(calls: &[&Call<'_, '_>], origin: &Origin) -> Result<Vec<Attempt>, Pl
             attribute(call.node, "status").map(status_of).unwrap_or_default()
         };
         let has_rows = attribute(call.node, "data-provider").is_some();
+        let selector = Some(Selector::method(call.class, &method.1));
         let title = if has_rows { format!("{}[{number}]", method.1) } else { method.1 };
         let attempt = Attempt::new(Name::within(call.class, &title), status, call.window);
         Ok(Attempt {
             origin: Origin { namesakes: if has_rows { 0 } else { number - 1 }, ..origin.clone() },
             timing: Timing::Inferred,
-            duration: Some(call.duration),
+            selector,
             ..attempt.map_err(at(call.node))?
-        })
+        }
+        .lasting(Some(call.duration)))
     };
     calls.iter().map(attempt).collect()
 }
@@ -118,15 +119,8 @@ impl<'a, 'input> Call<'a, 'input> {
     fn read(node: Node<'a, 'input>, class: &'a str, clock: &mut Clock<'_>) -> Result<Self, Fault> {
         let written = attribute(node, "duration-ms").and_then(|millis| millis.parse().ok());
         let duration = written.map(Duration::from_millis);
-        let mut time = |name| attribute(node, name).map(|text| clock.read(name, text)).transpose();
-        let window = time("started-at")?.zip(time("finished-at")?).map(|(start, end)| {
-            let cut = TimeRange { start, end: end.plus(SECOND) };
-            let narrowed = duration.map(|duration| TimeRange {
-                start: start.max(end.minus(duration)),
-                end: cut.end.min(start.plus(SECOND).plus(duration)),
-            });
-            narrowed.filter(|narrowed| Some(narrowed.duration()) >= duration).unwrap_or(cut)
-        });
+        let stamps = clock.between(node, ["started-at", "finished-at"])?;
+        let window = stamps.map(|stamps| infer::from_whole_seconds(stamps, duration));
         Ok(Self { node, class, window, duration: duration.unwrap_or_default() })
     }
 

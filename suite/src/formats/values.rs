@@ -5,7 +5,7 @@ use std::{fmt, time::Duration};
 use model::Time;
 use serde::{
     Deserialize, Deserializer,
-    de::{IgnoredAny, MapAccess, Visitor},
+    de::{IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
 use serde_json::value::RawValue;
 
@@ -66,8 +66,16 @@ fn is_torn_line(rest: &str) -> bool {
     !line.contains('\n') && serde_json::from_str::<&RawValue>(line).is_err_and(|e| e.is_eof())
 }
 
-/// The keys of the first object, as far as the text is sound. Those of a `results` or `meta`
-/// object come as `results.key`, since these words alone are too common to tell a format by.
+/// Whether `text` is sound JSON that breaks off before its first object, or the first item of its
+/// array, has ended. What tells its format may then be still to come.
+pub(super) fn ends_within_first_item(text: &str) -> bool {
+    let item = text.trim_start().strip_prefix('[').unwrap_or(text);
+    let first = IgnoredAny::deserialize(&mut serde_json::Deserializer::from_str(item));
+    first.is_err_and(|error| error.is_eof())
+}
+
+/// The keys of the first object, as far as the text is sound. Those of a `results`, `meta` or
+/// `stats` object come as `results.key`, since these words alone are too common to tell a format by.
 pub(super) fn first_keys(text: &str) -> Vec<String> {
     struct Keys<'a>(&'a mut Vec<String>, &'static str);
 
@@ -75,7 +83,7 @@ pub(super) fn first_keys(text: &str) -> Vec<String> {
         type Value = ();
 
         fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-            deserializer.deserialize_map(self)
+            deserializer.deserialize_any(self)
         }
     }
 
@@ -86,12 +94,17 @@ pub(super) fn first_keys(text: &str) -> Vec<String> {
             f.write_str("an object")
         }
 
+        fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<(), A::Error> {
+            IgnoredAny.visit_seq(items).map(drop)
+        }
+
         fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
             while let Some(key) = map.next_key::<String>()? {
                 self.0.push(format!("{}{key}", self.1));
                 match (self.1, key.as_str()) {
                     ("", "results") => map.next_value_seed(Keys(self.0, "results."))?,
                     ("", "meta") => map.next_value_seed(Keys(self.0, "meta."))?,
+                    ("", "stats") => map.next_value_seed(Keys(self.0, "stats."))?,
                     _ => _ = map.next_value::<IgnoredAny>()?,
                 }
             }

@@ -1,5 +1,7 @@
 //! XML as a syntax, with the limits that keep a hostile file cheap.
 
+use std::{borrow::Cow, time::Duration};
+
 use roxmltree::{Document, Error, Node, ParsingOptions};
 
 use crate::{Fault, files::File, report::Placed};
@@ -20,7 +22,7 @@ pub(super) fn with_root<T>(
 ) -> Result<T, Placed> {
     check_limits(&file.text)?;
     // XML allows nothing before its declaration, but a pasted file often has a blank line there.
-    let text = file.text.trim_start();
+    let text = &*without_forbidden_characters(file.text.trim_start());
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let document = Document::parse_with_options(text, options).map_err(|error| {
         let offset = match error {
@@ -31,6 +33,25 @@ pub(super) fn with_root<T>(
     })?;
     let skipped = file.text.len() - text.len();
     read(document.root_element()).map_err(|(offset, fault)| (skipped + offset, fault))
+}
+
+/// Puts spaces for the characters that XML forbids and runners write all the same, such as `&#27;`
+/// in a coloured message. Offsets stay as they are.
+fn without_forbidden_characters(text: &str) -> Cow<'_, str> {
+    let is_allowed = |code: u32| matches!(code, 9 | 10 | 13 | 0x20..=0xD7FF | 0xE000..=0xFFFD | 0x1_0000..=0x10_FFFF);
+    let references = text.match_indices("&#").filter_map(|(start, _)| {
+        let rest = &text[start + 2..];
+        let number = &rest[..rest.bytes().take(12).position(|byte| byte == b';')?];
+        let hexadecimal = |digits| u32::from_str_radix(digits, 16);
+        let code = number.strip_prefix('x').map_or_else(|| number.parse(), hexadecimal).ok()?;
+        (!is_allowed(code)).then_some((start, number.len() + "&#;".len()))
+    });
+    let written_out = text.match_indices(['\u{fffe}', '\u{ffff}']);
+    let mut cleaned = Cow::Borrowed(text);
+    for (start, length) in references.chain(written_out.map(|(at, letter)| (at, letter.len()))) {
+        cleaned.to_mut().replace_range(start..start + length, &" ".repeat(length));
+    }
+    cleaned
 }
 
 fn check_limits(text: &str) -> Result<(), Placed> {
@@ -75,6 +96,11 @@ fn tags(text: &str) -> impl Iterator<Item = (usize, &str)> {
 /// An attribute that is not blank.
 pub(super) fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
     node.attribute(name).map(str::trim).filter(|value| !value.is_empty())
+}
+
+/// An attribute that holds a number of seconds.
+pub(super) fn seconds(node: Node<'_, '_>, name: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(model::parse_seconds(attribute(node, name)?)?).ok()
 }
 
 pub(super) fn children<'a, 'input>(

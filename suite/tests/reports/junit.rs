@@ -88,3 +88,53 @@ fn a_suite_without_a_time_lasts_as_long_as_its_cases() {
     let windows = "C.a Passed [10:00:00.5-10:00:04.503]\nC.b[2] Passed [10:00:04.5-10:00:09.503]";
     assert_eq!(one(suite("", CASES)), format!("{windows}\n{INFERRED}"));
 }
+
+#[test]
+fn a_test_that_skips_itself_half_way_has_a_window() {
+    let cases = r#"<testcase classname="C" name="a" time="4.001"><skipped/></testcase>
+                   <testcase classname="C" name="b" time="0.001"><skipped/></testcase>
+                   <testcase classname="C" name="c" time="5.001"/>"#;
+    assert_eq!(
+        one(suite(r#"name="pytest" time="9.003""#, cases)),
+        format!(
+            "C.a Skipped [10:00:00.5-10:00:04.504]\nC.b Skipped []\n\
+             C.c Passed [10:00:04.5-10:00:09.504]\n{INFERRED}"
+        )
+    );
+}
+
+#[test]
+fn the_time_of_an_outer_suite_is_set_up() {
+    let inner = r#"<testsuite timestamp="2026-03-02T10:00:06.000Z" time="2.999">
+                   <testcase classname="C" name="a" time="2.999"/></testsuite>"#;
+    assert_eq!(
+        one(suite(r#"time="9.999""#, inner)),
+        format!(
+            "C.a Passed [10:00:06-10:00:09]\nsetups [10:00:00.5-10:00:06 10:00:09-10:00:10.5]\n{INFERRED}"
+        )
+    );
+    let mocha = r#"<testsuites name="Mocha Tests">
+      <testsuite name="outer" timestamp="2026-03-02T10:00:00" time="0"/>
+      <testsuite name="inner" timestamp="2026-03-02T10:00:07" time="2">
+        <testcase name="outer inner adds" classname="adds" time="2"/></testsuite></testsuites>"#;
+    assert!(one(mocha).contains("[10:00:07-10:00:10]\nsetups [10:00:00-10:00:07]\n"));
+}
+
+#[test]
+fn control_characters_in_the_output_are_ignored() {
+    for output in ["&#27;[32m", "&#x1B;&#0;&#xD83D;", "\x1b[32m\0", "<![CDATA[\x08\u{ffff}]]>"] {
+        let case = format!(r#"<testcase name="a&#233;"><failure>{output}</failure></testcase>"#);
+        assert_eq!(
+            one(format!("<testsuite>{case}</testsuite>")),
+            format!("aé Failed []\n{UNTIMED}")
+        );
+    }
+    let record = crate::RECORD.replace('}', ",\"log\":\"\x1b[0m\"}");
+    assert_eq!(one(record), crate::PAYS);
+}
+
+#[test]
+fn a_parameterised_class_has_the_ids_that_the_listener_gives() {
+    let case = r#"<testcase classname="p.RowsTest[2]" name="opens()[2]"/>"#;
+    assert!(one(format!("<testsuite>{case}</testsuite>")).starts_with("p.RowsTest.opens[2] "));
+}

@@ -1,7 +1,11 @@
 //! Files in, tests out.
 
+mod ends;
+mod folders;
 mod junit;
+mod other_runners;
 mod runners;
+mod selectors;
 mod twins;
 
 use std::{fmt::Write, fs};
@@ -9,8 +13,7 @@ use std::{fmt::Write, fs};
 use model::{Diagnostic, TimeRange};
 use suite::ReadOptions;
 
-/// Writes `files`, reads `paths`, and gives a line for each test, set-up and finding.
-fn outcome(files: &[(&str, &[u8])], paths: &[&str], options: &ReadOptions) -> String {
+fn folder_of(files: &[(&str, &[u8])]) -> tempfile::TempDir {
     let mut folder = tempfile::tempdir().unwrap();
     // They seed the fuzzers.
     folder.disable_cleanup(std::env::var_os("SPANCOV_KEEP_FIXTURES").is_some());
@@ -19,6 +22,12 @@ fn outcome(files: &[(&str, &[u8])], paths: &[&str], options: &ReadOptions) -> St
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
+    folder
+}
+
+/// Writes `files`, reads `paths`, and gives a line for each test, set-up and finding.
+fn outcome(files: &[(&str, &[u8])], paths: &[&str], options: &ReadOptions) -> String {
+    let folder = folder_of(files);
     let paths: Vec<_> = paths.iter().map(|path| folder.path().join(path)).collect();
     let runs = match suite::read(&paths, options) {
         Ok(runs) => runs,
@@ -101,7 +110,7 @@ fn a_record_names_its_traces_and_the_clock_offset_moves_its_window() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("tests.jsonl");
     fs::write(&path, RECORD.replace('}', r#","trace_id":["0a","0b"]}"#)).unwrap();
-    let options = ReadOptions { clock_offset: "-1.5s".parse().unwrap(), zone: None };
+    let options = ReadOptions { clock_offset: "-1.5s".parse().unwrap(), ..ReadOptions::default() };
     let test = suite::read(&[path], &options).unwrap().tests.remove(0);
     assert_eq!(test.traces, ["0a", "0b"].map(model::TraceId::parse));
     assert_eq!(test.windows[0].to_string(), "2026-03-02T09:59:58.5Z to 2026-03-02T10:00:29Z");
@@ -140,8 +149,8 @@ fn junit_gives_retries_namesakes_and_setups() {
     assert_eq!(
         one(text),
         "p.A.[1] (#1) Passed [10:00:06-10:00:07]\np.A.[1] (#2) Passed [10:00:07-10:00:08]\n\
-         p.A.a Passed [10:00:02-10:00:05 10:00:05-10:00:06]\np.A.s Skipped []\n\
-         setups [10:00:00-10:00:02 10:00:08-10:00:20]\n"
+         p.A.a Passed [10:00:02-10:00:05 10:00:05-10:00:06]\np.A.s Skipped [10:00:09-10:00:10]\n\
+         setups [10:00:00-10:00:02 10:00:08-10:00:09 10:00:10-10:00:20]\n"
     );
 }
 

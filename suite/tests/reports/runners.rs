@@ -35,7 +35,7 @@ fn allure_has_retries_rows_fixtures_and_attachments() {
     let files: Vec<_> = files.iter().map(|(name, text)| (*name, text.as_bytes())).collect();
     assert_eq!(
         outcome(&files, &["."], &ReadOptions::default()),
-        "p.C.m[1] Passed [10:00:01-10:00:02 10:00:03-10:00:04]\np.C.m[2] Skipped []\n\
+        "p.C.m[1] Passed [10:00:01-10:00:02 10:00:03-10:00:04]\np.C.m[2] Skipped [10:00:05-10:00:06]\n\
          setups [10:00:00-10:00:01]\n"
     );
 }

@@ -16,16 +16,20 @@ use crate::{
 
 const FOLDED_RETRIES: [&str; 4] = ["flakyFailure", "flakyError", "rerunFailure", "rerunError"];
 
+/// Returns the suite's own time if it is an outer suite, whose hooks run around the inner ones.
 pub(super) fn windows(
     attempts: &mut [Attempt],
     suite: Node<'_, '_>,
     writer: Writer,
     clock: &mut Clock<'_>,
-) -> Result<(), Fault> {
-    if writer == Writer::Afterwards {
-        return Ok(());
+) -> Result<Option<TimeRange>, Fault> {
+    // Mocha lists its suites side by side, so an outer one is one that has no cases.
+    let is_outer = children(suite, "testsuite").next().is_some() && writer == Writer::Unknown
+        || attempts.is_empty() && writer == Writer::Mocha;
+    if attempts.is_empty() && !is_outer {
+        return Ok(None);
     }
-    let Some((start, doubt)) = start(suite, writer, clock)? else { return Ok(()) };
+    let Some((start, doubt)) = stamp(suite, writer, clock)? else { return Ok(None) };
     // Suites in whole seconds may well begin within the same one, if they are short.
     let is_brief = length(suite).is_some_and(|length| length < doubt);
     let repeats = |other: Option<Node<'_, '_>>| {
@@ -50,12 +54,12 @@ pub(super) fn windows(
     } else {
         length(suite).or(attempts.iter().all(|one| one.duration.is_some()).then_some(sum))
     };
-    let Some(length) = length else { return Ok(()) };
+    let Some(length) = length else { return Ok(None) };
     let mut end = start.plus(length);
     // Mocha's time may leave out the hooks, but a suite's cases end before the next suite begins.
     if writer == Writer::Mocha
         && let Some(next) = suite.next_sibling_element()
-        && let Some((next_start, _)) = self::start(next, writer, clock)?
+        && let Some((next_start, _)) = stamp(next, writer, clock)?
     {
         end = next_start;
     }
@@ -69,11 +73,14 @@ pub(super) fn windows(
     } else {
         infer::in_sequence(attempts, whole);
     }
-    Ok(())
+    // Some writers stamp the root when they write the file, long after the inner suites began.
+    let first_inner = children(suite, "testsuite").next().map(|inner| stamp(inner, writer, clock));
+    let holds_inner = first_inner.transpose()?.flatten().is_none_or(|(inner, _)| start <= inner);
+    Ok((is_outer && holds_inner).then_some(whole))
 }
 
-/// The suite's start as written, and how much later the true one may be.
-fn start(
+/// An element's `timestamp` as written, and how much later the true time may be.
+pub(super) fn stamp(
     suite: Node<'_, '_>,
     writer: Writer,
     clock: &mut Clock<'_>,

@@ -17,8 +17,14 @@ pub(super) enum Writer {
     Playwright,
     /// Its suites are requests and its cases assertions. It does not say when the run ended.
     Newman,
-    /// TestNG, JUnit's console, Vitest, Mocha's `xunit` and Go's converters stamp a suite with
-    /// the time at which they wrote it.
+    /// unittest-xml-reporting stamps each case with its end.
+    Unittest,
+    /// It stamps a feature with its end, and its times leave out the hooks.
+    Behave,
+    /// TestCafe and Mocha's `xunit` write one suite for the run, and stamp it with its end.
+    AtEnd,
+    /// TestNG, JUnit's console, Vitest and Go's converters stamp a suite with the time at which
+    /// they wrote it.
     Afterwards,
     Unknown,
 }
@@ -29,17 +35,17 @@ impl Writer {
         let suite = children(root, "testsuite").next().filter(|_| !is_bare).unwrap_or(root);
         let has = |name| children(suite, name).next().is_some();
         let has_host = suite.has_attribute("hostname");
+        let cases = || children(suite, "testcase");
         match attribute(root, "name").unwrap_or_default() {
             _ if root.attributes().any(|one| one.value().contains("-test-report")) => {
                 Self::Surefire
             }
             "Mocha Tests" if !is_bare => Self::Mocha,
             "jest tests" => Self::Jest,
-            "Mocha Tests"
-            | "vitest tests"
-            | "JUnit Jupiter"
-            | "JUnit Vintage"
-            | "JUnit Platform Suite" => Self::Afterwards,
+            name if name == "Mocha Tests" || name.starts_with("TestCafe Tests") => Self::AtEnd,
+            "vitest tests" | "JUnit Jupiter" | "JUnit Vintage" | "JUnit Platform Suite" => {
+                Self::Afterwards
+            }
             _ if super::is_from_testng(text) || text.contains(r#"name="go.version""#) => {
                 Self::Afterwards
             }
@@ -53,6 +59,21 @@ impl Writer {
                 Self::Newman
             }
             _ if is_bare && has_host && has("properties") && has("system-err") => Self::Gradle,
+            _ if is_bare
+                && has_host
+                && cases().next().is_some_and(|case| {
+                    case.has_attribute("status")
+                        && case.attribute("classname") == suite.attribute("name")
+                }) =>
+            {
+                Self::Behave
+            }
+            _ if attribute(suite, "file")
+                .is_some_and(|file| file.to_lowercase().ends_with(".py"))
+                && cases().any(|case| case.has_attribute("timestamp")) =>
+            {
+                Self::Unittest
+            }
             _ => Self::Unknown,
         }
     }
