@@ -25,7 +25,8 @@ pub(crate) type Homes = BTreeMap<String, ModuleId>;
 pub(crate) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Homes) {
     let others = unread::OtherLanguages::find(index.project);
     let (mut inventory, homes) = spring::read(index, options, &others.applications);
-    inventory.unresolved.extend(unread::find(index).into_iter().chain(others.controllers));
+    inventory.unresolved.extend(others.controllers);
+    unread::add(index, &homes, &mut inventory);
     (inventory, homes)
 }
 
@@ -38,8 +39,7 @@ struct Place {
 
 impl Place {
     fn unresolved(self, index: &Index<'_>, code: &str, reason: impl Into<String>) -> Unresolved {
-        let file = index.source(self.file).name.clone();
-        Unresolved { file, line: self.line, code: code.to_owned(), reason: reason.into() }
+        Unresolved::new(&index.source(self.file).name, self.line, code, reason)
     }
 
     fn show(self, index: &Index<'_>) -> String {

@@ -8,6 +8,7 @@ mod java;
 mod kotlin;
 mod skim;
 mod tree;
+mod uncommented;
 
 use std::path::Path;
 
@@ -16,6 +17,8 @@ pub(crate) use facts::*;
 pub(crate) use skim::{
     decapitalised, declared_names, heading_words, looks_broken, mentions, package_of, words,
 };
+
+pub(crate) use uncommented::Uncommented;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Language {

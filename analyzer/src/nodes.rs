@@ -5,8 +5,8 @@ use std::{
     rc::Rc,
 };
 
+use granit_parser::{Event, Parser, StrInput};
 use serde_json::value::RawValue;
-use yaml_rust2::{Event, parser::Parser};
 
 const MAX_DEPTH: usize = 128;
 /// The most that the aliases of a file may stand for, in bytes.
@@ -127,8 +127,10 @@ impl Node {
 }
 
 /// Builds the documents of a YAML stream. An alias shares its anchor's value.
+///
+/// The parser is as lenient about indentation as `SnakeYAML`, with which Spring reads its files.
 struct Yaml<'a> {
-    parser: Parser<std::str::Chars<'a>>,
+    parser: Parser<'a, StrInput<'a>>,
     /// Each anchor's value, and its size once expanded.
     anchors: HashMap<usize, (Node, usize)>,
     written: usize,
@@ -148,31 +150,33 @@ impl<'a> Yaml<'a> {
 
     /// The next value, or `None` at the end of a collection or of the stream.
     fn next(&mut self, depth: usize) -> Result<Option<Node>, Flaw> {
-        let token = self.parser.next_token();
-        let (event, mark) = token.map_err(|error| Flaw::Syntax("YAML", error.to_string()))?;
-        let line = u32::try_from(mark.line()).unwrap_or(0);
+        let Some(token) = self.parser.next() else { return Ok(None) };
+        let (event, span) = token.map_err(|error| Flaw::Syntax("YAML", error.to_string()))?;
+        let line = u32::try_from(span.start.line()).unwrap_or(0);
         if depth > MAX_DEPTH {
             return Err(Flaw::TooDeep(line));
         }
         let before = self.written + self.aliased;
         self.written += VALUE_SIZE;
         let (value, anchor) = match event {
-            Event::StreamStart | Event::DocumentStart | Event::DocumentEnd => {
+            Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. } => {
                 return self.next(depth);
             }
-            Event::Alias(anchor) => {
+            Event::Alias { anchor_id: anchor, .. } => {
                 // An anchor that is still open would hold itself.
                 let (node, size) = self.anchors.get(&anchor).ok_or(Flaw::AliasBomb(line))?;
                 self.aliased += size;
                 let within_bounds = self.aliased <= MAX_ALIASED;
                 return within_bounds.then(|| Some(node.clone())).ok_or(Flaw::AliasBomb(line));
             }
-            Event::Scalar(text, _, anchor, _) => {
+            Event::Scalar { value: text, anchor_id, .. } => {
                 self.written += text.len();
-                (Value::Scalar(text), anchor)
+                (Value::Scalar(text.into_owned()), anchor_id)
             }
-            Event::SequenceStart(anchor, _) => (Value::List(self.rest(depth)?), anchor),
-            Event::MappingStart(anchor, _) => (Value::Map(pairs(&self.rest(depth)?)), anchor),
+            Event::SequenceStart { anchor_id, .. } => (Value::List(self.rest(depth)?), anchor_id),
+            Event::MappingStart { anchor_id, .. } => {
+                (Value::Map(pairs(&self.rest(depth)?)), anchor_id)
+            }
             _ => return Ok(None),
         };
         let node = Node { line, value: Rc::new(value) };

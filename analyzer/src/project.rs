@@ -9,6 +9,7 @@ mod layout;
 mod maven;
 mod placeholders;
 mod profiles;
+mod secrets;
 mod section;
 mod servlets;
 mod walk;
@@ -29,9 +30,11 @@ use regex::Regex;
 
 pub(crate) use config::{Config, ConfigFiles, take_from_servers};
 pub(crate) use deployments::Deployment;
+pub(crate) use maven::listed_modules;
 pub(crate) use placeholders::PlaceholderError;
+pub(crate) use secrets::{is_third_party, masked, masked_url, without_login};
 pub(crate) use section::Section;
-pub(crate) use servlets::Servlets;
+pub(crate) use servlets::{Servlets, is_framework_servlet};
 
 use crate::{Error, lang::Language};
 
@@ -45,6 +48,8 @@ pub(crate) type FileId = usize;
 
 /// Everything under the scanned folders, in an order that does not depend on the file system.
 pub(crate) struct Project {
+    /// The scanned folders.
+    pub(crate) roots: Vec<PathBuf>,
     pub(crate) modules: Vec<Module>,
     pub(crate) sources: Vec<Source>,
     pub(crate) other_files: Vec<OtherFile>,
@@ -167,7 +172,8 @@ impl Project {
             name: relative(&file.path, &file.root).unwrap_or_default(),
             path: file.path,
         });
-        Ok(Self { modules, sources, other_files: other_files.collect(), warnings })
+        let roots = roots.iter().filter_map(|root| root.canonicalize().ok()).collect();
+        Ok(Self { roots, modules, sources, other_files: other_files.collect(), warnings })
     }
 }
 
@@ -209,7 +215,8 @@ pub(crate) fn name_of(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
-fn relative(path: &Path, root: &Path) -> Option<String> {
+/// A path under `root`, with forward slashes.
+pub(crate) fn relative(path: &Path, root: &Path) -> Option<String> {
     let parts: Vec<_> =
         path.strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
     Some(if parts.is_empty() { ".".to_owned() } else { parts.join("/") })

@@ -20,7 +20,9 @@ mod mappings;
 mod modules;
 mod prefixes;
 mod replies;
+mod secrets;
 mod services;
+mod unread;
 
 use std::{fmt::Write, fs, path::Path};
 

@@ -3,6 +3,7 @@
 mod hosts;
 mod link;
 mod pattern;
+mod supplied;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -67,12 +68,22 @@ pub struct CallSite {
     /// The request's method, if it is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sends: Option<Method>,
-    /// Its URL without query or credentials. What is known only at run time is in braces.
+    /// Its URL without query or credentials. What is known only at run time, or may be a secret,
+    /// is in braces. A third party's has `/…` for its path.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub url: String,
+    /// Its URL with the parts that `url` withholds, if it does. It serves only to find the call's
+    /// target, and is never stored or shown.
+    #[serde(skip)]
+    pub private_url: Option<String>,
     /// The endpoints of the calling service whose handlers lead to the call.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reached_from: Vec<Signature>,
+}
+
+impl CallSite {
+    /// What stands for the path of a third party's URL.
+    pub const WITHHELD_PATH: &'static str = "/…";
 }
 
 /// Names an endpoint.

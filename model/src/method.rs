@@ -19,11 +19,12 @@ pub enum Method {
     Patch,
     Post,
     Put,
+    Query,
     Trace,
 }
 
 impl Method {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::Get,
         Self::Post,
         Self::Put,
@@ -32,12 +33,15 @@ impl Method {
         Self::Head,
         Self::Options,
         Self::Trace,
+        Self::Query,
         Self::Any,
     ];
 
-    /// The method of that name, in any letter case.
+    /// The method of that name, in any letter case. Only `QUERY` must be in capitals, since `query`
+    /// is also an annotation, a builder's method and a span of GraphQL.
     pub fn parse(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|method| method.as_str().eq_ignore_ascii_case(name))
+        let found = Self::ALL.into_iter().find(|method| method.as_str().eq_ignore_ascii_case(name));
+        found.filter(|method| *method != Self::Query || name == "QUERY")
     }
 
     /// Its name in capitals.
@@ -51,6 +55,7 @@ impl Method {
             Self::Patch => "PATCH",
             Self::Post => "POST",
             Self::Put => "PUT",
+            Self::Query => "QUERY",
             Self::Trace => "TRACE",
         }
     }

@@ -67,6 +67,11 @@ impl<T> TemplateIndex<T> {
         });
     }
 
+    /// Calls `found` with the value of each template whose literal segments agree with a path.
+    pub(crate) fn each_candidate<'s>(&'s self, path: &[String], mut found: impl FnMut(&'s T)) {
+        self.descend(0, path, &mut |entry| found(&self.entries[entry].1));
+    }
+
     fn descend(&self, node: usize, path: &[impl AsRef<str>], candidate: &mut impl FnMut(usize)) {
         let node = &self.nodes[node];
         node.rests.iter().copied().for_each(&mut *candidate);

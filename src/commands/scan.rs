@@ -24,7 +24,7 @@ pub(crate) struct Scan {
     #[arg(value_name = "DIR")]
     folders: Vec<PathBuf>,
 
-    /// Exit with 2 on any warning, or on a mapping that cannot be resolved
+    /// Exit with 2 on any warning, or on a way in that is not read
     #[arg(long)]
     strict: bool,
 

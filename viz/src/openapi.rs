@@ -35,17 +35,22 @@ pub(crate) fn write(
     for sources in shapes.values() {
         let shared = &sources[0].1;
         let mut item = Map::new();
-        for method in
-            USUAL_METHODS.into_iter().chain([Method::Head, Method::Options, Method::Trace])
-        {
+        for method in USUAL_METHODS.into_iter().chain([
+            Method::Head,
+            Method::Options,
+            Method::Trace,
+            Method::Query,
+        ]) {
             let serves = |(endpoint, _): &&(&Endpoint, Path)| {
                 endpoint.method == method
                     || endpoint.method == Method::Any && USUAL_METHODS.contains(&method)
             };
             let serving: Vec<_> = sources.iter().filter(serves).cloned().collect();
             if !serving.is_empty() {
+                // OpenAPI has `query` only from 3.2 on.
+                let extension = if method == Method::Query { "x-" } else { "" };
                 item.insert(
-                    method.as_str().to_lowercase(),
+                    format!("{extension}{}", method.as_str().to_lowercase()),
                     operation(method, shared, &serving, &mut ids),
                 );
             }

@@ -30,7 +30,7 @@ use self::{
     serving::{Serving, Shared},
     setup::Setup,
 };
-use super::{Homes, jax_rs, naming};
+use super::{Homes, jax_rs, naming, unread};
 use crate::{
     ScanOptions,
     index::{Hierarchy, Index, TypeId},
@@ -90,8 +90,20 @@ pub(super) fn read(
     }
     calls::read(index, &applications, &configs, &served, &mut inventory);
     let names = inventory.services.iter().map(|service| service.name.clone());
-    let homes = names.zip(applications.iter().map(|application| application.module)).collect();
-    (Inventory::join([inventory].into_iter().chain(served)), homes)
+    let homes: Homes =
+        names.zip(applications.iter().map(|application| application.module)).collect();
+    let mut whole = Inventory::join([inventory].into_iter().chain(served));
+    let mut unknown_targets = Vec::new();
+    for (application, config) in applications.iter().zip(&configs) {
+        let module = application.module;
+        let gateways = whole.services.iter().filter(|service| service.gateway);
+        for gateway in gateways.filter(|gateway| homes[&gateway.name] == module) {
+            let items = unread::routes_to_nowhere(index, &whole, gateway, (module, config));
+            unknown_targets.extend(items);
+        }
+    }
+    whole.unresolved.extend(unknown_targets);
+    (whole, homes)
 }
 
 /// The types in files that name one of Spring's annotations or a sign of routes in code, and those

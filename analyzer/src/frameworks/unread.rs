@@ -1,59 +1,60 @@
-//! Points at routes that are declared in ways which no framework here reads, so that they are not
-//! missing in silence.
+//! Points at the ways into a system that no framework here reads, so that the total is never short
+//! in silence. Each item says how the user can end it.
+
+mod foreign;
+mod gateways;
+mod jvm;
+mod modules;
+mod signs;
 
 use std::sync::LazyLock;
 
-use model::Unresolved;
-use rayon::prelude::*;
+use model::{Inventory, Unresolved};
 use regex::Regex;
 use walkdir::WalkDir;
 
-use super::Place;
+pub(super) use self::gateways::routes_to_nowhere;
+use super::Homes;
 use crate::{
     index::Index,
     project::{Module, ModuleId, Project, read_text},
 };
 
-const CODE: &str = "unsupported-routes";
-/// The sign in a file's text, and what is then unknown.
-const SIGNS: [(&str, &str); 4] = [
-    (
-        r"(?:extends|:) RequestMappingHandlerMapping(?:\(| ?\{| impl)|\.registerMapping\(",
-        "mappings that are changed in code are not read",
-    ),
-    (r"(?:extends|:) Panache\w*Resource<", "resources that Panache generates are not read"),
-    (r"import io\.quarkus\.vertx\.web\.Route", "Quarkus's reactive routes are not read"),
-    (r"import io\.micronaut\.http\.annotation\.Controller", "Micronaut's controllers are not read"),
-];
-/// A file with one of the signs holds one of these.
-static HINT: LazyLock<Regex> = LazyLock::new(|| {
-    let hints = r"HandlerMapping|registerMapping|Panache|quarkus\.vertx|micronaut\.http";
-    Regex::new(hints).expect("the pattern is valid")
-});
-static PATTERNS: LazyLock<[Regex; SIGNS.len()]> =
-    LazyLock::new(|| SIGNS.map(|(sign, _)| Regex::new(sign).expect("the pattern is valid")));
-static CONTROLLER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^\s*@(?:Rest)?Controller\b").expect("the pattern is valid"));
+/// The code of routes that code, or a framework without a reader, declares.
+const ROUTES: &str = "unsupported-routes";
 
-pub(super) fn find(index: &Index<'_>) -> Vec<Unresolved> {
-    let sources = index.project.sources.par_iter().enumerate();
-    let found = sources.filter(|(_, source)| HINT.is_match(&source.text));
-    let found = found.flat_map_iter(|(file, source)| {
-        SIGNS.iter().zip(&*PATTERNS).filter_map(move |((_, reason), pattern)| {
-            let line = line_of(pattern, &source.text)?;
-            Some(Place { file, line }.unresolved(index, CODE, *reason))
-        })
+/// Adds the ways in that the sources show and `inventory` lacks.
+pub(super) fn add(index: &Index<'_>, homes: &Homes, inventory: &mut Inventory) {
+    inventory.unresolved.extend(jvm::find(index, homes));
+    let services = [foreign::services(index.project), modules::missing(index.project)].concat();
+    // A route to one of these services says nothing more than the service's own item.
+    let is_listed = |host: &str| {
+        let name = host.split([':', '.']).next().unwrap_or(host);
+        services.iter().flat_map(|item| &item.service).any(|own| own.eq_ignore_ascii_case(name))
+    };
+    inventory.unresolved.retain(|item| {
+        item.code != Unresolved::ROUTE_TO_NOWHERE || !item.service.as_deref().is_some_and(is_listed)
     });
-    found.collect()
+    inventory.unresolved.extend(services);
 }
 
-fn line_of(pattern: &Regex, text: &str) -> Option<u32> {
-    let is_code = |text: &str| !text.trim_start().starts_with(['/', '*']);
-    let found = (1..).zip(text.lines()).find(|(_, text)| is_code(text) && pattern.is_match(text));
-    found.map(|(line, _)| line)
+/// The line of spancov.toml that accepts the items in the files that `glob` matches.
+fn exclusion(glob: &str) -> String {
+    format!("[[exclude]] file = {glob:?}")
 }
 
-/// What the sources in Groovy and Scala show without being parsed.
+/// How to end an item that stands for a whole service.
+fn way_out_for_service(service: &str, glob: &str) -> String {
+    format!("give its endpoints with --inventory {service}=FILE, or write {}", exclusion(glob))
+}
+
+/// The line, from 1, of a position in a text.
+fn line_at(text: &str, position: usize) -> u32 {
+    let breaks = memchr::memchr_iter(b'\n', &text.as_bytes()[..position]).count();
+    u32::try_from(breaks + 1).unwrap_or(u32::MAX)
+}
+
+/// What Spring's sources in Groovy and Scala show without being parsed.
 #[derive(Default)]
 pub(super) struct OtherLanguages {
     /// The modules whose main class is among them.
@@ -63,6 +64,9 @@ pub(super) struct OtherLanguages {
 
 impl OtherLanguages {
     pub(super) fn find(project: &Project) -> Self {
+        static CONTROLLER: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?m)^[ \t]*@(?:Rest)?Controller\b").expect("the pattern is valid")
+        });
         let mut found = Self::default();
         for (id, module) in project.modules.iter().enumerate() {
             for language in ["Groovy", "Scala"] {
@@ -71,9 +75,12 @@ impl OtherLanguages {
                     {
                         found.applications.push(id);
                     }
-                    found.controllers.extend(line_of(&CONTROLLER, &text).map(|line| {
-                        let reason = format!("controllers in {language} are not read");
-                        Unresolved { file, line, code: CODE.to_owned(), reason }
+                    found.controllers.extend(CONTROLLER.find(&text).map(|annotation| {
+                        let reason = format!(
+                            "controllers in {language} are not read; give Actuator's mappings with --inventory, or write {}",
+                            exclusion(&file)
+                        );
+                        Unresolved::new(file, line_at(&text, annotation.start()), ROUTES, reason)
                     }));
                 }
             }

@@ -5,7 +5,7 @@ mod expression;
 mod literal;
 mod members;
 mod outline;
-mod tokens;
+pub(super) mod tokens;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -34,7 +34,9 @@ pub(super) fn parse(text: &str) -> Unit {
     let mut pending = vec![(root, None)];
     while let Some((body, outer)) = pending.pop() {
         for member in children(body) {
-            pending.extend(reader.member(member, outer));
+            for node in [member].into_iter().chain(tree::local_classes(member, parsed)) {
+                pending.extend(reader.member(node, outer));
+            }
         }
     }
     reader.unit.damage = damage::assess(root, parsed, &reader.attached, &CONTAINERS);

@@ -13,7 +13,7 @@ use tree_sitter::Node;
 
 use super::{
     Import, TypeKind, Unit, damage, simple_name,
-    tree::{child, children, line, source},
+    tree::{child, children, line, local_classes, source},
 };
 
 /// The parts of a file in which a syntax error hides no declaration.
@@ -31,7 +31,9 @@ pub(super) fn parse(file: &str, text: &str) -> Unit {
     let mut pending: Vec<_> = wrappers.map(|body| (body, facade)).collect();
     while let Some((body, owner)) = pending.pop() {
         for member in children(body) {
-            pending.extend(reader.member(member, owner));
+            for node in [member].into_iter().chain(local_classes(member, &text)) {
+                pending.extend(reader.member(node, owner));
+            }
         }
     }
     reader.unit.damage = damage::assess(root, &text, &reader.attached, &CONTAINERS);

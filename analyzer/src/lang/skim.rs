@@ -36,6 +36,15 @@ pub(crate) fn looks_broken(text: &str) -> bool {
     count(b'{') != count(b'}') || count(b'(') != count(b')')
 }
 
+/// Whether the text of a method may declare a class that Spring serves.
+pub(super) fn may_declare_controller(text: &str) -> bool {
+    static ANNOTATED_CLASS: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"(?s)@[\w.]*(?:Controller|RequestMapping)\b.*\sclass\s";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    ANNOTATED_CLASS.is_match(text)
+}
+
 /// Whether `text` holds `word`, and not only as part of a longer one.
 pub(crate) fn mentions(text: &str, word: &str) -> bool {
     memchr::memmem::find_iter(text.as_bytes(), word).any(|at| is_word_at(text, at..at + word.len()))

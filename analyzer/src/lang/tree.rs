@@ -20,6 +20,23 @@ pub(super) fn parse(language: &Language, text: &str) -> Tree {
     })
 }
 
+/// The classes that a method declares in its body, if one of them may be a controller.
+pub(super) fn local_classes<'n>(member: Node<'n>, text: &str) -> Vec<Node<'n>> {
+    let is_method = matches!(member.kind(), "method_declaration" | "function_declaration");
+    if !is_method || !super::skim::may_declare_controller(source(member, text)) {
+        return Vec::new();
+    }
+    let (mut classes, mut pending) = (Vec::new(), vec![member]);
+    while let Some(node) = pending.pop() {
+        if node.kind() == "class_declaration" {
+            classes.push(node);
+        } else {
+            pending.extend(children(node));
+        }
+    }
+    classes
+}
+
 /// The start of a node's text, for a message.
 pub(super) fn excerpt(node: Node<'_>, text: &str) -> String {
     source(node, text).lines().next().unwrap_or_default().chars().take(60).collect()

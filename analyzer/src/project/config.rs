@@ -3,6 +3,8 @@
 mod loader;
 mod server;
 
+use std::path::Path;
+
 use model::Warning;
 
 use self::loader::Loader;
@@ -22,6 +24,8 @@ pub(crate) struct Config {
     active: Vec<String>,
     /// Whether the user chose them.
     is_chosen: bool,
+    /// Whether more of it comes from a store that is not among the sources.
+    pub(crate) is_partial: bool,
 }
 
 /// The configuration files that an application's code names.
@@ -53,8 +57,12 @@ impl Config {
             .standard_files("")
             .into_iter()
             .partition(|document| condition(document).is_empty());
-        let mut config =
-            Self { documents: plain, active: Vec::new(), is_chosen: !chosen.is_empty() };
+        let mut config = Self {
+            documents: plain,
+            active: Vec::new(),
+            is_chosen: !chosen.is_empty(),
+            is_partial: false,
+        };
         let active = config.active_profiles(chosen);
 
         let specific =
@@ -111,6 +119,11 @@ impl Config {
         self.raw(key).map(|value| self.fill(value))
     }
 
+    /// The name and the path of the file of each of its documents, strongest first.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&str, &Path)> {
+        self.documents.iter().rev().map(|document| (document.file.as_str(), &*document.path))
+    }
+
     pub(crate) fn is(&self, key: &str, value: &str) -> bool {
         matches!(self.get(key), Some(Ok(found)) if found.eq_ignore_ascii_case(value))
     }
@@ -123,7 +136,8 @@ impl Config {
         placeholders::fill(text, &|key| self.raw(key))
     }
 
-    /// Like [`Self::fill`], with what `missing` gives for each placeholder that has no value.
+    /// Like [`Self::fill`], with what `missing` gives for each placeholder that has no value, or
+    /// whose value is a secret.
     pub(crate) fn fill_or(&self, text: &str, missing: &dyn Fn(&str) -> String) -> String {
         placeholders::fill_or(text, &|key| self.raw(key), missing)
     }

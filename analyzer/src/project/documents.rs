@@ -1,6 +1,11 @@
 //! Reads a YAML or properties file into flat documents.
 
-use std::{collections::BTreeMap, error::Error, path::Path, sync::LazyLock};
+use std::{
+    collections::BTreeMap,
+    error::Error,
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
 
 use regex::{Captures, Regex};
 
@@ -22,6 +27,7 @@ static SEPARATOR: LazyLock<Regex> =
 pub(super) struct Document {
     /// How messages name its file.
     pub(super) file: String,
+    pub(super) path: PathBuf,
     /// The values by their relaxed keys.
     values: BTreeMap<String, String>,
     /// The same, with the keys as they are written.
@@ -45,7 +51,7 @@ pub(super) fn read(
         tokens.get(&token[1]).cloned().unwrap_or_else(|| format!("${{{}}}", &token[0]))
     });
     let mut documents = Vec::new();
-    let empty = || Document { file: name.to_owned(), ..Document::default() };
+    let empty = || Document { file: name.to_owned(), path: path.to_owned(), ..Document::default() };
     if path.extension().is_some_and(|extension| extension == "properties") {
         for part in SEPARATOR.split(&text) {
             let pairs = java_properties::PropertiesIter::new(part.as_bytes());

@@ -87,6 +87,16 @@ impl Reader {
     }
 }
 
+/// The folders that a POM lists as its modules, whatever the profile. One that cannot be read
+/// lists none, and is reported where it is read as a build.
+pub(crate) fn listed_modules(pom: &Path) -> Vec<String> {
+    let text = xml::read(pom).unwrap_or_default();
+    let Ok(document) = xml::parse(&text) else { return Vec::new() };
+    let lists = ["modules", "subprojects"].map(|list| items(document.root_element(), list));
+    let names = lists.into_iter().flatten().filter_map(|module| module.text()).map(str::trim);
+    names.filter(|name| !name.contains("${")).map(str::to_owned).collect()
+}
+
 /// The group and artifact of a project or of a reference to one.
 fn coordinates(node: Node<'_, '_>) -> [String; 2] {
     let group = text(node, "groupId").or_else(|| text(child(node, "parent")?, "groupId"));

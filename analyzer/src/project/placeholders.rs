@@ -1,5 +1,7 @@
 //! Fills in `${key}` and `${key:default}`.
 
+use super::secrets::is_secret;
+
 /// Why a text could not be filled in.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PlaceholderError {
@@ -22,7 +24,7 @@ pub(super) fn fill(text: &str, lookup: Lookup<'_, '_>) -> Result<String, Placeho
     fill_within(text, lookup, None, &mut { BUDGET })
 }
 
-/// The same, where `missing` gives the text for a key that has no value.
+/// The same, where `missing` gives the text for a key that has no value or a secret one.
 pub(super) fn fill_or(text: &str, lookup: Lookup<'_, '_>, missing: Missing<'_>) -> String {
     let filled = fill_within(text, lookup, Some(missing), &mut { BUDGET });
     filled.unwrap_or_else(|_| missing(""))
@@ -45,6 +47,9 @@ fn fill_within(
         spend(budget, value.map_or(0, str::len), &key)?;
         filled += before;
         filled += &match (value.or(default), missing) {
+            (Some(value), Some(missing)) if !value.contains("${") && is_secret(&key, value) => {
+                missing(&key)
+            }
             (Some(value), _) => fill_within(value, lookup, missing, budget)?,
             (None, Some(missing)) => missing(&key),
             (None, None) => return Err(PlaceholderError::Missing(key)),

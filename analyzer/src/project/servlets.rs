@@ -16,6 +16,8 @@ pub(crate) struct Servlets {
     pub(crate) jax_rs: Option<String>,
     /// Whether it has Spring's filter for the parameter `_method`.
     pub(crate) has_method_filter: bool,
+    /// The line and the pattern of each mapping of a servlet that is no framework's.
+    pub(crate) others: Vec<(u32, String)>,
 }
 
 impl Servlets {
@@ -36,6 +38,7 @@ impl Servlets {
         Ok(Self {
             mvc: mount(root, &["DispatcherServlet"]),
             jax_rs: mount(root, &JAX_RS),
+            others: own_mappings(root),
             has_method_filter: filters.any(|class| class.ends_with("HiddenHttpMethodFilter")),
         })
     }
@@ -43,6 +46,53 @@ impl Servlets {
     pub(crate) fn serve(&self) -> bool {
         self.mvc.is_some() || self.jax_rs.is_some()
     }
+}
+
+/// Whether a servlet's class, by its simple or qualified name, is a dispatcher, a console or another
+/// part of a framework.
+pub(crate) fn is_framework_servlet(class: &str) -> bool {
+    const SIGNS: [&str; 22] = [
+        "Dispatcher",
+        "ServletContainer",
+        "DefaultServlet",
+        "JspServlet",
+        "FacesServlet",
+        "CXFServlet",
+        "CamelHttpTransport",
+        "VaadinServlet",
+        "StatViewServlet",
+        "Hystrix",
+        "MetricsServlet",
+        "AdminServlet",
+        "HealthCheckServlet",
+        "AgentServlet",
+        "Kaptcha",
+        "GraphQL",
+        "org.h2.",
+        "JakartaWebServlet",
+        "org.springframework.",
+        "org.apache.catalina.",
+        "org.eclipse.jetty.",
+        "io.swagger.",
+    ];
+    // H2's console has the name of the annotation.
+    class == "WebServlet" || SIGNS.iter().chain(&JAX_RS).any(|sign| class.contains(sign))
+}
+
+fn own_mappings(root: Node<'_, '_>) -> Vec<(u32, String)> {
+    let is_own = |servlet: &Node<'_, '_>| {
+        texts(*servlet, "jsp-file").next().is_some()
+            || texts(*servlet, "servlet-class").any(|class| !is_framework_servlet(class))
+    };
+    let servlets = elements(root, "servlet").filter(is_own);
+    let names: Vec<_> = servlets.flat_map(|servlet| texts(servlet, "servlet-name")).collect();
+    let mappings = elements(root, "servlet-mapping")
+        .filter(|mapping| texts(*mapping, "servlet-name").any(|name| names.contains(&name)));
+    let patterns = mappings.flat_map(|mapping| elements(mapping, "url-pattern")).map(|pattern| {
+        let line = root.document().text_pos_at(pattern.range().start).row;
+        (line, pattern.text().unwrap_or_default().trim().to_owned())
+    });
+    patterns.collect()
 }
 
 /// The prefix of the servlets whose class or name holds one of `signs`. It is empty unless they

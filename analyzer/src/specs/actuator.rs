@@ -74,12 +74,7 @@ fn add(spec: &mut Spec, mapping: &Node, base: &str) {
     let (file, line) = (spec.source.clone(), mapping.line);
     let mut lose = |code: &str, reason: String| {
         if !spec.unresolved.iter().any(|known| known.reason == reason) {
-            spec.unresolved.push(Unresolved {
-                file: file.clone(),
-                line,
-                code: code.into(),
-                reason,
-            });
+            spec.unresolved.push(Unresolved::new(&file, line, code, reason));
         }
     };
     if class.starts_with(DATA_REST) {
@@ -97,6 +92,12 @@ fn add(spec: &mut Spec, mapping: &Node, base: &str) {
     let signature = match conditions {
         Some(conditions) => {
             let methods = conditions.texts_of("methods");
+            if let Some(name) = methods.iter().find(|name| Method::parse(name).is_none()) {
+                lose("unknown-method", format!("`{predicate}`: `{name}` cannot be measured"));
+                if methods.iter().all(|name| Method::parse(name).is_none()) {
+                    return;
+                }
+            }
             let patterns = conditions.items_of("patterns").iter();
             Some((
                 methods.iter().filter_map(|name| Method::parse(name)).collect(),

@@ -75,7 +75,8 @@ fn guess_name(spec: &Spec, inventory: &mut Inventory) -> String {
     let mut fitting = inventory.services.iter().filter(|service| {
         let known = Known::new(&service.name, &service.base_path, &inventory.endpoints);
         let matches = known.best_placing(&spec.operations).1;
-        let has_gaps = || inventory.unresolved.iter().any(|gap| gap.lies_in(service));
+        let has_gaps =
+            || inventory.unresolved.iter().any(|gap| gap.may_hide_http() && gap.lies_in(service));
         matches >= 2 && (matches * 2 > spec.operations.len() || has_gaps())
             || !spec.is_live && inventory.unresolved.iter().any(|gap| fills(spec, service, gap))
     });
@@ -169,7 +170,9 @@ fn fills(spec: &Spec, service: &Service, gap: &Unresolved) -> bool {
     let is_generated = |name| spec.operations.iter().any(|one| generator::may_hold(name, one));
     gap.lies_in(service)
         && if spec.is_live {
-            SETTLED_BY_ACTUATOR.contains(&gap.code.as_str())
+            let is_spring = gap.code == "unsupported-routes"
+                && matches!(gap.file.rsplit('.').next(), Some("groovy" | "scala"));
+            is_spring || SETTLED_BY_ACTUATOR.contains(&gap.code.as_str())
         } else {
             gap.code == "missing-supertype" && supertypes.all(is_generated)
         }
@@ -181,12 +184,15 @@ fn add(service: &str, operation: &Operation, path: &str, inventory: &mut Invento
         Ok(path) => {
             inventory.endpoints.push(Endpoint { service: service.into(), path, ..own.clone() });
         }
-        Err(error) => inventory.unresolved.push(Unresolved {
-            file: own.file.clone().unwrap_or_default(),
-            line: own.line.unwrap_or_default(),
-            code: "invalid-path".into(),
-            reason: error.to_string(),
-        }),
+        Err(error) => {
+            let (file, line) = (own.file.clone().unwrap_or_default(), own.line.unwrap_or_default());
+            inventory.unresolved.push(Unresolved::new(
+                file,
+                line,
+                "invalid-path",
+                error.to_string(),
+            ));
+        }
     }
 }
 

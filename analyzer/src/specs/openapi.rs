@@ -49,11 +49,12 @@ fn add_paths(
             let base = server_base(spec, item)?.unwrap_or_else(|| base.to_owned());
             for (key, operation) in item.node.entries() {
                 let operation = item.with(operation);
-                let method = Method::parse(
-                    key.strip_prefix("x-amazon-apigateway-")
-                        .map_or(key, |name| name.trim_end_matches("-method")),
-                );
-                if matches!(key.as_str(), "query" | "additionalOperations") {
+                let method = match key.as_str() {
+                    "query" | "x-query" => Some(Method::Query),
+                    "x-amazon-apigateway-any-method" => Some(Method::Any),
+                    name => Method::parse(name),
+                };
+                if key == "additionalOperations" {
                     let reason = format!("{path}: the methods under `{key}` cannot be measured");
                     spec.unresolved.push(unresolved(&operation, "unknown-method", reason));
                 } else if key.starts_with('/') {
@@ -83,7 +84,7 @@ fn resolve(
 }
 
 fn unresolved(place: &Located, code: &str, reason: String) -> Unresolved {
-    Unresolved { file: shown(&place.location), line: place.node.line, code: code.into(), reason }
+    Unresolved::new(shown(&place.location), place.node.line, code, reason)
 }
 
 fn handler(

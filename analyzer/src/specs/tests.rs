@@ -183,11 +183,8 @@ fn what_has_no_end_is_refused() {
 
 #[test]
 fn a_document_settles_only_the_gaps_that_it_can_fill() {
-    let gap = |file: &str, code: &str| Unresolved {
-        file: file.to_owned(),
-        line: 1,
-        code: code.to_owned(),
-        reason: "A inherits from `api.BooksApi`".to_owned(),
+    let gap = |file: &str, code: &str| {
+        Unresolved::new(file, 1, code, "A inherits from `api.BooksApi`".to_owned())
     };
     let left_by = |document: &str| {
         let mut known = shop(&["/a", "/b"]);
@@ -222,6 +219,6 @@ fn a_few_shared_endpoints_suffice_where_the_sources_have_gaps() {
     let mut known = shop(&["/a", "/b"]);
     assert_eq!(services(known.clone()), 2);
     let (file, code) = ("A.java".to_owned(), "unresolved-route".to_owned());
-    known.unresolved.push(Unresolved { file, line: 1, code, reason: String::new() });
+    known.unresolved.push(Unresolved { file, code, ..Unresolved::new("", 1, "", "") });
     assert_eq!(services(known), 1);
 }

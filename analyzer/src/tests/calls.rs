@@ -131,7 +131,7 @@ app: { stock: { base-url: "http://stock:8082" }, more: { stock: "lb://stock" } }
             "2 GET /items/{sku}",
             "3 GET /items/low",
             "4 POST /items",
-            "5 outside-system https://api.bank.com/items",
+            "5 outside-system https://api.bank.com/…",
             "6 GET /items",
             "7 POST /items",
         ],

@@ -151,3 +151,16 @@ class A { RestTemplate rest; void run(Rule rule, String proxy, String path) {
     );
     assert_eq!(found.unknown_calls.len(), 1);
 }
+
+#[test]
+fn a_group_of_http_services_is_found_by_package_and_may_be_the_default() {
+    super::calls::check(
+        r#"//- shop/src/main/resources/application.properties
+spring.http.serviceclient.default.base-url=http://stock
+//- shop/src/main/java/shop/Web.java
+package shop; @ImportHttpServices(basePackageClasses = Web.class) class Web {}
+//- shop/src/main/java/shop/remote/Stock.java
+package shop.remote; interface Stock { @GetExchange("/items") String items(); }"#,
+        &["1 GET /items"],
+    );
+}

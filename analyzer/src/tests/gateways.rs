@@ -109,3 +109,34 @@ zuul:
         ],
     );
 }
+
+#[test]
+fn a_disabled_route_takes_nothing_and_a_filter_may_set_the_whole_uri() {
+    let routes = "//- gate/src/main/resources/application.yml
+spring.cloud.gateway.server.webflux.routes:
+- { uri: 'lb://stock', enabled: false, predicates: [Path=/a], filters: [PrefixPath=/old] }
+- { uri: 'lb://stock', predicates: [Path=/a], filters: [PrefixPath=/new] }
+- { uri: 'lb://stock', predicates: ['Path=/b/{id}'], filters: ['SetRequestUri=http://order-service/v2/{id}'] }
+";
+    check(
+        &format!("{GATEWAY}{routes}"),
+        &["GET /a -> stock /new/a", "GET /b/7 -> order-service /v2/7"],
+    );
+}
+
+#[test]
+fn a_gateway_forwards_its_base_path_unless_a_filter_strips_it() {
+    let routes = "//- gate/pom.xml
+POM(gate, spring-cloud-starter-gateway-server-webflux)
+//- gate/src/main/resources/application.yml
+server.servlet.context-path: /stray
+spring.webflux.base-path: /edge
+spring.cloud.gateway.server.webflux.routes:
+- { uri: 'lb://stock', predicates: [Path=/a/**], filters: [StripContextPath, StripPrefix=1] }
+- { uri: 'lb://stock', predicates: [Path=/b/**], filters: [StripPrefix=1] }
+";
+    check(
+        &format!("{GATEWAY}{routes}"),
+        &["GET /edge/a/7 -> stock /7", "GET /edge/b/7 -> stock /b/7"],
+    );
+}

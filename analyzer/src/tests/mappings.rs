@@ -158,6 +158,7 @@ import io.micronaut.http.annotation.*;
 "#,
         &expect![[r"
             shop PUT /yes A.java:2
+            unresolved unsupported-routes B.java:2
         "]],
     );
 }
@@ -268,5 +269,72 @@ import v2.Order; @RestController class Orders extends Base { @PostMapping("/v2")
             shop POST /v1 Base.java:1
             shop POST /v2 Orders.java:1
         "]],
+    );
+}
+
+#[test]
+fn a_controller_may_be_declared_inside_its_bean_method() {
+    check(
+        r#"
+//- shop/Wiring.java
+class Release { @GetMapping("/release") public String name() {} }
+@Configuration class Wiring {
+    @Bean Release release() {
+        @RestController class Served extends Release {}
+        return new Served();
+    }
+}
+//- shop/More.kt
+@Configuration
+class More {
+    @Bean fun build(): Any {
+        @RestController
+        class Build {
+            @GetMapping("/build") fun id() = ""
+        }
+        return Build()
+    }
+}
+"#,
+        &expect![[r"
+            shop GET /build More.kt:6
+            shop GET /release Wiring.java:1
+        "]],
+    );
+}
+
+#[test]
+fn query_is_a_method() {
+    check(
+        r#"
+//- shop/A.java
+@RestController class A { @RequestMapping(path = "/cards", method = {RequestMethod.POST, RequestMethod.QUERY}) void a() {} }
+"#,
+        &expect![[r"
+            shop POST /cards A.java:1
+            shop QUERY /cards A.java:1
+        "]],
+    );
+}
+
+#[test]
+fn yaml_may_be_indented_as_loosely_as_spring_allows() {
+    check(
+        "
+//- shop/application.yml
+cors:
+  origins: [
+    \"https://one.example\",
+  ]
+  note: \"ask the team
+  before adding one\"
+  map: {
+  a: 1
+}
+root:\t/v2\t# after tabs
+//- shop/A.java
+@RestController class A { @GetMapping(\"${root}\") void a() {} }
+",
+        &expect!["shop GET /v2 A.java:1\n"],
     );
 }

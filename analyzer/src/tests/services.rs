@@ -124,6 +124,8 @@ ENV JAVA_OPTS=-Dskywalking.agent.sample_n_per_3_secs=3
 //- lifted/application.properties
 spring.sleuth.sampler.probability=0.1
 //- pod/application.properties
+//- remote/pom.xml
+POM(remote, micrometer-tracing-bridge-otel, spring-cloud-starter-config)
 //- ratio/application.properties
 //- deploy/compose.yaml
 x-tracing: &tracing {OTEL_TRACES_SAMPLER: parentbased_traceidratio, OTEL_TRACES_SAMPLER_ARG: "${SHARE:-0.5}"}
@@ -148,6 +150,7 @@ spec: {template: {spec: {containers: [{image: "registry/team/pod:1", envFrom: [{
             lifted -
             pod SW_AGENT_SAMPLE is 5 in deploy/cluster.yaml
             ratio OTEL_TRACES_SAMPLER_ARG is 0.5 in deploy/compose.yaml
+            remote -
         "]],
     );
 }

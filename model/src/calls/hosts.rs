@@ -80,6 +80,15 @@ impl Hosts {
         }
     }
 
+    /// The service that a host names, or the only one at which it hints.
+    pub(super) fn only(&self, authority: &str) -> Option<usize> {
+        match self.resolve(authority) {
+            Host::Named(service) => Some(service),
+            Host::Hinted(services) if services.len() == 1 => Some(services[0]),
+            _ => None,
+        }
+    }
+
     /// The one service of that name. A folder's name counts only where no service is so named.
     fn named(&self, name: &str) -> Option<usize> {
         let name = fold(name);

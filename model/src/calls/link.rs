@@ -8,7 +8,7 @@ use super::{
     hosts::{Host, Hosts},
     pattern::{self, Pattern},
 };
-use crate::{Endpoint, Gateway, Inventory, Method};
+use crate::{Endpoint, Gateway, Inventory, Method, TemplateIndex};
 
 const BROKEN: &str = "broken-call";
 const UNKNOWN: &str = "unknown-target";
@@ -16,18 +16,16 @@ const UNKNOWN: &str = "unknown-target";
 const INFRASTRUCTURE: [&str; 6] = ["actuator", "eureka", "oauth", "oauth2", "health", "graphql"];
 
 impl Inventory {
-    /// Resolves every call and route anew. `addresses` are by the name of their service.
+    /// Resolves every call and route anew, and drops the unresolved items that another inventory
+    /// has supplied. `addresses` are by the name of their service.
     pub fn link_calls(&mut self, addresses: &BTreeMap<&str, Address<'_>>) {
         let hosts = Hosts::new(&self.services, addresses);
         let names: Vec<_> = self.services.iter().map(|service| service.name.clone()).collect();
         for route in self.services.iter_mut().flat_map(|service| &mut service.routes) {
-            route.to = match hosts.resolve(&route.host) {
-                _ if route.is_discovery() => None,
-                Host::Named(service) => Some(names[service].clone()),
-                Host::Hinted(services) if services.len() == 1 => Some(names[services[0]].clone()),
-                _ => None,
-            };
+            let target = hosts.only(&route.host).filter(|_| !route.is_discovery());
+            route.to = target.map(|service| names[service].clone());
         }
+        self.drop_supplied_items(&hosts);
 
         // A call that a user wrote into an inventory has no URL, and stays as it is.
         let (mut calls, resolved): (Vec<_>, Vec<_>) =
@@ -35,11 +33,18 @@ impl Inventory {
         let open = [take(&mut self.broken_calls), take(&mut self.unknown_calls)].concat();
         let sites = resolved.into_iter().map(|call| (call.from, call.site));
         let sites = sites.chain(open.into_iter().map(|call| (call.from, call.site)));
-        let linker = Linker { inventory: self, hosts, addresses };
+        let mut templates = BTreeMap::<_, TemplateIndex<_>>::new();
+        for endpoint in &self.endpoints {
+            let index = templates.entry(endpoint.service.as_str()).or_default();
+            index.insert(endpoint.path.clone(), endpoint);
+        }
+        let linker = Linker { inventory: self, hosts, addresses, templates };
         let mut open = Vec::new();
         for (from, site) in sites {
             match linker.link(&from, &site) {
-                Ok(Target { endpoint: Endpoint { service, method, path, .. }, via }) => {
+                Ok(Target { endpoint, via }) => {
+                    let site = linker.with_public_parts(site, endpoint);
+                    let Endpoint { service, method, path, .. } = endpoint;
                     let (to, method, path) = (service.clone(), *method, path.to_string());
                     calls.push(Call { from, to, method, path, via, site });
                 }
@@ -62,6 +67,8 @@ struct Linker<'a> {
     inventory: &'a Inventory,
     hosts: Hosts,
     addresses: &'a BTreeMap<&'a str, Address<'a>>,
+    /// The endpoints of each service.
+    templates: BTreeMap<&'a str, TemplateIndex<&'a Endpoint>>,
 }
 
 struct Target<'a> {
@@ -77,9 +84,14 @@ struct Miss {
 
 impl<'a> Linker<'a> {
     fn link(&self, from: &str, site: &CallSite) -> Result<Target<'a>, Miss> {
-        let (host, path) = pattern::split(&site.url);
+        let (authority, path) = pattern::split(site.private_url.as_ref().unwrap_or(&site.url));
+        let (host, _) = pattern::split(&site.url);
         let miss = |code, reason: String| Err(Miss { to: None, code, reason });
-        match self.hosts.resolve(host) {
+        match self.hosts.resolve(authority) {
+            Host::Named(_) if path == CallSite::WITHHELD_PATH => miss(
+                UNKNOWN,
+                "its path was not saved, since its host seemed a third party's".into(),
+            ),
             Host::Named(service) => self.through(service, site.sends, &path),
             Host::Hinted(services) => {
                 let others =
@@ -98,6 +110,27 @@ impl<'a> Linker<'a> {
             Host::Outside if host.is_empty() => miss(UNKNOWN, "its base URL is not known".into()),
             Host::Outside => miss("outside-system", format!("`{host}` is no known service")),
         }
+    }
+
+    /// A call that is known to stay in the system may show the parts of its URL that its target
+    /// declares, and needs them to be resolved again once it is saved.
+    fn with_public_parts(&self, mut site: CallSite, target: &Endpoint) -> CallSite {
+        let Some(private) = site.private_url.take() else { return site };
+        let services = self.inventory.services.iter();
+        let routes = services.clone().flat_map(|service| &service.routes).flat_map(|it| &it.paths);
+        let bases = services.map(|service| service.base_path.as_str());
+        let bases = bases.chain(self.addresses.values().filter_map(|address| address.base_path));
+        let declared = bases.chain(routes.map(String::as_str)).chain([target.path.as_str()]);
+        let public: Vec<_> = declared.flat_map(|path| path.split('/')).collect();
+        // The scheme and the host take three parts.
+        let host_parts = if private.contains("://") { 3 } else { 1 };
+        let mut shown = site.url.split('/');
+        let parts = private.split('/').enumerate().map(|(position, part)| {
+            let is_shown = shown.next() == Some(part);
+            if position < host_parts || is_shown || public.contains(&part) { part } else { "{}" }
+        });
+        site.url = parts.collect::<Vec<_>>().join("/");
+        site
     }
 
     /// The endpoint of `service`, or else the one to which it forwards the request.
@@ -135,8 +168,8 @@ impl<'a> Linker<'a> {
         let inside = whole.after(base);
         let is_based = inside.is_some();
         let inside = inside.unwrap_or(whole);
-        let fitting = best(endpoints, method, &inside)
-            .or_else(|| best(endpoints, method, &inside.without_ending()?));
+        let best = |method, path: &Pattern| best(self.templates.get(name.as_str())?, method, path);
+        let fitting = best(method, &inside).or_else(|| best(method, &inside.without_ending()?));
         match fitting.as_deref() {
             Some([only]) if is_based => return Ok(only),
             Some([_]) => return miss(BROKEN, format!("it lacks {name}'s base path {base}")),
@@ -145,8 +178,12 @@ impl<'a> Linker<'a> {
         }
         let first = inside.split_first();
         let is_incomplete = service.folder.is_some()
-            && self.inventory.unresolved.iter().any(|gap| gap.lies_in(service));
-        let other_method = best(endpoints, None, &inside);
+            && self
+                .inventory
+                .unresolved
+                .iter()
+                .any(|gap| gap.may_hide_http() && gap.lies_in(service));
+        let other_method = best(None, &inside);
         if first.as_ref().is_some_and(|(first, _)| INFRASTRUCTURE.contains(first)) {
             miss("infrastructure", "a framework serves this path".into())
         } else if endpoints.is_empty() || is_incomplete {
@@ -156,7 +193,7 @@ impl<'a> Linker<'a> {
         } else if endpoints.iter().any(|endpoint| inside.may_fit(&endpoint.path)) {
             miss(UNKNOWN, "its path is known only at run time".into())
         } else if let Some((first, rest)) = first.filter(|_| base.is_empty())
-            && best(endpoints, method, &rest).is_some()
+            && best(method, &rest).is_some()
         {
             miss(UNKNOWN, format!("it fits only if {name} has base_path = \"/{first}\""))
         } else {
@@ -167,11 +204,13 @@ impl<'a> Linker<'a> {
 
 /// The endpoints that Spring would choose, of which there are several only in a tie.
 fn best<'a>(
-    endpoints: &'a [Endpoint],
+    endpoints: &TemplateIndex<&'a Endpoint>,
     method: Option<Method>,
     path: &Pattern,
 ) -> Option<Vec<&'a Endpoint>> {
-    let ranked = endpoints.iter().filter(|one| path.fits(&one.path)).filter_map(|endpoint| {
+    let mut fitting = Vec::new();
+    endpoints.each_candidate(path.segments(), |endpoint| fitting.push(*endpoint));
+    let ranked = fitting.into_iter().filter(|it| path.fits(&it.path)).filter_map(|endpoint| {
         let closeness = method.map_or(Some(0), |method| endpoint.method.rank_for(method))?;
         Some(((endpoint.path.specificity(), closeness), endpoint))
     });

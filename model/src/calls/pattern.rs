@@ -33,6 +33,10 @@ impl Pattern {
         self.0.split_first().map(|(first, rest)| (first.as_str(), Self(rest.to_vec())))
     }
 
+    pub(super) fn segments(&self) -> &[String] {
+        &self.0
+    }
+
     pub(super) fn has_text(&self) -> bool {
         self.0.iter().any(|segment| !segment.contains(HOLE))
     }

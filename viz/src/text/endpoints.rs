@@ -89,7 +89,7 @@ pub(super) fn excluded(page: &mut Page<'_>, coverage: &Coverage) -> io::Result<(
 }
 
 pub(super) fn unresolved(page: &mut Page<'_>, unresolved: &[Unresolved]) -> io::Result<()> {
-    let rows = unresolved.iter().map(|Unresolved { file, line, code, reason }| {
+    let rows = unresolved.iter().map(|Unresolved { file, line, code, reason, .. }| {
         vec![Cell::left(format!("{file}:{line}")), Cell::left(code).styled(DIM), Cell::left(reason)]
     });
     page.list("Unresolved in the sources, so missing from the total", rows.collect())

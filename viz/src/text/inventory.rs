@@ -39,7 +39,7 @@ pub(crate) fn write(
     for (count, noun) in [
         (inventory.calls.len(), "declared call"),
         (inventory.broken_calls.len(), "broken call"),
-        (inventory.unresolved.len(), "unresolved mapping"),
+        (inventory.unresolved.len(), "unresolved item"),
         (inventory.warnings.len(), "warning"),
     ] {
         if count > 0 {

@@ -33,7 +33,7 @@ use super::{
 };
 use crate::{
     index::{FunctionId, Index, TypeId},
-    project::{Config, FileId, ModuleId},
+    project::{Config, FileId, ModuleId, masked_url},
 };
 
 /// A file that sends a request holds one of these words, or extends a class whose file does.
@@ -87,7 +87,8 @@ pub(super) fn read(
         let mut evaluator = Evaluator::new(index, &shared, module, config, &senders);
         if service.gateway {
             let in_code = routes::read(&mut evaluator, &builders);
-            service.routes = gateway::routes(config, in_code, application.enables_zuul);
+            service.routes =
+                gateway::routes(config, &service.base_path, in_code, application.enables_zuul);
         }
         let mut sent = evaluator.sent(&served.endpoints, &leads);
         for request in unused_methods(&mut evaluator, module) {
@@ -177,12 +178,17 @@ fn sites(index: &Index<'_>, sent: BTreeMap<Request, BTreeSet<Signature>>) -> Vec
         };
         sites.entry((request.file, request.line, (sends, url))).or_default().extend(reached_from);
     }
-    let site = |((file, line, (sends, url)), reached_from): (_, BTreeSet<_>)| CallSite {
-        file: index.source(file).name.clone(),
-        line,
-        sends,
-        url,
-        reached_from: reached_from.into_iter().collect(),
-    };
+    let site =
+        |((file, line, (sends, whole)), reached_from): ((_, _, (_, String)), BTreeSet<_>)| {
+            let url = masked_url(&whole);
+            CallSite {
+                file: index.source(file).name.clone(),
+                line,
+                sends,
+                private_url: (url != whole).then_some(whole),
+                url,
+                reached_from: reached_from.into_iter().collect(),
+            }
+        };
     sites.into_iter().map(site).collect()
 }

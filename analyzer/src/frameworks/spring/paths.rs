@@ -57,7 +57,9 @@ pub(super) fn pattern(
 }
 
 fn fill(path: &str, config: &Config) -> Result<String, PathError> {
-    let path = config.fill(path)?;
+    config.fill(path)?;
+    // A webhook's mapping may hold its token, which then stands as a variable.
+    let path = config.fill_or(path, &|key| format!("{{{}}}", key.replace(['.', '[', ']'], "-")));
     if path.contains("#{") {
         Err(PathError::Expression(path))
     } else if path.contains(char::REPLACEMENT_CHARACTER) {

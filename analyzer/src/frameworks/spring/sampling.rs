@@ -127,7 +127,7 @@ impl Sampling<'_> {
         format!("{name} is {} in {file}", value.trim())
     }
 
-    /// Spring's own tracers sample unless they are told not to.
+    /// Spring's own tracers sample unless they are told not to, as a remote store may tell them.
     fn by_default(&self) -> Option<String> {
         let setup = self.setup;
         let others = ["spring.sleuth.sampler.rate", SAMPLERS[0]];
@@ -135,7 +135,7 @@ impl Sampling<'_> {
         let is_off = ["management.tracing.enabled", "spring.sleuth.enabled"]
             .iter()
             .any(|key| setup.config.is(key, "false"));
-        if is_off || keys.any(|key| !self.settings(key).is_empty()) {
+        if is_off || setup.config.is_partial || keys.any(|key| !self.settings(key).is_empty()) {
             return None;
         }
         let label = setup.module().label();

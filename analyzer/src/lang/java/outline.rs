@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::tokens::{Token, Tokens};
-use crate::lang::{Import, simple_name};
+use crate::lang::{Import, simple_name, skim};
 
 #[derive(Default)]
 pub(super) struct Outline<'t> {
@@ -68,7 +68,10 @@ impl<'t> Outline<'t> {
     }
 
     fn cut_body(&mut self, tokens: &mut Tokens<'t>) {
-        if let Some(body) = tokens.block() {
+        let Some(body) = tokens.block() else { return };
+        if skim::may_declare_controller(body) {
+            self.text += body;
+        } else {
             self.bodies.insert(self.text.len() - 1, body);
             self.blank(body);
             self.text.push('}');

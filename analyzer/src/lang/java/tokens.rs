@@ -3,7 +3,7 @@
 use memchr::{memchr, memchr2, memmem};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Token<'t> {
+pub(in crate::lang) enum Token<'t> {
     /// White space or a comment.
     Gap(&'t str),
     Word(&'t str),
@@ -13,8 +13,8 @@ pub(super) enum Token<'t> {
 }
 
 #[derive(Clone)]
-pub(super) struct Tokens<'t> {
-    pub(super) rest: &'t str,
+pub(in crate::lang) struct Tokens<'t> {
+    pub(in crate::lang) rest: &'t str,
 }
 
 impl<'t> Tokens<'t> {

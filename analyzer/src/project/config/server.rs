@@ -8,7 +8,7 @@ use super::{
     Config, applies, comma_separated,
     loader::{EXTENSIONS, RESOURCES},
 };
-use crate::project::{Module, ModuleId, Project, documents, name_of, unreadable};
+use crate::project::{Module, ModuleId, Project, documents, name_of, relative, unreadable};
 
 const SERVER: &str = "spring.cloud.config.server";
 /// The signs of a client of other stores: endings of artifacts, and starts of imports.
@@ -46,10 +46,12 @@ pub(crate) fn take_from_servers(
         if (is_client && files.is_empty())
             || uses(project, module, config, &OTHER_STARTERS, &OTHER_IMPORTS)
         {
+            config.is_partial = true;
             unseen.push(module.label());
         }
         for path in files {
-            let name = format!("the config server's {}", name_of(&path));
+            let name = project.roots.iter().find_map(|root| relative(&path, root));
+            let name = name.unwrap_or_else(|| name_of(&path).to_owned());
             match documents::read(&path, &name, &BTreeMap::new()) {
                 Ok(mut documents) => {
                     documents.retain(|document| applies(document, &config.active));

@@ -98,7 +98,7 @@ impl<'i> Evaluator<'i> {
     }
 
     pub(super) fn property(&self, key: &str) -> Option<String> {
-        self.config.raw(key).map(|raw| self.fill(raw))
+        self.config.raw(key).map(|_| self.fill(&format!("${{{key}}}")))
     }
 
     /// With a hole for each placeholder that has no value.

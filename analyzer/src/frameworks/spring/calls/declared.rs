@@ -8,6 +8,7 @@ use super::{
     super::{
         annotations::{self, FEIGN_CLIENT, Family, MAPPING, Merged},
         mapping::Mapping,
+        packages,
     },
     invoke::Invocation,
     request::{Request, with_method},
@@ -134,15 +135,23 @@ impl Evaluator<'_> {
                 .filter_map(move |one| annotations::find(index, id, one, GROUPS))
         });
         let import = imports.find(|import| {
-            let is_listed = |(scope, item): &(TypeId, &Expression)| match item {
-                Expression::Class(name) => index.resolve(*scope, name) == Some(client),
-                _ => {
-                    index.evaluate(*scope, item).is_ok_and(|p| index.unit(client.file).package == p)
-                }
+            let is_client = |(scope, item): &(TypeId, &Expression)| {
+                matches!(item, Expression::Class(name) if index.resolve(*scope, name) == Some(client))
             };
-            import.items(&["types", "value", "basePackages"]).iter().any(is_listed)
+            let holds_client = |(scope, item): &(TypeId, &Expression)| {
+                let base = match item {
+                    Expression::Class(name) => {
+                        index.resolve(*scope, name).map(|id| index.unit(id.file).package.clone())
+                    }
+                    _ => index.evaluate(*scope, item).ok(),
+                };
+                base.is_some_and(|base| packages::holds(&base, &index.get(client).qualified_name))
+            };
+            import.items(&["types", "value"]).iter().any(is_client)
+                || import.items(&["basePackages"]).iter().any(holds_client)
+                || import.items(&["basePackageClasses"]).iter().any(holds_client)
         })?;
-        let group = import.descriptions(index, &["group"]).pop()?;
+        let group = import.descriptions(index, &["group"]).pop().unwrap_or("default".to_owned());
         let url = self.property(&format!("spring.http.serviceclient.{group}.base-url"));
         Some(url.unwrap_or_else(|| format!("http://{}", value::hole(&group))))
     }

@@ -6,7 +6,10 @@ use super::{
     invoke::Invocation,
     value::{self, AFTER_METHOD, Kind, Value, Values, bind, combine},
 };
-use crate::{frameworks::Place, project::FileId};
+use crate::{
+    frameworks::Place,
+    project::{FileId, without_login},
+};
 
 /// Between the base URL and the URL, which are joined only once both are known.
 const AFTER_BASE: char = '\u{e004}';
@@ -82,12 +85,11 @@ impl Request {
 /// Drops the query and credentials, and the names of the path's unknown parts, which differ from
 /// caller to caller.
 fn clean(url: &str) -> String {
-    let url = url.replace("{?", "?");
+    let url = without_login(url).replace("{?", "?");
     let url = url.trim().split(['?', '#', ';']).next().unwrap_or_default();
     let (scheme, rest) = url.split_at(url.find("://").map_or(0, |at| at + "://".len()));
     let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-    let host = authority.rsplit('@').next().unwrap_or(authority);
-    let host = host.split_whitespace().collect::<Vec<_>>().join(" ").replace("{ ", "{");
+    let host = authority.split_whitespace().collect::<Vec<_>>().join(" ").replace("{ ", "{");
     let path = model::PathTemplate::with_variables_as(path, "{}");
     let url = format!("{scheme}{host}{}", path.trim_end_matches('/'));
     if url.is_empty() { "/".to_owned() } else { url }

@@ -29,7 +29,12 @@ pub(super) fn read(config: &Config) -> Vec<Draft> {
         }
         let listed = config.list_section(&format!("{key}.routes")).children();
         let named = config.map_section(&format!("{key}.routes-map")).children();
-        drafts.extend(listed.iter().chain(&named).map(|(_, one)| route(config, one, &defaults)));
+        let sections = listed.iter().chain(&named).map(|(_, section)| section);
+        let enabled = sections.filter(|section| {
+            let flag = section.get("enabled").and_then(|raw| config.fill(raw).ok());
+            !flag.is_some_and(|flag| flag.eq_ignore_ascii_case("false"))
+        });
+        drafts.extend(enabled.map(|section| route(config, section, &defaults)));
     }
     // A route of the user's own is tried before one that discovery made.
     drafts.sort_by_key(|draft| draft.route.is_discovery());

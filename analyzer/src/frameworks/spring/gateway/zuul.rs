@@ -2,7 +2,7 @@
 
 use model::{GatewayRoute, RequestPath, Rewrite};
 
-use crate::project::Config;
+use crate::project::{Config, without_login};
 
 pub(super) fn read(config: &Config, discovers: bool) -> Vec<GatewayRoute> {
     let fill = |raw: &str| config.fill_or(raw, &|key| format!("{{{key}}}"));
@@ -13,7 +13,7 @@ pub(super) fn read(config: &Config, discovers: bool) -> Vec<GatewayRoute> {
         let strips = value("strip-prefix").is_none_or(|flag| flag != "false");
         let mut route = route(config, &format!("/{}", path.trim_start_matches('/')), strips);
         route.host = value("service-id").unwrap_or(id);
-        if let Some(url) = value("url") {
+        if let Some(url) = value("url").as_deref().map(without_login) {
             let host = RequestPath::host_of(&url);
             let path = RequestPath::parse(&url).to_string();
             if host.is_some() && path != "/" {
