@@ -1,6 +1,7 @@
 //! Places changed files: which endpoints, or which whole services, each may affect.
 
 mod handlers;
+mod methods;
 mod usage;
 
 use std::path::{Path, PathBuf};
@@ -96,13 +97,11 @@ impl Placer<'_> {
         for &(service, &home) in users {
             let endpoints = self.inventory.endpoints.iter().filter(|one| one.service == *service);
             let endpoints: Vec<_> = endpoints.collect();
-            let spread = self.usage.spread(file, home, &endpoints);
+            let spread = self.usage.spread((file, before), home, &endpoints);
             let affected = handlers::affected(self.index, &spread, (file, before), &endpoints);
             change.endpoints.extend(affected);
-            let is_shared = users.len() > 1 && self.index.source(file).module != home;
-            let reason = is_shared.then(|| "it is shared code".to_owned()).or(spread.escape);
-            change.services.extend(reason.as_ref().map(|_| service.clone()));
-            reasons.extend(reason);
+            change.services.extend(spread.escape.as_ref().map(|_| service.clone()));
+            reasons.extend(spread.escape);
         }
         change.reason = reasons.into_iter().next().unwrap_or_else(|| {
             if change.endpoints.is_empty() {

@@ -13,6 +13,7 @@ mod functional;
 mod gateways;
 mod generated;
 mod handlers;
+mod impact;
 mod jax_rs;
 mod kotlin;
 mod labels;

@@ -59,15 +59,20 @@ fn holds(function: &Function, handler: &Handler) -> bool {
 }
 
 /// A file with handlers. Its methods give `None` where all of those may be affected.
-struct Controller<'i> {
+pub(super) struct Controller<'i> {
     index: &'i Index<'i>,
     file: FileId,
     handlers: Vec<&'i Handler>,
 }
 
 impl<'i> Controller<'i> {
+    /// Any other file, whose methods are told apart in the same way.
+    pub(super) fn without_handlers(index: &'i Index<'i>, file: FileId) -> Self {
+        Self { index, file, handlers: Vec::new() }
+    }
+
     /// The functions that differ from those of `before`, and those that use them.
-    fn changed(&self, before: &str) -> Option<Vec<&'i Function>> {
+    pub(super) fn changed(&self, before: &str) -> Option<Vec<&'i Function>> {
         let source = self.index.source(self.file);
         let (earlier, unit) =
             (source.language.parse(&source.name, before), self.index.unit(self.file));
@@ -104,7 +109,7 @@ impl<'i> Controller<'i> {
     }
 
     /// `touched`, and the functions that use one of them or of `names`, also through fields.
-    fn using(
+    pub(super) fn using(
         &self,
         mut names: BTreeSet<String>,
         mut touched: Vec<&'i Function>,
@@ -128,20 +133,19 @@ impl<'i> Controller<'i> {
             }
         }
         // An exception handler, a model attribute or a binder serves every handler of its class.
-        let serves_all = |function: &&Function| {
-            function
-                .annotations
-                .iter()
-                .any(|one| !matches!(&*one.name, "Override" | "SuppressWarnings"))
-                && !self.handlers.iter().any(|handler| holds(function, handler))
-        };
+        let serves_all =
+            |function: &&Function| {
+                function.annotations.iter().any(|one| {
+                    !matches!(&*one.name, "Override" | "SuppressWarnings" | "Transactional")
+                }) && !self.handlers.iter().any(|handler| holds(function, handler))
+            };
         let mut headings = index.types_in(self.file).flat_map(|id| parts.heading(index.get(id)));
         let is_in_heading = headings.any(|line| lang::words(line).any(|word| names.contains(word)));
         (!is_in_heading && !touched.iter().any(serves_all)).then_some(touched)
     }
 
     /// The fields, and the nested types, whose type or value has to do with one of `names`.
-    fn fields_using(&self, names: &BTreeSet<String>) -> Vec<String> {
+    pub(super) fn fields_using(&self, names: &BTreeSet<String>) -> Vec<String> {
         let mentions = |text: &str| lang::words(text).any(|word| names.contains(word));
         let uses = |code: &Code| {
             code.walk().any(|part| match part {

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use model::Endpoint;
 
+use super::{handlers::is_in, methods};
 use crate::{
-    index::{Index, TypeId},
+    index::{Hierarchy, Index, TypeId},
     lang::{self, TypeKind, simple_name},
     project::{FileId, ModuleId},
 };
@@ -44,8 +45,31 @@ const HOOKS: [&str; 13] = [
     "UserDetailsService",
 ];
 
+/// The annotations and the supertypes that leave a class plain data or a plain helper.
+const DATA: [&str; 19] = [
+    "Data",
+    "Value",
+    "Getter",
+    "Setter",
+    "Builder",
+    "ToString",
+    "EqualsAndHashCode",
+    "Slf4j",
+    "UtilityClass",
+    "JsonIgnoreProperties",
+    "JsonInclude",
+    "ApiModel",
+    "Schema",
+    "Deprecated",
+    "SuppressWarnings",
+    "FunctionalInterface",
+    "Serializable",
+    "Comparable",
+    "Cloneable",
+];
+
 pub(super) struct Usage<'i> {
-    index: &'i Index<'i>,
+    pub(super) index: &'i Index<'i>,
 }
 
 /// How far a change to one file goes in one service.
@@ -64,16 +88,42 @@ impl<'i> Usage<'i> {
         Self { index }
     }
 
+    /// `before` is the text that the changed file had, if it is not new.
     pub(super) fn spread(
         &self,
-        changed: FileId,
+        (changed, before): (FileId, Option<&str>),
         home: ModuleId,
         endpoints: &[&Endpoint],
     ) -> Spread<'i> {
         let index = self.index;
+        let (by_class, unused) = self.by_class(changed, home);
+        let serves = |file: &FileId| endpoints.iter().any(|one| is_in(index, one, *file));
+        let by_method =
+            before.and_then(|before| methods::narrow(self, &by_class, (changed, before)));
+        // A method that leads to no handler may be called in a way that does not show.
+        let by_method = by_method.filter(|spread| spread.files.iter().any(serves));
+        let mut spread = by_method.unwrap_or(by_class);
+
+        // A library holds much that one service never uses.
+        let is_idle = |file: &FileId| index.source(*file).module != home && self.is_inert(*file);
+        let is_unnamed = |file: &&FileId| unused.contains(file) && !serves(file) && !is_idle(file);
+        let files = || spread.files.iter();
+        let escape = files().find_map(|file| self.hook(*file)).or_else(|| {
+            let name = index.source(*files().find(is_unnamed)?).name.rsplit('/').next()?;
+            Some(format!("nothing names {name}, so the framework may run it"))
+        });
+        let leads_nowhere = !files().any(serves) && !files().all(is_idle);
+        spread.escape =
+            escape.or(leads_nowhere.then(|| "no handler is known to use it".to_owned()));
+        spread
+    }
+
+    /// The files that use the changed one, directly or not, and those among them that none uses.
+    fn by_class(&self, changed: FileId, home: ModuleId) -> (Spread<'i>, BTreeSet<FileId>) {
+        let index = self.index;
         let classpath = &index.project.modules[home].classpath;
         let mut spread = Spread { files: BTreeSet::from([changed]), ..Spread::default() };
-        let mut pending = vec![changed];
+        let (mut pending, mut unused) = (vec![changed], BTreeSet::new());
         while let Some(file) = pending.pop() {
             let mut is_used = false;
             for (name, declaring) in self.names(file) {
@@ -88,20 +138,27 @@ impl<'i> Usage<'i> {
                     }
                 }
             }
-            let serves =
-                endpoints.iter().any(|endpoint| super::handlers::is_in(index, endpoint, file));
-            spread.escape = spread.escape.or_else(|| self.escape(file, is_used || serves));
+            unused.extend((!is_used).then_some(file));
         }
-        let serves =
-            |file: &FileId| endpoints.iter().any(|one| super::handlers::is_in(index, one, *file));
-        if !spread.files.iter().any(serves) {
-            spread.escape.get_or_insert_with(|| "no handler is known to use it".to_owned());
-        }
-        spread
+        (spread, unused)
+    }
+
+    /// Whether a file holds only plain classes, which no framework looks for or can call.
+    fn is_inert(&self, file: FileId) -> bool {
+        let index = self.index;
+        index.types_in(file).all(|id| {
+            let mut annotations = index.get(id).annotations.iter().map(|it| simple_name(&it.name));
+            let hierarchy = Hierarchy::of(index, id);
+            let mut from_jars = hierarchy.missing.iter().map(|(_, above)| simple_name(&above.name));
+            let is_of_data = |name: &str| {
+                DATA.contains(&name) || name.ends_with("Constructor") || name.ends_with("Exception")
+            };
+            annotations.all(is_of_data) && from_jars.all(is_of_data)
+        })
     }
 
     /// What a file declares, and then its supertypes, since its users may know it only by those.
-    fn names(&self, file: FileId) -> Vec<(&'i str, Option<TypeId>)> {
+    pub(super) fn names(&self, file: FileId) -> Vec<(&'i str, Option<TypeId>)> {
         let index = self.index;
         let mut names = Vec::new();
         for id in index.types_in(file) {
@@ -131,7 +188,7 @@ impl<'i> Usage<'i> {
     }
 
     /// Why the code of a file may run without a handler's call.
-    fn escape(&self, file: FileId, is_used: bool) -> Option<String> {
+    fn hook(&self, file: FileId) -> Option<String> {
         let index = self.index;
         let ends =
             |name: &str, endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
@@ -148,7 +205,6 @@ impl<'i> Usage<'i> {
                 return Some(format!("the framework runs {} ({sign})", declared.name));
             }
         }
-        let name = index.source(file).name.rsplit('/').next().unwrap_or_default();
-        (!is_used).then(|| format!("nothing names {name}, so the framework may run it"))
+        None
     }
 }
