@@ -1,15 +1,17 @@
 //! `spancov init`.
 
+mod skywalking;
+
 use std::{
     fmt::Write,
     path::{Path, PathBuf},
 };
 
 use clap::Args;
-use model::Inventory;
-use model::{counted, quoted};
+use model::{Inventory, counted, quoted};
 use viz::Level;
 
+use self::skywalking::SkyWalking;
 use crate::{
     failure::{Exit, Failure, Result},
     files, output, terminal,
@@ -61,16 +63,20 @@ impl Init {
         let inventory =
             analyzer::scan(std::slice::from_ref(&self.folder), &analyzer::ScanOptions::default())?;
         terminal::findings(Level::Warning, &inventory.warnings);
-        files::write_atomically(&path, |out| out.write_all(config(&inventory).as_bytes()))?;
+        let skywalking = SkyWalking::find(&self.folder);
+        let config = config(&inventory, skywalking.as_ref());
+        files::write_atomically(&path, |out| out.write_all(config.as_bytes()))?;
         terminal::say(&format!("Wrote {}", path.display()));
-        output::print(false, |out| out.write_all(next_steps(&inventory, &self.folder).as_bytes()))?;
+        let steps = next_steps(&inventory, &self.folder, skywalking.as_ref());
+        output::print(false, |out| out.write_all(steps.as_bytes()))?;
         Ok(Exit::Done)
     }
 }
 
-fn config(inventory: &Inventory) -> String {
+fn config(inventory: &Inventory, skywalking: Option<&SkyWalking>) -> String {
     // A JSON string is a TOML string too, and always stays on its line.
-    let mut text = String::from(TABLES);
+    let mut text =
+        TABLES.replace("STORE", skywalking.map_or("http://localhost:9200", SkyWalking::url));
     let Some(first) = inventory.endpoints.first() else { return text };
     let _ = write!(
         text,
@@ -98,7 +104,7 @@ paths = ["."]
 
 [traces]
 # `spancov run` receives the traces itself. For `spancov report`, name a file or a store:
-# paths = ["http://localhost:9200"]
+# paths = ["STORE"]
 
 [tests]
 # `spancov run` finds the reports that its command leaves. For `spancov report`, name them:
@@ -118,7 +124,7 @@ const SERVICE_KEYS: &str = r#"# aliases = ["its-name-in-traces"]
 # deployed = false                      # leave its endpoints out
 "#;
 
-fn next_steps(inventory: &Inventory, folder: &Path) -> String {
+fn next_steps(inventory: &Inventory, folder: &Path, skywalking: Option<&SkyWalking>) -> String {
     let Inventory { services, endpoints, unresolved, .. } = inventory;
     if endpoints.is_empty() {
         return "No Spring endpoint was found. Name your sources or OpenAPI documents under [sources], then run:\n  spancov scan\n".into();
@@ -129,19 +135,36 @@ fn next_steps(inventory: &Inventory, folder: &Path) -> String {
     if !unresolved.is_empty() {
         let _ = write!(text, ", and {}", counted(unresolved.len(), "unresolved mapping"));
     }
-    text += "; `spancov scan` lists them.\n\n\
-             1. Start the services with -javaagent:opentelemetry-javaagent.jar. It sends to port 4318";
+    text += "; `spancov scan` lists them.\n\n";
+    let runner = RUNNERS.iter().find(|(file, _)| has(file));
+    let command = runner.map_or("YOUR-TEST-COMMAND", |(_, command)| command);
+    let place = if folder == "." { String::new() } else { format!(", in {}", folder.display()) };
+    if let Some(skywalking) = skywalking {
+        return text + &skywalking_steps(skywalking, &place, command);
+    }
+    text +=
+        "1. Start the services with -javaagent:opentelemetry-javaagent.jar. It sends to port 4318";
     text += if COMPOSE_FILES.into_iter().any(has) {
         ".\n   In containers, also set OTEL_EXPORTER_OTLP_ENDPOINT=http://host.docker.internal:4318,\n   \
          and add --listen 0.0.0.0 below, on a network that you trust.\n"
     } else {
         ".\n"
     };
-    let runner = RUNNERS.iter().find(|(file, _)| has(file));
-    let command = runner.map_or("YOUR-TEST-COMMAND", |(_, command)| command);
-    let place = if folder == "." { String::new() } else { format!(", in {}", folder.display()) };
     text + &format!(
         "2. Run the end-to-end tests{place}:\n     spancov run -o report.html -- {command}\n\n\
          If the traces already reach a store, skip step 1 and add --traces URL.\n"
+    )
+}
+
+fn skywalking_steps(skywalking: &SkyWalking, place: &str, command: &str) -> String {
+    let (file, url) = (model::inert(&skywalking.file.to_string_lossy()), skywalking.url());
+    let server =
+        if skywalking.has_elasticsearch { "its Elasticsearch" } else { "its server (OAP)" };
+    format!(
+        "{file} sets up SkyWalking, so the services need no other agent.\n\
+         1. Start the system, and check that spancov can read {server}, at this address or its own:\n     \
+         spancov doctor --traces {url}\n\
+         2. Run the end-to-end tests{place}:\n     \
+         spancov run --traces {url} -o report.html -- {command}\n"
     )
 }

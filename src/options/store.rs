@@ -1,6 +1,7 @@
 //! How to get into a trace store, and which part of it to read.
 
 use std::{
+    collections::BTreeMap,
     env,
     path::{Path, PathBuf},
 };
@@ -8,7 +9,7 @@ use std::{
 use clap::Args;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tracer::{Credentials, StoreOptions};
+use tracer::{Credentials, Headers, StoreOptions};
 
 use super::{list_or, values};
 use crate::{
@@ -26,10 +27,12 @@ pub(crate) struct Store {
     #[serde(deserialize_with = "values::one_or_many")]
     index_prefixes: Vec<String>,
 
-    /// A TOML file with `user` and `password`, `api_key` or `token`
+    /// A TOML file with `user` and `password`, `api_key` or `token`; `cert` and `key`; `[headers]`
     ///
     /// Without it, they come from the environment: `SPANCOV_STORE_USER` and
-    /// `SPANCOV_STORE_PASSWORD`, `SPANCOV_STORE_API_KEY` or `SPANCOV_STORE_TOKEN`.
+    /// `SPANCOV_STORE_PASSWORD`, `SPANCOV_STORE_API_KEY` or `SPANCOV_STORE_TOKEN`; the PEM files of
+    /// a client certificate in `SPANCOV_STORE_CERT` and `SPANCOV_STORE_KEY`; and in
+    /// `SPANCOV_STORE_HEADERS` a `NAME: VALUE` on each line.
     #[arg(id = "store-credentials", long, value_name = "FILE")]
     credentials: Option<PathBuf>,
 
@@ -37,7 +40,7 @@ pub(crate) struct Store {
     #[arg(id = "store-ca", long, value_name = "FILE")]
     ca: Option<PathBuf>,
 
-    /// The tenant of a shared Tempo
+    /// The tenant of a shared Tempo or Jaeger
     #[arg(id = "store-tenant", long, value_name = "ID")]
     tenant: Option<String>,
 
@@ -64,12 +67,14 @@ impl Store {
     }
 
     pub(super) fn options(&self) -> Result<StoreOptions> {
-        let credentials = match &self.credentials {
-            Some(file) => Login::from_file(file)?.choose(&file.display().to_string()),
-            None => Login::from_environment().choose("the environment"),
+        let (mut login, place) = match &self.credentials {
+            Some(file) => (Login::from_file(file)?, file.display().to_string()),
+            None => (Login::from_environment()?, "the environment".to_owned()),
         };
         Ok(StoreOptions {
-            credentials: credentials?,
+            headers: Headers(std::mem::take(&mut login.headers).into_iter().collect()),
+            certificate: login.cert.take().into_iter().chain(login.key.take()).collect(),
+            credentials: login.choose(&place)?,
             authority: self.ca.clone(),
             tenant: self.tenant.clone(),
             index_prefixes: self.index_prefixes.clone(),
@@ -87,29 +92,42 @@ struct Login {
     password: Option<String>,
     api_key: Option<String>,
     token: Option<String>,
+    /// A client certificate, which may hold its key too.
+    cert: Option<PathBuf>,
+    key: Option<PathBuf>,
+    #[serde(default)]
+    headers: BTreeMap<String, String>,
 }
 
 impl Login {
-    fn from_environment() -> Self {
+    fn from_environment() -> Result<Self> {
         // A CI job sets a secret that it lacks to the empty string.
         let read =
             |name| env::var(format!("SPANCOV_STORE_{name}")).ok().filter(|it| !it.is_empty());
-        Self {
+        Ok(Self {
             user: read("USER"),
             password: read("PASSWORD"),
             api_key: read("API_KEY"),
             token: read("TOKEN"),
-        }
+            cert: read("CERT").map(PathBuf::from),
+            key: read("KEY").map(PathBuf::from),
+            headers: header_lines(&read("HEADERS").unwrap_or_default())?,
+        })
     }
 
     /// The parser's own message would quote the secret.
     fn from_file(file: &Path) -> Result<Self> {
-        toml::from_str(&files::read_text(file)?).map_err(|_| {
+        let mut login: Self = toml::from_str(&files::read_text(file)?).map_err(|_| {
             let help = "write user = \"NAME\" and password = \"SECRET\" on a line each, or \
-                        api_key = \"KEY\", or token = \"TOKEN\"";
+                        api_key = \"KEY\", or token = \"TOKEN\"; cert = \"FILE\" and key = \"FILE\"; \
+                        and last, under [headers], NAME = \"VALUE\"";
             let message = format!("{} is not a file of credentials", file.display());
             Failure::new("bad-credentials", message, help)
-        })
+        })?;
+        for path in login.cert.iter_mut().chain(&mut login.key) {
+            *path = files::anchored(file.parent().unwrap_or(file), path);
+        }
+        Ok(login)
     }
 
     fn choose(self, place: &str) -> Result<Option<Credentials>> {
@@ -127,4 +145,16 @@ impl Login {
             _ => return fail("more than one kind of credentials for the store"),
         })
     }
+}
+
+/// Reads a `NAME: VALUE` from each line. The error shows no line, since it may hold a secret.
+fn header_lines(text: &str) -> Result<BTreeMap<String, String>> {
+    let header = |line: &str| {
+        let (name, value) = line.split_once(':').ok_or_else(|| {
+            let message = "a line of SPANCOV_STORE_HEADERS has no colon";
+            Failure::new("bad-credentials", message, "write each header on a line, as NAME: VALUE")
+        })?;
+        Ok((name.trim().to_owned(), value.trim().to_owned()))
+    };
+    text.lines().filter(|line| !line.trim().is_empty()).map(header).collect()
 }

@@ -17,7 +17,6 @@ use tracer::Lag;
 const PAUSE_OR_LAG: Duration = Duration::from_secs(30);
 /// A store is trusted with tests that ended this long ago, unless it is known to be slower.
 const TRUSTED_AFTER: Duration = Duration::from_secs(120);
-const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
 /// What one search for the end of the tests found.
 #[derive(Clone, Copy, Default)]
@@ -113,9 +112,11 @@ impl Watch {
         age < self.usual_lag || is_seen_behind || (grew_late && age < self.due())
     }
 
-    /// How long to sleep before the next search.
+    /// How long to sleep before the next search. Growth before the last quiet period of the usual
+    /// lag cannot prolong the wait, so no search is made for it.
     pub(super) fn pause(&self, age: Duration) -> Duration {
-        let usual = (self.quiet / 4).min(LONGEST_PAUSE);
+        let idle = self.usual_lag.saturating_sub(self.quiet).saturating_sub(age);
+        let usual = (self.quiet / 4).max(idle);
         self.due().checked_sub(age).map_or(usual, |left| left.min(usual))
     }
 }

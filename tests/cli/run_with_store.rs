@@ -77,6 +77,48 @@ fn the_store_is_asked_until_the_run_has_arrived_and_earlier_spans_do_not_count()
     assert_eq!((&report["tests"][0]["id"], &report["tests"][1]), (&json!("loans"), &Value::Null));
 }
 
+/// A store that has one more request of the last minute each time that it is read, up to `most`.
+fn growing_store(sandbox: &Sandbox, most: usize) -> String {
+    let now = Timestamp::now();
+    sandbox.write(
+        "fresh.csv",
+        format!("test,start,end\nloans,{},{now}", now - SignedDuration::from_secs(60)),
+    );
+    let mut requests = Vec::new();
+    store(move |request| match request.path() {
+        "/api/v2/services" => {
+            if requests.len() < most {
+                let age = SignedDuration::from_millis(500 - i64::try_from(requests.len()).unwrap());
+                requests.push(("loans", now - age));
+            }
+            (200, json!(["loans"]))
+        }
+        "/api/v2/traces" => (200, found(request, &requests)),
+        _ => (404, Value::Null),
+    })
+}
+
+#[test]
+fn report_waits_for_the_spans_of_tests_that_have_just_ended() {
+    let sandbox = Sandbox::example();
+    let url = growing_store(&sandbox, 4);
+    let report = sandbox.json(&format!("report --traces {url} --tests fresh.csv --settle 2s"));
+    assert_eq!(report["spans"]["hits"], 4);
+}
+
+#[test]
+fn a_store_that_has_not_caught_up_by_the_limit_is_an_error() {
+    let sandbox = Sandbox::example();
+    let url = growing_store(&sandbox, 400);
+    for command in ["report", "doctor"] {
+        let ran = sandbox.run(&format!(
+            "{command} --traces {url} --tests fresh.csv --settle 1m --settle-limit 1s"
+        ));
+        let said = ran.stdout + &ran.stderr;
+        assert!(ran.status == 2 && said.contains("error[store-not-settled]"), "{said}");
+    }
+}
+
 #[test]
 fn a_store_that_denies_us_is_found_before_the_command_starts() {
     let sandbox = Sandbox::example();

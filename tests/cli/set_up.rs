@@ -48,6 +48,20 @@ fn init_writes_a_config_that_works_as_it_is_and_uncommented() {
 }
 
 #[test]
+fn init_leads_a_skywalking_user_to_the_store_that_is_there() {
+    let sandbox = Sandbox::example();
+    let steps = |compose: &str| {
+        sandbox.write("services/deploy/compose.yml", compose).run("init services --force").stdout
+    };
+    let server = "services:\n  oap:\n    image: apache/skywalking-oap-server:9.6.0\n";
+    assert!(steps(server).contains("spancov run --traces http://localhost:12800 -o"));
+    assert!(sandbox.read("services/spancov.toml").contains("http://localhost:12800"));
+    let storage = "    environment:\n      SW_STORAGE_ES_CLUSTER_NODES: search:9200\n";
+    assert!(steps(&[server, storage].concat()).contains("--traces http://localhost:9200"));
+    assert!(steps("# image: apache/skywalking-oap-server").contains("opentelemetry-javaagent"));
+}
+
+#[test]
 fn every_command_has_an_example_a_man_page_and_completions() {
     let sandbox = Sandbox::empty();
     sandbox.run("man pages");

@@ -21,13 +21,15 @@ use serde_json::value::RawValue;
 
 pub(crate) use access_log::{LogFile, is_entry as is_access_log_entry};
 pub(crate) use envelope::{Envelope, SavedPages, SearchReply};
+pub(crate) use jaeger::is_cut_warning;
 use json::{Fields, Flaw, Keys};
 pub(crate) use otel_document::date as document_date;
 pub(crate) use remarks::Remarks;
 pub(crate) use row::{Columns, clickhouse::unescape_cell};
 pub(crate) use sampled::Sampled;
+pub(crate) use skywalking::call_counts::CALLS_METRIC;
 pub(crate) use skywalking::relation::{HeldBack, bucket_period, bucket_zone, minute_buckets};
-use skywalking::{graphql, relation, segment};
+use skywalking::{call_counts, graphql, relation, segment};
 
 use crate::{
     ReadOptions,
@@ -48,6 +50,7 @@ const FORMATS: &[&Format] = &[
     &segment::SENT,
     &segment::STORED,
     &relation::ROW,
+    &call_counts::ROW,
     &graphql::SPAN,
     &graphql::ANSWER,
 ];

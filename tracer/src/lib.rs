@@ -24,7 +24,8 @@ pub use error::Error;
 pub use framing::is_access_log;
 pub use logs::{LinePattern, LogError, Logs};
 pub use stores::{
-    Credentials, Lag, StoreError, StoreFacts, StoreOptions, StoreTiming, fetch, store_timing,
+    Credentials, Headers, Lag, StoreError, StoreFacts, StoreOptions, StoreTiming, fetch,
+    store_timing,
 };
 
 /// Where spans are kept. Its format or layout is told by its content.

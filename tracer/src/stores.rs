@@ -4,6 +4,7 @@
 //! backend. Both make their requests through `http`, on the threads of `fan_out`.
 
 mod access;
+mod call_counts;
 mod elasticsearch;
 mod error;
 mod facts;
@@ -18,7 +19,7 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
-pub use access::Credentials;
+pub use access::{Credentials, Headers};
 pub use error::StoreError;
 pub use facts::StoreFacts;
 pub use lag::{Lag, StoreTiming};
@@ -43,7 +44,11 @@ pub struct StoreOptions {
     pub credentials: Option<Credentials>,
     /// A PEM file of further certificate authorities to trust.
     pub authority: Option<PathBuf>,
-    /// Sent as `X-Scope-OrgID`, which Tempo takes.
+    /// Further headers for every request.
+    pub headers: Headers,
+    /// The PEM files that together hold a client certificate and its private key.
+    pub certificate: Vec<PathBuf>,
+    /// Sent as `X-Scope-OrgID` for Tempo, and as `X-Tenant` for Jaeger.
     pub tenant: Option<String>,
     /// The sets of indices to read. None is needed where a store holds only one.
     pub index_prefixes: Vec<String>,
@@ -126,10 +131,14 @@ enum Store<'a> {
 
 /// Asks for something that only one kind of store answers, kind by kind.
 fn identify<'a>(http: &'a Http, options: &ReadOptions) -> Result<Store<'a>> {
+    let names_index = || Err(http.error(Problem::Unknown, "the address names an index"));
     if http.base.path().split('/').any(elasticsearch::is_index) {
-        return Err(http.error(Problem::Unknown, "the address names an index"));
+        return names_index();
     }
     let front = http.get("", &[])?;
+    if elasticsearch::describes_indices(&front.value()) {
+        return names_index();
+    }
     if let Some(cluster) = elasticsearch::Cluster::introduced(http, &front.value())? {
         return Ok(Store::Cluster(cluster));
     }
@@ -140,7 +149,7 @@ fn identify<'a>(http: &'a Http, options: &ReadOptions) -> Result<Store<'a>> {
         return Ok(Store::Cluster(cluster));
     }
     // A denial or a failure at the front page explains more than our list of stores would.
-    if matches!(front.status, 401 | 403 | 429 | 500..) {
+    if front.is_denial() || matches!(front.status, 429 | 500..) {
         http.accept(front)?;
     }
     let known = "it answers like none of Elasticsearch, OpenSearch, Jaeger, Zipkin, Tempo and \

@@ -11,6 +11,7 @@ mod recipes;
 mod routing;
 mod shop;
 mod shop_jaeger;
+mod skywalking;
 mod skywalking_agent;
 mod stores;
 
@@ -29,6 +30,26 @@ const PARTS: &[Part<Run>] = &[
         name: "stores",
         about: "Jaeger's and SkyWalking's indices in a real OpenSearch",
         run: stores::run,
+    },
+    Part {
+        name: "stores-opensearch-3",
+        about: "The part `stores` on OpenSearch 3",
+        run: stores::on_opensearch_3,
+    },
+    Part {
+        name: "skywalking",
+        about: "SkyWalking's agent and server over OpenSearch, read as soon as the tests end",
+        run: skywalking::run,
+    },
+    Part {
+        name: "skywalking-every-way",
+        about: "The same, with each run measured by both commands through both interfaces",
+        run: skywalking::in_every_way,
+    },
+    Part {
+        name: "skywalking-elasticsearch",
+        about: "The part `skywalking` over Elasticsearch 7",
+        run: skywalking::over_elasticsearch,
     },
     Part {
         name: "skywalking-agent",

@@ -55,6 +55,7 @@ struct JaegerSpan<'a> {
     process: Option<Process<'a>>,
     #[serde(rename = "processID")]
     process_id: Option<Text<'a>>,
+    warnings: Option<Vec<Text<'a>>>,
 }
 
 #[derive(Deserialize)]
@@ -90,12 +91,21 @@ struct Process<'a> {
 
 fn decode_trace(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
     let trace: Trace<'_> = json::parse(text)?;
+    let mut warnings = trace.spans.iter().flat_map(|span| span.warnings.iter().flatten());
+    if let Some(warning) = warnings.find(|warning| is_cut_warning(warning)) {
+        return Err(Flaw::new(format!("Jaeger cut it at its max_trace_size: {:?}", &**warning)));
+    }
     let processes = trace.processes.unwrap_or_default();
     for span in &trace.spans {
         let listed = || processes.get(span.process_id.as_ref()?);
         span.emit(span.process.as_ref().or_else(listed), decoder)?;
     }
     Ok(())
+}
+
+/// Whether a span's warning is the only sign that Jaeger, from 2.16, has left spans out.
+pub(crate) fn is_cut_warning(warning: &str) -> bool {
+    warning.starts_with("trace has more than")
 }
 
 fn decode_span(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {

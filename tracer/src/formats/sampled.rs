@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::Warning;
-
-use model::some_of;
+use model::{Bias, Warning, some_of};
 
 /// For each service the first sign in the alphabet, so that the order of spans changes nothing.
 #[derive(Default)]
@@ -34,6 +32,6 @@ impl Sampled {
             ),
             "keep every trace while the tests run: OTEL_TRACES_SAMPLER=always_on, or \
              JAEGER_SAMPLER_TYPE=const and JAEGER_SAMPLER_PARAM=1, and no sampling in the collector",
-        ))
+        ).with_bias(Bias::Low))
     }
 }

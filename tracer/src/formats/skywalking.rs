@@ -1,6 +1,8 @@
 //! SkyWalking's segments, as agents send them, as its server stores them and as GraphQL gives
-//! them, and the relation metrics that remain when segments are gone.
+//! them, the relation metrics that remain when segments are gone, and the counts that prove
+//! sampling.
 
+pub(super) mod call_counts;
 pub(super) mod graphql;
 pub(crate) mod messages;
 pub(super) mod relation;

@@ -51,6 +51,24 @@ impl fmt::Debug for Credentials {
     }
 }
 
+/// Headers by name and value. Any value may be a secret.
+#[derive(Clone, Default)]
+pub struct Headers(pub Vec<(String, String)>);
+
+impl Headers {
+    /// Whether a server's words repeat a value, or the token that ends one such as `Key TOKEN`.
+    pub(super) fn appear_in(&self, text: &str) -> bool {
+        let mut secrets = self.0.iter().filter_map(|(_, value)| value.split_whitespace().last());
+        secrets.any(|secret| text.contains(secret))
+    }
+}
+
+impl fmt::Debug for Headers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Headers(hidden)")
+    }
+}
+
 /// A server's address, with the credentials taken out so that no message can show them.
 pub(super) struct Address {
     pub(super) name: String,

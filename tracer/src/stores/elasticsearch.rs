@@ -4,10 +4,12 @@ mod cluster;
 mod layout;
 mod refresh;
 mod scroll;
+mod skywalking;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
+    time::Duration,
 };
 
 use jiff::tz::TimeZone;
@@ -15,8 +17,8 @@ use model::{Time, TimeRange, some_of};
 use serde_json::{Value, json};
 
 use super::{GLANCE, Result, StoreFacts, error::Problem, fan_out::Drain};
-use crate::{ReadOptions, formats, workers::Origin};
-pub(super) use cluster::Cluster;
+use crate::{ReadOptions, workers::Origin};
+pub(super) use cluster::{Cluster, describes_indices};
 pub(super) use layout::is_index;
 use layout::{Content, Table};
 
@@ -42,6 +44,11 @@ impl Cluster<'_> {
 
         let (mut filled, mut empty, mut records) = (Vec::new(), Vec::new(), 0);
         for (table, indices) in &tables {
+            if let (Content::Segments, Some(tests)) = (table.content, options.store.tests)
+                && self.has_only_relations(table, &tables, tests)?
+            {
+                continue;
+            }
             let is_segments =
                 |other: &&Table| other.content == Content::Segments && other.prefix == table.prefix;
             let shown_zone = match (table.content.is_relations(), tables.keys().find(is_segments)) {
@@ -68,6 +75,16 @@ impl Cluster<'_> {
             filled.push((table, zone));
         }
 
+        let mut refresh = None;
+        for segments in tables.keys().filter(|table| table.content == Content::Segments) {
+            if filled.iter().any(|(table, _)| *table == segments) {
+                self.send_call_counts(segments, range, &options.store, drain)?;
+                refresh = refresh.max(self.refresh_interval(&segments.pattern)?);
+            } else if filled.is_empty() {
+                self.refuse_zipkin_spans(segments, range)?;
+            }
+        }
+
         let read = if filled.is_empty() { empty } else { filled };
         let explained = read.iter().filter(|_| !options.store.is_peek);
         Ok(StoreFacts {
@@ -77,6 +94,7 @@ impl Cluster<'_> {
             asked,
             records,
             held: self.times_held(explained.map(|(table, zone)| (*table, zone)))?,
+            refresh: refresh.filter(|interval| *interval != Duration::MAX),
             clock_offset: None,
         })
     }
@@ -116,17 +134,6 @@ impl Cluster<'_> {
         }
         tables.retain(|table, _| wanted.is_empty() || wanted.contains(&table.prefix));
         Ok(tables)
-    }
-
-    /// The server's zone as the segment nearest to `range` shows it, since summer time moves it.
-    fn zone_of(&self, segments: &Table, range: TimeRange) -> Result<Option<TimeZone>> {
-        let (later, utc) = (TimeRange { end: Time::MAX, ..range }, &TimeZone::UTC);
-        let segment = match self.first(segments, &segments.query(later, utc), "asc")? {
-            Value::Null => self.first(segments, &segments.query(ALL_TIME, utc), "desc")?,
-            segment => segment,
-        };
-        let times = segment["start_time"].as_i64().zip(segment["time_bucket"].as_i64());
-        Ok(times.and_then(|(start, bucket)| formats::bucket_zone(Time::from_millis(start), bucket)))
     }
 
     fn times_held<'t>(

@@ -2,6 +2,10 @@
 
 use model::Diagnostic;
 
+/// Where to read the spans that SkyWalking has received from Zipkin's or OpenTelemetry's agents.
+pub(super) const ZIPKIN_API: &str = "give --traces the address of SkyWalking's Zipkin API, usually \
+                                     http://HOST:9412/zipkin (SW_QUERY_ZIPKIN=default opens it)";
+
 /// What went wrong with the server at `name`. It never holds a credential.
 #[derive(Debug, thiserror::Error)]
 #[error("{name} {}{detail}", .problem.words())]
@@ -16,6 +20,7 @@ pub(super) enum Problem {
     BadUrl,
     BadCredentials,
     BadAuthority,
+    BadCertificate,
     Unreachable,
     Untrusted,
     Denied,
@@ -23,9 +28,12 @@ pub(super) enum Problem {
     Redirected,
     Unknown,
     Unsupported,
+    ZipkinInSkyWalking,
     NoKnownIndex,
     SeveralPrefixes,
     Partial,
+    /// A query API cannot give all that its storage holds, however often it is asked.
+    PastApiLimit,
     Interrupted,
 }
 
@@ -39,6 +47,8 @@ impl Problem {
             Self::BadUrl => "is not a usable address: ",
             Self::BadCredentials => "cannot be sent these credentials: ",
             Self::BadAuthority => "is not a file of certificates: ",
+            Self::BadCertificate => "is not a client certificate with its key: ",
+            Self::ZipkinInSkyWalking => "holds only Zipkin's spans, in SkyWalking's own form, in ",
             Self::Unreachable => "cannot be reached: ",
             Self::Untrusted => "has a certificate that is not trusted: ",
             Self::Denied => "denied access: ",
@@ -48,7 +58,7 @@ impl Problem {
             Self::Unsupported => "is not supported: ",
             Self::NoKnownIndex => "holds no index of traces ",
             Self::SeveralPrefixes => "holds the traces of several systems: ",
-            Self::Partial => "gave a partial answer: ",
+            Self::Partial | Self::PastApiLimit => "gave a partial answer: ",
             Self::Interrupted => "was not read to the end",
         }
     }
@@ -58,7 +68,7 @@ impl Diagnostic for StoreError {
     fn code(&self) -> &'static str {
         match self.problem {
             Problem::BadUrl => "bad-store-url",
-            Problem::BadCredentials => "bad-credentials",
+            Problem::BadCredentials | Problem::BadCertificate => "bad-credentials",
             Problem::BadAuthority => "bad-store-ca",
             Problem::Unreachable => "store-unreachable",
             Problem::Untrusted => "store-untrusted",
@@ -66,10 +76,10 @@ impl Diagnostic for StoreError {
             Problem::Refused => "store-refused",
             Problem::Redirected => "store-redirected",
             Problem::Unknown => "unknown-store",
-            Problem::Unsupported => "unsupported-store",
+            Problem::Unsupported | Problem::ZipkinInSkyWalking => "unsupported-store",
             Problem::NoKnownIndex => "no-known-index",
             Problem::SeveralPrefixes => "several-index-prefixes",
-            Problem::Partial | Problem::Interrupted => "partial-answer",
+            Problem::Partial | Problem::PastApiLimit | Problem::Interrupted => "partial-answer",
         }
     }
 
@@ -79,7 +89,16 @@ impl Diagnostic for StoreError {
                 "write it as http://HOST:PORT or https://USER:PASSWORD@HOST:PORT, and \
                  percent-encode any / ? # in the password"
             }
-            Problem::BadCredentials => "give the key or token alone, on one line",
+            Problem::BadCredentials => "give each key, token or header's value alone, on one line",
+            Problem::BadCertificate => {
+                "give the certificate and its unencrypted private key in PEM form; `openssl pkcs12 \
+                 -in FILE.p12 -noenc` converts a key store"
+            }
+            Problem::ZipkinInSkyWalking => ZIPKIN_API,
+            Problem::PastApiLimit => {
+                "running again will not help: give --traces the address of the Elasticsearch or \
+                 OpenSearch behind it, which is read whole, or raise the server's limit"
+            }
             Problem::BadAuthority => "give the authority's certificate in PEM form",
             Problem::Unreachable => {
                 "check that the server is running, and the address's scheme, host and port"
@@ -90,7 +109,8 @@ impl Diagnostic for StoreError {
             }
             Problem::Denied => {
                 "put USER:PASSWORD@ in the address or, for a store, set SPANCOV_STORE_USER and \
-                 SPANCOV_STORE_PASSWORD, SPANCOV_STORE_API_KEY or SPANCOV_STORE_TOKEN"
+                 SPANCOV_STORE_PASSWORD, SPANCOV_STORE_API_KEY or SPANCOV_STORE_TOKEN; a proxy may \
+                 want SPANCOV_STORE_HEADERS, or a client certificate in SPANCOV_STORE_CERT"
             }
             Problem::Refused => "check the address, and the server's health and log",
             Problem::Redirected => {

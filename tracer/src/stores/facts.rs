@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::SignedDuration;
-use model::{TestRuns, Time, TimeRange, Warning};
+use model::{Bias, TestRuns, Time, TimeRange, Warning};
 
 use crate::Reading;
 
@@ -27,6 +27,8 @@ pub struct StoreFacts {
     pub records: u64,
     /// The times that it holds. A query API shows only some of those within a day of `asked`.
     pub held: Option<TimeRange>,
+    /// The refresh interval of SkyWalking's segments, where the store shows it.
+    pub refresh: Option<Duration>,
     /// How far its clock is ahead of this machine's, where it tells the time.
     pub clock_offset: Option<SignedDuration>,
 }
@@ -53,6 +55,7 @@ impl Reading {
                 ),
                 "report sooner after the tests, or let the store keep traces for longer",
             )
+            .with_bias(Bias::Low)
         })
     }
 }

@@ -9,7 +9,7 @@ use std::{
 
 use jiff::{Timestamp, fmt::rfc2822};
 use reqwest::{
-    Certificate, Client, ClientBuilder, Method, Response,
+    Certificate, Client, ClientBuilder, Identity, Method, Response,
     header::{self, HeaderMap, HeaderName, HeaderValue},
     redirect,
 };
@@ -20,7 +20,7 @@ use url::{Host, Url};
 
 use super::{
     Result, StoreOptions,
-    access::{Address, Credentials},
+    access::{Address, Credentials, Headers},
     error::{Problem, StoreError},
     interrupt,
 };
@@ -39,6 +39,7 @@ pub(super) struct Http {
     pub(super) name: String,
     pub(super) base: Url,
     credentials: Option<Credentials>,
+    own_headers: Headers,
     client: Client,
     runtime: Runtime,
     stop: Arc<AtomicBool>,
@@ -59,6 +60,11 @@ impl Reply {
         json.flatten().unwrap_or_default()
     }
 
+    /// nginx answers 400 where a client's certificate is missing or not trusted.
+    pub(super) fn is_denial(&self) -> bool {
+        matches!(self.status, 401 | 403) || (self.status == 400 && self.mentions("SSL certificate"))
+    }
+
     pub(super) fn mentions(&self, words: &str) -> bool {
         memchr::memmem::find(&self.body, words.as_bytes()).is_some()
     }
@@ -68,17 +74,7 @@ impl Http {
     pub(super) fn new(url: &str, options: &StoreOptions) -> Result<Self> {
         let Address { name, url, login } = Address::parse(url)?;
         let credentials = login.or_else(|| options.credentials.clone());
-        let mut headers = HeaderMap::new();
-        headers.insert(header::ACCEPT, HeaderValue::from_static("application/json, */*;q=0.5"));
-        let tenant = HeaderName::from_static("x-scope-orgid");
-        let login = credentials.as_ref().map(Credentials::header);
-        for (key, text) in [(header::AUTHORIZATION, &login), (tenant, &options.tenant)] {
-            let Some(text) = text else { continue };
-            let mut value = HeaderValue::from_str(text)
-                .map_err(|_| Problem::BadCredentials.at(&name, "they hold a control character"))?;
-            value.set_sensitive(true);
-            headers.insert(key, value);
-        }
+        let headers = header_map(&name, credentials.as_ref(), options)?;
         let mut builder = Client::builder()
             .user_agent(concat!("spancov/", env!("CARGO_PKG_VERSION")))
             .default_headers(headers)
@@ -96,11 +92,29 @@ impl Http {
             builder =
                 certificates(file)?.into_iter().fold(builder, ClientBuilder::add_root_certificate);
         }
-        let client = builder.build().map_err(|error| broken(&name, &error))?;
+        let client = match options.certificate.first() {
+            // The key is matched with its certificate only as the client is built.
+            Some(file) => {
+                builder.identity(identity(&options.certificate)?).build().map_err(|error| {
+                    Problem::BadCertificate.at(&file.display().to_string(), root_cause(&error))
+                })?
+            }
+            None => builder.build().map_err(|error| broken(&name, &error))?,
+        };
         let runtime = runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| broken(&name, &error))?;
         let stop = Arc::clone(&options.stop);
-        Ok(Self { name, base: url, credentials, client, runtime, stop, answered: OnceLock::new() })
+        let own_headers = options.headers.clone();
+        Ok(Self {
+            name,
+            base: url,
+            credentials,
+            own_headers,
+            client,
+            runtime,
+            stop,
+            answered: OnceLock::new(),
+        })
     }
 
     /// The address of `path` below the base, which may have a proxy's prefix.
@@ -218,7 +232,7 @@ impl Http {
             200 => Ok(reply.body),
             206 => Err(self.error(Problem::Partial, status)),
             // The reason for a denial names the user, who is half of the credentials.
-            401 | 403 => Err(self.error(Problem::Denied, status)),
+            _ if reply.is_denial() => Err(self.error(Problem::Denied, status)),
             _ => Err(self.error(Problem::Refused, status + &self.quote(&reason(&reply.body)))),
         }
     }
@@ -236,7 +250,8 @@ impl Http {
     pub(super) fn quote(&self, words: &str) -> String {
         // A query may hold a token, which a server can repeat in any spelling.
         let may_tell = self.base.query().is_some()
-            || self.credentials.as_ref().is_some_and(|it| it.appear_in(words));
+            || self.credentials.as_ref().is_some_and(|it| it.appear_in(words))
+            || self.own_headers.appear_in(words);
         if words.is_empty() || may_tell {
             return String::new();
         }
@@ -282,6 +297,46 @@ fn is_local(url: &Url) -> bool {
     }
 }
 
+/// The headers of every request. The user's own replace ours of the same name.
+fn header_map(
+    server: &str,
+    credentials: Option<&Credentials>,
+    options: &StoreOptions,
+) -> Result<HeaderMap> {
+    let login = credentials.map(Credentials::header);
+    let ours = [
+        ("accept", Some("application/json, */*;q=0.5")),
+        ("authorization", login.as_deref()),
+        ("x-scope-orgid", options.tenant.as_deref()),
+        ("x-tenant", options.tenant.as_deref()),
+    ];
+    let ours = ours.into_iter().filter_map(|(name, text)| Some((name, text?)));
+    let own = options.headers.0.iter().map(|(name, text)| (name.as_str(), text.as_str()));
+    let bad = |cause| Problem::BadCredentials.at(server, cause);
+    let mut headers = HeaderMap::new();
+    for (name, text) in ours.chain(own) {
+        // A name that is not valid may be a misplaced secret, so it is not shown.
+        let name = HeaderName::try_from(name).map_err(|_| bad("a header's name is not valid"))?;
+        let mut value =
+            HeaderValue::from_str(text).map_err(|_| bad("they hold a control character"))?;
+        value.set_sensitive(true);
+        headers.insert(name, value);
+    }
+    Ok(headers)
+}
+
+fn identity(files: &[PathBuf]) -> Result<Identity> {
+    let bad = |file: &Path, cause| Problem::BadCertificate.at(&file.display().to_string(), cause);
+    let mut pem = Vec::new();
+    for file in files {
+        pem.extend(fs::read(file).map_err(|error| bad(file, error.to_string()))?);
+        pem.push(b'\n');
+    }
+    // The parser's own message may quote a line of the key.
+    let cause = "a CERTIFICATE block or a PRIVATE KEY block is missing or not valid";
+    Identity::from_pem(&pem).map_err(|_| bad(&files[0], cause.to_owned()))
+}
+
 fn certificates(file: &Path) -> Result<Vec<Certificate>> {
     let bad = |cause: String| Problem::BadAuthority.at(&file.display().to_string(), cause);
     let pem = fs::read(file).map_err(|error| bad(error.to_string()))?;
@@ -305,11 +360,19 @@ fn reason(body: &[u8]) -> String {
     places.iter().find_map(|place| reply.pointer(place)?.as_str()).unwrap_or_default().to_owned()
 }
 
-/// The outer errors only say that a request failed.
 fn broken(name: &str, error: &(dyn std::error::Error + 'static)) -> StoreError {
-    let cause = iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
-    let cause = cause.to_string();
-    let problem =
-        if cause.contains("peer certificate") { Problem::Untrusted } else { Problem::Unreachable };
+    let cause = root_cause(error);
+    let problem = if cause.contains("peer certificate") {
+        Problem::Untrusted
+    } else if cause.contains("alert: CertificateRequired") || cause.contains("alert: UnknownCA") {
+        Problem::Denied
+    } else {
+        Problem::Unreachable
+    };
     problem.at(name, cause)
+}
+
+/// The outer errors only say that a request failed.
+fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
 }

@@ -20,6 +20,8 @@ impl Lag {
 
     /// From 9.4, SkyWalking writes every 5 s to indices that it sets to refresh every 30 s. Earlier
     /// versions, and BanyanDB, are quicker in sum.
+    pub(crate) const SKYWALKING_SEGMENTS: Self = Self::seconds(5, 30);
+
     /// SkyWalking's call counts, which prove sampling, are first gathered for 25 s. That overlaps
     /// the allowance for the agents' batches, since SkyWalking's agents send at once.
     pub(super) const SKYWALKING: Self = Self::seconds(25, 30);

@@ -1,4 +1,4 @@
-//! The query APIs of tracing backends. None can page, and each caps its replies, so `sweep` splits
+//! The query APIs of tracing backends. Each caps its replies, and none pages reliably, so `sweep` splits
 //! the time range until nothing is cut off. An API is one module and one row of [`identify`].
 
 mod jaeger;
@@ -11,7 +11,7 @@ use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
     hash::{DefaultHasher, Hash, Hasher},
     iter,
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, OnceLock, PoisonError},
     time::Duration,
 };
 
@@ -19,7 +19,7 @@ use jiff::Timestamp;
 use model::{Time, TimeRange, Warning};
 
 use super::{
-    GLANCE, Lag, Result, StoreFacts,
+    GLANCE, Lag, Result, StoreFacts, StoreOptions,
     error::Problem,
     fan_out::{Drain, Outlet},
     http::Http,
@@ -30,8 +30,9 @@ use crate::{
 };
 use sweep::Sweep;
 
-/// How many traces one search asks for.
-const LIMIT: usize = 500;
+/// The limit of a search that only shows whether there are traces, and of when. Zipkin filters
+/// after it has applied the limit, so a very low one could leave nothing.
+const SAMPLE: usize = 500;
 /// These backends serve people at the same time, and fetch whole traces for each request.
 const THREADS: usize = 4;
 /// The longest range of one search. Backends name each day's index in a URL, or refuse long ranges.
@@ -65,12 +66,23 @@ pub(super) trait Api: Sync {
     /// Called once before `range` is searched.
     fn prepare(&self, _range: TimeRange, _notices: &mut Vec<Warning>) {}
 
-    /// Up to [`LIMIT`] traces in `range`, whose ends are whole ticks.
-    fn search(&self, service: &str, range: TimeRange) -> Result<Answer>;
+    /// Up to `limit` traces in `range`, whose ends are whole ticks.
+    fn search(&self, service: &str, range: TimeRange, limit: usize) -> Result<Answer>;
 
-    /// The JSON of a trace of which searches gave only the id, and the `listed` parts.
-    fn trace(&self, id: &str, _listed: &BTreeSet<Part>) -> Result<Vec<u8>> {
+    /// The JSON of a trace of which the searches of `range` gave only the id, and the `listed` parts.
+    fn trace(&self, id: &str, _listed: &BTreeSet<Part>, _range: TimeRange) -> Result<Vec<u8>> {
         unreachable!("the searches that listed {id} give whole traces")
+    }
+
+    /// Called once all traces in `range` have gone to the workers.
+    fn finish(
+        &self,
+        _range: TimeRange,
+        _options: &StoreOptions,
+        _drain: &mut Drain<'_, '_>,
+        _notices: &mut Vec<Warning>,
+    ) -> Result<()> {
+        Ok(())
     }
 }
 
@@ -148,33 +160,46 @@ pub(super) fn read(
         services: api.services().into_iter().collect(),
         ..Harvest::default()
     });
-    let mut swept = BTreeSet::new();
+    let (mut swept, fruitful) = (BTreeSet::new(), OnceLock::new());
     // A list of services can lack some, and their traces lead to further ones.
     while lock(&harvest).services != swept {
         let services: Vec<_> = lock(&harvest).services.difference(&swept).cloned().collect();
         let tasks: Vec<_> =
             services.iter().flat_map(|it| days(range).map(move |day| (it, day))).collect();
         drain.run(&origin, (&tasks, THREADS), None, |&(service, day), outlet| {
-            let mut search = |range| {
+            let mut search = |range, limit| {
                 let answer = if outlet.is_stopped() {
                     Answer::default()
                 } else {
-                    api.search(service, range)?
+                    api.search(service, range, limit)?
                 };
                 let json = lock(&harvest).take_in(&answer);
                 pour(json.as_bytes(), outlet).map(|()| answer)
             };
-            Sweep::new(http, api.tick(), &mut search).cover(day)
+            if Sweep::new(http, api.tick(), &mut search).cover(day)? {
+                fruitful.get_or_init(|| (service.clone(), day));
+            }
+            Ok(())
         })?;
         swept.extend(services);
+    }
+
+    // A store that has lost its storage may answer every search with no trace and no error. Had it
+    // done so for the later days or services, they would only seem empty.
+    if let Some((service, day)) = fruitful.get() {
+        let again = api.search(service, *day, SAMPLE)?;
+        if again.finds.is_empty() && !again.full {
+            return Err(sweep::turned_blank(http, *day));
+        }
     }
 
     let Harvest { listed, seen, period, .. } =
         harvest.into_inner().unwrap_or_else(PoisonError::into_inner);
     let listed: Vec<_> = listed.into_iter().collect();
     drain.run(&origin, (&listed, THREADS), None, |(id, parts), outlet| {
-        pour(&api.trace(id, parts)?, outlet)
+        pour(&api.trace(id, parts, range)?, outlet)
     })?;
+    api.finish(range, &options.store, drain, notices)?;
 
     let before = TimeRange { start: range.start.minus(DAY), end: range.start };
     let after = TimeRange { start: range.end, end: range.end.plus(DAY) };
@@ -218,7 +243,7 @@ impl Harvest {
 /// The times of some traces in `range`. They only explain a result, so a failure is passed over.
 fn sample(api: &dyn Api, range: TimeRange) -> Option<TimeRange> {
     api.services().iter().find_map(|service| {
-        let finds = api.search(service, range).ok()?.finds;
+        let finds = api.search(service, range, SAMPLE).ok()?.finds;
         finds.iter().filter_map(|find| find.period).reduce(TimeRange::hull)
     })
 }

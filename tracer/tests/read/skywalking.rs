@@ -35,12 +35,13 @@ fn minute_rows_are_tallies_in_the_given_zone() {
         [
             "Consumer stock orders at 2026-03-02T02:01:00Z for 60s",
             "Server stock GET /a/{id} at 2026-03-02T02:00:00Z for 60s",
-            "rollup"
+            "rollup",
+            "coarse-traces"
         ]
     );
     assert_eq!(read_text(&text).last().unwrap(), "traces-zone-assumed");
     let abandoned = row("User", "_abandoned", 202_603_021_000).to_string();
-    assert_eq!(read_text(&abandoned)[1], "endpoint-names-abandoned");
+    assert_eq!(read_text(&abandoned)[2], "endpoint-names-abandoned");
 }
 
 #[test]
@@ -71,4 +72,25 @@ fn a_graphql_answer_needs_few_fields_and_must_be_whole() {
     assert!(read_text(&failed.to_string())[0].contains("it is incomplete"));
     let untyped = trace.to_string().replace("\"type\"", "\"other\"");
     assert!(read_text(&untyped)[0].ends_with("missing field `type`"));
+}
+
+#[test]
+fn saved_call_counts_that_exceed_the_entry_spans_prove_sampling() {
+    // 2026-03-02T10:00:00Z, and the same minute on a server at +08:00.
+    let (start, bucket) = (1_772_445_600_000_i64, 202_603_021_800_i64);
+    let segment =
+        json!({ "traceSegmentId": "s", "service": "stock", "spans": [{ "startTime": start }] });
+    let options = ReadOptions { zone: Some(TimeZone::fixed(offset(8))), ..Default::default() };
+    for (bucket, total, is_sampled) in [
+        (bucket, 1, false),
+        (bucket, 2, true),
+        // The segments of this minute may have expired, and an hour's row counts more than was read.
+        (bucket - 41, 2, false),
+        (bucket / 100, 2, false),
+    ] {
+        let id = format!("{}.1", STANDARD.encode("stock"));
+        let count = json!({ "metric_table": "service_cpm", "entity_id": id, "time_bucket": bucket, "total": total });
+        let lines = read_folder(&[("t", format!("{segment}\n{count}").as_bytes())], &options);
+        assert_eq!(lines.last().unwrap() == "sampled-traces", is_sampled, "{bucket}: {lines:?}");
+    }
 }

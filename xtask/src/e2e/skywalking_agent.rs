@@ -90,7 +90,8 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
     })
 }
 
-fn prepare(scratch: &Scratch) -> Result<()> {
+/// Fetches the agent into `scratch`, and compiles the service there.
+pub(super) fn prepare(scratch: &Scratch) -> Result<()> {
     // Later versions of the plugin also read the agent's parent POM, which is not published.
     let mut maven = Command::new("mvn");
     maven.args(["-B", "-q", "org.apache.maven.plugins:maven-dependency-plugin:2.8:copy"]);
@@ -114,7 +115,8 @@ fn prepare(scratch: &Scratch) -> Result<()> {
     process::run(javac.current_dir(scratch.path(""))).map(drop)
 }
 
-fn start(
+/// Starts the service `name` at `own`. It calls `callee` on each POST.
+pub(super) fn start(
     scratch: &Scratch,
     name: &str,
     own: SocketAddr,

@@ -23,7 +23,14 @@ use crate::traffic::{self, Trace, jaeger, zipkin};
 const RESULT_WINDOW: usize = 10_000;
 
 pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
-    let store = step("OpenSearch starts", || Node::opensearch(scratch))?;
+    check(spancov, scratch, step("OpenSearch starts", || Node::opensearch(scratch))?)
+}
+
+pub(super) fn on_opensearch_3(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
+    check(spancov, scratch, step("OpenSearch 3 starts", || Node::opensearch_3(scratch))?)
+}
+
+fn check(spancov: &Spancov, scratch: &Scratch, store: Node) -> Result<()> {
     let case = Case {
         spancov,
         scratch,
@@ -62,7 +69,7 @@ fn check_jaeger(case: &Case<'_>, store: &Node, from_file: &Report) -> Result<()>
         no_open_scroll(store)
     })?;
     step("Ctrl-C during a read leaves no scroll open", || {
-        let inputs = ["--source", &case.sources, "--traces", &case.url];
+        let inputs = ["--source", &case.sources, "--traces", &case.url, "--settle", "0"];
         case.spancov.interrupt(&inputs, || Ok(store.open_scrolls()? > 0))?;
         no_open_scroll(store)
     })?;
@@ -102,6 +109,9 @@ fn check_skywalking(case: &Case<'_>, store: &Node) -> Result<()> {
         new.write_segments(&[traffic::days_later()])?;
         is_coarse(&case.report_from(store, &[])?, true)
     })?;
+    step("a segment in the margin around the tests does not hide the metrics", || {
+        is_coarse(&case.report_from(store, &["--margin", "720h"])?, true)
+    })?;
     step("SkyWalking's segments count, and the metrics beside them do not", || {
         new.write_segments(&case.traces)?;
         needs_paging(store, "sw_segment")?;
@@ -140,7 +150,12 @@ impl Case<'_> {
     /// A report that has the figures that arithmetic gives.
     fn report(&self, traces: &str, flags: &[&str]) -> Result<Report> {
         let inputs = ["--source", &self.sources, "--tests", &self.tests, "--traces", traces];
-        let report = self.spancov.report(&[&inputs, flags].concat())?;
+        let mut report = self.spancov.report(&[&inputs, flags].concat())?;
+        if report.0["coarse"] == true {
+            let warning =
+                report.0["warnings"].as_array_mut().and_then(Vec::pop).unwrap_or_default();
+            ensure!(warning["code"] == "coarse-traces", "its last warning is {warning}");
+        }
         report.has_figures(&traffic::figures())?;
         Ok(report)
     }

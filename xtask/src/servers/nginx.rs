@@ -18,11 +18,14 @@ pub(crate) struct Nginx {
     pub(crate) url: String,
     /// The file with its authority's certificate.
     pub(crate) authority: String,
+    /// A client's certificate from that authority, and its key.
+    pub(crate) client: [String; 2],
     _process: Process,
 }
 
 impl Nginx {
-    /// Serves `upstream` below `/behind`, with further `rules` for its `server` block.
+    /// Serves `upstream` below `/behind`, with further `rules` for its `server` block. They may
+    /// name the authority's certificate as `ca.pem`.
     pub(crate) fn start(scratch: &Scratch, upstream: Http, rules: &str) -> Result<Self> {
         let (prefix, address) = (tools::install(PACKAGES)?, free_address()?);
         let folder = scratch.path(format!("nginx-{}", address.port()));
@@ -37,6 +40,10 @@ impl Nginx {
         certify(
             "-subj /CN=store -keyout key.pem -out cert.pem -CA ca.pem -CAkey ca.key \
              -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE",
+        )?;
+        certify(
+            "-subj /CN=client -keyout client.key -out client.pem -CA ca.pem -CAkey ca.key \
+             -addext basicConstraints=CA:FALSE",
         )?;
         let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
         let temporary = temporary.map(|kind| format!("{kind}_temp_path {kind};")).concat();
@@ -55,6 +62,8 @@ impl Nginx {
         let process = Process::spawn(&mut command, &scratch.log("nginx"))?;
         process.wait_until(|| Ok(TcpStream::connect(address)?))?;
         let authority = folder.join("ca.pem").display().to_string();
-        Ok(Self { url: format!("https://{address}/behind"), authority, _process: process })
+        let client =
+            ["client.pem", "client.key"].map(|name| folder.join(name).display().to_string());
+        Ok(Self { url: format!("https://{address}/behind"), authority, client, _process: process })
     }
 }

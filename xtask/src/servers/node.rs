@@ -15,7 +15,22 @@ use crate::process::{self, Process};
 use crate::scratch::{Scratch, current_user};
 use crate::tools;
 
-const OPENSEARCH: &[&str] = &["opensearch=2.19.1", "openjdk=21"];
+/// A version of OpenSearch: its packages, and the option that lets it confine its modules.
+#[derive(Clone, Copy)]
+struct Release {
+    packages: &'static [&'static str],
+    sandbox: &'static str,
+}
+
+const OPENSEARCH_2: Release = Release {
+    packages: &["opensearch=2.19.1", "openjdk=21"],
+    sandbox: "-Djava.security.manager=allow",
+};
+/// Its launcher runs it in the folder where it is installed.
+const OPENSEARCH_3: Release = Release {
+    packages: &["opensearch=3.5.0", "openjdk=21"],
+    sandbox: "-javaagent:agent/opensearch-agent.jar",
+};
 
 /// The user and group `nobody`. Neither server runs as root.
 const NOBODY: u32 = 65534;
@@ -23,8 +38,6 @@ const NOBODY: u32 = 65534;
 /// For a short life on few cores, where the optimising compiler costs more than it saves.
 const QUICK_START: &str = "-Xms512m\n-Xmx512m\n-XX:+UseSerialGC\n-XX:TieredStopAtLevel=1\n";
 const FULL_SPEED: &str = "-Xms1g\n-Xmx1g\n";
-const OPENSEARCH_JVM: &str =
-    "-Djava.security.manager=allow\n-Djava.io.tmpdir=${OPENSEARCH_TMPDIR}\n";
 
 const DOCUMENTS_PER_BULK: usize = 2000;
 
@@ -49,14 +62,22 @@ pub(crate) struct User {
 
 /// The folder that holds a Java runtime, for the servers that come without one.
 pub(super) fn java_home() -> Result<PathBuf> {
-    Ok(tools::install(OPENSEARCH)?.join("lib/jvm"))
+    Ok(tools::install(OPENSEARCH_2.packages)?.join("lib/jvm"))
 }
 
 impl Node {
     pub(crate) fn opensearch(scratch: &Scratch) -> Result<Self> {
+        Self::alone(scratch, OPENSEARCH_2)
+    }
+
+    pub(crate) fn opensearch_3(scratch: &Scratch) -> Result<Self> {
+        Self::alone(scratch, OPENSEARCH_3)
+    }
+
+    fn alone(scratch: &Scratch, release: Release) -> Result<Self> {
         // Zipkin accepts Snappy from OpenSearch, and then cannot read it.
         let alone = ["discovery.type=single-node", "http.compression=false"].map(str::to_owned);
-        Self::spawn_opensearch(scratch, free_address()?, QUICK_START, &alone)?.ready(1)
+        Self::spawn_opensearch(scratch, release, free_address()?, QUICK_START, &alone)?.ready(1)
     }
 
     /// A cluster of two. The first manages it, so it lives on without the second.
@@ -69,7 +90,7 @@ impl Node {
                 format!("discovery.seed_hosts={manager}"),
                 "cluster.initial_cluster_manager_nodes=first".to_owned(),
             ];
-            Self::spawn_opensearch(scratch, transport, FULL_SPEED, &settings)
+            Self::spawn_opensearch(scratch, OPENSEARCH_2, transport, FULL_SPEED, &settings)
         };
         let first = spawn(manager, "first", "cluster_manager,data")?;
         let second = spawn(free_address()?, "second", "data")?;
@@ -118,18 +139,21 @@ impl Node {
 
     fn spawn_opensearch(
         scratch: &Scratch,
+        release: Release,
         transport: SocketAddr,
         jvm: &str,
         settings: &[String],
     ) -> Result<Self> {
-        let home = tools::install(OPENSEARCH)?.join("libexec/opensearch");
+        let prefix = tools::install(release.packages)?;
+        let home = prefix.join("libexec/opensearch");
         let name = format!("opensearch-{}", transport.port());
         let folder = scratch.path(&name);
         lay_out(&home, &folder)?;
-        fs::write(folder.join("config/jvm.options"), [jvm, OPENSEARCH_JVM].concat())?;
+        let jvm = format!("{jvm}{}\n-Djava.io.tmpdir=${{OPENSEARCH_TMPDIR}}\n", release.sandbox);
+        fs::write(folder.join("config/jvm.options"), jvm)?;
         let mut command = Command::new(home.join("bin/opensearch"));
         command
-            .env("OPENSEARCH_JAVA_HOME", java_home()?)
+            .env("OPENSEARCH_JAVA_HOME", prefix.join("lib/jvm"))
             .env("OPENSEARCH_PATH_CONF", folder.join("config"))
             .env("OPENSEARCH_TMPDIR", folder.join("tmp"));
         Self::spawn(&mut command, &folder, transport, settings, &scratch.log(&name))

@@ -134,6 +134,7 @@ impl Selected {
             is_error: self.is_error.unwrap_or_default(),
             tags: self.tags.unwrap_or_default(),
         };
+        decoder.held_back.calls.add(&segment.service, &span);
         let mut tagged = segment.tagged(&span);
         if segment.trace_segment_id.is_empty() {
             (tagged.outline.id, tagged.outline.parent) = (SpanId(0), None);

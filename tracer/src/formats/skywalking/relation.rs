@@ -8,9 +8,10 @@ use jiff::{
     civil::DateTime,
     tz::{Offset, TimeZone},
 };
-use model::{Reason, Span, SpanId, SpanKind, SpanSink, Time, TimeRange, TraceId, Warning};
+use model::{Bias, Reason, Span, SpanId, SpanKind, SpanSink, Time, TimeRange, TraceId, Warning};
 use serde::Deserialize;
 
+use super::call_counts::CallCounts;
 use crate::formats::{
     Decoder, Format,
     json::{self, Flaw, Text},
@@ -83,22 +84,32 @@ fn decode(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
 
 /// Reads `base64(service).flag_base64(name)`.
 fn service_and_name(id: &str) -> Option<(String, String)> {
-    let text = |part| Some(String::from_utf8_lossy(&STANDARD.decode(part).ok()?).into_owned());
     let (service, name) = id.split_once('_')?;
-    Some((text(service.split_once('.')?.0)?, text(name)?))
+    Some((service_name(service)?, decoded(name)?))
 }
 
-/// Minute rows, which wait until it is known whether segments count the same requests.
+/// Reads `base64(service).flag`.
+pub(super) fn service_name(id: &str) -> Option<String> {
+    decoded(id.split_once('.')?.0)
+}
+
+fn decoded(base64: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&STANDARD.decode(base64).ok()?).into_owned())
+}
+
+/// Rows of metrics, which mean nothing until all segments have been read.
 #[derive(Default)]
 pub(crate) struct HeldBack {
     rows: Vec<Row>,
     pub(super) saw_segments: bool,
+    pub(super) calls: CallCounts,
 }
 
 impl HeldBack {
     pub(crate) fn merge(&mut self, other: Self) {
         self.rows.extend(other.rows);
         self.saw_segments |= other.saw_segments;
+        self.calls.merge(other.calls);
     }
 
     /// A service that had too many distinct names, so that SkyWalking stopped recording them.
@@ -114,8 +125,12 @@ impl HeldBack {
         reading: &mut Reading,
     ) {
         if self.saw_segments {
+            self.calls.judge(options, reading);
             self.rows.iter().for_each(|_| sink.set_aside(Reason::Rollup));
             return;
+        }
+        if !self.rows.is_empty() {
+            reading.warnings.push(coarse_warning());
         }
         let zone = options.zone.as_ref();
         if zone.is_none() && self.rows.iter().any(|row| row.zone.is_none()) {
@@ -126,11 +141,16 @@ impl HeldBack {
             ));
         }
         if let Some(service) = self.abandoned() {
-            reading.warnings.push(Warning::new(
-                "endpoint-names-abandoned",
-                format!("SkyWalking stored calls to {service:?} as `_abandoned`, without a path"),
-                "keep segments in the store, or add endpoint grouping rules to SkyWalking",
-            ));
+            reading.warnings.push(
+                Warning::new(
+                    "endpoint-names-abandoned",
+                    format!(
+                        "SkyWalking stored calls to {service:?} as `_abandoned`, without a path"
+                    ),
+                    "keep segments in the store, or add endpoint grouping rules to SkyWalking",
+                )
+                .with_bias(Bias::Low),
+            );
         }
         let utc = TimeZone::UTC;
         for row in &self.rows {
@@ -149,6 +169,14 @@ impl HeldBack {
             sink.tally(&request, period.map_or(Duration::ZERO, TimeRange::duration));
         }
     }
+}
+
+fn coarse_warning() -> Warning {
+    let message = "there are no SkyWalking segments of the tests, so its endpoint relations were \
+                   read; they hold only a name and a minute, so an endpoint whose name was cut or \
+                   grouped is missed, and tests that share a minute cannot be told apart";
+    let help = "report while the segments are kept: 3 days by default (SW_CORE_RECORD_DATA_TTL)";
+    Warning::new("coarse-traces", message, help).with_bias(Bias::Low)
 }
 
 fn minute_of(bucket: i64) -> Option<DateTime> {

@@ -1,16 +1,17 @@
 //! Turns SkyWalking's segments into spans.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use model::{Span, SpanId, SpanKind, TraceId};
+use model::{Span, SpanId, SpanKind, Time, TraceId};
 use opentelemetry_proto::tonic::trace::v1::ResourceSpans;
 use prost::Message;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::messages::{
     CROSS_PROCESS, ENTRY, EXIT, HTTP_LAYER, MESSAGE_LAYER, SegmentObject, SpanObject, UNKNOWN_LAYER,
 };
 use crate::formats::{
-    Decoder, Format,
+    Decoder, Format, bucket_zone,
     json::{self, Flaw, Text},
     otlp,
     tagged::{self, Tagged, non_empty},
@@ -34,6 +35,8 @@ struct Stored<'a> {
     #[serde(borrow, rename = "segment_id")]
     _segment_id: Text<'a>,
     data_binary: Text<'a>,
+    start_time: Option<&'a RawValue>,
+    time_bucket: Option<&'a RawValue>,
 }
 
 fn decode_stored(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
@@ -46,6 +49,12 @@ fn decode_stored(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
     if segment.service.is_empty() {
         return Err(Flaw::new("`data_binary` names no service, as it does from SkyWalking 8 on"));
     }
+    let number = |value: Option<&RawValue>| value?.get().parse().ok();
+    if decoder.held_back.calls.zone.is_none()
+        && let Some((start, bucket)) = number(stored.start_time).zip(number(stored.time_bucket))
+    {
+        decoder.held_back.calls.zone = bucket_zone(Time::from_millis(start), bucket);
+    }
     emit(&segment, decoder);
     Ok(())
 }
@@ -53,6 +62,7 @@ fn decode_stored(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
 fn emit(segment: &SegmentObject, decoder: &mut Decoder<'_>) {
     decoder.held_back.saw_segments = true;
     for span in &segment.spans {
+        decoder.held_back.calls.add(&segment.service, span);
         segment.tagged(span).emit(decoder);
     }
 }

@@ -31,6 +31,12 @@ pub(super) struct Census {
     pub(super) indices: BTreeMap<String, u64>,
 }
 
+/// Whether a page is what a cluster shows at the address of an index, an alias or a data stream.
+pub(in crate::stores) fn describes_indices(page: &Value) -> bool {
+    let first = page.as_object().and_then(|indices| indices.values().next());
+    first.is_some_and(|index| index["mappings"].is_object() && index["settings"].is_object())
+}
+
 impl<'a> Cluster<'a> {
     /// The cluster whose front page this is, if it is one.
     pub(in crate::stores) fn introduced(http: &'a Http, front: &Value) -> Result<Option<Self>> {

@@ -27,7 +27,8 @@ impl Cluster<'_> {
 
     /// The interval that is set on the newest of these indices, which is the one being written. A
     /// user who may only read documents is not shown it.
-    fn refresh_interval(&self, pattern: &str) -> Result<Option<Duration>> {
+    pub(super) fn refresh_interval(&self, pattern: &str) -> Result<Option<Duration>> {
+        // An index that has none of the named settings is left out, and each has its date.
         let path = format!("{pattern}/_settings/index.refresh_interval,index.creation_date");
         let Value::Object(indices) = self.http.get(&path, &[])?.value() else { return Ok(None) };
         // The names of a series end in a date or a padded number.

@@ -10,9 +10,10 @@ use model::{Time, TimeRange, Warning};
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
-use super::{Answer, Api, Content, Find, LIMIT, Part, period_of};
+use super::{Answer, Api, Content, Find, Part, period_of};
 use crate::{
     ReadOptions,
+    formats::is_cut_warning,
     stores::{Result, StoreFacts, error::Problem, http::Http},
 };
 
@@ -74,13 +75,17 @@ impl Api for Jaeger<'_> {
         }
     }
 
-    fn search(&self, service: &str, range: TimeRange) -> Result<Answer> {
-        if self.is_v3 { self.search_v3(service, range) } else { self.search_v1(service, range) }
+    fn search(&self, service: &str, range: TimeRange, limit: usize) -> Result<Answer> {
+        if self.is_v3 {
+            self.search_v3(service, range, limit)
+        } else {
+            self.search_v1(service, range, limit)
+        }
     }
 }
 
 impl Jaeger<'_> {
-    fn search_v1(&self, service: &str, range: TimeRange) -> Result<Answer> {
+    fn search_v1(&self, service: &str, range: TimeRange, limit: usize) -> Result<Answer> {
         #[derive(Deserialize)]
         struct Traces {
             data: Option<Vec<Box<RawValue>>>,
@@ -93,7 +98,7 @@ impl Jaeger<'_> {
             #[serde(default)]
             processes: BTreeMap<String, Value>,
         }
-        #[derive(Deserialize, Hash)]
+        #[derive(Deserialize)]
         struct Span {
             #[serde(rename = "traceID")]
             trace: String,
@@ -101,40 +106,50 @@ impl Jaeger<'_> {
             id: String,
             #[serde(rename = "startTime", default)]
             start: i64,
+            warnings: Option<Vec<String>>,
         }
 
         let http = self.http;
         let [start, end] = [range.start, range.end].map(|time| time.micros().to_string());
-        let limit = LIMIT.to_string();
-        let query = [("service", service), ("start", &start), ("end", &end), ("limit", &limit)];
+        let most = limit.to_string();
+        let query = [("service", service), ("start", &start), ("end", &end), ("limit", &most)];
         let traces: Traces = http.parse(&http.accept(http.get("api/traces", &query)?)?)?;
         refuse_errors(http, &traces.errors[0])?;
         let mut answer = Answer::default();
         for json in traces.data.unwrap_or_default() {
             let Trace { spans, processes } = http.parse(json.get().as_bytes())?;
+            let warnings = spans.iter().flat_map(|span| span.warnings.iter().flatten());
+            refuse_cut_trace(http, warnings.map(String::as_str))?;
             let services = processes.values().filter_map(|it| it["serviceName"].as_str());
             answer.services.extend(services.filter(|name| !name.is_empty()).map(str::to_owned));
             answer.finds.push(Find {
-                parts: spans.iter().map(Part::of).collect(),
+                parts: spans
+                    .iter()
+                    .map(|span| Part::of((&span.trace, &span.id, span.start)))
+                    .collect(),
                 period: period_of(spans.iter().map(|span| span.start)),
                 content: Content::Json(json.get().to_owned()),
             });
         }
-        answer.full = answer.finds.len() >= LIMIT;
+        answer.full = answer.finds.len() >= limit;
         Ok(answer)
     }
 
-    fn search_v3(&self, service: &str, range: TimeRange) -> Result<Answer> {
+    fn search_v3(&self, service: &str, range: TimeRange, limit: usize) -> Result<Answer> {
         let http = self.http;
-        let [start, end, limit] =
-            [range.start.to_string(), range.end.to_string(), LIMIT.to_string()];
+        let [start, end, most] =
+            [range.start.to_string(), range.end.to_string(), limit.to_string()];
+        // The parameters were renamed, and each version passes over the names that it does not know.
         let query = [
+            ("query.serviceName", service),
+            ("query.startTimeMin", &start),
+            ("query.startTimeMax", &end),
+            ("query.searchDepth", &most),
             ("query.service_name", service),
             ("query.start_time_min", &start),
             ("query.start_time_max", &end),
-            // The limit was renamed, and each version passes over the name that it does not know.
-            ("query.search_depth", &limit),
-            ("query.num_traces", &limit),
+            ("query.search_depth", &most),
+            ("query.num_traces", &most),
         ];
         let reply = http.get("api/v3/traces", &query)?;
         if reply.status == 404 && reply.mentions("No traces found") {
@@ -152,13 +167,14 @@ impl Jaeger<'_> {
                 continue;
             };
             for resource in resources {
+                refuse_cut_trace(http, spans_of(&resource).flat_map(warnings_of))?;
                 let trace = spans_of(&resource).next().map(|span| span["traceId"].to_string());
                 traces.entry(trace.unwrap_or_default()).or_default().push(resource);
             }
         }
         let ids: HashSet<_> =
             traces.values().flatten().flat_map(spans_of).map(|it| it["traceId"].as_str()).collect();
-        let full = ids.len() >= LIMIT;
+        let full = ids.len() >= limit;
         let services =
             traces.values().flatten().filter_map(service_of).map(str::to_owned).collect();
         Ok(Answer { finds: traces.values().map(|it| find_of(it)).collect(), full, services })
@@ -188,6 +204,20 @@ fn service_of(resource: &Value) -> Option<&str> {
     let attributes = resource["resource"]["attributes"].as_array()?;
     let name = attributes.iter().find(|attribute| attribute["key"] == "service.name")?;
     name["value"]["stringValue"].as_str().filter(|name| !name.is_empty())
+}
+
+/// Version 3 has no field for a span's warnings, and puts them in an attribute.
+fn warnings_of(span: &Value) -> impl Iterator<Item = &str> {
+    let attributes = span["attributes"].as_array().into_iter().flatten();
+    let lists = attributes.filter(|attribute| attribute["key"] == "@jaeger@warnings");
+    let values = lists.filter_map(|list| list["value"]["arrayValue"]["values"].as_array());
+    values.flatten().filter_map(|value| value["stringValue"].as_str())
+}
+
+fn refuse_cut_trace<'w>(http: &Http, mut warnings: impl Iterator<Item = &'w str>) -> Result<()> {
+    let Some(warning) = warnings.find(|warning| is_cut_warning(warning)) else { return Ok(()) };
+    let cause = format!("Jaeger cut a trace at its max_trace_size{}", http.quote(warning));
+    Err(http.error(Problem::PastApiLimit, cause))
 }
 
 fn refuse_errors(http: &Http, error: &Value) -> Result<()> {

@@ -10,7 +10,7 @@ use model::{Time, TimeRange, TraceId};
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
-use super::{Answer, Api, Content, Find, LIMIT, Part, period_of};
+use super::{Answer, Api, Content, Find, Part, period_of};
 use crate::{
     ReadOptions,
     stores::{Lag, Result, StoreFacts, error::Problem, http::Http},
@@ -18,6 +18,9 @@ use crate::{
 
 /// From version 3, a search leaves out the latest data (`query_end_cutoff`).
 const CUTOFF: Duration = Duration::from_secs(30);
+
+/// How far outside the searched range the spans of a found trace are looked for.
+const TRACE_REACH: Duration = Duration::from_secs(3600);
 
 struct Tempo<'a> {
     http: &'a Http,
@@ -58,7 +61,11 @@ pub(super) fn probe<'a>(http: &'a Http, _: &ReadOptions) -> Result<Option<Box<dy
     let build = http.get("api/status/buildinfo", &[])?.value();
     let version = build["version"].as_str().unwrap_or_default().trim_start_matches('v');
     let version = version.escape_debug().to_string();
-    Ok(Some(Box::new(Tempo { http, version, limit: LIMIT.into(), is_old: false.into() })))
+    Ok(Some(Box::new(Tempo { http, version, limit: usize::MAX.into(), is_old: false.into() })))
+}
+
+fn seconds(time: Time) -> String {
+    (time.millis() / 1000).to_string()
 }
 
 impl Tempo<'_> {
@@ -91,15 +98,14 @@ impl Api for Tempo<'_> {
         Time::from_millis(last.millis() / 1000 * 1000)
     }
 
-    fn search(&self, _service: &str, range: TimeRange) -> Result<Answer> {
-        let (http, limit) = (self.http, self.limit.load(Relaxed));
-        let seconds = |time: Time| (time.millis() / 1000).to_string();
+    fn search(&self, _service: &str, range: TimeRange, limit: usize) -> Result<Answer> {
+        let (http, limit) = (self.http, self.limit.load(Relaxed).min(limit));
         let (start, end) = (seconds(range.start), seconds(range.end));
         let query = [("q", "{}"), ("start", &start), ("end", &end), ("limit", &limit.to_string())];
         let reply = http.get("api/search", &query)?;
         if reply.status == 400 && reply.mentions("exceeds max limit") && limit > 1 {
             self.limit.fetch_min(limit / 2, Relaxed);
-            return self.search("", range);
+            return self.search("", range, limit);
         }
         if reply.status == 400 && reply.mentions("range specified by start and end exceeds") {
             return Ok(Answer { full: true, ..Answer::default() });
@@ -117,7 +123,7 @@ impl Api for Tempo<'_> {
         })
     }
 
-    fn trace(&self, id: &str, _listed: &BTreeSet<Part>) -> Result<Vec<u8>> {
+    fn trace(&self, id: &str, _listed: &BTreeSet<Part>, range: TimeRange) -> Result<Vec<u8>> {
         #[derive(Deserialize)]
         struct Fetched {
             trace: Option<Box<RawValue>>,
@@ -131,10 +137,15 @@ impl Api for Tempo<'_> {
         let partial = |what: &str| http.error(Problem::Partial, format!("trace {id} {what}"));
         let is_old = self.is_old.load(Relaxed);
         let version = if is_old { "" } else { "v2/" };
-        let reply = http.get(&format!("api/{version}traces/{id}"), &[])?;
+        // Without these times, Tempo looks for the id in every block that it keeps.
+        let blocks = range.widened(TRACE_REACH);
+        let (start, end) =
+            (seconds(blocks.start.max(Time::from_millis(1000))), seconds(blocks.end));
+        let path = format!("api/{version}traces/{id}");
+        let reply = http.get(&path, &[("start", &start), ("end", &end)])?;
         if reply.status == 404 && !is_old {
             self.is_old.store(true, Relaxed);
-            return self.trace(id, &BTreeSet::new());
+            return self.trace(id, &BTreeSet::new(), range);
         }
         if matches!(reply.status, 200 | 404) && !reply.mentions("\"spans\"") {
             return Err(partial("was listed and then not found"));

@@ -6,7 +6,7 @@ use model::TimeRange;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Answer, Api, Content, Find, LIMIT, Part, period_of};
+use super::{Answer, Api, Content, Find, Part, period_of};
 use crate::{
     ReadOptions,
     stores::{Result, StoreFacts, http::Http},
@@ -48,11 +48,11 @@ impl Api for Zipkin<'_> {
         Duration::from_millis(1)
     }
 
-    fn search(&self, _service: &str, range: TimeRange) -> Result<Answer> {
+    fn search(&self, _service: &str, range: TimeRange, limit: usize) -> Result<Answer> {
         let http = self.http;
         let (end, lookback) =
             (range.end.millis().to_string(), range.duration().as_millis().to_string());
-        let query = [("endTs", &*end), ("lookback", &lookback), ("limit", &LIMIT.to_string())];
+        let query = [("endTs", &*end), ("lookback", &lookback), ("limit", &limit.to_string())];
         let traces: Vec<Box<RawValue>> =
             http.parse(&http.accept(http.get("api/v2/traces", &query)?)?)?;
         let mut finds = Vec::new();
@@ -65,6 +65,6 @@ impl Api for Zipkin<'_> {
             });
         }
         let spans: usize = finds.iter().map(|find| find.parts.len()).sum();
-        Ok(Answer { full: finds.len() >= LIMIT || spans == MOST_SPANS, finds, ..Answer::default() })
+        Ok(Answer { full: finds.len() >= limit || spans == MOST_SPANS, finds, ..Answer::default() })
     }
 }

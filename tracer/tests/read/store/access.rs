@@ -1,6 +1,6 @@
 //! Addresses, credentials, redirects and retries.
 
-use tracer::{Credentials, StoreOptions};
+use tracer::{Credentials, Headers, StoreOptions};
 
 use super::*;
 
@@ -55,6 +55,19 @@ fn each_kind_of_credentials_is_sent_and_never_shown() {
 }
 
 #[test]
+fn own_headers_and_the_tenant_are_sent_and_a_headers_value_is_never_shown() {
+    let server = Server::start(|_| respond(500, "no such key as hush"));
+    let headers = Headers(vec![("X-Proxy-Key".into(), "Key hush".into())]);
+    let store = StoreOptions { headers, tenant: Some("qa".into()), ..StoreOptions::default() };
+    let options = ReadOptions { store, ..ReadOptions::default() };
+    let lines = outcome(Source::Url(server.url()), &options);
+    assert!(!format!("{lines:?} {options:?}").contains("hush"), "{lines:?}");
+    let sent = &server.requests()[0].headers;
+    let values = ["x-proxy-key", "x-tenant", "x-scope-orgid"].map(|name| &*sent[name]);
+    assert_eq!(values, ["Key hush", "qa", "qa"]);
+}
+
+#[test]
 fn a_busy_server_and_a_dropped_connection_are_tried_again() {
     let cut_short = respond(200, "the whole text").replace(" text", "");
     let mut replies =
@@ -86,6 +99,9 @@ fn a_server_of_no_use_says_why() {
         "unknown-store",
         "an index",
     );
+    let indices = json!({ "sw_segment-20260302": { "mappings": {}, "settings": {} } });
+    let alias = Server::start(move |_| respond(200, &indices)).url() + "/sw_segment";
+    assert_error(&read_url(&alias), "unknown-store", "an index");
     let misread = read_url(&format!("http://ann:12/cret@{}", server.address));
     assert_error(&misread, "bad-store-url", "an @ after its host");
     assert!(!misread[0].contains("cret"));

@@ -17,13 +17,14 @@ pub(super) struct World {
 
 pub(super) type Backend = fn(&World, &Request) -> Option<String>;
 
-pub(super) const BACKENDS: [(&str, Backend); 6] = [
+pub(super) const BACKENDS: [(&str, Backend); 7] = [
     ("Jaeger v1", jaeger_v1),
     ("Jaeger v3", jaeger_v3),
     ("Zipkin", zipkin),
     ("Tempo", tempo),
-    ("SkyWalking v1", |world, request| skywalking(world, request, false)),
-    ("SkyWalking v2", |world, request| skywalking(world, request, true)),
+    ("SkyWalking v1", |world, request| skywalking(world, request, Oap::Elasticsearch)),
+    ("SkyWalking v1 on BanyanDB", |world, request| skywalking(world, request, Oap::OldBanyanDb)),
+    ("SkyWalking v2", |world, request| skywalking(world, request, Oap::BanyanDb)),
 ];
 
 impl World {
@@ -83,9 +84,10 @@ fn jaeger_v3(world: &World, request: &Request) -> Option<String> {
     match &*request.path {
         "/api/v3/services" => Some(respond(200, json!({ "services": ["orders"] }))),
         "/api/v3/traces" => {
-            let time = |end| request.query[&format!("query.start_time_{end}")].parse::<Timestamp>();
-            let [min, max] = ["min", "max"].map(|end| time(end).unwrap().as_millisecond());
-            let found = world.search(min, max, number(request, "query.search_depth"));
+            let time = |end| request.query[&format!("query.startTime{end}")].parse::<Timestamp>();
+            let [min, max] = ["Min", "Max"].map(|end| time(end).unwrap().as_millisecond());
+            assert_eq!(request.query["query.start_time_min"], request.query["query.startTimeMin"]);
+            let found = world.search(min, max, number(request, "query.searchDepth"));
             let resources: Vec<_> = found.into_iter().map(|n| world.otlp(n)).collect();
             Some(if resources.is_empty() {
                 respond(404, json!({ "error": { "httpCode": 404, "message": "No traces found" } }))
@@ -140,8 +142,20 @@ pub(super) fn tempo(world: &World, request: &Request) -> Option<String> {
     }
 }
 
+/// The storage of SkyWalking's server.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Oap {
+    Elasticsearch,
+    /// Up to 10.2: it lists the ids of its own rows, and ends a search as its last second begins.
+    OldBanyanDb,
+    /// From 10.3, with version 2 of the queries.
+    BanyanDb,
+}
+
 /// Its clock is at +05:30.
-pub(super) fn skywalking(world: &World, request: &Request, is_v2: bool) -> Option<String> {
+pub(super) fn skywalking(world: &World, request: &Request, oap: Oap) -> Option<String> {
+    let is_v2 = oap == Oap::BanyanDb;
+    let (row_prefix, last_second) = if oap == Oap::OldBanyanDb { ("row", 0) } else { ("s", 999) };
     let spans = |n: usize| {
         json!({ "spans": [{
             "traceId": format!("t.{n}"), "segmentId": format!("s.{n}"), "spanId": 0,
@@ -152,7 +166,7 @@ pub(super) fn skywalking(world: &World, request: &Request, is_v2: bool) -> Optio
     };
     let row = |n: usize| {
         let start = world.start(n).to_string();
-        json!({ "segmentId": format!("s.{n}"), "start": start, "traceIds": [format!("t.{n}")] })
+        json!({ "segmentId": format!("{row_prefix}.{n}"), "start": start, "traceIds": [format!("t.{n}")] })
     };
     let (query, variables) = (request.body["query"].as_str()?, &request.body["variables"]);
     let search = |render: &dyn Fn(usize) -> Value| {
@@ -163,13 +177,18 @@ pub(super) fn skywalking(world: &World, request: &Request, is_v2: bool) -> Optio
             let offset = tz::Offset::from_seconds(19_800).unwrap();
             offset.to_timestamp(local.unwrap()).unwrap().as_millisecond()
         });
-        let found =
-            world.search(start, end + 999, condition["paging"]["pageSize"].as_i64().unwrap());
+        let found = world.search(
+            start,
+            end + last_second,
+            condition["paging"]["pageSize"].as_i64().unwrap(),
+        );
         json!({ "traces": found.into_iter().map(render).collect::<Value>() })
     };
     let field = query.split_once("{ ")?.1.split([' ', '(']).next()?;
     let value = match field {
-        "getTimeInfo" => json!({ "timezone": "+0530", "currentTimestamp": EPOCH_MS }),
+        "getTimeInfo" => {
+            json!({ "timezone": "+0530", "currentTimestamp": Timestamp::now().as_millisecond() })
+        }
         "hasQueryTracesV2Support" if is_v2 => json!(true),
         "queryTraces" if is_v2 => search(&spans),
         "queryBasicTraces" if !is_v2 => search(&row),

@@ -98,3 +98,47 @@ fn an_unknown_version_or_layout_is_refused_by_name() {
     );
     assert_error(&refusal("8.1.0", &["logs-1"]), "no-known-index", "it holds logs-1");
 }
+
+#[test]
+fn an_exact_count_is_whole_even_if_it_says_that_it_ended_early() {
+    for (relation, expected) in [("eq", "Server orders GET /1"), ("gte", "was ended early")] {
+        let server = Server::start(move |Request { path, query, body, .. }| match &**path {
+            "/" => respond(
+                200,
+                json!({ "version": { "distribution": "opensearch", "number": "3.5.0" } }),
+            ),
+            "/_alias" => respond(200, json!({ "jaeger-span-000001": {} })),
+            _ if body["size"] == 0 => {
+                let hits = json!({ "total": { "value": 1, "relation": relation } });
+                respond(200, json!({ "terminated_early": true, "hits": hits, "aggregations": {} }))
+            }
+            _ if query.contains_key("scroll") => respond(200, reply(&[stored_span(1)], 1)),
+            _ => respond(200, reply(&[], 1)),
+        });
+        let lines = read_url(&server.url());
+        assert!(lines[0].ends_with(expected), "{lines:?}");
+    }
+}
+
+#[test]
+fn the_lag_follows_the_newest_indexs_refresh_interval_or_else_its_writers_default() {
+    let set = |interval| json!({ "settings": { "index": { "refresh_interval": interval } } });
+    for (index, settings, seconds) in [
+        (
+            "jaeger-span-000002",
+            json!({ "jaeger-span-000001": set("-1"), "jaeger-span-000002": set("2m") }),
+            120,
+        ),
+        ("jaeger-span-000002", Value::Null, 1),
+        ("sw_segment-20260302", Value::Null, 30),
+    ] {
+        let server = Server::start(move |request| match &*request.path {
+            "/" => respond(200, json!({ "cluster_name": "c", "version": { "number": "8.1.0" } })),
+            "/_alias" => respond(200, json!({ index: {} })),
+            path if path.contains("/_settings") && !settings.is_null() => respond(200, &settings),
+            _ => respond(403, ""),
+        });
+        let timing = tracer::store_timing(&server.url(), &ReadOptions::default()).unwrap();
+        assert_eq!(timing.lag.refresh, Duration::from_secs(seconds), "{index}");
+    }
+}

@@ -3,7 +3,7 @@
 use model::{Time, TimeRange};
 
 use super::{
-    backends::{BACKENDS, Backend, EPOCH_MS, World, skywalking, tempo},
+    backends::{BACKENDS, Backend, EPOCH_MS, Oap, World, skywalking, tempo},
     *,
 };
 
@@ -71,6 +71,109 @@ fn a_few_traces_in_one_instant_are_no_error() {
 }
 
 #[test]
+fn a_burst_of_more_traces_than_our_limit_is_read_whole() {
+    let [start, end] = [EPOCH_MS + 1500, EPOCH_MS + 1502].map(Time::from_millis);
+    let options = ReadOptions { range: Some(TimeRange { start, end }), ..ReadOptions::default() };
+    // One that gives whole traces, and one that lists them.
+    for (name, backend) in [BACKENDS[2], BACKENDS[4]] {
+        let server = serve(&world([1500; 501], usize::MAX), backend);
+        let lines = outcome(Source::Url(server.url()), &options);
+        assert_eq!(numbers(&lines).len(), 501, "{name}: {:?}", lines.first());
+    }
+}
+
+#[test]
+fn a_store_that_turns_blank_at_any_point_never_gives_fewer_traces() {
+    let world = world((0..12).map(|n| n * 200_000), 5);
+    for (name, backend) in BACKENDS {
+        let sound = serve(&world, backend);
+        outcome(Source::Url(sound.url()), &first_hour());
+        let is_search = |request: &Request| {
+            request.path.ends_with("/traces")
+                || request.path.ends_with("/search")
+                || !request.body["variables"]["condition"].is_null()
+        };
+        let searches = sound.requests().iter().filter(|request| is_search(request)).count();
+        for sound_searches in (1..searches).step_by(3) {
+            let (world, mut answered) = (world.clone(), 0);
+            let server = Server::start(move |request| {
+                answered += usize::from(is_search(request));
+                let is_blank = is_search(request) && answered > sound_searches;
+                let blank = World { cap: 0, ..world.clone() };
+                backend(if is_blank { &blank } else { &world }, request)
+                    .unwrap_or_else(|| respond(404, ""))
+            });
+            let lines = outcome(Source::Url(server.url()), &first_hour());
+            assert!(
+                numbers(&lines).len() == 12 || lines[0].starts_with("partial-answer"),
+                "{name}, blank after {sound_searches} searches: {lines:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn tempo_is_never_searched_past_its_cutoff() {
+    let now = jiff::Timestamp::now().as_millisecond();
+    let server = serve(&world([now - EPOCH_MS - 50_000], 9), tempo);
+    let [start, end] = [now - 60_000, now + 120_000].map(Time::from_millis);
+    let options = ReadOptions { range: Some(TimeRange { start, end }), ..ReadOptions::default() };
+    assert_eq!(numbers(&outcome(Source::Url(server.url()), &options)), [0]);
+    let cutoff = jiff::Timestamp::now().as_second() - 30;
+    for search in server.requests().iter().filter(|request| request.path == "/api/search") {
+        assert!(search.query["end"].parse::<i64>().unwrap() <= cutoff, "{search:?}");
+    }
+}
+
+#[test]
+fn a_trace_that_jaeger_has_cut_is_an_error_and_other_warnings_are_not() {
+    let in_v1 = |warning| format!(r#""warnings":["{warning}"],"tags":["#);
+    let in_v3 = |warning| {
+        let value = json!({ "arrayValue": { "values": [{ "stringValue": warning }] } });
+        format!(r#""attributes":[{},"#, json!({ "key": "@jaeger@warnings", "value": value }))
+    };
+    for (warning, expected) in [
+        ("trace has more than 1 spans, showing first 1 spans only", "partial-answer"),
+        ("clock skew adjustment disabled", "Server orders"),
+    ] {
+        for (backend, list, marked) in [
+            (BACKENDS[0].1, r#""tags":["#, in_v1(warning)),
+            (BACKENDS[1].1, r#""attributes":["#, in_v3(warning)),
+        ] {
+            let server = Server::start(move |request| {
+                let reply = backend(&world([1000], 9), request).unwrap_or_else(|| respond(404, ""));
+                reply.replace(list, &marked).replace("content-length", "x")
+            });
+            let lines = outcome(Source::Url(server.url()), &first_hour());
+            assert!(lines[0].starts_with(expected), "{lines:?}");
+        }
+    }
+}
+
+#[test]
+fn skywalkings_own_counts_prove_sampling_through_either_query() {
+    for (counted, is_sampled) in [(2, false), (3, true)] {
+        let text = json!([{ "value": counted.to_string() }, { "value": null }]);
+        for (field, answer) in [
+            ("execExpression", json!({ "results": [{ "values": text }] })),
+            ("readMetricsValues", json!({ "values": { "values": [{ "value": counted }] } })),
+        ] {
+            let server = Server::start(move |request| {
+                if request.body["query"].as_str().is_some_and(|query| query.contains(field)) {
+                    assert_eq!(request.body["variables"]["duration"]["start"], "2026-03-02 1530");
+                    return respond(200, json!({ "data": { field: answer } }));
+                }
+                skywalking(&world([1000, 2000], 9), request, Oap::Elasticsearch)
+                    .unwrap_or_else(|| respond(404, ""))
+            });
+            let lines = outcome(Source::Url(server.url()), &first_hour());
+            assert_eq!(numbers(&lines), [0, 1]);
+            assert_eq!(lines.last().unwrap() == "sampled-traces", is_sampled, "{lines:?}");
+        }
+    }
+}
+
+#[test]
 fn an_instant_with_more_traces_than_a_search_gives_is_an_error() {
     let crowded = world([1500; 9].into_iter().chain([HOUR_MS - 1; 2]), 5);
     for (name, backend) in BACKENDS {
@@ -104,7 +207,7 @@ fn tempos_own_limits_and_its_older_api_are_adapted_to() {
         let number = |key| request.query.get(key).map_or(0, |it| it.parse::<i64>().unwrap());
         if number("limit") > 20 {
             Some(respond(400, "limit 500 exceeds max limit 20"))
-        } else if number("end") - number("start") > 900 {
+        } else if request.path == "/api/search" && number("end") - number("start") > 900 {
             Some(respond(400, "range specified by start and end exceeds 15m0s"))
         } else if request.path.starts_with("/api/v2/") {
             None
@@ -154,12 +257,15 @@ fn what_a_backend_calls_incomplete_is_an_error() {
         (
             |world, it| match it.body["variables"].get("traceId") {
                 Some(_) => Some(respond(200, json!({ "data": { "queryTrace": { "spans": [] } } }))),
-                None => skywalking(world, it, false),
+                None => skywalking(world, it, Oap::Elasticsearch),
             },
             "lacks 1 of its segments",
         ),
         (
-            |world, it| skywalking(world, it, it.body["variables"].is_null()),
+            |world, it| match it.body["variables"] {
+                Value::Null => skywalking(world, it, Oap::BanyanDb),
+                _ => skywalking(world, it, Oap::Elasticsearch),
+            },
             "its queryTraces failed, \"no such field\"",
         ),
     ];

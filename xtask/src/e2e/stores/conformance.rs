@@ -39,7 +39,21 @@ pub(in crate::e2e) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
         ["--traces", &proxy.url, "--store-ca", &proxy.authority, "--store-credentials", &login];
     check("Jaeger's query API v3, behind a proxy with TLS, a token and a silent cap", &behind)?;
     step("doctor names the API", || runs[0].is_described(&behind, &["Jaeger at", "query API v3"]))?;
-    drop((proxy, jaeger));
+    let rules = format!(
+        "ssl_verify_client on; ssl_client_certificate ca.pem;
+         if ($http_x_proxy_key != '{TOKEN}') {{ return 403; }}"
+    );
+    let guard = Nginx::start(scratch, store.http, &rules)?;
+    let [cert, key] = &guard.client;
+    let login = format!("cert = '{cert}'\nkey = '{key}'\n[headers]\nX-Proxy-Key = '{TOKEN}'");
+    let login = scratch.write("client.toml", &login)?;
+    let guarded =
+        ["--traces", &guard.url, "--store-ca", &guard.authority, "--store-credentials", &login];
+    check("OpenSearch behind a proxy that wants a client certificate and a header", &guarded)?;
+    step("without the certificate, access is denied", || {
+        spancov.refuses(&runs[0].with(&guarded[..4]), "store-denied", &["SPANCOV_STORE_CERT"])
+    })?;
+    drop((proxy, guard, jaeger));
 
     let zipkin = step("Zipkin takes the spans", || Zipkin::holding(scratch, &store, &spans))?;
     check("Zipkin's API", &["--traces", &zipkin.http.url()])?;
