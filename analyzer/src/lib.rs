@@ -21,7 +21,7 @@ mod tests;
 
 use std::path::PathBuf;
 
-use model::{Inventory, Warning};
+use model::{Bias, Inventory, Warning};
 
 pub use callees::callees;
 pub use error::Error;
@@ -68,7 +68,7 @@ fn no_endpoints(project: &Project, found: &Inventory) -> Warning {
             "name the folder that holds the controllers, or list the endpoints in an inventory file",
         )
     } else {
-        ("no mapping could be resolved".to_owned(), "see the list of unresolved mappings")
+        ("no way in could be read".to_owned(), "see the list of unresolved items")
     };
-    Warning::new("no-endpoints", format!("found no endpoint: {cause}"), help)
+    Warning::new("no-endpoints", format!("found no endpoint: {cause}"), help).with_bias(Bias::High)
 }

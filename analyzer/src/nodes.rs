@@ -1,16 +1,19 @@
 //! JSON or YAML as a tree whose nodes know their lines.
 
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, HashMap, HashSet},
     rc::Rc,
 };
 
-use granit_parser::{Event, Parser, StrInput};
+use granit_parser::{ErrorKind, Event, Parser, StrInput};
 use serde_json::value::RawValue;
 
 const MAX_DEPTH: usize = 128;
 /// The most that the aliases of a file may stand for, in bytes.
 const MAX_ALIASED: usize = 128 << 20;
+/// Each comment without a space before it costs another pass over the file.
+const MAX_TOUCHING_COMMENTS: usize = 100;
 /// What a value counts for beside its text.
 const VALUE_SIZE: usize = 16;
 
@@ -56,7 +59,8 @@ impl Node {
 
     /// Every document of a YAML stream.
     pub(crate) fn parse_stream(text: &str) -> Result<Vec<Self>, Flaw> {
-        let mut yaml = Yaml::new(text);
+        let text = with_spaced_comments(text);
+        let mut yaml = Yaml::new(&text);
         std::iter::from_fn(|| yaml.next(0).transpose()).collect()
     }
 
@@ -143,8 +147,8 @@ impl<'a> Yaml<'a> {
     }
 
     /// The first document.
-    fn parse(text: &'a str) -> Result<Node, Flaw> {
-        let root = Self::new(text).next(0)?;
+    fn parse(text: &str) -> Result<Node, Flaw> {
+        let root = Yaml::new(&with_spaced_comments(text)).next(0)?;
         root.ok_or_else(|| Flaw::Syntax("YAML", "there is no document".into()))
     }
 
@@ -189,6 +193,26 @@ impl<'a> Yaml<'a> {
     fn rest(&mut self, depth: usize) -> Result<Vec<Node>, Flaw> {
         std::iter::from_fn(|| self.next(depth + 1).transpose()).collect()
     }
+}
+
+/// Spring also reads a comment that touches the quote or the bracket before it. Only the parser can
+/// tell such a `#` from one inside a text, so each gets its space where the parser stops at it.
+fn with_spaced_comments(text: &str) -> Cow<'_, str> {
+    let mut spaced = Cow::Borrowed(text);
+    let touching = ["\"#", "'#", "]#", "}#"].iter().flat_map(|pair| text.match_indices(pair));
+    // The `'#/…` of a reference is no comment.
+    let touching = touching.filter(|(at, _)| !text[at + 2..].starts_with('/')).count();
+    for _ in 0..MAX_TOUCHING_COMMENTS.min(touching) {
+        let error = Parser::new_from_str(&spaced).find_map(Result::err);
+        let Some(error) =
+            error.filter(|error| matches!(error.kind(), ErrorKind::CommentNotSeparated))
+        else {
+            break;
+        };
+        let Some((at, '#')) = spaced.char_indices().nth(error.marker().index()) else { break };
+        spaced.to_mut().insert(at, ' ');
+    }
+    spaced
 }
 
 /// A mapping's own entries, then those of its merge keys that they do not replace.

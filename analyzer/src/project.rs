@@ -24,7 +24,7 @@ use std::{
 };
 
 use foldhash::HashSet;
-use model::Warning;
+use model::{Bias, Warning};
 use rayon::prelude::*;
 use regex::Regex;
 
@@ -253,4 +253,5 @@ fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> Warning {
         format!("cannot read {}: {cause}", path.display()),
         "mend it, or its permissions: the inventory lacks whatever it declares",
     )
+    .with_bias(Bias::Either)
 }

@@ -102,7 +102,7 @@ struct Site<'i> {
     function: &'i Function,
 }
 
-impl<'i> Site<'i> {
+impl Site<'_> {
     /// The scanned functions that a call in this one may run: those of its own class and the
     /// classes above it, static ones, and those of a field's type and its implementations.
     fn callees(self, call: &Call) -> Vec<Self> {

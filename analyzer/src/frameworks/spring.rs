@@ -23,7 +23,7 @@ mod settings;
 mod setup;
 mod texts;
 
-use model::Inventory;
+use model::{Bias, Inventory};
 use rayon::prelude::*;
 
 use self::{
@@ -85,8 +85,11 @@ pub(super) fn read(
         // The name of a service that neither serves nor forwards bears on no number.
         let matters =
             |twin: &usize| inventory.services[*twin].gateway || !served[*twin].endpoints.is_empty();
-        if twins.iter().any(matters) { &mut inventory.warnings } else { &mut inventory.notices }
-            .push(message);
+        if twins.iter().any(matters) {
+            inventory.warnings.push(message.with_bias(Bias::Either));
+        } else {
+            inventory.notices.push(message);
+        }
     }
     calls::read(index, &applications, &configs, &served, &mut inventory);
     let names = inventory.services.iter().map(|service| service.name.clone());

@@ -1,6 +1,6 @@
 //! Where a `web.xml` mounts Spring MVC and JAX-RS.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use model::Warning;
 use roxmltree::Node;
@@ -16,8 +16,15 @@ pub(crate) struct Servlets {
     pub(crate) jax_rs: Option<String>,
     /// Whether it has Spring's filter for the parameter `_method`.
     pub(crate) has_method_filter: bool,
-    /// The line and the pattern of each mapping of a servlet that is no framework's.
-    pub(crate) others: Vec<(u32, String)>,
+    /// The mappings of the servlets that are no framework's.
+    pub(crate) others: Vec<ServletMapping>,
+}
+
+pub(crate) struct ServletMapping {
+    pub(crate) line: u32,
+    pub(crate) pattern: String,
+    /// The servlet's class, or its page.
+    pub(crate) class: String,
 }
 
 impl Servlets {
@@ -79,20 +86,24 @@ pub(crate) fn is_framework_servlet(class: &str) -> bool {
     class == "WebServlet" || SIGNS.iter().chain(&JAX_RS).any(|sign| class.contains(sign))
 }
 
-fn own_mappings(root: Node<'_, '_>) -> Vec<(u32, String)> {
-    let is_own = |servlet: &Node<'_, '_>| {
-        texts(*servlet, "jsp-file").next().is_some()
-            || texts(*servlet, "servlet-class").any(|class| !is_framework_servlet(class))
-    };
-    let servlets = elements(root, "servlet").filter(is_own);
-    let names: Vec<_> = servlets.flat_map(|servlet| texts(servlet, "servlet-name")).collect();
-    let mappings = elements(root, "servlet-mapping")
-        .filter(|mapping| texts(*mapping, "servlet-name").any(|name| names.contains(&name)));
-    let patterns = mappings.flat_map(|mapping| elements(mapping, "url-pattern")).map(|pattern| {
-        let line = root.document().text_pos_at(pattern.range().start).row;
-        (line, pattern.text().unwrap_or_default().trim().to_owned())
+fn own_mappings(root: Node<'_, '_>) -> Vec<ServletMapping> {
+    let classes = elements(root, "servlet").filter_map(|servlet| {
+        let class = texts(servlet, "servlet-class").chain(texts(servlet, "jsp-file")).next()?;
+        Some((texts(servlet, "servlet-name").next()?, class))
     });
-    patterns.collect()
+    let classes: BTreeMap<_, _> =
+        classes.filter(|(_, class)| !is_framework_servlet(class)).collect();
+    let mut mappings = Vec::new();
+    for mapping in elements(root, "servlet-mapping") {
+        let class = texts(mapping, "servlet-name").find_map(|name| classes.get(name));
+        let Some(class) = class else { continue };
+        mappings.extend(elements(mapping, "url-pattern").map(|pattern| ServletMapping {
+            line: root.document().text_pos_at(pattern.range().start).row,
+            pattern: pattern.text().unwrap_or_default().trim().to_owned(),
+            class: (*class).to_owned(),
+        }));
+    }
+    mappings
 }
 
 /// The prefix of the servlets whose class or name holds one of `signs`. It is empty unless they

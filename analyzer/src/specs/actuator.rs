@@ -112,16 +112,17 @@ fn add(spec: &mut Spec, mapping: &Node, base: &str) {
     if methods.is_empty() {
         methods.push(Method::Any);
     }
-    let name = code.text_of("name");
+    let (name, version) = (code.text_of("name"), version(predicate));
     for pattern in patterns {
         let template = match PathTemplate::parse(pattern) {
             Ok(template) => template,
             Err(error) => return lose("invalid-path", error.to_string()),
         };
-        let handler = name.map(|name| Handler {
-            class: class.replace('$', "."),
-            method: name.to_owned(),
-            conditions: version(predicate).into_iter().collect(),
+        // A function has no name, and is a handler only so that its version is known.
+        let handler = (name.is_some() || version.is_some()).then(|| Handler {
+            class: class.split("$$").next().unwrap_or(class).replace('$', "."),
+            method: name.unwrap_or("lambda").to_owned(),
+            conditions: version.iter().cloned().collect(),
             trailing_slash: pattern.len() > 1 && pattern.ends_with('/'),
             ..Handler::default()
         });
@@ -146,10 +147,17 @@ fn add(spec: &mut Spec, mapping: &Node, base: &str) {
     }
 }
 
-/// The API version in an annotated mapping's predicate, `{GET [/a], version [2]}`, as a condition.
+/// The API version in a predicate, as a condition. That of an annotated mapping reads
+/// `{GET [/a], version [2]}`, and that of a functional route `((GET && /a) && 2)`.
 fn version(predicate: &str) -> Option<String> {
-    let (_, rest) = predicate.split_once(", version [")?;
-    Some(format!("version={}", rest.split_once(']')?.0))
+    let annotated =
+        predicate.split_once(", version [").and_then(|(_, rest)| rest.split(']').next());
+    let mut terms = predicate.split(" && ").map(|term| term.trim_matches(['(', ')']));
+    let is_version = |term: &&str| {
+        let number = term.trim_start_matches('v').trim_end_matches('+');
+        !number.is_empty() && number.chars().all(|letter| letter.is_ascii_digit() || letter == '.')
+    };
+    Some(format!("version={}", annotated.or_else(|| terms.find(is_version))?))
 }
 
 /// The methods and the path of a predicate such as `((GET && /a/{id}) && Accept: text/csv)`.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Endpoint, Inventory, PathTemplate, Routing, Service, Unresolved, Warning};
+use model::{Bias, Endpoint, Inventory, PathTemplate, Routing, Service, Unresolved, Warning};
 
 use super::{
     Operation, Spec,
@@ -34,7 +34,8 @@ pub fn combine(mut inventory: Inventory, mut specs: Vec<Spec>) -> Inventory {
         if spec.operations.is_empty() {
             let message = format!("{} declares no endpoint", spec.source);
             let help = "check that it is the service's whole document";
-            inventory.warnings.push(Warning::new("empty-api-document", message, help));
+            let warning = Warning::new("empty-api-document", message, help);
+            inventory.warnings.push(warning.with_bias(Bias::High));
         }
         if let Some(service) = inventory.services.iter().find(|one| one.name == name).cloned() {
             extend(&service, &spec, &mut inventory);
@@ -159,7 +160,11 @@ fn extend(service: &Service, spec: &Spec, inventory: &mut Inventory) {
             format!("{}: {added} of {total} endpoints are new to `{name}`, and count", spec.source),
             "if the service lacks them, the document is out of date or is another service's",
         );
-        if added == total { &mut inventory.warnings } else { &mut inventory.notices }.push(finding);
+        if added == total {
+            inventory.warnings.push(finding.with_bias(Bias::Either));
+        } else {
+            inventory.notices.push(finding);
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
     sync::LazyLock,
 };
 
-use model::Warning;
+use model::{Bias, Warning};
 use regex::{Captures, Regex};
 use walkdir::WalkDir;
 
@@ -54,11 +54,14 @@ impl Generated {
                     maps_base: build.contains("api_interface"),
                     by_tags: USE_TAGS.is_match(&build),
                 })),
-                Err(cause) => warnings.push(Warning::new(
-                    "bad-api-document",
-                    format!("the build's `inputSpec` cannot be read: {cause}"),
-                    "mend it: the inventory lacks the endpoints that are generated from it",
-                )),
+                Err(cause) => warnings.push(
+                    Warning::new(
+                        "bad-api-document",
+                        format!("the build's `inputSpec` cannot be read: {cause}"),
+                        "mend it: the inventory lacks the endpoints that are generated from it",
+                    )
+                    .with_bias(Bias::High),
+                ),
             }
         }
         found

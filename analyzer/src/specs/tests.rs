@@ -6,7 +6,7 @@ use expect_test::{Expect, expect};
 use model::{Diagnostic, Endpoint, Inventory, Method, PathTemplate, Service, Unresolved};
 use serde_json::json;
 
-use super::{Spec, combine};
+use super::{Operation, Spec, combine};
 
 /// Reads the files whose names end in `.yml` or `.json`. The others are only referred to.
 fn read(known: Inventory, files: &[(&str, &str)]) -> Result<Inventory, String> {
@@ -221,4 +221,32 @@ fn a_few_shared_endpoints_suffice_where_the_sources_have_gaps() {
     let (file, code) = ("A.java".to_owned(), "unresolved-route".to_owned());
     known.unresolved.push(Unresolved { file, code, ..Unresolved::new("", 1, "", "") });
     assert_eq!(services(known), 1);
+}
+
+#[test]
+fn documents_tell_versions_redirects_and_queries() {
+    let operations = |text: &str| {
+        let spec = Spec::read("in", text, &|_| Err(String::new())).unwrap().unwrap();
+        let shown = spec.operations.into_iter().map(|Operation { endpoint, .. }| {
+            let handler = &endpoint.handlers[0];
+            format!(
+                "{} {} {:?} {}",
+                endpoint.method, endpoint.path, handler.conditions, handler.redirects
+            )
+        });
+        shown.collect::<Vec<_>>()
+    };
+    let mappings = json!({"contexts": {"shop": {"mappings": {"dispatcherServlets": {"main": [
+        {"predicate": "{QUERY [/a], version [3+]}", "details": {
+            "handlerMethod": {"className": "a.C", "name": "m"},
+            "requestMappingConditions": {"methods": ["QUERY"], "patterns": ["/a"]}}},
+        {"predicate": "((GET && /b) && 1.1)", "details": {"handlerFunction": {"className": "a.R$$Lambda"}}},
+    ]}}}}});
+    let expected = [r#"QUERY /a ["version=3+"] false"#, r#"GET /b ["version=1.1"] false"#];
+    assert_eq!(operations(&mappings.to_string()), expected);
+
+    let document = "swagger: '2.0'
+paths: {/go: {get: {responses: {'302': {}}}}}
+x-ms-paths: {'/boxes?view=lid': {query: {responses: {'304': {}}}}}";
+    assert_eq!(operations(document), ["GET /go [] true", "QUERY /boxes [] false"]);
 }

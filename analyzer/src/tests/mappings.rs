@@ -325,7 +325,8 @@ fn yaml_may_be_indented_as_loosely_as_spring_allows() {
 cors:
   origins: [
     \"https://one.example\",
-  ]
+  ]# é
+  color: '#fff'#white
   note: \"ask the team
   before adding one\"
   map: {

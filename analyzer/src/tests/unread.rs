@@ -68,6 +68,10 @@ class Live {
 const ROUTERS: &str = r#"
 //- shop/src/main/java/Export.java
 @WebServlet(urlPatterns = "/export/*") class Export extends HttpServlet {}
+//- shop/src/main/java/Print.java
+class Print extends HttpServlet {}
+//- shop/src/main/java/Wiring.java
+class Wiring { Object print() { return new ServletRegistrationBean<>(new Print(), "/print"); } }
 //- shop/src/main/java/Console.java
 class Console { Object druid() { return new ServletRegistrationBean<>(new StatViewServlet(), "/druid/*"); } }
 //- shop/src/main/webapp/WEB-INF/web.xml
@@ -90,6 +94,8 @@ fn servlets_and_foreign_routers_are_listed() {
             unsupported-routes audit/src/main/java/Api.java:3 audit
             unsupported-routes mail/src/main/kotlin/App.kt:2 mail
             unread-servlet shop/src/main/java/Export.java:1 shop
+            unread-servlet shop/src/main/java/Print.java:1 shop
+            unread-servlet shop/src/main/java/Wiring.java:1 shop
             unread-servlet shop/src/main/webapp/WEB-INF/web.xml:2 shop
         "]],
     );
@@ -181,6 +187,7 @@ fn an_inventory_ends_the_items_that_it_supplies() {
         {"service": "cart-service", "method": "GET", "path": "/basket"},
         {"service": "audit", "method": "GET", "path": "/totals"},
         {"service": "shop", "method": "GET", "path": "/export/{kind}"},
+        {"service": "shop", "method": "POST", "path": "/print"},
         {"service": "find", "method": "GET", "path": "/find", "file": "search/cmd/main.go"}]}"#;
     let parts = [
         scanned(&[ROUTERS, LANGUAGES, listener].concat()),

@@ -33,7 +33,12 @@ impl Inventory {
             item.code == Unresolved::ROUTE_TO_NOWHERE || (item.may_hide_http() && is_listed)
         };
         let remaining = self.unresolved.iter().filter(|item| !is_supplied(item)).cloned();
-        self.unresolved = remaining.collect();
+        let remaining: Vec<_> = remaining.collect();
+        if remaining.len() < self.unresolved.len() {
+            // The sources were the right ones, though they gave no endpoint themselves.
+            self.warnings.retain(|warning| warning.code != "no-endpoints");
+        }
+        self.unresolved = remaining;
     }
 }
 

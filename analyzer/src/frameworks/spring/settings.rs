@@ -1,6 +1,6 @@
 //! What an application's configuration and build say about it as a service.
 
-use model::{Inventory, Service, Warning};
+use model::{Bias, Inventory, Service, Warning};
 
 use super::{applications::Application, dispatch, login, sampling, setup::Setup};
 use crate::{
@@ -39,7 +39,7 @@ pub(super) fn service(
                 "unresolved-base-path",
                 format!("`{key}` of {name} is unknown: {error}"),
                 format!("give the property a default, or write under [services.{name:?}]: base_path = \"/…\""),
-            )),
+            ).with_bias(Bias::Low)),
             None => {}
         }
     }

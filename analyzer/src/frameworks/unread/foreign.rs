@@ -4,128 +4,24 @@
 //! by their calls; any other shows by a Dockerfile that exposes a port. A front end that only
 //! serves its files, a test suite and a build script are no services.
 
-use std::{
-    collections::BTreeMap,
-    path::Path,
-    sync::{LazyLock, OnceLock},
-};
+mod signs;
+
+use std::{collections::BTreeMap, path::Path, sync::OnceLock};
 
 use model::Unresolved;
 use rayon::prelude::*;
 use regex::Regex;
 
+use self::signs::{
+    LANGUAGES, Language, MANIFESTS, NEVER_SERVES, NO_OWN_SERVER, NODE, NODE_SERVER, PROBE,
+    SELDOM_SERVES, SERVES_FILES, regex,
+};
 use super::{line_at, way_out_for_service};
 use crate::project::{OtherFile, Project, name_of, read_text};
 
 const CODE: &str = "unread-service";
 /// A larger file is generated or bundled.
 const LARGEST_SOURCE: u64 = 512 << 10;
-
-struct Language {
-    name: &'static str,
-    extensions: &'static [&'static str],
-    /// The code that declares a route, or starts a server or a consumer.
-    serves: &'static str,
-}
-
-#[rustfmt::skip]
-const LANGUAGES: [Language; 14] = [
-    Language { name: "JavaScript", extensions: &["js", "mjs", "cjs"], serves: NODE },
-    Language { name: "TypeScript", extensions: &["ts", "mts"], serves: NODE },
-    Language {
-        name: "Python",
-        extensions: &["py"],
-        serves: r#"@\w+\.(?:route|get|post|put|patch|delete|websocket|api_route)\(\s*f?["'](?:/|["'])|\b(?:Flask|FastAPI|Sanic|Starlette|Quart|Litestar|Bottle|web\.Application|falcon\.(?:App|API)|grpc\.(?:aio\.)?server|KafkaConsumer|AIOKafkaConsumer|\.basic_consume|[cC]onsumer\.subscribe)\(|^urlpatterns\b|\((?:[\w.]+\.)?(?:BaseHTTP)?RequestHandler\):"#,
-    },
-    Language {
-        name: "Go",
-        extensions: &["go"],
-        serves: r#"\.(?:HandleFunc|ListenAndServe(?:TLS)?|Consume|NewConsumerGroup)\(|\b(?:grpc\.NewServer|gin\.(?:Default|New)|echo\.New|fiber\.New|(?:chi|mux)\.NewRouter|kafka\.New(?:Reader|Consumer)|lambda\.Start|web\.Run)\(|\.(?:GET|POST|Get|Post|Handle)\("/[^"]*","#,
-    },
-    Language {
-        name: "C#",
-        extensions: &["cs"],
-        serves: r"\.Map(?:Get|Post|Put|Patch|Delete|Controllers|ControllerRoute|GrpcService|Hub|RazorPages)\b|\[(?:ApiController|Http(?:Get|Post|Put|Patch|Delete))\b|: (?:Api)?Controller(?:Base)?\b|\b(?:IConsumer|ConsumerBuilder|AddSubscription)<|\.BasicConsume",
-    },
-    Language {
-        name: "Ruby",
-        extensions: &["rb", "ru"],
-        serves: r#"require ["']sinatra|\.routes\.draw\b|< (?:Sinatra::|Grape::API|Roda\b|Karafka::|\S+::Service\b)"#,
-    },
-    Language {
-        name: "PHP",
-        extensions: &["php"],
-        serves: r"Route::(?:get|post|put|patch|delete|any|(?:apiR|r)esource)\(|(?:#\[|@)Route\(|\$(?:app|router)->(?:get|post|put|patch|delete|map)\(|\$_(?:GET|POST|REQUEST)\b|REQUEST_(?:URI|METHOD)",
-    },
-    Language {
-        name: "Rust",
-        extensions: &["rs"],
-        serves: r#"\b(?:HttpServer::new|axum::(?:serve|Server)|rocket::(?:build|ignite)|warp::serve|Server::(?:builder|bind))\b|\.route\(\s*"/"#,
-    },
-    Language { name: "Elixir", extensions: &["ex"], serves: r"use (?:Phoenix|Plug)\.Router|use \w+, :router" },
-    Language { name: "C++", extensions: &["cpp", "cc"], serves: r"\bServerBuilder\b|CROW_ROUTE|httplib::Server|drogon::app" },
-    Language {
-        name: "Scala",
-        extensions: &["scala"],
-        serves: r"HttpRoutes\.of|\.newServerAt\(|\.bindAndHandle\(|extends (?:Abstract|Base|Injected)Controller\b",
-    },
-    Language { name: "Clojure", extensions: &["clj"], serves: r"\(defroutes |run-jetty|ring/router" },
-    Language { name: "Swift", extensions: &["swift"], serves: r"^import (?:Vapor|Hummingbird)" },
-    Language { name: "Dart", extensions: &["dart"], serves: r"package:shelf|HttpServer\.bind" },
-];
-/// A route needs a path with a name in it, since `/` and `*` are those of a page that is served.
-const NODE: &str = r#"\b(?:app|server|fastify|\w*[rR]out(?:er|es))\s*\.(?:get|post|put|patch|delete|all|route)(?:<[^(]*>)?\(\s*["'`]/[\w:]|@Controller\(|\bnew (?:ApolloServer|WebSocketServer|WebSocket\.Server|grpc\.Server)\b|\.addService\(|\beach(?:Message|Batch)\b|\b(?:channel|ch)\.consume\(|^export (?:async )?(?:function|const) (?:GET|POST|PUT|PATCH|DELETE)\b|\bNextApiResponse\b"#;
-/// What starts a server in Node, Bun or Deno. It is a service unless it serves files.
-static NODE_SERVER: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"\b(?:https?|http2|\))\.createServer\(|\b(?:express|[fF]astify|Hapi\.server|Bun\.serve|Deno\.serve|new (?:Koa|Hono))\(|^import \{ ?createServer ?\} from .(?:node:)?http",
-    )
-});
-static SERVES_FILES: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"\.static\(|sendFile|serve-?[sS]tatic|serve-handler|koa-static|fastify[/-]static|createReadStream|index\.html|webpack|[pP]roxy|http\.FileServer",
-    )
-});
-/// A route that only tells whether a server is up.
-static PROBE: LazyLock<Regex> =
-    LazyLock::new(|| regex(r#"["'`]/(?:health\w*|ready\w*|live\w*|ping|metrics)["'`]"#));
-
-/// The folders and files of tests, mocks, dependencies and build output.
-static NEVER_SERVES: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
-        r"(?i)(?:^|/)(?:(?:[\w.-]+[._-])?(?:tests?|e2e|specs?|mocks?|stubs?)|__\w+__|(?:e2e|load|mock)[-_]?(?:gen\w*|test\w*|server)|testdata|fixtures",
-        r"|cypress|playwright|vendor|third_party|site-packages|venv|bower_components|dist|build|target|obj|webpack|static)/",
-        r"|(?:^|/)(?:test_[^/]*|conftest\.py|[^/]*(?:_test|_spec|\.test|\.spec|\.min|\.d|\.pb|_pb2_grpc|\.config|\.conf)\.\w+|gulpfile\.\w+|setupProxy\.js)$",
-    ))
-});
-/// The folders in which only a Dockerfile of its own makes code a service.
-static SELDOM_SERVES: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?i)(?:^|/)(?:scripts?|tools?|hack|ci|docs?|examples?|samples?|assets|benchmarks?)/")
-});
-/// The last stage of an image that serves files, or runs a database or a tool.
-static NO_OWN_SERVER: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"(?i)nginx|httpd|caddy|openresty|envoy|mongo|mysql|maria|postgres|redis|grafana|locust|k6|http[-.]server|\b(?:serve|vite|ng|react-scripts)\b|\bjava\b|jdk|jre",
-    )
-});
-const MANIFESTS: [&str; 12] = [
-    "package.json",
-    "go.mod",
-    "requirements.txt",
-    "pyproject.toml",
-    "Pipfile",
-    "Gemfile",
-    "composer.json",
-    "Cargo.toml",
-    "mix.exs",
-    "build.sbt",
-    "deno.json",
-    "Dockerfile",
-];
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(&format!("(?m){pattern}")).expect("the pattern is valid")
-}
 
 /// A source file, and its language.
 type Source<'p> = (&'p OtherFile, usize);
@@ -175,10 +71,10 @@ fn text_of(file: &OtherFile) -> Option<String> {
 fn serving_line((file, language): Source<'_>) -> Option<u32> {
     static PATTERNS: [OnceLock<Regex>; LANGUAGES.len()] = [const { OnceLock::new() }; _];
     let text = text_of(file)?;
-    let serves = LANGUAGES[language].serves;
+    let pattern = LANGUAGES[language].serves;
     let serves_files = SERVES_FILES.is_match(&text);
-    let routes = PATTERNS[language].get_or_init(|| regex(serves)).find_iter(&text);
-    let servers = NODE_SERVER.find_iter(&text).filter(|_| serves == NODE && !serves_files);
+    let routes = PATTERNS[language].get_or_init(|| regex(pattern)).find_iter(&text);
+    let servers = NODE_SERVER.find_iter(&text).filter(|_| pattern == NODE && !serves_files);
     let counts = |start: &usize| {
         let line_start = text[..*start].rfind('\n').map_or(0, |at| at + 1);
         let line = text[line_start..].lines().next().unwrap_or_default().trim_start();

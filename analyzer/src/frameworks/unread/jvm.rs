@@ -1,4 +1,4 @@
-//! Finds the listeners, RPC and GraphQL handlers, WebSockets, servlets and foreign routers of the
+//! Finds the listeners, RPC and GraphQL handlers, web sockets, servlets and foreign routers of the
 //! modules in Java and Kotlin. It goes by the text, and parses nothing.
 
 use std::collections::BTreeSet;
@@ -75,12 +75,22 @@ impl Search<'_> {
             let mut classes = lang::words(&index.source(file).text).filter(is_class).peekable();
             classes.peek().is_none() || classes.any(|name| !is_framework_servlet(name))
         };
-        items.extend(self.items(&signs::SERVLET_REGISTRATION, registers_own));
+        let registered = self.items(&signs::SERVLET_REGISTRATION, registers_own);
+        // The text that names each registered servlet's class, and the servlet's path.
+        let mut paths: Vec<(&str, String)> = Vec::new();
+        for item in &registered {
+            let source = index.project.sources.iter().find(|source| source.name == item.file);
+            let line = source.and_then(|source| source.text.lines().nth(item.line as usize - 1));
+            paths.extend(line.zip(item.path.clone()));
+        }
+        items.extend(registered);
         for (id, module) in index.project.modules.iter().enumerate() {
             let file = module.name_of(&module.path.join("src/main/webapp/WEB-INF/web.xml"));
-            items.extend(module.servlets.others.iter().map(|(line, pattern)| {
-                self.item(SERVLET, "a servlet", id, (&file, *line), Some(pattern))
-            }));
+            for mapping in &module.servlets.others {
+                let place = (file.as_str(), mapping.line);
+                items.push(self.item(SERVLET, "a servlet", id, place, Some(&mapping.pattern)));
+                paths.push((&mapping.class, mapping.pattern.clone()));
+            }
         }
         let listed = items.iter().filter(|item| item.code == SERVLET);
         let listed: BTreeSet<_> = listed.map(|item| item.file.clone()).collect();
@@ -88,7 +98,11 @@ impl Search<'_> {
             let source = index.source(file);
             !listed.contains(&source.name) && !source.text.contains("abstract class")
         };
-        items.extend(self.items(&signs::SERVLET_CLASS, is_unlisted));
+        items.extend(self.items(&signs::SERVLET_CLASS, is_unlisted).into_iter().map(|item| {
+            let class = item.file.rsplit(['/', '.']).nth(1).unwrap_or_default();
+            let path = paths.iter().find(|(text, _)| lang::mentions(text, class));
+            Unresolved { path: path.map(|(_, path)| path.clone()), ..item }
+        }));
     }
 
     fn binds_functions(&self, file: FileId) -> bool {

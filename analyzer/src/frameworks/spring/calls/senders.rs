@@ -87,19 +87,23 @@ impl Evaluator<'_> {
         leads: &Leads<'_>,
     ) -> BTreeMap<Request, BTreeSet<Signature>> {
         let index = self.index;
+        // The line and the endpoint of each handler, by its class and its name.
+        let mut handlers = BTreeMap::<_, Vec<_>>::new();
+        for endpoint in endpoints {
+            for handler in &endpoint.handlers {
+                let name = (handler.class.as_str(), handler.method.as_str());
+                handlers.entry(name).or_default().push((handler.line, endpoint));
+            }
+        }
         let mut roots = Vec::new();
         for &id in self.senders.iter().filter(|id| self.can_see(id.owner)) {
             let function = index.function(id);
             for this in self.heirs(id) {
-                let is_handled = |endpoint: &&Endpoint| {
-                    endpoint.handlers.iter().any(|handler| {
-                        (function.line..=function.end_line).contains(&handler.line)
-                            && handler.method == function.name
-                            && handler.class == index.get(this).qualified_name
-                    })
-                };
-                let handled: Vec<_> =
-                    endpoints.iter().filter(is_handled).map(Signature::from).collect();
+                let name = (index.get(this).qualified_name.as_str(), function.name.as_str());
+                let namesakes = handlers.get(&name).into_iter().flatten();
+                let own = namesakes
+                    .filter(|(line, _)| (function.line..=function.end_line).contains(line));
+                let handled: Vec<_> = own.map(|(_, endpoint)| Signature::from(*endpoint)).collect();
                 if self.is_own(this) || runs_unasked(self, id) || !handled.is_empty() {
                     roots.push((this, id, handled));
                 }
