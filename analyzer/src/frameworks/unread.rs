@@ -38,9 +38,9 @@ pub(super) fn add(index: &Index<'_>, homes: &Homes, inventory: &mut Inventory) {
     inventory.unresolved.extend(services);
 }
 
-/// The line of spancov.toml that accepts the items in the files that `glob` matches.
+/// What to write in spancov.toml to accept the items in the files that `glob` matches.
 fn exclusion(glob: &str) -> String {
-    format!("[[exclude]] file = {glob:?}")
+    format!("file = {glob:?} under [[exclude]]")
 }
 
 /// How to end an item that stands for a whole service.
