@@ -21,7 +21,7 @@ pub(crate) struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// Read this file instead of ./spancov.toml
+    /// Read this file instead of the nearest spancov.toml
     #[arg(long, global = true, value_name = "FILE", help_heading = "Config")]
     config: Option<PathBuf>,
 }

@@ -28,6 +28,7 @@ pub(crate) struct Survey {
     reports: Vec<Of<PathBuf>>,
     /// When the tests began, if they ran under our eyes.
     began: Option<SystemTime>,
+    has_last_dump: bool,
     reset: bool,
     per_test: bool,
     /// Of the services that gave a whole dump before the tests.
@@ -52,6 +53,7 @@ impl Survey {
             meter: Meter::prepare(options, sources, inventory)?,
             reports: options.reports.clone(),
             began: None,
+            has_last_dump: false,
             reset: options.reset,
             per_test: options.per_test,
             before: Dump::new(),
@@ -100,12 +102,18 @@ impl Survey {
         outcome
     }
 
+    /// Takes the last dump, unless that has been done.
+    pub(crate) fn take_last_dump(&mut self) {
+        if let Some(meter) = self.meter.as_mut().filter(|_| !self.has_last_dump) {
+            unite(&mut self.after, &meter.dump_aloud(false));
+        }
+        self.has_last_dump = true;
+    }
+
     /// Takes the last dump, reads the reports, and gives `coverage` its lines, if any were asked for.
     pub(crate) fn finish(mut self, sources: &Sources, coverage: &mut Coverage) -> Result<()> {
         let mut lines = Lines::default();
-        if let Some(meter) = &mut self.meter {
-            unite(&mut self.after, &meter.dump_aloud(false));
-        }
+        self.take_last_dump();
         if let Some(meter) = &self.meter {
             let names: Vec<_> = meter.services().collect();
             let measured: Vec<_> =

@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod config;
 mod failure;
+mod file_uses;
 mod files;
 mod git;
 mod known_gaps;
@@ -11,6 +12,7 @@ mod lines;
 mod measurement;
 mod options;
 mod output;
+mod phases;
 mod progress;
 mod reception;
 #[cfg(test)]

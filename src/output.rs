@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeSet,
     io::{self, BufWriter, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use anstream::{AutoStream, StripStream};
@@ -11,6 +11,7 @@ use viz::{Format, Kind, Level, Subject};
 
 use crate::{
     failure::{Failure, Result},
+    file_uses::{self, resolved},
     files,
     options::{Destination, Outputs, format_names},
     terminal,
@@ -25,6 +26,11 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub(crate) fn new(outputs: &Outputs, kind: Kind) -> Result<Self> {
+        Self::renewing(outputs, kind, None)
+    }
+
+    /// As [`Self::new`], but the JSON may replace `base`, although that is read.
+    pub(crate) fn renewing(outputs: &Outputs, kind: Kind, base: Option<&Path>) -> Result<Self> {
         let failure = |message: String, help: String| Failure::new("bad-output", message, help);
         let mut on_screen = Vec::new();
         let mut files = Vec::new();
@@ -35,7 +41,7 @@ impl Plan {
                 return Err(failure(message, format!("it writes {}", format_names(&[kind]))));
             }
             match file {
-                Some(file) if !taken.insert(file) => {
+                Some(file) if !taken.insert(resolved(file)) => {
                     let message = format!("two outputs go to {}", file.display());
                     return Err(failure(message, "give each its own file".into()));
                 }
@@ -49,14 +55,24 @@ impl Plan {
                 format!("standard output takes one format, not both {first} and {second}");
             return Err(failure(message, format!("send one to a file: -o {second}=FILE")));
         }
+        for (format, file) in &files {
+            if format.is_per_service() {
+                files::check_writable(&file.join("service"))?;
+                continue;
+            }
+            files::check_writable(file)?;
+            if *format != Format::Json || base.map(resolved) != Some(resolved(file)) {
+                file_uses::note_output(file)?;
+            }
+        }
         let standard_output = on_screen.pop().unwrap_or(Format::Text);
         Ok(Self { standard_output, files, options: outputs.drawing()? })
     }
 
     /// Drops the output that would replace `file`, and says whether there was one.
-    pub(crate) fn spare(&mut self, file: &std::path::Path) -> bool {
-        let (file, before) = (file.canonicalize().ok(), self.files.len());
-        self.files.retain(|(_, output)| file.is_none() || output.canonicalize().ok() != file);
+    pub(crate) fn spare(&mut self, file: &Path) -> bool {
+        let before = self.files.len();
+        self.files.retain(|(_, output)| resolved(output) != resolved(file));
         self.files.len() < before
     }
 
@@ -64,7 +80,9 @@ impl Plan {
         for (format, path) in &self.files {
             if format.is_per_service() {
                 for (name, bytes) in render_each(subject, *format)? {
-                    files::write_atomically(&path.join(name), |out| out.write_all(&bytes))?;
+                    let file = path.join(name);
+                    file_uses::note_output(&file)?;
+                    files::write_atomically(&file, |out| out.write_all(&bytes))?;
                 }
                 continue;
             }

@@ -6,10 +6,11 @@ use std::{
     time::Instant,
 };
 
-use collector::Collector;
+use collector::{Collector, Declared};
 use harness::Signals;
 use jiff::Timestamp;
-use model::{Time, TimeRange, Warning};
+use matcher::Setup;
+use model::{Bias, Inventory, Time, TimeRange, Warning};
 use viz::Level;
 
 use crate::{
@@ -34,11 +35,23 @@ impl Reception {
         running: &Running,
         scratch: &Path,
     ) -> Result<Self> {
+        Self::open_for(None, traces, traffic, collecting, running, scratch)
+    }
+
+    /// As [`Self::open`], for a system of which this much is `declared`.
+    pub(crate) fn open_for(
+        declared: Option<Declared>,
+        traces: &Traces,
+        traffic: &Traffic,
+        collecting: &Collecting,
+        running: &Running,
+        scratch: &Path,
+    ) -> Result<Self> {
         if has_store(traces) {
             return Self::store(traces);
         }
         let file = running.out.clone().unwrap_or_else(|| scratch.join("traces.jsonl"));
-        Ok(Self::Collector(collecting.start(&file, traces, traffic)?, file))
+        Ok(Self::Collector(collecting.start(&file, traces, traffic, declared)?, file))
     }
 
     /// Asks the store once, so that a wrong address or password does not cost a whole test run.
@@ -104,7 +117,7 @@ impl Reception {
             ),
             (false, false) => ("the wait for late spans was cut short".into(), "let it finish"),
         };
-        Some(Warning::new("not-settled", message, help))
+        Some(Warning::new("not-settled", message, help).with_bias(Bias::Low))
     }
 
     /// Adds the recording to `traces`, and gives whether there is nothing to read at all.
@@ -129,6 +142,14 @@ impl Reception {
     }
 }
 
+/// What the recorder needs to know of the system.
+pub(crate) fn declared(inventory: &Inventory, setup: &Setup) -> Declared {
+    let services = setup.services.values();
+    let aliases = services.clone().flat_map(|service| service.aliases.clone());
+    let base_paths = services.filter_map(|service| service.base_path.clone());
+    Declared::new(inventory, &aliases.collect::<Vec<_>>(), &base_paths.collect::<Vec<_>>())
+}
+
 /// In whole milliseconds, as some agents record their starts.
 pub(crate) fn now() -> Time {
     Time::from_millis(Timestamp::now().as_millisecond())
@@ -151,6 +172,6 @@ fn has_store(traces: &Traces) -> bool {
 
 pub(crate) fn silence() -> Failure {
     let help = "services that were started earlier, or in containers, do not get the command's \
-                OTEL_* variables: point their agents at an address above, as docs/collect.md shows";
+                OTEL_* variables: point their agents at an address above";
     Failure::new("no-spans-received", "the tests ran, and no span reached the collector", help)
 }

@@ -8,6 +8,7 @@ use viz::{Kind, Level, Subject};
 
 use crate::{
     failure::{Exit, Failure, Result},
+    file_uses,
     known_gaps::KnownGaps,
     options::{Allowed, Gates, Outputs, metric_names},
     output::Plan,
@@ -55,10 +56,12 @@ impl Verdict {
         let goals = gates.fail_under.iter().chain(&gates.fail_under_service);
         let fractions: Vec<_> = goals.filter_map(|goal| fraction(goal.percent)).collect();
         terminal::findings(Level::Notice, &fractions);
+        // The known gaps may not exist yet, and so are not always read.
+        file_uses::note_inputs(gates.known_gaps.as_slice())?;
         let known_gaps =
             gates.known_gaps.as_deref().filter(|path| path.exists() || !gates.update_known_gaps);
         Ok(Self {
-            plan: Plan::new(outputs, Kind::Coverage)?,
+            plan: Plan::renewing(outputs, Kind::Coverage, gates.base.as_deref())?,
             gates: gates.clone(),
             metrics: metrics.collect::<Result<_>>()?,
             base: gates.base.as_deref().map(Stored::read).transpose()?,

@@ -1,7 +1,7 @@
 //! What happens to spans once they are decoded, whatever protocol brought them.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     io,
     path::Path,
     sync::{
@@ -21,7 +21,11 @@ use crate::{
     json, lock,
     recording::Recording,
     refusal::{Cause, Refusal},
+    signs_of_life,
 };
+
+/// More than any system has. It bounds the memory that a confused agent can take.
+const MAX_SERVICES: usize = 10_000;
 
 /// The spans of one message.
 pub(crate) struct Received<'a> {
@@ -37,6 +41,8 @@ pub(crate) struct Intake {
     recording: Mutex<Option<Recording>>,
     forwarder: Option<Forwarder>,
     spans: AtomicU64,
+    /// The services whose sign of life is in the recording.
+    alive: Mutex<BTreeSet<String>>,
     /// The first refusal of each cause, and how many there were.
     refusals: Mutex<BTreeMap<Cause, (Refusal, u64)>>,
     on_loss: fn(&Warning),
@@ -55,6 +61,7 @@ impl Intake {
             recording: Mutex::new(Some(recording)),
             forwarder,
             spans: AtomicU64::new(0),
+            alive: Mutex::default(),
             refusals: Mutex::default(),
             on_loss,
         }
@@ -89,6 +96,21 @@ impl Intake {
         }
         self.arrivals.note(spans(&traces));
         Ok(())
+    }
+
+    /// Records, once for each service, that its agent is alive.
+    pub(crate) fn hear_from(&self, services: Vec<String>) {
+        let mut alive = lock(&self.alive);
+        for service in services.into_iter().filter(|service| !service.is_empty()) {
+            if alive.len() < MAX_SERVICES
+                && !alive.contains(&service)
+                && let Some(recording) = &mut *lock(&self.recording)
+                // A failed write loses no span, and the agent's next sign is another try.
+                && recording.append(&json::line(&signs_of_life::record(&service))).is_ok()
+            {
+                alive.insert(service);
+            }
+        }
     }
 
     pub(crate) fn note(&self, refusal: &Refusal) {

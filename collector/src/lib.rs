@@ -2,11 +2,13 @@
 //!
 //! [`Collector::start`] binds the `ports`, each of which answers all `protocols`. A request's spans
 //! go to the `intake`, which strips them for `privacy`, appends them to the `recording` as one line
-//! of OTLP `json`, and queues them to `forward`. Only then is the request acknowledged.
+//! of OTLP `json`, and queues them to `forward`. Only then is the request acknowledged. Of
+//! anything else that an agent sends, only the name of its service is recorded: `signs_of_life`.
 
 mod arrivals;
 mod error;
 mod forward;
+mod hosts;
 mod intake;
 mod json;
 mod ports;
@@ -14,6 +16,7 @@ mod privacy;
 mod protocols;
 mod recording;
 mod refusal;
+mod signs_of_life;
 
 use std::{
     net::SocketAddr,
@@ -31,7 +34,7 @@ use tokio::runtime::{self, Runtime};
 pub use error::Error;
 pub use forward::Backend;
 pub use ports::{Listen, Port};
-pub use privacy::Keep;
+pub use privacy::{Declared, Keep};
 
 use crate::{forward::Forwarder, intake::Intake, recording::Recording};
 

@@ -1,15 +1,23 @@
 //! Keeps what coverage needs of a span, so that no token lands on disk.
 
+mod conditions;
+mod paths;
 mod redact;
 
+use model::{DeclaredPaths, Inventory};
 use opentelemetry_proto::tonic::{
     common::v1::{AnyValue, KeyValue, any_value::Value},
     trace::v1::{Span, TracesData},
 };
 use tracer::wire::{Use, is_logged, only_ids, use_of};
 
+use self::{conditions::Conditions, paths::RouteMasks};
+use crate::hosts::OwnHosts;
+
+const CAPTURED_HEADER: &str = "http.request.header.";
+
 /// What of a span is recorded.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Keep {
     /// Everything, as it came.
     pub all: bool,
@@ -17,6 +25,33 @@ pub struct Keep {
     pub keys: Vec<String>,
     /// Further attributes or captured headers that hold a test's id.
     pub test_tags: Vec<String>,
+    /// What the system declares, where that is known.
+    pub declared: Option<Declared>,
+}
+
+/// What an inventory says of the words and values that matching depends on. All else can go.
+#[derive(Debug)]
+pub struct Declared {
+    paths: DeclaredPaths,
+    conditions: Conditions,
+    hosts: OwnHosts,
+}
+
+impl Declared {
+    /// `aliases` and `base_paths` are what the user adds to the inventory's services.
+    pub fn new(inventory: &Inventory, aliases: &[String], base_paths: &[String]) -> Self {
+        let names = inventory.services.iter().map(|service| &service.name).chain(aliases);
+        Self {
+            paths: DeclaredPaths::new(inventory, base_paths),
+            conditions: Conditions::new(inventory),
+            hosts: OwnHosts::new(names),
+        }
+    }
+
+    /// The request headers that tell one handler from another, in lower case.
+    pub fn headers(&self) -> Vec<String> {
+        self.conditions.header_names()
+    }
 }
 
 impl Keep {
@@ -24,20 +59,21 @@ impl Keep {
         if self.all {
             return;
         }
+        let mut masks = RouteMasks::default();
         for resource_spans in &mut traces.resource_spans {
             if let Some(resource) = &mut resource_spans.resource {
-                self.strip_attributes(&mut resource.attributes);
+                self.strip_context(&mut resource.attributes);
             }
             for scope_spans in &mut resource_spans.scope_spans {
                 if let Some(scope) = &mut scope_spans.scope {
-                    self.strip_attributes(&mut scope.attributes);
+                    self.strip_context(&mut scope.attributes);
                 }
-                scope_spans.spans.iter_mut().for_each(|span| self.strip_span(span));
+                scope_spans.spans.iter_mut().for_each(|span| self.strip_span(span, &mut masks));
             }
         }
     }
 
-    fn strip_span(&self, span: &mut Span) {
+    fn strip_span(&self, span: &mut Span, masks: &mut RouteMasks) {
         if span.name.contains(' ') && span.attributes.iter().any(is_statement) {
             redact::statement(&mut span.name);
         }
@@ -46,10 +82,12 @@ impl Keep {
         }
         redact::trace_state(&mut span.trace_state);
         self.strip_attributes(&mut span.attributes);
+        paths::mask(span, self, masks);
         // An event's name and a status's message are free text, often an exception's.
         span.events.retain_mut(|event| {
             event.name.clear();
             event.attributes.retain(|pair| self.is_named(&pair.key) || is_logged(&pair.key));
+            self.strip_attributes(&mut event.attributes);
             !event.attributes.is_empty()
         });
         if let Some(status) = &mut span.status {
@@ -57,11 +95,20 @@ impl Keep {
         }
         for link in &mut span.links {
             link.trace_state.clear();
-            self.strip_attributes(&mut link.attributes);
+            self.strip_context(&mut link.attributes);
         }
     }
 
+    /// For what is no span, and so has no path that anything reads.
+    fn strip_context(&self, attributes: &mut Vec<KeyValue>) {
+        attributes.retain(|pair| !matches!(self.use_of(&pair.key), Some(Use::Route | Use::Url)));
+        self.strip_attributes(attributes);
+    }
+
     fn strip_attributes(&self, attributes: &mut Vec<KeyValue>) {
+        let unknown = Conditions::default();
+        let conditions = self.declared.as_ref().map_or(&unknown, |declared| &declared.conditions);
+        let kept_value = |name: &str, value: &str| conditions.kept_parameter(name, value);
         attributes.retain_mut(|KeyValue { key, value, .. }| {
             if self.is_named(key) {
                 return true;
@@ -74,14 +121,25 @@ impl Keep {
             match use_of(key, &self.test_tags) {
                 Some(Use::Whole) => {}
                 Some(Use::Route) => edit(&redact::route),
-                Some(Use::Url) => edit(&redact::url),
+                Some(Use::Url | Use::Host) => edit(&|text| redact::url(text, &kept_value)),
+                Some(Use::Query) => edit(&|text| redact::query(text, &kept_value)),
                 Some(Use::Failure) => edit(&redact::failure),
+                Some(Use::ClassName) => edit(&redact::class_name),
                 Some(Use::Ids) => edit(&|text| *text = only_ids(key, text, &self.test_tags)),
-                None if key == "url.query" => edit(&redact::query),
-                None => return is_context(key),
+                None => match key.strip_prefix(CAPTURED_HEADER) {
+                    Some(header) if conditions.reads_header(header) => {
+                        edit(&|text| *text = conditions.kept_header(header, text));
+                    }
+                    _ => return is_context(key),
+                },
             }
             true
         });
+    }
+
+    /// What is read of an attribute, unless the user has asked to keep it as it came.
+    fn use_of(&self, key: &str) -> Option<Use> {
+        use_of(key, &self.test_tags).filter(|_| !self.is_named(key))
     }
 
     fn is_named(&self, key: &str) -> bool {
@@ -98,24 +156,15 @@ fn is_context(key: &str) -> bool {
     matches!(
         key,
         "service.name"
-            | "service.namespace"
             | "service.version"
             | "service.instance.id"
-            | "deployment.environment"
-            | "deployment.environment.name"
             | "k8s.cluster.name"
-            | "k8s.namespace.name"
             | "k8s.deployment.name"
             | "telemetry.sdk.language"
-            | "server.port"
-            | "net.peer.port"
-            | "error.type"
             | "code.namespace"
             | "code.function"
             | "code.function.name"
             | "test.suite.name"
-            | "rpc.service"
-            | "rpc.method"
             | "db.name"
             | "db.namespace"
             | "db.instance"

@@ -1,5 +1,6 @@
 //! What agents send, by its path. Every port answers all of it.
 
+mod browsers;
 mod bulk;
 mod grpc;
 mod http;
@@ -20,10 +21,39 @@ use crate::{
     forward::Encoding,
     intake::{Intake, Received},
     refusal::Refusal,
+    signs_of_life,
 };
 
 /// Turns one message into spans.
 type Decode = fn(&[u8]) -> Result<Received<'_>, Refusal>;
+
+/// Gives the services that a message with no spans came from.
+type Senders = fn(&[u8]) -> Vec<String>;
+
+/// What the messages at one path are good for.
+#[derive(Clone, Copy)]
+enum Content {
+    Spans(Decode),
+    SignOfLife(Senders),
+    /// They are acknowledged and dropped, to keep the agent quiet.
+    Nothing,
+}
+
+impl Content {
+    fn take(self, message: &[u8], intake: &Intake) -> Result<(), Refusal> {
+        match self {
+            Self::Spans(decode) => return intake.accept(decode(message)?),
+            Self::SignOfLife(senders) => intake.hear_from(senders(message)),
+            Self::Nothing => {}
+        }
+        Ok(())
+    }
+
+    /// Whether refusing a message loses spans.
+    fn is_spans(self) -> bool {
+        matches!(self, Self::Spans(_))
+    }
+}
 
 pub(crate) fn router(intake: Arc<Intake>) -> Router {
     Router::new().fallback(answer).with_state(intake)
@@ -34,7 +64,7 @@ async fn answer(State(intake): State<Arc<Intake>>, request: Request) -> Response
     let media_type = media_type.unwrap_or_default().split(';').next().unwrap_or_default();
     match media_type.trim().to_ascii_lowercase().as_str() {
         "application/grpc" | "application/grpc+proto" => grpc::answer(intake, request).await,
-        other => http::answer(&intake, other, request).await,
+        other => browsers::admit(request, |request| http::answer(&intake, other, request)).await,
     }
 }
 
@@ -51,6 +81,15 @@ fn otlp_json(message: &[u8]) -> Result<Received<'_>, Refusal> {
         as_sent: Some((Encoding::Json, message)),
         ..converted(wire::otlp_json(message))?
     })
+}
+
+fn otlp_protobuf_senders(message: &[u8]) -> Vec<String> {
+    let checked = bulk::check_protobuf(message, &bulk::OTLP_RESOURCES);
+    checked.map(|()| signs_of_life::in_otlp_protobuf(message)).unwrap_or_default()
+}
+
+fn otlp_json_senders(message: &[u8]) -> Vec<String> {
+    bulk::check_json(message).map(|()| signs_of_life::in_otlp_json(message)).unwrap_or_default()
 }
 
 fn zipkin_json(message: &[u8]) -> Result<Received<'_>, Refusal> {

@@ -1,6 +1,6 @@
 //! Why a request's spans were not recorded.
 
-use model::Warning;
+use model::{Bias, Warning};
 
 /// The most that one request may hold, before and after decompression, as OTLP recommends.
 pub(crate) const MAX_BYTES: usize = 64 << 20;
@@ -48,5 +48,6 @@ impl Refusal {
             Cause::Stopped => "stop the collector later",
         };
         Warning::new("spans-refused", format!("refused {requests}: {}", self.text), help)
+            .with_bias(Bias::Low)
     }
 }

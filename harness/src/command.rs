@@ -23,6 +23,16 @@ pub struct Ending {
     pub interrupted: bool,
 }
 
+impl Ending {
+    /// Whether it was stopped before its work was done, by us or by anybody else.
+    pub fn was_cut_short(&self) -> bool {
+        // `timeout` exits with 124. A shell or a JVM exits with 128 and the number of the signal
+        // that ended it or its child: HUP, INT, ABRT, KILL, SEGV or TERM.
+        self.interrupted
+            || matches!(self.status.code(), None | Some(124 | 129 | 130 | 134 | 137 | 139 | 143))
+    }
+}
+
 /// Why the command could not be run.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -54,6 +64,9 @@ pub fn run(
 ) -> Result<Ending, Error> {
     let mut command = Command::new(system::locate(program));
     command.args(arguments).envs(&environment.variables).stdout(io::stderr());
+    if let Some(folder) = &environment.folder {
+        command.current_dir(folder);
+    }
     let started = system::start(&mut command);
     let mut child = started.map_err(|cause| Error::Start(program.display().to_string(), cause))?;
     let mut requests = 0;

@@ -1,29 +1,43 @@
 //! The variables that the test command, and the services that it starts, are given.
 
-use std::{collections::BTreeMap, env, ffi::OsString, net::SocketAddr};
+use std::{collections::BTreeMap, env, ffi::OsString, net::SocketAddr, path::PathBuf};
 
 use model::Warning;
 use url::{Host, Url};
 
 const ENDPOINT: &str = "OTEL_EXPORTER_OTLP_ENDPOINT";
 const TRACES_ENDPOINT: &str = "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT";
-const PROTOCOL: &str = "OTEL_EXPORTER_OTLP_PROTOCOL";
 const EXPORTER: &str = "OTEL_TRACES_EXPORTER";
 const SAMPLER: &str = "OTEL_TRACES_SAMPLER";
+const ZIPKIN_ENDPOINT: &str = "OTEL_EXPORTER_ZIPKIN_ENDPOINT";
 
-/// Every request, soon, with the test's id where the agent can copy it.
-const DEFAULTS: [(&str, &str); 5] = [
+/// Every request, soon, with a span that names its handler.
+const DEFAULTS: [(&str, &str); 4] = [
     (SAMPLER, "always_on"),
     ("OTEL_BSP_SCHEDULE_DELAY", "500"),
     ("OTEL_BSP_MAX_QUEUE_SIZE", "32768"),
-    ("OTEL_JAVA_EXPERIMENTAL_SPAN_ATTRIBUTES_COPY_FROM_BAGGAGE_INCLUDE", "test.id,test.run"),
-    ("OTEL_INSTRUMENTATION_HTTP_SERVER_CAPTURE_REQUEST_HEADERS", "x-test-id,x-test-run"),
+    ("OTEL_INSTRUMENTATION_COMMON_EXPERIMENTAL_CONTROLLER_TELEMETRY_ENABLED", "true"),
 ];
 
+const COPIED_BAGGAGE: &str = "OTEL_JAVA_EXPERIMENTAL_SPAN_ATTRIBUTES_COPY_FROM_BAGGAGE_INCLUDE";
+/// The lists of request headers to capture: Java's and Datadog's, and Python's.
+const CAPTURED_HEADERS: [&str; 2] = [
+    "OTEL_INSTRUMENTATION_HTTP_SERVER_CAPTURE_REQUEST_HEADERS",
+    "OTEL_INSTRUMENTATION_HTTP_CAPTURE_HEADERS_SERVER_REQUEST",
+];
+/// Each names a file that replaces all other `OTEL_*` variables.
+const CONFIG_FILES: [&str; 2] = ["OTEL_CONFIG_FILE", "OTEL_EXPERIMENTAL_CONFIG_FILE"];
+
+const DIVERTED_HELP: &str =
+    "--forward URL passes them on, and --traces URL reads your store instead";
+
 /// What is added to our own environment. The user's choices stand, unless no span would reach us.
+#[derive(Clone)]
 pub struct Environment {
     inherited: BTreeMap<String, String>,
     pub(crate) variables: BTreeMap<&'static str, OsString>,
+    /// The command's working folder, if it is not ours.
+    pub folder: Option<PathBuf>,
     /// The user's choices that were overridden, or that may cost spans.
     pub notices: Vec<Warning>,
 }
@@ -38,17 +52,29 @@ impl Environment {
     }
 
     fn over(inherited: BTreeMap<String, String>, addresses: &[SocketAddr]) -> Self {
-        let mut this = Self { inherited, variables: BTreeMap::new(), notices: Vec::new() };
+        let mut this =
+            Self { inherited, variables: BTreeMap::new(), folder: None, notices: Vec::new() };
         for (name, value) in DEFAULTS {
             this.suggest(name, value);
         }
+        this.add_to_list(COPIED_BAGGAGE, &["test.id", "test.run"]);
+        this.capture_headers(&["x-test-id", "x-test-run"]);
         if let Some(sampler) = this.chosen(SAMPLER).filter(|name| !name.ends_with("always_on")) {
             let message = format!("{SAMPLER} is {sampler}, which may drop requests");
-            this.notices.push(Warning::new(
-                "agent-settings",
-                message,
-                "unset it to trace them all",
-            ));
+            this.notice(message, "unset it to trace them all");
+        }
+        if this.chosen("OTEL_SDK_DISABLED").is_some_and(|it| it.eq_ignore_ascii_case("true")) {
+            this.set("OTEL_SDK_DISABLED", "false");
+            let message =
+                "OTEL_SDK_DISABLED is false for the command, or its agents would send no span";
+            this.notice(message, "to keep one program untraced, set it again for that program");
+        }
+        if let Some(name) = CONFIG_FILES.iter().find(|name| this.chosen(name).is_some()) {
+            let message =
+                format!("{name} is set, so agents follow that file and ignore spancov's settings");
+            let help = "unset it, or give the file's span exporter the endpoint \
+                        ${OTEL_EXPORTER_OTLP_ENDPOINT}/v1/traces and the sampler always_on";
+            this.notice(message, help);
         }
         if !addresses.is_empty() {
             this.point_at(addresses);
@@ -59,6 +85,30 @@ impl Environment {
     /// Sets a variable, whatever the user chose.
     pub fn set(&mut self, name: &'static str, value: impl Into<OsString>) {
         self.variables.insert(name, value.into());
+    }
+
+    /// Asks the agents to record these request headers too.
+    pub fn capture_headers(&mut self, headers: &[impl AsRef<str>]) {
+        for name in CAPTURED_HEADERS {
+            self.add_to_list(name, headers);
+        }
+    }
+
+    /// Appends to a list with commas what it lacks.
+    fn add_to_list(&mut self, name: &'static str, items: &[impl AsRef<str>]) {
+        let ours = self.variables.get(name).and_then(|list| list.to_str());
+        let mut list: Vec<_> =
+            ours.or(self.chosen(name)).iter().flat_map(|it| it.split(',')).collect();
+        for item in items.iter().map(AsRef::as_ref) {
+            if !list.iter().any(|listed| listed.trim().eq_ignore_ascii_case(item)) {
+                list.push(item);
+            }
+        }
+        self.set(name, list.join(","));
+    }
+
+    fn notice(&mut self, message: impl Into<String>, help: &str) {
+        self.notices.push(Warning::new("agent-settings", message, help));
     }
 
     fn suggest(&mut self, name: &'static str, value: &str) {
@@ -78,33 +128,47 @@ impl Environment {
             address.set_ip([127, 0, 0, 1].into());
         }
         self.suggest("SW_AGENT_COLLECTOR_BACKEND_SERVICES", &address.to_string());
+        // Without this, Datadog's tracers ignore `OTEL_*` and send to Datadog's own agent.
+        self.suggest("DD_TRACE_OTEL_ENABLED", "true");
+        // Zipkin's exporter sends to its standard port on this machine, unless told otherwise.
+        let zipkin = self.chosen(ZIPKIN_ENDPOINT).unwrap_or("http://localhost:9411");
         match self.chosen(EXPORTER) {
-            Some(list) if list.contains("otlp") || list.contains("zipkin") => {}
+            Some(list) if list.contains("otlp") => {}
+            Some(list) if list.contains("zipkin") && leads_to(zipkin, addresses) => {}
+            Some(list) if list.contains("zipkin") => {
+                // A service may have no other exporter installed, so this one is turned to us.
+                self.set(ZIPKIN_ENDPOINT, format!("http://{address}/api/v2/spans"));
+                self.notice("the command's traces go to spancov, not to Zipkin", DIVERTED_HELP);
+            }
             Some("none") | None => self.set(EXPORTER, "otlp"),
             Some(list) => self.set(EXPORTER, format!("{list},otlp")),
         }
         match self.chosen(TRACES_ENDPOINT).or(self.chosen(ENDPOINT)) {
             None => {
+                // Every port takes gRPC and HTTP, so each agent keeps the protocol that it has.
                 self.set(ENDPOINT, format!("http://{address}"));
-                self.suggest(PROTOCOL, "http/protobuf");
-                for (exporter, endpoint) in [
-                    ("OTEL_METRICS_EXPORTER", "OTEL_EXPORTER_OTLP_METRICS_ENDPOINT"),
-                    ("OTEL_LOGS_EXPORTER", "OTEL_EXPORTER_OTLP_LOGS_ENDPOINT"),
-                ] {
-                    if self.chosen(endpoint).is_none() {
-                        self.suggest(exporter, "none");
-                    }
+                if self.chosen("OTEL_EXPORTER_OTLP_LOGS_ENDPOINT").is_none() {
+                    self.suggest("OTEL_LOGS_EXPORTER", "none");
+                }
+                // Metrics show that the agent of a service that no test calls is alive.
+                if self.chosen("OTEL_EXPORTER_OTLP_METRICS_ENDPOINT").is_none() {
+                    self.suggest("OTEL_METRIC_EXPORT_INTERVAL", "5000");
                 }
             }
             Some(endpoint) if leads_to(endpoint, addresses) => {}
             // Metrics and logs still go to the user's backend.
-            Some(_) => {
-                self.set(TRACES_ENDPOINT, format!("http://{address}/v1/traces"));
-                self.set("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL", "http/protobuf");
+            Some(endpoint) => {
+                let protocols =
+                    ["OTEL_EXPORTER_OTLP_TRACES_PROTOCOL", "OTEL_EXPORTER_OTLP_PROTOCOL"];
+                let protocol = protocols.iter().find_map(|name| self.chosen(name));
+                if protocol.map_or(endpoint.contains(":4317"), |protocol| protocol == "grpc") {
+                    self.set(TRACES_ENDPOINT, format!("http://{address}"));
+                } else {
+                    self.set(TRACES_ENDPOINT, format!("http://{address}/v1/traces"));
+                    self.suggest(protocols[0], "http/protobuf");
+                }
                 let message = "the command's traces go to spancov, not to the endpoint in OTEL_EXPORTER_OTLP_*";
-                let help =
-                    "--forward URL passes them on, and --traces URL reads your store instead";
-                self.notices.push(Warning::new("agent-settings", message, help));
+                self.notice(message, DIVERTED_HELP);
             }
         }
     }
@@ -148,7 +212,7 @@ mod tests {
     fn choices_that_reach_us_stand() {
         let chosen = [
             (ENDPOINT, "http://host.docker.internal:4318"),
-            (PROTOCOL, "grpc"),
+            ("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc"),
             (EXPORTER, "otlp,console"),
             ("OTEL_BSP_SCHEDULE_DELAY", "10"),
         ];
@@ -162,7 +226,32 @@ mod tests {
         let environment = given(&[(ENDPOINT, "https://otel.example:4318")]);
         assert_eq!(environment.variables[TRACES_ENDPOINT], "http://127.0.0.1:4318/v1/traces");
         assert!(!environment.variables.contains_key(ENDPOINT));
-        assert!(!environment.variables.contains_key("OTEL_METRICS_EXPORTER"));
+        assert!(!environment.variables.contains_key("OTEL_METRIC_EXPORT_INTERVAL"));
         assert_eq!(environment.notices.len(), 1);
+        let grpc =
+            given(&[(ENDPOINT, "https://otel.example"), ("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc")]);
+        assert_eq!(grpc.variables[TRACES_ENDPOINT], "http://127.0.0.1:4318");
+    }
+
+    #[test]
+    fn our_headers_are_added_to_the_users() {
+        let [java, python] = CAPTURED_HEADERS;
+        let mut environment = given(&[(java, "x-tenant, X-Test-Id")]);
+        environment.capture_headers(&["accept"]);
+        assert_eq!(environment.variables[java], "x-tenant, X-Test-Id,x-test-run,accept");
+        assert_eq!(environment.variables[python], "x-test-id,x-test-run,accept");
+    }
+
+    #[test]
+    fn a_choice_that_would_lose_every_span_is_overridden_or_named() {
+        let environment = given(&[
+            (EXPORTER, "zipkin"),
+            (ZIPKIN_ENDPOINT, "http://zipkin:9411/api/v2/spans"),
+            ("OTEL_SDK_DISABLED", "TRUE"),
+            ("OTEL_CONFIG_FILE", "otel.yaml"),
+        ]);
+        assert_eq!(environment.variables[ZIPKIN_ENDPOINT], "http://127.0.0.1:4318/api/v2/spans");
+        assert_eq!(environment.variables["OTEL_SDK_DISABLED"], "false");
+        assert_eq!(environment.notices.len(), 3);
     }
 }

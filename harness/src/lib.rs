@@ -7,6 +7,7 @@
 
 mod command;
 mod environment;
+mod folder;
 pub mod jacoco;
 pub mod jvm_agent;
 pub mod proxy;
@@ -15,5 +16,6 @@ mod signals;
 
 pub use command::{Ending, Error, run};
 pub use environment::Environment;
+pub use folder::private_folder;
 pub use reports::{Snapshot, usual_reports};
 pub use signals::{Deferral, Signals};

@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use signal_hook::{SigId, consts::TERM_SIGNALS, flag, low_level};
+use signal_hook::{SigId, flag, low_level};
 
 use crate::Error;
 
@@ -21,6 +21,7 @@ pub(crate) const TICK: Duration = Duration::from_millis(20);
 /// While this lives, a request to stop is noted and does not end the process.
 pub struct Signals {
     inbox: system::Inbox,
+    has_come: bool,
     _hold: Hold,
 }
 
@@ -36,7 +37,13 @@ pub(crate) struct Signal {
 impl Signals {
     /// Begins to catch them.
     pub fn catch() -> Result<Self, Error> {
-        let catch = || io::Result::Ok(Self { _hold: Hold::new()?, inbox: system::Inbox::new()? });
+        let catch = || {
+            io::Result::Ok(Self {
+                _hold: Hold::new()?,
+                inbox: system::Inbox::new()?,
+                has_come: false,
+            })
+        };
         catch().map_err(Error::Watch)
     }
 
@@ -57,8 +64,14 @@ impl Signals {
         self.wait_until(|| began.elapsed() >= length)
     }
 
+    /// Whether any has come so far, even one that has ended a wait or was passed on.
+    pub fn has_come(&mut self) -> bool {
+        while self.take().is_some() {}
+        self.has_come
+    }
+
     pub(crate) fn take(&mut self) -> Option<Signal> {
-        self.inbox.take()
+        self.inbox.take().inspect(|_| self.has_come = true)
     }
 }
 
@@ -77,7 +90,7 @@ impl Deferral {
         let begin = || {
             let (has_come, number, handlers) = Default::default();
             let mut this = Self { has_come, number, handlers, hold: Hold::new()? };
-            for &signal in TERM_SIGNALS {
+            for &signal in system::stop_signals() {
                 let value = signal.unsigned_abs() as usize;
                 this.handlers.extend([
                     flag::register_conditional_default(signal, this.flag())?,
@@ -121,7 +134,7 @@ impl Hold {
     fn new() -> io::Result<Self> {
         let mut holds = HOLDS.lock().unwrap_or_else(PoisonError::into_inner);
         if holds.is_none() {
-            for &signal in TERM_SIGNALS {
+            for &signal in system::stop_signals() {
                 flag::register_conditional_default(signal, Arc::clone(&ARE_FATAL))?;
             }
         }
@@ -146,18 +159,31 @@ impl Drop for Hold {
 
 #[cfg(unix)]
 mod system {
+    use std::{ffi::c_int, process::Command, sync::LazyLock};
+
     use signal_hook::{
-        consts::{SIGINT, SIGQUIT, TERM_SIGNALS},
+        consts::{SIGHUP, SIGINT, SIGQUIT, TERM_SIGNALS},
         iterator::{SignalsInfo, exfiltrator::WithRawSiginfo},
     };
 
     use super::Signal;
 
+    /// The requests to stop. A hang-up is one, unless it is ignored, as under `nohup`.
+    pub(super) fn stop_signals() -> &'static [c_int] {
+        static SIGNALS: LazyLock<Vec<c_int>> = LazyLock::new(|| {
+            // Safe Rust cannot ask whether a signal is ignored, but a child inherits that.
+            let probe = Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).output();
+            let is_ignored = probe.is_ok_and(|probe| probe.status.success());
+            TERM_SIGNALS.iter().copied().chain((!is_ignored).then_some(SIGHUP)).collect()
+        });
+        &SIGNALS
+    }
+
     pub(super) struct Inbox(SignalsInfo<WithRawSiginfo>);
 
     impl Inbox {
         pub(super) fn new() -> std::io::Result<Self> {
-            SignalsInfo::new(TERM_SIGNALS).map(Self)
+            SignalsInfo::new(stop_signals()).map(Self)
         }
 
         pub(super) fn take(&mut self) -> Option<Signal> {
@@ -172,9 +198,13 @@ mod system {
 
 #[cfg(windows)]
 mod system {
-    use signal_hook::consts::SIGINT;
+    use signal_hook::consts::{SIGINT, TERM_SIGNALS};
 
-    use super::{Arc, AtomicBool, SeqCst, Signal, TERM_SIGNALS, flag};
+    use super::{Arc, AtomicBool, SeqCst, Signal, c_int, flag};
+
+    pub(super) fn stop_signals() -> &'static [c_int] {
+        TERM_SIGNALS
+    }
 
     pub(super) struct Inbox(Arc<AtomicBool>);
 

@@ -4,12 +4,14 @@
 //! is replaced by a stand-in of the same length and the same classes of character. A recorded
 //! route says which segments are values. Without one, a segment is judged by its looks.
 
+mod declared;
 mod looks;
 mod route;
 mod stand_in;
 
 use percent_encoding::percent_decode_str;
 
+pub use declared::DeclaredPaths;
 pub use looks::looks_like_a_secret;
 use route::Part;
 pub use stand_in::is_masked;
@@ -43,6 +45,11 @@ impl PathMask {
         let parts = route::parse(route);
         let is_template = parts.iter().any(|part| !matches!(part, Part::Literal(_)));
         Self { parts: if is_template { parts } else { Vec::new() }, ..Self::default() }
+    }
+
+    /// Whether its route has a variable or a wildcard.
+    pub fn is_of_template(&self) -> bool {
+        !self.parts.is_empty()
     }
 
     /// Takes every segment for a value, as a third party's path needs: any word of it can be the

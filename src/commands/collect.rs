@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use collector::Declared;
 use harness::Signals;
+use model::Warning;
 use viz::Level;
 
 use crate::{
     config::Config,
     failure::{Exit, Failure, Result},
     options::Collecting,
-    terminal,
+    reception, terminal,
 };
 
 #[derive(Args)]
@@ -34,8 +36,9 @@ Examples:
 impl Collect {
     pub(crate) fn run(self, config: Config) -> Result<Exit> {
         let mut signals = Signals::catch()?;
+        let declared = declared(&config);
         let collecting = self.collecting.or(config.collector);
-        let collector = collecting.start(&self.out, &config.traces, &config.traffic)?;
+        let collector = collecting.start(&self.out, &config.traces, &config.traffic, declared)?;
         terminal::say(&format!("Recording to {}; Ctrl-C stops", self.out.display()));
         signals.wait_until(|| false);
         drop(signals);
@@ -50,4 +53,21 @@ impl Collect {
         }
         Ok(Exit::Done)
     }
+}
+
+/// What the config's sources declare, if it has any. Spans are worth recording even without that.
+fn declared(config: &Config) -> Option<Declared> {
+    let read = (!config.sources.is_empty()).then(|| config.sources.read())?;
+    let inventory = read.inspect_err(|failure| {
+        let message = format!(
+            "the sources cannot be read, so paths are masked by their routes and looks alone: {}",
+            model::without_credentials(&failure.message)
+        );
+        let help = "mend [sources] in spancov.toml; `spancov scan` shows the whole error";
+        terminal::findings(
+            Level::Notice,
+            &[Warning::new("recording-without-sources", message, help)],
+        );
+    });
+    Some(reception::declared(&inventory.ok()?, &config.setup()))
 }

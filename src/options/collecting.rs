@@ -7,7 +7,7 @@ use std::{
 };
 
 use clap::Args;
-use collector::{Backend, Collector, Keep, Listen, Port};
+use collector::{Backend, Collector, Declared, Keep, Listen, Port};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use viz::Level;
@@ -83,6 +83,7 @@ impl Collecting {
         file: &Path,
         traces: &Traces,
         traffic: &Traffic,
+        declared: Option<Declared>,
     ) -> Result<Collector> {
         let filtered = traffic.filters().into_iter().map(|(key, _)| key);
         let collector = Collector::start(collector::Options {
@@ -96,6 +97,7 @@ impl Collecting {
                 all: self.keep_all,
                 keys: self.keep.iter().cloned().chain(filtered).collect(),
                 test_tags: traces.test_tags.clone(),
+                declared,
             },
             forward: self.forward.as_deref().map(Backend::new).transpose()?,
             on_loss: |loss| terminal::findings(Level::Warning, std::slice::from_ref(loss)),

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::values::{self, Length};
-use crate::files;
+use crate::{files, phases::ConfiguredPhase};
 
 /// An agent sends its spans every 5 s.
 const SETTLE: Duration = Duration::from_secs(7);
@@ -38,6 +38,14 @@ pub(crate) struct Running {
     #[serde(deserialize_with = "values::parsed")]
     #[schemars(with = "Option<String>")]
     settle_limit: Option<Length>,
+
+    /// Add no Java agent to a Maven or Gradle command; the agent times each test
+    #[arg(long)]
+    pub(crate) no_jvm_agent: bool,
+
+    /// The commands to run in turn when none is given. The last one always runs.
+    #[arg(skip)]
+    pub(crate) phases: Vec<ConfiguredPhase>,
 }
 
 /// The wait for late spans. Every command that reads a store has these flags, and their keys in
@@ -66,11 +74,18 @@ pub(crate) struct Patience {
 
 impl Running {
     pub(crate) fn or(self, file: Self) -> Self {
-        Self { out: self.out.or(file.out), ..file }
+        Self {
+            out: self.out.or(file.out),
+            no_jvm_agent: self.no_jvm_agent || file.no_jvm_agent,
+            ..file
+        }
     }
 
     pub(crate) fn anchor(&mut self, folder: &Path) {
         self.out = self.out.take().map(|out| files::anchored(folder, &out));
+        for phase in &mut self.phases {
+            folder.clone_into(&mut phase.folder);
+        }
     }
 
     pub(crate) fn settling(&self) -> Settling {

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     failure::{Failure, Result},
-    files,
+    file_uses, files,
 };
 
 /// Which tests ran, and when.
@@ -98,6 +98,7 @@ impl Tests {
             return Ok(None);
         }
         let runs = suite::read(&files::expand(&self.paths, "--tests")?, &self.reading())?;
+        file_uses::note_inputs(&runs.sources)?;
         Ok(Some(with_module_names(runs)))
     }
 

@@ -19,7 +19,7 @@ use super::{
     running::Settling,
     values::{self, Length, Zone},
 };
-use crate::{failure::Result, files, progress::Bar};
+use crate::{failure::Result, file_uses, files, progress::Bar};
 
 const DEFAULT_MARGIN: Duration = Duration::from_secs(120);
 
@@ -151,6 +151,8 @@ impl Traces {
             filters,
         };
         let bar = Bar::new();
-        Ok(tracer::read(&sources, &options, sinks, &|progress| bar.show(&progress))?)
+        let reading = tracer::read(&sources, &options, sinks, &|progress| bar.show(&progress))?;
+        file_uses::note_inputs(&reading.files)?;
+        Ok(reading)
     }
 }

@@ -13,6 +13,8 @@ mod faults;
 mod formats;
 mod gates;
 mod impact;
+#[cfg(unix)]
+mod kept;
 #[cfg(target_os = "linux")]
 mod limits;
 #[cfg(unix)]
@@ -22,7 +24,10 @@ mod manual;
 mod openapi;
 mod operations;
 mod outputs;
+#[cfg(unix)]
+mod phases;
 mod pull_request;
+mod recording;
 mod report;
 #[cfg(unix)]
 mod run;

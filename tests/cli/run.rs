@@ -1,6 +1,8 @@
 //! `spancov run`. The command is a script that waits for its input to close, while the test plays
 //! the services.
 
+use std::{os::unix::fs::MetadataExt, path::Path, process::Command};
+
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -18,7 +20,7 @@ fn launch(sandbox: &Sandbox, options: &str, script: &str) -> Listening {
     );
     sandbox.write("suite.sh", format!("echo \"started $SPANCOV_RUN_ID\"; read -r line; {script}"));
     let line = format!("run --listen 127.0.0.1:0 -o json {options} -- sh suite.sh");
-    Listening::start(&mut sandbox.command(&line))
+    Listening::start(sandbox.command(&line).env("TMPDIR", sandbox.path("")))
 }
 
 /// Calls `during` with the run's id while the command runs.
@@ -79,17 +81,41 @@ fn only_fresh_reports_count_and_a_failed_command_is_still_reported() {
 }
 
 #[test]
-fn the_listeners_windows_beat_other_reports() {
+fn a_second_runner_counts_beside_the_listener_and_the_build_tools_own_report_does_not() {
     let sandbox = Sandbox::example();
     let ran = run(&sandbox, "", "mv windows \"$SPANCOV_TESTS_DIR/1.jsonl\"", |run, _| {
         let start = Timestamp::now();
         run.serve("/loans/7", &[]);
         let earlier =
             json!({"test": "old", "start": "2020-01-01T00:00:00Z", "end": "2020-01-01T00:01:00Z"});
-        let exact = json!({"test": "exact", "start": start, "end": Timestamp::now()});
-        sandbox.write("windows", format!("{earlier}\n{exact}\n")).write("junit.xml", JUNIT);
+        let exact = json!({"test": "exact", "start": start, "end": Timestamp::now(), "module": "ui",
+            "selector": {"kind": "jvm", "class": "p.C"}});
+        let displayed =
+            r#"<testsuite name="p.C"><testcase classname="Shown" name="a"/></testsuite>"#;
+        sandbox
+            .write("windows", format!("{earlier}\n{exact}\n"))
+            .write("ui/target/failsafe-reports/TEST-p.C.xml", displayed)
+            .write("junit.xml", JUNIT);
     });
-    assert_eq!(outline(&ran, 0), json!([["exact"], ["/loans/{id}"]]));
+    assert_eq!(outline(&ran, 0), json!([["A.a", "exact"], ["/loans/{id}"]]));
+    assert!(ran.stdout.contains("failsafe"), "{}", ran.stdout);
+}
+
+#[test]
+fn two_runs_that_read_one_folder_at_once_both_warn() {
+    let sandbox = Sandbox::example();
+    let work = |run: &Listening, _: &str| {
+        run.serve("/loans/7", &[]);
+        sandbox.write(&format!("test-results/{}.xml", run.address().replace(':', "-")), JUNIT);
+    };
+    let warns = |ran: &Ran| ran.stdout.contains("reports-of-another-run");
+    let outer = run(&sandbox, "", "true", |outer, id| {
+        assert!(warns(&run(&sandbox, "", "true", work)));
+        work(outer, id);
+    });
+    assert!(warns(&outer));
+    let alone = run(&sandbox, "", "true", work);
+    assert!(alone.status == 0 && !warns(&alone));
 }
 
 #[test]
@@ -121,7 +147,14 @@ fn no_test_and_no_span_are_errors() {
 #[test]
 fn a_slip_is_found_before_the_command_starts() {
     let sandbox = Sandbox::example();
-    for slip in ["--source absent", "-o json -o dot", "--baseline absent.jsonl", "--since never"] {
+    for slip in [
+        "-o tests.csv/c.json",
+        "-o json=services",
+        "--source absent",
+        "-o json -o dot",
+        "--baseline absent.jsonl",
+        "--since never",
+    ] {
         assert_eq!(sandbox.run(&format!("run --listen 127.0.0.1:0 {slip} -- touch ran")).status, 2);
         assert!(!sandbox.path("ran").exists(), "{slip}");
     }
@@ -129,14 +162,66 @@ fn a_slip_is_found_before_the_command_starts() {
 
 #[test]
 fn a_signal_reaches_the_command_and_what_came_is_reported() {
+    for (signal, number) in [("TERM", 15), ("HUP", 1)] {
+        // Under `nohup`, this process and all that it starts ignore a hang-up.
+        let probe = Command::new("sh").args(["-c", &format!("kill -{signal} $$")]).status();
+        if probe.unwrap().success() {
+            continue;
+        }
+        let sandbox = Sandbox::example();
+        let mut run = launch(&sandbox, "--tests absent", "true");
+        run.wait_for("started ");
+        run.serve("/loans/7", &[]);
+        run.signal(signal);
+        let ran = run.finish();
+        assert_eq!(outline(&ran, 3), json!([["(all)"], ["/loans/{id}"]]));
+        let message = format!("`sh` was interrupted (signal: {number} ");
+        assert!(ran.stderr.contains(&message), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn under_nohup_a_hang_up_is_ignored() {
     let sandbox = Sandbox::example();
-    let mut run = launch(&sandbox, "--tests absent", "true");
-    run.wait_for("started ");
-    run.serve("/loans/7", &[]);
-    run.signal("TERM");
-    let ran = run.finish();
-    assert_eq!(outline(&ran, 3), json!([["(all)"], ["/loans/{id}"]]));
-    assert!(ran.stderr.contains("`sh` was interrupted (signal: 15"), "{}", ran.stderr);
+    let line = "trap '' HUP; exec \"$0\" run --listen 127.0.0.1:0 --settle 0 -o json -- \
+                sh -c 'echo started; read -r line'";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", line, env!("CARGO_BIN_EXE_spancov")]).current_dir(sandbox.path(""));
+    sandbox.write("spancov.toml", "sources.paths = 'services'");
+    let mut run = Listening::start(&mut shell);
+    run.wait_for("started");
+    run.signal("HUP");
+    run.serve("/loans/7", &[("test.id", "T")]);
+    run.type_line("go on");
+    assert_eq!(outline(&run.finish(), 0), json!([["T"], ["/loans/{id}"]]));
+}
+
+#[test]
+fn the_coverage_of_a_killed_command_says_so() {
+    for (script, is_killed) in [("kill -KILL $$", true), ("exit 137", true), ("exit 1", false)] {
+        let ran = run(&Sandbox::example(), "", script, |run, _| {
+            run.serve("/loans/7", &[("test.id", "T")]);
+        });
+        let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+        let mut warnings = report["warnings"].as_array().unwrap().iter();
+        let says_so = warnings.any(|it| it["code"] == "interrupted" && it["bias"] == "low");
+        assert_eq!((ran.status, says_so), (3, is_killed), "{script}");
+    }
+}
+
+#[test]
+fn a_failed_report_keeps_its_recording_in_a_private_folder() {
+    let sandbox = Sandbox::example();
+    let ran = run(&sandbox, "--tests junit.xml", "true", |run, _| {
+        run.serve("/loans/7", &[]);
+        sandbox.write("junit.xml", &JUNIT[..30]);
+    });
+    assert_eq!(ran.status, 2);
+    let (_, rest) = ran.stderr.split_once("`spancov report --traces ").unwrap();
+    let recording = Path::new(rest.split_once('`').unwrap().0);
+    assert_eq!(recording.parent().unwrap().metadata().unwrap().mode() & 0o777, 0o700);
+    let report = sandbox.json(&format!("report --traces {}", recording.display()));
+    assert_eq!(report["spans"]["hits"], 1);
 }
 
 #[test]

@@ -14,6 +14,8 @@ pub enum Error {
     UnknownFormat { name: String, cause: String },
     #[error("{name} is given with a service, but holds no line of an access log")]
     NoAccessLog { name: String },
+    #[error("{name} is an archive, and not a trace file")]
+    Archive { name: String },
     #[error("{name}, {place}: {cause}")]
     Broken { name: String, place: String, cause: String },
     #[error("{name} is damaged: {cause}")]
@@ -32,7 +34,9 @@ impl Diagnostic for Error {
     fn code(&self) -> &'static str {
         match self {
             Self::Unreadable { .. } => "unreadable-traces",
-            Self::UnknownFormat { .. } | Self::NoAccessLog { .. } => "unknown-trace-format",
+            Self::UnknownFormat { .. } | Self::Archive { .. } | Self::NoAccessLog { .. } => {
+                "unknown-trace-format"
+            }
             Self::Broken { .. } | Self::Damaged { .. } => "broken-traces",
             Self::OverLimit { .. } => "traces-over-limit",
             Self::CutOff { .. } => "cut-off-traces",
@@ -55,6 +59,7 @@ impl Diagnostic for Error {
                 "a line needs a time in brackets, the request line in quotes and then the status, \
                  or the same as JSON; give traces without SERVICE="
             }
+            Self::Archive { .. } => "unpack it, and give --traces the folder",
             Self::Broken { .. } => "mend or remove that record, or export the traces again",
             Self::OverLimit { .. } => {
                 "if the file is sound, unpack it or export the traces in smaller records"

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use model::{Warning, counted, some_of};
+use model::{Bias, Loss, Warning, counted, some_of};
 
 use crate::{
     Error, Progress, Reading,
@@ -88,6 +88,7 @@ fn read_file(
     let as_log = LogFile { name: name.clone(), service: service.map(str::to_owned) };
     let origin = Origin::new(name, None);
     let framed = Framed {
+        path: path.to_owned(),
         origin,
         pages: Vec::new(),
         notices: Vec::new(),
@@ -140,6 +141,7 @@ struct Group {
 }
 
 struct Framed {
+    path: PathBuf,
     origin: Arc<Origin>,
     pages: Vec<Page>,
     notices: Vec<Warning>,
@@ -154,15 +156,38 @@ impl Files {
         let mut saved = SavedPages::default();
         for Group { name, is_access_log, is_folder, files } in self.0 {
             let (known, foreign): (Vec<_>, Vec<_>) = files.into_iter().partition(Framed::is_known);
-            let names: Vec<_> = foreign.iter().map(|file| &file.origin.name).collect();
+            let mut names = Vec::new();
+            let mut lost = Vec::new();
+            for file in &foreign {
+                match Loss::of(&file.path, &file.head()) {
+                    // A log is empty until its first request.
+                    Some(Loss::Empty) if is_access_log => {}
+                    Some(loss) => lost.push(format!("{} is {loss}", file.origin.name)),
+                    None => names.push(&file.origin.name),
+                }
+            }
             if known.is_empty() {
                 return Err(match foreign.into_iter().next() {
                     None | Some(Framed { fault: None, .. }) if is_access_log => {
                         Error::NoAccessLog { name }
                     }
                     Some(file) if !is_folder => file.refusal(),
-                    _ => Error::UnknownFormat { name, cause: "holds no trace file".to_owned() },
+                    _ if lost.is_empty() => {
+                        Error::UnknownFormat { name, cause: "holds no trace file".to_owned() }
+                    }
+                    _ => Error::UnknownFormat {
+                        name,
+                        cause: format!("holds no trace file: {}", some_of(&lost)),
+                    },
                 });
+            }
+            if !lost.is_empty() {
+                let message =
+                    format!("{}, so traces may be missing from the figure", some_of(&lost));
+                let help = "unpack or fetch each such file again, or take it out of the folder";
+                reading
+                    .warnings
+                    .push(Warning::new("lost-trace-file", message, help).with_bias(Bias::Low));
             }
             if !names.is_empty() {
                 let (count, names) = (counted(names.len(), "file"), some_of(&names));
@@ -173,6 +198,7 @@ impl Files {
                 ));
             }
             for file in known {
+                reading.files.push(file.path.clone());
                 file.judge(&mut saved, reading)?;
             }
         }
@@ -188,9 +214,20 @@ impl Framed {
         found.known > 0 || self.known_fragment || empty_answer
     }
 
+    /// Its first bytes, without any compression. A pipe cannot be read again, and gives none.
+    fn head(&self) -> Vec<u8> {
+        let file = self.path.is_file().then(|| File::open(&self.path));
+        file.and_then(|file| framing::unpack(file.ok()?).ok())
+            .map(|(head, _)| head)
+            .unwrap_or_default()
+    }
+
     /// Why a file of no known format cannot be read.
     fn refusal(self) -> Error {
         let (name, found) = (self.origin.name.clone(), self.origin.findings());
+        if model::is_archive(&self.head()) {
+            return Error::Archive { name };
+        }
         let cause = match self.fault {
             _ if found.other_documents > 0 => "holds search hits, but no span in their `_source`",
             _ if found.unknown.is_some() => "holds records of no known trace format",

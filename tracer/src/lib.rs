@@ -95,6 +95,8 @@ pub enum Progress {
 pub struct Reading {
     /// The name of each source, without credentials.
     pub sources: Vec<String>,
+    /// The files that held traces, also those in folders.
+    pub files: Vec<PathBuf>,
     /// What each store turned out to be.
     pub stores: Vec<StoreFacts>,
     /// The times that a store does hold, if it held nothing in the range.

@@ -8,7 +8,7 @@ mod tests;
 
 use opentelemetry_proto::tonic::trace::v1::ResourceSpans;
 
-pub use crate::conventions::uses::{Use, is_logged, only_ids, use_of};
+pub use crate::conventions::uses::{Use, is_kubernetes_call, is_logged, only_ids, use_of};
 pub use crate::formats::skywalking::messages::{SegmentCollection, SegmentObject};
 use crate::formats::{
     json::{self, Flaw},

@@ -14,6 +14,8 @@ const MAX_DEPTH: usize = 100;
 pub(super) struct Shape(&'static [(u32, &'static Shape)]);
 
 pub(super) static OTLP: Shape = Shape(&[(1, &RESOURCE_SPANS)]);
+/// Of metrics and logs, only the resources are decoded.
+pub(super) static OTLP_RESOURCES: Shape = Shape(&[(1, &Shape(&[(1, &RESOURCE)]))]);
 static RESOURCE_SPANS: Shape = Shape(&[(1, &RESOURCE), (2, &SCOPE_SPANS)]);
 static RESOURCE: Shape = Shape(&[(1, &KEY_VALUE), (3, &ENTITY)]);
 static ENTITY: Shape = Shape(&[(3, &LEAF), (4, &LEAF)]);

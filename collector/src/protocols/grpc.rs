@@ -16,10 +16,11 @@ use tonic::{
     server::{ClientStreamingService, Grpc},
 };
 
-use super::Decode;
+use super::Content;
 use crate::{
     intake::Intake,
     refusal::{Cause, MAX_BYTES, Refusal},
+    signs_of_life,
 };
 
 pub(super) async fn answer(intake: Arc<Intake>, request: Request) -> Response {
@@ -27,32 +28,39 @@ pub(super) async fn answer(intake: Arc<Intake>, request: Request) -> Response {
     let is_otlp = path.starts_with("/opentelemetry.proto.collector.");
     // SkyWalking's agents before 8.4 leave out the package.
     let is_skywalking = path.starts_with("/skywalking.") || !path.contains('.');
-    let decode: Option<Decode> =
-        match path.rsplit(['.']).next().map(|end| end.trim_start_matches('/')) {
-            _ if !is_otlp && !is_skywalking => {
-                return Status::unimplemented("spancov takes OTLP and SkyWalking's protocol")
-                    .into_http();
-            }
-            Some("TraceService/Export") => Some(super::otlp_protobuf),
-            Some("TraceSegmentReportService/collect") => Some(super::skywalking_segment),
-            Some("TraceSegmentReportService/collectInSync") => Some(super::skywalking_segments),
-            // Metrics, logs and heartbeats are acknowledged and dropped, to keep the agent quiet.
-            _ => None,
-        };
+    let content = match path.rsplit(['.']).next().map(|end| end.trim_start_matches('/')) {
+        _ if !is_otlp && !is_skywalking => {
+            return Status::unimplemented("spancov takes OTLP and SkyWalking's protocol")
+                .into_http();
+        }
+        Some("TraceService/Export") => Content::Spans(super::otlp_protobuf),
+        Some("TraceSegmentReportService/collect") => Content::Spans(super::skywalking_segment),
+        Some("TraceSegmentReportService/collectInSync") => {
+            Content::Spans(super::skywalking_segments)
+        }
+        Some("MetricsService/Export" | "LogsService/Export") => {
+            Content::SignOfLife(super::otlp_protobuf_senders)
+        }
+        Some("ManagementService/keepAlive" | "ManagementService/reportInstanceProperties") => {
+            Content::SignOfLife(signs_of_life::in_skywalking_protobuf)
+        }
+        _ => Content::Nothing,
+    };
     let encoding = request.headers().get("grpc-encoding");
-    if decode.is_some() && encoding.is_some_and(|name| name != "gzip" && name != "identity") {
-        intake.note(&Cause::Unsupported.because("of all compressions only gzip is read"));
+    if content.is_spans() && encoding.is_some_and(|name| name != "gzip" && name != "identity") {
+        intake
+            .note(&Cause::Unsupported.because("over gRPC, only gzip is read of all compressions"));
     }
     let mut server = Grpc::new(Undecoded)
         .accept_compressed(CompressionEncoding::Gzip)
         .max_decoding_message_size(MAX_BYTES);
-    server.client_streaming(Call { intake, decode, is_otlp }, request).await.map(Body::new)
+    server.client_streaming(Call { intake, content, is_otlp }, request).await.map(Body::new)
 }
 
 #[derive(Clone)]
 struct Call {
     intake: Arc<Intake>,
-    decode: Option<Decode>,
+    content: Content,
     is_otlp: bool,
 }
 
@@ -70,8 +78,7 @@ impl Call {
         // One bad message of a stream does not cost the others.
         let mut outcome = Ok(tonic::Response::new(()));
         while let Some(message) = messages.message().await.map_err(|status| self.broken(status))? {
-            let Some(decode) = self.decode else { continue };
-            if let Err(refusal) = decode(&message).and_then(|traces| self.intake.accept(traces)) {
+            if let Err(refusal) = self.content.take(&message, &self.intake) {
                 outcome = Err(self.refuse(refusal));
             }
         }
@@ -80,7 +87,7 @@ impl Call {
 
     fn broken(&self, status: Status) -> Status {
         match status.code() {
-            _ if self.decode.is_none() => status,
+            _ if !self.content.is_spans() => status,
             Code::OutOfRange | Code::ResourceExhausted => self.refuse(Refusal::too_large()),
             Code::Internal => self.refuse(Refusal::malformed(status.message())),
             _ => status,

@@ -17,10 +17,11 @@ use flate2::read::MultiGzDecoder;
 use futures_util::StreamExt;
 use prost::Message;
 
-use super::Decode;
+use super::Content;
 use crate::{
     intake::Intake,
     refusal::{Cause, MAX_BYTES, Refusal},
+    signs_of_life,
 };
 
 const PROTOBUF: &str = "application/x-protobuf";
@@ -32,21 +33,26 @@ pub(super) async fn answer(intake: &Intake, media_type: &str, request: Request) 
     let is_protobuf = matches!(media_type, PROTOBUF | "application/protobuf");
     let unsupported = |text: &str| Err(Cause::Unsupported.because(text));
     let path = format!("/{}", request.uri().path().trim_matches('/'));
-    let decode: Result<Option<Decode>, Refusal> = match path.as_str() {
-        "/v1/traces" if is_protobuf => Ok(Some(super::otlp_protobuf)),
-        "/v1/traces" if media_type == JSON => Ok(Some(super::otlp_json)),
+    let content: Result<Content, Refusal> = match path.as_str() {
+        "/v1/traces" if is_protobuf => Ok(Content::Spans(super::otlp_protobuf)),
+        "/v1/traces" if media_type == JSON => Ok(Content::Spans(super::otlp_json)),
         "/v1/traces" => {
             unsupported("OTLP's content type is application/x-protobuf or application/json")
         }
-        "/api/v2/spans" if is_protobuf => Ok(Some(super::zipkin_protobuf)),
+        "/api/v2/spans" if is_protobuf => Ok(Content::Spans(super::zipkin_protobuf)),
         "/api/v1/spans" | "/api/v2/spans" if media_type.ends_with("thrift") => {
             unsupported("Zipkin's Thrift is not read")
         }
-        "/api/v1/spans" | "/api/v2/spans" => Ok(Some(super::zipkin_json)),
-        "/v3/segment" | "/v3/segments" => Ok(Some(super::skywalking_json)),
-        // These are acknowledged and dropped, to keep the agent quiet.
-        "/v1/metrics" | "/v1/logs" | "/v1development/profiles" => Ok(None),
-        _ if path.starts_with("/v3/") => Ok(None),
+        "/api/v1/spans" | "/api/v2/spans" => Ok(Content::Spans(super::zipkin_json)),
+        "/v3/segment" | "/v3/segments" => Ok(Content::Spans(super::skywalking_json)),
+        "/v1/metrics" | "/v1/logs" if is_protobuf => {
+            Ok(Content::SignOfLife(super::otlp_protobuf_senders))
+        }
+        "/v1/metrics" | "/v1/logs" => Ok(Content::SignOfLife(super::otlp_json_senders)),
+        "/v3/management/keepAlive" | "/v3/management/reportProperties" => {
+            Ok(Content::SignOfLife(signs_of_life::in_skywalking_json))
+        }
+        _ if path.starts_with("/v3/") || path == "/v1development/profiles" => Ok(Content::Nothing),
         _ => {
             discard(request).await;
             return reply(StatusCode::NOT_FOUND, Some(PATHS), is_protobuf);
@@ -57,11 +63,15 @@ pub(super) async fn answer(intake: &Intake, media_type: &str, request: Request) 
             reply(StatusCode::METHOD_NOT_ALLOWED, Some("spans are sent with POST"), false);
         return ([(ALLOW, "POST")], refusal).into_response();
     }
-    let outcome = if let Ok(Some(decode)) = decode {
-        body(request).await.and_then(|body| intake.accept(decode(&body)?))
-    } else {
-        discard(request).await;
-        decode.map(drop)
+    let outcome = match content {
+        Ok(Content::Nothing) | Err(_) => {
+            discard(request).await;
+            content.map(drop)
+        }
+        Ok(content) => match body(request).await {
+            Err(_) if !content.is_spans() => Ok(()),
+            body => body.and_then(|body| content.take(&body, intake)),
+        },
     };
     let refusal = match outcome {
         Ok(()) if path.starts_with("/api/") => return StatusCode::ACCEPTED.into_response(),
@@ -95,14 +105,16 @@ async fn body(request: Request) -> Result<Vec<u8>, Refusal> {
     }
     match encoding.as_slice() {
         b"" | b"identity" => Ok(sent),
-        b"gzip" | b"x-gzip" => {
-            let mut plain = Vec::new();
-            let mut reader = MultiGzDecoder::new(sent.as_slice()).take(MAX_BYTES as u64 + 1);
-            reader.read_to_end(&mut plain).map_err(Refusal::malformed)?;
-            if plain.len() > MAX_BYTES { Err(Refusal::too_large()) } else { Ok(plain) }
-        }
-        _ => Err(Cause::Unsupported.because("of all compressions only gzip is read")),
+        b"gzip" | b"x-gzip" => unpacked(MultiGzDecoder::new(sent.as_slice())),
+        b"zstd" => unpacked(zstd::Decoder::new(sent.as_slice()).map_err(Refusal::malformed)?),
+        _ => Err(Cause::Unsupported.because("of all compressions only gzip and zstd are read")),
     }
+}
+
+fn unpacked(decoder: impl Read) -> Result<Vec<u8>, Refusal> {
+    let mut plain = Vec::new();
+    decoder.take(MAX_BYTES as u64 + 1).read_to_end(&mut plain).map_err(Refusal::malformed)?;
+    if plain.len() > MAX_BYTES { Err(Refusal::too_large()) } else { Ok(plain) }
 }
 
 /// A client that is cut off while it sends sees a broken connection, and not our answer.

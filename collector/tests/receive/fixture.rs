@@ -46,14 +46,19 @@ impl Fixture {
 
     /// Gives the status and the body of the answer.
     pub(crate) fn post(&self, path: &str, headers: &str, body: &[u8]) -> (u16, String) {
+        let answer = self.exchange(&format!("POST {path}"), headers, body);
+        (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
+    }
+
+    /// Gives the whole answer to a request that begins with this method and path.
+    pub(crate) fn exchange(&self, start: &str, headers: &str, body: &[u8]) -> String {
         let mut stream = TcpStream::connect(self.address()).unwrap();
         let length = body.len();
-        let head = format!("POST {path} HTTP/1.0\r\nContent-Length: {length}\r\n{headers}\r\n\r\n");
+        let head = format!("{start} HTTP/1.0\r\nContent-Length: {length}\r\n{headers}\r\n\r\n");
         stream.write_all(&[head.as_bytes(), body].concat()).unwrap();
         let mut answer = Vec::new();
         stream.read_to_end(&mut answer).unwrap();
-        let answer = String::from_utf8_lossy(&answer);
-        (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
+        String::from_utf8_lossy(&answer).into()
     }
 
     pub(crate) fn send(&self, span: Span) {
@@ -61,7 +66,7 @@ impl Fixture {
     }
 
     pub(crate) fn spans(&self) -> Vec<Value> {
-        let list = |value: &Value, key: &str| value[key].as_array().unwrap().clone();
+        let list = |value: &Value, key: &str| value[key].as_array().cloned().unwrap_or_default();
         let text = fs::read_to_string(&self.file).unwrap();
         let lines = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
         let resources = lines.flat_map(|line| list(&line, "resourceSpans"));

@@ -6,14 +6,14 @@ use crate::fixture::{Fixture, field, gzip, request, span};
 
 const EXPORT: &str = "/opentelemetry.proto.collector.trace.v1.TraceService/Export";
 
-fn frame(is_compressed: bool, message: &[u8]) -> Vec<u8> {
+pub(crate) fn frame(is_compressed: bool, message: &[u8]) -> Vec<u8> {
     let length = u32::try_from(message.len()).unwrap().to_be_bytes();
     [&[u8::from(is_compressed)], &length[..], message].concat()
 }
 
 /// Gives the `grpc-status` and the frames of the answer.
 #[tokio::main(flavor = "current_thread")]
-async fn call(fixture: &Fixture, path: &str, frames: Vec<u8>) -> (u8, Vec<u8>) {
+pub(crate) async fn call(fixture: &Fixture, path: &str, frames: Vec<u8>) -> (u8, Vec<u8>) {
     let stream = tokio::net::TcpStream::connect(fixture.address()).await.unwrap();
     let (mut client, connection) = h2::client::handshake(stream).await.unwrap();
     tokio::spawn(connection);

@@ -35,6 +35,28 @@ fn what_holds_no_span_is_acknowledged_and_dropped() {
 }
 
 #[test]
+fn zstd_is_read() {
+    let fixture = Fixture::start(|_| {});
+    let packed = zstd::encode_all(request(span("zstd")).as_slice(), 0).unwrap();
+    assert_eq!(fixture.post("/v1/traces", &GZIP.replace("gzip", "zstd"), &packed).0, 200);
+    assert_eq!(fixture.names(), ["zstd"]);
+}
+
+#[test]
+fn only_a_local_page_passes_the_preflight() {
+    let fixture = Fixture::start(|_| {});
+    let preflight = |origin: &str| {
+        let headers = format!("Origin: {origin}\r\nAccess-Control-Request-Headers: content-type");
+        fixture.exchange("OPTIONS /v1/traces", &headers, b"")
+    };
+    let answer = preflight("http://localhost:3000");
+    assert!(answer.starts_with("HTTP/1.0 204"), "{answer}");
+    assert!(answer.contains("access-control-allow-origin: http://localhost:3000\r\n"), "{answer}");
+    assert!(answer.contains("access-control-allow-headers: content-type\r\n"), "{answer}");
+    assert!(!preflight("https://example.org").contains("access-control"));
+}
+
+#[test]
 fn bad_requests_are_refused_and_counted() {
     let fixture = Fixture::start(|_| {});
     let (status, answer) = fixture.post("/v1/traces", JSON, b"{\"resourceSpans\": [");

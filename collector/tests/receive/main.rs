@@ -6,3 +6,4 @@ mod grpc;
 mod http;
 mod privacy;
 mod recording;
+mod signs_of_life;

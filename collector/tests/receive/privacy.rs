@@ -3,7 +3,10 @@
 use expect_test::expect;
 use opentelemetry_proto::tonic::{
     common::v1::{ArrayValue, any_value::Value},
-    trace::v1::{Span, Status, span::Event},
+    trace::v1::{
+        Span, Status,
+        span::{Event, SpanKind},
+    },
 };
 use serde_json::json;
 
@@ -65,6 +68,58 @@ fn only_what_coverage_needs_is_recorded() {
         "scenario" {"stringValue":"checkout"}"#]]
     .assert_eq(&lines.join("\n"));
     assert_eq!((&span["status"], &span["traceState"]), (&json!({"code": 2}), &json!("ot=th:8")));
+}
+
+/// The name and the attributes' values of a span of this kind, as they are recorded.
+fn recorded(kind: SpanKind, name: &str, attributes: &[(&str, &str)]) -> Vec<String> {
+    let fixture = Fixture::start(|_| {});
+    let attributes = attributes.iter().map(|(key, value)| text(key, value)).collect();
+    fixture.send(Span { kind: kind.into(), attributes, ..span(name) });
+    let span = &fixture.spans()[0];
+    let values = span["attributes"].as_array().into_iter().flatten();
+    let values = values.map(|pair| &pair["value"]["stringValue"]);
+    [&span["name"]].into_iter().chain(values).map(|it| it.as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn a_path_is_masked_alike_wherever_a_span_has_it() {
+    let attributes = [("url", "http://shop/users/ann?a=1"), ("http.route", "/users/:name?")];
+    assert_eq!(
+        recorded(SpanKind::Server, "{GET}/users/ann", &attributes),
+        ["{GET}/users/xxx", "http://shop/users/xxx?a=", "/users/:name?"]
+    );
+    assert_eq!(recorded(SpanKind::Server, "GET:/reset/4711", &[]), ["GET:/reset/1111"]);
+    for name in ["shop.v1.Stock/Get4711", "Kafka/paid-4711/Consumer", "Orders.list"] {
+        assert_eq!(recorded(SpanKind::Server, name, &[]), [name]);
+    }
+}
+
+#[test]
+fn only_a_third_partys_path_is_masked_whole() {
+    for (url, expected) in [
+        ("https://hooks.example.org/hook/word", "https://hooks.example.org/xxxx/xxxx"),
+        ("https://example.org/oauth/word", "https://example.org/oauth/xxxx"),
+        ("http://stock.shop:8080/items/4711", "http://stock.shop:8080/items/1111"),
+        ("http://[::1]:8080/items/4711", "http://[::1]:8080/items/1111"),
+        ("https://k8s.example.org/api/v1/pods", "https://k8s.example.org/api/v1/pods"),
+    ] {
+        assert_eq!(recorded(SpanKind::Client, "GET", &[("url.full", url)]), ["GET", expected]);
+    }
+    let by_peer =
+        recorded(SpanKind::Client, "/hook/word", &[("server.address", "example.org:443")]);
+    assert_eq!(by_peer[0], "/xxxx/xxxx");
+}
+
+#[test]
+fn what_selects_a_handler_is_kept() {
+    let attributes = [
+        ("url.query", "_method=DELETE&version=1.2&pin=1234"),
+        ("http.request.header.content_type", "text/csv"),
+        ("http.request.header.x-api-version", "2"),
+        ("error.type", "java.lang.IllegalStateException"),
+    ];
+    let kept = ["_method=DELETE&version=1.2&pin=", "text/csv", "2", attributes[3].1];
+    assert_eq!(recorded(SpanKind::Server, "GET", &attributes)[1..], kept);
 }
 
 #[test]

@@ -29,7 +29,7 @@ impl Tool {
 
     /// The lines of `classes`, which are folders or archives, and those that `executions` ran.
     pub fn analyze(&self, executions: &Executions, classes: &[PathBuf]) -> Result<Analysis, Error> {
-        let folder = tempfile::tempdir()?;
+        let folder = crate::private_folder()?;
         let (exec, xml) = (folder.path().join("dump.exec"), folder.path().join("report.xml"));
         fs::write(&exec, wire::exec_file(executions))?;
         let mut arguments = vec!["report".into(), exec.into(), "--xml".into(), (&xml).into()];

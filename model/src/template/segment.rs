@@ -150,6 +150,11 @@ impl Segment {
 }
 
 impl Pattern {
+    /// The regex for the whole segment, which is the same whatever the variables are called.
+    pub(crate) fn regex(&self) -> &str {
+        self.regex.as_str()
+    }
+
     fn parse(text: &str) -> Result<Self, TemplateError> {
         let mut regex = String::new();
         let (mut variables, mut wildcards, mut length) = (Vec::new(), 0, 0);

@@ -1,8 +1,10 @@
 //! What of an attribute the conventions read, for whoever stores spans and wants to store no more.
 
+use model::Span;
+
 use super::{
     keys::{self, Field},
-    lists,
+    kubernetes, lists,
     marks::{self, Carrier},
 };
 
@@ -15,6 +17,12 @@ pub enum Use {
     Route,
     /// The host and path in it.
     Url,
+    /// The host in it.
+    Host,
+    /// The names in a query, and the values that a mapping names.
+    Query,
+    /// The name of an exception's class, for which some tracers write its message.
+    ClassName,
     /// Whether it says that the span failed.
     Failure,
     /// Some members of a list of headers or baggage: see [`only_ids`].
@@ -24,12 +32,14 @@ pub enum Use {
 /// What is read of the span attribute `key`, if anything.
 pub fn use_of(key: &str, test_tags: &[String]) -> Option<Use> {
     Some(match keys::meaning(key) {
+        Some((Field::Exception, _)) => Use::ClassName,
         Some((Field::Route, _)) => Use::Route,
-        Some((Field::Path | Field::Url | Field::Peer, _)) => Use::Url,
-        // Only its names are read, and its values can be secrets.
-        Some((Field::Query, _)) => return None,
+        Some((Field::Path | Field::Url, _)) => Use::Url,
+        Some((Field::Peer, _)) => Use::Host,
+        Some((Field::Query, _)) => Use::Query,
         Some((Field::Error, _)) => Use::Failure,
         Some(_) => Use::Whole,
+        None if keys::ENVIRONMENT.iter().any(|(known, _)| *known == key) => Use::Whole,
         None => match marks::carrier(key, test_tags)? {
             Carrier::Plain(..) | Carrier::Header(..) | Carrier::UserAgent => Use::Whole,
             Carrier::HeaderLines | Carrier::Baggage | Carrier::Correlation => Use::Ids,
@@ -40,6 +50,13 @@ pub fn use_of(key: &str, test_tags: &[String]) -> Option<Use> {
 /// Whether `key` is read in a span's events too.
 pub fn is_logged(key: &str) -> bool {
     matches!(keys::meaning(key), Some((Field::HandlerClass | Field::HandlerMethod, _)))
+        || matches!(key, "exception.type" | "error.kind")
+}
+
+/// Whether a call of `url` is one to the Kubernetes API, whose path says what it does.
+pub fn is_kubernetes_call(url: &str, peer: Option<&str>) -> bool {
+    let call = Span { method: Some("GET"), target: Some(url), peer, ..Span::default() };
+    kubernetes::action(&call).is_some()
 }
 
 /// The attribute's value without the members that name no test and no run.

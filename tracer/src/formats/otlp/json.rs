@@ -132,6 +132,10 @@ fn emit(record: &ResourceSpans<'_>, decoder: &mut Decoder<'_>) -> Result<(), Fla
         }
     }
     let service = service.as_deref().unwrap_or(UNNAMED_SERVICE);
+    // A resource with no span is how the collector records a sign of life.
+    if scopes.iter().all(|scope| scope.spans.as_ref().is_none_or(Vec::is_empty)) {
+        decoder.sink.heard_from(service);
+    }
     for ScopeSpans { scope, spans } in scopes {
         let mut shared = shared.clone();
         shared.add(conventions::SCOPE, || Some(scope.as_ref()?.name.as_deref()?.into()));

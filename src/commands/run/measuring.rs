@@ -1,0 +1,107 @@
+//! Turns what the phases left into one coverage.
+
+use matcher::{Part, System};
+use model::{ALL_TESTS_ID, Bias, Coverage, TimeRange, Warning};
+
+use super::{
+    execution::{TestedPhase, in_phase},
+    reports,
+};
+use crate::{
+    failure::Result, file_uses, measurement::Measurement, phases::Phase, reception, terminal,
+};
+
+/// What is the same for each phase.
+pub(super) struct Measuring<'a> {
+    pub(super) measurement: &'a mut Measurement,
+    pub(super) system: &'a System,
+    /// What `--since` and `--until` say.
+    pub(super) asked: Option<TimeRange>,
+    /// Whether no span came at all.
+    pub(super) is_silent: bool,
+}
+
+impl Measuring<'_> {
+    /// Measures each phase as a suite of its own, and merges them. What puts the whole in doubt is
+    /// added to `warnings`, which are worth showing even if there is no coverage.
+    pub(super) fn coverage<'p>(
+        mut self,
+        tested: Vec<TestedPhase<'p>>,
+        mut unmeasured: Vec<&'p Phase>,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Coverage> {
+        let suite = self.measurement.tests.suite.take();
+        let mut parts = Vec::new();
+        for tested in tested {
+            let (phase, has_failed) = (tested.phase, !tested.ending.status.success());
+            self.measurement.tests.suite = phase.qualify(suite.as_deref());
+            match self.measure(tested, warnings).map_err(|failure| in_phase(phase, failure)) {
+                Ok(coverage) => parts.push(Part { name: phase.to_string(), coverage }),
+                // An upgrade can fail before its tests start, and the earlier phases still count.
+                Err(failure) if has_failed && !parts.is_empty() => {
+                    terminal::failure(&failure);
+                    unmeasured.insert(0, phase);
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+        if !unmeasured.is_empty() {
+            let names: Vec<_> = unmeasured.iter().filter_map(|phase| phase.name.as_ref()).collect();
+            let message = format!(
+                "the run stopped early, so the figure lacks the tests of these phases: {}",
+                model::some_of(&names)
+            );
+            let help = "mend the phase that failed, and run again";
+            warnings.push(Warning::new("phases-skipped", message, help).with_bias(Bias::Low));
+        }
+        Ok(if parts.len() == 1 { parts.remove(0).coverage } else { matcher::merge(parts, false)? })
+    }
+
+    fn measure(
+        &mut self,
+        tested: TestedPhase<'_>,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Coverage> {
+        let TestedPhase { phase, run_id, ending, range, tests, survey, settled } = tested;
+        let is_cut_short = ending.was_cut_short();
+        if is_cut_short {
+            let message = format!(
+                "{phase} was interrupted or killed ({}), so some tests may not have run",
+                ending.status
+            );
+            let help = "run it again to its end for the whole figure";
+            warnings.push(Warning::new("interrupted", message, help).with_bias(Bias::Low));
+        }
+        warnings.extend(settled?);
+        let tests = match tests {
+            // An interrupted runner may have left half a report, or none.
+            Err(failure) if is_cut_short => {
+                terminal::failure(&failure);
+                None
+            }
+            tests => tests?,
+        };
+        file_uses::note_inputs(tests.as_ref().map_or(&[], |runs| &runs.sources))?;
+        if self.is_silent {
+            return Err(if tests.is_some() { reception::silence() } else { reports::none(true) });
+        }
+        let range = self.asked.map_or(range, |asked| TimeRange {
+            start: range.start.max(asked.start),
+            end: range.end.min(asked.end),
+        });
+        self.measurement.traffic.run_id = Some(run_id);
+        let measured = self.measurement.measure(self.system, tests.as_ref(), Some(range));
+        let mut coverage = measured.map_err(|failure| {
+            let is_idle = tests.is_none()
+                && matches!(failure.code, "no-spans" | "no-requests" | "no-spans-in-tests");
+            if is_idle { reports::none(false) } else { failure }
+        })?;
+        let knows_tests =
+            tests.is_some() || coverage.tests.iter().any(|test| test.id != ALL_TESTS_ID);
+        if !knows_tests && !is_cut_short {
+            return Err(reports::none(false));
+        }
+        survey.finish(&self.measurement.sources, &mut coverage)?;
+        Ok(coverage)
+    }
+}
