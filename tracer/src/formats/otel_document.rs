@@ -69,6 +69,10 @@ impl FieldNames {
             Flaw::new(format!("the start {start:?} is neither RFC 3339 nor epoch milliseconds"))
         })?;
 
+        let events = fields.get("events").filter(|events| events.starts_with('['));
+        let events =
+            events.map(Flat::parse_each).transpose().map_err(|flaw| Flaw::new(flaw.cause))?;
+
         let mut attributes = Attributes::new(decoder.options);
         for (key, value) in fields.iter() {
             let value = || Some(Cow::Borrowed(value));
@@ -77,6 +81,11 @@ impl FieldNames {
                 attributes.add(key, value);
             } else if let Some(key) = key.strip_prefix("resource.") {
                 attributes.add_of_process(key.strip_prefix("attributes.").unwrap_or(key), value);
+            }
+        }
+        for (key, value) in events.iter().flatten() {
+            if let Some(key) = key.strip_prefix("attributes.") {
+                attributes.add_logged(key, || Some(value.into()));
             }
         }
         attributes.add(conventions::SCOPE, || fields.first(self.scope).map(Cow::Borrowed));

@@ -36,6 +36,7 @@ impl Columns {
             [get(Role::Attributes), get(Role::Resource)].map(|cell| cell.map(cells::attributes));
         let [own, resource] = packed.map(Option::transpose);
         let (own, resource) = (own?.unwrap_or_default(), resource?.unwrap_or_default());
+        let events = get(Role::Events).map(cells::event_attributes).transpose()?;
         let mut attributes = Attributes::new(decoder.options);
         for (position, key) in &self.attributes {
             let cell = cells.get(*position).copied().filter(|cell| !cells::is_null(cell));
@@ -43,6 +44,9 @@ impl Columns {
         }
         for (key, value) in &own {
             attributes.add(key, || Some(value.into()));
+        }
+        for (key, value) in events.iter().flatten() {
+            attributes.add_logged(key, || Some(value.into()));
         }
         for (key, value) in &resource {
             attributes.add_of_process(key, || Some(value.into()));

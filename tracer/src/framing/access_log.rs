@@ -42,17 +42,26 @@ fn is_json_document(head: &[u8]) -> bool {
 
 fn lines(text: impl Read, out: &mut Batcher<'_>) -> Result<(), Fault> {
     let (mut is_empty, mut has_entry) = (true, false);
-    log::for_each_line(text, |place, line| {
+    let mut take = |place: Place, line: &[u8]| {
         if line.trim_ascii().is_empty() {
             return Ok(());
         }
         // A server that buffers its log writes it in blocks, which end in the middle of a line.
-        if has_entry && !line.ends_with(b"\n") && !formats::is_access_log_entry(line) {
+        let is_ended = line.ends_with(b"\n") || line.ends_with(b"\r");
+        if has_entry && !is_ended && !formats::is_access_log_entry(line) {
             return Err(Fault::CutOff { place, torn_line: true });
         }
         is_empty = false;
         has_entry = has_entry || formats::is_access_log_entry(line);
         out.push(place, line)
+    };
+    log::for_each_line(text, |mut place, line| {
+        // Servers escape a carriage return, so one that is there ends a line.
+        for line in line.split_inclusive(|&byte| byte == b'\r') {
+            take(place, line)?;
+            place = place.after(line);
+        }
+        Ok(())
     })?;
     // A service that got no request leaves an empty log, and so does a rotation.
     if is_empty { out.push(Place::default(), b"") } else { Ok(()) }

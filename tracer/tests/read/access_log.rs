@@ -80,6 +80,7 @@ fn the_common_log_format_and_its_relatives() {
         r#""http://web/test.id/x" "curl/8 test.id/T.\xC3\xA9[\x221\x22]""#,
         r#""-" "curl/8 test.id/T.%C3%A9%5B%221%22%5D" "10.0.0.1""#,
         r#""curl/8 test.id/T.%C3%A9%5B%221%22%5D""#,
+        r#""a\\" "a \"quoted\" word test.id/T.%C3%A9%5B%221%22%5D""#,
         r#""-" "test.id/T.%C3%A9%5B%221%22%5D" 90 0.002 [shop-orders-80] [] 10.0.0.2:80 12 0.002 200 ab"#,
     ] {
         check(&format!("web-1  | {COMMON} {ending}"), tagged);
@@ -156,7 +157,9 @@ fn other_output_is_counted_and_what_is_no_request_is_set_aside() {
         "",
     ];
     let expected = ["not-a-request", "not-a-request", COMMON_READ, "log-lines-passed-over"];
-    assert_eq!(read_log(&lines.join("\r\n")), expected);
+    for line_break in ["\n", "\r\n", "\r"] {
+        assert_eq!(read_log(&lines.join(line_break)), expected);
+    }
 }
 
 #[test]

@@ -93,3 +93,24 @@ fn the_exporters_time_is_trusted_only_as_far_as_it_is_certain() {
         assert_eq!(find(&span, |span| Some(span.start?.to_string())).as_deref(), Some(expected));
     }
 }
+
+#[test]
+fn an_exception_is_found_among_the_events_of_a_stored_span() {
+    let time = "2026-03-02T10:00:00Z";
+    let thrown = json!({ "exception.type": "a.B" });
+    let row = |events: Value| {
+        json!({
+            "Timestamp": time, "SpanId": "1", "SpanKind": "Server", "ServiceName": "orders",
+            "SpanAttributes": {}, "Events.Attributes": events,
+        })
+    };
+    for document in [
+        json!({ "spanId": "1", "kind": "Server", "startTime": time, "events": [{ "attributes": thrown }] }),
+        row(json!([{}, thrown])),
+        row(json!("[{},{'exception.type':'a.B'}]")),
+        row(json!(r#"['{"exception":{"message":"it\'s","type":"a.B"}}']"#)),
+    ] {
+        let exception = find(&document, |span| span.exception.map(Into::into));
+        assert_eq!(exception.as_deref(), Some("a.B"), "{document}");
+    }
+}

@@ -65,16 +65,15 @@ pub(super) fn parse<'a>(line: &'a str, zone: Option<&TimeZone>) -> Result<Line<'
     }))
 }
 
-/// Splits a line at its spaces, except for those in brackets or quotes. Servers escape a quote in
-/// different ways, and Envoy not at all, so a field ends at a quote that a space follows.
+/// Splits a line at its spaces, except for those in brackets or quotes.
 fn fields(mut line: &str) -> Vec<Field<'_>> {
     let (mut fields, last_bracket) = (Vec::new(), line.rfind(']').map(|at| line.len() - at));
     while !line.is_empty() {
         let may_close = last_bracket.is_some_and(|from_end| from_end < line.len());
         let bracketed = line.strip_prefix('[').filter(|_| may_close);
         let (field, rest) = if let Some(inner) = line.strip_prefix('"') {
-            let closed = inner.split_once("\" ").or_else(|| Some((inner.strip_suffix('"')?, "")));
-            closed.map_or((Field::Open(inner), ""), |(text, rest)| (Field::Quoted(text), rest))
+            close_quote(inner)
+                .map_or((Field::Open(inner), ""), |(text, rest)| (Field::Quoted(text), rest))
         } else if let Some((text, rest)) = bracketed.and_then(|inner| inner.split_once(']')) {
             (Field::Bracketed(text), rest)
         } else {
@@ -85,6 +84,15 @@ fn fields(mut line: &str) -> Vec<Field<'_>> {
         line = rest.trim_start();
     }
     fields
+}
+
+/// The text up to the quote that ends a field, and the text after it. Envoy does not escape a quote
+/// within a field, so only one that a space follows ends it. Tomcat puts a backslash before such.
+fn close_quote(text: &str) -> Option<(&str, &str)> {
+    let mut ends = text.match_indices("\" ").map(|(end, _)| (&text[..end], &text[end + 1..]));
+    let is_escaped =
+        |field: &str| field.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+    ends.find(|(field, _)| !is_escaped(field)).or_else(|| Some((text.strip_suffix('"')?, "")))
 }
 
 /// The time that is nearest before the request. A logger may have put its own before the line.

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde_json::value::RawValue;
+
 use super::{Fields, Flaw, parse, text_of};
 
 /// Enough for `resource`, `attributes`, and the parts of a key such as
@@ -21,6 +23,15 @@ impl<'a> Flat<'a> {
         let mut flat = Self::default();
         flat.add("", &parse(text)?, MAX_DEPTH);
         Ok(flat)
+    }
+
+    /// The fields of every object in a list, one after another. An object may be given as a string.
+    pub(in crate::formats) fn parse_each(list: &str) -> Result<Vec<(String, String)>, Flaw> {
+        let mut fields = Vec::new();
+        for object in parse::<Vec<&RawValue>>(list)?.into_iter().filter_map(text_of) {
+            fields.extend(Flat::parse(&object)?.into_owned());
+        }
+        Ok(fields)
     }
 
     fn add(&mut self, prefix: &str, object: &Fields<'a>, depth: usize) {
@@ -52,13 +63,8 @@ impl<'a> Flat<'a> {
     pub(in crate::formats) fn require(&self, path: &str) -> Result<&str, Flaw> {
         self.get(path).ok_or_else(|| Flaw::new(format!("it has no `{path}`")))
     }
-}
 
-impl<'a> IntoIterator for Flat<'a> {
-    type Item = (String, Cow<'a, str>);
-    type IntoIter = std::vec::IntoIter<Self::Item>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
+    pub(in crate::formats) fn into_owned(self) -> Vec<(String, String)> {
+        self.0.into_iter().map(|(path, value)| (path, value.into_owned())).collect()
     }
 }

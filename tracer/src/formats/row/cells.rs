@@ -78,10 +78,7 @@ pub(super) fn time(cell: &str, zone: Option<&TimeZone>) -> Result<Time, Flaw> {
 /// Reads a JSON object of attributes, a map of ClickHouse, or Jaeger's list of keys and values.
 pub(super) fn attributes(cell: &str) -> Result<Vec<(String, String)>, Flaw> {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let object = |json: &str| {
-        let fields = Flat::parse(json).ok()?.into_iter();
-        Some(fields.map(|(key, value)| (key, value.into_owned())).collect())
-    };
+    let object = |json: &str| Flat::parse(json).ok().map(Flat::into_owned);
     let attributes = if cell.starts_with("{'") {
         clickhouse::literal_to_json(cell).and_then(|json| object(&json))
     } else if cell.starts_with('[') {
@@ -93,4 +90,11 @@ pub(super) fn attributes(cell: &str) -> Result<Vec<(String, String)>, Flaw> {
     attributes.ok_or_else(|| {
         Flaw::new("its attributes are not JSON or a map; export them as JSON or one to a column")
     })
+}
+
+/// Reads the attributes of all of a span's events: a list of maps, as JSON or as ClickHouse's SQL.
+pub(super) fn event_attributes(cell: &str) -> Result<Vec<(String, String)>, Flaw> {
+    let from_literal = || Flat::parse_each(&clickhouse::literal_to_json(cell)?).ok();
+    let attributes = Flat::parse_each(cell).ok().or_else(from_literal);
+    attributes.ok_or_else(|| Flaw::new("the attributes of its events are no list of maps"))
 }

@@ -17,7 +17,7 @@ pub(in crate::formats) const JSON_ROW: Format = Format {
 };
 
 /// The columns that spancov reads. Every version of the table begins with the first nine.
-const TITLES: [&str; 12] = [
+const TITLES: [&str; 13] = [
     "Timestamp",
     "TraceId",
     "SpanId",
@@ -30,6 +30,7 @@ const TITLES: [&str; 12] = [
     "ScopeName",
     "SpanAttributes",
     "StatusCode",
+    "Events.Attributes",
 ];
 const FIXED_COLUMNS: usize = 9;
 
@@ -69,6 +70,9 @@ impl Columns {
         titles[..FIXED_COLUMNS].copy_from_slice(&TITLES[..FIXED_COLUMNS]);
         titles[attributes] = "SpanAttributes";
         *titles.get_mut(duration + 1)? = "StatusCode";
+        if let Some(title) = titles.get_mut(duration + 5) {
+            *title = "Events.Attributes";
+        }
         Self::from_header(titles.into_iter())
     }
 }
@@ -86,7 +90,7 @@ pub(crate) fn unescape_cell(cell: &[u8]) -> Cow<'_, [u8]> {
     plain.into()
 }
 
-/// Turns a map as SQL writes it, such as `{'a':'it\'s'}`, into JSON. Only their strings differ.
+/// Turns a map or a list as SQL writes it, such as `{'a':'it\'s'}`, into JSON. Only their strings differ.
 pub(super) fn literal_to_json(literal: &str) -> Option<String> {
     let (mut json, mut bytes) = (Vec::new(), literal.bytes());
     while let Some(byte) = bytes.next() {

@@ -19,10 +19,12 @@ pub(super) enum Role {
     Attributes,
     /// Those of the resource, in the same way.
     Resource,
+    /// Those of each event, as a list.
+    Events,
 }
 
 /// Titles as [`plain`] gives them. Where a table has several for one role, the earlier one wins.
-const ROLES: [(Role, &[&str]); 11] = [
+const ROLES: [(Role, &[&str]); 12] = [
     (Role::Trace, &["traceid", "trace"]),
     (Role::Span, &["spanid", "id"]),
     (Role::Parent, &["parentspanid", "parentid", "parentspan", "parent"]),
@@ -63,6 +65,7 @@ const ROLES: [(Role, &[&str]); 11] = [
     (Role::Status, &["statuscode"]),
     (Role::Attributes, &["spanattributes", "attributes", "tags"]),
     (Role::Resource, &["resourceattributes"]),
+    (Role::Events, &["eventsattributes"]),
 ];
 
 /// Attributes by the titles that people and databases give them. Any other title is the key itself.
