@@ -5,6 +5,7 @@ mod backends;
 mod cluster;
 mod query;
 mod server;
+mod streams;
 
 use super::*;
 use server::{Request, Server, respond};

@@ -3,7 +3,7 @@
 //! The `elasticsearch` crate names the paths. Its transport is not used, since it cannot be kept
 //! from following redirects with the credentials.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use elasticsearch::{
     SearchParts,
@@ -70,7 +70,7 @@ impl<'a> Cluster<'a> {
         }
     }
 
-    /// The names of the indices and of Jaeger's data streams.
+    /// The names of the indices, with those of the data streams that may hold spans.
     pub(super) fn indices(&self, prefixes: &[String]) -> Result<Vec<String>> {
         let reply = self.http.get(&IndicesGetAliasParts::None.url(), &[])?;
         if reply.status == 403 {
@@ -83,8 +83,10 @@ impl<'a> Cluster<'a> {
         let streams = IndicesResolveIndexParts::Name(&[layout::DATA_STREAMS]).url();
         let resolved = self.http.get(&streams, &[])?.value();
         let streams = resolved["data_streams"].as_array().into_iter().flatten();
-        let streams = streams.filter_map(|stream| stream["name"].as_str().map(str::to_owned));
-        Ok(listed.into_keys().chain(streams).collect())
+        let hidden = streams.filter_map(|stream| stream["backing_indices"].as_array()).flatten();
+        let hidden = hidden.filter_map(|index| index.as_str().map(str::to_owned));
+        // OpenSearch lists a stream's indices among the others too.
+        Ok(listed.into_keys().chain(hidden).collect::<BTreeSet<_>>().into_iter().collect())
     }
 
     pub(super) fn census(&self, indices: &str, query: &Value) -> Result<Census> {
