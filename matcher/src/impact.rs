@@ -3,28 +3,29 @@
 mod endpoints;
 mod test_files;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
-    ALL_TESTS_ID, AffectedEndpoint, Attribution, Change, ChosenTest, Counting, Coverage,
-    EndpointCoverage, Impact, Inventory, SCHEMA, Signature, TestCoverage, TestIndex, TestName,
-    TestStatus, Tracing,
+    ALL_TESTS_ID, AffectedEndpoint, Attribution, Change, ChangedTests, ChosenTest, Counting,
+    Coverage, EndpointCoverage, Impact, Inventory, SCHEMA, Signature, TestCoverage, TestFilter,
+    TestIndex, TestStatus, Tracing,
 };
 
 use self::endpoints::Affected;
 pub use test_files::{FileRole, TestFiles};
 
-/// Chooses tests. `now` is the scan that placed `changes`, and `test_files` are to run whole.
+/// Chooses tests. `now` is the scan that placed `changes`. With a `suite`, only its tests are chosen.
 pub fn impact(
     coverage: &Coverage,
     now: &Inventory,
     changes: Vec<Change>,
-    test_files: Vec<String>,
+    test_files: &[ChangedTests],
+    suite: Option<&str>,
 ) -> Impact {
     let affected = Affected::by(coverage, now, &changes);
     let mut choice = Choice { coverage, reasons: BTreeMap::new() };
-    for file in &test_files {
-        choice.add_if(|test| TestName::parse(&test.id).is_in(file), &format!("{file} changed"));
+    for file in test_files {
+        choice.add(&file.tests, &format!("{} changed", file.path));
     }
     for (identity, (endpoint, _)) in &affected.endpoints {
         choice.add_endpoint(endpoint, affected.measured.get(identity).copied());
@@ -39,22 +40,44 @@ pub fn impact(
     if !affected.endpoints.is_empty() || !affected.services.is_empty() {
         choice.add_unknown();
     }
+    let in_files = |exist: bool| -> BTreeSet<_> {
+        let files = test_files.iter().filter(|file| file.exists == exist);
+        files.flat_map(|file| &file.tests).map(|&test| test as usize).collect()
+    };
+    let (rewritten, deleted) = (in_files(true), in_files(false));
+    let is_own = |test: &TestCoverage| suite.is_none() || test.suite.as_deref() == suite;
+    choice.reasons.retain(|position, _| {
+        is_own(&coverage.tests[*position])
+            && (!deleted.contains(position) || rewritten.contains(position))
+    });
     let chosen = choice.reasons.into_iter().map(|(position, reason)| {
-        let TestCoverage { id, suite, .. } = coverage.tests[position].clone();
-        ChosenTest { id, suite, reason }
+        let TestCoverage { id, suite, selector, .. } = coverage.tests[position].clone();
+        ChosenTest { id, suite, selector, position, reason }
     });
     let tests: Vec<_> = chosen.collect();
+    let everything = is_global.is_some() || tests.iter().any(|test| test.id == ALL_TESTS_ID);
+    // A test in a changed file may have another name by now, so the file stands for it.
+    let unchanged = tests.iter().filter(|test| !rewritten.contains(&test.position));
+    let unchanged = unchanged.map(|test| &coverage.tests[test.position]);
+    let mut filter = TestFilter { everything, ..TestFilter::new(&coverage.tests, unchanged) };
+    let is_to_run = |file: &&ChangedTests| {
+        let mut tests = file.tests.iter().map(|&test| &coverage.tests[test as usize]);
+        file.exists && (file.tests.is_empty() || tests.any(is_own))
+    };
+    let files = || test_files.iter().filter(is_to_run);
+    filter.chosen.extend(files().flat_map(|file| file.selectors.iter().cloned()));
     let endpoints = affected.endpoints.values().cloned();
     Impact {
         schema: SCHEMA,
-        everything: is_global.is_some() || tests.iter().any(|test| test.id == ALL_TESTS_ID),
-        total_tests: coverage.tests.len(),
+        everything,
+        total_tests: coverage.tests.iter().filter(|test| is_own(test)).count(),
         endpoints: endpoints
             .map(|(endpoint, reason)| AffectedEndpoint { endpoint, reason })
             .collect(),
         gap: affected.gap,
         tests,
-        test_files,
+        test_files: Vec::from_iter(files().map(|file| file.path.clone()).collect::<BTreeSet<_>>()),
+        filter,
         changes,
         ..Impact::default()
     }
@@ -91,6 +114,9 @@ impl Choice<'_> {
         };
         self.add(&result.traffic.tests, &format!("reaches {name}"));
         self.add(&result.ambiguous_tests, &format!("may reach {name}"));
+        // A change to who may call it changes what these tests get.
+        let turned_away = result.turned_away.as_ref().map_or(&[][..], |requests| &requests.tests);
+        self.add(turned_away, &format!("is turned away from {name}"));
         if result.shared_hits > 0 {
             self.add_if(|_| true, &format!("set-up, or some unknown test, reaches {name}"));
         }

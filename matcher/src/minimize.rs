@@ -6,7 +6,8 @@ mod exact;
 use std::{collections::BTreeSet, time::Duration};
 
 use model::{
-    ALL_TESTS_ID, Attribution, Cost, Coverage, SCHEMA, SelectedTest, Selection, TestStatus, Warning,
+    ALL_TESTS_ID, Attribution, Bias, Cost, Coverage, SCHEMA, SelectedTest, Selection, TestCoverage,
+    TestFilter, TestStatus, Warning,
 };
 
 use crate::Error;
@@ -16,9 +17,10 @@ use cover::Cover;
 /// after `patience`, and the result then says how far from the best it may be.
 pub fn minimize(coverage: &Coverage, by: Cost, patience: Duration) -> Result<Selection, Error> {
     let cover = problem(coverage, by)?;
-    let (kept, warnings) = kept_for_doubt(coverage);
+    let (kept, mut warnings) = kept_for_doubt(coverage);
     let (chosen, lower_bound) = exact::solve(&cover, &kept, patience);
     let order = cover.order(&chosen);
+    warnings.extend(failed_tests(chosen.iter().map(|&at| &coverage.tests[at])));
     Ok(Selection {
         lower_bound: Some(lower_bound),
         warnings,
@@ -40,7 +42,7 @@ fn ran(coverage: &Coverage) -> impl Iterator<Item = usize> {
 }
 
 fn problem(coverage: &Coverage, by: Cost) -> Result<Cover, Error> {
-    let untold = |test: &model::TestCoverage| test.id == ALL_TESTS_ID || test.ratio.covered == 0;
+    let untold = |test: &TestCoverage| test.id == ALL_TESTS_ID || test.ratio.covered == 0;
     if coverage.tests.iter().all(untold) {
         let help = "measure with --tests, or send test ids with the requests";
         return Err(Error::new(
@@ -60,13 +62,33 @@ fn problem(coverage: &Coverage, by: Cost) -> Result<Cover, Error> {
         ));
     }
     // No test is free, or any number of them could come along.
-    let cost = |test: &model::TestCoverage| {
-        test.duration_ms.filter(|_| by == Cost::Time).unwrap_or(1).max(1)
-    };
+    let cost =
+        |test: &TestCoverage| test.duration_ms.filter(|_| by == Cost::Time).unwrap_or(1).max(1);
     let needs = coverage.endpoints.iter().map(|endpoint| &endpoint.traffic.tests);
     let needs = needs.filter(|tests| !tests.is_empty());
-    let needs = needs.map(|tests| tests.iter().map(|&test| test as usize).collect());
+    // A smoke suite must pass, so a test that did not is wanted only where no other will do.
+    let needs = needs.map(|tests| {
+        let all = tests.iter().map(|&test| test as usize);
+        let sound: Vec<_> = all.clone().filter(|&at| is_sound(&coverage.tests[at])).collect();
+        if sound.is_empty() { all.collect() } else { sound }
+    });
     Ok(Cover::new(coverage.tests.iter().map(cost).collect(), needs.collect()))
+}
+
+fn is_sound(test: &TestCoverage) -> bool {
+    !matches!(test.status, TestStatus::Failed | TestStatus::Skipped)
+}
+
+fn failed_tests<'c>(chosen: impl Iterator<Item = &'c TestCoverage>) -> Option<Warning> {
+    let failed = chosen.filter(|test| test.status == TestStatus::Failed);
+    let names: Vec<_> = failed.map(TestCoverage::full_name).collect();
+    let message = format!(
+        "these tests failed when measured, and are chosen because no other is known to cover the \
+         same: {}",
+        model::some_of(&names)
+    );
+    let warning = Warning::new("failed-tests-chosen", message, "mend them, and measure again");
+    (!names.is_empty()).then(|| warning.with_bias(Bias::Either))
 }
 
 /// The tests that may be the only ones behind a covered endpoint that no test owns for certain.
@@ -83,11 +105,10 @@ fn kept_for_doubt(coverage: &Coverage) -> (Vec<usize>, Vec<Warning>) {
     if !kept.is_empty() {
         let message =
             format!("tests kept because their own coverage is not certain: {}", kept.len());
-        warnings.push(Warning::new(
-            "uncertain-tests",
-            message,
-            "test ids on the requests give a smaller set",
-        ));
+        warnings.push(
+            Warning::new("uncertain-tests", message, "test ids on the requests give a smaller set")
+                .with_bias(Bias::High),
+        );
     }
     if !testless.is_empty() {
         let names = testless.iter().map(|one| one.endpoint.to_string());
@@ -95,11 +116,14 @@ fn kept_for_doubt(coverage: &Coverage) -> (Vec<usize>, Vec<Warning>) {
             "the chosen tests may miss endpoints that only set-up code reached{}",
             crate::error::details(names.collect())
         );
-        warnings.push(Warning::new(
-            "set-up-only",
-            message,
-            "measure the chosen tests, and add a test of each class whose set-up is missed",
-        ));
+        warnings.push(
+            Warning::new(
+                "set-up-only",
+                message,
+                "measure the chosen tests, and add a test of each class whose set-up is missed",
+            )
+            .with_bias(Bias::Low),
+        );
     }
     (kept.into_iter().collect(), warnings)
 }
@@ -111,6 +135,8 @@ fn selection(coverage: &Coverage, by: Cost, cover: &Cover, order: &[(usize, u64)
             id: test.id,
             suite: test.suite,
             module: test.module,
+            selector: test.selector,
+            position: at,
             duration_ms: test.duration_ms,
             adds,
         }
@@ -124,6 +150,8 @@ fn selection(coverage: &Coverage, by: Cost, cover: &Cover, order: &[(usize, u64)
         suite_cost: cover.cost(ran(coverage)),
         lower_bound: None,
         covered: order.iter().map(|(_, adds)| adds).sum(),
+        unsound: ran(coverage).filter(|&at| !is_sound(&coverage.tests[at])).count() as u64,
         warnings: Vec::new(),
+        filter: TestFilter::new(&coverage.tests, order.iter().map(|&(at, _)| &coverage.tests[at])),
     }
 }

@@ -1,12 +1,20 @@
 //! What a change may break. These types are the stored form of `spancov impact -o json`.
 
+mod filter;
+mod location;
 mod selector;
+
+use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::selector::{MavenPlugin, Selector, is_java_name};
-use crate::{Signature, Warning, is_default};
+pub use self::{
+    filter::TestFilter,
+    location::{Fit, jvm_source},
+    selector::{MavenPlugin, Selector, is_java_name},
+};
+use crate::{Signature, TestIndex, Warning, is_default};
 
 /// The tests to run for a change.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +41,9 @@ pub struct Impact {
     pub warnings: Vec<Warning>,
     /// What was assumed.
     pub notices: Vec<Warning>,
+    /// What a runner's arguments are written from.
+    #[serde(skip)]
+    pub filter: TestFilter,
 }
 
 /// A test to run.
@@ -43,6 +54,12 @@ pub struct ChosenTest {
     /// The label of its suite.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suite: Option<String>,
+    /// How its runner knows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub selector: Option<Selector>,
+    /// Its position in the coverage.
+    #[serde(skip)]
+    pub position: usize,
     /// The first reason that was found to run it.
     pub reason: String,
 }
@@ -68,6 +85,19 @@ pub struct Change {
     pub reason: String,
 }
 
+/// A changed file that holds tests, or held them.
+#[derive(Clone, Debug)]
+pub struct ChangedTests {
+    /// Its path in its repository.
+    pub path: String,
+    /// Whether it is still there.
+    pub exists: bool,
+    /// The measured tests in it.
+    pub tests: Vec<TestIndex>,
+    /// What runs all the tests that it holds now.
+    pub selectors: BTreeSet<Selector>,
+}
+
 /// An endpoint that may behave differently.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct AffectedEndpoint {
@@ -76,63 +106,4 @@ pub struct AffectedEndpoint {
     pub endpoint: Signature,
     /// Why.
     pub reason: String,
-}
-
-/// The part of a test's id that says where it is written, as far as runners can filter by it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum TestName<'a> {
-    /// `package.Class.method[n]`, or pytest's `folder.module.Class.function[n]`.
-    Dotted {
-        /// The parts before the first class, or before the function where there is no class.
-        path: Vec<&'a str>,
-        /// The class and those nested in it.
-        classes: Vec<&'a str>,
-        /// None where the id ends in a display name.
-        function: Option<&'a str>,
-    },
-    /// Playwright's `file › describe › title`.
-    Titled {
-        /// The file, relative to the folder of the tests.
-        file: &'a str,
-        /// The last title.
-        title: &'a str,
-    },
-    /// Free text.
-    Free,
-}
-
-impl<'a> TestName<'a> {
-    /// Takes an id apart.
-    pub fn parse(id: &'a str) -> Self {
-        if let Some(((file, _), (_, title))) = id.split_once(" › ").zip(id.rsplit_once(" › ")) {
-            return Self::Titled { file, title };
-        }
-        let is_name = |part: &&str| {
-            !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '$'))
-        };
-        let bare = id.split(['(', '[']).next().unwrap_or(id);
-        let parts: Vec<_> = bare.split(['.', '#']).collect();
-        let mut path: Vec<_> = parts.iter().copied().take_while(is_name).collect();
-        let function = (path.len() == parts.len() && path.len() > 1).then(|| path.pop()).flatten();
-        let first_class = path.iter().position(|part| part.starts_with(char::is_uppercase));
-        let classes = path.split_off(first_class.unwrap_or(path.len()));
-        if classes.is_empty() && function.is_none() {
-            return Self::Free;
-        }
-        Self::Dotted { path, classes, function }
-    }
-
-    /// Whether the file with this path holds the test.
-    pub fn is_in(&self, file: &str) -> bool {
-        let ends = |whole: &str, end: &str| format!("/{whole}").ends_with(&format!("/{end}"));
-        match (self, file.rsplit_once('.')) {
-            (Self::Titled { file: own, .. }, _) => ends(file, own),
-            (Self::Dotted { path, .. }, Some((stem, "py"))) => ends(stem, &path.join("/")),
-            (Self::Dotted { classes, .. }, Some((stem, "java" | "kt" | "groovy" | "scala"))) => {
-                let outer = classes.first().and_then(|class| class.split('$').next());
-                outer.is_some_and(|outer| ends(stem, outer))
-            }
-            _ => false,
-        }
-    }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Warning;
+use crate::{Selector, TestFilter, Warning};
 
 /// Some or all of a suite's tests, in the order that reaches coverage soonest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -25,8 +25,13 @@ pub struct Selection {
     pub lower_bound: Option<u64>,
     /// How many endpoints the tests cover.
     pub covered: u64,
+    /// How many tests failed or gave up, and so were credited only with what no other test covers.
+    pub unsound: u64,
     /// What the selection cannot vouch for.
     pub warnings: Vec<Warning>,
+    /// What a runner's arguments are written from.
+    #[serde(skip)]
+    pub filter: TestFilter,
 }
 
 /// What a test costs.
@@ -50,6 +55,12 @@ pub struct SelectedTest {
     /// What tells it from another test of the same id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub module: Option<String>,
+    /// How its runner knows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selector: Option<Selector>,
+    /// Its position in the coverage.
+    #[serde(skip)]
+    pub position: usize,
     /// How long it took.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duration_ms: Option<u64>,

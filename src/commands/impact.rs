@@ -1,14 +1,16 @@
 //! `spancov impact`.
 
 mod changes;
+pub(super) mod execution;
+pub(super) mod filters;
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use clap::Args;
-use model::{Change, Coverage, TestName, Warning};
+use model::{Change, Coverage, TestCoverage};
 use viz::{Format, Kind, Subject};
 
-use self::changes::Query;
+use self::{changes::Query, execution::Execution};
 use crate::{
     config::Config,
     failure::{Exit, Failure, Result},
@@ -22,6 +24,7 @@ use crate::{
 #[command(
     about = "Choose the tests that a change may break, and show changed endpoints without a test",
     after_help = "Examples:\n  spancov impact coverage.json --base origin/main\n  \
+                  spancov impact coverage.json --base origin/main -- mvn verify\n  \
                   mvn verify $(spancov impact coverage.json --base origin/main -o maven)"
 )]
 #[command(mut_args(options::writing(&[Kind::Impact])))]
@@ -55,6 +58,9 @@ pub(crate) struct Impact {
 
     #[command(flatten)]
     output: Outputs,
+
+    #[command(flatten)]
+    execution: Execution,
 }
 
 impl Impact {
@@ -62,6 +68,9 @@ impl Impact {
         let output = self.output.or_options_of(config.output);
         let plan = Plan::new(&output, Kind::Impact)?;
         let coverage = stored::read_coverage(&self.coverage)?;
+        let runner = self.execution.runner()?;
+        let suite = self.suite.as_deref();
+        suite.map(|label| check_suite(&coverage, label)).transpose()?;
         let mut sources = self.sources.or(config.sources);
         if sources.paths.is_empty() {
             sources.paths.push(".".into());
@@ -82,18 +91,10 @@ impl Impact {
             base: found.base,
             warnings: [found.warnings, coverage.warnings.clone()].concat(),
             notices: found.notices,
-            ..matcher::impact(&coverage, &now, changes, found.test_files.into_iter().collect())
+            ..matcher::impact(&coverage, &now, changes, &found.test_files, suite)
         };
-        let is_gone =
-            |id: &str| found.deleted_tests.iter().any(|file| TestName::parse(id).is_in(file));
-        impact.tests.retain(|test| !is_gone(&test.id));
-        if let Some(label) = &self.suite {
-            keep_suite(&mut impact, &coverage, label)?;
-        }
-        let formats = || output.formats.iter().map(|one| one.format);
-        let unfit = formats().filter(|format| viz::cannot_filter(&impact, *format));
-        let unfit: Vec<_> = unfit.map(unfit_ids).collect();
-        impact.warnings.extend(unfit);
+        let formats = output.formats.iter().map(|destination| destination.format).chain(runner);
+        impact.warnings.extend(filters::prepare(&mut impact.filter, formats)?);
 
         plan.write(Subject::Impact(&impact))?;
         if output.formats.iter().any(|one| one.file.is_none() && one.format != Format::Text) {
@@ -103,30 +104,23 @@ impl Impact {
         if self.strict || config.gates.strict {
             verdict::refuse_warnings(&impact.warnings, &allowed)?;
         }
-        Ok(Exit::Done)
+        // Where any test or a test's own file may have changed, its name may have too.
+        let rewritten = found.test_files.iter().flat_map(|file| &file.tests);
+        let rewritten: BTreeSet<_> = rewritten.map(|&test| test as usize).collect();
+        let expected = impact.tests.iter().map(|test| test.position);
+        let expected = expected.filter(|test| !impact.everything && !rewritten.contains(test));
+        let expected: Vec<_> = expected.map(|test| &coverage.tests[test]).collect();
+        self.execution.run(&impact.filter, &coverage, &expected, config.tests)
     }
 }
 
-fn keep_suite(impact: &mut model::Impact, coverage: &Coverage, label: &str) -> Result<()> {
-    let is_own = |suite: &Option<String>| suite.as_deref() == Some(label);
-    impact.tests.retain(|test| is_own(&test.suite));
-    impact.total_tests = coverage.tests.iter().filter(|test| is_own(&test.suite)).count();
-    if impact.total_tests == 0 {
+fn check_suite(coverage: &Coverage, label: &str) -> Result<()> {
+    let is_own = |test: &TestCoverage| test.suite.as_deref() == Some(label);
+    if !coverage.tests.iter().any(is_own) {
         let message = format!("the coverage has no test of a suite `{label}`");
         return Err(Failure::new("unknown-suite", message, "give a label of `report --suite`"));
     }
     Ok(())
-}
-
-fn unfit_ids(runner: Format) -> Warning {
-    Warning::new(
-        "unfit-test-ids",
-        format!(
-            "{} cannot name every chosen test, so the filter is empty and all run",
-            runner.name()
-        ),
-        "choose that runner's tests with --suite, or have its reports name classes and methods",
-    )
 }
 
 /// A script takes standard output, so the reasons to run more go to standard error.

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use model::Cost;
-use viz::{Kind, Subject};
+use viz::{Format, Kind, Subject};
 
+use super::impact::{execution::Execution, filters};
 use crate::{
     config::Config,
-    failure::{Exit, Result},
+    failure::{Exit, Failure, Result},
     options::{self, Outputs, values::Length},
     output::Plan,
     stored, terminal,
@@ -36,6 +37,9 @@ pub(crate) struct Minimize {
 
     #[command(flatten)]
     output: Outputs,
+
+    #[command(flatten)]
+    execution: Execution,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -51,23 +55,33 @@ Equal coverage does not mean equal assertions: use the set as a smoke suite, and
 
 Examples:
   spancov minimize coverage.json --by time > smoke-tests.txt
+  spancov minimize coverage.json -- mvn verify
   spancov minimize coverage.json --order";
 
 impl Minimize {
     pub(crate) fn run(self, config: Config) -> Result<Exit> {
-        let plan = Plan::new(&self.output.or_options_of(config.output), Kind::Selection)?;
+        let output = self.output.or_options_of(config.output);
+        let plan = Plan::new(&output, Kind::Selection)?;
+        let formats = output.formats.iter().map(|destination| destination.format);
+        let formats: Vec<_> = formats.chain(self.execution.runner()?).collect();
+        if self.order && formats.iter().any(|format| Format::RUNNERS.contains(format)) {
+            let message = "a runner's filter cannot give the tests an order";
+            return Err(Failure::new("bad-usage", message, "leave out --order, or use -o text"));
+        }
         let coverage = stored::read_coverage(&self.file)?;
         let by = match self.by {
             By::Count => Cost::Count,
             By::Time => Cost::Time,
         };
-        let selection = if self.order {
+        let mut selection = if self.order {
             matcher::prioritize(&coverage, by)?
         } else {
             matcher::minimize(&coverage, by, self.time_limit.0)?
         };
+        selection.warnings.extend(filters::prepare(&mut selection.filter, formats)?);
         plan.write(Subject::Selection(&selection))?;
         terminal::say(&viz::selection_account(&selection));
-        Ok(Exit::Done)
+        let chosen = selection.tests.iter().map(|test| &coverage.tests[test.position]);
+        self.execution.run(&selection.filter, &coverage, &chosen.collect::<Vec<_>>(), config.tests)
     }
 }

@@ -52,6 +52,14 @@ fn git(repository: &Sandbox, line: &str) {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
+fn junit<'t>(tests: impl IntoIterator<Item = &'t str>) -> String {
+    let case = |test: &str| {
+        let (class, name) = test.rsplit_once('.').unwrap();
+        format!(r#"<testcase classname="{class}" name="{}"/>"#, name.replace('[', "(int)["))
+    };
+    format!("<testsuite>{}</testsuite>", tests.into_iter().map(case).collect::<String>())
+}
+
 /// A repository on a new branch, with the coverage of `main` and of `more` requests.
 fn measured(more: &[(&str, &str, &str)]) -> Sandbox {
     let repository = Sandbox::empty();
@@ -84,9 +92,13 @@ fn measured(more: &[(&str, &str, &str)]) -> Sandbox {
             "tags": { "http.method": "GET", "http.path": path, "test.id": test } })
     });
     repository.write("traces.json", spans.collect::<Value>().to_string());
-    let ran = repository.run("report --source . --traces traces.json -o coverage.json");
+    repository.write("TEST-e2e.xml", junit(TESTS.map(|(test, ..)| test)));
+    let ran = repository
+        .run("report --source . --traces traces.json --tests TEST-e2e.xml -o coverage.json");
     assert_eq!(ran.status, 0, "{}", ran.stderr);
-    fs::remove_file(repository.path("traces.json")).unwrap();
+    for input in ["traces.json", "TEST-e2e.xml"] {
+        fs::remove_file(repository.path(input)).unwrap();
+    }
     repository
 }
 
@@ -189,14 +201,87 @@ fn a_runner_gets_only_its_arguments() {
     assert_eq!(gradle().stdout, "--dry-run\n");
     repository.edit(ITEMS, |text| text.replace("prices.of()", "null"));
     repository.write("e2e/src/test/java/e2e/NewTest.java", "class NewTest {}");
-    let expected = "--tests=NewTest* --tests=e2e.ShopTest.cart* --tests=e2e.StockTest.shows*\n";
-    assert_eq!(gradle().stdout, expected);
+    let filter = gradle().stdout;
+    let (tests, script) = filter.trim_end().split_once(" --init-script=").unwrap();
+    let expected = "--tests=NewTest --tests=NewTest$* --tests=e2e.ShopTest.cart \
+                    --tests=e2e.StockTest.shows";
+    assert_eq!(tests, expected);
+    assert!(fs::read_to_string(repository.path(script)).unwrap().contains("failOnNoMatchingTests"));
+    assert_eq!(gradle().stdout, filter, "the script is no change");
     let unfit = repository.run(&format!("{IMPACT} -o playwright"));
     assert!(unfit.stdout.is_empty() && unfit.stderr.contains("unfit-test-ids"));
     repository.write("compose.yml", "services:");
     assert!(
         gradle().stdout.is_empty() && gradle().stderr.contains("compose.yml selects every test")
     );
+}
+
+#[test]
+fn a_test_that_only_a_tag_names_makes_everything_run() {
+    let repository = measured(&[("e2e.OtherTest.lists", "stock", "/items")]);
+    repository.edit(ITEMS, |text| text.replace(r#""all""#, r#""some""#));
+    let ran = repository.run(&format!("{IMPACT} -o maven"));
+    assert!(ran.stdout.is_empty() && ran.stderr.contains("unfit-test-ids"), "{}", ran.stderr);
+}
+
+#[test]
+fn a_test_that_was_only_turned_away_is_chosen() {
+    let repository = measured(&[]);
+    let mut coverage: Value = serde_json::from_str(&repository.read("coverage.json")).unwrap();
+    let mut endpoints = coverage["endpoints"].as_array_mut().unwrap().iter_mut();
+    endpoints.find(|endpoint| endpoint["method"] == "DELETE").unwrap()["turned_away"] =
+        json!({"requests": 1, "statuses": {"403": 1}, "tests": [0]});
+    repository.write("coverage.json", coverage.to_string());
+    repository.edit(ITEMS, |text| text.replace("gone", "kept"));
+    assert_eq!(chosen(&repository, IMPACT), "about");
+}
+
+#[test]
+fn a_deleted_class_takes_along_only_its_own_tests() {
+    let repository = measured(&[]);
+    repository.write("e2e/src/test/java/old/StockTest.java", "class StockTest {}");
+    for line in ["add e2e", "commit -m namesake", "rm e2e/src/test/java/old/StockTest.java"] {
+        git(&repository, line);
+    }
+    repository.edit(ITEMS, |text| text.replace(r#""all""#, r#""some""#));
+    assert!(chosen(&repository, "impact coverage.json --base HEAD").contains("lists"));
+}
+
+#[test]
+fn a_command_fails_unless_each_chosen_test_ran() {
+    let repository = measured(&[]);
+    repository.edit(ITEMS, |text| text.replace("prices.of()", "null"));
+    repository.write(".git/info/exclude", "*.sh\n*.xml\narguments\n");
+    let status = |line: &str, report: &str, last: &str| {
+        let script = format!("echo \"$1\" >arguments; echo '{report}' >junit.xml; {last}");
+        let ran =
+            repository.write("suite.sh", script).run(&format!("{line} -- sh suite.sh {{maven}}"));
+        (ran.status, ran.stderr)
+    };
+    let both = junit(["e2e.ShopTest.cart[1]", "e2e.StockTest.shows"]);
+    assert_eq!(status(IMPACT, &both, "true").0, 0);
+    assert_eq!(repository.read("arguments"), "-Dtest=e2e.ShopTest#cart,e2e.StockTest#shows\n");
+    assert_eq!(status(IMPACT, &both, "false").0, 3);
+    assert_eq!(status(IMPACT, &both, "rm junit.xml").0, 1);
+
+    let skipped = both.replace(r#""shows"/>"#, r#""shows"><skipped/></testcase>"#);
+    for report in [junit(["e2e.ShopTest.cart[1]"]), skipped] {
+        let (status, said) = status(IMPACT, &report, "true");
+        assert!(status == 1 && said.contains("was to run: e2e.StockTest.shows"), "{said}");
+    }
+    let (status, said) = status("minimize coverage.json", &both, "true");
+    assert!(status == 1 && said.contains("e2e.ShopTest.about, e2e.StockTest.lists"), "{said}");
+}
+
+#[test]
+fn a_smoke_suite_takes_a_failed_test_only_for_what_no_other_covers() {
+    let wide = [("shop", "/about"), ("shop", "/cart"), ("stock", "/items"), ("stock", "/items/7")];
+    let repository = measured(&wide.map(|(service, path)| ("e2e.ShopTest.about", service, path)));
+    assert_eq!(repository.run("minimize coverage.json").stdout, "e2e.ShopTest.about\n");
+    repository.edit("coverage.json", |text| text.replacen(r#""passed""#, r#""failed""#, 1));
+    let ran = repository.run("minimize coverage.json");
+    assert_eq!(ran.stdout.lines().count(), TESTS.len());
+    assert!(ran.stderr.contains("failed-tests-chosen"), "{}", ran.stderr);
 }
 
 #[test]

@@ -39,6 +39,8 @@ pub enum Format {
     Maven,
     /// The same for Gradle.
     Gradle,
+    /// The same for Cucumber's own command line.
+    Cucumber,
     /// The same for pytest.
     Pytest,
     /// The same for Playwright.
@@ -93,6 +95,7 @@ impl Format {
         Self::Openapi,
         Self::Maven,
         Self::Gradle,
+        Self::Cucumber,
         Self::Pytest,
         Self::Playwright,
     ];
@@ -126,10 +129,11 @@ impl Format {
             Self::Sonar => facts("sonar", &[], &[Coverage]),
             Self::Prometheus => facts("prometheus", &["prom"], &[Coverage]),
             Self::Shields => facts("shields", &[], &[Coverage]),
-            Self::Maven => facts("maven", &[], &[Impact]),
-            Self::Gradle => facts("gradle", &[], &[Impact]),
-            Self::Pytest => facts("pytest", &[], &[Impact]),
-            Self::Playwright => facts("playwright", &[], &[Impact]),
+            Self::Maven => facts("maven", &[], &[Impact, Selection]),
+            Self::Gradle => facts("gradle", &[], &[Impact, Selection]),
+            Self::Cucumber => facts("cucumber", &[], &[Impact, Selection]),
+            Self::Pytest => facts("pytest", &[], &[Impact, Selection]),
+            Self::Playwright => facts("playwright", &[], &[Impact, Selection]),
         }
     }
 

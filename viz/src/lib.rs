@@ -39,7 +39,7 @@ use std::io::{self, Write};
 
 use model::{Coverage, Diff, Explanation, Faults, Impact, Inventory, Selection, Trend, Warning};
 
-pub use filter::cannot_filter;
+pub use filter::filter_arguments;
 pub use finding::{Level, finding, styled_finding};
 pub use format::{Format, Kind};
 pub use links::{BadLink, LinkTemplate};
@@ -155,9 +155,10 @@ pub fn render(
 
         (S::Impact(impact), F::Text) => text::impact(impact, options, out),
         (S::Impact(impact), F::Json) => json::write(impact, out),
-        (S::Impact(impact), F::Maven | F::Gradle | F::Pytest | F::Playwright) => {
-            filter::write(impact, format, out)
-        }
+        (
+            S::Impact(Impact { filter, .. }) | S::Selection(Selection { filter, .. }),
+            F::Maven | F::Gradle | F::Cucumber | F::Pytest | F::Playwright,
+        ) => filter::write(filter, format, out),
 
         _ => Err(io::Error::new(
             io::ErrorKind::InvalidInput,

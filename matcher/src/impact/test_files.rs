@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Coverage, TestName};
+use model::{
+    ChangedTests, Coverage, Fit, MavenPlugin, Selector, TestCoverage, TestIndex, jvm_source,
+};
 
 /// What a changed file is to the measured tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,31 +23,100 @@ pub enum FileRole {
 
 /// Where the measured tests are written.
 pub struct TestFiles<'f> {
-    files: BTreeSet<&'f str>,
-    /// The source sets that hold them, such as `e2e/src/test/`.
+    tests: &'f [TestCoverage],
+    files: BTreeMap<&'f str, Vec<TestIndex>>,
+    /// The tests for which no file was found.
+    homeless: Vec<&'f TestCoverage>,
+    /// The source sets that hold the files, such as `e2e/src/test/`.
     source_sets: BTreeSet<&'f str>,
 }
 
 impl<'f> TestFiles<'f> {
     /// Finds the tests of `coverage` among the paths of `files`.
-    pub fn new(coverage: &Coverage, files: impl Iterator<Item = &'f str>) -> Self {
-        let mut by_stem = BTreeMap::<_, Vec<_>>::new();
-        files.for_each(|file| by_stem.entry(stem(file)).or_default().push(file));
-        let mut found = BTreeSet::new();
-        for test in &coverage.tests {
-            let name = TestName::parse(&test.id);
-            let stems = test.id.split(['.', '/', '$', '#', ' ']).filter_map(|one| by_stem.get(one));
-            found.extend(stems.flatten().copied().filter(|file| name.is_in(file)));
+    pub fn new(coverage: &'f Coverage, files: impl Iterator<Item = &'f str>) -> Self {
+        let mut by_stem = BTreeMap::<_, BTreeSet<_>>::new();
+        files.for_each(|file| _ = by_stem.entry(stem(file)).or_default().insert(file));
+        let (mut found, mut homeless) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        for (test, position) in coverage.tests.iter().zip(0..) {
+            let namesakes = test.file_stems().filter_map(|stem| by_stem.get(stem)).flatten();
+            let namesakes: BTreeSet<_> = namesakes.copied().collect();
+            let fitting = |fit| namesakes.iter().copied().filter(move |file| test.fit(file) == fit);
+            let mut homes: Vec<_> = fitting(Fit::Exact).collect();
+            if homes.is_empty() {
+                // The system may have a class of the same name in another package.
+                homes.extend(fitting(Fit::ByName).filter(|file| test_source_set(file).is_some()));
+            }
+            homeless.extend(homes.is_empty().then_some(test));
+            for home in homes {
+                found.entry(home).or_default().push(position);
+            }
         }
-        let source_sets = found.iter().filter_map(|file| test_source_set(file)).collect();
-        Self { files: found, source_sets }
+        let source_sets = found.keys().filter_map(|file| test_source_set(file)).collect();
+        Self { tests: &coverage.tests, files: found, homeless, source_sets }
+    }
+
+    /// What a change to a file with the role [`FileRole::Tests`] comes to.
+    pub fn changed(&self, file: &str, exists: bool) -> ChangedTests {
+        let tests = self.files.get(file).cloned().unwrap_or_default();
+        let measured = tests.iter().map(|&test| self.tests[test as usize].selector.as_ref());
+        let mut selectors: BTreeSet<_> = measured.map(whole_file).collect();
+        if selectors.is_empty() {
+            selectors.insert(self.new_file(file).unwrap_or(Selector::Unknown));
+        }
+        // A class need not be in a file of its own name, so it may be in this one.
+        let packages: BTreeSet<_> =
+            selectors.iter().filter_map(package).map(str::to_owned).collect();
+        let others = self.homeless.iter().filter_map(|test| test.selector.as_ref());
+        let others =
+            others.filter(|other| package(other).is_some_and(|name| packages.contains(name)));
+        selectors.extend(others.map(|other| whole_file(Some(other))));
+        ChangedTests { path: file.to_owned(), exists, tests, selectors }
+    }
+
+    /// The selector of a file that holds no measured test, by the example of those that do.
+    fn new_file(&self, file: &str) -> Option<Selector> {
+        if jvm_source(file).is_some() {
+            let class = stem(file).to_owned();
+            let plugin = self.plugin_for(&class);
+            return Some(Selector::Jvm { class, method: None, rows: false, plugin });
+        }
+        let mut examples = self.files.iter().filter(|(other, _)| ending(other) == ending(file));
+        examples.find_map(|(other, tests)| {
+            match self.tests[*tests.first()? as usize].selector.as_ref()? {
+                Selector::Pytest { node } => {
+                    let root = other.strip_suffix(node.split("::").next()?)?;
+                    Some(Selector::Pytest { node: file.strip_prefix(root)?.to_owned() })
+                }
+                Selector::Playwright { .. } => {
+                    Some(Selector::Playwright { file: name(file).to_owned(), titles: Vec::new() })
+                }
+                _ => None,
+            }
+        })
+    }
+
+    /// Maven's plugins share out the classes by how their names end, so a new class goes with the
+    /// measured one whose name ends most like its own.
+    fn plugin_for(&self, class: &str) -> MavenPlugin {
+        let measured = self.tests.iter().filter_map(|test| test.selector.as_ref()?.class());
+        let likeness = |(other, plugin): (&str, _)| {
+            let pairs = other.bytes().rev().zip(class.bytes().rev());
+            (pairs.take_while(|(a, b)| a == b).count(), plugin)
+        };
+        let nearest = measured.map(likeness).filter(|(shared, _)| *shared >= "IT".len()).max();
+        nearest.map(|(_, plugin)| plugin).unwrap_or_default()
     }
 
     /// `is_new` says that the file did not exist when the tests were measured.
     pub fn role(&self, file: &str, is_new: bool) -> FileRole {
         let is_new_test = is_new && is_named_as_test(file);
+        let is_scenario =
+            |test: &TestCoverage| matches!(test.selector, Some(Selector::Cucumber { .. }));
         match test_source_set(file) {
-            _ if self.files.contains(file) => FileRole::Tests,
+            _ if self.files.contains_key(file) => FileRole::Tests,
+            _ if ending(file) == "feature" && self.tests.iter().any(is_scenario) => {
+                FileRole::Support
+            }
             _ if is_prose(file) => FileRole::Prose,
             Some(set) if self.source_sets.contains(set) && is_new_test => FileRole::Tests,
             // Where the ids lead to no file, any test source may be theirs.
@@ -53,12 +124,34 @@ impl<'f> TestFiles<'f> {
                 FileRole::Support
             }
             Some(_) => FileRole::OtherTests,
-            None if is_new_test && self.files.iter().any(|own| ending(own) == ending(file)) => {
+            None if is_new_test && self.files.keys().any(|own| ending(own) == ending(file)) => {
                 FileRole::Tests
             }
             None => FileRole::System,
         }
     }
+}
+
+/// The selector of everything in a file, given that of one test in it.
+fn whole_file(test: Option<&Selector>) -> Selector {
+    let mut whole = test.cloned().unwrap_or(Selector::Unknown);
+    match &mut whole {
+        Selector::Jvm { class, method, rows, .. } => {
+            class.truncate(class.find('$').unwrap_or(class.len()));
+            (*method, *rows) = (None, false);
+        }
+        // The file may hold new scenarios, of any name.
+        Selector::Cucumber { name, .. } => "<any>".clone_into(name),
+        Selector::Pytest { node } => node.truncate(node.find("::").unwrap_or(node.len())),
+        Selector::Playwright { titles, .. } => titles.clear(),
+        Selector::Unknown => {}
+    }
+    whole
+}
+
+fn package(selector: &Selector) -> Option<&str> {
+    let Selector::Jvm { class, .. } = selector else { return None };
+    Some(class.rsplit_once('.').map_or("", |(package, _)| package))
 }
 
 fn name(file: &str) -> &str {

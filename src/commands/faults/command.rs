@@ -2,18 +2,15 @@
 
 use std::ffi::OsString;
 
-use model::{ChosenTest, Impact};
-use viz::{Format, Subject};
+use model::TestFilter;
+use viz::Format;
 
-use crate::failure::{Failure, Result};
+use crate::{
+    commands::impact::execution::placeholder,
+    failure::{Failure, Result},
+};
 
 const ID: &str = "{test}";
-const RUNNERS: [(&str, Format); 4] = [
-    ("{maven}", Format::Maven),
-    ("{gradle}", Format::Gradle),
-    ("{pytest}", Format::Pytest),
-    ("{playwright}", Format::Playwright),
-];
 
 pub(super) struct Template(Vec<OsString>);
 
@@ -22,7 +19,8 @@ impl Template {
         let refuse = |message: String, help| Err(Failure::new("bad-usage", message, help));
         for (at, word) in words.iter().enumerate() {
             let word = word.to_string_lossy();
-            let runner = RUNNERS.iter().map(|runner| runner.0).find(|name| word.contains(name));
+            let runner =
+                Format::RUNNERS.map(placeholder).into_iter().find(|name| word.contains(name));
             if let Some(runner) = runner.filter(|runner| at == 0 || word != *runner) {
                 return refuse(
                     format!("{runner} must be an argument of its own"),
@@ -40,12 +38,20 @@ impl Template {
         Ok(Self(words))
     }
 
-    /// The program and its arguments, or None if they cannot name this test.
-    pub(super) fn fill(&self, test: &str) -> Option<Vec<OsString>> {
+    /// The runners whose arguments it takes.
+    pub(super) fn runners(&self) -> impl Iterator<Item = Format> {
+        self.0.iter().filter_map(runner)
+    }
+
+    /// The program and its arguments, or None if they cannot hold this test's id.
+    pub(super) fn fill(&self, test: &str, filter: &TestFilter) -> Option<Vec<OsString>> {
         let mut words = Vec::new();
         for word in &self.0 {
-            match (RUNNERS.iter().find(|runner| word == runner.0), word.to_str()) {
-                (Some(&(_, runner)), _) => words.extend(filter(test, runner)?),
+            match (runner(word), word.to_str()) {
+                (Some(runner), _) => {
+                    let arguments = viz::filter_arguments(filter, runner).unwrap_or_default();
+                    words.extend(arguments.into_iter().map(OsString::from));
+                }
                 // It would be read as an option.
                 (_, Some(plain)) if plain.starts_with(ID) && test.starts_with('-') => return None,
                 (_, Some(plain)) => words.push(plain.replace(ID, test).into()),
@@ -71,18 +77,14 @@ fn is_script_flag(words: &[OsString], at: usize) -> bool {
             if program(shell).ends_with("sh") && flag.starts_with('-') && flag.ends_with('c'))
 }
 
-/// The arguments that `impact` would give for this test alone.
-fn filter(test: &str, runner: Format) -> Option<Vec<OsString>> {
-    let tests = vec![ChosenTest { id: test.to_owned(), suite: None, reason: String::new() }];
-    let (impact, mut line) = (Impact { tests, ..Impact::default() }, Vec::new());
-    viz::render(Subject::Impact(&impact), runner, &viz::Options::default(), &mut line).ok()?;
-    let words: Vec<_> =
-        String::from_utf8_lossy(&line).split_whitespace().map(OsString::from).collect();
-    (!words.is_empty()).then_some(words)
+fn runner(word: &OsString) -> Option<Format> {
+    Format::RUNNERS.into_iter().find(|&runner| *word == *placeholder(runner))
 }
 
 #[cfg(test)]
 mod tests {
+    use model::{Selector, TestCoverage};
+
     use super::*;
 
     fn template(words: &[&str]) -> Option<Template> {
@@ -92,18 +94,21 @@ mod tests {
     #[test]
     fn an_id_stays_one_argument() {
         let plain = template(&["run", "--only={test}", "{test}"]).unwrap();
-        assert_eq!(plain.fill("a b; $(c)").unwrap(), ["run", "--only=a b; $(c)", "a b; $(c)"]);
-        assert_eq!(plain.fill("--delete"), None);
+        let fill = |test| plain.fill(test, &TestFilter::default());
+        assert_eq!(fill("a b; $(c)").unwrap(), ["run", "--only=a b; $(c)", "a b; $(c)"]);
+        assert_eq!(fill("--delete"), None);
     }
 
     #[test]
-    fn a_runner_gets_its_filter_or_does_not_run() {
-        let gradle = template(&["gradlew", "{gradle}"]).unwrap();
-        assert_eq!(
-            gradle.fill("a.CartTest.pays").unwrap(),
-            ["gradlew", "--tests=a.CartTest.pays*"]
-        );
-        assert_eq!(gradle.fill("free text"), None);
+    fn a_runner_gets_its_filter_or_runs_everything() {
+        let fill = |selector| {
+            let tests = [TestCoverage { selector, ..TestCoverage::default() }];
+            template(&["gradlew", "{gradle}"])
+                .unwrap()
+                .fill("a.B.c", &TestFilter::new(&tests, &tests))
+        };
+        assert_eq!(fill(Some(Selector::method("a.B", "c"))).unwrap(), ["gradlew", "--tests=a.B.c"]);
+        assert_eq!(fill(None).unwrap(), ["gradlew"]);
     }
 
     #[test]

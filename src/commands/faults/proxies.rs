@@ -47,6 +47,7 @@ impl Proxies {
             let (url, count) = (&upstream.value.url, proxy.unanswered());
             let message = format!("requests that {url} itself did not answer: {count}");
             Warning::new("upstream-down", message, "check the URL, and that the service runs")
+                .with_bias(model::Bias::Either)
         })
     }
 }

@@ -57,8 +57,9 @@ pub(super) struct FaultsRun {
 }
 
 const EXAMPLES: &str = "\
-In the command, {test} and $SPANCOV_TEST are the test's id, and {maven}, {gradle}, {pytest} and
-{playwright} are that runner's arguments for it. A test notices a fault by a status other than 0.
+In the command, {test} and $SPANCOV_TEST are the test's id, and {maven}, {gradle}, {cucumber},
+{pytest} and {playwright} are that runner's arguments for it. A test notices a fault by a status
+other than 0.
 
 Examples:
   spancov faults run coverage.json --upstream stock=9082=http://localhost:8082 -- mvn test {maven}
@@ -145,7 +146,7 @@ fn judge(faults: &Faults, fail_on_unnoticed: bool, allowed: &Allowed) -> Result<
     }
     let failed = (unnoticed > 0).then(|| {
         let message = format!("faults that no test noticed: {unnoticed}");
-        Warning::new("unnoticed-faults", message, "assert what each call gives to the answer")
+        Warning::new("unnoticed-faults", message, "these tests passed while a dependency was failing; add an assertion on the data that it provides")
     });
     Ok(Outcome::of_gates(Vec::from_iter(failed), &faults.warnings, allowed).announce())
 }

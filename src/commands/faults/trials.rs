@@ -7,10 +7,12 @@ use harness::{
     jacoco::Dump,
     proxy::{Ambush, Fault, Proxy, Route},
 };
-use model::{Coverage, Faults, TimeRange, Trial, TrialOutcome, UnfailedCall, Warning};
+use model::{
+    Bias, Coverage, Faults, TestFilter, TimeRange, Trial, TrialOutcome, UnfailedCall, Warning,
+};
 
 use super::{Proxies, command::Template, witness::LineWitness};
-use crate::{failure::Result, reception::now, terminal};
+use crate::{commands::impact::filters, failure::Result, reception::now, terminal};
 
 /// How long a fault stays after the command, for the calls that a test sets off and does not await.
 const LINGER: Duration = Duration::from_millis(500);
@@ -68,13 +70,23 @@ impl<'a> Bench<'a> {
         for (position, call) in faults.calls.iter_mut().enumerate() {
             let (proxies, is_alone) = proxies.of(call);
             let Some(test) = call.test.as_ref().filter(|_| !proxies.is_empty()) else { continue };
-            let Some(command) = self.template.fill(test) else {
+            let namesakes = self.coverage.tests.iter().filter(|measured| measured.id == *test);
+            let mut filter = TestFilter::new(&self.coverage.tests, namesakes);
+            for unfit in filters::prepare(&mut filter, self.template.runners())? {
+                // The whole suite notices whatever that test would, so no outcome is in doubt.
+                let notice = Warning { bias: None, ..unfit };
+                faults.notices.extend((!faults.notices.contains(&notice)).then_some(notice));
+            }
+            let Some(command) = self.template.fill(test, &filter) else {
                 let message = format!("the command cannot name the test {test}, of {call}");
-                faults.warnings.push(Warning::new(
-                    "cannot-name-test",
-                    message,
-                    "use $SPANCOV_TEST in a script of your own",
-                ));
+                faults.warnings.push(
+                    Warning::new(
+                        "cannot-name-test",
+                        message,
+                        "use $SPANCOV_TEST in a script of your own",
+                    )
+                    .with_bias(Bias::Low),
+                );
                 continue;
             };
             faults.notices.extend(self.other_callers(call).filter(|_| !is_alone));

@@ -1,13 +1,10 @@
 //! Gathers the changed files of the repositories, and sorts out those that are not the system's.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use analyzer::ChangedFile;
 use matcher::{FileRole, TestFiles};
-use model::{Change, Coverage, Warning};
+use model::{Bias, Change, ChangedTests, Coverage, Warning};
 
 use crate::failure::Result;
 use crate::git::{Difference, Repository};
@@ -30,9 +27,7 @@ pub(super) struct Changes {
     pub(super) earlier: Vec<bool>,
     /// The changes that need no placing.
     pub(super) settled: Vec<Change>,
-    pub(super) test_files: BTreeSet<String>,
-    /// The test files that are gone.
-    pub(super) deleted_tests: Vec<String>,
+    pub(super) test_files: Vec<ChangedTests>,
     pub(super) warnings: Vec<Warning>,
     pub(super) notices: Vec<Warning>,
 }
@@ -102,13 +97,9 @@ impl Query<'_> {
                     changes.earlier.push(earlier);
                     continue;
                 }
-                FileRole::Tests if path.exists() => {
-                    changes.test_files.insert(name);
-                    "it holds tests"
-                }
                 FileRole::Tests => {
-                    changes.deleted_tests.push(name);
-                    "its tests are gone"
+                    changes.test_files.push(tests.changed(file, path.exists()));
+                    if path.exists() { "it holds tests" } else { "its tests are gone" }
                 }
                 FileRole::Support => "any test may use it",
                 FileRole::OtherTests => "it belongs to tests that were not measured",
@@ -142,4 +133,5 @@ fn unknown_revision(revision: Option<&str>) -> Warning {
         format!("{message}, so tests may since have come to reach other endpoints"),
         "measure the base with --source in a clone, or fetch the measured commit",
     )
+    .with_bias(Bias::Either)
 }

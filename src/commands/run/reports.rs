@@ -4,6 +4,7 @@ mod builds;
 mod rivals;
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
     time::Duration,
@@ -24,9 +25,9 @@ use crate::{
 /// Some reports round their times down to the second.
 const ROUNDING: Duration = Duration::from_secs(1);
 
-pub(super) struct Reports {
+pub(in crate::commands) struct Reports {
     /// Where our own listeners write.
-    pub(super) own_folder: PathBuf,
+    pub(in crate::commands) own_folder: PathBuf,
     earlier: Snapshot,
     /// When `earlier` was taken, by this machine's clock.
     since: Time,
@@ -36,7 +37,7 @@ pub(super) struct Reports {
 
 impl Reports {
     /// Notes what is there before the command starts.
-    pub(super) fn before(options: &Tests, own_folder: PathBuf) -> Result<Self> {
+    pub(in crate::commands) fn before(options: &Tests, own_folder: PathBuf) -> Result<Self> {
         fs::create_dir(&own_folder).map_err(|error| {
             let message = format!("cannot make {}: {error}", own_folder.display());
             Failure::new("unwritable-file", message, "set TMPDIR to a disk with room")
@@ -47,14 +48,17 @@ impl Reports {
     }
 
     /// The tests that ran since `start`, or none if there is no new report.
-    pub(super) fn read(&self, options: &Tests, start: Time) -> Result<Option<TestRuns>> {
+    pub(in crate::commands) fn read(
+        &self,
+        options: &Tests,
+        start: Time,
+    ) -> Result<Option<TestRuns>> {
         let is_named = !options.paths.is_empty();
         let mut fresh = places(options);
         fresh.retain(|place| {
             Snapshot::of(std::slice::from_ref(place)).has_news_since(&self.earlier)
         });
-        let runs =
-            if is_named { self.read_fresh(options, &fresh)? } else { self.find(options, fresh)? };
+        let runs = self.read_with_listeners(options, fresh)?;
         let Some(mut runs) = runs else {
             if !is_named {
                 return Ok(None);
@@ -78,32 +82,50 @@ impl Reports {
         Ok(Some(runs))
     }
 
-    /// Reads what our listeners wrote, and the reports of other runners in the `usual` places.
-    fn find(&self, options: &Tests, mut usual: Vec<PathBuf>) -> Result<Option<TestRuns>> {
-        let own = std::slice::from_ref(&self.own_folder);
-        let listened = self.read_fresh(options, own)?;
-        let repeating = listened.as_ref().map(|runs| builds::repeating(&usual, runs));
-        let repeating = repeating.unwrap_or_default();
-        usual.retain(|place| !repeating.contains(place));
-        let all = [own, &usual].concat();
-        let runs = if usual.is_empty() { listened } else { self.read_fresh(options, &all)? };
-        let Some(mut runs) = runs else { return Ok(None) };
-        usual.retain(|place| runs.sources.iter().any(|file| Path::new(file).starts_with(place)));
-        if !usual.is_empty() {
-            terminal::say(&format!("Found test reports in {}", list(&usual)));
+    /// Reads the fresh reports in `places`, and what our listeners wrote.
+    fn read_with_listeners(
+        &self,
+        options: &Tests,
+        mut places: Vec<PathBuf>,
+    ) -> Result<Option<TestRuns>> {
+        let is_named = !options.paths.is_empty();
+        let (mut own_files, mut repeating) = (Vec::new(), BTreeSet::new());
+        for entry in fs::read_dir(&self.own_folder).into_iter().flatten().flatten() {
+            let listened = self.read_fresh(options, &[entry.path()], true)?;
+            let is_repeat = |place: &&PathBuf| {
+                listened.as_ref().is_some_and(|listened| builds::repeats(place, listened))
+            };
+            let repeats: Vec<_> = places.iter().filter(is_repeat).cloned().collect();
+            // `--tests` may be there to leave out the tests of other modules.
+            if !is_named || !repeats.is_empty() || places.is_empty() && listened.is_some() {
+                own_files.push(entry.path());
+            }
+            repeating.extend(repeats);
+        }
+        places.retain(|place| !repeating.contains(place));
+        let all = [&own_files[..], &places].concat();
+        let Some(mut runs) = self.read_fresh(options, &all, !is_named)? else { return Ok(None) };
+        places.retain(|place| runs.sources.iter().any(|file| Path::new(file).starts_with(place)));
+        if !is_named && !places.is_empty() {
+            terminal::say(&format!("Found test reports in {}", list(&places)));
         }
         // The figures do not rest on these files, so a fault in one costs only a coarser filter.
-        if let Ok(Some(built)) = self.read_fresh(options, &repeating) {
+        if let Ok(Some(built)) = self.read_fresh(options, &Vec::from_iter(repeating), true) {
             builds::complete_selectors(&mut runs, &built);
         }
         Ok(Some(runs))
     }
 
-    fn read_fresh(&self, options: &Tests, places: &[PathBuf]) -> Result<Option<TestRuns>> {
+    fn read_fresh(
+        &self,
+        options: &Tests,
+        places: &[PathBuf],
+        are_guesses: bool,
+    ) -> Result<Option<TestRuns>> {
         let fresh = suite::Fresh {
             period: TimeRange { start: self.since, end: now() },
             skipped: Snapshot::of(places).unchanged_since(&self.earlier),
-            are_guesses: options.paths.is_empty(),
+            are_guesses,
         };
         match options.read_fresh(places, &fresh) {
             Err(suite::Error::NoTests { .. }) => Ok(None),

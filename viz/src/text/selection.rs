@@ -39,9 +39,11 @@ pub fn selection_account(selection: &Selection) -> String {
     } else {
         String::new()
     };
+    let proviso =
+        if selection.unsound > 0 { " without leaning on tests that did not pass" } else { "" };
     let quality = match (bound == cost, by) {
-        (true, Cost::Count) => "No smaller set does.".to_owned(),
-        (true, Cost::Time) => "No quicker set does.".to_owned(),
+        (true, Cost::Count) => format!("No smaller set does{proviso}."),
+        (true, Cost::Time) => format!("No quicker set does{proviso}."),
         (false, _) => {
             format!("This is not proved best, but no set does with less than {}.", amount(bound))
         }

@@ -4,34 +4,44 @@
 //! so they are not read as tests. Only they know which of Maven's plugins ran a class.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeMap,
     path::{Path, PathBuf},
 };
 
-use model::{Selector, TestRuns};
+use model::{MavenPlugin, Selector, TestRun, TestRuns};
 
 use crate::options::Tests;
 
-const FOLDERS: [&str; 4] =
-    ["target/surefire-reports", "target/failsafe-reports", "build/test-results", "test-output"];
+/// Where each build tool writes, below its module.
+const FOLDERS: [(&str, MavenPlugin); 4] = [
+    ("target/surefire-reports", MavenPlugin::Surefire),
+    ("target/failsafe-reports", MavenPlugin::Failsafe),
+    ("build/test-results", MavenPlugin::Unknown),
+    ("test-output", MavenPlugin::Unknown),
+];
 
-/// Those of `places` in which a build tool repeats what the listener wrote.
-pub(super) fn repeating(places: &[PathBuf], listened: &TestRuns) -> Vec<PathBuf> {
-    let on_jvm = listened.tests.iter().filter(|test| {
-        !matches!(test.selector, Some(Selector::Pytest { .. } | Selector::Playwright { .. }))
-    });
-    let modules: BTreeSet<_> = on_jvm.filter_map(|test| test.origin.module.as_deref()).collect();
-    let is_repeating = |place: &&PathBuf| {
-        let module =
-            place.canonicalize().ok().and_then(|place| Tests::module_name(module(&place)?));
-        module.is_some_and(|name| modules.contains(&*name))
+/// Whether `place` is, or lies in, a folder in which a build tool repeats what the listener wrote.
+pub(super) fn repeats(place: &Path, listened: &TestRuns) -> bool {
+    let Some((module, plugin)) = place.canonicalize().ok().and_then(|place| writer(&place)) else {
+        return false;
     };
-    places.iter().filter(is_repeating).cloned().collect()
+    let is_repeated = |test: &TestRun| {
+        let own = test.selector.as_ref().and_then(Selector::class).map(|(_, own)| own);
+        let plugins = [own.unwrap_or_default(), plugin];
+        test.origin.module.as_ref() == Some(&module)
+            && !matches!(test.selector, Some(Selector::Pytest { .. } | Selector::Playwright { .. }))
+            && (plugins[0] == plugins[1] || plugins.contains(&MavenPlugin::Unknown))
+    };
+    listened.tests.iter().any(is_repeated)
 }
 
-fn module(place: &Path) -> Option<&Path> {
-    let folder = FOLDERS.iter().map(Path::new).find(|folder| place.ends_with(folder))?;
-    place.ancestors().nth(folder.components().count())
+/// The module whose build writes to `place`, and the plugin that does.
+fn writer(place: &Path) -> Option<(PathBuf, MavenPlugin)> {
+    place.ancestors().find_map(|above| {
+        let (folder, plugin) = FOLDERS.iter().find(|(folder, _)| above.ends_with(folder))?;
+        let module = above.ancestors().nth(folder.split('/').count())?;
+        Some((Tests::module_name(module)?, *plugin))
+    })
 }
 
 /// Completes the selectors of the listener's tests from the build tool's account of them.

@@ -1,0 +1,4 @@
+export default {
+  workers: 1,
+  projects: [{ name: "desktop" }, { name: "phone" }],
+};

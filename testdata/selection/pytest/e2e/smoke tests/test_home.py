@@ -1,0 +1,6 @@
+def test_opens() -> None:
+    pass
+
+
+def test_closes() -> None:
+    pass

@@ -1,0 +1,6 @@
+def test_lists() -> None:
+    pass
+
+
+def test_cancels() -> None:
+    pass
