@@ -110,7 +110,7 @@ impl Impact {
         let expected = impact.tests.iter().map(|test| test.position);
         let expected = expected.filter(|test| !impact.everything && !rewritten.contains(test));
         let expected: Vec<_> = expected.map(|test| &coverage.tests[test]).collect();
-        self.execution.run(&impact.filter, &coverage, &expected, config.tests)
+        self.execution.run(&impact.filter, &coverage, &expected, config.tests, &config.run)
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use model::{TestStatus, Time, TimeRange};
+use model::{SETUP_ID, TestStatus, Time, TimeRange};
 
 use crate::{Source, report::Attempt};
 
@@ -127,12 +127,14 @@ impl<'s> LatestRun<'s> {
     }
 
     /// Whether an older report shows by its content that it is of another run. Only a failure is
-    /// tried again within a run, and a build launches Surefire once for each module.
+    /// tried again within a run, and a build launches Surefire once for each module. A few tests may
+    /// be in every shard, such as one that signs in.
     fn rules_out(&self, source: &'s Source<'_>) -> bool {
-        let attempts = &source.report.attempts;
-        let has_failure = attempts.iter().any(|attempt| attempt.status == TestStatus::Failed);
-        let mut passed = attempts.iter().filter(|attempt| attempt.status == TestStatus::Passed);
-        !has_failure && passed.any(|attempt| self.tests.contains(&key(source, attempt)))
+        let attempts = || source.report.attempts.iter().filter(|attempt| attempt.name.id != SETUP_ID);
+        let passed = || attempts().filter(|attempt| attempt.status == TestStatus::Passed);
+        let repeated = passed().filter(|attempt| self.tests.contains(&key(source, attempt)));
+        let has_failure = attempts().any(|attempt| attempt.status == TestStatus::Failed);
+        !has_failure && repeated.count() * 2 > passed().count()
             || launch_in_place(source).is_some_and(|(folder, launch)| {
                 self.launches.get(folder).is_some_and(|latest| *latest != launch)
             })

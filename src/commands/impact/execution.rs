@@ -9,7 +9,7 @@ use std::{
 };
 
 use clap::Args;
-use harness::{Environment, Signals};
+use harness::{Environment, Signals, jvm_agent};
 use model::{Coverage, Selector, TestCoverage, TestFilter, TestRun, TestStatus, Warning};
 use viz::{Format, Level};
 
@@ -17,7 +17,7 @@ use crate::{
     commands::run::reports::Reports,
     failure::{Exit, Failure, Result},
     files,
-    options::Tests,
+    options::{Running, Tests},
     reception::now,
     terminal,
 };
@@ -67,6 +67,7 @@ impl Execution {
         coverage: &Coverage,
         expected: &[&TestCoverage],
         mut options: Tests,
+        running: &Running,
     ) -> Result<Exit> {
         let Some(runner) = self.runner()? else { return Ok(Exit::Done) };
         let arguments = viz::filter_arguments(filter, runner);
@@ -75,7 +76,7 @@ impl Execution {
         let place = words.iter().position(|word| *word == *placeholder(runner));
         let place = place.map_or(words.len()..words.len(), |at| at..at + 1);
         words.splice(place, arguments.into_iter().flatten().map(OsString::from));
-        let Some((program, words)) = words.split_first() else {
+        let Some((program, rest)) = words.split_first() else {
             return Err(Failure::new("bad-usage", "the command has no program", "name it first"));
         };
         if !self.reports.is_empty() {
@@ -86,8 +87,12 @@ impl Execution {
         let reports = Reports::before(&options, scratch.path().join("tests"))?;
         let mut environment = Environment::new(&[]);
         environment.set("SPANCOV_TESTS_DIR", &reports.own_folder);
+        // As under `run`, so that the tests have the ids with which they were measured.
+        if !running.no_jvm_agent {
+            jvm_agent::attach(&words, &scratch.path().join("jvm"), &mut environment);
+        }
         let start = options.on_services_clock(now());
-        let ending = harness::run(program, words, &environment, &mut Signals::catch()?)?;
+        let ending = harness::run(program, rest, &environment, &mut Signals::catch()?)?;
         if !ending.status.success() || ending.interrupted {
             let message = format!("`{}` failed ({})", program.display(), ending.status);
             terminal::failure(&Failure::new("command-failed", message, "its own output is above"));

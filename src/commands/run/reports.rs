@@ -13,7 +13,7 @@ use std::{
 use harness::Snapshot;
 use model::{Bias, TestRun, TestRuns, TestStatus, Time, TimeRange, Warning};
 
-use self::rivals::Rivals;
+use self::{builds::Build, rivals::Rivals};
 use crate::{
     failure::{Failure, Result},
     files,
@@ -89,20 +89,22 @@ impl Reports {
         mut places: Vec<PathBuf>,
     ) -> Result<Option<TestRuns>> {
         let is_named = !options.paths.is_empty();
-        let (mut own_files, mut repeating) = (Vec::new(), BTreeSet::new());
+        let builds: Vec<_> = places.iter().map(|place| Build::writing_to(place)).collect();
+        let distinct: BTreeSet<_> = builds.iter().flatten().collect();
+        let (mut own_files, mut listened_builds) = (Vec::new(), BTreeSet::<&Build>::new());
         for entry in fs::read_dir(&self.own_folder).into_iter().flatten().flatten() {
-            let listened = self.read_fresh(options, &[entry.path()], true)?;
-            let is_repeat = |place: &&PathBuf| {
-                listened.as_ref().is_some_and(|listened| builds::repeats(place, listened))
-            };
-            let repeats: Vec<_> = places.iter().filter(is_repeat).cloned().collect();
+            let listened = self.read_fresh(options, &[entry.path()], true)?.unwrap_or_default().tests;
+            let has_run = |build: &&Build| listened.iter().any(|test| build.ran(test));
+            let own_builds: Vec<_> = distinct.iter().copied().filter(has_run).collect();
             // `--tests` may be there to leave out the tests of other modules.
-            if !is_named || !repeats.is_empty() || places.is_empty() && listened.is_some() {
+            if !is_named || !own_builds.is_empty() || places.is_empty() && !listened.is_empty() {
                 own_files.push(entry.path());
             }
-            repeating.extend(repeats);
+            listened_builds.extend(own_builds);
         }
-        places.retain(|place| !repeating.contains(place));
+        let mut is_listened =
+            builds.iter().map(|build| build.as_ref().is_some_and(|own| listened_builds.contains(own)));
+        let repeating: Vec<_> = places.extract_if(.., |_| is_listened.next() == Some(true)).collect();
         let all = [&own_files[..], &places].concat();
         let Some(mut runs) = self.read_fresh(options, &all, !is_named)? else { return Ok(None) };
         places.retain(|place| runs.sources.iter().any(|file| Path::new(file).starts_with(place)));
@@ -110,7 +112,7 @@ impl Reports {
             terminal::say(&format!("Found test reports in {}", list(&places)));
         }
         // The figures do not rest on these files, so a fault in one costs only a coarser filter.
-        if let Ok(Some(built)) = self.read_fresh(options, &Vec::from_iter(repeating), true) {
+        if let Ok(Some(built)) = self.read_fresh(options, &repeating, true) {
             builds::complete_selectors(&mut runs, &built);
         }
         Ok(Some(runs))

@@ -75,6 +75,8 @@ fn a_short_pause_parts_two_runs_if_a_test_that_passed_ran_again() {
     let again = |first: String| in_folder(&[("1.xml", first), ("2.xml", timed("a", 10))]);
     assert_eq!(again(timed("a", 0)), "a earlier-test-reports");
     assert_eq!(again(timed("a", 0).replace("/>", "><failure/></testcase>")), "a");
+    let shard = format!("<testsuites>{}{}</testsuites>", timed("a", 0), timed("b", 1));
+    assert_eq!(again(shard), "a b", "a test that every shard runs");
 }
 
 #[test]

@@ -138,3 +138,9 @@ fn a_parameterised_class_has_the_ids_that_the_listener_gives() {
     let case = r#"<testcase classname="p.RowsTest[2]" name="opens()[2]"/>"#;
     assert!(one(format!("<testsuite>{case}</testsuite>")).starts_with("p.RowsTest.opens[2] "));
 }
+
+#[test]
+fn a_test_that_testng_ignored_did_not_run() {
+    let text = r#"<testsuite><testcase name="a" time="0.0"><ignored/></testcase></testsuite>"#;
+    assert_eq!(one(text), "a Skipped []\n");
+}

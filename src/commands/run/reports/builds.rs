@@ -20,28 +20,31 @@ const FOLDERS: [(&str, MavenPlugin); 4] = [
     ("test-output", MavenPlugin::Unknown),
 ];
 
-/// Whether `place` is, or lies in, a folder in which a build tool repeats what the listener wrote.
-pub(super) fn repeats(place: &Path, listened: &TestRuns) -> bool {
-    let Some((module, plugin)) = place.canonicalize().ok().and_then(|place| writer(&place)) else {
-        return false;
-    };
-    let is_repeated = |test: &TestRun| {
-        let own = test.selector.as_ref().and_then(Selector::class).map(|(_, own)| own);
-        let plugins = [own.unwrap_or_default(), plugin];
-        test.origin.module.as_ref() == Some(&module)
-            && !matches!(test.selector, Some(Selector::Pytest { .. } | Selector::Playwright { .. }))
-            && (plugins[0] == plugins[1] || plugins.contains(&MavenPlugin::Unknown))
-    };
-    listened.tests.iter().any(is_repeated)
+/// The build that writes to a folder of reports.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Build {
+    module: PathBuf,
+    plugin: MavenPlugin,
 }
 
-/// The module whose build writes to `place`, and the plugin that does.
-fn writer(place: &Path) -> Option<(PathBuf, MavenPlugin)> {
-    place.ancestors().find_map(|above| {
-        let (folder, plugin) = FOLDERS.iter().find(|(folder, _)| above.ends_with(folder))?;
-        let module = above.ancestors().nth(folder.split('/').count())?;
-        Some((Tests::module_name(module)?, *plugin))
-    })
+impl Build {
+    /// The build whose folder `place` is, or lies in.
+    pub(super) fn writing_to(place: &Path) -> Option<Self> {
+        place.canonicalize().ok()?.ancestors().find_map(|above| {
+            let (folder, plugin) = FOLDERS.iter().find(|(folder, _)| above.ends_with(folder))?;
+            let module = Tests::module_name(above.ancestors().nth(folder.split('/').count())?)?;
+            Some(Self { module, plugin: *plugin })
+        })
+    }
+
+    /// Whether it ran a test that the listener wrote of.
+    pub(super) fn ran(&self, test: &TestRun) -> bool {
+        let class = test.selector.as_ref().and_then(Selector::class);
+        let plugin = class.map(|(_, plugin)| plugin).unwrap_or_default();
+        test.origin.module.as_ref() == Some(&self.module)
+            && !matches!(test.selector, Some(Selector::Pytest { .. } | Selector::Playwright { .. }))
+            && (plugin == self.plugin || [plugin, self.plugin].contains(&MavenPlugin::Unknown))
+    }
 }
 
 /// Completes the selectors of the listener's tests from the build tool's account of them.
