@@ -128,7 +128,7 @@ fn a_change_reaches_as_far_as_its_code_is_used() {
         ("stock/src/main/java/Listed.java", "= 1", "= 2", "cart[1] shows"),
         ("stock/src/main/java/Listed.java", "@Service", "@Aspect", "cart[1] lists shows"),
         ("shop/pom.xml", "<project>", "<project> ", "about cart[1]"),
-        ("lib/src/main/java/Money.java", "= 1", "= 2", all),
+        ("lib/src/main/java/Money.java", "= 1", "= 2", "cart[1]"),
         ("shop/src/test/java/FrontTest.java", "{}", "{ }", ""),
         ("e2e/src/test/java/e2e/StockTest.java", "{}", "{ }", "lists shows"),
         ("e2e/src/test/java/e2e/Pages.java", "{}", "{ }", all),
