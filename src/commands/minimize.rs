@@ -82,6 +82,12 @@ impl Minimize {
         plan.write(Subject::Selection(&selection))?;
         terminal::say(&viz::selection_account(&selection));
         let chosen = selection.tests.iter().map(|test| &coverage.tests[test.position]);
-        self.execution.run(&selection.filter, &coverage, &chosen.collect::<Vec<_>>(), config.tests, &config.run)
+        self.execution.run(
+            &selection.filter,
+            &coverage,
+            &chosen.collect::<Vec<_>>(),
+            config.tests,
+            &config.run,
+        )
     }
 }

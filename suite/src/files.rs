@@ -149,6 +149,16 @@ impl File {
         before.split(|&byte| byte == b'\n').count()
     }
 
+    /// Whether it is one of the zips that Playwright leaves beside its reports.
+    pub(crate) fn is_playwright_trace(&self) -> bool {
+        // A zip begins with the name of its first entry, after a header of 30 bytes.
+        let entry = self.head.get(30..self.head.len().min(80)).unwrap_or_default();
+        let entry = String::from_utf8_lossy(entry);
+        self.canonical.ends_with("trace.zip")
+            || entry.starts_with("resources/")
+            || [".trace", ".network", ".stacks"].iter().any(|ending| entry.contains(ending))
+    }
+
     /// The offset at which a line, counted from 1, begins.
     pub(crate) fn offset_of_line(&self, line: usize) -> usize {
         self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()

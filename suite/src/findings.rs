@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use model::{Bias, TestRuns, TestStatus, Warning};
+use model::{Bias, Loss, TestRuns, TestStatus, Warning};
 
-use crate::{Error, Source, fold::Test, formats, leftovers::Leftovers, lost::Loss, report::Timing};
+use crate::{
+    Error, Source, files::File, fold::Test, formats, leftovers::Leftovers, report::Timing,
+};
 
 /// The places that each finding concerns.
 #[derive(Default)]
@@ -20,10 +22,10 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    pub(crate) fn pass_over(&mut self, file: String, loss: Option<Loss>) {
-        match loss {
-            Some(loss) => self.lost.push(format!("{file} is {loss}")),
-            None => self.passed_over.push(file),
+    pub(crate) fn pass_over(&mut self, file: &File) {
+        match Loss::of(&file.canonical, &file.head).filter(|_| !file.is_playwright_trace()) {
+            Some(loss) => self.lost.push(format!("{} is {loss}", file.name)),
+            None => self.passed_over.push(file.name.clone()),
         }
     }
 

@@ -130,7 +130,8 @@ impl<'s> LatestRun<'s> {
     /// tried again within a run, and a build launches Surefire once for each module. A few tests may
     /// be in every shard, such as one that signs in.
     fn rules_out(&self, source: &'s Source<'_>) -> bool {
-        let attempts = || source.report.attempts.iter().filter(|attempt| attempt.name.id != SETUP_ID);
+        let attempts =
+            || source.report.attempts.iter().filter(|attempt| attempt.name.id != SETUP_ID);
         let passed = || attempts().filter(|attempt| attempt.status == TestStatus::Passed);
         let repeated = passed().filter(|attempt| self.tests.contains(&key(source, attempt)));
         let has_failure = attempts().any(|attempt| attempt.status == TestStatus::Failed);

@@ -12,7 +12,6 @@ mod fold;
 mod formats;
 mod infer;
 mod leftovers;
-mod lost;
 mod name;
 mod pytest_nodes;
 mod report;
@@ -29,9 +28,7 @@ use model::{SETUP_ID, TestRuns, Time, TimeRange};
 
 pub use error::{Error, Fault};
 
-use crate::{
-    files::Found, findings::Findings, formats::Format, lost::Loss, report::Report, time::Clock,
-};
+use crate::{files::Found, findings::Findings, formats::Format, report::Report, time::Clock};
 
 /// How to read reports.
 #[derive(Clone, Debug, Default)]
@@ -106,12 +103,12 @@ fn sources<'a>(
         let mut clock = Clock::new(options.zone.as_ref(), fresh.map(|run| run.period));
         let (format, report) = match formats::read(&file, &mut clock) {
             Ok(Some(report)) => report,
-            Ok(None) if must_be_report && lost::is_archive(&file.head) => {
+            Ok(None) if must_be_report && model::is_archive(&file.head) => {
                 return Err(Error::Archive { file: file.name });
             }
             Ok(None) if must_be_report => return Err(Error::UnknownFormat { file: file.name }),
             Ok(None) => {
-                findings.pass_over(file.name, Loss::of(&found.canonical, &file.head));
+                findings.pass_over(&file);
                 continue;
             }
             Err((offset, fault)) => {

@@ -102,6 +102,24 @@ fn a_second_runner_counts_beside_the_listener_and_the_build_tools_own_report_doe
 }
 
 #[test]
+fn the_listener_stands_in_for_the_build_tools_reports_that_are_named() {
+    let sandbox = Sandbox::example();
+    let script = "mv ui.jsonl unit.jsonl \"$SPANCOV_TESTS_DIR\"";
+    let ran = run(&sandbox, "--tests ui/target/surefire-reports/*.xml", script, |run, _| {
+        let start = Timestamp::now();
+        run.serve("/loans/7", &[]);
+        for module in ["ui", "unit"] {
+            let line =
+                json!({"test": module, "start": start, "end": Timestamp::now(), "module": module});
+            sandbox
+                .write(&format!("{module}.jsonl"), line.to_string())
+                .write(&format!("{module}/target/surefire-reports/TEST-A.xml"), JUNIT);
+        }
+    });
+    assert_eq!(outline(&ran, 0), json!([["ui"], ["/loans/{id}"]]));
+}
+
+#[test]
 fn two_runs_that_read_one_folder_at_once_both_warn() {
     let sandbox = Sandbox::example();
     let work = |run: &Listening, _: &str| {

@@ -9,6 +9,7 @@ mod lines;
 mod listeners;
 mod recipes;
 mod routing;
+mod selection;
 mod shop;
 mod shop_jaeger;
 mod skywalking;
@@ -90,6 +91,11 @@ const PARTS: &[Part<Run>] = &[
         name: "impact",
         about: "Seeded faults in the shop: `spancov impact` chooses every test that fails",
         run: impact::run,
+    },
+    Part {
+        name: "selection",
+        about: "Each filter in the real Maven, Gradle, Cucumber, pytest and Playwright",
+        run: selection::run,
     },
     Part {
         name: "exports",

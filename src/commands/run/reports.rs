@@ -93,7 +93,8 @@ impl Reports {
         let distinct: BTreeSet<_> = builds.iter().flatten().collect();
         let (mut own_files, mut listened_builds) = (Vec::new(), BTreeSet::<&Build>::new());
         for entry in fs::read_dir(&self.own_folder).into_iter().flatten().flatten() {
-            let listened = self.read_fresh(options, &[entry.path()], true)?.unwrap_or_default().tests;
+            let listened =
+                self.read_fresh(options, &[entry.path()], true)?.unwrap_or_default().tests;
             let has_run = |build: &&Build| listened.iter().any(|test| build.ran(test));
             let own_builds: Vec<_> = distinct.iter().copied().filter(has_run).collect();
             // `--tests` may be there to leave out the tests of other modules.
@@ -102,9 +103,11 @@ impl Reports {
             }
             listened_builds.extend(own_builds);
         }
-        let mut is_listened =
-            builds.iter().map(|build| build.as_ref().is_some_and(|own| listened_builds.contains(own)));
-        let repeating: Vec<_> = places.extract_if(.., |_| is_listened.next() == Some(true)).collect();
+        let mut is_listened = builds
+            .iter()
+            .map(|build| build.as_ref().is_some_and(|own| listened_builds.contains(own)));
+        let repeating: Vec<_> =
+            places.extract_if(.., |_| is_listened.next() == Some(true)).collect();
         let all = [&own_files[..], &places].concat();
         let Some(mut runs) = self.read_fresh(options, &all, !is_named)? else { return Ok(None) };
         places.retain(|place| runs.sources.iter().any(|file| Path::new(file).starts_with(place)));

@@ -146,7 +146,8 @@ fn status(case: Node<'_, '_>) -> TestStatus {
         return TestStatus::Failed;
     }
     // TestNG lists the tests that a filter left out as `ignored`.
-    match (child("skipped").or_else(|| child("ignored")), attribute(case, "status").map(status_of)) {
+    match (child("skipped").or_else(|| child("ignored")), attribute(case, "status").map(status_of))
+    {
         // pytest files an expected failure under `skipped`, although the test ran.
         (Some(skipped), _) if skipped.attribute("type") == Some("pytest.xfail") => {
             TestStatus::Failed
