@@ -5,9 +5,11 @@
 //! of tests: each run is of seven in a row. Nothing refreshes an index once they have begun.
 
 use std::fmt::Write;
+use std::fs;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::process::Command;
-use std::thread::{self, ScopedJoinHandle};
+use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -147,6 +149,13 @@ impl System {
     }
 }
 
+/// One run, measured in one way, in a folder of its own.
+struct Trial {
+    run: usize,
+    way: Way,
+    folder: PathBuf,
+}
+
 struct Stage<'a> {
     spancov: &'a Spancov,
     scratch: &'a Scratch,
@@ -157,55 +166,65 @@ struct Stage<'a> {
 impl Stage<'_> {
     /// Runs the series of tests, and measures each run of them as it begins or ends.
     fn overlapping_runs(&self, loans: Http, ways_of_each_run: usize) -> Result<()> {
-        let ways_of = |run: usize| {
-            WAYS.into_iter().cycle().skip(run * ways_of_each_run).take(ways_of_each_run)
+        let ways = WAYS.into_iter().cycle();
+        let runs = (0..RUNS).flat_map(|run| std::iter::repeat_n(run, ways_of_each_run));
+        let trial = |(run, way)| {
+            let folder = tempfile::tempdir_in(self.scratch.path(""))?.keep();
+            Ok(Trial { run, way, folder })
         };
+        let trials = runs.zip(ways).map(trial).collect::<Result<Vec<_>>>()?;
         thread::scope(|scope| {
-            let mut measurements = Vec::new();
-            let mut series = || {
-                let mut windows = Vec::new();
-                for test in 0..RUNS + TESTS_IN_RUN - 1 {
-                    for way in ways_of(test).filter(|way| test < RUNS && matches!(way, Way::Run(_)))
-                    {
-                        let thread = scope.spawn(move || self.measure(test, way));
-                        while !self.scratch.path(began_mark(test, way)).exists()
-                            && !thread.is_finished()
-                        {
-                            thread::sleep(Duration::from_millis(20));
-                        }
-                        measurements.push(thread);
-                    }
-                    windows.push(perform(test, loans)?);
-                    let Some(run) = (test + 1).checked_sub(TESTS_IN_RUN) else { continue };
-                    let rows = ["test,start,end\n", &windows[run..].concat()].concat();
-                    self.scratch.write(&format!("tests-{run}.csv"), &rows)?;
-                    self.scratch.write(&format!("ended-{run}"), "")?;
-                    for way in ways_of(run).filter(|way| matches!(way, Way::Report(_))) {
-                        measurements.push(scope.spawn(move || self.measure(run, way)));
-                    }
-                }
-                anyhow::Ok(())
-            };
-            let performed = series();
+            let mut threads = Vec::new();
+            let performed = self.perform_series(loans, &trials, scope, &mut threads);
             // After a failure, the commands that still wait for their tests must end too.
-            (0..RUNS)
-                .try_for_each(|run| self.scratch.write(&format!("ended-{run}"), "").map(drop))?;
-            performed.and(measurements.into_iter().try_for_each(finish))
+            trials.iter().try_for_each(|trial| fs::write(trial.folder.join("ended"), ""))?;
+            performed.and(threads.into_iter().try_for_each(finish))
         })
     }
 
+    /// `spancov run` starts before the first test of its run, and `spancov report` after the last.
+    fn perform_series<'scope>(
+        &'scope self,
+        loans: Http,
+        trials: &'scope [Trial],
+        scope: &'scope Scope<'scope, '_>,
+        threads: &mut Vec<ScopedJoinHandle<'scope, Result<()>>>,
+    ) -> Result<()> {
+        let mut rows = Vec::new();
+        for test in 0..RUNS + TESTS_IN_RUN - 1 {
+            let beginning = trials.iter().filter(|trial| trial.run == test);
+            for trial in beginning.filter(|trial| matches!(trial.way, Way::Run(_))) {
+                let thread = scope.spawn(|| self.measure(trial));
+                while !trial.folder.join("began").exists() && !thread.is_finished() {
+                    thread::sleep(Duration::from_millis(20));
+                }
+                threads.push(thread);
+            }
+            rows.push(perform(test, loans)?);
+            for trial in trials.iter().filter(|trial| trial.run + TESTS_IN_RUN == test + 1) {
+                let report = ["test,start,end\n", &rows[trial.run..].concat()].concat();
+                fs::write(trial.folder.join("tests.csv"), report)?;
+                fs::write(trial.folder.join("ended"), "")?;
+                if matches!(trial.way, Way::Report(_)) {
+                    threads.push(scope.spawn(|| self.measure(trial)));
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Checks the figures of one run. Under `spancov run`, the command stands for the test runner.
-    fn measure(&self, run: usize, way: Way) -> Result<()> {
-        let tests = self.scratch.path(format!("tests-{run}.csv")).display().to_string();
+    fn measure(&self, trial: &Trial) -> Result<()> {
+        let Trial { run, way, ref folder } = *trial;
+        let tests = folder.join("tests.csv").display().to_string();
         let report = match way {
             Way::Report(through) => self.report(through, &tests),
             Way::Run(through) => {
-                let began = began_mark(run, way);
-                let script = format!("touch {began}; until [ -e ended-{run} ]; do sleep 0.2; done");
                 let mut runner = Command::new("sh");
-                runner.args(["-c", &script]).current_dir(self.scratch.path(""));
+                runner.args(["-c", "touch began; until [ -e ended ]; do sleep 0.2; done"]);
                 let options = self.options(through, &tests);
-                self.spancov.run_around(&options.each_ref().map(String::as_str), &runner)
+                let options = options.each_ref().map(String::as_str);
+                self.spancov.run_around(&options, runner.current_dir(folder))
             }
         };
         let checked =
@@ -225,11 +244,6 @@ impl Stage<'_> {
         let sources = in_repository(SOURCES).display().to_string();
         ["--source", &sources, "--traces", url, "--tests", tests].map(str::to_owned)
     }
-}
-
-/// The file that the command under `spancov run` makes as it starts.
-fn began_mark(run: usize, way: Way) -> String {
-    format!("began-{run}-{way:?}").replace(['(', ')'], "")
 }
 
 /// How often a test gets a loan, so that neighbouring runs differ in their hits.
