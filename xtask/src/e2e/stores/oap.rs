@@ -1,5 +1,5 @@
 //! Writes traffic into OpenSearch as SkyWalking's server (OAP) would: its templates, aliases, daily
-//! indices, ids and documents. It follows the server's source; the server itself is not run.
+//! indices, ids and documents. It follows the server's source; `e2e/skywalking.rs` runs the server.
 
 use anyhow::Result;
 use base64::Engine;
