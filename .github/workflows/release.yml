@@ -21,7 +21,7 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}
@@ -37,7 +37,7 @@ jobs:
           find "target/$TARGET/release" -maxdepth 1 \( -name spancov -o -name spancov.exe \) -exec cp {} LICENSE "spancov-$TARGET" \;
           "spancov-$TARGET/spancov" man "spancov-$TARGET/man1"
           tar -czf "dist/spancov-$TARGET.tar.gz" "spancov-$TARGET"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist/
@@ -48,7 +48,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true

@@ -151,7 +151,11 @@ fn near(coverage: &Coverage, service: &ServiceCoverage, one: &EndpointCoverage) 
     }
     for (slug, &count) in &one.set_aside {
         let meaning = Reason::meaning(slug).unwrap_or_default();
-        let help = "see the options for other people's traffic in `spancov report --help`";
+        let help = if slug == Reason::Untagged.slug() {
+            "if a test sent them, have that client send the test's id too, or give --count-untagged"
+        } else {
+            "see the options for other people's traffic in `spancov report --help`"
+        };
         found.push(Warning::new(
             slug,
             format!("{name}: {} set aside ({meaning})", requests(count)),
@@ -166,7 +170,7 @@ fn near(coverage: &Coverage, service: &ServiceCoverage, one: &EndpointCoverage) 
         found.push(Warning::new(
             "error-only",
             message,
-            "test a request that succeeds, or count every hit:\n[gates]\ncount = \"any\"",
+            "test a request that succeeds, or count errors too:\n[gates]\ncount = \"handled\"",
         ));
     }
     let identity = endpoint.path.identity();

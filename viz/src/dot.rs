@@ -1,16 +1,14 @@
 //! The dependency graph in Graphviz's language.
 
-use std::{
-    collections::BTreeSet,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
 use model::{Coverage, Edge, Inventory};
 
 use crate::{
+    caveats,
     graph::{Graph, Node},
     palette::{BANDS, Band, NO_FIGURE},
-    words::{counted, declared_edges, grouped, inert, percent},
+    words::{counted, declared_edges, grouped, inert, percent, xml},
 };
 
 // Packing sets services without calls side by side, where they would make one long column.
@@ -89,8 +87,7 @@ fn legend(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
         )
     };
     writeln!(out, r#"  label=<<table border="0" cellspacing="3" cellpadding="4">"#)?;
-    let suite = coverage.suite;
-    row(out, 14, &format!("<b>Endpoint coverage: {} ({suite})</b>", percent(suite)))?;
+    row(out, 14, &format!("<b>{}</b>", caveats::title(coverage)))?;
     writeln!(out, "    <tr>")?;
     for Band { label, fill, ink } in BANDS.iter().chain([&NO_FIGURE]) {
         writeln!(
@@ -107,16 +104,8 @@ fn legend(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
     if coverage.edges.iter().any(|edge| edge.declared) {
         row(out, 10, "dashed arrow: declared, never made; hollow arrow: made, not declared")?;
     }
-    if coverage.coarse {
-        row(out, 10, "coarse: a hit is a minute with one request or more")?;
-    }
-    for code in coverage.warnings.iter().map(|warning| &warning.code).collect::<BTreeSet<_>>() {
-        let code = inert(code).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        row(
-            out,
-            10,
-            &format!("<b>warning[{}]</b>: see the text report", code.replace('\\', r"\\")),
-        )?;
+    for subtitle in caveats::subtitles(coverage) {
+        row(out, 10, &format!("<b>{}</b>", xml(&subtitle).replace('\\', r"\\")))?;
     }
     writeln!(out, "  </table>>;")
 }

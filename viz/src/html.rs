@@ -11,11 +11,12 @@ mod lines;
 use std::io::{self, Write};
 
 use askama::Template;
-use model::{ALL_TESTS_ID, Counting, Coverage, Ratio, TestStatus, Time};
+use model::{ALL_TESTS_ID, Coverage, EndpointCoverage, Flag, Ratio, TestStatus, Time};
 
 use crate::{
-    Options,
+    Options, caveats,
     graph::Graph,
+    remarks::handler_gaps,
     svg::Picture,
     words::{self, counted, grouped, percent},
 };
@@ -66,13 +67,16 @@ struct Tile {
 impl Page<'_> {
     fn shares(&self) -> Vec<Share> {
         let Ratio { covered, total } = self.coverage.suite;
-        let flagged =
-            Ratio::count(self.coverage.endpoints.iter().map(|e| e.covered && e.flag.is_some()))
-                .covered;
+        let count = |is_counted: fn(&EndpointCoverage) -> bool| {
+            Ratio::count(self.coverage.endpoints.iter().map(is_counted)).covered
+        };
+        let flagged = count(|endpoint| endpoint.covered && endpoint.flag.is_some());
+        let turned_away = count(|endpoint| endpoint.flag == Some(Flag::TurnedAway));
         let states = [
             ("covered", "covered", covered.saturating_sub(flagged)),
             ("error-only", "covered by errors only", flagged),
-            ("uncovered", "uncovered", total.saturating_sub(covered)),
+            ("turned-away", "turned away before the handler", turned_away),
+            ("uncovered", "uncovered", total.saturating_sub(covered + turned_away)),
         ];
         let mut end = 0.0;
         let shares = states.into_iter().filter(|state| state.2 > 0).map(|(state, label, count)| {
@@ -126,18 +130,32 @@ impl Page<'_> {
         tiles
     }
 
+    /// How the figure may be wrong, as a sentence.
+    fn doubt(&self) -> Option<String> {
+        caveats::doubt(self.coverage).map(|doubt| format!("This figure {doubt}."))
+    }
+
+    fn title(&self) -> String {
+        let figure = percent(self.coverage.suite);
+        caveats::with_doubt(format!("{figure} endpoint coverage"), self.coverage)
+    }
+
     /// What changes the meaning of the headline.
     fn caveats(&self) -> Vec<String> {
-        let Coverage { coarse, count, tagged, tagged_only, .. } = *self.coverage;
-        let fixed = [
-            (coarse, "Coarse: in per-minute counts, a hit stands for one request or more."),
-            (count == Counting::Success, "Only requests that succeeded count."),
-            (tagged_only, "Only tagged requests count."),
-        ];
-        let tagged = tagged.filter(|_| !tagged_only);
+        let coverage = self.coverage;
+        let tagged = coverage.tagged.filter(|_| !coverage.tagged_only);
         let tagged =
             tagged.map(|ratio| format!("By tagged requests alone: {} ({ratio}).", percent(ratio)));
-        fixed.into_iter().filter(|one| one.0).map(|one| one.1.to_owned()).chain(tagged).collect()
+        let handlers = coverage.endpoints.iter().flat_map(handler_gaps).count();
+        let handlers = (handlers > 0).then(|| {
+            format!("Not shown to have run: {} of covered endpoints.", counted(handlers, "handler"))
+        });
+        (caveats::counting(coverage).into_iter().map(str::to_owned))
+            .chain(tagged)
+            .chain(handlers)
+            .chain(caveats::inferred(coverage))
+            .chain(caveats::untagged_by_name(coverage))
+            .collect()
     }
 
     /// When the tests ran, and on which sources.

@@ -15,6 +15,7 @@
 //! ```
 
 mod badge;
+mod caveats;
 mod dot;
 mod exports;
 mod filter;
@@ -29,6 +30,7 @@ mod mermaid;
 mod openapi;
 mod palette;
 mod per_service;
+mod remarks;
 mod sheet;
 mod svg;
 mod text;
@@ -39,6 +41,7 @@ use std::io::{self, Write};
 
 use model::{Coverage, Diff, Explanation, Faults, Impact, Inventory, Selection, Trend, Warning};
 
+use badge::Badge;
 pub use filter::filter_arguments;
 pub use finding::{Level, finding, styled_finding};
 pub use format::{Format, Kind};
@@ -117,7 +120,7 @@ pub fn render(
         (S::Coverage(coverage), F::Svg) => svg::write(coverage, out),
         (S::Coverage(coverage), F::Mermaid) => mermaid::write(coverage, out),
         (S::Coverage(coverage), F::Dot) => dot::write(coverage, out),
-        (S::Coverage(coverage), F::Badge) => badge::write(coverage.suite, out),
+        (S::Coverage(coverage), F::Badge) => badge::write(&Badge::of_suite(coverage), out),
         (S::Coverage(coverage), F::Markdown) => {
             markdown::write(&sheet::summary::sheet(coverage), options, out)
         }
@@ -126,7 +129,7 @@ pub fn render(
         (S::Coverage(coverage), F::Cobertura) => exports::lines::cobertura(coverage, options, out),
         (S::Coverage(coverage), F::Sonar) => exports::lines::sonar(coverage, options, out),
         (S::Coverage(coverage), F::Prometheus) => exports::prometheus::write(coverage, out),
-        (S::Coverage(coverage), F::Shields) => badge::shields(coverage.suite, out),
+        (S::Coverage(coverage), F::Shields) => badge::shields(&Badge::of_suite(coverage), out),
 
         (S::Diff(diff), F::Text) => text::sheet(&sheet::diff::sheet(diff), options, out),
         (S::Diff(diff), F::Json) => json::write(diff, out),

@@ -5,19 +5,17 @@ use std::io::{self, Write};
 use model::Coverage;
 
 use crate::{
+    caveats,
     graph::{Graph, Usage},
     palette::Band,
-    words::{inert, percent},
+    words::inert,
 };
 
 pub(crate) fn write(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
     let graph = Graph::new(coverage);
-    let doubt = if coverage.warnings.is_empty() { "" } else { ", in doubt: see the warnings" };
-    let (suite, percent) = (coverage.suite, percent(coverage.suite));
-    writeln!(
-        out,
-        "---\ntitle: \"Endpoint coverage: {percent} ({suite}){doubt}\"\n---\nflowchart LR"
-    )?;
+    let title = [caveats::title(coverage)].into_iter();
+    let title: Vec<_> = title.chain(caveats::mode(coverage.count).map(str::to_owned)).collect();
+    writeln!(out, "---\ntitle: \"{}\"\n---\nflowchart LR", title.join(". "))?;
     for (at, node) in graph.nodes.iter().enumerate() {
         let (open, close) = if node.is_gateway() { ("{{", "}}") } else { ("(", ")") };
         writeln!(out, "  s{at}{open}\"{}<br>{}\"{close}", escape(node.name), node.caption())?;

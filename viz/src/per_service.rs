@@ -2,7 +2,11 @@
 
 use std::{collections::BTreeSet, io};
 
-use crate::{Format, Subject, openapi};
+use crate::{
+    Format, Subject,
+    badge::{self, Badge},
+    openapi,
+};
 
 /// Each service's file: a name that is safe in any folder, and its bytes.
 ///
@@ -22,7 +26,7 @@ pub fn render_each(subject: Subject<'_>, format: Format) -> io::Result<Vec<(Stri
         (Format::Badges, Subject::Coverage(coverage)) => {
             for one in coverage.services.iter().filter(|one| one.ratio.total > 0) {
                 let mut bytes = Vec::new();
-                crate::badge::write(one.ratio, &mut bytes)?;
+                badge::write(&Badge::of_service(coverage, one), &mut bytes)?;
                 files.push((format!("{}.svg", file_stem(&one.service.name, &mut taken)), bytes));
             }
         }

@@ -4,6 +4,7 @@ pub(crate) mod depth;
 pub(crate) mod diff;
 pub(crate) mod explanation;
 pub(crate) mod faults;
+pub(crate) mod gaps;
 pub(crate) mod summary;
 pub(crate) mod trend;
 

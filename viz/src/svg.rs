@@ -5,16 +5,17 @@
 
 mod curve;
 
-use std::{collections::BTreeSet, io};
+use std::io;
 
 use askama::Template;
 use model::Coverage;
 use unicode_width::UnicodeWidthChar;
 
 use crate::{
+    caveats,
     graph::{Frame, Graph, Layout, Node, Route, Usage},
     palette::{BANDS, Band, NO_FIGURE},
-    words::{inert, percent},
+    words::inert,
 };
 
 /// Longer names lose their middle. The tooltip has them whole.
@@ -22,15 +23,12 @@ const LONGEST_NAME: usize = 34;
 
 pub(crate) fn write(coverage: &Coverage, out: &mut dyn io::Write) -> io::Result<()> {
     let picture = Picture::new(&Graph::new(coverage));
-    let codes: BTreeSet<_> = coverage.warnings.iter().map(|warning| inert(&warning.code)).collect();
-    let mut remarks: Vec<_> =
-        codes.iter().map(|code| format!("warning[{code}]: see the text report")).collect();
-    remarks.extend(
-        coverage.coarse.then(|| "coarse: a hit is a minute with one request or more".to_owned()),
-    );
+    let (title, remarks) = (caveats::title(coverage), caveats::subtitles(coverage));
     let top = 88.0 + 18.0 * remarks.len() as f64;
-    let title = format!("Endpoint coverage: {} ({})", percent(coverage.suite), coverage.suite);
-    let (width, height) = (picture.width.max(picture.legend.width), picture.height + top);
+    let lines = remarks.iter().map(|remark| text_width(remark, 12.0));
+    let words_width = lines.fold(text_width(&title, 20.0), f64::max).ceil() + 48.0;
+    let width = picture.width.max(picture.legend.width).max(words_width);
+    let height = picture.height + top;
     Sheet { title, remarks, top, width, height, picture }.write_into(out)
 }
 

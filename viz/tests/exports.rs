@@ -12,6 +12,7 @@ fn drawn(format: Format) -> String {
     let endpoint = |path, hits| json!({ "service": HOSTILE, "method": "GET", "path": path, "file": "a/<B>.java", "line": 7, "hits": hits, "covered": hits > 0 });
     let coverage: Coverage = serde_json::from_value(json!({
         "schema": 1,
+        "count": "handled",
         "suite": { "covered": 1, "total": 2 },
         "services": [{ "name": HOSTILE, "covered": 1, "total": 2 }],
         "tests": [],
@@ -29,10 +30,10 @@ fn drawn(format: Format) -> String {
 #[test]
 fn a_spreadsheet_finds_no_formula() {
     expect![[r#"
-        service,method,path,state,hits,errors,tests,file,line,handler
-        "'=a<b>&""`|\\n@c",GET,/a,covered,3,0,0,a/<B>.java,7,
-        "'=a<b>&""`|\\n@c",GET,/b;'=1,uncovered,0,0,0,a/<B>.java,7,
-        s,PUT,/c,excluded,,,,,,
+        service,method,path,state,hits,errors,tests,file,line,handler,flag,notes,caveats
+        "'=a<b>&""`|\\n@c",GET,/a,covered,3,0,0,a/<B>.java,7,,,,The figure may be too high or too low.
+        "'=a<b>&""`|\\n@c",GET,/b;'=1,uncovered,0,0,0,a/<B>.java,7,,,,The figure may be too high or too low.
+        s,PUT,/c,excluded,,,,,,,,"'=a<b>&""`|\\n@c",The figure may be too high or too low.
     "#]]
     .assert_eq(&drawn(Format::Csv));
 }
@@ -40,9 +41,7 @@ fn a_spreadsheet_finds_no_formula() {
 #[test]
 fn markdown_keeps_names_in_code() {
     expect![[r###"
-        ## Endpoint coverage: 50.0% (1/2)
-
-        The number is in doubt: see 1 warning below.
+        ## Endpoint coverage: 50.0% (1/2) may be too high or too low
 
         ````text
         warning[w]: ```
@@ -57,9 +56,9 @@ fn markdown_keeps_names_in_code() {
 
         <details><summary>Not covered (1)</summary>
 
-        | Service | Endpoint | Source |
-        | --- | --- | --- |
-        | `` =a<b>&"`\|\\n@c `` | `GET /b;=1` | `a/<B>.java:7` |
+        | Service | Endpoint | Source | Notes |
+        | --- | --- | --- | --- |
+        | `` =a<b>&"`\|\\n@c `` | `GET /b;=1` | `a/<B>.java:7` |  |
 
         </details>
 
@@ -78,7 +77,10 @@ fn markdown_keeps_names_in_code() {
 fn junit_fails_what_is_uncovered_and_skips_what_is_excluded() {
     expect![[r#"
         <?xml version="1.0" encoding="UTF-8"?>
-        <testsuites name="endpoint coverage" tests="3" failures="1" errors="0">
+        <testsuites name="endpoint coverage, may be too high or too low" tests="4" failures="1" errors="0">
+          <testsuite name="(caveats)" tests="1" failures="0" errors="0" skipped="1" time="0">
+            <testcase classname="(caveats)" name="w: the figure may be too high or too low" time="0"><skipped message="```\n# heading"/></testcase>
+          </testsuite>
           <testsuite name="=a&lt;b&gt;&amp;&quot;`|\\n@c" tests="2" failures="1" errors="0" skipped="0" time="0">
             <testcase classname="=a&lt;b&gt;&amp;&quot;`|\\n@c" name="GET /a" time="0"/>
             <testcase classname="=a&lt;b&gt;&amp;&quot;`|\\n@c" name="GET /b;=1" time="0"><failure type="not-covered" message="No test covers this endpoint">a/&lt;B&gt;.java:7</failure></testcase>
@@ -94,6 +96,7 @@ fn junit_fails_what_is_uncovered_and_skips_what_is_excluded() {
 fn endpoints_that_share_a_line_are_its_branches() {
     expect![[r#"
         <?xml version="1.0" encoding="UTF-8"?>
+        <!-- The figure may be too high or too low -->
         <coverage line-rate="1" branch-rate="0.5" complexity="0" lines-covered="1" lines-valid="1" branches-covered="1" branches-valid="2" version="spancov" timestamp="0">
           <sources><source>.</source></sources>
           <packages>
@@ -107,6 +110,7 @@ fn endpoints_that_share_a_line_are_its_branches() {
     "#]].assert_eq(&drawn(Format::Cobertura));
     expect![[r#"
         <?xml version="1.0" encoding="UTF-8"?>
+        <!-- The figure may be too high or too low -->
         <coverage version="1">
           <file path="back/a/&lt;B&gt;.java">
             <lineToCover lineNumber="7" covered="true" branchesToCover="2" coveredBranches="1"/>
@@ -140,6 +144,26 @@ fn prometheus_escapes_labels() {
         # HELP spancov_warnings Warnings that put the figures in doubt.
         # TYPE spancov_warnings gauge
         spancov_warnings 1
+        # HELP spancov_unresolved Unresolved items, which the total lacks.
+        # TYPE spancov_unresolved gauge
+        spancov_unresolved 0
+        # HELP spancov_failed_tests Tests that failed.
+        # TYPE spancov_failed_tests gauge
+        spancov_failed_tests 0
+        # HELP spancov_bias 1 if the figures may be off in this direction.
+        # TYPE spancov_bias gauge
+        spancov_bias{direction="high"} 1
+        spancov_bias{direction="low"} 1
+        # HELP spancov_mode_info How requests were counted.
+        # TYPE spancov_mode_info gauge
+        spancov_mode_info{count="handled",tagged_only="false",count_untagged="false"} 1
+        # HELP spancov_flagged_endpoints Endpoints whose requests prove less than they seem to.
+        # TYPE spancov_flagged_endpoints gauge
+        spancov_flagged_endpoints{flag="turned-away"} 0
+        spancov_flagged_endpoints{flag="denied-only"} 0
+        spancov_flagged_endpoints{flag="error-only"} 0
+        spancov_flagged_endpoints{flag="inferred"} 0
+        spancov_flagged_endpoints{flag="untagged-only"} 0
     "##]]
     .assert_eq(&drawn(Format::Prometheus));
 }
@@ -149,6 +173,6 @@ fn shields_gets_the_fields_of_its_endpoint_badge() {
     let badge: serde_json::Value = serde_json::from_str(&drawn(Format::Shields)).unwrap();
     assert_eq!(
         badge,
-        json!({ "schemaVersion": 1, "label": "endpoint coverage", "message": "50.0%", "color": "fbeec1" })
+        json!({ "schemaVersion": 1, "label": "endpoint coverage", "message": "50.0% in doubt", "color": "e4e4e4" })
     );
 }

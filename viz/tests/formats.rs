@@ -80,8 +80,9 @@ fn text_of_a_coverage() {
               [services.mail]
               aliases = ["tax"]
 
+        Requests that were turned away count too (--count any).
         Coarse: in per-minute counts, a hit stands for one request or more.
-        Suite coverage: 60.0% (3/5 endpoints), in doubt: see 1 warning above
+        Suite coverage: 60.0% (3/5 endpoints), may be too high or too low: the total lacks 1 unresolved item; see 1 warning above
     "#]]
     .assert_eq(&show(&shop(), Format::Text));
 }

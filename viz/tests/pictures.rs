@@ -68,7 +68,7 @@ fn mermaid_draws_each_kind_of_node_and_arrow_apart() {
     let unstyled: Vec<_> = chart.lines().filter(|line| !line.contains("style")).collect();
     expect![[r#"
         ---
-        title: "Endpoint coverage: 60.0% (3/5), in doubt: see the warnings"
+        title: "Endpoint coverage: 60.0% (3/5), may be too high or too low: the total lacks 1 unresolved item. Requests that were turned away count too (--count any)."
         ---
         flowchart LR
           s0{{"edge<br>gateway"}}

@@ -1,35 +1,94 @@
-//! A row for each endpoint, safe to open in a spreadsheet.
+//! A row for each endpoint and each unresolved item, safe to open in a spreadsheet.
 
 use std::io::{self, Write};
 
-use model::{Coverage, Endpoint};
+use model::{Coverage, Endpoint, Unresolved};
 
-use crate::words::inert;
+use crate::{
+    caveats,
+    remarks::{flag_slug, in_one_line},
+    words::inert,
+};
+
+const HEADER: [&str; 13] = [
+    "service", "method", "path", "state", "hits", "errors", "tests", "file", "line", "handler",
+    "flag", "notes", "caveats",
+];
+
+/// The cells of one row. Those that do not apply are empty.
+#[derive(Default)]
+struct Row {
+    /// Service, method and path.
+    signature: [String; 3],
+    state: &'static str,
+    /// Hits, errors and tests.
+    counts: [String; 3],
+    /// File, line and handler.
+    source: [String; 3],
+    flag: String,
+    notes: String,
+}
 
 pub(crate) fn write(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
+    let counted = coverage.endpoints.iter().map(|result| {
+        let traffic = &result.traffic;
+        Row {
+            state: if result.covered { "covered" } else { "uncovered" },
+            counts: [traffic.hits, traffic.errors, traffic.tests.len() as u64]
+                .map(|count| count.to_string()),
+            flag: result.flag.map(flag_slug).unwrap_or_default(),
+            notes: in_one_line(coverage, result),
+            ..Row::of_endpoint(&result.endpoint)
+        }
+    });
+    let excluded = coverage.excluded.iter().map(|excluded| Row {
+        state: "excluded",
+        notes: excluded.reason.clone(),
+        ..Row::of_endpoint(&excluded.endpoint)
+    });
+    let unresolved = coverage.unresolved.iter().map(Row::of_unresolved);
+    let accepted = coverage.excluded_unresolved.iter().map(|excluded| Row {
+        state: "excluded",
+        notes: format!("{} ({})", excluded.reason, excluded.rule),
+        ..Row::of_unresolved(&excluded.item)
+    });
+
+    // A table has no headline, so each row says how the figure that they add up to may be wrong.
+    let doubt = caveats::doubt(coverage).map(|doubt| format!("The figure {doubt}."));
+    let caveats: Vec<_> = doubt.as_deref().into_iter().chain(caveats::counting(coverage)).collect();
+    let caveats = caveats.join(" ");
+
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record([
-        "service", "method", "path", "state", "hits", "errors", "tests", "file", "line", "handler",
-    ])?;
-    let mut row = |one: &Endpoint, state: &str, counts: [String; 3]| {
-        let signature = [&one.service, one.method.as_str(), one.path.as_str(), state].map(text);
-        let line = one.line.map(|line| line.to_string());
-        let source =
-            [&one.file, &line, &one.handler].map(|cell| text(cell.as_deref().unwrap_or_default()));
-        writer.write_record(signature.iter().chain(&counts).chain(&source))
-    };
-    for one in &coverage.endpoints {
-        let counts = [one.traffic.hits, one.traffic.errors, one.traffic.tests.len() as u64];
-        row(
-            &one.endpoint,
-            if one.covered { "covered" } else { "uncovered" },
-            counts.map(|count| count.to_string()),
-        )?;
-    }
-    for one in &coverage.excluded {
-        row(&one.endpoint, "excluded", Default::default())?;
+    writer.write_record(HEADER)?;
+    for row in counted.chain(excluded).chain(unresolved).chain(accepted) {
+        let cells = (row.signature.into_iter().chain([row.state.to_owned()]))
+            .chain(row.counts)
+            .chain(row.source)
+            .chain([row.flag, row.notes, caveats.clone()]);
+        writer.write_record(cells.map(|cell| text(&cell)))?;
     }
     writer.flush()
+}
+
+impl Row {
+    fn of_endpoint(endpoint: &Endpoint) -> Self {
+        let Endpoint { service, method, path, file, line, handler, .. } = endpoint;
+        let line = line.map(|line| line.to_string());
+        Self {
+            signature: [service.clone(), method.to_string(), path.to_string()],
+            source: [file.clone(), line, handler.clone()].map(Option::unwrap_or_default),
+            ..Self::default()
+        }
+    }
+
+    fn of_unresolved(item: &Unresolved) -> Self {
+        Self {
+            state: "unresolved",
+            source: [item.file.clone(), item.line.to_string(), String::new()],
+            notes: item.reason.clone(),
+            ..Self::default()
+        }
+    }
 }
 
 /// An apostrophe keeps a spreadsheet from reading a formula, also one that splits at semicolons.

@@ -10,7 +10,7 @@ use std::{
 
 use model::{Coverage, Ratio};
 
-use crate::{Options, words::xml};
+use crate::{Options, caveats, words::xml};
 
 #[derive(Default)]
 struct Line {
@@ -51,6 +51,9 @@ fn begin(
         ));
     }
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    if let Some(doubt) = caveats::doubt(coverage) {
+        writeln!(out, "<!-- The figure {doubt} -->")?;
+    }
     if placeless > 0 {
         writeln!(
             out,

@@ -5,13 +5,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Coverage, EndpointCoverage, OpenCall, Reason, TestIndex};
+use model::{Coverage, EndpointCoverage, OpenCall, Reason, TestIndex, Tracing, Warning};
 use serde_json::{Value, json};
 
 use crate::{
     Options,
     graph::Graph,
-    words::{has_figure, test_notes},
+    remarks::{handler_name, handler_verdict, is_untagged_only},
+    words::{direction, has_figure, test_notes},
 };
 
 /// An object with a list for each field: `columns!(for row in rows => { "name": row.name })`.
@@ -57,6 +58,7 @@ pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> V
                 "total": node.ratio().total,
                 "listed": node.listed.is_some(),
                 "silent": node.is_silent() && node.ratio().total > 0,
+                "idle": node.listed.is_some_and(|service| service.tracing == Tracing::NotCalled),
                 "notes": node.notes(),
             }),
         ),
@@ -92,6 +94,7 @@ pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> V
             }),
         ),
         ("unresolved", json!(coverage.unresolved)),
+        ("excludedUnresolved", json!(coverage.excluded_unresolved)),
         (
             "unmatched",
             columns!(for one in coverage.unmatched => {
@@ -103,7 +106,7 @@ pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> V
             }),
         ),
         ("unmatchedTruncated", json!(coverage.unmatched_truncated)),
-        ("warnings", json!(coverage.warnings)),
+        ("warnings", warnings(coverage)),
         ("notices", json!(coverage.notices)),
         ("spans", json!({ "read": coverage.spans.read, "hits": coverage.spans.hits })),
         (
@@ -118,6 +121,30 @@ pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> V
 }
 
 pub(super) type Positions<'a> = BTreeMap<(&'a str, &'a str, model::Method), usize>;
+
+fn warnings(coverage: &Coverage) -> Value {
+    let warnings = coverage.warnings.iter().map(|warning| {
+        let Warning { code, message, help, .. } = warning;
+        let direction = direction(warning.direction());
+        json!({ "code": code, "message": message, "help": help, "direction": direction })
+    });
+    warnings.collect()
+}
+
+/// The handlers that share an endpoint, each with its verdict.
+fn handlers(endpoint: &EndpointCoverage) -> Value {
+    let handlers = endpoint.endpoint.handlers.iter().zip(&endpoint.handlers_ran);
+    let described = handlers.map(|(handler, &ran)| {
+        json!({
+            "name": handler_name(handler),
+            "conditions": handler.conditions,
+            "file": handler.file,
+            "line": handler.line,
+            "verdict": handler_verdict(ran),
+        })
+    });
+    described.collect()
+}
 
 fn endpoints(endpoints: &[EndpointCoverage], graph: &Graph<'_>, files: &[&str]) -> Value {
     let callers = |one: &EndpointCoverage| -> Vec<_> {
@@ -140,6 +167,9 @@ fn endpoints(endpoints: &[EndpointCoverage], graph: &Graph<'_>, files: &[&str]) 
         "flag": one.flag,
         "hits": one.traffic.hits,
         "tests": pack(&one.traffic.tests),
+        "turnedAway": one.turned_away,
+        "handlers": handlers(one),
+        "untaggedOnly": is_untagged_only(one),
         "ambiguousTests": pack(&one.ambiguous_tests),
         "ambiguousHits": one.ambiguous_hits,
         "inferredHits": one.inferred_hits,

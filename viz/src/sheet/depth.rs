@@ -5,11 +5,14 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use model::{Coverage, EndpointCoverage, Metric, OperationCoverage, Ratio, Seen};
 
 use super::{Field, Sheet};
+use crate::remarks::flag_name;
 
 /// The figures of the whole system, but for the suite's own and those that are `shown` elsewhere.
 pub(crate) fn measures(sheet: &mut Sheet<'_>, coverage: &Coverage, shown: &[&str]) {
     let is_new = |metric: &&Metric| match metric.name {
         "endpoints" => false,
+        // Where no two handlers share an endpoint, it is the suite's figure again.
+        "handlers" => coverage.depth.handlers != coverage.suite,
         "tagged" if coverage.tagged_only => false,
         name => !shown.contains(&name),
     };
@@ -44,7 +47,7 @@ pub(crate) fn gaps(sheet: &mut Sheet<'_>, coverage: &Coverage) {
         (one.covered && !(statuses.is_empty() && parameters.is_empty())).then(|| {
             vec![
                 Field::name(one.endpoint.to_string()),
-                Field::name(one.status_classes.join(" ")),
+                Field::name(answers(one)),
                 Field::name(statuses),
                 Field::name(parameters),
             ]
@@ -78,6 +81,12 @@ pub(crate) fn gaps(sheet: &mut Sheet<'_>, coverage: &Coverage) {
             ]
         }),
     );
+}
+
+/// The classes of an endpoint's statuses, and its flag.
+fn answers(endpoint: &EndpointCoverage) -> String {
+    let classes = endpoint.status_classes.iter().map(String::as_str);
+    classes.chain(endpoint.flag.map(flag_name)).collect::<Vec<_>>().join(" ")
 }
 
 fn operations(sheet: &mut Sheet<'_>, all: &[OperationCoverage]) {

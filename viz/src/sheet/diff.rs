@@ -1,9 +1,9 @@
 //! What changed between two scans or measurements.
 
-use model::{Diff, ListedEndpoint};
+use model::{Diff, FormerTest, ListedEndpoint, TestStatus, some_of};
 
 use super::{Field, Sheet};
-use crate::Level;
+use crate::{Level, caveats, remarks::flag_name};
 
 pub(crate) fn sheet(diff: &Diff) -> Sheet<'_> {
     let lists = [
@@ -31,16 +31,26 @@ pub(crate) fn sheet(diff: &Diff) -> Sheet<'_> {
     } else {
         sheet.headline = vec![Field::words(changes)];
     }
+    let doubt = caveats::doubt(diff.new_summary.doubt);
+    sheet.headline.extend(doubt.map(|doubt| Field::words(format!("(the new side {doubt})"))));
+    for (name, side) in [("new", &diff.new_summary), ("old", &diff.old_summary)] {
+        let failures = caveats::failures(side.failed_tests, side.tests);
+        sheet.remarks.extend(failures.map(|failures| format!("On the {name} side, {failures}.")));
+    }
+    sheet.remarks.extend(diff.new_summary.count.and_then(caveats::mode).map(str::to_owned));
     sheet.find(Level::Warning, &diff.warnings);
-    for (title, list) in lists {
-        let says_more =
-            matches!(title, "Added" | "Removed") && list.iter().any(|one| one.covered.is_some());
-        let header: &[_] = if says_more {
-            &["Service", "Endpoint", "Source", "State"]
-        } else {
-            &["Service", "Endpoint", "Source"]
-        };
-        sheet.table(title, header, list.iter().map(|one| row(one, says_more)));
+
+    let rows = diff.newly_uncovered.iter().map(|listed| {
+        let former: Vec<_> = listed.former_tests.iter().map(former_test).collect();
+        let former = Field::name(if former.is_empty() { String::new() } else { some_of(&former) });
+        row(listed).into_iter().chain([former]).collect()
+    });
+    let header = &["Service", "Endpoint", "Source", "State", "Used to be reached by"];
+    sheet.table("Newly uncovered", header, rows);
+    for (title, list) in &lists[1..] {
+        let has_states = list.iter().any(|listed| listed.covered.is_some());
+        let header = &header[..if has_states { 4 } else { 3 }];
+        sheet.table(title, header, list.iter().map(row));
     }
     sheet.table(
         "Services that changed",
@@ -52,13 +62,28 @@ pub(crate) fn sheet(diff: &Diff) -> Sheet<'_> {
     sheet
 }
 
-fn row(one: &ListedEndpoint, with_state: bool) -> Vec<Field> {
-    let state = with_state
-        .then(|| Field::words(if one.covered == Some(true) { "covered" } else { "not covered" }));
+/// An endpoint, with its state where that is known.
+fn row(listed: &ListedEndpoint) -> Vec<Field> {
+    let state = listed.covered.map(|covered| {
+        let state = if covered { "covered" } else { "not covered" };
+        let flag = listed.flag.map(|flag| format!(", {}", flag_name(flag))).unwrap_or_default();
+        Field::words(format!("{state}{flag}"))
+    });
     let named = [
-        Field::name(&one.service),
-        Field::name(format!("{} {}", one.method, one.path)),
-        Field::place(one.file.as_deref(), one.line),
+        Field::name(&listed.service),
+        Field::name(format!("{} {}", listed.method, listed.path)),
+        Field::place(listed.file.as_deref(), listed.line),
     ];
     named.into_iter().chain(state).collect()
+}
+
+/// A test's name, and what has become of it if that explains the loss.
+fn former_test(test: &FormerTest) -> String {
+    let fate = match test.status_now {
+        None => " (gone)",
+        Some(TestStatus::Failed) => " (failed)",
+        Some(TestStatus::Skipped) => " (skipped)",
+        Some(TestStatus::Passed | TestStatus::Unknown) => "",
+    };
+    format!("{}{fate}", test.name)
 }

@@ -2,10 +2,15 @@
 
 use model::{
     Attribution, Coverage, EndpointCoverage, Explanation, Flag, TestIndex, TestStatus, Topic,
+    Tracing,
 };
 
-use super::{Field, Sheet, summary};
-use crate::{Level, words::service_notes};
+use super::{Field, Sheet, gaps, summary};
+use crate::{
+    Level, caveats,
+    remarks::{handler_verdict, remarks, statuses},
+    words::service_notes,
+};
 
 pub(crate) fn sheet<'a>(explanation: &'a Explanation<'_>) -> Sheet<'a> {
     let coverage = explanation.coverage;
@@ -27,6 +32,10 @@ pub(crate) fn sheet<'a>(explanation: &'a Explanation<'_>) -> Sheet<'a> {
             );
         }
     }
+    sheet
+        .remarks
+        .extend(caveats::doubt(coverage).map(|doubt| format!("The suite's figure {doubt}.")));
+    sheet.remarks.extend(caveats::counting(coverage).into_iter().map(str::to_owned));
     sheet.find(Level::NearMiss, &explanation.near_misses);
     sheet.find(Level::Warning, &coverage.warnings);
     sheet
@@ -34,9 +43,12 @@ pub(crate) fn sheet<'a>(explanation: &'a Explanation<'_>) -> Sheet<'a> {
 
 fn state(one: &EndpointCoverage) -> &'static str {
     match (one.covered, one.flag) {
-        (false, _) => "not covered",
-        (true, None) => "covered",
         (_, Some(Flag::TurnedAway)) => "not covered: every request was turned away",
+        (false, _) => "not covered",
+        (true, None) if one.inferred_hits == one.traffic.hits => {
+            "covered, as inferred from callers"
+        }
+        (true, None) => "covered",
         (true, Some(Flag::ErrorOnly)) => "covered, but only by errors",
         (true, Some(Flag::DeniedOnly)) => "covered, but only by 401 or 403",
     }
@@ -47,6 +59,9 @@ fn service(sheet: &mut Sheet<'_>, coverage: &Coverage, at: usize) {
     let name = &service.service.name;
     sheet.headline =
         vec![Field::name(name), Field::words("has a coverage of"), Field::ratio(service.ratio)];
+    if service.tracing == Tracing::NotCalled {
+        sheet.remarks.push("Its agent reports, and no request of a test reached it.".into());
+    }
     let facts = [
         ("Spans", Field::count(service.spans).text().to_owned()),
         ("Traced as", service.traced_as.join(", ")),
@@ -63,7 +78,7 @@ fn service(sheet: &mut Sheet<'_>, coverage: &Coverage, at: usize) {
     sheet.table(
         "Endpoints",
         &["Endpoint", "State", "Hits", "Tests"],
-        own.map(|one| {
+        own.clone().map(|one| {
             let signature = Field::name(format!("{} {}", one.endpoint.method, one.endpoint.path));
             vec![
                 signature,
@@ -73,6 +88,7 @@ fn service(sheet: &mut Sheet<'_>, coverage: &Coverage, at: usize) {
             ]
         }),
     );
+    gaps::handlers(sheet, own);
     let excluded = coverage.excluded.iter().filter(|one| one.endpoint.service == *name);
     sheet.table(
         "Excluded",
@@ -97,7 +113,13 @@ fn endpoint(sheet: &mut Sheet<'_>, coverage: &Coverage, one: &EndpointCoverage) 
     let declared = &one.endpoint;
     sheet.headline =
         vec![Field::name(declared.to_string()), Field::words(format!("is {}", state(one)))];
-    if one.traffic.hits == 0 {
+    if one.flag == Some(Flag::TurnedAway) {
+        sheet.remarks.push(
+            "A login, a filter or the router answered before its handler could run. Send a request \
+             that gets through; --count any counts these too."
+                .into(),
+        );
+    } else if one.traffic.hits == 0 {
         sheet.remarks.push("No request of a test was served by it.".into());
     } else if one.covered && one.traffic.tests.is_empty() && one.ambiguous_tests.is_empty() {
         sheet.remarks.push(
@@ -105,15 +127,15 @@ fn endpoint(sheet: &mut Sheet<'_>, coverage: &Coverage, one: &EndpointCoverage) 
                 .into(),
         );
     }
-    let statuses: Vec<_> =
-        one.statuses.iter().map(|(status, hits)| format!("{status} × {hits}")).collect();
+    let turned_away = one.turned_away.clone().unwrap_or_default();
     let number = |count: u64| if count == 0 { String::new() } else { count.to_string() };
     let facts = [
         ("Source", Field::place(declared.file.as_deref(), declared.line).text().to_owned()),
         ("Handler", declared.handler.clone().unwrap_or_default()),
         ("Hits", number(one.traffic.hits)),
         ("Inferred from callers", number(one.inferred_hits)),
-        ("Statuses", statuses.join(", ")),
+        ("Statuses", statuses(&one.statuses)),
+        ("Turned away", statuses(&turned_away.statuses)),
         ("Example traces", one.traces.join(", ")),
     ];
     let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
@@ -122,6 +144,12 @@ fn endpoint(sheet: &mut Sheet<'_>, coverage: &Coverage, one: &EndpointCoverage) 
         &[],
         facts.map(|(label, value)| vec![Field::words(label), Field::name(value)]),
     );
+    let handlers = declared.handlers.iter().zip(&one.handlers_ran);
+    sheet.table(
+        "Handlers that share it",
+        &["Handler", "Conditions", "Verdict", "Source"],
+        handlers.map(|(handler, &ran)| gaps::handler_row(handler, handler_verdict(ran))),
+    );
     let named = |&test: &TestIndex| vec![Field::name(coverage.tests[test as usize].full_name())];
     sheet.table("Tests that reach it", &[], one.traffic.tests.iter().map(named));
     sheet.table(
@@ -129,6 +157,7 @@ fn endpoint(sheet: &mut Sheet<'_>, coverage: &Coverage, one: &EndpointCoverage) 
         &[],
         one.ambiguous_tests.iter().map(named),
     );
+    sheet.table("Tests that were turned away", &[], turned_away.tests.iter().map(named));
     sheet.table(
         "Called by",
         &["Service", "Hits", "Errors"],
@@ -176,8 +205,18 @@ fn test(sheet: &mut Sheet<'_>, coverage: &Coverage, at: usize) {
             vec![
                 Field::name(one.endpoint.to_string()),
                 Field::words(if alone { "no other test does" } else { "" }),
+                Field::words(remarks(one).join(", ")),
             ]
         }),
+    );
+    let turned_away = coverage.endpoints.iter().filter(|endpoint| {
+        let tried = endpoint.turned_away.as_ref().is_some_and(|requests| holds(&requests.tests));
+        tried && !holds(&endpoint.traffic.tests)
+    });
+    sheet.table(
+        "Endpoints at which it was turned away",
+        &[],
+        turned_away.map(|endpoint| vec![Field::name(endpoint.endpoint.to_string())]),
     );
     let shared = coverage.endpoints.iter().filter(|one| holds(&one.ambiguous_tests));
     sheet.table(

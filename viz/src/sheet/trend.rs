@@ -1,9 +1,12 @@
 //! Coverage over a series of runs.
 
-use model::Trend;
+use model::{Bias, Trend, Warning};
 
 use super::{Field, Sheet};
-use crate::{Level, words::counted};
+use crate::{
+    Level,
+    words::{counted, direction},
+};
 
 pub(crate) fn sheet(trend: &Trend) -> Sheet<'_> {
     let mut sheet = Sheet::default();
@@ -15,6 +18,8 @@ pub(crate) fn sheet(trend: &Trend) -> Sheet<'_> {
             Field::words("→"),
             Field::ratio(last.ratio),
         ];
+        let bias = trend.warnings.iter().map(Warning::direction).reduce(Bias::combine);
+        sheet.headline.extend(bias.map(|bias| Field::words(format!("(some {})", direction(bias)))));
     }
     let flickers = !trend.flickering_endpoints.is_empty() || !trend.flickering_tests.is_empty();
     if flickers && trend.runs.iter().any(|run| run.revision.is_none()) {

@@ -5,9 +5,7 @@ use std::{
     io::{self, Write},
 };
 
-use model::{
-    Counting, Coverage, Reason, ServiceCoverage, SpanAccount, Statistics, SuiteCoverage, Tracing,
-};
+use model::{Coverage, Reason, ServiceCoverage, SpanAccount, Statistics, SuiteCoverage, Tracing};
 
 use super::{
     dependencies, endpoints, lines,
@@ -17,7 +15,7 @@ use super::{
     tests_run,
 };
 use crate::{
-    Options,
+    Options, caveats,
     sheet::{Sheet, depth},
     words::{counted, grouped, percent, service_notes},
 };
@@ -99,15 +97,15 @@ fn spans(page: &mut Page<'_>, spans: &SpanAccount) -> io::Result<()> {
 }
 
 fn total(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
-    if coverage.coarse {
-        writeln!(out, "Coarse: in per-minute counts, a hit stands for one request or more.")?;
+    for sentence in caveats::counting(coverage) {
+        writeln!(out, "{sentence}")?;
     }
-    if coverage.count == Counting::Success {
-        writeln!(out, "Only requests that succeeded count (--count success).")?;
+    for sentence in
+        caveats::inferred(coverage).into_iter().chain(caveats::untagged_by_name(coverage))
+    {
+        writeln!(out, "{sentence}")?;
     }
-    if coverage.tagged_only {
-        writeln!(out, "Only tagged requests count (--tagged-only).")?;
-    } else if let Some(tagged) = coverage.tagged {
+    if let Some(tagged) = coverage.tagged.filter(|_| !coverage.tagged_only) {
         writeln!(out, "By tagged requests alone: {} ({tagged} endpoints)", percent(tagged))?;
     }
     lines::total(coverage, out)?;
@@ -118,9 +116,11 @@ fn total(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
         }
         None => write!(out, "{BOLD}Suite coverage: none{BOLD:#} (no endpoint counts)")?,
     }
+    if let Some(doubt) = caveats::doubt(coverage) {
+        write!(out, ", {DOUBTFUL}{doubt}{DOUBTFUL:#}")?;
+    }
     if !coverage.warnings.is_empty() {
-        let warnings = counted(coverage.warnings.len(), "warning");
-        write!(out, ", {DOUBTFUL}in doubt: see {warnings} above{DOUBTFUL:#}")?;
+        write!(out, "; see {} above", counted(coverage.warnings.len(), "warning"))?;
     }
     writeln!(out)
 }

@@ -2,13 +2,18 @@
 
 use std::{cmp::Reverse, collections::BTreeSet, io};
 
-use model::{Coverage, Endpoint, EndpointCoverage, Flag, Tracing, Unresolved};
+use model::{Coverage, Endpoint, EndpointCoverage, ExcludedUnresolved, Flag, Tracing, Unresolved};
 
 use super::{
     page::{Page, SHORT},
+    sheet,
     table::{self, Cell, DIM, DOUBTFUL, Row},
 };
-use crate::words::grouped;
+use crate::{
+    remarks::remarks,
+    sheet::{Sheet, gaps},
+    words::grouped,
+};
 
 /// Endpoints under the names of their services, each with a remark and its source line.
 pub(super) fn list(
@@ -58,34 +63,38 @@ pub(super) fn gaps(page: &mut Page<'_>, coverage: &Coverage) -> io::Result<()> {
         .filter(|service| service.tracing == Tracing::NoTracesSeen)
         .map(|service| &service.service.name)
         .collect();
-    let (mut uncovered, mut unseen, mut flagged) = (Vec::new(), Vec::new(), Vec::new());
+    let [mut uncovered, mut unseen, mut flagged, mut inferred] = [const { Vec::new() }; 4];
     for result in &coverage.endpoints {
         let entries = match result {
-            EndpointCoverage { covered: true, flag: None, .. } => continue,
+            EndpointCoverage { flag: Some(Flag::TurnedAway), .. }
+            | EndpointCoverage { covered: true, flag: None, inferred_hits: 0, .. } => continue,
+            EndpointCoverage { covered: true, flag: None, .. } => &mut inferred,
             EndpointCoverage { covered: true, .. } => &mut flagged,
             _ if silent.contains(&result.endpoint.service) => &mut unseen,
             _ => &mut uncovered,
         };
-        entries.push((&result.endpoint, Cell::left(remark(result)).styled(DOUBTFUL)));
+        entries.push((&result.endpoint, Cell::left(remarks(result).join(", ")).styled(DOUBTFUL)));
     }
     list(page, "Not covered", uncovered, SHORT)?;
     list(page, "Not covered, in services with no traces seen", unseen, SHORT / 2)?;
-    list(page, "Covered, but only ever answered with an error", flagged, SHORT)
-}
-
-fn remark(result: &EndpointCoverage) -> &'static str {
-    match result.flag {
-        Some(Flag::DeniedOnly) => "denied-only (401 or 403): its handler may never have run",
-        Some(Flag::TurnedAway) => "turned away",
-        Some(Flag::ErrorOnly) => "error-only",
-        None if result.outside_tests > 0 => "reached only outside the tests",
-        None => "",
-    }
+    let mut shared = Sheet::default();
+    gaps::turned_away(&mut shared, coverage);
+    gaps::handlers(&mut shared, &coverage.endpoints);
+    sheet::tables(page, &shared, SHORT)?;
+    list(page, "Covered, but only ever answered with an error", flagged, SHORT)?;
+    list(page, "Covered, by the spans of their callers", inferred, SHORT / 2)
 }
 
 pub(super) fn excluded(page: &mut Page<'_>, coverage: &Coverage) -> io::Result<()> {
     let rows = coverage.excluded.iter().map(|e| (&e.endpoint, Cell::left(&e.reason)));
-    list(page, "Excluded from the total", rows.collect(), SHORT / 2)
+    list(page, "Excluded from the total", rows.collect(), SHORT / 2)?;
+    let rows =
+        coverage.excluded_unresolved.iter().map(|ExcludedUnresolved { item, reason, rule }| {
+            let place = Cell::left(format!("{}:{}", item.file, item.line));
+            let reason = Cell::left(if reason == rule { "" } else { reason });
+            vec![place, Cell::left(&item.code).styled(DIM), Cell::left(rule), reason]
+        });
+    page.list("Unresolved in the sources, and excluded", rows.collect())
 }
 
 pub(super) fn unresolved(page: &mut Page<'_>, unresolved: &[Unresolved]) -> io::Result<()> {

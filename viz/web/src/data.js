@@ -60,6 +60,15 @@ export const widestReach = tests.reduce(
   1,
 );
 
+/**
+ * @param {StoredEndpoint} endpoint
+ * @returns {State}
+ */
+function stateOf({ covered, flag }) {
+  if (covered) return flag ? "error-only" : "covered";
+  return flag === "turned-away" ? flag : "uncovered";
+}
+
 /** @type {Endpoint[]} */
 export const endpoints = rowsOf(stored.endpoints).map((row) => {
   const service = services[row.service];
@@ -70,10 +79,17 @@ export const endpoints = rowsOf(stored.endpoints).map((row) => {
     key,
     file: row.file === null ? null : stored.files[row.file],
     tests: unpack(row.tests),
-    state: row.covered ? (row.flag ? "error-only" : "covered") : "uncovered",
+    state: stateOf(row),
     text: `${key} ${row.handler ?? ""} ${row.labels.join(" ")}`.toLowerCase(),
   };
 });
+
+/** The handlers of covered endpoints that are not shown to have run. */
+export const handlerGaps = endpoints.flatMap((endpoint) =>
+  endpoint.handlers
+    .filter(({ verdict }) => endpoint.covered && verdict !== "ran")
+    .map((handler) => ({ endpoint, handler })),
+);
 
 /** @type {Edge[]} */
 export const edges = rowsOf(stored.edges).map((edge) => ({
@@ -100,9 +116,9 @@ for (const endpoint of endpoints) {
  * @param {Endpoint[]} some
  */
 export function tally(some) {
-  const states = { covered: 0, "error-only": 0, uncovered: 0 };
+  const states = { covered: 0, "error-only": 0, "turned-away": 0, uncovered: 0 };
   for (const { state } of some) states[state] += 1;
-  return { states, covered: some.length - states.uncovered, total: some.length };
+  return { states, covered: states.covered + states["error-only"], total: some.length };
 }
 
 /**

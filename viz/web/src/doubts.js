@@ -8,6 +8,8 @@ export const silentTests = tests.filter(
   (test) => test.measured && test.spans + test.covered + test.ambiguous === 0,
 );
 
+export const untaggedEndpoints = endpoints.filter(({ untaggedOnly }) => untaggedOnly);
+
 export const ambiguousEndpoints = endpoints.filter(({ ambiguousHits }) => ambiguousHits > 0);
 
 /** Each kind of doubt with its count. A serious one can make the suite's figure wrong. */
@@ -22,6 +24,7 @@ export function doubts() {
       count: ambiguousEndpoints.reduce((sum, one) => sum + one.ambiguousHits, 0),
       serious: false,
     },
+    { title: "Reached only by untagged requests", count: untaggedEndpoints.length, serious: false },
     { title: "Tests with no span", count: silentTests.length, serious: false },
     { title: "Excluded endpoints", count: stored.excluded.path.length, serious: false },
   ];

@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { aside, gauge, muted, tag } from "./parts.js";
 
 /** @type {Record<State, string>} */
-export const STATES = { covered: "Covered", "error-only": "Error-only", uncovered: "Uncovered" };
+export const STATES = { covered: "Covered", "error-only": "Error-only", "turned-away": "Turned away", uncovered: "Uncovered" };
 
 /** @param {State} state */
 export function stateLabel(state) {
@@ -37,7 +37,15 @@ export function signature({ method, path }) {
 /** @param {Endpoint} endpoint */
 export function endpointLink(endpoint) {
   const href = address("services", { open: endpoint.service.name, endpoint: endpoint.key });
-  return h("a", { href }, signature(endpoint));
+  return h("span", {}, h("a", { href }, signature(endpoint)), flagTag(endpoint));
+}
+
+/**
+ * Marks an endpoint whose requests prove less than they seem to.
+ * @param {Endpoint} endpoint
+ */
+export function flagTag({ flag }) {
+  return flag && (flag === "turned-away" ? tag("turned away", "doubt") : tag(flag, "bad"));
 }
 
 /** @param {Endpoint} endpoint */

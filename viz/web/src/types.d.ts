@@ -3,7 +3,7 @@
 type Columns<Row> = { [Field in keyof Row]: Row[Field][] };
 /** Ascending positions in a list, as `unpack` reads them. */
 type Packed = string;
-type State = "covered" | "error-only" | "uncovered";
+type State = "covered" | "error-only" | "turned-away" | "uncovered";
 
 interface Ratio {
   covered: number;
@@ -53,7 +53,8 @@ interface Stored {
   } | null;
   next: { endpoint: number; reaches: number[] }[];
   excluded: Columns<Place & { service: string; method: string; path: string; reason: string }>;
-  unresolved: (Place & { code: string; reason: string })[];
+  unresolved: Unresolved[];
+  excludedUnresolved: { item: Unresolved; reason: string; rule: string }[];
   unmatched: Columns<{
     service: string;
     method: string;
@@ -66,6 +67,18 @@ interface Stored {
   notices: Finding[];
   spans: { read: number; hits: number };
   setAside: Columns<{ reason: string; meaning: string | null; count: number }>;
+}
+
+interface Unresolved extends Place {
+  code: string;
+  reason: string;
+}
+
+/** One of several handlers that share an endpoint. */
+interface Handler extends Place {
+  name: string;
+  conditions: string[];
+  verdict: "ran" | "did not run" | "unknown";
 }
 
 interface OpenCall extends Place {
@@ -95,6 +108,8 @@ interface Finding {
   code: string;
   message: string;
   help: string;
+  /** What a warning says of the figure, such as "may be too high". */
+  direction?: string;
 }
 
 interface StoredService extends Ratio {
@@ -103,6 +118,8 @@ interface StoredService extends Ratio {
   listed: boolean;
   /** It has endpoints and sent no span. */
   silent: boolean;
+  /** Its agent reports, and no test called it. */
+  idle: boolean;
   notes: string[];
 }
 
@@ -120,9 +137,13 @@ interface StoredEndpoint {
   handler: string | null;
   labels: string[];
   covered: boolean;
-  flag: "error-only" | "denied-only" | null;
+  flag: "turned-away" | "error-only" | "denied-only" | null;
   hits: number;
   tests: Packed;
+  turnedAway: { requests: number; statuses: Record<string, number>; tests: number[] } | null;
+  handlers: Handler[];
+  /** It is uncovered, and requests that were left out for lack of a tag reached it. */
+  untaggedOnly: boolean;
   ambiguousTests: Packed;
   ambiguousHits: number;
   inferredHits: number;

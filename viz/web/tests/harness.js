@@ -62,6 +62,14 @@ export async function visit(browser, file, work, { hash = "", ...options } = {})
   }
 }
 
+/** The text of each element that a locator finds, on one line. */
+export const texts = async (locator) =>
+  (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+
+/** The text of each row of the table with this label. */
+export const rows = (page, label) =>
+  texts(page.locator(`table[aria-label="${label}"] > * > tr:has(> td):not(.detail)`));
+
 /** Clicks each tab, and runs `work` once its view is drawn. */
 export async function eachView(page, work) {
   const titles = await page.locator("nav a").allTextContents();

@@ -10,7 +10,8 @@ const shop = JSON.parse(
   spancov("report", "--config", inRepository("testdata/shop/spancov.toml"), "-o", "json"),
 );
 const everything = JSON.parse(fs.readFileSync(new URL("everything.json", import.meta.url)));
-const files = { shop: report("shop", shop), everything: report("everything", everything) };
+const caveats = JSON.parse(fs.readFileSync(inRepository("viz/tests/caveats.json")));
+const files = { shop: report("shop", shop), everything: report("everything", everything), caveats: report("caveats", caveats) };
 const browser = await launch();
 after(() => browser.close());
 
@@ -19,6 +20,8 @@ for (const [name, colorScheme, width] of [
   ["shop", "dark", 360],
   ["everything", "dark", 1280],
   ["everything", "light", 360],
+  ["caveats", "light", 1280],
+  ["caveats", "dark", 360],
 ]) {
   test(`${name} is accessible, and fits ${width} pixels in the ${colorScheme} scheme`, () =>
     visit(

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, test } from "node:test";
-import { eachView, launch, openView, report, visit } from "./harness.js";
+import { eachView, launch, openView, report, rows, texts, visit } from "./harness.js";
 
 const coverage = JSON.parse(fs.readFileSync(new URL("everything.json", import.meta.url)));
 const file = report(
@@ -20,10 +20,6 @@ const browser = await launch();
 after(() => browser.close());
 
 const at = (hash, work) => visit(browser, file, work, { hash });
-const texts = async (locator) =>
-  (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
-const rows = (page, label) =>
-  texts(page.locator(`table[aria-label="${label}"] > * > tr:has(> td):not(.detail)`));
 const button = (page, name) => page.getByRole("button", { name });
 
 test("the headline, the warning and the services need no script", () =>

@@ -3,7 +3,7 @@
 import { address, register } from "../address.js";
 import { stored, suggestions } from "../data.js";
 import { h } from "../dom.js";
-import { endpointInService, serviceLink, signature, sourceLink } from "../names.js";
+import { endpointInService, flagTag, serviceLink, signature, sourceLink } from "../names.js";
 import { bar, empty, facts, heading, shortList } from "../parts.js";
 import { table } from "../table.js";
 import { counted, grouped, percent } from "../words.js";
@@ -48,7 +48,7 @@ function ranking() {
         ]),
     },
     columns: [
-      { title: "Entry point", cell: ({ endpoint }) => signature(endpoint) },
+      { title: "Entry point", cell: ({ endpoint }) => [signature(endpoint), flagTag(endpoint)] },
       { title: "Service", look: "minor", cell: ({ endpoint }) => serviceLink(endpoint.service) },
       {
         title: "Gain",
@@ -70,7 +70,7 @@ function nothing() {
   if (left === 0) return empty("Nothing is left", "Every endpoint that counts is covered.");
   const link = h(
     "a",
-    { href: address("services", { state: "uncovered" }) },
+    { href: address("services") },
     `See ${counted(left, "uncovered endpoint")}`,
   );
   return empty("No uncovered entry point", link);

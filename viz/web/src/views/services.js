@@ -2,9 +2,10 @@
 
 import { recall, register } from "../address.js";
 import { filtered, picker, searchBox, segments } from "../controls.js";
-import { endpoints, services, stored, tally, tests, unpack } from "../data.js";
+import { endpoints, handlerGaps, services, stored, tally, tests, unpack } from "../data.js";
 import { h } from "../dom.js";
 import {
+  endpointInService,
   seenTags,
   serviceGauge,
   serviceLink,
@@ -16,7 +17,7 @@ import {
   traceLink,
 } from "../names.js";
 import { empty, facts, figure, gauge, heading, muted, shortList, tag } from "../parts.js";
-import { table } from "../table.js";
+import { table, tableCard } from "../table.js";
 import { counted, fraction, grouped, matcher } from "../words.js";
 
 /** About how many endpoints are unfolded unasked. */
@@ -28,14 +29,17 @@ register({
   render: () => [
     heading("Services", "Unfold a service for its endpoints, and an endpoint for who reached it."),
     filtered(controls, results),
+    h("div", { class: "stack below" }, handlersNotRun()),
   ],
 });
 
 /** @param {() => void} changed */
 function controls(changed) {
   const { states, total } = tally(endpoints);
-  const kinds = /** @type {const} */ (["uncovered", "error-only", "covered"]);
-  const options = kinds.map((value) => ({ value, label: stateLabel(value), count: states[value] }));
+  const kinds = /** @type {const} */ (["uncovered", "turned-away", "error-only", "covered"]);
+  const options = kinds
+    .filter((value) => value !== "turned-away" || states[value] > 0)
+    .map((value) => ({ value, label: stateLabel(value), count: states[value] }));
   const methods = [...new Set(endpoints.map(({ method }) => method))].sort();
   const suites = stored.suites.map(({ label }) => label);
   return [
@@ -99,17 +103,17 @@ function results() {
         title: "Service",
         footer: narrowed ? "Total of those shown" : "Total",
         by: ({ service }) => service.name,
-        cell: ({ service, states }) => [
-          h("b", { class: states.uncovered > 0 && "has-miss" }, service.name),
+        cell: ({ service, covered, total }) => [
+          h("b", { class: covered < total && "has-miss" }, service.name),
           serviceTags(service),
         ],
       },
       {
         title: "Uncovered",
         look: "number minor",
-        footer: figure(sum.states.uncovered),
-        cell: ({ states }) => figure(states.uncovered),
-        by: ({ states }) => states.uncovered,
+        footer: figure(sum.total - sum.covered),
+        cell: ({ covered, total }) => figure(total - covered),
+        by: ({ covered, total }) => total - covered,
       },
       {
         title: "Error-only",
@@ -149,12 +153,12 @@ function endpointTable(service, rows) {
     rows,
     page: UNFOLDED,
     sort: "by",
-    isMiss: ({ state }) => state === "uncovered",
+    isMiss: ({ covered }) => !covered,
     unfold: { name: "endpoint", key: ({ key }) => key, render: detail },
     columns: [
       {
         title: "Endpoint",
-        cell: (endpoint) => [signature(endpoint), endpoint.labels.map((label) => tag(label))],
+        cell: (endpoint) => [signature(endpoint), endpointTags(endpoint)],
         by: ({ path }) => path,
       },
       {
@@ -181,15 +185,55 @@ function endpointTable(service, rows) {
 }
 
 /** @param {Endpoint} endpoint */
-function detail(endpoint) {
-  const statuses = Object.entries(endpoint.statuses).map(([code, count]) =>
-    tag(`${code} × ${grouped(count)}`, Number(code) >= 400 ? "bad" : "good"),
+function endpointTags({ labels, covered, handlers, inferredHits, untaggedOnly }) {
+  const ran = handlers.filter(({ verdict }) => verdict === "ran").length;
+  return [
+    ...labels.map((label) => tag(label)),
+    inferredHits > 0 && tag("inferred"),
+    untaggedOnly && tag("untagged requests", "doubt"),
+    covered && ran < handlers.length && tag(`${ran} of ${handlers.length} handlers`, "doubt"),
+  ];
+}
+
+function handlersNotRun() {
+  return tableCard(
+    "Handlers not shown to have run",
+    "Each shares a covered endpoint with other handlers. Unknown means that the traces do not record what tells them apart.",
+    handlerGaps,
+    [
+      { title: "Endpoint", cell: ({ endpoint }) => endpointInService(endpoint) },
+      { title: "Handler", cell: ({ handler }) => handlerName(handler) },
+      { title: "Verdict", look: "status", cell: ({ handler }) => handler.verdict },
+      { title: "Source", look: "source minor", cell: ({ handler }) => sourceLink(handler) },
+    ],
   );
+}
+
+/** @param {Handler} handler */
+function handlerName({ name, conditions }) {
+  return [h("code", {}, name), ...conditions.map((condition) => tag(condition))];
+}
+
+/**
+ * @param {Record<string, number>} counts requests by status
+ * @param {(status: number) => "good" | "doubt" | "bad"} tone
+ */
+function statusTags(counts, tone) {
+  const tags = Object.entries(counts).map(([status, count]) =>
+    tag(`${status} × ${grouped(count)}`, tone(Number(status))),
+  );
+  return tags.length > 0 && h("span", {}, tags);
+}
+
+/** @param {Endpoint} endpoint */
+function detail(endpoint) {
   /** @param {number} position */
   const test = (position) => testLink(tests[position]);
   return facts([
     ["Verdict", verdict(endpoint)],
-    ["Statuses", statuses.length > 0 && h("span", {}, statuses)],
+    ["Statuses", statusTags(endpoint.statuses, (status) => (status >= 400 ? "bad" : "good"))],
+    ["Turned away", statusTags(endpoint.turnedAway?.statuses ?? {}, () => "doubt")],
+    ["Tried by", shortList(endpoint.turnedAway?.tests ?? [], test)],
     ["Declared statuses", seenTags(endpoint.declaredStatuses)],
     ["Query parameters", seenTags(endpoint.parameters)],
     ["Tests", shortList(endpoint.tests, test)],
@@ -204,16 +248,29 @@ function detail(endpoint) {
         errors > 0 && tag(`${grouped(errors)} failed`, "bad"),
       ]),
     ],
-    ["Handler", endpoint.handler && h("code", {}, endpoint.handler)],
+    ["Handler", endpoint.handlers.length === 0 && endpoint.handler && h("code", {}, endpoint.handler)],
+    [
+      "Handlers",
+      shortList(endpoint.handlers, (handler) => [
+        ...handlerName(handler),
+        tag(handler.verdict, handler.verdict === "ran" ? "good" : "doubt"),
+      ]),
+    ],
     ["Source", sourceLink(endpoint, true)],
     ["Example trace", traceLink(endpoint.trace)],
   ]);
 }
 
 /** @param {Endpoint} endpoint */
-function verdict({ hits, flag, service, inferredHits, ambiguousHits, outsideTests }) {
+function verdict({ hits, flag, service, inferredHits, ambiguousHits, outsideTests, untaggedOnly }) {
   return [
-    hits > 0 ? `${counted(hits, "hit")}.` : "No test reached it.",
+    hits > 0 && `${counted(hits, "hit")}.`,
+    hits === 0 &&
+      (flag === "turned-away"
+        ? "Every request was turned away before its handler, so it is not covered."
+        : "No test reached it."),
+    service.idle && "Its service’s agent reports, and no test called that service.",
+    untaggedOnly && "Requests without a test’s id did; --count-untagged counts them.",
     hits === 0 &&
       service.silent &&
       "Its service sent no span: nothing called it, or its agent does not report.",

@@ -3,7 +3,7 @@
 import { register } from "../address.js";
 import { rowsOf, stored } from "../data.js";
 import { h } from "../dom.js";
-import { ambiguousEndpoints, doubts, silentServices, silentTests } from "../doubts.js";
+import { ambiguousEndpoints, doubts, silentServices, silentTests, untaggedEndpoints } from "../doubts.js";
 import { endpointInService, serviceLink, signature, sourceLink, testLink } from "../names.js";
 import { aside, card, gauge, heading, muted, tag } from "../parts.js";
 import { table, tableCard } from "../table.js";
@@ -35,7 +35,7 @@ register({
  * @param {"doubt" | "plain"} tone
  */
 function findings(title, list, tone) {
-  const items = list.map(({ code, message, help }) =>
+  const items = list.map(({ code, direction, message, help }) =>
     h(
       "li",
       {},
@@ -43,6 +43,7 @@ function findings(title, list, tone) {
         "div",
         { class: "finding" },
         tag(code, tone),
+        direction && h("b", {}, ` The figure ${direction}.`),
         h("p", {}, message),
         help && h("pre", {}, help),
       ),
@@ -132,6 +133,12 @@ function sections() {
       ],
     ),
     tableCard(
+      "Reached only by untagged requests",
+      "They are uncovered. If a test has a second client that sends no id, --count-untagged counts them.",
+      untaggedEndpoints,
+      [{ title: "Endpoint", cell: endpointInService }],
+    ),
+    tableCard(
       "Tests with no span",
       "They call no traced service, or their times are wrong.",
       silentTests,
@@ -148,6 +155,16 @@ function sections() {
       { title: "Reason", cell: ({ reason }) => reason },
       { title: "Source", look: "source minor", cell: (place) => sourceLink(place) },
     ]),
+    tableCard(
+      "Unresolved and excluded",
+      "A rule accepts that their endpoints are in no total.",
+      stored.excludedUnresolved,
+      [
+        { title: "Source", cell: ({ item }) => sourceLink(item, true) },
+        { title: "Rule", cell: ({ rule }) => h("code", {}, rule) },
+        { title: "Reason", cell: ({ reason }) => reason },
+      ],
+    ),
   ];
 }
 
