@@ -73,6 +73,9 @@ impl Verdict {
     /// passes may replace the base or shrink the known gaps.
     pub(crate) fn deliver(mut self, mut coverage: Coverage) -> Result<Exit> {
         model::fill_in_biases(&mut coverage.warnings);
+        if !self.gates.ignore_statuses.is_empty() {
+            gates::ignore_statuses(&mut coverage, &self.gates.ignore_statuses);
+        }
         let (warnings, allowed) = (&coverage.warnings, &self.gates.allow);
         let outcome = self.judge(&coverage).map(|failed| {
             if self.gates.any() {

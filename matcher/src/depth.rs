@@ -53,7 +53,7 @@ fn handlers(coverage: &Coverage) -> Ratio {
 }
 
 /// `before`, or `ui-before` where several suites run in each phase.
-fn is_phase(label: &str, phase: &str) -> bool {
+pub(crate) fn is_phase(label: &str, phase: &str) -> bool {
     label.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case(phase))
 }
 

@@ -8,6 +8,14 @@ use model::{
 
 use crate::{Error, error::details, names::service_help};
 
+/// Leaves these declared status codes out of the metric `statuses`, in place of those that were.
+pub fn ignore_statuses(coverage: &mut Coverage, statuses: &[u16]) {
+    coverage.ignored_statuses = statuses.to_vec();
+    coverage.ignored_statuses.sort_unstable();
+    coverage.ignored_statuses.dedup();
+    crate::depth::derive(coverage);
+}
+
 /// Why gates that the figure meets cannot pass, if one of `warnings` says that it may be too high.
 pub fn withhold<'w>(warnings: impl Iterator<Item = &'w Warning>) -> Option<Warning> {
     let causes = warnings.filter(|warning| warning.direction().may_be_too_high());

@@ -73,7 +73,7 @@ pub use impact::{FileRole, TestFiles, impact};
 pub use join::Baseline;
 pub use ledger::Ledger;
 pub use lines::add_lines;
-pub use merge::{Part, merge};
+pub use merge::{MergeRank, Merger, Part, merge};
 pub use metrics::restore;
 pub use minimize::{minimize, prioritize};
 pub use names::service_help;

@@ -1,14 +1,20 @@
 //! Joins the coverages of sharded jobs and of separate suites.
+//!
+//! A [`Merger`] takes one part at a time and keeps only the sum, so that memory does not grow with
+//! the number of shards. The order of the parts decides which of them lends an endpoint its line,
+//! and which is a repeat of which, so they must come in the order of their [`MergeRank`].
 
 mod namesakes;
+mod repeats;
+mod runs;
 mod sum;
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
 
-use model::{Coverage, ListedEndpoint, Warning};
+use model::{Coverage, EndpointIdentity, Lines, Run};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::{Error, Side, diff, diff::mode::Mode, lines, metrics};
+use crate::{Error, diff::mode::Mode, error::details, lines, metrics};
 
 /// A saved coverage, and the name of its file.
 pub struct Part {
@@ -18,137 +24,161 @@ pub struct Part {
     pub coverage: Coverage,
 }
 
-/// Adds up `parts`, in any order. With `union`, their inventories may differ.
-pub fn merge(mut parts: Vec<Part>, union: bool) -> Result<Coverage, Error> {
-    for part in &mut parts {
-        name_its_run(&mut part.coverage);
-    }
-    // The order decides which file lends an endpoint its line, so it must not be the user's.
-    parts.sort_by_cached_key(|Part { coverage, .. }| {
-        let runs: Vec<_> =
-            coverage.runs.iter().map(|run| (run.digest.clone(), run.suite.clone())).collect();
-        let endpoints =
-            coverage.endpoints.iter().map(|it| it.endpoint.identity()).collect::<Vec<_>>();
-        (Reverse(runs.len()), runs, Reverse(endpoints.len()), endpoints)
-    });
-    if let Some((first, others)) = parts.split_first() {
-        others.iter().try_for_each(|other| check_alike(first, other, union))?;
-    }
-    let mut parts = without_repeats(parts)?;
-    namesakes::mark(&mut parts);
-    let (lines, notices) =
-        lines::unite(parts.iter_mut().map(|part| part.coverage.lines.take()).collect());
-    let mut coverages = parts.into_iter().map(|part| part.coverage);
-    let mut whole = coverages.next().unwrap_or_default();
-    let mut revisions = BTreeSet::from([whole.revision.clone()]);
-    for coverage in coverages {
-        revisions.insert(coverage.revision.clone());
-        sum::add(&mut whole, coverage);
-    }
-    sum::add(&mut whole, Coverage { notices, ..Coverage::default() });
-    whole.lines = lines;
-    sum::tidy(&mut whole);
-    if revisions.len() > 1 {
-        whole.revision = None;
-        let help = "their endpoints' files and lines are those of one of them";
-        let notice = Warning::new(
-            "several-revisions",
-            "the merged runs are not of one source revision",
-            help,
-        );
-        whole.notices.retain(|other| *other != notice);
-        whole.notices.push(notice);
-        whole.notices.sort();
-    }
-    metrics::derive(&mut whole);
-    Ok(whole)
+/// A part's place in the order of a merge: those with most runs come first, and of those with the
+/// same runs, the one with most endpoints.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct MergeRank {
+    run_count: Reverse<usize>,
+    runs: Vec<(String, Option<String>)>,
+    endpoint_count: Reverse<usize>,
+    name: String,
 }
 
-/// A file that names no run is one run, told by its content.
-fn name_its_run(coverage: &mut Coverage) {
-    if coverage.runs.is_empty() {
-        let digest = format!("{:032x}", xxh3_128(format!("{coverage:?}").as_bytes()));
-        coverage.runs.push(model::Run { digest, ..model::Run::default() });
-    }
-}
-
-fn check_alike(first: &Part, other: &Part, union: bool) -> Result<(), Error> {
-    let both = format!("{} and {}", first.name, other.name);
-    if let Some(modes) = Mode::of(&first.coverage).difference(Mode::of(&other.coverage)) {
-        let message = format!("{both} were counted in different modes: {modes}");
-        return Err(Error::new("different-modes", message, "report both with the same options"));
-    }
-    if union {
-        return Ok(());
-    }
-    let change = diff(Side::Coverage(&first.coverage), Side::Coverage(&other.coverage));
-    let only = |name: &str, list: &[ListedEndpoint]| -> Vec<_> {
-        list.iter().map(|endpoint| format!("{endpoint}  counts only in {name}")).collect()
-    };
-    let lines = [
-        only(&first.name, &change.removed),
-        only(&first.name, &change.newly_excluded),
-        only(&other.name, &change.added),
-    ]
-    .concat();
-    if lines.is_empty() {
-        return Ok(());
-    }
-    let message = format!("{both} have different inventories{}", crate::error::details(lines));
-    let help = "measure all against the same sources and exclusions, or give --union to count every endpoint of any";
-    Err(Error::new("different-inventories", message, help))
-}
-
-/// Of a part whose runs the larger ones before it hold, keeps only the endpoints that they lack.
-fn without_repeats(parts: Vec<Part>) -> Result<Vec<Part>, Error> {
-    let mut kept: Vec<Part> = Vec::new();
-    let mut supplements = Vec::new();
-    for part in parts {
-        let runs = &part.coverage.runs;
-        let holds = |other: &Part, run: &model::Run| {
-            other.coverage.runs.iter().any(|own| own.digest == run.digest)
-        };
-        let holders: Vec<_> =
-            kept.iter().filter(|other| runs.iter().any(|run| holds(other, run))).collect();
-        match holders[..] {
-            [] => kept.push(part),
-            _ if runs.iter().all(|run| holders.iter().any(|other| holds(other, run))) => {
-                let supplement = supplement(part, &holders);
-                supplements.extend(supplement.is_some().then_some(kept.len()));
-                kept.extend(supplement);
-            }
-            [other, ..] => {
-                let message =
-                    format!("{} and {} share only some of their runs", other.name, part.name);
-                let help = "the shared hits cannot be taken out again; merge the files that they were made from";
-                return Err(Error::new("overlapping-runs", message, help));
-            }
+impl MergeRank {
+    /// The rank of the part of that name, which needs no more of it than its runs and its size.
+    pub fn new(name: &str, runs: &[Run], endpoint_count: usize) -> Self {
+        Self {
+            run_count: Reverse(runs.len()),
+            runs: runs.iter().map(|run| (run.digest.clone(), run.suite.clone())).collect(),
+            endpoint_count: Reverse(endpoint_count),
+            name: name.to_owned(),
         }
     }
-    for position in supplements {
-        kept[position].coverage.runs.clear();
-    }
-    Ok(kept)
 }
 
-/// What `part` adds to `holders`, which measured the same requests against other inventories.
-fn supplement(Part { name, coverage: mut own }: Part, holders: &[&Part]) -> Option<Part> {
-    let held = holders.iter().flat_map(|holder| &holder.coverage.endpoints);
-    let held: BTreeSet<_> = held.map(|one| one.endpoint.identity()).collect();
-    own.endpoints.retain(|one| !held.contains(&one.endpoint.identity()));
-    if own.endpoints.is_empty() {
-        return None;
+/// Adds up `parts`, in any order. With `union`, their inventories may differ.
+pub fn merge(mut parts: Vec<Part>, union: bool) -> Result<Coverage, Error> {
+    parts.sort_by_cached_key(|Part { name, coverage }| {
+        MergeRank::new(name, &coverage.runs, coverage.endpoints.len())
+    });
+    let mut merger = Merger::new(union);
+    parts.into_iter().try_for_each(|part| merger.add(part))?;
+    Ok(merger.finish())
+}
+
+/// The sum of the parts so far.
+#[derive(Default)]
+pub struct Merger {
+    union: bool,
+    whole: Option<Coverage>,
+    added: Vec<Added>,
+    lines: Vec<Option<Lines>>,
+}
+
+/// What is remembered of a part once it is in the sum.
+struct Added {
+    name: String,
+    mode: Mode,
+    digests: BTreeSet<String>,
+    /// Shared among the parts that have the same one, as nearly all do.
+    listing: Rc<Listing>,
+    test_count: usize,
+}
+
+/// The names of what a part measured.
+#[derive(PartialEq)]
+struct Listing {
+    services: BTreeSet<String>,
+    endpoints: BTreeSet<EndpointIdentity>,
+}
+
+impl Merger {
+    /// With `union`, the parts' inventories may differ.
+    pub fn new(union: bool) -> Self {
+        Self { union, ..Self::default() }
     }
-    let services = || holders.iter().flat_map(|holder| &holder.coverage.services);
-    own.services.retain(|one| services().all(|other| other.service.name != one.service.name));
-    own.tests.iter_mut().for_each(|test| test.spans = 0);
-    own.notices.push(Warning::new(
-        "one-run-several-inventories",
-        "one run was measured against several inventories; the counts of spans, the edges and \
-         the unmatched requests are those of the largest",
-        "for exact ones, measure it once against all the sources",
-    ));
-    let (spans, edges, operations, unmatched, unmatched_truncated) = Default::default();
-    let coverage = Coverage { spans, edges, operations, unmatched, unmatched_truncated, ..own };
-    Some(Part { name, coverage })
+
+    /// Adds the next part. One whose runs are in the sum already adds no hit again.
+    pub fn add(&mut self, mut part: Part) -> Result<(), Error> {
+        describe_runs(&mut part.coverage);
+        let mode = Mode::of(&part.coverage);
+        let listing = self.listing(&part.coverage);
+        self.check_alike(&part, mode, &listing)?;
+        let digests = part.coverage.runs.iter().map(|run| run.digest.clone()).collect();
+        let Some(Part { name, mut coverage }) = repeats::remove(part, &self.added)? else {
+            return Ok(());
+        };
+        self.added.push(Added { name, mode, digests, listing, test_count: coverage.tests.len() });
+        self.lines.push(coverage.lines.take());
+        match &mut self.whole {
+            Some(whole) => sum::add(whole, coverage),
+            None => self.whole = Some(coverage),
+        }
+        Ok(())
+    }
+
+    /// The coverage of all the parts together.
+    pub fn finish(self) -> Coverage {
+        let mut whole = self.whole.unwrap_or_default();
+        namesakes::mark(&mut whole.tests, self.added.iter().map(|part| part.test_count));
+        let (lines, notices) = lines::unite(self.lines);
+        whole.lines = lines;
+        whole.notices.extend(notices);
+        sum::tidy(&mut whole);
+        runs::judge(&mut whole, |run| {
+            let holder = self.added.iter().find(|part| part.digests.contains(&run.digest));
+            holder.map_or("", |part| &part.name)
+        });
+        metrics::derive(&mut whole);
+        whole
+    }
+
+    fn listing(&self, coverage: &Coverage) -> Rc<Listing> {
+        let listing = Listing {
+            services: coverage.services.iter().map(|result| result.service.name.clone()).collect(),
+            endpoints: coverage.endpoints.iter().map(|result| result.endpoint.identity()).collect(),
+        };
+        let mut known = self.added.iter().map(|part| &part.listing);
+        known.find(|known| ***known == listing).cloned().unwrap_or_else(|| Rc::new(listing))
+    }
+
+    fn check_alike(&self, part: &Part, mode: Mode, listing: &Listing) -> Result<(), Error> {
+        for earlier in &self.added {
+            if let Some(modes) = earlier.mode.difference(mode) {
+                let message = format!(
+                    "{} and {} were counted in different modes: {modes}",
+                    earlier.name, part.name
+                );
+                let help = "measure both with the same options";
+                return Err(Error::new("different-modes", message, help));
+            }
+        }
+        let Some((first, whole)) = self.added.first().zip(self.whole.as_ref()) else {
+            return Ok(());
+        };
+        if self.union || first.listing.endpoints == listing.endpoints {
+            return Ok(());
+        }
+        let only_in = |name: &str, own: &Coverage, other: &Listing| -> Vec<_> {
+            let endpoints = own.endpoints.iter().map(|result| &result.endpoint);
+            let lacking =
+                endpoints.filter(|endpoint| !other.endpoints.contains(&endpoint.identity()));
+            lacking.map(|endpoint| format!("{endpoint}  counts only in {name}")).collect()
+        };
+        let lines = [
+            only_in(&first.name, whole, listing),
+            only_in(&part.name, &part.coverage, &first.listing),
+        ];
+        let message = format!(
+            "{} and {} have different inventories{}",
+            first.name,
+            part.name,
+            details(lines.concat())
+        );
+        let help = "measure all against the same sources and exclusions, or give --union to count \
+                    every endpoint of any";
+        Err(Error::new("different-inventories", message, help))
+    }
+}
+
+/// Gives each run its file's revision, which the merged file may not have. A file that names no run
+/// is one run, told by its content.
+fn describe_runs(coverage: &mut Coverage) {
+    if coverage.runs.is_empty() {
+        let digest = format!("{:032x}", xxh3_128(format!("{coverage:?}").as_bytes()));
+        coverage.runs.push(Run { digest, ..Run::default() });
+    }
+    for run in coverage.runs.iter_mut().filter(|run| run.revision.is_none()) {
+        run.revision.clone_from(&coverage.revision);
+    }
 }

@@ -1,13 +1,18 @@
 //! `spancov merge`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
+use matcher::{MergeRank, Merger};
+use model::{Coverage, Run};
+use rayon::prelude::*;
+use serde::{Deserialize, de::IgnoredAny};
 use viz::Kind;
 
 use crate::{
     config::Config,
     failure::{Exit, Result},
+    files,
     options::{self, Gates, Outputs},
     stored,
     verdict::Verdict,
@@ -42,6 +47,41 @@ impl Merge {
     pub(crate) fn run(self, config: Config) -> Result<Exit> {
         let gates = self.gates.or(config.gates);
         let verdict = Verdict::prepare(&self.output.or(config.output), &gates)?;
-        verdict.deliver(matcher::merge(stored::read_parts(&self.files)?, self.union)?)
+        verdict.deliver(merge_files(&files::expand(&self.files, "FILE")?, self.union)?)
     }
+}
+
+/// How many coverages are in memory at once, beside their sum.
+const BATCH: usize = 4;
+
+/// Merges many files without holding them all: a first reading finds their order, and a second adds
+/// them up. A few files are read only once, and so are pipes, which allow no more.
+fn merge_files(paths: &[PathBuf], union: bool) -> Result<Coverage> {
+    if paths.len() <= BATCH || !paths.iter().all(|path| path.is_file()) {
+        return Ok(matcher::merge(stored::read_parts(paths)?, union)?);
+    }
+    let mut ranked = Vec::new();
+    for batch in paths.chunks(BATCH) {
+        let ranks = batch.par_iter().map(|path| Ok((rank(path)?, path.clone())));
+        ranked.extend(ranks.collect::<Result<Vec<_>>>()?);
+    }
+    ranked.sort();
+    let ordered: Vec<_> = ranked.into_iter().map(|(_, path)| path).collect();
+    let mut merger = Merger::new(union);
+    for batch in ordered.chunks(BATCH) {
+        stored::read_parts(batch)?.into_iter().try_for_each(|part| merger.add(part))?;
+    }
+    Ok(merger.finish())
+}
+
+fn rank(path: &Path) -> Result<MergeRank> {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Outline {
+        runs: Vec<Run>,
+        endpoints: Vec<IgnoredAny>,
+    }
+    // The second reading says what is wrong with a file that is no coverage.
+    let outline: Outline = serde_json::from_str(&files::read_text(path)?).unwrap_or_default();
+    Ok(MergeRank::new(&path.display().to_string(), &outline.runs, outline.endpoints.len()))
 }

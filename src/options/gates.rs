@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use model::{Counting, Metric};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de::Error};
 
 use super::{
     Allowed,
@@ -56,6 +56,11 @@ pub(crate) struct Gates {
     #[serde(skip)]
     pub(crate) update_known_gaps: bool,
 
+    /// Declared status codes that no test can provoke, which the metric `statuses` leaves out
+    #[arg(skip)]
+    #[serde(deserialize_with = "statuses")]
+    pub(crate) ignore_statuses: Vec<u16>,
+
     #[command(flatten)]
     pub(crate) allow: Allowed,
 
@@ -83,8 +88,8 @@ enum Count {
 impl Gates {
     pub(crate) fn or(self, mut file: Self) -> Self {
         if self.no_gates {
-            let Self { strict, allow, count, .. } = file;
-            file = Self { count, allow, strict, ..Self::default() };
+            let Self { count, ignore_statuses, allow, strict, .. } = file;
+            file = Self { count, ignore_statuses, allow, strict, ..Self::default() };
         }
         Self {
             fail_under: list_or(self.fail_under, file.fail_under),
@@ -93,6 +98,7 @@ impl Gates {
             no_drop: self.no_drop || file.no_drop,
             no_new_gaps: self.no_new_gaps || file.no_new_gaps,
             known_gaps: self.known_gaps.or(file.known_gaps),
+            ignore_statuses: file.ignore_statuses,
             allow: self.allow.or(file.allow),
             strict: self.strict || file.strict,
             count: self.count.or(file.count),
@@ -118,6 +124,14 @@ impl Gates {
             Some(Count::Handled) => Counting::Handled,
             Some(Count::Success) => Counting::Success,
         }
+    }
+}
+
+fn statuses<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u16>, D::Error> {
+    let is_status = |code: &u16| (100..600).contains(code);
+    match Vec::<u16>::deserialize(deserializer) {
+        Ok(codes) if codes.iter().all(is_status) => Ok(codes),
+        _ => Err(D::Error::custom("give a list of HTTP status codes, such as [500, 503]")),
     }
 }
 

@@ -1,9 +1,11 @@
 //! No gate passes on a figure that may be too high, and none that does not pass changes its inputs.
 
+mod merge;
+
 use expect_test::expect;
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, ratio};
 
 /// The worked example, which covers 4 of 6 endpoints, saved as `sound.json`. `doubtful.json` is the
 /// same with these warnings.
@@ -161,6 +163,42 @@ fn warnings_that_were_stored_without_a_bias_get_theirs() {
             assert_eq!(warning["bias"], bias, "{file}: {code}");
         }
     }
+}
+
+#[test]
+fn a_diff_says_how_many_tests_failed_and_how_its_new_side_may_be_wrong() {
+    let sandbox = with_short_total();
+    sandbox.run("report -o old.json");
+    sandbox.edit("tests.csv", |tests| tests.replacen("passed", "failed", 1));
+    sandbox.run("report -o new.json");
+    let shown = sandbox.run("diff old.json new.json").stdout;
+    let headline = shown.lines().next().unwrap();
+    assert!(
+        headline.ends_with("(the new side may be too high: the total lacks 1 unresolved item)")
+    );
+    assert!(shown.contains("On the new side, 1 of 2 tests failed."), "{shown}");
+    assert!(!shown.contains("On the old side"), "{shown}");
+}
+
+#[test]
+fn an_ignored_status_leaves_the_metric() {
+    let sandbox = Sandbox::example();
+    let handlers = json!([{"class": "Members", "method": "one", "statuses": [200, 500]}]);
+    let endpoint = json!({"service": "members", "method": "GET", "path": "/members/{id}", "handlers": handlers});
+    sandbox.write("api.json", json!({"schema": 1, "endpoints": [endpoint]}).to_string());
+    let statuses = |gates: &str, line: &str| {
+        let config = format!("traces.paths = 'traces.json'\n[gates]\n{gates}");
+        ratio(&sandbox.write("spancov.toml", config).json(line)["depth"]["statuses"]["known"])
+    };
+    let report = "report --inventory api.json";
+    assert_eq!(statuses("", &format!("{report} -o all.json")), "1/2");
+    assert_eq!(statuses("ignore_statuses = [500]", "merge all.json"), "1/1");
+    assert_eq!(statuses("ignore_statuses = [500]", &format!("{report} -o fewer.json")), "1/1");
+    assert_eq!(statuses("", "render fewer.json"), "1/1");
+    assert!(sandbox.run("render fewer.json").stdout.contains("ignored: 500"));
+
+    let ran = sandbox.write("spancov.toml", "gates.ignore_statuses = ['5xx']").run(report);
+    assert!(ran.status == 2 && ran.stderr.contains("such as [500, 503]"), "{}", ran.stderr);
 }
 
 #[test]

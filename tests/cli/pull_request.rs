@@ -104,9 +104,9 @@ fn a_diff_takes_a_renamed_variable_for_no_change() {
 
         ### Newly uncovered
 
-        | Service | Endpoint | Source |
-        | --- | --- | --- |
-        | `members` | `GET /members/{number}` | `members/src/main/java/library/MemberController.java:15` |
+        | Service | Endpoint | Source | State | Used to be reached by |
+        | --- | --- | --- | --- | --- |
+        | `members` | `GET /members/{number}` | `members/src/main/java/library/MemberController.java:15` | not covered | `AccountTest.showsCurrentLoan (gone)` |
 
         ### Added
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use model::{Bias, Coverage, Doubt, Ratio, ServiceCoverage};
+use model::{Bias, Counting, Coverage, Doubt, Ratio, ServiceCoverage};
 
 use crate::{
     caveats,
@@ -18,6 +18,7 @@ const PADDING: usize = 6;
 pub(crate) struct Badge {
     ratio: Ratio,
     doubt: Doubt,
+    count: Counting,
     /// How the counting differs from the default.
     counting: Vec<&'static str>,
 }
@@ -27,6 +28,7 @@ impl Badge {
         Self {
             ratio: coverage.suite,
             doubt: coverage.into(),
+            count: coverage.count,
             counting: caveats::counting(coverage),
         }
     }
@@ -37,6 +39,14 @@ impl Badge {
         let own = coverage.unresolved.iter().filter(|item| item.lies_in(&service.service));
         let doubt = Doubt { unresolved: own.count() as u64, ..suite.doubt };
         Self { ratio: service.ratio, doubt, ..suite }
+    }
+
+    /// What follows the label where the counting mode is not the default.
+    fn mode(&self) -> String {
+        match self.count {
+            Counting::Handled => String::new(),
+            count => format!(" (count {})", count.as_str()),
+        }
     }
 
     /// The percentage, with the way in which it may be wrong: `80.0% or less, 2 unresolved`.
@@ -74,15 +84,16 @@ impl Badge {
 }
 
 pub(crate) fn write(badge: &Badge, out: &mut dyn Write) -> io::Result<()> {
-    let (value, title) = (badge.value(), badge.tooltip());
+    let (mode, value, title) = (badge.mode(), badge.value(), badge.tooltip());
     let Band { fill, ink, .. } = badge.colours();
     let value_width: usize = value.chars().map(advance).sum();
-    let (left, right) = (LABEL_WIDTH + 2 * PADDING, value_width + 2 * PADDING);
+    let label_width = LABEL_WIDTH + mode.chars().map(advance).sum::<usize>();
+    let (left, right) = (label_width + 2 * PADDING, value_width + 2 * PADDING);
     let (width, value_x) = (left + right, left + PADDING);
     // `textLength` makes the text fit whichever font the viewer has.
     writeln!(
         out,
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="20" role="img" aria-label="{LABEL}: {value}">
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="20" role="img" aria-label="{LABEL}{mode}: {value}">
   <title>{title}</title>
   <clipPath id="corners"><rect width="{width}" height="20" rx="3"/></clipPath>
   <g clip-path="url(#corners)">
@@ -90,7 +101,7 @@ pub(crate) fn write(badge: &Badge, out: &mut dyn Write) -> io::Result<()> {
     <rect x="{left}" width="{right}" height="20" fill="{fill}"/>
   </g>
   <g font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">
-    <text x="{PADDING}" y="14" textLength="{LABEL_WIDTH}" fill="#ffffff">{LABEL}</text>
+    <text x="{PADDING}" y="14" textLength="{label_width}" fill="#ffffff">{LABEL}{mode}</text>
     <text x="{value_x}" y="14" textLength="{value_width}" fill="{ink}">{value}</text>
   </g>
 </svg>"##
@@ -100,14 +111,15 @@ pub(crate) fn write(badge: &Badge, out: &mut dyn Write) -> io::Result<()> {
 /// The same badge, for shields.io's endpoint service to draw.
 pub(crate) fn shields(badge: &Badge, out: &mut dyn Write) -> io::Result<()> {
     let color = badge.colours().fill.trim_start_matches('#');
-    let fields = serde_json::json!({ "schemaVersion": 1, "label": LABEL, "message": badge.value(), "color": color });
+    let label = format!("{LABEL}{}", badge.mode());
+    let fields = serde_json::json!({ "schemaVersion": 1, "label": label, "message": badge.value(), "color": color });
     crate::json::write(&fields, out)
 }
 
 /// A character's width in pixels, in Verdana at 11 px.
 fn advance(c: char) -> usize {
     match c {
-        '.' | ',' | ' ' | '/' | 'l' | 'r' | 't' => 4,
+        '.' | ',' | ' ' | '/' | '(' | ')' | 'l' | 'r' | 't' => 4,
         '%' => 12,
         _ => 7,
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use model::{Counting, Coverage, Doubt, EndpointCoverage, TestStatus, some_of};
+use model::{Counting, Coverage, Doubt, EndpointCoverage, Flag, TestStatus, some_of};
 
 use crate::{
     remarks::is_untagged_only,
@@ -42,7 +42,16 @@ pub(crate) fn subtitles(coverage: &Coverage) -> Vec<String> {
     });
     let counting = counting(coverage).into_iter().map(str::to_owned);
     let warnings: BTreeSet<_> = warnings.collect();
-    warnings.into_iter().chain(counting).chain(untagged(coverage)).collect()
+    let lines = warnings.into_iter().chain(counting);
+    lines.chain(turned_away(coverage)).chain(untagged(coverage)).collect()
+}
+
+fn turned_away(coverage: &Coverage) -> Option<String> {
+    let flags = coverage.endpoints.iter().map(|endpoint| endpoint.flag);
+    let count = flags.filter(|&flag| flag == Some(Flag::TurnedAway)).count();
+    (count > 0).then(|| {
+        format!("Not covered, since every request was turned away: {}", counted(count, "endpoint"))
+    })
 }
 
 /// A sentence for each way in which the counting differs from the default.

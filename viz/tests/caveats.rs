@@ -78,6 +78,8 @@ fn a_mode_other_than_the_default_is_stated() {
         let coverage = Coverage { count: Counting::Any, ..sound() };
         assert_has_line(&show(&coverage, format), &["--count any"]);
     }
+    let badge = show(&Coverage { count: Counting::Success, ..sound() }, Format::Badge);
+    assert_has_line(&badge, &[">endpoint coverage (count success)</text>"]);
 }
 
 #[test]
@@ -98,6 +100,7 @@ fn each_list_says_what_is_odd_about_an_endpoint() {
         }
         assert!(!text.contains("byTitle"), "a handler that ran is no gap");
     }
+    assert_has_line(&show(&doubtful(), Format::Svg), &["turned away: 1 endpoint"]);
 }
 
 #[test]

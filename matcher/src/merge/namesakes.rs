@@ -7,14 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use model::TestCoverage;
 
-use super::Part;
-
-/// Gives the same `module` to what is one test in several parts, and to no other.
-pub(super) fn mark(parts: &mut [Part]) {
+/// Gives the same `module` to what is one test in several parts, and to no other. `tests` are those
+/// of each part in turn, and `counts` says how many each part has.
+pub(super) fn mark(mut tests: &mut [TestCoverage], counts: impl Iterator<Item = usize>) {
     let mut by_id = BTreeMap::<_, Vec<Vec<&mut TestCoverage>>>::new();
-    for part in parts {
+    for count in counts {
         let mut own = BTreeMap::<_, Vec<_>>::new();
-        for test in &mut part.coverage.tests {
+        for test in tests.split_off_mut(..count).unwrap_or_default() {
             own.entry((test.suite.clone(), test.id.clone())).or_default().push(test);
         }
         for (id, namesakes) in own {

@@ -4,16 +4,17 @@ use std::{collections::BTreeSet, hash::Hash};
 
 use foldhash::HashMap;
 use model::{
-    Coverage, EndpointCoverage, Seen, ServiceCoverage, TestCoverage, TestIndex, TestStatus,
-    Tracing, Traffic,
+    Coverage, EndpointCoverage, Handler, Seen, ServiceCoverage, TestCoverage, TestIndex,
+    TestStatus, Tracing, Traffic,
 };
 
 use crate::join::{EXAMPLES, add_up};
 
+/// Tests are only appended, since which of them are the same shows once all parts are in.
 pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {
-    let own_tests = std::mem::take(&mut part.tests);
-    let positions = join(&mut whole.tests, own_tests, TestCoverage::identity, add_test);
-    renumber(&mut part, &positions);
+    let earlier_tests = whole.tests.len().try_into().unwrap_or(TestIndex::MAX);
+    part.test_lists().flatten().for_each(|test| *test += earlier_tests);
+    whole.tests.extend(part.tests);
 
     join(&mut whole.services, part.services, |one| one.service.name.clone(), add_service);
     join(&mut whole.endpoints, part.endpoints, |one| one.endpoint.identity(), add_endpoint);
@@ -44,18 +45,26 @@ pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {
     unite(&mut whole.broken_calls, part.broken_calls);
     unite(&mut whole.unknown_calls, part.unknown_calls);
     unite(&mut whole.unresolved, part.unresolved);
+    unite(&mut whole.excluded_unresolved, part.excluded_unresolved);
     unite(&mut whole.warnings, part.warnings);
     unite(&mut whole.notices, part.notices);
     whole.runs.extend(part.runs);
     whole.reference = whole.reference.take().or(part.reference);
+    whole.count_untagged |= part.count_untagged;
+    whole.ignored_statuses.retain(|status| part.ignored_statuses.contains(status));
     whole.coarse |= part.coarse;
     whole.spans.read += part.spans.read;
     whole.spans.hits += part.spans.hits;
     add_up(&mut whole.spans.set_aside, part.spans.set_aside);
 }
 
-/// Sorts the lists, and drops what held for one part and does not for the whole.
+/// Joins the tests that are the same, sorts the lists, and drops what held for one part and does
+/// not for the whole.
 pub(super) fn tidy(whole: &mut Coverage) {
+    let appended = std::mem::take(&mut whole.tests);
+    let positions = join(&mut whole.tests, appended, TestCoverage::identity, add_test);
+    renumber(whole, &positions);
+
     let mut tests: Vec<_> = std::mem::take(&mut whole.tests).into_iter().enumerate().collect();
     tests.sort_by_cached_key(|(_, test)| test.identity());
     let mut positions = vec![0; tests.len()];
@@ -67,12 +76,16 @@ pub(super) fn tidy(whole: &mut Coverage) {
 
     let counted: BTreeSet<_> = whole.endpoints.iter().map(|one| one.endpoint.identity()).collect();
     whole.excluded.retain(|one| !counted.contains(&one.endpoint.identity()));
+    let unresolved: BTreeSet<_> = whole.unresolved.iter().collect();
+    whole.excluded_unresolved.retain(|excluded| !unresolved.contains(&excluded.item));
     whole.excluded.sort_by(|a, b| a.endpoint.sort_key().cmp(&b.endpoint.sort_key()));
     whole.endpoints.sort_by(|a, b| a.endpoint.sort_key().cmp(&b.endpoint.sort_key()));
     whole.services.sort_by(|a, b| a.service.name.cmp(&b.service.name));
     whole.edges.sort_by(|a, b| (&a.from, &a.to).cmp(&(&b.from, &b.to)));
     whole.unmatched.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
     whole.runs.sort_by(|a, b| a.digest.cmp(&b.digest));
+    whole.notices.sort();
+    whole.notices.dedup();
     whole.failed_gates.clear();
     if whole.spans.hits > 0 {
         whole.warnings.retain(|warning| warning.code != "no-hits");
@@ -135,6 +148,7 @@ fn add_test(test: &mut TestCoverage, more: TestCoverage) {
     test.duration_ms = test.duration_ms.max(more.duration_ms);
     test.attribution = test.attribution.max(more.attribution);
     test.origin = test.origin.take().max(more.origin);
+    test.selector = test.selector.take().max(more.selector);
     test.spans += more.spans;
     if (more.trace_spans, &more.trace) > (test.trace_spans, &test.trace) {
         (test.trace_spans, test.trace) = (more.trace_spans, more.trace);
@@ -157,7 +171,21 @@ fn add_service(service: &mut ServiceCoverage, more: ServiceCoverage) {
 }
 
 fn add_endpoint(endpoint: &mut EndpointCoverage, more: EndpointCoverage) {
+    if !endpoint.handlers_ran.is_empty() || !more.handlers_ran.is_empty() {
+        let verdicts = endpoint.endpoint.handlers.iter().map(|handler| {
+            let both = [verdict(endpoint, handler), verdict(&more, handler)];
+            Seen::judge(both.contains(&Seen::Yes), both.contains(&Seen::Unknown))
+        });
+        endpoint.handlers_ran = verdicts.collect();
+    }
+    if let Some(more) = more.turned_away {
+        let turned_away = endpoint.turned_away.get_or_insert_default();
+        turned_away.requests += more.requests;
+        add_up(&mut turned_away.statuses, more.statuses);
+        turned_away.tests.extend(more.tests);
+    }
     add_traffic(&mut endpoint.traffic, more.traffic);
+    endpoint.covered |= more.covered;
     endpoint.tagged |= more.tagged;
     unite(&mut endpoint.suites, more.suites);
     endpoint.ambiguous_tests.extend(more.ambiguous_tests);
@@ -179,4 +207,16 @@ fn add_endpoint(endpoint: &mut EndpointCoverage, more: EndpointCoverage) {
     }
     unite(&mut endpoint.traces, more.traces);
     endpoint.traces.truncate(EXAMPLES);
+}
+
+/// Whether `handler` ran, as far as one part knows. A part of another revision may have the
+/// endpoint's handlers on other lines or in another order, or lack this one.
+fn verdict(part: &EndpointCoverage, handler: &Handler) -> Seen {
+    let is_same = |other: &Handler| {
+        (&other.class, &other.method, &other.conditions)
+            == (&handler.class, &handler.method, &handler.conditions)
+    };
+    let mut own = part.endpoint.handlers.iter().zip(&part.handlers_ran);
+    let stated = own.find_map(|(other, &ran)| is_same(other).then_some(ran));
+    stated.unwrap_or(Seen::judge(false, part.covered))
 }

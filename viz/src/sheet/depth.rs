@@ -24,14 +24,21 @@ pub(crate) fn measures(sheet: &mut Sheet<'_>, coverage: &Coverage, shown: &[&str
             None => return None,
         };
         let note = (unknown > 0).then(|| format!("{unknown} left out: the traces do not show it"));
+        let ignored = ignored_statuses(coverage).filter(|_| metric.name == "statuses");
+        let notes: Vec<_> = note.into_iter().chain(ignored).collect();
         Some(vec![
             Field::words(metric.name),
             figure,
             Field::words(metric.counts),
-            Field::words(note.unwrap_or_default()),
+            Field::words(notes.join("; ")),
         ])
     });
     sheet.table("Other measures", &["Metric", "Covered", "Of", ""], rows);
+}
+
+fn ignored_statuses(coverage: &Coverage) -> Option<String> {
+    let codes: Vec<_> = coverage.ignored_statuses.iter().map(u16::to_string).collect();
+    (!codes.is_empty()).then(|| format!("ignored: {}", codes.join(", ")))
 }
 
 /// What is missing from them.

@@ -17,7 +17,7 @@ export function doubts() {
   return [
     { title: "Warnings", count: stored.warnings.length, serious: true },
     { title: "Services with no traces", count: silentServices.length, serious: true },
-    { title: "Unresolved mappings", count: stored.unresolved.length, serious: true },
+    { title: "Unresolved items", count: stored.unresolved.length, serious: true },
     { title: "Paths that fit no endpoint", count: stored.unmatched.path.length, serious: false },
     {
       title: "Ambiguous hits",

@@ -6,7 +6,12 @@ import { h } from "./dom.js";
 import { aside, gauge, muted, tag } from "./parts.js";
 
 /** @type {Record<State, string>} */
-export const STATES = { covered: "Covered", "error-only": "Error-only", "turned-away": "Turned away", uncovered: "Uncovered" };
+export const STATES = {
+  covered: "Covered",
+  "error-only": "Error-only",
+  "turned-away": "Turned away",
+  uncovered: "Uncovered",
+};
 
 /** @param {State} state */
 export function stateLabel(state) {

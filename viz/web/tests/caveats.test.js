@@ -25,7 +25,10 @@ test("the headline says that the total is short, and what untagged requests woul
         "1 turned away before the handler",
         "2 uncovered",
       ]);
-      assert.match(await page.innerText(".alert"), /unresolved-mappings\s+The figure may be too high/);
+      assert.match(
+        await page.innerText(".alert"),
+        /unresolved-mappings\s+The figure may be too high/,
+      );
     },
     { javaScriptEnabled: false },
   ));

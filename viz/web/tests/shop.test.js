@@ -11,7 +11,11 @@ const shop = JSON.parse(
 );
 const everything = JSON.parse(fs.readFileSync(new URL("everything.json", import.meta.url)));
 const caveats = JSON.parse(fs.readFileSync(inRepository("viz/tests/caveats.json")));
-const files = { shop: report("shop", shop), everything: report("everything", everything), caveats: report("caveats", caveats) };
+const files = {
+  shop: report("shop", shop),
+  everything: report("everything", everything),
+  caveats: report("caveats", caveats),
+};
 const browser = await launch();
 after(() => browser.close());
 

@@ -125,6 +125,16 @@ fn action(work: &Path, command: &dyn Fn(&str) -> Command) -> Result<()> {
     let summary = fs::read_to_string(work.join("summary.md"))?;
     let wanted = ["66.7% (4/6)", "error[fail-under]", "a $(false) b", "no change"];
     ensure!(wanted.iter().all(|text| summary.contains(text)), "the summary is {summary}");
+
+    fs::write(work.join("torn.json"), "{")?;
+    process::run(
+        command("bash integrations/github-action/measure.sh")
+            .env("INPUT_BASE", "torn.json")
+            .envs([("GITHUB_STEP_SUMMARY", "second.md"), ("GITHUB_OUTPUT", "second.txt")]),
+    )?;
+    let summary = fs::read_to_string(work.join("second.md"))?;
+    let wanted = ["66.7% (4/6)", "could not be compared"];
+    ensure!(wanted.iter().all(|text| summary.contains(text)), "with a torn base: {summary}");
     println!("  actionlint accepts the workflow, and the action reports a failed gate");
     Ok(())
 }

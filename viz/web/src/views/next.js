@@ -68,10 +68,6 @@ function ranking() {
 function nothing() {
   const left = stored.suite.total - stored.suite.covered;
   if (left === 0) return empty("Nothing is left", "Every endpoint that counts is covered.");
-  const link = h(
-    "a",
-    { href: address("services") },
-    `See ${counted(left, "uncovered endpoint")}`,
-  );
+  const link = h("a", { href: address("services") }, `See ${counted(left, "uncovered endpoint")}`);
   return empty("No uncovered entry point", link);
 }

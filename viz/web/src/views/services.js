@@ -248,7 +248,10 @@ function detail(endpoint) {
         errors > 0 && tag(`${grouped(errors)} failed`, "bad"),
       ]),
     ],
-    ["Handler", endpoint.handlers.length === 0 && endpoint.handler && h("code", {}, endpoint.handler)],
+    [
+      "Handler",
+      endpoint.handlers.length === 0 && endpoint.handler && h("code", {}, endpoint.handler),
+    ],
     [
       "Handlers",
       shortList(endpoint.handlers, (handler) => [

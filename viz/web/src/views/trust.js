@@ -3,7 +3,13 @@
 import { register } from "../address.js";
 import { rowsOf, stored } from "../data.js";
 import { h } from "../dom.js";
-import { ambiguousEndpoints, doubts, silentServices, silentTests, untaggedEndpoints } from "../doubts.js";
+import {
+  ambiguousEndpoints,
+  doubts,
+  silentServices,
+  silentTests,
+  untaggedEndpoints,
+} from "../doubts.js";
 import { endpointInService, serviceLink, signature, sourceLink, testLink } from "../names.js";
 import { aside, card, gauge, heading, muted, tag } from "../parts.js";
 import { table, tableCard } from "../table.js";
@@ -15,7 +21,7 @@ register({
   render: () => [
     heading(
       "How far to trust it",
-      "Every span and every mapping is accounted for. This is what the figure leaves out or assumes.",
+      "Every span and every way in is accounted for. This is what the figure leaves out or assumes.",
     ),
     h(
       "div",
@@ -101,12 +107,12 @@ function sections() {
       ],
     ),
     tableCard(
-      "Unresolved mappings",
+      "Unresolved items",
       "Their endpoints are missing from the total.",
       stored.unresolved,
       [
         { title: "Source", cell: (place) => sourceLink(place, true) },
-        { title: "Cause", cell: ({ code, reason }) => [reason, code && tag(code)] },
+        { title: "Cause", cell: ({ code, reason }) => [reason, " ", code && tag(code)] },
       ],
     ),
     tableCard(
