@@ -10,9 +10,13 @@ use tracer::{ReadOptions, Source};
 static SYSTEM: LazyLock<System> = LazyLock::new(spancov_fuzz::system);
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let sources = [Source::Path(spancov_fuzz::file(bytes))];
-    let mut ledgers = SYSTEM.ledgers(1);
-    if tracer::read(&sources, &ReadOptions::default(), &mut ledgers, &|_| {}).is_ok() {
-        let _ = matcher::measure(&SYSTEM, ledgers, &Scope::default());
+    let path = spancov_fuzz::file(bytes);
+    // With a service, any bytes are read as an access log.
+    let log = Source::AccessLog { service: "orders".to_owned(), path: path.clone() };
+    for source in [Source::Path(path), log] {
+        let mut ledgers = SYSTEM.ledgers(1);
+        if tracer::read(&[source], &ReadOptions::default(), &mut ledgers, &|_| {}).is_ok() {
+            let _ = matcher::measure(&SYSTEM, ledgers, &Scope::default());
+        }
     }
 });

@@ -77,8 +77,8 @@ impl Remarks {
         }
         let names = |services: &BTreeSet<String>| some_of(&services.iter().collect::<Vec<_>>());
         let mut sentences = vec![format!(
-            "the requests of {} come from access logs, which do not show which handler ran, or \
-             which request caused a call between services",
+            "the requests of {} come from access logs, which do not show which handler ran or \
+             what caused a call between services, so the coverage of dependencies is too low",
             names(&self.logged)
         )];
         if self.has_whole_seconds {

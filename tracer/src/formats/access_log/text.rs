@@ -24,6 +24,8 @@ enum Field<'a> {
 
 /// Envoy's formats end with this many fields in quotes.
 const ENVOY_QUOTED: usize = 5;
+/// No format has nearly as many, and a field takes more memory here than in its line.
+const MAX_FIELDS: usize = 256;
 
 pub(super) fn parse<'a>(line: &'a str, zone: Option<&TimeZone>) -> Result<Line<'a>, Flaw> {
     let fields = fields(line);
@@ -67,14 +69,13 @@ pub(super) fn parse<'a>(line: &'a str, zone: Option<&TimeZone>) -> Result<Line<'
 
 /// Splits a line at its spaces, except for those in brackets or quotes.
 fn fields(mut line: &str) -> Vec<Field<'_>> {
-    let (mut fields, last_bracket) = (Vec::new(), line.rfind(']').map(|at| line.len() - at));
-    while !line.is_empty() {
-        let may_close = last_bracket.is_some_and(|from_end| from_end < line.len());
-        let bracketed = line.strip_prefix('[').filter(|_| may_close);
+    let mut fields = Vec::new();
+    while !line.is_empty() && fields.len() < MAX_FIELDS {
+        let bracketed = || line.strip_prefix('[')?.split_once(']');
         let (field, rest) = if let Some(inner) = line.strip_prefix('"') {
             close_quote(inner)
                 .map_or((Field::Open(inner), ""), |(text, rest)| (Field::Quoted(text), rest))
-        } else if let Some((text, rest)) = bracketed.and_then(|inner| inner.split_once(']')) {
+        } else if let Some((text, rest)) = bracketed() {
             (Field::Bracketed(text), rest)
         } else {
             let (text, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
