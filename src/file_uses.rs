@@ -7,7 +7,7 @@
 use std::{
     collections::BTreeMap,
     path::{Component, Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use crate::failure::{Failure, Result};
@@ -20,8 +20,11 @@ enum Use {
 
 static USES: Mutex<BTreeMap<PathBuf, Use>> = Mutex::new(BTreeMap::new());
 
-/// Notes a file that is read, or that spans are recorded in.
+/// Notes a file or folder that is read, or a file that spans are recorded in.
 pub(crate) fn note_input(path: &Path) -> Result<()> {
+    if path.is_dir() {
+        return spare_sources_in(path);
+    }
     // Standard input may be redirected from a file.
     note(if path == "-" { Path::new("/dev/stdin") } else { path }, Use::Input)
 }
@@ -41,15 +44,34 @@ fn note(path: &Path, new: Use) -> Result<()> {
     if path.metadata().is_ok_and(|existing| !existing.is_file()) {
         return Ok(());
     }
-    let mut uses = USES.lock().unwrap_or_else(PoisonError::into_inner);
-    if *uses.entry(resolved(path)).or_insert(new) == new {
-        return Ok(());
-    }
+    if *uses().entry(resolved(path)).or_insert(new) == new { Ok(()) } else { Err(conflict(path)) }
+}
+
+/// A scan does not list the files that it read, so sources are told by their names. Any other file
+/// in a scanned folder may well be an earlier report.
+fn spare_sources_in(folder: &Path) -> Result<()> {
+    const ENDINGS: [&str; 8] =
+        [".java", ".kt", ".kts", ".gradle", "pom.xml", ".properties", ".yml", ".yaml"];
+    let (folder, uses) = (resolved(folder), uses());
+    let is_source = |file: &&PathBuf| {
+        ENDINGS.iter().any(|ending| file.to_string_lossy().ends_with(ending))
+            && file.starts_with(&folder)
+            && file.exists()
+    };
+    let outputs = uses.iter().filter(|(_, own)| **own == Use::Output);
+    outputs.map(|(file, _)| file).find(is_source).map_or(Ok(()), |file| Err(conflict(file)))
+}
+
+fn uses() -> MutexGuard<'static, BTreeMap<PathBuf, Use>> {
+    USES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn conflict(file: &Path) -> Failure {
     let message = format!(
         "an output would replace {}, which this command reads or records to",
-        path.display()
+        file.display()
     );
-    Err(Failure::new("output-is-input", message, "give the output another name"))
+    Failure::new("output-is-input", message, "give the output another name")
 }
 
 /// The one name of a file, however it is spelled and whether or not it exists yet.

@@ -15,7 +15,7 @@ use viz::Level;
 
 use crate::{
     failure::{Failure, Result},
-    files,
+    file_uses, files,
     options::{Collecting, Patience, Running, Traces, Traffic},
     store_wait, terminal,
 };
@@ -51,6 +51,7 @@ impl Reception {
             return Self::store(traces);
         }
         let file = running.out.clone().unwrap_or_else(|| scratch.join("traces.jsonl"));
+        file_uses::note_input(&file)?;
         Ok(Self::Collector(collecting.start(&file, traces, traffic, declared)?, file))
     }
 

@@ -70,7 +70,7 @@ impl Run {
         let mut measurement = self.measurement.or(config);
         reception::refuse_idle_collector(flag, &measurement.traces)?;
         let verdict = Verdict::prepare(&measurement.output, &measurement.gates)?;
-        note_later_inputs(&measurement, &running)?;
+        note_later_inputs(&measurement)?;
         let asked = measurement.tests.range()?;
         let idle = idle_length(&mut measurement)?;
         let system = measurement.system()?;
@@ -136,8 +136,8 @@ impl Run {
 
 /// Notes the files that are read only after the tests, so that an output that would replace one is
 /// refused before them.
-fn note_later_inputs(measurement: &Measurement, running: &Running) -> Result<()> {
-    let paths = measurement.tests.paths.iter().chain(&measurement.traces.paths).chain(&running.out);
+fn note_later_inputs(measurement: &Measurement) -> Result<()> {
+    let paths = measurement.tests.paths.iter().chain(&measurement.traces.paths);
     for path in paths {
         match files::expand(std::slice::from_ref(path), "") {
             // The command has yet to write what a glob is for.

@@ -15,6 +15,7 @@ fn no_output_replaces_an_input_however_it_is_spelled() {
     std::os::unix::fs::symlink("traces.json", sandbox.path("link.json")).unwrap();
     sandbox.write("folder/t.json", sandbox.read("traces.json"));
     sandbox.write("reports/t.csv", sandbox.read("tests.csv"));
+    sandbox.write("services/Old.java", "class Old {}");
     for (line, input) in [
         ("report -o traces.json", "traces.json"),
         ("report -o link.json", "traces.json"),
@@ -25,6 +26,7 @@ fn no_output_replaces_an_input_however_it_is_spelled() {
         ("report -o json=spancov.toml", "spancov.toml"),
         ("report --base c.json --no-drop -o html=c.json", "c.json"),
         ("scan --inventory c.json -o c.json", "c.json"),
+        ("scan -o json=services/Old.java", "services/Old.java"),
         ("render c.json -o html=c.json", "c.json"),
         ("merge c.json -o c.json", "c.json"),
         ("diff c.json c.json -o c.json", "c.json"),
@@ -83,4 +85,18 @@ fn an_archive_is_named_as_one() {
             assert!(ran.stderr.contains(&format!("{file} is an archive")), "{}", ran.stderr);
         }
     }
+}
+
+#[test]
+fn the_config_is_found_from_a_subfolder_of_its_repository_alone() {
+    let sandbox = Sandbox::example();
+    let status = || {
+        let mut command = sandbox.command("report");
+        command.current_dir(sandbox.path("a/b")).output().unwrap().status.code()
+    };
+    fs::create_dir_all(sandbox.path("a/b")).unwrap();
+    sandbox.write(".git/HEAD", "");
+    assert_eq!(status(), Some(0));
+    sandbox.write("a/.git", "gitdir: elsewhere");
+    assert_eq!(status(), Some(2));
 }

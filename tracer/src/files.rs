@@ -162,7 +162,7 @@ impl Files {
                 match Loss::of(&file.path, &file.head()) {
                     // A log is empty until its first request.
                     Some(Loss::Empty) if is_access_log => {}
-                    Some(loss) => lost.push(format!("{} is {loss}", file.origin.name)),
+                    Some(kind) => lost.push(format!("{} is {kind}", file.origin.name)),
                     None => names.push(&file.origin.name),
                 }
             }
@@ -248,7 +248,7 @@ impl Framed {
                 "torn-last-line",
                 format!("{name}: the last line, {}, is cut off; spans in it are lost", place.line),
                 "stop the program that writes the file before reading it, and let it end cleanly",
-            )),
+            ).with_bias(Bias::Low)),
             Some(fault) => return Err(fault.into_error(name)),
             None => {}
         }

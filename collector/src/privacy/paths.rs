@@ -33,9 +33,20 @@ impl RouteMasks {
 
 /// Masks a span whose queries and credentials are gone already.
 pub(super) fn mask(span: &mut Span, keep: &Keep, masks: &mut RouteMasks) {
+    // The path of a gRPC call is the name of its method.
+    if span
+        .attributes
+        .iter()
+        .any(|it| it.key.starts_with("rpc.system") && text_of(it) == Some("grpc"))
+    {
+        return;
+    }
+    let uses: Vec<_> = span.attributes.iter().map(|pair| keep.use_of(&pair.key)).collect();
     let texts = |wanted| {
-        let attributes = span.attributes.iter();
-        attributes.filter(move |pair| keep.use_of(&pair.key) == Some(wanted)).filter_map(text_of)
+        let attributes = span.attributes.iter().zip(&uses);
+        attributes
+            .filter(move |(_, own)| **own == Some(wanted))
+            .filter_map(|(pair, _)| text_of(pair))
     };
     let in_name = path_in_name(&span.name);
     if in_name.is_none() && texts(Use::Url).chain(texts(Use::Route)).next().is_none() {
@@ -73,8 +84,8 @@ pub(super) fn mask(span: &mut Span, keep: &Keep, masks: &mut RouteMasks) {
         masker.mask_in(&mut path);
         span.name.replace_range(place, &path);
     }
-    for KeyValue { key, value, .. } in &mut span.attributes {
-        if let (Some(Use::Url | Use::Route), Some(value)) = (keep.use_of(key), value) {
+    for (attribute, own_use) in span.attributes.iter_mut().zip(uses) {
+        if let (Some(Use::Url | Use::Route), Some(value)) = (own_use, &mut attribute.value) {
             edit_text(value, &|text| masker.mask_in(text));
         }
     }

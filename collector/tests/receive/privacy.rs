@@ -89,6 +89,8 @@ fn a_path_is_masked_alike_wherever_a_span_has_it() {
         ["{GET}/users/xxx", "http://shop/users/xxx?a=", "/users/:name?"]
     );
     assert_eq!(recorded(SpanKind::Server, "GET:/reset/4711", &[]), ["GET:/reset/1111"]);
+    let method = "/shop.Stock/GetSKUByEANCode";
+    assert_eq!(recorded(SpanKind::Server, method, &[("rpc.system", "grpc")])[0], method);
     for name in ["shop.v1.Stock/Get4711", "Kafka/paid-4711/Consumer", "Orders.list"] {
         assert_eq!(recorded(SpanKind::Server, name, &[]), [name]);
     }

@@ -26,7 +26,9 @@ impl DeclaredPaths {
     /// `base_paths`.
     pub fn new(inventory: &Inventory, base_paths: &[String]) -> Self {
         let mut declared = Self::default();
-        base_paths.iter().for_each(|path| declared.add_words(path));
+        for path in base_paths {
+            declared.add_words(path);
+        }
         let mut templates = BTreeMap::new();
         for endpoint in &inventory.endpoints {
             templates.insert(endpoint.path.identity(), endpoint.path.clone());
