@@ -186,7 +186,7 @@ fn note_tests_without_times(runs: &mut TestRuns) {
 fn finding(code: &str, message: &str, places: &[String], help: &str) -> Option<Warning> {
     const SHOWN: usize = 3;
     let mut lines = vec![message.to_owned()];
-    lines.extend(places.iter().take(SHOWN).map(|place| model::inert(place).to_string()));
+    lines.extend(places.iter().take(SHOWN).map(|place| model::inert(place)));
     if places.len() > SHOWN {
         lines.push(format!("and {} more", places.len() - SHOWN));
     }

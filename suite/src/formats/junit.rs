@@ -121,7 +121,7 @@ fn attempt(
     Ok(Attempt { duration: attempt.duration.or_else(|| length(case)), ..attempt })
 }
 
-/// TestCafe adds to a test's name what happened in this run.
+/// `TestCafe` adds to a test's name what happened in this run.
 fn without_testcafe_remarks(title: &str) -> &str {
     let title = title.split(" (screenshots: ").next().unwrap_or(title);
     title.trim_end_matches(" (unstable)")

@@ -1,4 +1,4 @@
-//! NUnit 3's `TestResult.xml`. Early versions cut its times to whole seconds.
+//! `NUnit` 3's `TestResult.xml`. Early versions cut its times to whole seconds.
 
 use model::{TestStatus, TimeRange};
 use roxmltree::Node;

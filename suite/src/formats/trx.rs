@@ -1,4 +1,4 @@
-//! Visual Studio's TRX, which `dotnet test --logger trx` writes for MSTest, NUnit and xUnit.
+//! Visual Studio's TRX, which `dotnet test --logger trx` writes for `MSTest`, `NUnit` and xUnit.
 
 use std::{collections::HashMap, time::Duration};
 

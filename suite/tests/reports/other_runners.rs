@@ -1,4 +1,4 @@
-//! TRX, NUnit, Robot Framework, Mochawesome and Go.
+//! TRX, `NUnit`, Robot Framework, Mochawesome and Go.
 
 use serde_json::json;
 
@@ -63,11 +63,11 @@ fn robot_is_read_in_both_its_layouts() {
         format!(r#"starttime="20260302 10:00:0{start}.000" endtime="20260302 10:00:0{end}.000""#)
     };
     for times in [&new as &dyn Fn(u32, u32) -> String, &old] {
-        let (keyword, test, suite) = (times(3, 4), times(2, 5), times(0, 5));
+        let (keyword, opens, shop) = (times(3, 4), times(2, 5), times(0, 5));
         let text = format!(
             r#"<robot><suite name="Shop"><suite name="Pages"><test name="Opens">
-               <kw><status status="PASS" {keyword}/></kw><status status="FAIL" {test}/></test>
-               <status status="FAIL" starttime="N/A" endtime="N/A"/></suite><status status="FAIL" {suite}/>
+               <kw><status status="PASS" {keyword}/></kw><status status="FAIL" {opens}/></test>
+               <status status="FAIL" starttime="N/A" endtime="N/A"/></suite><status status="FAIL" {shop}/>
                </suite><statistics><suite><stat/></suite></statistics></robot>"#
         );
         assert_eq!(

@@ -21,7 +21,7 @@ pub(super) enum Writer {
     Unittest,
     /// It stamps a feature with its end, and its times leave out the hooks.
     Behave,
-    /// TestCafe and Mocha's `xunit` write one suite for the run, and stamp it with its end.
+    /// `TestCafe` and Mocha's `xunit` write one suite for the run, and stamp it with its end.
     AtEnd,
     /// TestNG, JUnit's console, Vitest and Go's converters stamp a suite with the time at which
     /// they wrote it.
