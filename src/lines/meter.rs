@@ -7,7 +7,7 @@ use std::{
 };
 
 use harness::jacoco::{self, Agents, Analysis, Dump, Executions, Tool};
-use model::{Diagnostic, Extent, Inventory, LineSet, Service, Warning};
+use model::{Bias, Diagnostic, Extent, Inventory, LineSet, Service, Warning};
 
 use super::known_service;
 use crate::{
@@ -82,7 +82,8 @@ impl Meter {
             let message = format!(
                 "class files of `{service}` differ from those that ran, so their lines count as missed: {count}, such as {first}"
             );
-            let warning = Some(Warning::new("classes-differ", message, help));
+            let warning =
+                Some(Warning::new("classes-differ", message, help).with_bias(Bias::Either));
             let is_useless = analysis.ran.is_empty();
             return if is_useless {
                 (Extent::Unknown, None, warning)
@@ -94,7 +95,11 @@ impl Meter {
         if analysis.ran.is_empty() && !self.agents.were_reset() {
             let message = format!("the agent of `{service}` has seen none of its class files run");
             let help = format!("check the agent's address and `includes`, or {help}");
-            return (Extent::Unknown, None, Some(Warning::new("classes-differ", message, help)));
+            return (
+                Extent::Unknown,
+                None,
+                Some(Warning::new("classes-differ", message, help).with_bias(Bias::Either)),
+            );
         }
         (extent, Some(analysis), None)
     }
@@ -117,7 +122,7 @@ impl Meter {
 /// One service's trouble does not cost the others their figures.
 pub(crate) fn doubt(service: &str, error: &jacoco::Error) -> Warning {
     let message = format!("the lines of `{service}` cannot be worked out: {error}");
-    Warning::new(error.code(), message, error.help().unwrap_or_default())
+    Warning::new(error.code(), message, error.help().unwrap_or_default()).with_bias(Bias::Low)
 }
 
 fn classes_of(

@@ -7,7 +7,7 @@ use std::{
 };
 
 use harness::jacoco::Analysis;
-use model::{Extent, LineSet, Lines, ServiceLines, Warning};
+use model::{Bias, Extent, LineSet, Lines, ServiceLines, Warning};
 
 use crate::{
     failure::{Failure, Result},
@@ -51,5 +51,6 @@ pub(super) fn staleness(path: &Path, began: SystemTime) -> Option<Warning> {
         let message =
             format!("{} is older than this run, and its lines count all the same", path.display());
         Warning::new("stale-jacoco-report", message, "have the command write it anew")
+            .with_bias(Bias::Either)
     })
 }

@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use model::{Extent, Warning};
+use model::{Bias, Extent, Warning};
 
 use super::{
     Executions,
@@ -113,7 +113,7 @@ impl Agents {
                 "keep it running, and let nothing else reset it",
             )
         });
-        down.chain(restarted).collect()
+        down.chain(restarted).map(|warning| warning.with_bias(Bias::Low)).collect()
     }
 }
 

@@ -200,6 +200,27 @@ fn what_held_only_for_one_shard_does_not_hold_for_the_whole() {
 }
 
 #[test]
+fn namesakes_whose_reports_were_gathered_from_two_modules_stay_two_tests() {
+    let sandbox = shop();
+    for (module, result, request) in
+        [("admin", "<failure/>", get(1, "/a")), ("store", "", get(2, "/b"))]
+    {
+        let report = format!(
+            r#"<testsuite name="Smoke">
+              <properties><property name="basedir" value="/build/{module}"/></properties>
+              <testcase classname="Smoke" name="loads" timestamp="2026-05-28T20:26:40Z" time="10">{result}</testcase>
+            </testsuite>"#
+        );
+        sandbox.write("reports/TEST-Smoke.xml", report);
+        shard(&sandbox, module, "--tests reports", &[request]);
+    }
+    let merged = sandbox.json("merge store.json admin.json");
+    let line = |test: &Value| format!("{} {} {}", test["module"], test["status"], ratio(test));
+    let tests: Vec<_> = merged["tests"].as_array().unwrap().iter().map(line).collect();
+    assert_eq!(tests, [r#""admin" "failed" 1/3"#, r#""store" "passed" 1/3"#]);
+}
+
+#[test]
 fn many_shards_that_are_read_in_batches_give_what_a_few_at_a_time_do() {
     let sandbox = shop();
     for id in 1..=6 {

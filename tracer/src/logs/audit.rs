@@ -9,7 +9,7 @@ use std::{
 };
 
 use jiff::Timestamp;
-use model::{Action, LoggedOperation, Operation, Time, TimeRange, TraceId, Warning, some_of};
+use model::{Action, Bias, LoggedOperation, Operation, Time, TimeRange, TraceId, Warning, some_of};
 use serde::Deserialize;
 
 use super::{LogError, Logs, each_line};
@@ -100,7 +100,7 @@ impl Logs {
         if !paths.is_empty() && requests.is_empty() {
             let message = "the audit log holds no request of a service to a resource";
             let help = "let the audit policy log your service accounts, at level Metadata";
-            self.warnings.push(Warning::new("empty-log", message, help));
+            self.warnings.push(Warning::new("empty-log", message, help).with_bias(Bias::Low));
         }
         if !components.is_empty() {
             let users = some_of(&Vec::from_iter(components));

@@ -42,7 +42,13 @@ export function signature({ method, path }) {
 /** @param {Endpoint} endpoint */
 export function endpointLink(endpoint) {
   const href = address("services", { open: endpoint.service.name, endpoint: endpoint.key });
-  return h("span", {}, h("a", { href }, signature(endpoint)), flagTag(endpoint));
+  return h(
+    "span",
+    {},
+    h("a", { href }, signature(endpoint)),
+    endpoint.flag && " ",
+    flagTag(endpoint),
+  );
 }
 
 /**

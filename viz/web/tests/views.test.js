@@ -142,7 +142,9 @@ test("operations that no test reaches are zeros, and come first", () =>
 
 test("an upgrade shows the pairs never crossed, and what was not checked after it", () =>
   at("#upgrade", async (page) => {
-    assert.deepEqual(await rows(page, "Covered before, and not after"), ["GET /report orders"]);
+    assert.deepEqual(await rows(page, "Covered before, and not after"), [
+      "GET /report denied-only orders",
+    ]);
     assert.deepEqual(await rows(page, "Versions"), [
       "orders 1.0 2 / 3 66.7%",
       "orders 2.0 1 / 3 33.3%",
