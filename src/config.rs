@@ -52,6 +52,8 @@ struct Service {
     deployed: Option<bool>,
     /// If false, it has no agent and is judged by its callers' spans.
     traced: Option<bool>,
+    /// If false, it keeps every trace where the tests run, whatever its sources say.
+    sampled: Option<bool>,
     /// Whether it forwards requests. A gateway needs no sources.
     gateway: Option<bool>,
 }
@@ -70,10 +72,14 @@ struct Exclude {
     #[serde(deserialize_with = "values::parsed")]
     #[schemars(with = "Option<String>")]
     path: Option<Glob>,
-    /// A label that `spancov scan` shows: `deprecated`, `health`, `conditional`, `profile` or `profile:NAME`.
+    /// A label that `spancov scan` shows: `deprecated`, `health`, `conditional`, `data-rest`, `profile` or `profile:NAME`.
     label: Option<String>,
     /// An annotation on the handler or its class, such as `Hidden`.
     annotation: Option<String>,
+    /// A file or folder as `spancov scan` lists it. It takes what is declared or unresolved there.
+    #[serde(deserialize_with = "values::parsed")]
+    #[schemars(with = "Option<String>")]
+    file: Option<Glob>,
     /// Why, for the report.
     reason: Option<String>,
 }
@@ -111,7 +117,7 @@ impl Config {
             let cause = format!("[[exclude]] number {} would exclude every endpoint", position + 1);
             return Err((
                 cause,
-                "give it a `service`, a `method`, a `path`, a `label` or an `annotation`",
+                "give it a `service`, a `method`, a `path`, a `label`, an `annotation` or a `file`",
             ));
         }
         let mut owners = BTreeMap::new();
@@ -132,6 +138,7 @@ impl Config {
             base_path: service.base_path.clone(),
             deployed: service.deployed.unwrap_or(true),
             traced: service.traced.unwrap_or(true),
+            sampled: service.sampled.unwrap_or(true),
             gateway: service.gateway,
         };
         let exclusion = |rule: &Exclude| Exclusion {
@@ -140,6 +147,7 @@ impl Config {
             path: rule.path.clone(),
             label: rule.label.clone(),
             annotation: rule.annotation.clone(),
+            file: rule.file.clone(),
             reason: rule.reason.clone(),
         };
         Setup {

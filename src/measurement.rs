@@ -4,7 +4,7 @@ use std::{num::NonZero, path::PathBuf, thread};
 
 use clap::Args;
 use matcher::{Baseline, Ledger, Part, Scope, Setup, System};
-use model::{Coverage, TestRuns, TimeRange, Warning};
+use model::{Bias, Coverage, TestRuns, TimeRange, Warning};
 use tracer::Reading;
 use viz::Level;
 
@@ -112,12 +112,15 @@ impl Measurement {
     ) -> Result<Coverage> {
         let (baseline, doubts) = self.baseline(system, tests)?;
         let (logs, expected) = (self.operations.read(system)?, self.operations.expected());
+        let filters = self.traffic.filters();
         let scope = Scope {
             tests,
             range,
-            filtered: !self.traffic.filters().is_empty(),
+            margin: self.traces.margin(),
+            filters: &filters,
             run: self.traffic.run_id.as_deref(),
             tagged_only: self.traffic.tagged_only,
+            count_untagged: self.traffic.count_untagged,
             anonymous: false,
             baseline,
             count: self.gates.counting(),
@@ -168,9 +171,9 @@ impl Measurement {
         };
         let mut coverage = matcher::measure(system, ledgers, &scope)?;
         // Production is sampled as a rule, which changes the weights little.
-        coverage
-            .warnings
-            .extend(reading.warnings.into_iter().filter(|one| one.code != "sampled-traces"));
+        coverage.warnings.extend(reading.warnings);
+        let sampling = ["sampled-traces", "sampling-configured", "missing-spans"];
+        coverage.warnings.retain(|warning| !sampling.contains(&warning.code.as_str()));
         Ok(Part { name: reading.sources.join(", "), coverage })
     }
 
@@ -218,16 +221,19 @@ impl Measurement {
                 ));
             }
             let (ledgers, reading) = self.read(system, paths, range)?;
-            let scope =
-                Scope { range, filtered: !self.traffic.filters().is_empty(), ..Scope::default() };
+            let filters = self.traffic.filters();
+            let scope = Scope { range, filters: &filters, ..Scope::default() };
             if baseline.learn(system, ledgers, &scope) == 0 && range.is_none() {
                 let message =
                     format!("the baseline {} holds no untagged trace", reading.sources.join(", "));
-                warnings.push(Warning::new(
-                    "empty-baseline",
-                    message,
-                    "record the idle system for longer than its slowest job's period",
-                ));
+                warnings.push(
+                    Warning::new(
+                        "empty-baseline",
+                        message,
+                        "record the idle system for longer than its slowest job's period",
+                    )
+                    .with_bias(Bias::High),
+                );
             }
             warnings.extend(reading.warnings.into_iter().filter(|_| range.is_none()));
         }

@@ -1,55 +1,57 @@
 //! From counts to the stored coverage.
 
+mod advice;
+mod no_requests;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
     Coverage, Edge, Endpoint, EndpointCoverage, Excluded, Method, Reason, Run, SCHEMA, Seen,
-    ServiceCoverage, SpanAccount, TestCoverage, TraceId, Tracing, Unmatched, VersionCoverage,
-    VersionPair, Warning,
+    ServiceCoverage, SpanAccount, TestCoverage, TraceId, Tracing, TurnedAway, Unmatched,
+    VersionCoverage, VersionPair,
 };
 use xxhash_rust::xxh3::Xxh3;
 
+use self::advice::{Advice, Evidence};
 use crate::{
-    Scope, System,
-    advice::{Advice, Evidence},
-    attribution::Roster,
-    books::{Books, Node},
-    join::{Counts, EndpointCounts},
+    count::{Counts, EndpointCounts, Measurement},
     metrics,
+    record::{Node, RecordedSpans},
+    system::{IndexedService, System},
 };
 
-pub(crate) fn assemble(
-    system: &System,
-    books: &Books,
-    roster: &Roster,
-    scope: &Scope<'_>,
-    mut counts: Counts,
-) -> Coverage {
-    let services = services(system, books, &counts);
-    let advice = Advice::give(&Evidence { system, books, counts: &counts, services: &services });
+pub(crate) fn assemble(measurement: Measurement<'_>, mut counts: Counts) -> Coverage {
+    let Measurement { system, recorded, scope, attributor } = measurement;
+    counts.untagged_starts.sort_unstable();
+    let services = services(system, recorded, &counts);
+    let evidence =
+        Evidence { system, recorded, scope, attributor, counts: &counts, services: &services };
+    let advice = Advice::give(&evidence);
     let mut coverage = Coverage {
         schema: SCHEMA,
         count: scope.count,
         tagged_only: scope.tagged_only,
+        count_untagged: scope.count_untagged,
         coarse: counts.coarse,
         revision: system.inventory.revision.clone(),
-        runs: vec![run(roster, scope, &counts)],
+        runs: vec![run(measurement, &counts)],
         services,
-        tests: tests(books, roster, scope, &counts),
-        edges: edges(system, books, &counts),
+        tests: tests(measurement, &counts),
+        edges: edges(system, recorded, &counts),
         calls: system.inventory.calls.clone(),
         broken_calls: system.inventory.broken_calls.clone(),
         unknown_calls: system.inventory.unknown_calls.clone(),
-        unresolved: system.inventory.unresolved.clone(),
-        spans: account(books, &counts, &advice.gateways),
+        unresolved: advice.unresolved,
+        excluded_unresolved: advice.excluded_unresolved,
+        spans: account(recorded, &counts, &advice.explained),
         ..Coverage::default()
     };
-    list_unmatched(system, books, &counts, &advice.gateways, &mut coverage);
-    crate::operations::assemble(system, books, roster, scope, &mut counts, &mut coverage);
+    list_unmatched(system, recorded, &counts, &advice.explained, &mut coverage);
+    crate::operations::assemble(measurement, &mut counts, &mut coverage);
     for (id, counts) in std::mem::take(&mut counts.endpoints).into_iter().enumerate() {
         let endpoint = system.endpoint(id).clone();
         match &system.exclusions[id] {
-            None => coverage.endpoints.push(endpoint_coverage(endpoint, counts, system, books)),
+            None => coverage.endpoints.push(endpoint_coverage(endpoint, counts, system, recorded)),
             Some(exclusion) => coverage.excluded.push(Excluded {
                 endpoint,
                 reason: exclusion.reason.clone(),
@@ -60,9 +62,9 @@ pub(crate) fn assemble(
     let (inventory, reports) = (&system.inventory, scope.tests);
     coverage.warnings.extend(inventory.warnings.iter().cloned().chain(advice.warnings));
     coverage.warnings.extend(reports.into_iter().flat_map(|runs| runs.warnings.clone()));
+    coverage.warnings.extend(attributor.warnings.iter().cloned());
     coverage.notices.extend(inventory.notices.iter().cloned().chain(advice.notices));
     coverage.notices.extend(reports.into_iter().flat_map(|runs| runs.notices.clone()));
-    coverage.notices.extend(several_runs(roster));
     coverage.warnings.sort();
     coverage.notices.sort();
     for endpoint in &mut coverage.endpoints {
@@ -74,71 +76,85 @@ pub(crate) fn assemble(
     coverage
 }
 
-fn several_runs(roster: &Roster) -> Option<Warning> {
-    let shown: Vec<_> = roster.runs.iter().take(5).map(String::as_str).collect();
-    let message =
-        format!("traces of {} runs count, among them {}", roster.runs.len(), shown.join(", "));
-    let help = "if only one of them is yours, name it with --run-id";
-    (shown.len() > 1).then(|| Warning::new("several-runs", message, help))
-}
-
-fn services(system: &System, books: &Books, counts: &Counts) -> Vec<ServiceCoverage> {
-    let mut services: Vec<_> = (system.services.iter())
-        .map(|member| ServiceCoverage { service: member.service.clone(), ..Default::default() })
-        .collect();
-    for (source, counts) in books.sources.iter().zip(&counts.sources) {
-        let Node::Declared(id) = source.node else { continue };
-        services[id].spans += counts.spans;
-        if source.name != services[id].service.name {
-            services[id].traced_as.push(source.name.clone());
+fn services(system: &System, recorded: &RecordedSpans, counts: &Counts) -> Vec<ServiceCoverage> {
+    let unheard = |indexed: &IndexedService| ServiceCoverage {
+        service: indexed.service.clone(),
+        tracing: Tracing::NoTracesSeen,
+        ..ServiceCoverage::default()
+    };
+    let mut services: Vec<_> = system.services.iter().map(unheard).collect();
+    for (source, counts) in recorded.sources.iter().zip(&counts.sources) {
+        let Node::Listed(id) = source.node else { continue };
+        let service = &mut services[id];
+        service.spans += counts.spans;
+        if counts.in_tests {
+            service.tracing = Tracing::Traced;
+        } else if (counts.spans > 0 || source.was_heard) && service.tracing != Tracing::Traced {
+            service.tracing = Tracing::NotCalled;
+        }
+        if source.name != service.service.name {
+            service.traced_as.push(source.name.clone());
         }
     }
     for &(node, version) in &counts.versions {
-        let Node::Declared(id) = node else { continue };
-        let version = books.version(Some(version));
+        let Node::Listed(id) = node else { continue };
+        let version = recorded.version(Some(version));
         services[id].versions.push(VersionCoverage { version, ..VersionCoverage::default() });
     }
-    for (service, member) in services.iter_mut().zip(&system.services) {
+    for (id, (service, indexed)) in services.iter_mut().zip(&system.services).enumerate() {
         service.traced_as.sort();
         service.versions.sort_by(|a, b| a.version.cmp(&b.version));
-        service.tracing = match (member.setup.deployed, member.setup.traced, service.spans) {
-            (false, ..) => Tracing::NotDeployed,
-            (_, false, _) => Tracing::Inferred,
-            (.., 0) => Tracing::NoTracesSeen,
-            _ => Tracing::Traced,
-        };
+        let has_inferred_hits =
+            counts.endpoints[indexed.endpoints.clone()].iter().any(|counts| counts.inferred > 0);
+        if !indexed.setup.deployed {
+            service.tracing = Tracing::NotDeployed;
+        } else if !indexed.setup.traced || has_inferred_hits {
+            service.tracing = Tracing::Inferred;
+        } else if service.tracing == Tracing::NotCalled && !counts.unanswered[id].is_empty() {
+            // Tests did call it, so it is not they that are lacking.
+            service.tracing = Tracing::NoTracesSeen;
+        }
     }
     services
 }
 
-fn tests(books: &Books, roster: &Roster, scope: &Scope<'_>, counts: &Counts) -> Vec<TestCoverage> {
-    let listed = roster.tests.iter().zip(&counts.tests).map(|(test, own)| {
+fn tests(measurement: Measurement<'_>, counts: &Counts) -> Vec<TestCoverage> {
+    let Measurement { recorded, attributor, .. } = measurement;
+    let listed = attributor.tests().iter().zip(&counts.tests).map(|(test, own)| {
         let largest = own.largest.filter(|&(_, trace)| trace != TraceId::NONE && !counts.coarse);
         TestCoverage {
             spans: own.spans,
-            trace: largest.map(|(_, trace)| books.trace_label(trace)),
+            trace: largest.map(|(_, trace)| recorded.trace_label(trace)),
             trace_spans: largest.map_or(0, |(spans, _)| spans),
-            ..roster.entry(test, own.tagged, scope)
+            ..attributor.entry(test, own.tagged)
         }
     });
     listed.collect()
 }
 
-fn run(roster: &Roster, scope: &Scope<'_>, counts: &Counts) -> Run {
+fn run(measurement: Measurement<'_>, counts: &Counts) -> Run {
+    let tests = measurement.attributor.tests();
     let mut digest = Xxh3::new();
     digest.update(&counts.digest.to_le_bytes());
-    let times = roster.tests.iter().flat_map(|test| &test.windows).chain(&counts.period);
+    let times = tests.iter().flat_map(|test| &test.windows).chain(&counts.period);
     times.for_each(|range| digest.update(&range.start.micros().to_le_bytes()));
-    roster.tests.iter().for_each(|test| digest.update(test.id.as_bytes()));
-    let digest = format!("{:032x}", digest.digest128());
-    Run { digest, suite: scope.suite.clone(), period: counts.period, ..Run::default() }
+    for test in tests {
+        digest.update(test.id.as_bytes());
+    }
+    Run {
+        digest: format!("{:032x}", digest.digest128()),
+        suite: measurement.scope.suite.clone(),
+        period: counts.period,
+        sample: counts.sample.iter().copied().collect(),
+        ..Run::default()
+    }
 }
 
-fn edges(system: &System, books: &Books, counts: &Counts) -> Vec<Edge> {
-    let name = |node| books.name(node, system).to_owned();
+fn edges(system: &System, recorded: &RecordedSpans, counts: &Counts) -> Vec<Edge> {
+    let name = |node| recorded.name(node, system).to_owned();
     let mut versions = BTreeMap::<_, Vec<_>>::new();
     for (&(caller, callee, (from, to)), &hits) in &counts.version_pairs {
-        let pair = VersionPair { from: books.version(from), to: books.version(to), hits };
+        let pair = VersionPair { from: recorded.version(from), to: recorded.version(to), hits };
         versions.entry((caller, callee)).or_default().push(pair);
     }
     let mut edges: Vec<_> = (counts.graph.all_edges())
@@ -154,34 +170,40 @@ fn edges(system: &System, books: &Books, counts: &Counts) -> Vec<Edge> {
     edges
 }
 
-fn account(books: &Books, counts: &Counts, gateways: &BTreeSet<usize>) -> SpanAccount {
-    let strangers = counts.sources.iter().enumerate().map(|(source, own)| {
-        let gateway = gateways.contains(&source);
-        (if gateway { Reason::Gateway } else { Reason::UnknownService }, own.unknown_requests)
+/// `explained` has the reason for each unlisted service whose requests are no gap in the total.
+fn account(
+    recorded: &RecordedSpans,
+    counts: &Counts,
+    explained: &BTreeMap<usize, Reason>,
+) -> SpanAccount {
+    let unlisted = counts.sources.iter().enumerate().map(|(source, own)| {
+        (explained.get(&source).copied().unwrap_or(Reason::UnknownService), own.unlisted_requests)
     });
-    let known = counts.reasons.iter().chain(&books.set_aside).map(|(&reason, &n)| (reason, n));
+    let known = counts.reasons.iter().chain(&recorded.set_aside).map(|(&reason, &n)| (reason, n));
     let mut set_aside = BTreeMap::new();
-    for (reason, spans) in known.chain(strangers).filter(|&(_, spans)| spans > 0) {
+    for (reason, spans) in known.chain(unlisted).filter(|&(_, spans)| spans > 0) {
         *set_aside.entry(reason.slug().to_owned()).or_default() += spans;
     }
     SpanAccount {
-        read: counts.read + books.set_aside.values().sum::<u64>(),
-        hits: counts.endpoints.iter().map(|endpoint| endpoint.traffic.hits).sum(),
+        read: counts.read + recorded.set_aside.values().sum::<u64>(),
+        hits: counts.hits,
         set_aside,
     }
 }
 
 fn list_unmatched(
     system: &System,
-    books: &Books,
+    recorded: &RecordedSpans,
     counts: &Counts,
-    gateways: &BTreeSet<usize>,
+    explained: &BTreeMap<usize, Reason>,
     coverage: &mut Coverage,
 ) {
-    let service = |source: usize| books.name(books.sources[source].node, system);
+    let service = |source: usize| recorded.name(recorded.sources[source].node, system);
     let mut rows = BTreeMap::<_, u64>::new();
-    for (miss, hits) in counts.misses.iter().filter(|(miss, _)| !gateways.contains(&miss.source)) {
-        let path = books.sources[miss.source].samples.text(miss.path).unwrap_or_default();
+    for (miss, hits) in
+        counts.misses.iter().filter(|(miss, _)| !explained.contains_key(&miss.source))
+    {
+        let path = recorded.sources[miss.source].samples.text(miss.path).unwrap_or_default();
         let method =
             miss.method.filter(|&method| method != Method::Any).map_or("?", Method::as_str);
         *rows.entry((service(miss.source), path, method, miss.reason.slug())).or_default() += hits;
@@ -195,8 +217,9 @@ fn list_unmatched(
             hits,
         })
         .collect();
-    let cut = (0..books.sources.len())
-        .filter(|source| counts.sources[*source].unlisted && !gateways.contains(source));
+    let cut = (0..recorded.sources.len()).filter(|source| {
+        counts.sources[*source].paths_truncated && !explained.contains_key(source)
+    });
     let names: BTreeSet<_> = cut.map(service).collect();
     coverage.unmatched_truncated = names.into_iter().map(Into::into).collect();
 }
@@ -205,7 +228,7 @@ fn endpoint_coverage(
     endpoint: Endpoint,
     mut counts: EndpointCounts,
     system: &System,
-    books: &Books,
+    recorded: &RecordedSpans,
 ) -> EndpointCoverage {
     let ambiguous = counts.ambiguous.finish();
     let callers = counts.callers.into_iter();
@@ -213,8 +236,24 @@ fn endpoint_coverage(
     let used =
         declared.iter().zip(0..u64::BITS).filter(|(_, bit)| counts.parameters >> bit & 1 == 1);
     let versions: BTreeSet<_> =
-        counts.versions.iter().map(|&one| books.version(Some(one))).collect();
+        counts.versions.iter().map(|&one| recorded.version(Some(one))).collect();
+    let by_text = |statuses: &BTreeMap<u16, u64>| {
+        statuses.iter().map(|(status, &requests)| (status.to_string(), requests)).collect()
+    };
+    let turned_away = counts.turned_away.finish();
+    let handler_ran = |position: usize| {
+        let has = |bits: u64| u32::try_from(position).ok().and_then(|at| bits.checked_shr(at));
+        let is_possible = has(counts.handlers_possible).is_none_or(|bits| bits & 1 == 1);
+        Seen::judge(has(counts.handlers_ran).is_some_and(|bits| bits & 1 == 1), is_possible)
+    };
+    let shared_handlers = if endpoint.handlers.len() > 1 { endpoint.handlers.len() } else { 0 };
     EndpointCoverage {
+        handlers_ran: (0..shared_handlers).map(handler_ran).collect(),
+        turned_away: (turned_away.hits > 0).then(|| TurnedAway {
+            requests: turned_away.hits,
+            statuses: by_text(&counts.turned_away_statuses),
+            tests: turned_away.tests,
+        }),
         query_parameters: used.map(|(&name, _)| (name.into(), Seen::Yes)).collect(),
         hits_without_query: if declared.is_empty() { 0 } else { counts.without_query },
         versions: versions.into_iter().collect(),
@@ -226,11 +265,11 @@ fn endpoint_coverage(
         inferred_hits: counts.inferred,
         outside_tests: counts.set_aside.remove(&Reason::OutsideTests).unwrap_or(0),
         set_aside: counts.set_aside.iter().map(|(reason, &n)| (reason.slug().into(), n)).collect(),
-        statuses: counts.statuses.iter().map(|(status, &n)| (status.to_string(), n)).collect(),
+        statuses: by_text(&counts.statuses),
         callers: callers
-            .map(|(node, own)| (books.name(node, system).into(), own.finish()))
+            .map(|(node, own)| (recorded.name(node, system).into(), own.finish()))
             .collect(),
-        traces: counts.examples.iter().map(|&trace| books.trace_label(trace)).collect(),
+        traces: counts.examples.iter().map(|&trace| recorded.trace_label(trace)).collect(),
         ..endpoint.into()
     }
 }

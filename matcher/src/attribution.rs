@@ -1,165 +1,235 @@
-//! From a trace to its test: by tag, else by window.
+//! From an entering request to its test: by its tag, else by the tests' windows.
+//!
+//! Whose a request is cannot be told from the request alone. An untagged one is a stranger's if the
+//! test of that moment tags its own, and a tagged one is of another run if ours carry a run id. So a
+//! first pass surveys what all requests carry, and only then is each one judged.
+
+mod baseline;
+mod environments;
+mod intervals;
+mod own_runs;
+mod scope;
+mod survey;
+mod test_lookup;
 
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
 use model::{
-    ALL_TESTS_ID, Attribution, Reason, SETUP_ID, TestCoverage, TestIndex, TestRun, TraceId,
+    ALL_TESTS_ID, Attribution, Bias, Reason, SETUP_ID, TestCoverage, TestIndex, TestRun,
+    TestStatus, TimeRange, Warning, counted, some_of,
 };
 
+pub use self::{baseline::Baseline, scope::Scope};
+pub(crate) use self::{environments::OtherEnvironments, survey::LoginVisits};
+use self::{own_runs::OwnRuns, survey::Survey, test_lookup::TestLookup};
 use crate::{
-    Scope,
-    books::Books,
-    intervals::Intervals,
-    traces::{Marks, Traces},
+    join::Marks,
+    record::{RecordedSpans, Traces},
 };
 
-/// The tests of a measurement, in the order of the coverage file.
-pub(crate) struct Roster {
-    pub(crate) tests: Vec<TestRun>,
-    windows: Intervals<TestIndex>,
-    setups: Intervals<()>,
-    /// For each interned tag, the tests of that id. That of a class's set-up has none.
-    by_tag: Vec<Vec<TestIndex>>,
-    by_trace: HashMap<TraceId, Vec<TestIndex>>,
-    /// The ids of the runs that the admitted traces carry.
-    pub(crate) runs: BTreeSet<String>,
+/// Decides for each entering request whether it counts, and for which tests.
+pub(crate) struct Attributor<'s> {
+    scope: &'s Scope<'s>,
+    lookup: TestLookup,
+    own_runs: OwnRuns,
+    /// For each test, whether any of its requests names it. Then only those are its own.
+    tags_its_requests: Vec<bool>,
+    /// The same for the set-up of classes.
+    setup_is_tagged: bool,
     fallback: Fallback,
+    pub(crate) logins: LoginVisits,
+    pub(crate) warnings: Vec<Warning>,
 }
 
-/// Who gets a trace that no tag and no window claims.
+/// Who gets a request that no tag and no window claims.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fallback {
     Nobody,
+    /// Nobody either, for the reason that every test tags its requests and none has a window.
+    Stranger,
     Suite,
+    /// The one test `(all)`.
     All,
 }
 
-/// The tests that a trace counts for. With none it counts for the suite alone, and with several it
-/// is ambiguous.
+/// The tests that a request counts for. With none it counts for the suite alone, and with several
+/// it is ambiguous.
 #[derive(Default)]
 pub(crate) struct Owners {
     pub(crate) tests: Vec<TestIndex>,
-    /// Whether the trace named its test.
+    /// Whether the request named its test.
     pub(crate) named: bool,
     /// Whether it named its test or its run, and so is nobody else's.
     pub(crate) tagged: bool,
 }
 
-impl Roster {
-    pub(crate) fn new(scope: &Scope<'_>, books: &Books, traces: &Traces) -> Self {
-        let (tags, runs) = carried_ids(scope, books, traces);
+impl<'s> Attributor<'s> {
+    pub(crate) fn new(scope: &'s Scope<'s>, recorded: &RecordedSpans, traces: &Traces) -> Self {
         let mut tests = scope.tests.map(|runs| runs.tests.clone()).unwrap_or_default();
-        let reported: BTreeSet<_> = tests.iter().map(|test| test.id.clone()).collect();
-        let unreported = tags.iter().filter(|&&tag| tag != SETUP_ID && !reported.contains(tag));
-        tests.extend(unreported.map(|&tag| TestRun { id: tag.into(), ..TestRun::default() }));
-        let untold = scope.tests.is_none() && tags.is_empty();
-        if untold {
-            tests.push(TestRun { id: ALL_TESTS_ID.into(), ..TestRun::default() });
-        }
-        tests.sort_by(|a, b| (&a.id, &a.module).cmp(&(&b.id, &b.module)));
+        let reported = TestLookup::new(tests.clone(), scope, recorded);
+        let survey = Survey::take(scope, &reported, recorded, traces);
+        let (own_runs, mut warnings) = OwnRuns::choose(scope, &survey, &reported, recorded);
+        let own_tags = own_runs.own_tags(&survey);
 
-        let numbered = || tests.iter().zip(0..);
-        let windows = Intervals::new(
-            numbered().flat_map(|(test, index)| test.windows.iter().map(move |&one| (one, index))),
-        );
-        let setups = scope.tests.iter().flat_map(|runs| &runs.setups).map(|&range| (range, ()));
-        let mut by_id = HashMap::<&str, Vec<_>>::default();
-        let mut by_trace = HashMap::<_, Vec<_>>::default();
-        for (test, index) in numbered() {
-            by_id.entry(&test.id).or_default().push(index);
-            for &trace in &test.traces {
-                by_trace.entry(trace).or_default().push(index);
-            }
+        let is_unreported =
+            |tag: &_| reported.tagged(*tag).is_empty() && recorded.tag(*tag) != SETUP_ID;
+        let unreported = own_tags.iter().copied().filter(is_unreported);
+        let unreported: BTreeSet<_> = unreported.map(|tag| recorded.tag(tag)).collect();
+        if scope.tests.is_some() {
+            warnings.extend(unreported_tests(&unreported, &tests, own_runs.is_given_and_carried()));
         }
-        let by_tag = books
-            .tags
-            .iter()
-            .map(|tag| by_id.get(tag.as_str()).cloned().unwrap_or_default())
-            .collect();
+        let is_untold = scope.tests.is_none() && own_tags.is_empty();
+        let more = unreported.into_iter().chain(is_untold.then_some(ALL_TESTS_ID));
+        tests.extend(more.map(|id| TestRun { id: id.into(), ..TestRun::default() }));
+        let lookup = TestLookup::new(tests, scope, recorded);
+
+        let mut tags_its_requests = vec![false; lookup.tests.len()];
+        let by_tag = own_tags.iter().flat_map(|&tag| lookup.tagged(tag));
+        let by_trace = survey.listed_traces.iter().flat_map(|&trace| lookup.with_trace(trace));
+        by_tag.chain(by_trace).for_each(|&test| tags_its_requests[test as usize] = true);
+        let mut ran = lookup.tests.iter().zip(&tags_its_requests);
+        let all_tag = ran.all(|(test, &tags)| tags || test.status == TestStatus::Skipped);
         let fallback = match scope.range {
-            _ if untold => Fallback::All,
-            Some(_) if windows.is_empty() => Fallback::Suite,
-            _ => Fallback::Nobody,
+            _ if is_untold => Fallback::All,
+            _ if lookup.has_windows() => Fallback::Nobody,
+            _ if all_tag && scope.count_untagged => Fallback::Suite,
+            _ if all_tag => Fallback::Stranger,
+            Some(_) => Fallback::Suite,
+            None => Fallback::Nobody,
         };
-        let setups = Intervals::new(setups);
-        Self { tests, windows, setups, by_tag, by_trace, runs, fallback }
+        Self {
+            scope,
+            setup_is_tagged: own_tags.iter().any(|&tag| recorded.tag(tag) == SETUP_ID),
+            lookup,
+            own_runs,
+            tags_its_requests,
+            fallback,
+            logins: survey.logins,
+            warnings,
+        }
     }
 
-    /// Fills in `owners`, or says why the trace does not count.
-    pub(crate) fn choose(&self, marks: &Marks<'_>, owners: &mut Owners) -> Result<(), Reason> {
-        owners.tests.clear();
-        let named = marks.tag.map(|tag| &self.by_tag[tag.index()]);
-        let named = named.or_else(|| self.by_trace.get(&marks.trace));
-        owners.named = named.is_some();
-        owners.tagged = owners.named || marks.run.is_some();
-        if let Some(begins) = marks.begins
-            && named.is_none_or(|named| named.len() > 1)
-        {
-            self.windows.each_overlapping(begins, |test| owners.tests.push(test));
+    /// The tests, in the order of the coverage file.
+    pub(crate) fn tests(&self) -> &[TestRun] {
+        &self.lookup.tests
+    }
+
+    /// Fills in `owners`, or says why the request does not count.
+    pub(crate) fn choose(&self, marks: &Marks, owners: &mut Owners) -> Result<(), Reason> {
+        (owners.named, owners.tagged) = (false, false);
+        if self.scope.anonymous {
+            owners.tests = vec![0];
+            return self.scope.admits(marks);
         }
-        if let Some(named) = named {
+        self.own_runs.admit(self.scope, marks, &self.lookup)?;
+        self.lookup.running_at(marks.begins, &mut owners.tests);
+        if let Some(named) = self.named_tests(marks, &owners.tests) {
             // Tests of one id in two modules share a tag, and only their windows can part them.
             owners.tests.retain(|test| named.contains(test));
             if owners.tests.is_empty() {
                 owners.tests.extend(named);
             }
+            (owners.named, owners.tagged) = (true, true);
+            return Ok(());
         }
-        owners.tests.sort_unstable();
-        owners.tests.dedup();
-        match self.fallback {
-            Fallback::All => owners.tests.push(0),
-            Fallback::Nobody
-                if owners.tests.is_empty() && !owners.tagged && !self.in_setup(marks) =>
-            {
-                return Err(Reason::OutsideTests);
-            }
-            _ => {}
+        owners.tagged = marks.run.is_some();
+        let is_in_a_window = !owners.tests.is_empty();
+        if !self.scope.count_untagged {
+            owners.tests.retain(|&test| !self.tags_its_requests[test as usize]);
         }
-        Ok(())
+        if self.fallback == Fallback::All {
+            owners.tests.push(0);
+        }
+        if owners.tagged {
+            return Ok(());
+        }
+        let is_in_setup = !is_in_a_window && self.lookup.is_in_setup(marks.begins);
+        if !is_in_a_window && !is_in_setup && self.fallback == Fallback::Nobody {
+            return Err(Reason::OutsideTests);
+        }
+        let is_stranger = owners.tests.is_empty()
+            && (is_in_a_window
+                || is_in_setup && self.setup_is_tagged
+                || !is_in_setup && self.fallback == Fallback::Stranger);
+        match (self.scope.count_untagged, marks.is_job, is_stranger) {
+            (false, true, _) => Err(Reason::ScheduledJob),
+            (false, false, true) => Err(Reason::Untagged),
+            _ => Ok(()),
+        }
     }
 
-    fn in_setup(&self, marks: &Marks<'_>) -> bool {
-        let mut found = false;
-        if let Some(begins) = marks.begins {
-            self.setups.each_overlapping(begins, |()| found = true);
+    /// The tests that a request names by its tag or its trace's id. `running` are those whose
+    /// windows hold its start.
+    fn named_tests(&self, marks: &Marks, running: &[TestIndex]) -> Option<&[TestIndex]> {
+        if let Some(tag) = marks.tag {
+            return Some(self.lookup.tagged(tag));
         }
-        found
+        let may_own = |test: &TestIndex| {
+            running.contains(test) || self.lookup.tests[*test as usize].windows.is_empty()
+        };
+        let of_trace = marks.trace_tag.map(|tag| self.lookup.tagged(tag));
+        Some(self.lookup.with_trace(marks.trace))
+            .filter(|tests| !tests.is_empty())
+            .or(of_trace.filter(|tests| tests.iter().any(may_own)))
+    }
+
+    /// Fills in the tests that ran when something began that can carry no tag, such as a line of an
+    /// audit log, and gives whether it counts.
+    pub(crate) fn choose_by_time(&self, begins: TimeRange, tests: &mut Vec<TestIndex>) -> bool {
+        self.lookup.running_at(Some(begins), tests);
+        if self.fallback == Fallback::All {
+            tests.push(0);
+        }
+        let counts_for_suite = self.scope.range.is_some() && !self.lookup.has_windows();
+        self.scope.range.is_none_or(|range| range.overlaps(begins))
+            && (!tests.is_empty() || counts_for_suite || self.lookup.is_in_setup(Some(begins)))
+    }
+
+    /// The windows of the tests that have nothing else to be told by.
+    pub(crate) fn untagged_windows(&self) -> impl Iterator<Item = &[TimeRange]> {
+        let tests = self.lookup.tests.iter().zip(&self.tags_its_requests);
+        let untagged = tests.filter(|(test, tags)| !**tags && !test.windows.is_empty());
+        untagged.map(|(test, _)| &test.windows[..])
     }
 
     /// A test as the coverage lists it, before anything is counted.
-    pub(crate) fn entry(&self, test: &TestRun, tagged: bool, scope: &Scope<'_>) -> TestCoverage {
-        let attribution = match (tagged, test.windows.is_empty(), test.inferred) {
+    pub(crate) fn entry(&self, test: &TestRun, is_named: bool) -> TestCoverage {
+        let attribution = match (is_named, test.windows.is_empty(), test.inferred) {
             (true, ..) => Attribution::Tag,
             (_, true, _) if self.fallback != Fallback::All => Attribution::None,
             (.., true) => Attribution::InferredWindow,
             _ => Attribution::Window,
         };
-        TestCoverage { suite: scope.suite.clone(), attribution, ..test.into() }
+        TestCoverage { suite: self.scope.suite.clone(), attribution, ..test.into() }
     }
 }
 
-/// The test ids and the run ids on the traces that the scope admits. Those of other people's traces
-/// must not become tests of ours.
-fn carried_ids<'b>(
-    scope: &Scope<'_>,
-    books: &'b Books,
-    traces: &Traces,
-) -> (BTreeSet<&'b str>, BTreeSet<String>) {
-    if scope.anonymous
-        || books.tags.is_empty() && books.outcomes.iter().all(|one| one.run.is_none())
-    {
-        return Default::default();
-    }
-    let shares = traces.share_out(|traces| {
-        let mut pairs = BTreeSet::new();
-        traces.for_each(|trace| {
-            let marks = Marks::of(trace, books);
-            pairs.extend(scope.admits(&marks).is_ok().then_some((marks.tag, marks.run)));
-        });
-        pairs
-    });
-    let pairs = || shares.iter().flatten();
-    let tags = pairs().filter_map(|(tag, _)| Some(books.tags[tag.as_ref()?.index()].as_str()));
-    (tags.collect(), pairs().filter_map(|(_, run)| run.map(str::to_owned)).collect())
+/// A tag that no report has is a test of its own. Unless this run's id vouches for it, it may as
+/// well be a colleague's.
+fn unreported_tests(
+    tags: &BTreeSet<&str>,
+    reported: &[TestRun],
+    are_ours: bool,
+) -> Option<Warning> {
+    let names: Vec<_> = tags.iter().map(|tag| format!("`{tag}`")).collect();
+    let (effect, bias) = if are_ours {
+        (
+            "so a test whose tag differs from its id is listed twice, once with no coverage",
+            Bias::Low,
+        )
+    } else {
+        ("so the figure is too high if they are somebody else's", Bias::High)
+    };
+    let message = format!(
+        "requests carry {} that no test report has: {}. Each counts as a test of its own, {effect}",
+        counted(names.len(), "test id"),
+        some_of(&names)
+    );
+    let example =
+        reported.first().map(|test| format!(", such as `{}`", test.id)).unwrap_or_default();
+    let help = format!(
+        "tag requests with the ids that the reports have{example}, and give every runner's reports \
+         with --tests; if they are somebody else's, send a run id and name it with --run-id"
+    );
+    (!tags.is_empty()).then(|| Warning::new("unreported-tests", message, help).with_bias(bias))
 }

@@ -3,8 +3,19 @@
 //!
 //! A [`System`] is an inventory with the user's [`Setup`] applied. It hands out a [`Ledger`] for
 //! each worker thread: a sink that matches a span's route at once and keeps a small record of it.
-//! [`measure`] then joins the records a trace at a time, chooses each trace's test, and counts.
-//! No result depends on the order of spans or on the number of ledgers.
+//! [`measure`] does the rest. No result depends on the order of spans or on the number of ledgers.
+//!
+//! The folders follow the data:
+//!
+//! | Folder | Gives |
+//! | --- | --- |
+//! | `system` | The services and endpoints, indexed. |
+//! | `resolve` | The endpoint that one span shows. |
+//! | `record` | A small record of each span, sorted into traces. |
+//! | `join` | The requests within one trace. |
+//! | `attribution` | The tests of each request that entered the system. |
+//! | `count` | Hits, turned-away requests, edges and lost spans. |
+//! | `assemble` | The coverage, with its warnings. |
 //!
 //! ```
 //! use matcher::{Scope, Setup, System};
@@ -26,60 +37,47 @@
 //! assert_eq!(coverage.suite.to_string(), "1/1");
 //! ```
 
-mod advice;
 mod assemble;
 mod attribution;
-mod books;
+mod count;
 mod dependencies;
 mod depth;
 mod diff;
 mod error;
-mod exclusion;
 mod explain;
 mod faults;
-mod forwarding;
 pub mod gates;
 mod impact;
-mod intern;
-mod intervals;
 mod join;
-mod ledger;
 mod lines;
 mod merge;
 mod metrics;
 mod minimize;
-mod names;
-mod no_requests;
 mod operations;
-mod outcome;
-mod partition;
+mod record;
 mod reference;
-mod routes;
-mod samples;
-mod setup;
+mod resolve;
 mod system;
 mod test_next;
-mod traces;
 mod trend;
 
 use model::Coverage;
 
+pub use attribution::{Baseline, Scope};
 pub use diff::{Side, diff};
 pub use error::Error;
-pub use exclusion::{Exclusion, Glob};
 pub use explain::{explain_service, explain_test};
 pub use faults::{answers, unfailed_calls};
 pub use impact::{FileRole, TestFiles, impact};
-pub use join::Baseline;
-pub use ledger::Ledger;
 pub use lines::add_lines;
 pub use merge::{MergeRank, Merger, Part, merge};
 pub use metrics::restore;
 pub use minimize::{minimize, prioritize};
-pub use names::service_help;
+pub use record::Ledger;
 pub use reference::add_reference;
-pub use setup::{Scope, ServiceSetup, Setup};
-pub use system::System;
+use system as advice;
+use system::names;
+pub use system::{Exclusion, Glob, ServiceSetup, Setup, System, names::service_help};
 pub use trend::trend;
 
 /// Joins what the ledgers hold into a coverage.
@@ -90,12 +88,15 @@ pub fn measure(
     ledgers: Vec<Ledger<'_>>,
     scope: &Scope<'_>,
 ) -> Result<Coverage, Error> {
-    let (books, partitions) = books::Books::close(system, ledgers);
-    let traces = traces::Traces(partitions);
-    let roster = attribution::Roster::new(scope, &books, &traces);
-    let counts = join::join(system, &books, &roster, scope, &traces);
+    let (recorded, traces) = record::RecordedSpans::gather(system, ledgers);
+    let attributor = attribution::Attributor::new(scope, &recorded, &traces);
+    let other_environments =
+        attribution::OtherEnvironments::find(system, &recorded, &traces, scope, &attributor)?;
+    let measurement =
+        count::Measurement { system, recorded: &recorded, scope, attributor: &attributor };
+    let counts = count::count(measurement, &other_environments, &traces);
     if counts.requests_in_tests == 0 {
-        return Err(Error::no_request_counts(&counts, scope, !books.tags.is_empty()));
+        return Err(Error::no_request_counts(&counts, scope, !recorded.tags.is_empty()));
     }
-    Ok(assemble::assemble(system, &books, &roster, scope, counts))
+    Ok(assemble::assemble(measurement, counts))
 }

@@ -5,43 +5,36 @@ mod resources;
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use model::{
-    Counting, Coverage, LoggedOperation, Operation, OperationCoverage, TraceId, Traffic, Warning,
+    Bias, Counting, Coverage, LoggedOperation, Operation, OperationCoverage, Traffic, Warning,
 };
 pub(crate) use resources::without_ids;
 
 use crate::{
-    Scope, System,
-    attribution::{Owners, Roster},
-    books::Books,
-    join::{Counts, TrafficCounts},
-    outcome::Answer,
-    traces::Marks,
+    count::{Counts, Measurement, TrafficCounts},
+    resolve::Ending,
+    system::System,
 };
 
 /// Far more than a service has tables or kinds. Past it, names hold data.
 const MOST_FOR_A_SERVICE: usize = 1000;
 
 /// Lists what the spans and the logs show, and what the user expects.
-pub(crate) fn assemble(
-    system: &System,
-    books: &Books,
-    roster: &Roster,
-    scope: &Scope<'_>,
-    counts: &mut Counts,
-    coverage: &mut Coverage,
-) {
+pub(crate) fn assemble(measurement: Measurement<'_>, counts: &mut Counts, coverage: &mut Coverage) {
+    let Measurement { system, recorded, scope, .. } = measurement;
     let mut cells = BTreeMap::<Operation, Traffic>::new();
     for ((node, id), traffic) in std::mem::take(&mut counts.operations) {
-        let service = books.name(node, system).into();
+        let service = recorded.name(node, system).into();
         cells.insert(
-            Operation { service, ..books.operations[id.index()].clone() },
+            Operation { service, ..recorded.operations[id.index()].clone() },
             traffic.finish(),
         );
     }
-    let logged = count_logged(system, roster, scope);
+    let logged = count_logged(measurement);
     let counted = logged.values().map(|traffic| traffic.hits).sum();
-    let findings = if counted == 0 { &mut coverage.warnings } else { &mut coverage.notices };
-    findings.extend(outside_tests(scope.logged, counted));
+    match outside_tests(scope.logged, counted) {
+        Some(finding) if counted == 0 => coverage.warnings.push(finding.with_bias(Bias::Low)),
+        finding => coverage.notices.extend(finding),
+    }
     for (operation, traffic) in logged {
         // A call may be both traced and logged, and nothing tells which ones are.
         let cell = cells.entry(operation).or_default();
@@ -61,26 +54,21 @@ pub(crate) fn assemble(
 }
 
 /// A log carries no test's id, so only its times can tell.
-fn count_logged(
-    system: &System,
-    roster: &Roster,
-    scope: &Scope<'_>,
-) -> BTreeMap<Operation, TrafficCounts> {
+fn count_logged(measurement: Measurement<'_>) -> BTreeMap<Operation, TrafficCounts> {
+    let Measurement { system, scope, attributor, .. } = measurement;
     let mut as_logged = BTreeMap::<&Operation, TrafficCounts>::new();
-    let mut owners = Owners::default();
-    for one in scope.logged {
-        let begins = Some(one.begins);
-        let marks = Marks { trace: TraceId::NONE, begins, tag: None, run: None, selected: true };
-        if scope.admits(&marks).and_then(|()| roster.choose(&marks, &mut owners)).is_ok() {
-            let answer = Answer { status: one.status, marked: false };
-            let covers = scope.count != Counting::Success || !answer.failed();
-            let test = owners.tests.first().filter(|_| covers && owners.tests.len() == 1);
-            as_logged.entry(&one.operation).or_default().add(answer, test.copied());
+    let mut tests = Vec::new();
+    for logged in scope.logged {
+        if attributor.choose_by_time(logged.begins, &mut tests) {
+            let ending = Ending { status: logged.status, marked: false };
+            let covers = scope.count != Counting::Success || !ending.failed();
+            let test = tests.first().filter(|_| covers && tests.len() == 1);
+            as_logged.entry(&logged.operation).or_default().add(ending, test.copied());
         }
     }
     let mut cells = BTreeMap::<_, TrafficCounts>::new();
     for (operation, traffic) in as_logged {
-        cells.entry(in_system(operation, system)).or_default().absorb(traffic);
+        cells.entry(in_system(operation, system)).or_default().merge(traffic);
     }
     cells
 }
@@ -115,7 +103,7 @@ fn keep_busiest(
                 "{service} has {count} different operations, of which the busiest {MOST_FOR_A_SERVICE} are kept"
             );
             let help = "its resources' names seem to hold data; let the tracer or the pattern give only their kind";
-            warnings.push(Warning::new("too-many-operations", message, help));
+            warnings.push(Warning::new("too-many-operations", message, help).with_bias(Bias::Low));
         }
         kept.extend(own.iter_mut().take(MOST_FOR_A_SERVICE).map(std::mem::take));
     }

@@ -1,16 +1,28 @@
-//! An inventory with the user's set-up applied, ready to match requests.
+//! An inventory with the user's set-up applied, and indexed so that requests can be matched.
 
-use std::{ops::Range, sync::Arc};
+mod conditions;
+mod exclusion;
+pub(crate) mod infrastructure;
+pub(crate) mod names;
+mod ports;
+mod repositories;
+pub(crate) mod route_shape;
+mod routes;
+mod setup;
 
-use model::{Endpoint, Inventory, RequestPath, Service, Warning};
+use std::ops::Range;
 
-use crate::{
-    Ledger, ServiceSetup, Setup,
-    books::Tables,
-    forwarding::Forwarding,
-    names::{self, Names},
-    routes::Routes,
+use model::{Bias, Endpoint, Gateway, Inventory, RequestPath, Service, Warning, quoted};
+
+pub(crate) use self::{
+    conditions::{Condition, HandlerConditions, Version},
+    routes::{NamedHandlers, Routes},
 };
+pub use self::{
+    exclusion::{Exclusion, Glob},
+    setup::{ServiceSetup, Setup},
+};
+use self::{names::Names, ports::Ports};
 
 /// A position in [`System::services`].
 pub(crate) type ServiceId = usize;
@@ -20,30 +32,37 @@ pub(crate) type EndpointId = usize;
 /// The system under test.
 pub struct System {
     pub(crate) inventory: Inventory,
-    pub(crate) services: Vec<Member>,
+    pub(crate) services: Vec<IndexedService>,
     pub(crate) names: Names,
-    pub(crate) forwarding: Forwarding,
+    pub(crate) ports: Ports,
     /// For each endpoint, the names of its query parameters.
     pub(crate) query_parameters: Vec<Vec<String>>,
+    /// For each endpoint, what each of its handlers asks of a request. Empty if none asks anything.
+    pub(crate) conditions: Vec<Vec<HandlerConditions>>,
     /// For each endpoint, what excludes it.
-    pub(crate) exclusions: Vec<Option<Exclusion>>,
+    pub(crate) exclusions: Vec<Option<Excluding>>,
+    /// The user's exclusions, which can also take what is not in the inventory.
+    pub(crate) rules: Vec<Exclusion>,
 }
 
 /// One service of a [`System`].
-pub(crate) struct Member {
+pub(crate) struct IndexedService {
     pub(crate) service: Service,
     pub(crate) setup: ServiceSetup,
     pub(crate) endpoints: Range<EndpointId>,
     pub(crate) routes: Routes,
+    /// Its gateway routes, if it has any, and the services to which they lead.
+    pub(crate) forwarding: Option<(Gateway, Vec<ServiceId>)>,
 }
 
-pub(crate) struct Exclusion {
+/// Why something is outside the total, as the report shows it.
+pub(crate) struct Excluding {
     pub(crate) rule: String,
     pub(crate) reason: String,
 }
 
 impl System {
-    /// Applies `setup`. What it names in vain becomes a warning of the coverage.
+    /// Applies `setup`. A service that it names and the inventory lacks becomes a warning.
     pub fn new(inventory: Inventory, setup: &Setup) -> Self {
         let gateways = setup.services.iter().filter(|(_, service)| service.gateway == Some(true));
         let services = gateways.map(|(name, _)| Service::named(name)).collect();
@@ -51,34 +70,29 @@ impl System {
             Inventory::join([inventory, Inventory { services, ..Inventory::default() }]);
         setup.link_calls(&mut inventory);
         inventory.warnings.extend(unknown_services(&inventory, setup));
-        inventory.notices.extend(unused_exclusions(&inventory, setup));
 
+        let names: Vec<_> = inventory.services.iter().map(|service| &*service.name).collect();
         let services: Vec<_> = (inventory.services.iter())
-            .map(|service| Member::new(service, &inventory.endpoints, setup))
+            .map(|service| IndexedService::new(service, &names, &inventory.endpoints, setup))
             .collect();
-        let exclusions = inventory.endpoints.iter().map(|one| exclusion(one, setup)).collect();
-        let forwarding = Forwarding::new(&services);
-        let names = |one: &Endpoint| one.query_parameters().into_iter().map(Into::into).collect();
-        let query_parameters = inventory.endpoints.iter().map(names).collect();
+        let endpoints = || inventory.endpoints.iter();
+        let parameter_names =
+            |endpoint: &Endpoint| endpoint.query_parameters().into_iter().map(Into::into).collect();
         Self {
             names: Names::new(&services),
-            query_parameters,
-            forwarding,
+            ports: Ports::new(&services, &inventory.endpoints),
+            query_parameters: endpoints().map(parameter_names).collect(),
+            conditions: endpoints().map(HandlerConditions::of).collect(),
+            exclusions: endpoints().map(|endpoint| exclusion(endpoint, setup)).collect(),
+            rules: setup.exclusions.clone(),
             inventory,
             services,
-            exclusions,
         }
     }
 
     /// What the system declares.
     pub fn inventory(&self) -> &Inventory {
         &self.inventory
-    }
-
-    /// A sink for each of `workers` threads.
-    pub fn ledgers(&self, workers: usize) -> Vec<Ledger<'_>> {
-        let tables = Arc::new(Tables::default());
-        (0..workers).map(|_| Ledger::new(self, Arc::clone(&tables))).collect()
     }
 
     /// The name in the inventory of the service that a trace or a log calls `name`.
@@ -91,8 +105,9 @@ impl System {
     }
 }
 
-impl Member {
-    fn new(service: &Service, all: &[Endpoint], setup: &Setup) -> Self {
+impl IndexedService {
+    /// `names` are those of all services, sorted, and `all` their endpoints.
+    fn new(service: &Service, names: &[&str], all: &[Endpoint], setup: &Setup) -> Self {
         let setup = setup.services.get(&service.name).cloned().unwrap_or_default();
         let base_path = setup.base_path.as_ref().unwrap_or(&service.base_path);
         let service = Service {
@@ -102,17 +117,29 @@ impl Member {
         };
         let endpoints = all.partition_point(|endpoint| endpoint.service < service.name)
             ..all.partition_point(|endpoint| endpoint.service <= service.name);
-        Self { routes: Routes::new(&service, all, endpoints.clone()), service, setup, endpoints }
+        let forwarding = (!service.routes.is_empty()).then(|| {
+            let gateway = Gateway::new(&service, names);
+            let targets = gateway.targets().filter_map(|name| names.binary_search(&name).ok());
+            let targets = targets.collect();
+            (gateway, targets)
+        });
+        let routes = Routes::new(&service, all, endpoints.clone());
+        Self { service, setup, endpoints, routes, forwarding }
     }
 }
 
-fn exclusion(endpoint: &Endpoint, setup: &Setup) -> Option<Exclusion> {
-    if setup.services.get(&endpoint.service).is_some_and(|service| !service.deployed) {
-        return Some(Exclusion { rule: "deployed = false".into(), reason: "not deployed".into() });
+impl From<&Exclusion> for Excluding {
+    fn from(rule: &Exclusion) -> Self {
+        let reason = rule.reason.clone().unwrap_or_else(|| rule.to_string());
+        Self { rule: rule.to_string(), reason }
     }
-    let rule = setup.exclusions.iter().find(|rule| rule.matches(endpoint))?;
-    let reason = rule.reason.clone().unwrap_or_else(|| rule.to_string());
-    Some(Exclusion { rule: rule.to_string(), reason })
+}
+
+fn exclusion(endpoint: &Endpoint, setup: &Setup) -> Option<Excluding> {
+    if setup.services.get(&endpoint.service).is_some_and(|service| !service.deployed) {
+        return Some(Excluding { rule: "deployed = false".into(), reason: "not deployed".into() });
+    }
+    setup.exclusions.iter().find(|rule| rule.matches(endpoint)).map(Excluding::from)
 }
 
 fn unknown_services(inventory: &Inventory, setup: &Setup) -> Vec<Warning> {
@@ -120,20 +147,17 @@ fn unknown_services(inventory: &Inventory, setup: &Setup) -> Vec<Warning> {
     let unknown = setup.services.keys().filter(|name| declared().all(|other| other != *name));
     let warn = |name: &String| {
         let help = match names::nearest(name, declared()) {
-            Some(near) => format!("did you mean {}?", crate::advice::table_header(near)),
+            Some(near) => format!("did you mean {}?", table_header(near)),
             None => "name it as `spancov scan` does, and put its traced name in `aliases`".into(),
         };
         let message = format!("the config names a service `{name}` that the inventory lacks");
-        Warning::new("unknown-configured-service", message, help)
+        Warning::new("unknown-configured-service", message, help).with_bias(Bias::Either)
     };
     unknown.map(warn).collect()
 }
 
-fn unused_exclusions(inventory: &Inventory, setup: &Setup) -> Vec<Warning> {
-    let rules = setup.exclusions.iter();
-    let unused = rules.filter(|rule| !inventory.endpoints.iter().any(|one| rule.matches(one)));
-    let help = "a rule's path is matched against the paths that `spancov scan` lists, without the \
-                base path";
-    let notice = |rule| format!("no endpoint matches the exclusion {rule}");
-    unused.map(|rule| Warning::new("unused-exclusion", notice(rule), help)).collect()
+/// The header of a service's table in `spancov.toml`.
+pub(crate) fn table_header(service: &str) -> String {
+    let bare = service.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    format!("[services.{}]", if bare { service.to_owned() } else { quoted(service) })
 }

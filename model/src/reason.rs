@@ -58,6 +58,17 @@ impl Reason {
         Self::TABLE[self as usize].1
     }
 
+    /// Whether a request that is set aside for this reason is listed among the unmatched ones.
+    pub fn is_unmatched(self) -> bool {
+        matches!(
+            self,
+            Self::UnknownService
+                | Self::NoSuchEndpoint
+                | Self::AmbiguousEndpoint
+                | Self::TypeMismatch
+        )
+    }
+
     /// What a stored slug means, if this version knows it.
     pub fn meaning(slug: &str) -> Option<&'static str> {
         Self::TABLE.iter().find(|row| row.1 == slug).map(|row| row.2)

@@ -19,7 +19,7 @@ use super::{
 #[command(next_help_heading = "Gates", about = None, long_about = None)]
 #[expect(clippy::struct_excessive_bools, clippy::struct_field_names, reason = "each is a flag")]
 pub(crate) struct Gates {
-    /// Which hits cover an endpoint [default: any]
+    /// Which requests cover an endpoint [default: handled]
     #[arg(long, value_name = "HITS")]
     count: Option<Count>,
 
@@ -120,8 +120,8 @@ impl Gates {
 
     pub(crate) fn counting(&self) -> Counting {
         match self.count {
-            None | Some(Count::Any) => Counting::Any,
-            Some(Count::Handled) => Counting::Handled,
+            Some(Count::Any) => Counting::Any,
+            None | Some(Count::Handled) => Counting::Handled,
             Some(Count::Success) => Counting::Success,
         }
     }

@@ -21,11 +21,19 @@ use crate::files;
 #[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = "Other people's traffic", about = None, long_about = None)]
 pub(crate) struct Traffic {
-    /// Count only traces that carry a test's id, or the run's
-    #[arg(long)]
+    /// Count only requests that carry a test's id, or the run's
+    ///
+    /// By default a request without an id counts in the window of a test that tags none of its own.
+    #[arg(long, conflicts_with = "count_untagged")]
     pub(crate) tagged_only: bool,
 
-    /// Set aside traces that carry the id of another run
+    /// Count every request in a test's window, even a stranger's or a scheduled job's
+    ///
+    /// This is for tests that have a second client which sends no id.
+    #[arg(long)]
+    pub(crate) count_untagged: bool,
+
+    /// This run's id: requests that carry it count, and those that carry another do not
     #[arg(long, value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
     pub(crate) run_id: Option<String>,
 
@@ -50,7 +58,10 @@ pub(crate) struct Traffic {
 impl Traffic {
     pub(crate) fn or(self, file: Self) -> Self {
         Self {
-            tagged_only: self.tagged_only || file.tagged_only,
+            // A flag replaces the config's choice between the two.
+            tagged_only: self.tagged_only || file.tagged_only && !self.count_untagged,
+            count_untagged: self.count_untagged
+                || file.count_untagged && !self.tagged_only && !file.tagged_only,
             run_id: self.run_id.or(file.run_id),
             filters: list_or(self.filters, file.filters),
             baseline: list_or(self.baseline, file.baseline),

@@ -1,185 +1,296 @@
-//! The requests of one trace: candidates settled, nested server spans folded, callers found.
+//! The requests that the services of one trace served: endpoints settled, nested server spans
+//! folded, callers found.
 
 use model::{Method, Reason, SpanKind};
 
-use super::tree::{Linked, Tree};
+use super::{EnteringRequests, Linked, Tree};
 use crate::{
-    System,
-    books::Node,
-    outcome::{Answer, Verdict},
-    system::EndpointId,
+    record::Node,
+    resolve::{ALL_HANDLERS, Ending, HIDDEN_METHODS, Resolution, RouteFit},
+    system::{EndpointId, System},
 };
 
 /// One request, served by one service.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a separate piece of evidence")]
 pub(crate) struct Served<'t> {
     /// The span that says most about it.
-    pub(super) span: &'t Linked<'t>,
+    pub(crate) span: &'t Linked<'t>,
     /// Where its outermost span is in the tree.
-    pub(super) position: usize,
-    pub(super) node: Node,
-    pub(super) method: Option<Method>,
-    pub(super) endpoint: Result<EndpointId, Reason>,
-    pub(super) answer: Answer,
-    pub(super) caller: Option<Node>,
+    pub(crate) position: usize,
+    pub(crate) node: Node,
+    pub(crate) method: Option<Method>,
+    pub(crate) endpoint: Result<EndpointId, Reason>,
+    pub(crate) ending: Ending,
+    /// A bit for each handler of the endpoint that may have served it.
+    pub(crate) handlers: u64,
+    /// The further endpoints whose handlers spans show to have run, by a forward or for an error.
+    pub(crate) dispatched_to: Vec<EndpointId>,
+    pub(crate) caller: Option<Node>,
     /// Where a gateway's span stands for the request that it forwarded, who called the gateway.
-    pub(super) gateway_caller: Option<Node>,
+    pub(crate) gateway_caller: Option<Node>,
     /// Whether it is known only from its caller's span.
-    pub(super) inferred: bool,
+    pub(crate) inferred: bool,
     /// Whether its service passed it on as it came, as a proxy does.
-    pub(super) forwarded: bool,
+    pub(crate) forwarded: bool,
+    /// Whether the handler that it forwarded to has a server span, and so is a request of its own.
+    pub(crate) has_traced_forward: bool,
+    /// Whether a span names the endpoint's handler.
+    pub(crate) handler_is_named: bool,
+    /// Whether the application's own work shows under it.
+    pub(crate) shows_work: bool,
+    /// Whether a span shows that the handler's arguments could not be made.
+    pub(crate) binding_failed: bool,
+    /// Whether all its spans are a proxy's.
+    pub(crate) only_proxied: bool,
 }
 
-/// Sorted by position.
-pub(super) fn served<'t>(system: &System, tree: &'t Tree<'t>) -> Vec<Served<'t>> {
-    let handlers = handlers(tree);
+/// Sorted by their entering request, and then by position.
+pub(crate) fn served<'t>(
+    system: &System,
+    tree: &'t Tree<'t>,
+    entering: &EnteringRequests,
+) -> Vec<Served<'t>> {
+    let controllers = controller_spans(tree);
     let mut requests: Vec<Served<'t>> = Vec::new();
     // For each span, the request that its service was serving.
     let mut serving: Vec<Option<usize>> = vec![None; tree.spans.len()];
     for &position in &tree.top_down {
         let span = &tree.spans[position];
         let upstream = span.anchor.and_then(|anchor| serving[anchor]);
-        if span.outcome.kind != SpanKind::Server {
+        if span.kind != SpanKind::Server {
             serving[position] = upstream;
+            if let Some(request) = upstream.map(|at| &mut requests[at]) {
+                request.shows_work |= request.node == span.node && span.facts.is_application_work;
+            }
             requests.extend(inferred(tree, position));
             continue;
         }
-        let named = handlers.binary_search_by_key(&position, |(server, _)| *server);
-        let request = settle(system, tree, position, named.ok().map(|at| handlers[at].1));
+        let first = controllers.partition_point(|&(server, _)| server < position);
+        let own = controllers[first..].iter().take_while(|&&(server, _)| server == position);
+        let request = settle(system, tree, position, own.map(|&(_, at)| &tree.spans[at]));
         let directly_under = span.anchor.is_some_and(|anchor| {
-            tree.spans[anchor].outcome.kind == SpanKind::Server
-                && tree.spans[anchor].node == span.node
+            tree.spans[anchor].kind == SpanKind::Server && tree.spans[anchor].node == span.node
         });
         if let Some(outer) = upstream.map(|at| &mut requests[at]) {
-            if directly_under && outer.is_same_as(&request) {
-                outer.absorb(request);
+            if directly_under && outer.is_same_as(system, &request) {
+                outer.absorb(system, request);
                 serving[position] = upstream;
                 continue;
             }
             outer.forwarded |= outer.span.record.path == span.record.path;
+            outer.has_traced_forward |= directly_under;
         }
         serving[position] = Some(requests.len());
         requests.push(request);
     }
-    super::gateway::infer(tree, &serving, &mut requests);
-    requests.sort_unstable_by_key(|request| request.position);
+    super::gateway::infer(system, tree, &serving, &mut requests);
+    requests.sort_unstable_by_key(|request| (entering.of_span[request.position], request.position));
     requests
 }
 
-/// Each server span that has a controller span under it, with the endpoints of that controller.
-fn handlers<'t>(tree: &'t Tree<'t>) -> Vec<(usize, &'t [EndpointId])> {
-    let named = tree.spans.iter().filter_map(|span| match &span.outcome.verdict {
-        Verdict::Candidates(endpoints) if span.outcome.kind == SpanKind::Internal => {
-            let server = span.anchor.filter(|&anchor| tree.spans[anchor].node == span.node)?;
-            Some((server, span.record.start, &endpoints[..]))
-        }
-        _ => None,
-    });
-    // A controller may call another, so the first one is the handler.
-    let mut named: Vec<_> = named.collect();
-    named.sort_unstable();
-    named.dedup_by_key(|(server, ..)| *server);
-    named.into_iter().map(|(server, _, endpoints)| (server, endpoints)).collect()
+/// The position of each span that names a handler, after that of the server span above it, in the
+/// order in which they began. A controller that another one calls as a plain method is left out.
+fn controller_spans(tree: &Tree<'_>) -> Vec<(usize, usize)> {
+    let names_handler = |span: &Linked<'_>| {
+        span.kind == SpanKind::Internal && !span.facts.named_handlers.is_empty()
+    };
+    if !tree.spans.iter().any(names_handler) {
+        return Vec::new();
+    }
+    let mut within_controller = vec![false; tree.spans.len()];
+    let mut found = Vec::new();
+    for &position in &tree.top_down {
+        let span = &tree.spans[position];
+        let is_called = span.parent.is_some_and(|parent| within_controller[parent]);
+        within_controller[position] =
+            span.kind == SpanKind::Internal && (is_called || names_handler(span));
+        let server = span.anchor.filter(|&anchor| tree.spans[anchor].node == span.node);
+        found.extend(server.filter(|_| names_handler(span) && !is_called).map(|at| (at, position)));
+    }
+    found.sort_unstable_by_key(|&(server, at)| (server, tree.spans[at].record.start, at));
+    found
 }
 
+/// The request of one server span. `controllers` are the spans under it that name a handler.
 fn settle<'t>(
     system: &System,
     tree: &'t Tree<'t>,
     position: usize,
-    handled: Option<&[EndpointId]>,
+    controllers: impl Iterator<Item = &'t Linked<'t>>,
 ) -> Served<'t> {
     let span = &tree.spans[position];
     let anchor = span.anchor.map(|anchor| &tree.spans[anchor]);
-    let client = anchor.filter(|anchor| anchor.outcome.kind == SpanKind::Client);
-    let method = span.outcome.method.or_else(|| client?.outcome.method);
-    let choose = |mut candidates: Vec<EndpointId>| {
-        let serves = |id: &EndpointId| {
-            method.is_none_or(|method| system.endpoint(*id).method.rank_for(method).is_some())
-        };
-        candidates.retain(serves);
-        if let Some(handled) = handled.filter(|ids| candidates.iter().any(|id| ids.contains(id))) {
-            candidates.retain(|id| handled.contains(id));
-        }
-        // The candidates of a path differ in method or tie; those of a handler must not be ranked.
-        let closeness = |id: &EndpointId| system.endpoint(*id).method.rank_for(method?);
-        let closest = candidates.iter().map(closeness).min().flatten();
-        candidates.retain(|id| closeness(id) == closest);
-        match candidates[..] {
-            [only] => Ok(only),
-            [] if method == Some(Method::Options) => Err(Reason::Preflight),
-            [] => Err(Reason::NoSuchEndpoint),
-            _ => Err(Reason::AmbiguousEndpoint),
-        }
+    let client = anchor.filter(|anchor| anchor.kind == SpanKind::Client);
+    let method = span.facts.method.or_else(|| client?.facts.method);
+    let choose = |candidates: &[EndpointId]| choose(system, span.node, method, candidates);
+    let endpoints_of = |span: &Linked<'_>| -> Vec<_> {
+        span.facts.named_handlers.iter().map(|&(endpoint, _)| endpoint).collect()
     };
-    let endpoint = match (&span.outcome.verdict, handled) {
-        _ if matches!(span.node, Node::Stranger(_)) => Err(Reason::UnknownService),
-        (Verdict::Endpoint(endpoint), _) => Ok(*endpoint),
-        (Verdict::Candidates(candidates), _) => choose(candidates.to_vec()),
-        (Verdict::Miss(Reason::NoSuchEndpoint), Some(handled)) => choose(handled.to_vec()),
-        (Verdict::Miss(reason), _) => Err(*reason),
+    let is_for_errors = |span: &&Linked<'_>| {
+        span.facts.named_handlers.iter().all(|&(endpoint, _)| system.handles_errors(endpoint))
     };
-    let named_caller = span.outcome.caller.map(|caller| tree.books.node(caller));
+
+    let own_name = Some(span).filter(|span| !span.facts.named_handlers.is_empty());
+    let naming: Vec<_> = controllers.chain(own_name).collect();
+    let first = naming.iter().copied().find(|span| !is_for_errors(span));
+    let named = first.map(endpoints_of).unwrap_or_default();
+    // The name on a server span may be a bare method's, which another class can have too.
+    let has_controller_span = first.is_some_and(|first| first.kind == SpanKind::Internal);
+    let overrules = |endpoint: EndpointId| {
+        has_controller_span
+            && !named.contains(&endpoint)
+            && system.endpoint(endpoint).handler.is_some()
+    };
+    let endpoint = match &span.facts.resolved.resolution {
+        _ if matches!(span.node, Node::Unlisted(_)) => match span.facts.resolved.resolution {
+            Resolution::Miss(reason @ (Reason::Infrastructure | Reason::Preflight)) => Err(reason),
+            _ => Err(Reason::UnknownService),
+        },
+        Resolution::Endpoint(endpoint) if overrules(*endpoint) => choose(&named).or(Ok(*endpoint)),
+        Resolution::Endpoint(endpoint) => Ok(*endpoint),
+        Resolution::Candidates(all) => {
+            let shared: Vec<_> = all.iter().copied().filter(|id| named.contains(id)).collect();
+            choose(if shared.is_empty() { all } else { &shared })
+        }
+        Resolution::Miss(Reason::NoSuchEndpoint) if has_controller_span => choose(&named),
+        Resolution::Miss(reason) => Err(*reason),
+    };
+
+    let by_name = first.and_then(|span| {
+        let own = span.facts.named_handlers.iter().find(|&&(named, _)| Ok(named) == endpoint);
+        own.map(|&(_, handlers)| handlers)
+    });
+    let is_as_resolved = endpoint.ok() == span.facts.resolved.only_endpoint();
+    let by_conditions = if is_as_resolved { span.facts.resolved.handlers } else { ALL_HANDLERS };
+    let both = by_name.map_or(by_conditions, |by_name| by_name & by_conditions);
+    let others =
+        naming.iter().filter(|other| other.kind == SpanKind::Internal || is_for_errors(other));
+    let others = others.filter_map(|other| choose(&endpoints_of(other)).ok());
+    let mut dispatched_to: Vec<_> = others.chain(span.facts.resolved.error_handler).collect();
+    dispatched_to.retain(|&other| Ok(other) != endpoint);
+    let named_caller = span.facts.caller.map(|caller| tree.recorded.node(caller));
     Served {
-        span,
-        position,
-        node: span.node,
         method,
-        endpoint,
-        answer: span.outcome.answer,
+        handlers: if both == 0 { by_name.unwrap_or(0) } else { both },
+        dispatched_to,
         caller: anchor.map(|anchor| anchor.node).or(named_caller),
-        gateway_caller: None,
-        inferred: false,
-        forwarded: span.outcome.wildcard_route,
+        forwarded: span.facts.wildcard_route,
+        handler_is_named: by_name.is_some(),
+        binding_failed: span.facts.binding_failed
+            || first.is_some_and(|it| it.facts.binding_failed),
+        only_proxied: span.facts.is_proxy,
+        ..Served::new(span, position, span.node, endpoint)
+    }
+}
+
+/// The one of `candidates` that takes `method` most closely.
+fn choose(
+    system: &System,
+    node: Node,
+    method: Option<Method>,
+    candidates: &[EndpointId],
+) -> Result<EndpointId, Reason> {
+    let may_hide_method = method == Some(Method::Post)
+        && matches!(node, Node::Listed(id) if system.services[id].service.method_parameter.is_some());
+    let closeness = |id: &EndpointId| {
+        let own = system.endpoint(*id).method;
+        let hidden = (may_hide_method && HIDDEN_METHODS.contains(&own)).then_some(u8::MAX);
+        method.map_or(Some(0), |method| own.rank_for(method).or(hidden))
+    };
+    let closest = candidates.iter().filter_map(closeness).min();
+    let mut best = candidates.iter().filter(|id| closest.is_some() && closeness(id) == closest);
+    match (best.next(), best.next()) {
+        (Some(only), None) => Ok(*only),
+        (None, _) if method == Some(Method::Options) => Err(Reason::Preflight),
+        (None, _) => Err(Reason::NoSuchEndpoint),
+        (Some(_), Some(_)) => Err(Reason::AmbiguousEndpoint),
     }
 }
 
 /// The request that a client span shows of a service with no agent.
 fn inferred<'t>(tree: &'t Tree<'t>, position: usize) -> Option<Served<'t>> {
     let span = &tree.spans[position];
-    let callee = span.outcome.callee.filter(|_| !span.answered)?;
-    let endpoint = match &span.outcome.verdict {
-        Verdict::Endpoint(endpoint) => *endpoint,
-        Verdict::Candidates(only) if only.len() == 1 => only[0],
-        _ => return None,
-    };
-    Some(Served {
-        span,
-        position,
-        node: Node::Declared(callee),
-        method: span.outcome.method,
-        endpoint: Ok(endpoint),
-        answer: span.outcome.answer,
+    let callee = span.facts.callee.filter(|&callee| tree.recorded.lacks_agent[callee])?;
+    let endpoint = span.facts.resolved.only_endpoint()?;
+    (!span.answered && !span.ending.failed()).then(|| Served {
+        handlers: span.facts.resolved.handlers,
         caller: Some(span.node),
-        gateway_caller: None,
         inferred: true,
-        forwarded: false,
+        ..Served::new(span, position, Node::Listed(callee), Ok(endpoint))
     })
 }
 
-impl Served<'_> {
+impl<'t> Served<'t> {
+    /// A request of which nothing is known but its span and its endpoint.
+    pub(super) fn new(
+        span: &'t Linked<'t>,
+        position: usize,
+        node: Node,
+        endpoint: Result<EndpointId, Reason>,
+    ) -> Self {
+        Self {
+            span,
+            position,
+            node,
+            method: span.facts.method,
+            endpoint,
+            ending: span.ending,
+            handlers: ALL_HANDLERS,
+            dispatched_to: Vec::new(),
+            caller: None,
+            gateway_caller: None,
+            inferred: false,
+            forwarded: false,
+            has_traced_forward: false,
+            handler_is_named: false,
+            shows_work: false,
+            binding_failed: false,
+            only_proxied: false,
+        }
+    }
+
     /// A server span right under another is the same request, seen by a sidecar, a second tracer or
     /// an error dispatch, unless it went to another path and ran another handler.
-    fn is_same_as(&self, inner: &Self) -> bool {
+    fn is_same_as(&self, system: &System, inner: &Self) -> bool {
         self.endpoint.is_err()
-            || inner.endpoint.is_err()
+            || inner.endpoint.ok().is_none_or(|endpoint| system.handles_errors(endpoint))
             || self.endpoint == inner.endpoint
             || self.span.record.path == inner.span.record.path
     }
 
     /// The inner span knows the handler better, and the outer one what the caller was told.
-    fn absorb(&mut self, inner: Self) {
-        let doubt = |request: &Self| match request.endpoint {
-            Ok(_) => 0,
-            Err(Reason::TypeMismatch | Reason::AmbiguousEndpoint) => 1,
-            Err(Reason::NoSuchEndpoint) => 2,
-            Err(_) => 3,
+    fn absorb(&mut self, system: &System, inner: Self) {
+        let doubt = |request: &Self| {
+            let of_endpoint = match request.endpoint {
+                Ok(_) => 0,
+                Err(Reason::TypeMismatch | Reason::AmbiguousEndpoint) => 1,
+                Err(Reason::NoSuchEndpoint) => 2,
+                Err(_) => 3,
+            };
+            (
+                of_endpoint,
+                !request.handler_is_named,
+                request.span.facts.resolved.route != RouteFit::Own,
+            )
         };
-        if doubt(&inner) <= doubt(self) {
-            (self.span, self.endpoint) = (inner.span, inner.endpoint);
-            self.method = inner.method.or(self.method);
+        let is_elsewhere = self.span.record.path != inner.span.record.path;
+        match inner.endpoint {
+            Ok(endpoint) if is_elsewhere && system.handles_errors(endpoint) => {
+                self.dispatched_to.push(endpoint);
+            }
+            _ if doubt(&inner) <= doubt(self) => {
+                (self.span, self.endpoint) = (inner.span, inner.endpoint);
+                (self.handlers, self.handler_is_named) = (inner.handlers, inner.handler_is_named);
+                self.method = inner.method.or(self.method);
+            }
+            _ => {}
         }
-        if self.answer.status.is_none() {
-            self.answer = self.answer.max(inner.answer);
+        self.dispatched_to.extend(inner.dispatched_to);
+        self.binding_failed |= inner.binding_failed;
+        self.only_proxied &= inner.only_proxied;
+        if self.ending.status.is_none() {
+            self.ending = self.ending.max(inner.ending);
         }
     }
 }

@@ -28,7 +28,7 @@ fn a_suffix_is_not_guessed_away_when_the_plain_name_is_traced_too() {
         shop GET /cart x1
         unmatched shop-service GET /orders/1 unknown-service x1
         set aside unknown-service x1
-        warning unknown-service: the traced service `shop-service` is not in the inventory, but its requests fit `shop`, such as GET /orders/1 [services.shop] aliases = ["shop-service"]
+        warning unknown-service (Either): the traced service `shop-service` is not in the inventory, but its requests fit `shop`, such as GET /orders/1 [services.shop] aliases = ["shop-service"]
     "#]]);
 }
 
@@ -38,7 +38,7 @@ fn another_name_and_a_prefix_are_mended_by_one_warning() {
     misnamed().check(expect![[r#"
         unmatched store"front GET /v2/orders/1 unknown-service x1
         set aside unknown-service x1
-        warning unknown-service: the traced service `store"front` is not in the inventory, but its requests fit `shop`, such as GET /v2/orders/1 [services.shop] aliases = ["store\"front"] base_path = "/v2"
+        warning unknown-service (Either): the traced service `store"front` is not in the inventory, but its requests fit `shop`, such as GET /v2/orders/1 [services.shop] aliases = ["store\"front"] base_path = "/v2"
     "#]]);
     misnamed()
         .service("shop", |shop| {
@@ -56,7 +56,7 @@ fn requests_that_miss_until_a_prefix_is_taken_off() {
         unmatched shop GET /api/v2/cart no-such-endpoint x2
         unmatched stock-db GET /old/levels no-such-endpoint x1
         set aside no-such-endpoint x3
-        warning base-path: requests to `shop` fit no endpoint until `/api/v2` is taken off their paths, such as GET /api/v2/cart [services.shop] base_path = "/api/v2"
+        warning base-path (Low): requests to `shop` fit no endpoint until `/api/v2` is taken off their paths, such as GET /api/v2/cart [services.shop] base_path = "/api/v2"
     "#]]);
 }
 
@@ -68,26 +68,26 @@ fn a_service_that_is_called_and_sends_nothing() {
     )
     .check(expect![[r"
         shop GET /cart x1
+        stock-db GET /levels x1 inferred
         shop -> stock-db x1
-        set aside not-a-request x1
-        warning silent-service: `stock-db` is called by `shop` but sends no span, so its endpoints read as uncovered [services.stock-db] traced = false
+        warning silent-service (Low): `stock-db` is called by `shop` but sends no span. It is judged by its callers' successful calls, and other requests to it cannot be seen, so the figure may be too low [services.stock-db] traced = false
     "]]);
 }
 
 #[test]
-fn a_proxy_and_a_service_in_another_language_are_no_mistake() {
+fn a_proxy_is_no_gap_in_the_total_and_an_unscanned_service_is() {
     case(
         SYSTEM,
         "front GET /cart 200 trace=1 id=1\nshop GET /cart 200 trace=1 id=2 parent=1\nnews GET /today 200",
     )
-    .check(expect![[r"
+    .check(expect![[r#"
         shop GET /cart x1
         front -> shop x1
         unmatched news GET /today unknown-service x1
         set aside gateway x1
         set aside unknown-service x1
-        notice unscanned-service
-    "]]);
+        warning unscanned-service (High): tests reached services that the inventory lacks, so the total is short and the figure may be too high: `news` [[exclude]] service = "news" reason = "…"
+    "#]]);
 }
 
 #[test]

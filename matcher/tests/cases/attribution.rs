@@ -12,7 +12,7 @@ fn a_window_holds_its_start_and_a_late_call_stays_with_its_trace() {
     case(
         PAGES,
         "shop GET /a 200 at=0 trace=1 id=1
-         shop GET /b 200 at=15 trace=1 id=2
+         shop GET /b 200 at=15 trace=1 id=2 parent=1
          shop GET /c 200 at=10
          shop GET /d 200 at=20",
     )
@@ -63,12 +63,13 @@ fn a_tag_on_any_span_or_a_recorded_trace_id_beats_the_clock() {
         test late 2/4 by Tag
         test unreported 1/4 by Tag
         set aside not-a-request x1
+        warning unreported-tests (High): requests carry 1 test id that no test report has: `unreported`. Each counts as a test of its own, so the figure is too high if they are somebody else's
     "]]);
 }
 
 #[test]
 fn windows_part_two_tests_of_one_name() {
-    case(PAGES, "shop GET /a 200 at=11 test=T\nshop GET /b 200 at=50 test=T")
+    case(PAGES, "shop GET /a 200 at=11 test=T\nshop GET /b 200 at=25 test=T")
         .tests("api:T 0 10\nui:T 10 20")
         .check(expect![[r"
             shop GET /a x1
@@ -83,7 +84,7 @@ fn with_tags_alone_an_untagged_request_covers_nothing() {
     case(PAGES, "shop GET /a 200 test=t\nshop GET /b 200").check(expect![[r"
         shop GET /a x1
         test t 1/4 by Tag
-        set aside outside-tests x1
+        set aside untagged x1
     "]]);
 }
 
@@ -148,4 +149,74 @@ fn no_request_in_any_test_is_an_error_that_names_the_likely_cause() {
     assert!(help("shop GET /a 200 at=900000").contains("expired"));
     assert!(help("shop GET /a 200 at=1001 kind=client").contains("the services themselves"));
     assert!(help("").contains("send their traces there"));
+}
+
+#[test]
+fn the_requests_of_a_traced_runner_share_a_trace_and_not_a_test() {
+    case(
+        PAGES,
+        "runner - - - at=-1 trace=1 id=1 kind=internal
+         shop GET /a 200 at=5 trace=1 id=2 parent=1
+         runner - - - at=10 trace=1 id=3 parent=1 kind=internal test=second
+         runner GET http://shop/b 200 at=25 trace=1 id=4 parent=3 kind=client
+         shop GET /b 200 at=25 trace=1 id=5 parent=4
+         shop GET /c 200 at=25 trace=1 id=6 parent=3 test=third",
+    )
+    .tests("first 0 10\nsecond 10 20\nthird 20 30")
+    .check(expect![[r"
+        shop GET /a x1
+        shop GET /b x1
+        shop GET /c x1
+        test first 1/4 by Window
+        test second 1/4 by Tag
+        test third 1/4 by Tag
+        runner -> shop x3
+        set aside not-a-request x3
+    "]]);
+}
+
+#[test]
+fn a_job_that_works_for_several_tests_gives_each_its_own() {
+    case(
+        PAGES,
+        "shop - - - trace=1 id=1 kind=internal
+         shop GET /a 200 trace=1 id=2 parent=1 test=one
+         shop GET /b 200 trace=1 id=3 parent=1 test=two
+         shop GET /c 200 trace=1 id=4 parent=1",
+    )
+    .check(expect![[r"
+        shop GET /a x1
+        shop GET /b x1
+        test one 1/4 by Tag
+        test two 1/4 by Tag
+        set aside not-a-request x1
+        set aside scheduled-job x1
+    "]]);
+}
+
+#[test]
+fn a_tag_may_be_the_end_of_its_test_s_id() {
+    case(PAGES, "shop GET /a 200 at=1 test=pays\nshop GET /b 200 at=11 test=CartTest#adds")
+        .tests("shop.CartTest.pays 0 10\nshop.CartTest.adds 10 20\nshop.GiftTest.pays 20 30")
+        .check(expect![[r"
+            shop GET /a x1
+            shop GET /b x1
+            test shop.CartTest.adds 1/4 by Tag
+            test shop.CartTest.pays 1/4 by Tag
+            test shop.GiftTest.pays 0/4 by Window
+        "]]);
+}
+
+#[test]
+fn a_clock_that_is_off_is_noticed_and_a_stranger_after_the_tests_is_not_taken_for_one() {
+    let warnings = |starts: &[i64]| {
+        let spans: Vec<_> = starts.iter().map(|at| format!("shop GET /a 200 at={at}")).collect();
+        let coverage =
+            case(PAGES, &spans.join("\n")).tests("a 0 10\nb 10 20\nc 20 30\nd 30 40").measure(1);
+        coverage.unwrap().warnings
+    };
+    assert!(warnings(&[25, 35, 45, 55])[0].help.ends_with("clock_offset = \"20s\""));
+    assert!(warnings(&[-15, -5, 5, 15])[0].help.ends_with("clock_offset = \"-20s\""));
+    assert_eq!(warnings(&[5, 15, 25, 35, 43]), []);
+    assert_eq!(warnings(&[-5, 15, 25, 35, 45, 55]), []);
 }

@@ -1,9 +1,11 @@
 //! Reads a case and prints its coverage, a line for each item.
 //!
-//! An endpoint is `SERVICE METHOD PATH [handler=Class.method] [VARIABLE:TYPE|?QUERY|status=CODE]…`, perhaps with
-//! `order=N`, `late=N`, `resource=PATH` or `base=PATH` for its routing, `label=…` and `@Name`. A span is
-//! `SERVICE METHOD TARGET STATUS [KEY=VALUE]…`, with `-` for what it lacks. A test is
-//! `ID [START END]…`, in seconds.
+//! An endpoint is `SERVICE METHOD PATH [handler=Class.method] [VARIABLE:TYPE|?QUERY|status=CODE]…`,
+//! perhaps with `order=N`, `late=N`, `resource=PATH` or `base=PATH` for its routing, `label=…` and
+//! `@Name`, and with `redirects`, `errors`, `forwards=PATH` and `if=CONDITION` for its handler. Two
+//! lines of one endpoint are two handlers. A span is `SERVICE METHOD TARGET STATUS [KEY=VALUE]…`,
+//! with `-` for what it lacks; `route=` is a recorded route, and `named=` one in the span's name.
+//! A test is `ID [START END]…`, in seconds.
 
 use std::{collections::BTreeMap, fmt::Write, time::Duration};
 
@@ -25,7 +27,9 @@ pub(crate) struct Case<'a> {
 }
 
 pub(crate) fn case<'a>(endpoints: &'a str, spans: &'a str) -> Case<'a> {
-    Case { endpoints, spans, ..Case::default() }
+    let scope =
+        Scope { count: Counting::Handled, margin: Duration::from_secs(120), ..Scope::default() };
+    Case { endpoints, spans, scope, ..Case::default() }
 }
 
 pub(crate) fn seconds(start: i64, end: i64) -> TimeRange {
@@ -57,6 +61,14 @@ impl Case<'_> {
         self
     }
 
+    /// Changes what the sources say of a service.
+    pub(crate) fn declared(mut self, name: &str, change: impl FnOnce(&mut Service)) -> Self {
+        let mut service = Service::named(name);
+        change(&mut service);
+        self.inventory.services.push(service);
+        self
+    }
+
     pub(crate) fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
         change(&mut self);
         self
@@ -77,6 +89,18 @@ impl Case<'_> {
         matcher::measure(&system, read(self.spans), &scope)
     }
 
+    /// The slugs of the warnings.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        self.measure(2).unwrap().warnings.into_iter().map(|warning| warning.code).collect()
+    }
+
+    /// The paths of the covered endpoints, in one line.
+    pub(crate) fn covered(&self) -> String {
+        let coverage = self.measure(2).unwrap();
+        let covered = coverage.endpoints.iter().filter(|result| result.covered);
+        covered.map(|result| result.endpoint.path.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
     #[expect(clippy::needless_pass_by_value, reason = "`expect![…]` reads better without an `&`")]
     pub(crate) fn check(&self, expected: Expect) {
         expected.assert_eq(&match self.measure(2) {
@@ -94,6 +118,14 @@ fn endpoint(row: &[&str]) -> Endpoint {
         if let Some(name) = word.strip_prefix("handler=") {
             let (class, method) = name.rsplit_once('.').unwrap();
             (handler.class, handler.method) = (class.into(), method.into());
+        } else if *word == "redirects" {
+            handler.redirects = true;
+        } else if *word == "errors" {
+            handler.handles_errors = true;
+        } else if let Some(path) = word.strip_prefix("forwards=") {
+            handler.forwards_to = Some(path.into());
+        } else if let Some(condition) = word.strip_prefix("if=") {
+            handler.conditions.push(condition.into());
         } else if let Some(label) = word.strip_prefix("label=") {
             endpoint.labels.push(label.into());
         } else if let Some(name) = word.strip_prefix('@') {
@@ -136,6 +168,9 @@ fn feed(sink: &mut impl SpanSink, number: usize, row: &[&str]) {
     let more: BTreeMap<_, _> = row[4..].iter().map(|word| word.split_once('=').unwrap()).collect();
     let get = |key| more.get(key).copied();
     let own_id = format!("f{number}");
+    let header = get("header").and_then(|header| header.split_once(':'));
+    let headers = Vec::from_iter(header.map(|(name, value)| (name.into(), value.into())));
+    let place = get("in").map(|value| Attribute { key: "deployment.environment", value });
     let span = Span {
         trace: TraceId::parse(get("trace").unwrap_or(&own_id)),
         id: SpanId::parse(get("id").unwrap_or(&own_id)),
@@ -151,7 +186,16 @@ fn feed(sink: &mut impl SpanSink, number: usize, row: &[&str]) {
         method: Some(row[1]).filter(|&method| method != "-"),
         target: Some(row[2]).filter(|&target| target != "-"),
         status: row[3].parse().ok(),
-        route: get("route"),
+        route: get("route").or(get("named")),
+        route_is_from_name: get("route").is_none(),
+        headers: &headers,
+        environment: [place, None, None],
+        user_agent: get("agent"),
+        exception: get("threw"),
+        instrumentation: get("by"),
+        is_proxy: get("by") == Some("proxy"),
+        is_application_work: get("work").is_some(),
+        entry: get("topic").map(|name| Entry { system: "kafka", name }),
         handler: get("handler").map(|name| match name.rsplit_once('.') {
             Some((class, method)) => HandlerName { class: Some(class), method },
             None => HandlerName { class: None, method: name },
@@ -176,12 +220,13 @@ fn print(coverage: &Coverage) -> String {
     assert_eq!(spans.read, spans.hits + spans.set_aside.values().sum::<u64>());
     let mut text = String::new();
     let mut line = |words: String| writeln!(text, "{}", words.trim_end()).unwrap();
-    for one in coverage.endpoints.iter().filter(|one| one.traffic.hits > 0) {
+    for one in coverage.endpoints.iter().filter(|one| one.traffic.hits > 0 || one.flag.is_some()) {
         let Endpoint { service, method, path, .. } = &one.endpoint;
         let notes = [
             one.flag.map(|flag| format!("{flag:?}")),
             (!one.covered).then(|| "uncovered".into()),
             (one.inferred_hits > 0).then(|| "inferred".into()),
+            (!one.handlers_ran.is_empty()).then(|| format!("{:?}", one.handlers_ran)),
         ];
         let notes: Vec<_> = notes.into_iter().flatten().collect();
         line(format!("{service} {method} {path} x{} {}", one.traffic.hits, notes.join(" ")));
@@ -207,9 +252,9 @@ fn print(coverage: &Coverage) -> String {
     for (reason, count) in &spans.set_aside {
         line(format!("set aside {reason} x{count}"));
     }
-    for Warning { code, message, help, .. } in &coverage.warnings {
+    for Warning { code, bias, message, help } in &coverage.warnings {
         let config: Vec<_> = help.lines().skip(1).collect();
-        line(format!("warning {code}: {message} {}", config.join(" ")));
+        line(format!("warning {code} ({:?}): {message} {}", bias.unwrap(), config.join(" ")));
     }
     for notice in &coverage.notices {
         line(format!("notice {}", notice.code));

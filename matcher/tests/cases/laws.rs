@@ -1,6 +1,6 @@
 //! What holds for any spans, sound or not.
 
-use model::Coverage;
+use model::{Coverage, Diagnostic};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 use crate::fixture::case;
@@ -9,11 +9,23 @@ fn span() -> impl Strategy<Value = String> {
     let request = (
         select(&["shop", "SHOP", "stock", "mail", "stranger"][..]),
         select(&["GET", "PUT", "-"][..]),
-        select(&["/a", "/a/1", "/a/x", "/none", "http://mail/a", "-"][..]),
-        select(&["200", "404", "500", "-"][..]),
+        select(&["/a", "/a/1", "/a/x", "/none", "/login", "http://mail/a", "-"][..]),
+        select(&["200", "302", "401", "404", "500", "-"][..]),
     );
     let place = (1..4, 1..7, 0..7, 0..25);
-    let more = select(&["", "", "", "kind=client", "kind=internal handler=C.m", "test=one"][..]);
+    let more = select(
+        &[
+            "",
+            "",
+            "",
+            "kind=client",
+            "kind=internal handler=C.m",
+            "test=one",
+            "test=two run=1",
+            "run=2",
+            "route=/a/{n}",
+        ][..],
+    );
     (request, place, more).prop_map(|((service, method, target, status), (trace, id, parent, at), more)| {
         format!("{service} {method} {target} {status} trace={trace} id={id} parent={parent} at={at} {more}")
     })
@@ -26,7 +38,12 @@ fn measure(spans: &[String], workers: usize) -> Option<Coverage> {
     let case = case(system, &spans)
         .tests("one 0 10\ntwo 5 20")
         .service("mail", |mail| mail.traced = false);
-    case.measure(workers).ok()
+    // Random spans may hold no request of a test, and that is the only failure that they can cause.
+    case.measure(workers)
+        .inspect_err(|error| {
+            assert!(["no-requests", "no-spans-in-tests", "all-set-aside"].contains(&error.code()))
+        })
+        .ok()
 }
 
 proptest! {

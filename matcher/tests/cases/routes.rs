@@ -34,10 +34,10 @@ fn head_covers_get_and_options_only_itself() {
 }
 
 #[test]
-fn a_recorded_route_beats_the_path_unless_the_path_contradicts_it() {
+fn a_span_s_name_beats_the_path_unless_the_path_contradicts_it() {
     case(
         "shop GET /a/{x}\nshop GET /a/new\nshop GET /b\nshop GET /c",
-        "shop GET /a/new 200 route=/a/{other}\nshop GET /c 200 route=/b",
+        "shop GET /a/new 200 named=/a/{other}\nshop GET /c 200 named=/b",
     )
     .check(expect![[r"
         shop GET /a/{x} x1
@@ -49,7 +49,7 @@ fn a_recorded_route_beats_the_path_unless_the_path_contradicts_it() {
 fn a_route_sees_through_an_unknown_prefix_but_not_past_a_sibling_path() {
     case(
         "shop GET /orders/{id}\nshop GET /**\nshop GET /items\nshop GET /v2/items",
-        "shop GET /ctx/orders/1 200 route=/orders/{id}\nshop GET /v2/items 200 route=/items",
+        "shop GET /ctx/orders/1 200 route=/orders/{id}\nshop GET /v2/items 200 named=/items",
     )
     .check(expect![[r"
         shop GET /orders/{id} x1
@@ -84,7 +84,7 @@ fn leniency_counts_unless_the_answer_was_404() {
         "shop GET /cars/ 200
          shop GET //cars 200
          shop GET /vans/ 404
-         shop GET - 404 route=/vans/
+         shop GET - 404 named=/vans/
          shop GET /bikes/ 404",
     )
     .check(expect![[r"
@@ -112,7 +112,7 @@ fn a_value_of_the_wrong_type_is_no_hit_unless_the_request_succeeded() {
         shop GET /int/{n} x1 ErrorOnly
         shop GET /size/{s} x1 ErrorOnly
         unmatched shop GET /id/7 type-mismatch x1
-        unmatched shop GET /int/2147483648 type-mismatch x1
+        unmatched shop GET /int/9999999999 type-mismatch x1
         unmatched shop GET /int/undefined type-mismatch x1
         unmatched shop GET /size/M type-mismatch x1
         set aside type-mismatch x4
@@ -165,21 +165,22 @@ fn errors_cover_with_a_flag_unless_only_success_counts() {
         case(
             "shop GET /denied\nshop GET /broken\nshop GET /mixed",
             "shop GET /denied 401\nshop GET /denied 403\nshop GET /broken 401\nshop GET /broken 500
-             shop GET /mixed 500\nshop GET /mixed 302",
+             shop GET /mixed 500\nshop GET /mixed 200",
         )
         .tests("t 0 1")
     };
-    errors().check(expect![[r"
+    errors().with(|case| case.scope.count = Counting::Any).check(expect![[r"
         shop GET /broken x2 ErrorOnly
         shop GET /denied x2 DeniedOnly
         shop GET /mixed x2
         test t 3/3 by Window
     "]]);
     errors().with(|case| case.scope.count = Counting::Success).check(expect![[r"
-        shop GET /broken x2 ErrorOnly uncovered
-        shop GET /denied x2 DeniedOnly uncovered
+        shop GET /broken x1 ErrorOnly uncovered
+        shop GET /denied x0 TurnedAway uncovered
         shop GET /mixed x2
         test t 1/3 by Window
+        set aside turned-away x3
     "]]);
 }
 

@@ -101,6 +101,7 @@ fn parents_in_a_cycle_and_spans_without_ids_lose_no_request() {
         shop GET /view x1
         stock GET /levels x2
         set aside not-a-request x2
+        warning missing-spans (Low): spans are missing, so the figure may be too low: no parent came for 1 span (1 in `shop`)
     "]]);
 }
 
@@ -140,9 +141,65 @@ fn a_gateway_counts_only_its_own_controllers() {
 
 #[test]
 fn the_list_of_unmatched_paths_is_cut_and_the_count_is_not() {
-    let spans: Vec<_> = (0..1500).map(|number| format!("shop GET /gone/{number} 404")).collect();
+    // Numbers would be masked, and make one row.
+    let word = |number: u32| -> String {
+        let letter = |digit: u32| char::from_u32(u32::from('a') + digit).unwrap();
+        [number / 676, number / 26 % 26, number % 26].into_iter().map(letter).collect()
+    };
+    let spans: Vec<_> =
+        (0..1500).map(|number| format!("shop GET /gone/{} 404", word(number))).collect();
     let coverage = case(SYSTEM, &spans.join("\n")).measure(3).unwrap();
     assert_eq!(coverage.unmatched.len(), 1000);
     assert_eq!(coverage.unmatched_truncated, ["shop"]);
     assert_eq!(coverage.spans.set_aside["no-such-endpoint"], 1500);
+}
+
+#[test]
+fn two_tracers_spans_of_one_request_are_one_hit_and_a_repeated_request_is_two() {
+    let hits = |tracers: &[&str]| {
+        let span = |(id, by)| format!("shop GET /cart 200 trace=1 id=a{id} parent=9 by={by}");
+        let spans: Vec<_> = tracers.iter().enumerate().map(span).collect();
+        case(SYSTEM, &spans.join("\n")).measure(1).unwrap().spans.hits
+    };
+    assert_eq!(hits(&["webflux", "mvc"]), 1);
+    assert_eq!(hits(&["mvc", "mvc"]), 2);
+    assert_eq!(hits(&["webflux", "mvc", "webflux", "mvc"]), 2);
+    assert_eq!(hits(&["webflux", "webflux", "mvc", "mvc"]), 2);
+}
+
+#[test]
+fn the_parts_of_a_span_are_one_request() {
+    case(
+        SYSTEM,
+        "shop GET /cart - trace=1 id=1
+         shop - - 500 trace=1 id=1 kind=internal test=t
+         shop GET - 200 trace=2 id=1 test=t
+         shop GET /view - trace=2 id=1 kind=internal",
+    )
+    .check(expect![[r"
+        shop GET /cart x1 ErrorOnly
+        shop GET /view x1
+        test t 2/3 by Tag
+        set aside duplicate x2
+    "]]);
+}
+
+#[test]
+fn a_trace_id_that_was_cut_to_64_bits_is_the_same_trace() {
+    case(
+        SYSTEM,
+        "shop GET /cart 200 trace=a0000000000000007 id=1 test=t
+         stock GET /levels 200 trace=7 id=2 parent=1
+         shop GET /view 200 trace=a0000000000000008 id=1 test=u
+         shop GET /cart 200 trace=b0000000000000008 id=1",
+    )
+    .check(expect![[r"
+        shop GET /cart x1
+        shop GET /view x1
+        stock GET /levels x1
+        test t 2/3 by Tag
+        test u 1/3 by Tag
+        shop -> stock x1
+        set aside untagged x1
+    "]]);
 }

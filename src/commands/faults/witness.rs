@@ -100,7 +100,8 @@ fn answers(
     traces.read(&traces.paths, Some(range), traffic.filters(), &mut ledgers)?;
     let scope = Scope {
         range: Some(range),
-        filtered: !traffic.filters().is_empty(),
+        filters: &traffic.filters(),
+        count_untagged: traffic.count_untagged,
         tagged_only: traffic.tagged_only,
         ..Scope::default()
     };

@@ -1,0 +1,133 @@
+//! Ways into the listed services that are missing from the total, and the exclusions that accept them.
+
+use model::{Bias, ExcludedUnresolved, Method, Unresolved, Warning, counted, quoted, some_of};
+
+use super::{Advice, Evidence};
+use crate::{
+    count::UnlistedWay,
+    system::{Excluding, Exclusion, System},
+};
+
+/// Parts the scan's unresolved items into those that stand and those that an exclusion takes.
+pub(super) fn sort_unresolved(system: &System, advice: &mut Advice) {
+    for item in &system.inventory.unresolved {
+        let takes = |rule: &Exclusion| rule.matches_unresolved(item, &system.inventory.services);
+        if let Some(position) = system.rules.iter().position(takes) {
+            let Excluding { rule, reason } = (&system.rules[position]).into();
+            advice.excluded_unresolved.push(ExcludedUnresolved {
+                item: item.clone(),
+                reason,
+                rule,
+            });
+            advice.used_rules.insert(position);
+        } else if !is_in_absent_service(system, item) {
+            advice.unresolved.push(item.clone());
+        } else {
+            let (rule, reason) = ("deployed = false".into(), "not deployed".into());
+            advice.excluded_unresolved.push(ExcludedUnresolved {
+                item: item.clone(),
+                reason,
+                rule,
+            });
+        }
+    }
+}
+
+fn is_in_absent_service(system: &System, item: &Unresolved) -> bool {
+    let mut absent = system.services.iter().filter(|indexed| !indexed.setup.deployed);
+    absent.any(|indexed| has_own_folder(&indexed.service) && item.lies_in(&indexed.service))
+}
+
+fn has_own_folder(service: &model::Service) -> bool {
+    service.folder.as_deref().is_some_and(|folder| !matches!(folder, "" | "."))
+}
+
+pub(super) fn advise(evidence: &Evidence<'_>, advice: &mut Advice) {
+    advice.warnings.extend(unresolved(&advice.unresolved));
+    let unlisted = unlisted_endpoints(evidence, advice);
+    advice.warnings.extend(unlisted);
+    let System { rules, inventory, .. } = evidence.system;
+    let is_used = |&(position, rule): &(usize, &Exclusion)| {
+        advice.used_rules.contains(&position)
+            || inventory.endpoints.iter().any(|it| rule.matches(it))
+    };
+    let help = "a rule's path is matched against the paths that `spancov scan` lists, without the \
+                base path";
+    let unused = rules.iter().enumerate().filter(|rule| !is_used(rule));
+    let notices: Vec<_> = unused
+        .map(|(_, rule)| {
+            Warning::new(
+                "unused-exclusion",
+                format!("no endpoint matches the exclusion {rule}"),
+                help,
+            )
+        })
+        .collect();
+    advice.notices.extend(notices);
+}
+
+fn unresolved(items: &[Unresolved]) -> Option<Warning> {
+    let mut files: Vec<_> = items.iter().map(|item| item.file.as_str()).collect();
+    files.dedup();
+    let message = format!(
+        "the total lacks the endpoints of {} that the scan could not read, so the figure may be too \
+         high: {}",
+        counted(items.len(), "place"),
+        some_of(&files)
+    );
+    let help = format!(
+        "`spancov scan` gives the reason for each. List their endpoints with --inventory, or leave \
+         them out in spancov.toml:\n[[exclude]]\nfile = {}\nreason = \"…\"",
+        quoted(files.first()?)
+    );
+    Some(Warning::new("unresolved-mappings", message, help).with_bias(Bias::High))
+}
+
+/// The routes, RPC methods and destinations that the spans show and no inventory has.
+fn unlisted_endpoints(evidence: &Evidence<'_>, advice: &mut Advice) -> Option<Warning> {
+    let Evidence { system, recorded, counts, .. } = evidence;
+    let mut unlisted = Vec::new();
+    for &(id, way) in
+        counts.unlisted_ways.iter().filter(|(id, _)| !advice.misconfigured.contains(id))
+    {
+        let service = &system.services[id].service;
+        let (method, kind, path) = match way {
+            UnlistedWay::Route(method, route) => {
+                let route = recorded.word(route);
+                let inside =
+                    route.strip_prefix(&service.base_path).filter(|it| it.starts_with('/'));
+                (method, method.map_or("ANY", Method::as_str).to_owned(), inside.unwrap_or(route))
+            }
+            UnlistedWay::Other(system, name) => {
+                (None, recorded.word(system).to_uppercase(), recorded.word(name))
+            }
+        };
+        // The scan lists listeners and RPC handlers as unresolved, and there the user has answered.
+        let is_accepted = matches!(way, UnlistedWay::Other(..))
+            && advice.excluded_unresolved.iter().any(|excluded| excluded.item.lies_in(service));
+        let rule =
+            system.rules.iter().position(|it| it.matches_traced(&service.name, method, Some(path)));
+        advice.used_rules.extend(rule);
+        if rule.is_none() && !is_accepted && system.services[id].setup.deployed {
+            unlisted.push((&service.name, path, kind));
+        }
+    }
+    unlisted.sort();
+    unlisted.dedup();
+    let (service, path, _) = unlisted.first()?;
+    let names: Vec<_> =
+        unlisted.iter().map(|(service, path, kind)| format!("{service} {kind} {path}")).collect();
+    let message = format!(
+        "tests reached {} that the inventory lacks, so the total is short and the figure may be too \
+         high: {}",
+        counted(names.len(), "endpoint"),
+        some_of(&names)
+    );
+    let help = format!(
+        "check that the sources are those of the running version. List missing HTTP endpoints with \
+         --inventory, or leave one out in spancov.toml:\n[[exclude]]\nservice = {}\npath = {}\nreason = \"…\"",
+        quoted(service),
+        quoted(path)
+    );
+    Some(Warning::new("unlisted-endpoints", message, help).with_bias(Bias::High))
+}

@@ -1,0 +1,205 @@
+//! Traced services that the inventory lacks: misnamed, gateways, infrastructure, or not scanned.
+
+use model::{Bias, Reason, Warning, quoted, some_of};
+
+use super::{
+    Advice, Evidence,
+    fit::{self, Fit},
+};
+use crate::{
+    record::Node,
+    system::{
+        ServiceId,
+        names::{ALIKE, likeness},
+        table_header,
+    },
+};
+
+/// Products that only pass requests on.
+const PROXIES: [&str; 8] =
+    ["zuul", "ingress", "nginx", "envoy", "traefik", "haproxy", "kong", "apisix"];
+
+/// Products that a system runs beside its own services, and that nobody's tests are meant to cover.
+const INFRASTRUCTURE: [&str; 14] = [
+    "eureka",
+    "consul",
+    "nacos",
+    "config-server",
+    "configserver",
+    "discovery-server",
+    "discovery-service",
+    "keycloak",
+    "zipkin",
+    "jaeger",
+    "otelcol",
+    "otel-collector",
+    "selenium",
+    "wiremock",
+];
+
+pub(super) fn advise(evidence: &Evidence<'_>, advice: &mut Advice) {
+    let mut unscanned = Vec::new();
+    for (position, source) in evidence.recorded.sources.iter().enumerate() {
+        let counts = evidence.counts.sources[position];
+        if counts.unlisted_requests == 0 && !counts.has_other_entries {
+            continue;
+        }
+        if let Some(reason) = explanation(evidence, advice, position) {
+            advice.explained.insert(position, reason);
+            continue;
+        }
+        let is_named_as_gateway =
+            has_word(&source.name, &PROXIES) || has_word(&source.name, &["gateway"]);
+        let twin = listed_twin(evidence, source.node, &source.name).filter(|(service, _)| {
+            // A gateway's paths fit the services behind it, but it is none of them.
+            let listed = &evidence.services[*service].service.name;
+            !is_named_as_gateway || likeness(&source.name, listed) >= ALIKE
+        });
+        let sharing = services_sharing_name(evidence, source.node);
+        if sharing.len() > 1 && !is_gateway(evidence, position) {
+            advice.warnings.push(shared_name(evidence, &source.name, &sharing));
+            advice.misconfigured.extend(sharing);
+        } else if let Some((service, fit)) = twin {
+            advice.misconfigured.insert(service);
+            advice.warnings.push(alias(evidence, &source.name, service, fit.as_ref()));
+        } else if is_gateway(evidence, position) {
+            advice.explained.insert(position, Reason::Gateway);
+        } else {
+            unscanned.push(source.name.as_str());
+        }
+    }
+    unscanned.sort_unstable();
+    advice.warnings.extend(unscanned_services(&unscanned));
+}
+
+/// Why a service is rightly outside the inventory, where its name or the user says so.
+fn explanation(evidence: &Evidence<'_>, advice: &mut Advice, source: usize) -> Option<Reason> {
+    let name = &evidence.recorded.sources[source].name;
+    let rules = &evidence.system.rules;
+    let rule = rules.iter().position(|rule| rule.matches_traced(name, None, None));
+    advice.used_rules.extend(rule);
+    // A service in another language is an unresolved item in a folder of its name.
+    let mut excluded = advice.excluded_unresolved.iter();
+    if rule.is_some() || excluded.any(|it| it.item.file.split('/').any(|folder| folder == name)) {
+        return Some(Reason::Excluded);
+    }
+    let is_listed_too =
+        |service: &model::ServiceCoverage| likeness(name, &service.service.name) >= ALIKE;
+    (has_word(name, &INFRASTRUCTURE) && !evidence.services.iter().any(is_listed_too))
+        .then_some(Reason::Infrastructure)
+}
+
+/// A gateway calls other services. `payment-gateway` may do that too, but matches requests to
+/// routes of its own and does not pass them on as they came.
+fn is_gateway(evidence: &Evidence<'_>, position: usize) -> bool {
+    let (source, counts) =
+        (&evidence.recorded.sources[position], evidence.counts.sources[position]);
+    let is_mostly = |part: u64| 2 * part > counts.unlisted_requests;
+    let is_named = has_word(&source.name, &PROXIES)
+        || has_word(&source.name, &["gateway"]) && !is_mostly(counts.with_own_route);
+    let calls_out = evidence.counts.graph.neighbors(source.node).next().is_some();
+    calls_out && counts.unlisted_requests > 0 && (is_named || is_mostly(counts.forwarded))
+}
+
+fn has_word(name: &str, words: &[&str]) -> bool {
+    let name = name.to_lowercase().replace('_', "-");
+    words.iter().any(|word| name.contains(word))
+}
+
+fn unscanned_services(names: &[&str]) -> Option<Warning> {
+    let help = format!(
+        "give its endpoints with --source or --inventory. If it is a gateway, write gateway = true \
+         under {}; if it is not yours to test, leave it out in spancov.toml:\n[[exclude]]\nservice \
+         = {}\nreason = \"…\"",
+        table_header(names.first()?),
+        quoted(names.first()?)
+    );
+    let names: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+    let message = format!(
+        "tests reached services that the inventory lacks, so the total is short and the figure may \
+         be too high: {}",
+        some_of(&names)
+    );
+    Some(Warning::new("unscanned-service", message, help).with_bias(Bias::High))
+}
+
+/// The services without spans that each have an endpoint for a request that no other of them has.
+/// Several such services trace under one name, as they do when none was given a name.
+fn services_sharing_name(evidence: &Evidence<'_>, unlisted: Node) -> Vec<ServiceId> {
+    let silent = (0..evidence.services.len()).filter(|&id| evidence.services[id].spans == 0);
+    let silent: Vec<_> = silent.collect();
+    let misses = evidence.misses(unlisted, |miss| !miss.not_found);
+    let owners = misses.iter().filter_map(|missed| {
+        let mut fitting = silent.iter().filter(|&&id| missed.fits(evidence.system, id));
+        fitting.next().filter(|_| fitting.next().is_none()).copied()
+    });
+    let mut owners: Vec<_> = owners.collect();
+    owners.sort_unstable();
+    owners.dedup();
+    owners
+}
+
+fn shared_name(evidence: &Evidence<'_>, traced: &str, services: &[ServiceId]) -> Warning {
+    let name = |&id: &ServiceId| format!("`{}`", evidence.services[id].service.name);
+    let message = format!(
+        "the requests that are traced as `{traced}` fit several services ({}), and count for none, \
+         so the figure is too low",
+        some_of(&services.iter().map(name).collect::<Vec<_>>())
+    );
+    let help = "give each service its own name in its traces, as with OTEL_SERVICE_NAME";
+    Warning::new("shared-service-name", message, help).with_bias(Bias::Low)
+}
+
+/// The listed service that an unlisted one most likely is.
+fn listed_twin(
+    evidence: &Evidence<'_>,
+    unlisted: Node,
+    name: &str,
+) -> Option<(ServiceId, Option<Fit>)> {
+    let misses = evidence.misses(unlisted, |miss| !miss.not_found);
+    let candidates = evidence.services.iter().enumerate().filter_map(|(id, service)| {
+        let indexed = &evidence.system.services[id];
+        let silent = service.spans == 0 && indexed.setup.deployed && indexed.setup.traced;
+        if evidence.counts.graph.contains_edge(unlisted, Node::Listed(id))
+            || indexed.endpoints.is_empty()
+        {
+            return None;
+        }
+        let likeness = likeness(name, &service.service.name);
+        let fit = fit::best(evidence.system, id, &misses, 0);
+        let paths = fit.as_ref().map_or(0, |fit| fit.paths);
+        // A service that is traced under its own name too takes more convincing.
+        let convincing = match (silent, likeness >= ALIKE) {
+            (true, alike) => paths > 0 || alike && misses.is_empty(),
+            (false, true) => paths > 0,
+            (false, false) => paths > 1 && paths == misses.len(),
+        };
+        convincing.then_some((paths, silent, likeness, id, fit))
+    });
+    let best = candidates.max_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(a.2.total_cmp(&b.2)))?;
+    Some((best.3, best.4))
+}
+
+/// If the two are one service the figure is too low, and if they are not the total is short.
+fn alias(evidence: &Evidence<'_>, traced: &str, id: ServiceId, fit: Option<&Fit>) -> Warning {
+    let indexed = &evidence.system.services[id];
+    let name = &indexed.service.name;
+    let aliases = indexed.setup.aliases.iter().map(String::as_str).chain([traced]).map(quoted);
+    let mut lines =
+        vec![table_header(name), format!("aliases = [{}]", aliases.collect::<Vec<_>>().join(", "))];
+    if let Some(fit) = fit.filter(|fit| !fit.prefix.is_empty())
+        && fit.prefix != indexed.service.base_path
+    {
+        lines.push(format!("base_path = {}", quoted(&fit.prefix)));
+    }
+    let sign = match fit {
+        Some(fit) => format!("its requests fit `{name}`, such as {}", fit.example),
+        None => format!("`{name}` has a like name and sends no span"),
+    };
+    Warning::new(
+        "unknown-service",
+        format!("the traced service `{traced}` is not in the inventory, but {sign}"),
+        format!("if they are the same, add to spancov.toml:\n{}", lines.join("\n")),
+    )
+    .with_bias(Bias::Either)
+}

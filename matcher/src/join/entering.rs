@@ -1,0 +1,171 @@
+//! Splits a trace into the requests that entered the system, each with all that it caused.
+//!
+//! Mostly a trace is one such request. But where the test runner is traced, one trace holds the
+//! requests of a whole suite, under spans of the runner that are no part of the system.
+
+use std::{ops::Range, time::Duration};
+
+use model::{SpanId, SpanKind, Time, TimeRange, TraceId};
+
+use super::{Linked, Tree};
+use crate::record::{Id, Node};
+
+/// The entering requests of one trace. Its buffers are used again for each trace.
+#[derive(Default)]
+pub(crate) struct EnteringRequests {
+    pub(crate) all: Vec<EnteringRequest>,
+    /// For each span, its position in `all`. The runner's own spans have none.
+    pub(super) of_span: Vec<Option<usize>>,
+    /// The positions of the spans, request by request, and top down within each.
+    members: Vec<usize>,
+    /// For each span, its own tag or else its nearest ancestor's, and its topmost ancestor.
+    inherited: Vec<(Option<Id>, usize)>,
+}
+
+/// A request, a message or a job with which work in the system begins.
+pub(crate) struct EnteringRequest {
+    /// The position of its first span, and of that span's topmost ancestor.
+    pub(crate) top: usize,
+    pub(crate) root: usize,
+    pub(crate) marks: Marks,
+    members: Range<usize>,
+}
+
+/// What a request offers to tell its test by.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Marks {
+    pub(crate) trace: TraceId,
+    /// The instant of its first span, or the bucket of a tally.
+    pub(crate) begins: Option<TimeRange>,
+    pub(crate) tag: Option<Id>,
+    /// The one tag that all tagged spans of its trace have. A part of a request that a lost span
+    /// has cut off can be told by it.
+    pub(crate) trace_tag: Option<Id>,
+    pub(crate) run: Option<Id>,
+    /// Whether any span of its trace passes the user's filter.
+    pub(crate) selected: bool,
+    /// Whether a listed service began it by itself, with no request or message.
+    pub(crate) is_job: bool,
+}
+
+impl EnteringRequests {
+    pub(super) fn rebuild(&mut self, tree: &Tree<'_>) {
+        self.inherit(tree);
+        self.group(tree, |_| false);
+        // A job or a batch that works for several tests is split where each test's tag begins.
+        let is_split = |request: &EnteringRequest| {
+            let mut tags =
+                self.spans_of(request).iter().filter_map(|&at| tree.spans[at].record.tag);
+            self.inherited[request.top].0.is_none()
+                && tags.next().is_some_and(|first| tags.any(|other| other != first))
+        };
+        if self.all.iter().any(is_split) {
+            let split: Vec<_> = self.all.iter().map(is_split).collect();
+            let begins_tag = |position: usize| {
+                let span = &tree.spans[position];
+                span.record.tag.is_some()
+                    && span.parent.is_none_or(|parent| self.inherited[parent].0.is_none())
+                    && self.of_span[position].is_some_and(|request| split[request])
+            };
+            let cuts: Vec<_> = (0..tree.spans.len()).map(begins_tag).collect();
+            self.group(tree, |position| cuts[position]);
+        }
+        self.mark(tree);
+    }
+
+    /// The positions of a request's spans, top down.
+    pub(crate) fn spans_of(&self, request: &EnteringRequest) -> &[usize] {
+        &self.members[request.members.clone()]
+    }
+
+    fn inherit(&mut self, tree: &Tree<'_>) {
+        self.inherited.clear();
+        self.inherited.resize(tree.spans.len(), (None, 0));
+        for &position in &tree.top_down {
+            let span = &tree.spans[position];
+            let (tag, root) = span.parent.map_or((None, position), |at| self.inherited[at]);
+            self.inherited[position] = (span.record.tag.or(tag), root);
+        }
+    }
+
+    /// Gives each span its request. `is_cut` says where a new one begins within another.
+    fn group(&mut self, tree: &Tree<'_>, is_cut: impl Fn(usize) -> bool) {
+        self.all.clear();
+        self.of_span.clear();
+        self.of_span.resize(tree.spans.len(), None);
+        // If the trace begins in the system, every span without its parent is of that one request.
+        let mut roots = (0..tree.spans.len()).filter(|&at| {
+            tree.spans[at].record.parent == SpanId(0) && tree.spans[at].parent.is_none()
+        });
+        let root = roots.next().filter(|&at| roots.next().is_none() && enters(&tree.spans[at]));
+        if let Some(root) = root {
+            self.of_span[root] = Some(self.begin(root));
+        }
+        for &position in tree.top_down.iter().filter(|&&position| Some(position) != root) {
+            let span = &tree.spans[position];
+            let above = span.parent.or(root).and_then(|at| self.of_span[at]);
+            self.of_span[position] = match above {
+                Some(request) if !is_cut(position) => Some(request),
+                None if !enters(span) => None,
+                _ => Some(self.begin(position)),
+            };
+        }
+        self.members.clear();
+        self.members.extend(tree.top_down.iter().filter(|&&at| self.of_span[at].is_some()));
+        self.members.sort_by_key(|&at| self.of_span[at]);
+        let mut start = 0;
+        let of_one = self.members.chunk_by(|&a, &b| self.of_span[a] == self.of_span[b]);
+        for (request, members) in self.all.iter_mut().zip(of_one) {
+            request.members = start..start + members.len();
+            start += members.len();
+        }
+    }
+
+    fn begin(&mut self, top: usize) -> usize {
+        let root = self.inherited[top].1;
+        self.all.push(EnteringRequest { top, root, marks: Marks::default(), members: 0..0 });
+        self.all.len() - 1
+    }
+
+    fn mark(&mut self, tree: &Tree<'_>) {
+        let selected = tree.spans.iter().any(|span| span.facts.selected);
+        let trace_tag = only(tree.spans.iter().filter_map(|span| span.record.tag));
+        let trace_run = only(tree.spans.iter().filter_map(|span| span.run));
+        for request in &mut self.all {
+            let top = &tree.spans[request.top];
+            let spans = || self.members[request.members.clone()].iter().map(|&at| &tree.spans[at]);
+            let first =
+                [top].into_iter().chain(spans()).find(|span| span.record.start != Time::MAX);
+            let begins = first.map(|Linked { record, facts, .. }| TimeRange {
+                start: record.start,
+                end: record.start.plus(facts.period.unwrap_or(Duration::from_micros(1))),
+            });
+            let agreed = || only(spans().filter_map(|span| span.record.tag));
+            request.marks = Marks {
+                trace: top.record.trace,
+                begins,
+                tag: self.inherited[request.top].0.or_else(agreed),
+                trace_tag,
+                run: top.run.or(trace_run).or_else(|| spans().find_map(|span| span.run)),
+                selected,
+                is_job: top.kind == SpanKind::Internal && top.record.parent == SpanId(0),
+            };
+        }
+    }
+}
+
+/// Whether work in the system begins with this span, unless it has begun above it. A service that
+/// the inventory lacks may be the runner or the build, so of its spans only real requests do.
+fn enters(span: &Linked<'_>) -> bool {
+    match (span.node, span.kind) {
+        (Node::Listed(_), _) | (_, SpanKind::Server) => true,
+        (_, SpanKind::Consumer) => span.facts.entry.is_some(),
+        (_, SpanKind::Client | SpanKind::Producer) => !span.answered,
+        (_, SpanKind::Internal) => false,
+    }
+}
+
+/// The value that all of `ids` have, if there is one.
+fn only(mut ids: impl Iterator<Item = Id>) -> Option<Id> {
+    ids.next().filter(|&first| ids.all(|other| other == first))
+}

@@ -1,0 +1,141 @@
+//! What all threads recorded, once the input has ended.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use model::{Operation, Reason, TraceId};
+
+use super::{
+    Id, Ledger, SpanFacts, Traces,
+    intern::Interner,
+    partition::{PARTITIONS, Partition},
+    samples::Samples,
+};
+use crate::system::{ServiceId, System, names::NamedService};
+
+/// The interned values that the threads of one measurement share.
+#[derive(Default)]
+pub(super) struct InternedValues {
+    pub(super) names: Interner<String>,
+    pub(super) facts: Interner<SpanFacts>,
+    pub(super) tags: Interner<String>,
+    /// Run ids, versions, hosts and other short texts.
+    pub(super) words: Interner<String>,
+    /// Without their service.
+    pub(super) operations: Interner<Operation>,
+}
+
+/// A node of the dependency graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Node {
+    /// A service of the inventory.
+    Listed(ServiceId),
+    /// A traced service that the inventory lacks: a position in [`RecordedSpans::sources`].
+    Unlisted(usize),
+}
+
+/// A name under which spans were sent.
+pub(crate) struct Source {
+    pub(crate) name: String,
+    pub(crate) node: Node,
+    pub(crate) samples: Samples,
+    /// Whether its agent gave a sign of life other than a span.
+    pub(crate) was_heard: bool,
+}
+
+/// The values to which the records of spans refer.
+pub(crate) struct RecordedSpans {
+    pub(crate) sources: Vec<Source>,
+    pub(crate) facts: Vec<SpanFacts>,
+    pub(crate) tags: Vec<String>,
+    pub(crate) operations: Vec<Operation>,
+    pub(crate) set_aside: BTreeMap<Reason, u64>,
+    /// For each service, whether it is judged by its callers: it sent no span, or has no agent by
+    /// the user's word.
+    pub(crate) lacks_agent: Vec<bool>,
+    words: Vec<String>,
+    trace_labels: Vec<HashMap<TraceId, Box<str>>>,
+}
+
+impl RecordedSpans {
+    pub(crate) fn gather(system: &System, ledgers: Vec<Ledger<'_>>) -> (Self, Traces) {
+        let interned = ledgers.first().map(|ledger| ledger.interned.clone()).unwrap_or_default();
+        let mut recorded = Self {
+            sources: sources(system, interned.names.values()),
+            facts: interned.facts.values(),
+            tags: interned.tags.values(),
+            operations: interned.operations.values(),
+            set_aside: BTreeMap::new(),
+            lacks_agent: vec![true; system.services.len()],
+            words: interned.words.values(),
+            trace_labels: Vec::new(),
+        };
+        for facts in &recorded.facts {
+            if let Node::Listed(service) = recorded.sources[facts.source.index()].node {
+                recorded.lacks_agent[service] = !system.services[service].setup.traced;
+            }
+        }
+        let mut partitions = vec![Partition::default(); PARTITIONS];
+        for Ledger { kept, .. } in ledgers {
+            for (partition, records) in partitions.iter_mut().zip(kept.partitions) {
+                partition.absorb(records);
+            }
+            for (source, samples) in kept.samples {
+                recorded.sources[source.index()].samples.absorb(samples);
+            }
+            for (reason, count) in kept.set_aside {
+                *recorded.set_aside.entry(reason).or_default() += count;
+            }
+            for source in kept.heard_from {
+                recorded.sources[source.index()].was_heard = true;
+            }
+            recorded.trace_labels.push(kept.trace_labels);
+        }
+        (recorded, Traces::new(partitions))
+    }
+
+    pub(crate) fn node(&self, source: Id) -> Node {
+        self.sources[source.index()].node
+    }
+
+    pub(crate) fn name<'a>(&'a self, node: Node, system: &'a System) -> &'a str {
+        match node {
+            Node::Listed(service) => &system.services[service].service.name,
+            Node::Unlisted(source) => &self.sources[source].name,
+        }
+    }
+
+    pub(crate) fn word(&self, id: Id) -> &str {
+        &self.words[id.index()]
+    }
+
+    pub(crate) fn tag(&self, id: Id) -> &str {
+        &self.tags[id.index()]
+    }
+
+    /// A version's text, which is empty for none.
+    pub(crate) fn version(&self, version: Option<Id>) -> String {
+        version.map(|id| self.word(id).to_owned()).unwrap_or_default()
+    }
+
+    /// A trace's id as its store spells it.
+    pub(crate) fn trace_label(&self, trace: TraceId) -> String {
+        let label = self.trace_labels.iter().find_map(|labels| labels.get(&trace));
+        label.map_or_else(|| trace.to_string(), ToString::to_string)
+    }
+}
+
+fn sources(system: &System, traced_names: Vec<String>) -> Vec<Source> {
+    let resolved: Vec<_> = traced_names.iter().map(|name| system.names.resolve(name)).collect();
+    let mut named_for_certain = vec![false; system.services.len()];
+    for named in resolved.iter().flatten().filter(|named| !named.guessed) {
+        named_for_certain[named.service] = true;
+    }
+    let source = |(position, traced)| {
+        let named: Option<NamedService> = resolved[position];
+        let kept = named.filter(|named| !(named.guessed && named_for_certain[named.service]));
+        let node = kept.map_or(Node::Unlisted(position), |named| Node::Listed(named.service));
+        Source { name: traced, node, samples: Samples::default(), was_heard: false }
+    };
+    traced_names.into_iter().enumerate().map(source).collect()
+}

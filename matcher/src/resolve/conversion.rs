@@ -1,0 +1,87 @@
+//! Whether the values in a path convert to the types that a handler declares.
+
+use std::borrow::Cow;
+
+use model::{Endpoint, Handler, Parameter, ParameterLocation};
+
+use super::Ending;
+
+/// False when Spring must have refused the request before any handler of the endpoint ran.
+pub(super) fn may_have_run(
+    endpoint: &Endpoint,
+    path: Option<&[Cow<'_, str>]>,
+    ending: Ending,
+) -> bool {
+    // An application may register converters of its own, so a success settles it.
+    let succeeded = ending.status.is_some_and(|status| status < 400);
+    let Some(path) = path.filter(|_| !succeeded && !endpoint.handlers.is_empty()) else {
+        return true;
+    };
+    let values = endpoint.path.values(path);
+    let accepts = |handler: &Handler| {
+        let in_path = handler.parameters.iter().filter(|p| p.location == ParameterLocation::Path);
+        in_path.into_iter().all(|parameter| {
+            let value = values.iter().find(|(name, _)| *name == parameter.name);
+            // A recording masks an enum's constant too, and then only a 400 shows that it was none.
+            let may_be_constant = |value| {
+                !parameter.values.is_empty()
+                    && model::is_masked(value)
+                    && ending.status != Some(400)
+            };
+            value.is_none_or(|(_, value)| converts(value, parameter) || may_be_constant(value))
+        })
+    };
+    endpoint.handlers.iter().any(accepts)
+}
+
+/// Follows Spring's default converters. A type that is not known here accepts everything.
+fn converts(value: &str, parameter: &Parameter) -> bool {
+    let value = value.trim();
+    if !parameter.values.is_empty() {
+        return parameter.values.iter().any(|constant| constant.eq_ignore_ascii_case(value));
+    }
+    let fits = |bits: u32| {
+        integer(value).is_some_and(|number| (-(1 << (bits - 1))..1 << (bits - 1)).contains(&number))
+    };
+    match bare_type(&parameter.type_name) {
+        "byte" | "Byte" => fits(8),
+        "short" | "Short" => fits(16),
+        "int" | "Integer" | "Int" => fits(32),
+        "long" | "Long" => fits(64),
+        "BigInteger" => {
+            let digits = value.trim_start_matches(['-', '+']);
+            integer(value).is_some() || digits.bytes().all(|byte| byte.is_ascii_digit())
+        }
+        "float" | "Float" | "double" | "Double" | "BigDecimal" => {
+            value.trim_end_matches(['f', 'F', 'd', 'D']).parse::<f64>().is_ok()
+        }
+        "boolean" | "Boolean" => ["true", "false", "on", "off", "yes", "no", "1", "0"]
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(value)),
+        "char" | "Character" | "Char" => value.chars().count() <= 1,
+        // `UUID.fromString` takes five groups of hex digits, also shorter ones than usual.
+        "UUID" => {
+            value.len() <= 36
+                && value.split('-').count() == 5
+                && value.split('-').all(|group| u64::from_str_radix(group, 16).is_ok())
+        }
+        _ => true,
+    }
+}
+
+/// `Optional<java.lang.Long>` and Kotlin's `Long?` give `Long`.
+fn bare_type(written: &str) -> &str {
+    let written = written.trim().trim_end_matches('?');
+    let optional = written.trim_start_matches("java.util.").strip_prefix("Optional<");
+    let inner = optional.and_then(|rest| rest.strip_suffix('>')).unwrap_or(written);
+    inner.rsplit('.').next().unwrap_or(inner)
+}
+
+/// As `NumberUtils.parseNumber` reads it: decimal, or hex after `0x` or `#`.
+fn integer(value: &str) -> Option<i128> {
+    let (sign, digits) = value.strip_prefix('-').map_or((1, value), |digits| (-1, digits));
+    match ["0x", "0X", "#"].iter().find_map(|mark| digits.strip_prefix(mark)) {
+        Some(hex) => i128::from_str_radix(hex, 16).ok()?.checked_mul(sign),
+        None => value.parse().ok(),
+    }
+}

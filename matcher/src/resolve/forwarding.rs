@@ -1,0 +1,47 @@
+//! Follows a request onwards: through a gateway's routes, or through a handler's forward.
+
+use model::{Method, RequestPath, Span};
+
+use super::Request;
+use crate::system::{EndpointId, Routes, ServiceId, System};
+
+impl System {
+    /// The endpoint to which `gateway` sent the request of its server span.
+    pub(crate) fn routed(
+        &self,
+        gateway: ServiceId,
+        span: &Span<'_>,
+    ) -> Option<(ServiceId, EndpointId)> {
+        let (routes, targets) = self.services[gateway].forwarding.as_ref()?;
+        let path = RequestPath::parse(span.target?).to_string();
+        let (name, path) = routes.forward(span.method.and_then(Method::parse), &path)?;
+        let service = *targets.iter().find(|&&id| self.services[id].service.name == name)?;
+        let (method, status) = (span.method, span.status);
+        let forwarded = Span { method, status, target: Some(&path), ..Span::default() };
+        Some((service, self.resolve(service, &Request::new(&forwarded)).only_endpoint()?))
+    }
+
+    /// The endpoint to which every handler of `endpoint` forwards. A forward keeps the method.
+    pub(crate) fn forward_target(
+        &self,
+        routes: &Routes,
+        endpoint: EndpointId,
+        method: Option<Method>,
+    ) -> Option<EndpointId> {
+        let endpoint = self.endpoint(endpoint);
+        let path = endpoint.handlers.first()?.forwards_to.as_ref()?;
+        if endpoint.handlers.iter().any(|handler| handler.forwards_to.as_ref() != Some(path)) {
+            return None;
+        }
+        let method = method.or(Some(endpoint.method).filter(|method| *method != Method::Any));
+        match self.best(routes.matching(RequestPath::parse(path).segments()), method)[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
+    /// Whether the framework dispatches failed requests to this endpoint.
+    pub(crate) fn handles_errors(&self, endpoint: EndpointId) -> bool {
+        self.endpoint(endpoint).handlers.iter().any(|handler| handler.handles_errors)
+    }
+}

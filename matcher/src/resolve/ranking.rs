@@ -1,0 +1,77 @@
+//! Which of the endpoints that fit a path gets the request, by each framework's own rules.
+
+use model::{Endpoint, JaxRsRank, Method, Routing, Specificity};
+
+use crate::system::{EndpointId, System};
+
+/// Priority of a matching endpoint. The lowest value wins. The variants are in the order in which
+/// Spring asks.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    EarlyFunction(u32),
+    Controller(Specificity, u8),
+    LateFunction(u32),
+    Repository(Specificity, u8),
+    Resource(u8),
+}
+
+fn rank(endpoint: &Endpoint, method: Method) -> Option<Rank> {
+    let by_method = || endpoint.method.rank_for(method);
+    Some(match endpoint.routing {
+        Routing::Annotated => Rank::Controller(endpoint.path.specificity(), by_method()?),
+        Routing::DataRest { .. } => Rank::Repository(endpoint.path.specificity(), by_method()?),
+        Routing::JaxRs { .. } => Rank::Resource(by_method()?),
+        Routing::Functional { .. } if endpoint.method != method && by_method() != Some(ANY) => {
+            return None;
+        }
+        Routing::Functional { order, after_controllers: false } => Rank::EarlyFunction(order),
+        Routing::Functional { order, after_controllers: true } => Rank::LateFunction(order),
+    })
+}
+
+/// What [`Method::rank_for`] gives for an endpoint that names no method.
+const ANY: u8 = 2;
+
+fn resource_rank(endpoint: &Endpoint) -> Option<(JaxRsRank, JaxRsRank)> {
+    let Routing::JaxRs { resource } = &endpoint.routing else { return None };
+    Some((resource.jax_rs_rank(), endpoint.path.jax_rs_rank()))
+}
+
+impl System {
+    /// Those of `fitting` that the framework ranks first. With no method, the first for each method.
+    pub(crate) fn best(
+        &self,
+        mut fitting: Vec<EndpointId>,
+        method: Option<Method>,
+    ) -> Vec<EndpointId> {
+        // Nearly every request has one candidate, which needs no rank.
+        if matches!(fitting[..], [only] if Some(self.endpoint(only).method) == method) {
+            return fitting;
+        }
+        // JAX-RS settles on a path before it looks at the method, and answers 405 if that is lacking.
+        if fitting.len() > 1
+            && let Some(first) =
+                fitting.iter().filter_map(|&id| resource_rank(self.endpoint(id))).min()
+        {
+            fitting.retain(|&id| resource_rank(self.endpoint(id)).is_none_or(|own| own == first));
+        }
+        let rank = |id: EndpointId, method| rank(self.endpoint(id), method);
+        let first =
+            |among: &[EndpointId], method| among.iter().filter_map(|&id| rank(id, method)).min();
+        match (method, fitting.len()) {
+            (Some(method), 1) => fitting.retain(|&id| rank(id, method).is_some()),
+            (Some(method), _) => {
+                let first = first(&fitting, method);
+                fitting.retain(|&id| first.is_some() && rank(id, method) == first);
+            }
+            (None, _) => {
+                let all = fitting.clone();
+                fitting.retain(|&id| {
+                    let own = self.endpoint(id).method;
+                    rank(id, own) == first(&all, own)
+                });
+            }
+        }
+        fitting
+    }
+}

@@ -1,0 +1,105 @@
+//! Paths that libraries serve, with no controller in the sources.
+
+use std::borrow::Cow;
+
+const PREFIXES: &[&[&str]] = &[
+    &["actuator"],
+    &["eureka"],
+    &["webjars"],
+    &["swagger-ui"],
+    &["swagger-resources"],
+    &["v2", "api-docs"],
+    &["v3", "api-docs"],
+    &["oauth"],
+    &["oauth2"],
+    &["login", "oauth2"],
+    &[".well-known"],
+    &["h2-console"],
+    &["hystrix.stream"],
+    &["hystrix"],
+    &["saml2"],
+    &["login", "saml2"],
+    &["graphiql"],
+    &["api-docs"],
+    // Quarkus keeps its health, metrics and OpenAPI here.
+    &["q"],
+];
+
+/// Spring Boot's error page, Spring Security's forms, GraphQL's transport, API documents, and
+/// probes (Boot 1 has them at the root).
+const AT_THE_ROOT: &[&str] = &[
+    "error",
+    "login",
+    "logout",
+    "csrf",
+    "graphql",
+    "openapi.json",
+    "swagger.json",
+    "robots.txt",
+    "health",
+    "healthz",
+    "livez",
+    "readyz",
+    "info",
+    "metrics",
+    "prometheus",
+];
+
+const STATIC_FILES: &[&str] = &[
+    "html",
+    "htm",
+    "css",
+    "js",
+    "mjs",
+    "map",
+    "ico",
+    "png",
+    "jpg",
+    "jpeg",
+    "gif",
+    "svg",
+    "webp",
+    "avif",
+    "woff",
+    "woff2",
+    "ttf",
+    "otf",
+    "eot",
+    "webmanifest",
+];
+
+/// Asked only about a path that fits no endpoint.
+pub(crate) fn is_infrastructure(path: &[Cow<'_, str>]) -> bool {
+    let extension = path.last().and_then(|last| last.rsplit_once('.')).map(|(_, ending)| ending);
+    extension.is_some_and(|ending| STATIC_FILES.iter().any(|one| one.eq_ignore_ascii_case(ending)))
+        || matches!(path, [only] if AT_THE_ROOT.contains(&only.as_ref()))
+        || PREFIXES.iter().any(|prefix| is_under(path, prefix))
+}
+
+/// Whether a visitor who must log in is commonly sent to this path, behind any prefix.
+pub(crate) fn is_login_page(path: &[Cow<'_, str>]) -> bool {
+    const PAGES: [&str; 5] = ["login", "signin", "sign-in", "sign_in", "logon"];
+    const PROTOCOLS: [[&str; 2]; 5] = [
+        ["oauth2", "authorization"],
+        ["oauth2", "authorize"],
+        ["oauth", "authorize"],
+        ["openid-connect", "auth"],
+        ["saml2", "authenticate"],
+    ];
+    let page = path.last().and_then(|last| last.split('.').next().filter(|_| !is_asset(last)));
+    page.is_some_and(|page| PAGES.iter().any(|known| known.eq_ignore_ascii_case(page)))
+        || path.windows(2).any(|pair| PROTOCOLS.iter().any(|known| pair == known))
+}
+
+/// `login.css` and `login.js` are parts of a page, and `login.html` is one.
+fn is_asset(name: &str) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, ending)| !ending.starts_with("htm") && STATIC_FILES.contains(&ending))
+}
+
+/// Nothing is under an empty prefix: an actuator at the root does not own every path.
+pub(crate) fn is_under(path: &[Cow<'_, str>], prefix: &[impl AsRef<str>]) -> bool {
+    !prefix.is_empty()
+        && path.len() >= prefix.len()
+        && path.iter().zip(prefix).all(|(part, expected)| part == expected.as_ref())
+}
