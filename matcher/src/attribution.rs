@@ -134,7 +134,12 @@ impl<'s> Attributor<'s> {
         }
         owners.tagged = marks.run.is_some();
         let is_in_a_window = !owners.tests.is_empty();
-        if !self.scope.count_untagged {
+        // The lack of a tag says nothing where none could show. Such a request counts as it would
+        // if no test tagged its own.
+        let counts_without_tags =
+            self.lookup.has_windows() || self.scope.range.is_some() || self.scope.tests.is_none();
+        let count_untagged = self.scope.count_untagged || marks.hides_tag && counts_without_tags;
+        if !count_untagged {
             owners.tests.retain(|&test| !self.tags_its_requests[test as usize]);
         }
         if self.fallback == Fallback::All {
@@ -151,7 +156,7 @@ impl<'s> Attributor<'s> {
             && (is_in_a_window
                 || is_in_setup && self.setup_is_tagged
                 || !is_in_setup && self.fallback == Fallback::Stranger);
-        match (self.scope.count_untagged, marks.is_job, is_stranger) {
+        match (count_untagged, marks.is_job, is_stranger) {
             (false, true, _) => Err(Reason::ScheduledJob),
             (false, false, true) => Err(Reason::Untagged),
             _ => Ok(()),

@@ -114,7 +114,7 @@ impl Counter<'_> {
         let claimed = self.claim(caused);
         let is_by_time = matches!(claimed, Ok(()) | Err(Reason::OutsideTests)) && !marks.is_job;
         if self.watches_clocks && is_by_time && marks.tag.is_none() && marks.run.is_none() {
-            let is_exact = |served: &Served<'_>| served.span.facts.period.is_none();
+            let is_exact = |served: &Served<'_>| served.span.facts.start_within().is_none();
             let reaches_endpoint =
                 caused.served.iter().any(|it| it.endpoint.is_ok() && is_exact(it));
             self.counts

@@ -162,6 +162,10 @@ impl<'s> Ledger<'s> {
             });
         facts.resolved = match named {
             Some(named) => self.system.resolve(named.service, &request),
+            None if span.service == model::UNNAMED_GATEWAY => {
+                facts.routed = self.system.routed_by_unnamed_gateway(span);
+                Resolved::miss(Reason::Gateway)
+            }
             None => Resolved::of_unlisted_service(&request),
         };
         let resolution = &facts.resolved.resolution;
@@ -202,7 +206,9 @@ impl<'s> Ledger<'s> {
         let hosts = || span.target.and_then(RequestPath::host_of).into_iter().chain(span.peer);
         facts.callee = hosts().find_map(|host| self.hosts.get(host, || names.resolve_host(host)));
         // Agents make no span for probes and static files, and none for a call that never arrived.
+        // In access logs, nothing ties a call to its other side.
         facts.expects_server_span = request.ending.status.is_some()
+            && span.logged.is_none()
             && !request.ending.is_proxy_error()
             && !request.is_infrastructure(request.path.as_ref().map(RequestPath::segments));
         if let Some(callee) = facts.callee {

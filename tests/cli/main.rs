@@ -1,5 +1,6 @@
 //! The binary as a user meets it: exit status, standard output and standard error.
 
+mod access_logs;
 #[cfg(unix)]
 mod collect;
 mod config;

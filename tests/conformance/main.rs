@@ -3,6 +3,7 @@
 //! Each format meets every case. `cargo xtask e2e conformance` takes the shop's run on through
 //! real stores.
 
+mod access_logs;
 mod run;
 mod stores;
 mod writers;
@@ -84,10 +85,14 @@ fn gives_the_coverage_of_the_shop(format: &str, write: Writer) {
 }
 
 fn coverage_of_shop(traces: &Path) -> Value {
+    let traces = traces.to_str().unwrap();
+    report_on_shop(&["--strict", "--tagged-only", "--tests", "tests.jsonl", "--traces", traces])
+}
+
+fn report_on_shop(arguments: &[&str]) -> Value {
     let output = Command::new(env!("CARGO_BIN_EXE_spancov"))
-        .args(["report", "--strict", "--tagged-only", "-o", "json"])
-        .args(["--inventory", "inventory.json", "--tests", "tests.jsonl", "--traces"])
-        .arg(traces)
+        .args(["report", "--inventory", "inventory.json", "-o", "json"])
+        .args(arguments)
         .current_dir(run::in_shop("recording"))
         .output()
         .unwrap();
@@ -106,8 +111,11 @@ fn gives_the_run_in_any_packing(write: Writer) {
 }
 
 fn is_never_silently_cut_short(write: Writer) {
-    let plain = write(&run::small());
-    let packed = gzip(&plain);
+    is_never_read_when_cut_short(&write(&run::small()));
+}
+
+fn is_never_read_when_cut_short(plain: &[u8]) {
+    let packed = gzip(plain);
     for file in [&plain[..plain.len() - 40], &packed[..packed.len() - 1]] {
         let finding = read(file).unwrap_err();
         assert!(

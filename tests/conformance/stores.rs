@@ -9,7 +9,7 @@ use crate::{
 };
 
 impl Recorded {
-    fn tag(&self, keys: &[&str]) -> Option<&str> {
+    pub(crate) fn tag(&self, keys: &[&str]) -> Option<&str> {
         self.tags.iter().find(|(key, _)| keys.contains(&&**key)).map(|(_, value)| &**value)
     }
 

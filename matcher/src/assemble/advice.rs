@@ -2,6 +2,7 @@
 //!
 //! A mistake in the set-up must not read as low coverage, nor a short total as high coverage.
 
+mod access_logs;
 mod clocks;
 mod fit;
 mod missing_spans;
@@ -60,6 +61,7 @@ impl Advice {
         short_total::advise(evidence, &mut advice);
         advice.warnings.extend(missing_spans::lost(evidence));
         advice.warnings.extend(missing_spans::sampled(evidence));
+        advice.warnings.extend(access_logs::advise(evidence));
         advice.warnings.extend(clocks::offset(evidence));
         advice.warnings.extend(doubtful_redirects(evidence));
         advice

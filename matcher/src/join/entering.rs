@@ -46,6 +46,8 @@ pub(crate) struct Marks {
     pub(crate) selected: bool,
     /// Whether a listed service began it by itself, with no request or message.
     pub(crate) is_job: bool,
+    /// Whether it is from a log that would not show a tag.
+    pub(crate) hides_tag: bool,
 }
 
 impl EnteringRequests {
@@ -138,7 +140,7 @@ impl EnteringRequests {
                 [top].into_iter().chain(spans()).find(|span| span.record.start != Time::MAX);
             let begins = first.map(|Linked { record, facts, .. }| TimeRange {
                 start: record.start,
-                end: record.start.plus(facts.period.unwrap_or(Duration::from_micros(1))),
+                end: record.start.plus(facts.start_within().unwrap_or(Duration::from_micros(1))),
             });
             let agreed = || only(spans().filter_map(|span| span.record.tag));
             request.marks = Marks {
@@ -148,6 +150,7 @@ impl EnteringRequests {
                 trace_tag,
                 run: top.run.or(trace_run).or_else(|| spans().find_map(|span| span.run)),
                 selected,
+                hides_tag: top.facts.logged.is_some_and(|logged| !logged.shows_tags),
                 is_job: top.kind == SpanKind::Internal && top.record.parent == SpanId(0),
             };
         }

@@ -144,7 +144,9 @@ fn settle<'t>(
     };
     let endpoint = match &span.facts.resolved.resolution {
         _ if matches!(span.node, Node::Unlisted(_)) => match span.facts.resolved.resolution {
-            Resolution::Miss(reason @ (Reason::Infrastructure | Reason::Preflight)) => Err(reason),
+            Resolution::Miss(
+                reason @ (Reason::Gateway | Reason::Infrastructure | Reason::Preflight),
+            ) => Err(reason),
             _ => Err(Reason::UnknownService),
         },
         Resolution::Endpoint(endpoint) if overrules(*endpoint) => choose(&named).or(Ok(*endpoint)),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use model::{Method, Reason, Span, SpanId, SpanKind, Time, TraceId};
+use model::{Logged, Method, Reason, Span, SpanId, SpanKind, Time, TraceId};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Id;
@@ -87,6 +87,8 @@ pub(crate) struct SpanFacts {
     pub(crate) environment: [Option<(&'static str, Id)>; 3],
     /// For a tally, the length of its bucket.
     pub(crate) period: Option<Duration>,
+    /// Set if it is a line of an access log.
+    pub(crate) logged: Option<Logged>,
     /// Whether it has the attributes that `--where` asks for.
     pub(crate) selected: bool,
     /// On a client span, whether a traced callee would have made a server span for it.
@@ -101,6 +103,12 @@ pub(crate) struct SpanFacts {
 }
 
 impl SpanFacts {
+    /// How long after its recorded start it may have begun, where that is no exact time.
+    pub(crate) fn start_within(&self) -> Option<Duration> {
+        let logged = self.logged.map(|logged| logged.start_within);
+        self.period.or(logged.filter(|within| within.as_micros() > 1))
+    }
+
     /// The facts that need neither the system nor an interner.
     pub(super) fn new(source: Id, span: &Span<'_>) -> Self {
         let is_binding_failure = |class: &str| {
@@ -131,6 +139,7 @@ impl SpanFacts {
             run: None,
             environment: [None; 3],
             period: None,
+            logged: span.logged,
             selected: span.selected,
             expects_server_span: false,
             wildcard_route: span.route.is_some_and(|route| route.ends_with('*')),

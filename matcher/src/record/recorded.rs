@@ -1,6 +1,6 @@
 //! What all threads recorded, once the input has ended.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use model::{Operation, Reason, TraceId};
@@ -53,6 +53,8 @@ pub(crate) struct RecordedSpans {
     /// For each service, whether it is judged by its callers: it sent no span, or has no agent by
     /// the user's word.
     pub(crate) lacks_agent: Vec<bool>,
+    /// The services and gateways of which an access log was read.
+    logged: BTreeSet<Node>,
     words: Vec<String>,
     trace_labels: Vec<HashMap<TraceId, Box<str>>>,
 }
@@ -67,11 +69,14 @@ impl RecordedSpans {
             operations: interned.operations.values(),
             set_aside: BTreeMap::new(),
             lacks_agent: vec![true; system.services.len()],
+            logged: BTreeSet::new(),
             words: interned.words.values(),
             trace_labels: Vec::new(),
         };
         for facts in &recorded.facts {
-            if let Node::Listed(service) = recorded.sources[facts.source.index()].node {
+            let node = recorded.sources[facts.source.index()].node;
+            recorded.logged.extend(facts.logged.map(|_| node));
+            if let Node::Listed(service) = node {
                 recorded.lacks_agent[service] = !system.services[service].setup.traced;
             }
         }
@@ -103,6 +108,10 @@ impl RecordedSpans {
             Node::Listed(service) => &system.services[service].service.name,
             Node::Unlisted(source) => &self.sources[source].name,
         }
+    }
+
+    pub(crate) fn is_logged(&self, node: Node) -> bool {
+        self.logged.contains(&node)
     }
 
     pub(crate) fn word(&self, id: Id) -> &str {

@@ -21,6 +21,28 @@ impl System {
         Some((service, self.resolve(service, &Request::new(&forwarded)).only_endpoint()?))
     }
 
+    /// The one endpoint that a line of a log without a service can mean. It is a gateway's own or
+    /// one that a gateway's routes lead to. Where no routes are known, it is any that the path fits.
+    pub(crate) fn routed_by_unnamed_gateway(
+        &self,
+        span: &Span<'_>,
+    ) -> Option<(ServiceId, EndpointId)> {
+        let request = Request::new(span);
+        let own = |service| Some((service, self.resolve(service, &request).only_endpoint()?));
+        let mut found: Vec<_> = if self.gateways().next().is_some() {
+            self.gateways().filter_map(|id| own(id).or_else(|| self.routed(id, span))).collect()
+        } else {
+            (0..self.services.len()).filter_map(own).collect()
+        };
+        found.dedup();
+        found.pop().filter(|_| found.is_empty())
+    }
+
+    /// The services whose routes to others are known.
+    pub(crate) fn gateways(&self) -> impl Iterator<Item = ServiceId> {
+        (0..self.services.len()).filter(|&id| self.services[id].forwarding.is_some())
+    }
+
     /// The endpoint to which every handler of `endpoint` forwards. A forward keeps the method.
     pub(crate) fn forward_target(
         &self,

@@ -200,6 +200,10 @@ fn feed(sink: &mut impl SpanSink, number: usize, row: &[&str]) {
             Some((class, method)) => HandlerName { class: Some(class), method },
             None => HandlerName { class: None, method: name },
         }),
+        logged: get("log").map(|format| Logged {
+            start_within: Duration::from_secs(1),
+            shows_tags: format != "common",
+        }),
         caller: get("caller"),
         test: get("test"),
         run: get("run"),

@@ -1,5 +1,6 @@
 //! The matcher through its public face. A case is a few endpoints, spans and tests, as text.
 
+mod access_logs;
 mod advice;
 mod attribution;
 mod decisions;

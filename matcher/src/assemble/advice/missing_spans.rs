@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use model::{Bias, Warning, counted, grouped, some_of};
 
 use super::Evidence;
-use crate::system::{ServiceId, table_header};
+use crate::{
+    record::Node,
+    system::{ServiceId, table_header},
+};
 
 pub(super) fn lost(evidence: &Evidence<'_>) -> Option<Warning> {
     let loss = &evidence.counts.loss;
@@ -50,8 +53,12 @@ pub(super) fn lost(evidence: &Evidence<'_>) -> Option<Warning> {
 
 /// A trace that was never begun leaves no gap in the spans, so only the configuration can tell.
 pub(super) fn sampled(evidence: &Evidence<'_>) -> Option<Warning> {
-    let sampling =
-        evidence.system.services.iter().filter(|it| it.setup.deployed && it.setup.sampled);
+    // An access log has every request, whatever the service's tracer keeps.
+    let has_traces = evidence.recorded.facts.iter().any(|facts| facts.logged.is_none());
+    let sampling = evidence.system.services.iter().enumerate().filter_map(|(id, it)| {
+        let is_traced = has_traces && !evidence.recorded.is_logged(Node::Listed(id));
+        (is_traced && it.setup.deployed && it.setup.sampled).then_some(it)
+    });
     let settings =
         sampling.filter_map(|it| Some((&it.service.name, it.service.sampling.as_ref()?)));
     let settings: Vec<_> = settings.collect();

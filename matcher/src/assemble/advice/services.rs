@@ -24,6 +24,7 @@ pub(super) fn advise(evidence: &Evidence<'_>, advice: &mut Advice) {
 fn silent_service(evidence: &Evidence<'_>, id: ServiceId) -> Option<Warning> {
     let (service, indexed) = (&evidence.services[id], &evidence.system.services[id]);
     let callers = evidence.counts.unanswered[id].iter();
+    let callers = callers.filter(|&&node| !evidence.recorded.is_logged(node));
     let caller = callers.map(|&node| evidence.recorded.name(node, evidence.system)).min()?;
     let exclusions = &evidence.system.exclusions[indexed.endpoints.clone()];
     if service.spans > 0 || !indexed.setup.traced || exclusions.iter().all(Option::is_some) {
