@@ -51,7 +51,10 @@ pub(crate) fn assemble(measurement: Measurement<'_>, mut counts: Counts) -> Cove
     for (id, counts) in std::mem::take(&mut counts.endpoints).into_iter().enumerate() {
         let endpoint = system.endpoint(id).clone();
         match &system.exclusions[id] {
-            None => coverage.endpoints.push(endpoint_coverage(endpoint, counts, system, recorded)),
+            None => coverage.endpoints.push(EndpointCoverage {
+                untraceable: advice.untraceable.contains(&id),
+                ..endpoint_coverage(endpoint, counts, system, recorded)
+            }),
             Some(exclusion) => coverage.excluded.push(Excluded {
                 endpoint,
                 reason: exclusion.reason.clone(),

@@ -14,7 +14,7 @@ pub(crate) use self::{
 use crate::{
     attribution::{Attributor, OtherEnvironments, Owners, Scope},
     join::{self, EnteringRequest, EnteringRequests, Linked, Served, Tree},
-    record::{Node, RecordedSpans, Traces},
+    record::{Node, Plugins, RecordedSpans, Traces},
     resolve::{ALL_HANDLERS, Ending, RouteFit},
     system::{EndpointId, System},
 };
@@ -37,12 +37,14 @@ pub(crate) fn count(
     traces: &Traces,
 ) -> Counts {
     let Measurement { system, recorded, scope, attributor } = measurement;
+    let plugins = &Plugins::of(recorded);
     let start = || Counter {
         system,
         recorded,
         scope,
         attributor,
         other_environments,
+        plugins,
         watches_clocks: attributor.untagged_windows().next().is_some(),
         counts: Counts::new(measurement),
         owners: Owners::default(),
@@ -59,6 +61,7 @@ struct Counter<'a> {
     scope: &'a Scope<'a>,
     attributor: &'a Attributor<'a>,
     other_environments: &'a OtherEnvironments,
+    plugins: &'a Plugins,
     /// Whether some test goes by its window, so that a clock that is off would matter.
     watches_clocks: bool,
     counts: Counts,
@@ -170,7 +173,7 @@ impl Counter<'_> {
         let mut further = served.dispatched_to.clone();
         let outcome = served.endpoint.and_then(|endpoint| {
             let goes_to_login = || self.goes_to_login(caused, served);
-            let handling = Handling::of(self.system, endpoint, served, goes_to_login);
+            let handling = Handling::of(self.system, self.plugins, endpoint, served, goes_to_login);
             if handling != Handling::TurnedAway {
                 further.extend(self.forwards(endpoint, served));
             }

@@ -5,6 +5,7 @@ mod intern;
 mod partition;
 mod recorded;
 mod samples;
+mod skywalking_plugins;
 mod traces;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
@@ -19,6 +20,7 @@ pub(crate) use self::{
     facts::{Record, SpanFacts},
     intern::Id,
     recorded::{Node, RecordedSpans},
+    skywalking_plugins::{Plugin, Plugins},
     traces::Traces,
 };
 use self::{
@@ -168,6 +170,9 @@ impl<'s> Ledger<'s> {
             }
             None => Resolved::of_unlisted_service(&request),
         };
+        if let Some(named) = named.filter(|_| facts.period.is_some()) {
+            self.system.resolve_relation(named.service, span, &mut facts.resolved);
+        }
         let resolution = &facts.resolved.resolution;
         if let (Some(gateway), Resolution::Miss(Reason::Gateway)) = (named, resolution) {
             let forwarding = self.system.services[gateway.service].forwarding.as_ref();

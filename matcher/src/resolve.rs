@@ -9,6 +9,7 @@ mod forwarding;
 mod handlers;
 mod query;
 mod ranking;
+mod relation_names;
 mod request;
 mod route_or_path;
 

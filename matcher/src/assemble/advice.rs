@@ -9,6 +9,7 @@ mod missing_spans;
 mod services;
 mod short_total;
 mod unlisted_services;
+mod untraceable;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +21,7 @@ use crate::{
     attribution::{Attributor, Scope},
     count::Counts,
     record::RecordedSpans,
-    system::{ServiceId, System},
+    system::{EndpointId, ServiceId, System},
 };
 
 /// What the advice rests on.
@@ -43,6 +44,8 @@ pub(super) struct Advice {
     /// The traced names outside the inventory that are no gap in it, and why: each is a gateway,
     /// infrastructure, or excluded.
     pub(super) explained: BTreeMap<usize, Reason>,
+    /// The endpoints for which their service's agent makes no span.
+    pub(super) untraceable: BTreeSet<EndpointId>,
     /// The services of which a wrong name or base path explains all else that is odd.
     misconfigured: BTreeSet<ServiceId>,
     /// The positions of the exclusions that took something that is not an endpoint.
@@ -59,6 +62,7 @@ impl Advice {
             advice.warnings.extend(no_hits(evidence.counts));
         }
         short_total::advise(evidence, &mut advice);
+        untraceable::advise(evidence, &mut advice);
         advice.warnings.extend(missing_spans::lost(evidence));
         advice.warnings.extend(missing_spans::sampled(evidence));
         advice.warnings.extend(access_logs::advise(evidence));

@@ -7,7 +7,7 @@ use model::Method;
 
 use crate::{
     join::Served,
-    record::Node,
+    record::{Node, Plugins},
     resolve::RouteFit,
     system::{EndpointId, System},
 };
@@ -24,10 +24,13 @@ impl Handling {
     /// `goes_to_login` says whether the client's next request was for a login page.
     pub(super) fn of(
         system: &System,
+        plugins: &Plugins,
         endpoint: EndpointId,
         served: &Served<'_>,
         goes_to_login: impl FnOnce() -> bool,
     ) -> Self {
+        let by_plugin =
+            plugins.reached_handler(served.node, served.span.facts, system.endpoint(endpoint));
         let is_turned_away = match served.ending.status {
             _ if system.handles_errors(endpoint) => false,
             // A controller span also covers method security and the reading of the body.
@@ -35,7 +38,8 @@ impl Handling {
             // Advice can turn a binding failure into any status, but a handler that ran and then
             // failed to parse something itself answers 500.
             status if served.binding_failed && status != Some(500) => true,
-            _ if served.handler_is_named => false,
+            _ if served.handler_is_named || by_plugin == Some(true) => false,
+            _ if by_plugin == Some(false) => true,
             Some(405 | 406 | 407 | 429) => true,
             // No handler's conditions fit the request.
             Some(400 | 404) if served.handlers == 0 => true,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use model::{Logged, Method, Reason, Span, SpanId, SpanKind, Time, TraceId};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Id;
+use super::{Id, Plugin};
 use crate::{
     resolve::{Ending, PathHash, Resolved},
     system::{EndpointId, NamedHandlers, ServiceId},
@@ -79,6 +79,8 @@ pub(crate) struct SpanFacts {
     pub(crate) caller: Option<Id>,
     /// On a server span, a hash of what tells one tracer's span of a request from another's.
     pub(crate) tracer: u64,
+    /// On a server span of SkyWalking's agent, the plugin that recorded it.
+    pub(crate) plugin: Option<Plugin>,
     /// What it does to a cluster, a database or a queue.
     pub(crate) operation: Option<Id>,
     pub(crate) version: Option<Id>,
@@ -134,6 +136,10 @@ impl SpanFacts {
             routed: None,
             caller: None,
             tracer: tracer.unwrap_or(0),
+            plugin: span
+                .instrumentation
+                .filter(|_| span.kind == SpanKind::Server)
+                .and_then(Plugin::of),
             operation: None,
             version: None,
             run: None,

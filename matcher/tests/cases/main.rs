@@ -13,6 +13,7 @@ mod laws;
 mod missing_spans;
 mod recorded_routes;
 mod routes;
+mod skywalking;
 mod total;
 mod traces;
 mod traffic;
