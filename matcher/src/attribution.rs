@@ -20,7 +20,10 @@ use model::{
 };
 
 pub use self::{baseline::Baseline, scope::Scope};
-pub(crate) use self::{environments::OtherEnvironments, survey::LoginVisits};
+pub(crate) use self::{
+    environments::{OtherEnvironments, mark_shared_services},
+    survey::LoginVisits,
+};
 use self::{own_runs::OwnRuns, survey::Survey, test_lookup::TestLookup};
 use crate::{
     join::Marks,

@@ -89,7 +89,7 @@ impl Counter<'_> {
         self.counts.read += (tree.spans.len() + tree.duplicates) as u64;
         self.counts.set_aside(Reason::Duplicate, tree.duplicates);
         // A service of another environment says nothing of the agent in this one.
-        if self.scope.selects(tree.spans.iter().any(|span| span.facts.selected)) {
+        if self.scope.selects(tree.is_selected()) {
             for span in &tree.spans {
                 self.counts.sources[span.facts.source.index()].spans += 1;
             }

@@ -5,7 +5,11 @@ use model::{
     ServiceCoverage, Topic, Tracing, Unmatched, Warning,
 };
 
-use crate::{Error, advice::table_header, error::details, names::nearest};
+use crate::{
+    Error,
+    error::details,
+    system::{names::nearest, table_header},
+};
 
 /// The service of that name, or one of its endpoints, by its template or by a path that it serves.
 pub fn explain_service<'a>(

@@ -6,7 +6,7 @@ use model::{
     Coverage, Diff, EndpointIdentity, ListedEndpoint, Metric, Percent, Ratio, Warning, quoted,
 };
 
-use crate::{Error, error::details, names::service_help};
+use crate::{Error, error::details, system::names::service_help};
 
 /// Leaves these declared status codes out of the metric `statuses`, in place of those that were.
 pub fn ignore_statuses(coverage: &mut Coverage, statuses: &[u16]) {

@@ -11,7 +11,6 @@ pub(crate) use self::{
     requests::{Served, served},
     tree::{Linked, Tree},
 };
-pub(crate) use crate::count::{EXAMPLES, add_up};
 use crate::record::{RecordedSpans, Traces};
 
 impl EnteringRequests {

@@ -75,8 +75,6 @@ pub use metrics::restore;
 pub use minimize::{minimize, prioritize};
 pub use record::Ledger;
 pub use reference::add_reference;
-use system as advice;
-use system::names;
 pub use system::{Exclusion, Glob, ServiceSetup, Setup, System, names::service_help};
 pub use trend::trend;
 
@@ -88,7 +86,8 @@ pub fn measure(
     ledgers: Vec<Ledger<'_>>,
     scope: &Scope<'_>,
 ) -> Result<Coverage, Error> {
-    let (recorded, traces) = record::RecordedSpans::gather(system, ledgers);
+    let (mut recorded, traces) = record::RecordedSpans::gather(system, ledgers);
+    attribution::mark_shared_services(system, scope, &mut recorded);
     let attributor = attribution::Attributor::new(scope, &recorded, &traces);
     let other_environments =
         attribution::OtherEnvironments::find(system, &recorded, &traces, scope, &attributor)?;

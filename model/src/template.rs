@@ -21,6 +21,7 @@ pub use segment::closing_brace;
 pub struct PathTemplate {
     text: String,
     segments: Vec<Segment>,
+    had_trailing_slash: bool,
 }
 
 /// Why a text is no path template.
@@ -48,7 +49,12 @@ impl PathTemplate {
         let bare = text.trim_matches('/');
         let parts = segment::split(bare).ok_or_else(|| TemplateError::Braces(text.to_owned()))?;
         let segments = parts.into_iter().map(Segment::parse).collect::<Result<_, _>>()?;
-        Ok(Self { text: format!("/{bare}"), segments })
+        Ok(Self { text: format!("/{bare}"), segments, had_trailing_slash: text.ends_with('/') })
+    }
+
+    /// Whether it was read from a text that ended in a slash, as a list written by hand may have it.
+    pub fn had_trailing_slash(&self) -> bool {
+        self.had_trailing_slash
     }
 
     /// The template as written.

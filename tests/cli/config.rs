@@ -38,7 +38,7 @@ fn an_unknown_key_gets_a_suggestion() {
     Sandbox::example().write("spancov.toml", "[services.loans]\nalias = ['l']\n").refuses(
         "scan",
         expect![[r"
-            error[bad-config]: spancov.toml:2: unknown field `alias`, expected one of `aliases`, `base_path`, `deployed`, `traced`, `gateway`
+            error[bad-config]: spancov.toml:2: unknown field `alias`, expected one of `aliases`, `base_path`, `deployed`, `traced`, `sampled`, `gateway`
             help: did you mean `aliases`?
         "]],
     );

@@ -49,7 +49,7 @@ fn names_each_kind_of_near_miss() {
               [services.members]
               traced = false
 
-        near miss[other-service]: GET /members/{id}: 1 request to GET /members/12 went to a service traced as `people`
+        near miss[other-service]: GET /members/{id}: 1 request to GET /members/11 went to a service traced as `people`
         help: if that is this service, add to spancov.toml:
               [services.members]
               aliases = ["people"]

@@ -34,6 +34,39 @@ enum Evidence {
     RunId,
 }
 
+/// The keys with which `--where` chooses an environment.
+const ENVIRONMENT_KEYS: [&str; 5] = [
+    "deployment.environment.name",
+    "deployment.environment",
+    "env",
+    "k8s.namespace.name",
+    "service.namespace",
+];
+
+/// Where the user chose an environment, marks the listed services that never name one. They are
+/// shared by all environments, and a request that stays among them must not be lost to the filter.
+pub(crate) fn mark_shared_services(
+    system: &System,
+    scope: &Scope<'_>,
+    recorded: &mut RecordedSpans,
+) {
+    let is_environment = |(key, _): &(String, String)| ENVIRONMENT_KEYS.contains(&key.as_str());
+    if scope.filters.is_empty()
+        || !scope.filters.iter().all(is_environment)
+        || !recorded.facts.iter().any(|facts| facts.selected)
+    {
+        return;
+    }
+    let unfiltered = Scope::default();
+    let placed =
+        recorded.facts.iter().flat_map(|facts| places(system, recorded, &unfiltered, facts));
+    let placed: BTreeSet<_> = placed.map(|(service, ..)| service).collect();
+    for source in &mut recorded.sources {
+        source.is_in_every_environment =
+            matches!(source.node, Node::Listed(service) if !placed.contains(&service));
+    }
+}
+
 impl OtherEnvironments {
     pub(crate) fn find(
         system: &System,

@@ -130,7 +130,7 @@ impl EnteringRequests {
     }
 
     fn mark(&mut self, tree: &Tree<'_>) {
-        let selected = tree.spans.iter().any(|span| span.facts.selected);
+        let selected = tree.is_selected();
         let trace_tag = only(tree.spans.iter().filter_map(|span| span.record.tag));
         let trace_run = only(tree.spans.iter().filter_map(|span| span.run));
         for request in &mut self.all {

@@ -77,6 +77,14 @@ impl<'r> Tree<'r> {
         }
     }
 
+    /// Whether the trace passes the user's filter: by any span, or by meeting no service that the
+    /// filter could judge.
+    pub(crate) fn is_selected(&self) -> bool {
+        let source = |span: &Linked<'_>| &self.recorded.sources[span.facts.source.index()];
+        self.spans.iter().any(|span| span.facts.selected)
+            || self.spans.iter().all(|span| source(span).is_in_every_environment)
+    }
+
     /// Makes one span of the records that share an id and a service. They are copies, or the parts
     /// in which Zipkin lets a span come, of which only one need name the kind. Zipkin also lets a
     /// client and its server share an id, so records of two named kinds stay apart.

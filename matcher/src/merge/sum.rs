@@ -8,7 +8,7 @@ use model::{
     TestStatus, Tracing, Traffic,
 };
 
-use crate::join::{EXAMPLES, add_up};
+use crate::count::{EXAMPLES, add_up};
 
 /// Tests are only appended, since which of them are the same shows once all parts are in.
 pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {

@@ -41,6 +41,8 @@ pub(crate) struct Source {
     pub(crate) samples: Samples,
     /// Whether its agent gave a sign of life other than a span.
     pub(crate) was_heard: bool,
+    /// Whether `--where` cannot judge it: that chooses an environment, and its service names none.
+    pub(crate) is_in_every_environment: bool,
 }
 
 /// The values to which the records of spans refer.
@@ -144,7 +146,13 @@ fn sources(system: &System, traced_names: Vec<String>) -> Vec<Source> {
         let named: Option<NamedService> = resolved[position];
         let kept = named.filter(|named| !(named.guessed && named_for_certain[named.service]));
         let node = kept.map_or(Node::Unlisted(position), |named| Node::Listed(named.service));
-        Source { name: traced, node, samples: Samples::default(), was_heard: false }
+        Source {
+            name: traced,
+            node,
+            samples: Samples::default(),
+            was_heard: false,
+            is_in_every_environment: false,
+        }
     };
     traced_names.into_iter().enumerate().map(source).collect()
 }

@@ -226,7 +226,7 @@ fn takes_slash(endpoint: &Endpoint, path: &RequestPath<'_>) -> bool {
         || matches!(endpoint.routing, Routing::JaxRs { .. })
         || endpoint.path.as_str() == "/"
         || endpoint.handlers.iter().any(|handler| handler.trailing_slash == slash)
-        || endpoint.handlers.is_empty() && !slash
+        || endpoint.handlers.is_empty() && endpoint.path.had_trailing_slash() == slash
 }
 
 /// Other readings of a path that fits nothing as it stands.

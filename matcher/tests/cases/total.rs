@@ -92,8 +92,8 @@ fn several_services_under_one_traced_name_get_no_alias() {
 
 #[test]
 fn an_exclusion_by_file_takes_unresolved_items_and_keeps_them_listed() {
-    let (file, reason) = ("mailer/app/server.rb".into(), "it is written in Ruby".into());
-    let item = Unresolved { file, line: 1, code: "unread-service".into(), reason };
+    let item =
+        Unresolved::new("mailer/app/server.rb", 1, "unread-service", "it is written in Ruby");
     let unread = || {
         case("shop GET /a", "shop GET /a 200\nmailer POST /letters 202")
             .with(|case| case.inventory.unresolved.push(item.clone()))

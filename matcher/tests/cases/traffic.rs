@@ -193,3 +193,16 @@ fn an_option_that_leaves_nothing_is_an_error() {
         send test ids with the requests, or leave out --tagged-only
     "]]);
 }
+
+#[test]
+fn choosing_an_environment_keeps_the_services_that_name_none() {
+    let filters = [("deployment.environment".to_owned(), "qa".to_owned())];
+    let chosen = case(
+        "shop GET /a\nshop GET /b\nstock GET /c\nstock GET /d",
+        "shop GET /a 200 in=qa env=ours
+         shop GET /b 200 in=prod trace=1 id=1
+         stock GET /d 200 trace=1 id=2 parent=1
+         stock GET /c 200",
+    );
+    assert_eq!(chosen.with(|case| case.scope.filters = &filters).covered(), "/a /c");
+}

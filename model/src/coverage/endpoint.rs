@@ -31,6 +31,9 @@ pub struct EndpointCoverage {
     /// The tests' requests that were turned away before its handler. They are not among its hits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub turned_away: Option<TurnedAway>,
+    /// Whether its service's agent makes no span for it, so that tests may have reached it unseen.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub untraceable: bool,
     /// Where it has several handlers, whether each one ran, in the order of `handlers`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub handlers_ran: Vec<Seen>,
@@ -92,6 +95,7 @@ impl From<Endpoint> for EndpointCoverage {
             flag: None,
             traffic: Traffic::default(),
             turned_away: None,
+            untraceable: false,
             handlers_ran: Vec::new(),
             ambiguous_tests: Vec::new(),
             ambiguous_hits: 0,

@@ -35,7 +35,10 @@ pub(super) fn sort_unresolved(system: &System, advice: &mut Advice) {
 
 fn is_in_absent_service(system: &System, item: &Unresolved) -> bool {
     let mut absent = system.services.iter().filter(|indexed| !indexed.setup.deployed);
-    absent.any(|indexed| has_own_folder(&indexed.service) && item.lies_in(&indexed.service))
+    absent.any(|indexed| {
+        item.service.as_ref() == Some(&indexed.service.name)
+            || has_own_folder(&indexed.service) && item.lies_in(&indexed.service)
+    })
 }
 
 fn has_own_folder(service: &model::Service) -> bool {

@@ -78,9 +78,11 @@ fn explanation(evidence: &Evidence<'_>, advice: &mut Advice, source: usize) -> O
     let rules = &evidence.system.rules;
     let rule = rules.iter().position(|rule| rule.matches_traced(name, None, None));
     advice.used_rules.extend(rule);
-    // A service in another language is an unresolved item in a folder of its name.
-    let mut excluded = advice.excluded_unresolved.iter();
-    if rule.is_some() || excluded.any(|it| it.item.file.split('/').any(|folder| folder == name)) {
+    // A service in another language is an unresolved item of its name, or in a folder of its name.
+    let is_this = |item: &model::Unresolved| {
+        item.service.as_ref() == Some(name) || item.file.split('/').any(|folder| folder == name)
+    };
+    if rule.is_some() || advice.excluded_unresolved.iter().any(|excluded| is_this(&excluded.item)) {
         return Some(Reason::Excluded);
     }
     let is_listed_too =
