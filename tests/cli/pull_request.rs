@@ -182,7 +182,7 @@ fn a_trend_lists_what_flickers_between_runs_of_the_same_code() {
     sandbox.edit("traces.json", |traces| {
         traces
             .replace("/members/12", "/nobody")
-            .replace("/members/{id}", "/nobody")
+            .replace("/members/{id}", "/**")
             .replace(": 177849", ": 177859")
     });
     sandbox.edit("tests.csv", |tests| {

@@ -60,10 +60,13 @@ pub(crate) fn mark_shared_services(
     let unfiltered = Scope::default();
     let placed =
         recorded.facts.iter().flat_map(|facts| places(system, recorded, &unfiltered, facts));
-    let placed: BTreeSet<_> = placed.map(|(service, ..)| service).collect();
+    let chosen = recorded.facts.iter().filter(|facts| facts.selected);
+    let placed: BTreeSet<_> = (placed.map(|(service, ..)| Node::Listed(service)))
+        .chain(chosen.map(|facts| recorded.node(facts.source)))
+        .collect();
     for source in &mut recorded.sources {
         source.is_in_every_environment =
-            matches!(source.node, Node::Listed(service) if !placed.contains(&service));
+            matches!(source.node, Node::Listed(_)) && !placed.contains(&source.node);
     }
 }
 

@@ -137,8 +137,8 @@ fn tests_that_share_the_only_request_to_an_endpoint_are_all_kept() {
 
 #[test]
 fn a_run_counts_once_and_a_partial_overlap_is_refused() {
-    let [a, b, c] = ["/0", "/1", "/2"]
-        .map(|path| case(SYSTEM, &format!("shop GET {path} 200")).measure(1).unwrap());
+    let [a, b, c] = [0, 1, 2]
+        .map(|path| case(SYSTEM, &format!("shop GET /{path} 200 at={path}")).measure(1).unwrap());
     let (ab, bc) =
         (merge(parts(&[&a, &b]), false).unwrap(), merge(parts(&[&b, &c]), false).unwrap());
     assert_eq!(merge(parts(&[&a, &ab, &a, &b]), false).unwrap(), ab);
