@@ -42,6 +42,7 @@ const LISTENERS: &[(&str, &str)] = &sources![
     "JunitIds",
     "JunitListener",
     "JunitSelectors",
+    "LauncherLoader",
     "MavenFork",
     "Run",
     "Selector",

@@ -3,14 +3,20 @@ package spancov.agent;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Arrays.asList;
+import static java.util.Collections.emptyMap;
+import static java.util.Collections.emptySet;
+import static java.util.Collections.singleton;
+import static java.util.Collections.singletonMap;
 
 import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Method;
 import java.net.JarURLConnection;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.net.URLClassLoader;
 import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +48,12 @@ public final class ListenerAgent implements ClassFileTransformer {
     "java/util/concurrent/CopyOnWriteArrayList", "java/util/ArrayList"
   };
 
+  /** The class with which the platform looks for listeners: from 1.8 on, and before. */
+  private static final List<String> REGISTRIES =
+      asList(
+          "org/junit/platform/launcher/core/ServiceLoaderRegistry",
+          "org/junit/platform/launcher/core/ServiceLoaderTestExecutionListenerRegistry");
+
   private final Instrumentation instrumentation;
   private final Path folder;
 
@@ -70,11 +82,7 @@ public final class ListenerAgent implements ClassFileTransformer {
       return null;
     }
     try {
-      for (Framework framework : frameworks) {
-        if (framework.hook.equals(name)) {
-          return follow(framework, loader, bytes);
-        }
-      }
+      return adapt(loader, name, bytes);
     } catch (IOException | ReflectiveOperationException | URISyntaxException error) {
       System.err.println(
           "spancov cannot follow this JVM's tests, so it goes by their reports: " + error);
@@ -84,29 +92,57 @@ public final class ListenerAgent implements ClassFileTransformer {
     return null;
   }
 
-  /** Adds the framework's listener, and gives the new bytes of its hook if those must change. */
-  private byte[] follow(Framework framework, ClassLoader loader, byte[] hook)
+  /** Adds a listener if the class calls for one, and gives its new bytes if those must change. */
+  private byte[] adapt(ClassLoader loader, String name, byte[] bytes)
       throws IOException, ReflectiveOperationException, URISyntaxException, InterruptedException {
-    hasPlatform |= framework == Framework.PLATFORM;
-    // As an engine of the platform, the other frameworks are followed by its listener.
-    if (hasPlatform && framework != Framework.PLATFORM) {
-      return null;
+    if (REGISTRIES.contains(name) && !has(Thread.currentThread().getContextClassLoader(), name)) {
+      addListener(Framework.PLATFORM, loader);
+      String utilities = "org/junit/platform/commons/util/ClassLoaderUtils";
+      return replaceClass(bytes, loader, "spancov/LauncherLoader", utilities);
     }
-    boolean hasDependency = has(loader, "spancov/Windows.class") && !has(loader, MARKER);
-    if (!hasDependency) {
-      add(listenerJar(framework, loader), loader);
+    for (Framework framework : frameworks) {
+      if (framework.hook.equals(name)) {
+        addListener(framework, loader);
+        if (framework == Framework.JUNIT_4 && !hasPlatform) {
+          return replaceClass(bytes, loader, "spancov/Junit4Listeners", EMPTY_LISTS);
+        }
+      }
     }
-    boolean needsPatch = framework == Framework.JUNIT_4;
-    return needsPatch && has(loader, "spancov/Junit4Listeners.class") ? patch(hook) : null;
+    return null;
   }
 
-  private void add(File jar, ClassLoader loader) throws IOException, ReflectiveOperationException {
+  private void addListener(Framework framework, ClassLoader loader)
+      throws IOException, ReflectiveOperationException, URISyntaxException, InterruptedException {
+    hasPlatform |= framework == Framework.PLATFORM;
+    // As an engine of the platform, another framework is followed by the platform's listener.
+    boolean isEngine = hasPlatform && framework != Framework.PLATFORM;
+    boolean hasDependency = has(loader, "spancov/Windows") && loader.getResource(MARKER) == null;
+    if (isEngine || hasDependency) {
+      return;
+    }
+    File jar = listenerJar(framework, loader);
     if (loader == ClassLoader.getSystemClassLoader()) {
       instrumentation.appendToSystemClassLoaderSearch(new JarFile(jar));
+    } else if (loader instanceof URLClassLoader) {
+      addUrlMethod().invoke(loader, jar.toURI().toURL());
     } else {
-      // The isolated class loaders of Surefire and Gradle make this method public.
-      loader.getClass().getMethod("addURL", URL.class).invoke(loader, jar.toURI().toURL());
+      throw new IOException("no jar can be added to " + loader);
     }
+  }
+
+  /** From Java 9 on, the JDK's module must first be opened to us, by an API that Java 8 lacks. */
+  private Method addUrlMethod() throws ReflectiveOperationException {
+    for (Method method : Instrumentation.class.getMethods()) {
+      if ("redefineModule".equals(method.getName())) {
+        Method module = Class.class.getMethod("getModule");
+        Object jdk = module.invoke(URLClassLoader.class);
+        Object opens = singletonMap("java.net", singleton(module.invoke(getClass())));
+        method.invoke(instrumentation, jdk, emptySet(), emptyMap(), opens, emptySet(), emptyMap());
+      }
+    }
+    Method addUrl = URLClassLoader.class.getDeclaredMethod("addURL", URL.class);
+    addUrl.setAccessible(true);
+    return addUrl;
   }
 
   /** The JVMs of a build share this jar where they have the same JDK and framework. */
@@ -117,7 +153,8 @@ public final class ListenerAgent implements ClassFileTransformer {
       URL resource = loader.getResource(name + ".class");
       URLConnection connection = resource == null ? null : resource.openConnection();
       if (connection instanceof JarURLConnection) {
-        libraries.add(Paths.get(((JarURLConnection) connection).getJarFileURL().toURI()).toString());
+        libraries.add(
+            Paths.get(((JarURLConnection) connection).getJarFileURL().toURI()).toString());
       }
     }
     String key = framework.listener + libraries + System.getProperty("java.home");
@@ -138,7 +175,7 @@ public final class ListenerAgent implements ClassFileTransformer {
     String source = "spancov/" + framework.listener + ".java";
     List<String> command = new ArrayList<>(asList(javac.toString(), "-J-XX:TieredStopAtLevel=1"));
     command.addAll(asList("-proc:none", "-nowarn", "-cp", classPath, "-sourcepath", "."));
-    command.addAll(asList("-d", work.toString(), source));
+    command.addAll(asList("-d", work.toString(), source, "spancov/LauncherLoader.java"));
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().remove("JAVA_TOOL_OPTIONS");
     // Surefire speaks to Maven over this JVM's standard output.
@@ -173,19 +210,20 @@ public final class ListenerAgent implements ClassFileTransformer {
   }
 
   /**
-   * Makes JUnit 4's {@code RunNotifier} start with our list of listeners. The class of its empty
-   * list is named once, in the constant pool, and is used only to make that list. Nothing in a class
-   * file points into the pool by offset, so the new name may have another length.
+   * Makes a class use our {@code replacement} wherever it uses the first of {@code candidates} that
+   * it knows. Such a name stands once in a class file, in its constant pool. Nothing points into
+   * the pool by offset, so the new name may have another length.
    */
-  private static byte[] patch(byte[] notifier) throws IOException {
-    String text = new String(notifier, ISO_8859_1);
-    for (String list : EMPTY_LISTS) {
-      if (text.contains(constant(list))) {
-        return text.replace(constant(list), constant("spancov/Junit4Listeners"))
-            .getBytes(ISO_8859_1);
+  private static byte[] replaceClass(
+      byte[] bytes, ClassLoader loader, String replacement, String... candidates) {
+    String text = new String(bytes, ISO_8859_1);
+    for (String candidate : candidates) {
+      // An older spancov-jvm in the suite may lack the replacement.
+      if (text.contains(constant(candidate)) && has(loader, replacement)) {
+        return text.replace(constant(candidate), constant(replacement)).getBytes(ISO_8859_1);
       }
     }
-    throw new IOException("this version of JUnit 4 is unknown");
+    return null;
   }
 
   /** A short name as a {@code CONSTANT_Utf8_info}: the tag 1, two bytes of length, and the text. */
@@ -193,8 +231,8 @@ public final class ListenerAgent implements ClassFileTransformer {
     return "\1\0" + (char) name.length() + name;
   }
 
-  private static boolean has(ClassLoader loader, String resource) {
-    return loader.getResource(resource) != null;
+  private static boolean has(ClassLoader loader, String className) {
+    return loader != null && loader.getResource(className + ".class") != null;
   }
 
   private static final class Framework {

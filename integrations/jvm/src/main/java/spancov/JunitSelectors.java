@@ -15,7 +15,8 @@ final class JunitSelectors {
   private JunitSelectors() {}
 
   static Selector of(TestPlan plan, TestIdentifier test) {
-    Optional<String> className = nearest(plan, test, ClassSource.class).map(ClassSource::getClassName);
+    Optional<String> className =
+        nearest(plan, test, ClassSource.class).map(ClassSource::getClassName);
     if (CucumberIds.isScenario(test)) {
       return CucumberIds.selector(JunitIds.pathTo(plan, test), className.orElse(null));
     }

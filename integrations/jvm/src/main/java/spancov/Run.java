@@ -53,8 +53,8 @@ final class Run {
   }
 
   /**
-   * The Gradle task whose earlier files this run replaces. Those of other tasks stay, since they may
-   * be of the same build.
+   * The Gradle task whose earlier files this run replaces. Those of other tasks stay, since they
+   * may be of the same build.
    */
   static Optional<String> task() {
     return id().isPresent() ? Optional.empty() : gradleResults().map(Path::toString);

@@ -31,7 +31,10 @@ final class Selector {
 
   /** A Cucumber scenario. {@code feature} and {@code runnerClass} are null if unknown. */
   static Selector ofScenario(String feature, String name, String runnerClass) {
-    return ofKind("cucumber").with("feature", feature).with("name", name).with("class", runnerClass);
+    return ofKind("cucumber")
+        .with("feature", feature)
+        .with("name", name)
+        .with("class", runnerClass);
   }
 
   String toJson() {

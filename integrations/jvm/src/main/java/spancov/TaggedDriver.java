@@ -23,8 +23,8 @@ public final class TaggedDriver {
   /**
    * A driver that names the calling thread's test before each command, so tests may share it.
    *
-   * @param driver Chrome, Chromium or Edge, or Firefox with BiDi enabled; local or remote. Any other
-   *     is returned as it is, with a warning, and its requests go to tests by time.
+   * @param driver Chrome, Chromium or Edge, or Firefox with BiDi enabled; local or remote. Any
+   *     other is returned as it is, with a warning, and its requests go to tests by time.
    */
   public static WebDriver of(WebDriver driver) {
     return of(driver, null);

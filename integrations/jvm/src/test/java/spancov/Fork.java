@@ -19,7 +19,8 @@ import org.testng.TestNG;
 
 /** A sample class, run by its real framework in a JVM of its own. Nothing names the listeners. */
 record Fork(List<String> output, List<Row> rows) {
-  record Row(String test, Instant start, Instant end, String status, String module, Object selector) {}
+  record Row(
+      String test, Instant start, Instant end, String status, String module, Object selector) {}
 
   public static void main(String[] arguments) throws ClassNotFoundException {
     Class<?> sample = Class.forName(arguments[1]);

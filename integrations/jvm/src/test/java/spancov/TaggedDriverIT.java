@@ -145,7 +145,9 @@ abstract class TaggedDriverIT {
   }
 
   private static List<String> decode(String[] words) {
-    return Stream.of(words).map(word -> new String(Base64.getDecoder().decode(word), UTF_8)).toList();
+    return Stream.of(words)
+        .map(word -> new String(Base64.getDecoder().decode(word), UTF_8))
+        .toList();
   }
 
   private String header(String name) {
