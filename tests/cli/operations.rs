@@ -28,22 +28,19 @@ fn shop(arguments: &[&str]) -> (Option<i32>, Value) {
 fn the_shop_s_matrix_is_what_its_handlers_query() {
     // By the catalog's sources, each request to one of these runs exactly one statement.
     let statements = [
-        (
-            "select",
-            "product",
-            &["GET\t/products\t", "GET\t/products/{sku}\t", "GET\t/categories\t"][..],
-        ),
-        ("insert", "review", &["POST\t/products/{sku}/reviews\t"]),
-        ("select", "review", &["GET\t/products/{sku}/reviews\t"]),
+        ("select", "product", &["GET /products", "GET /products/{sku}", "GET /categories"][..]),
+        ("insert", "review", &["POST /products/{sku}/reviews"]),
+        ("select", "review", &["GET /products/{sku}/reviews"]),
     ];
-    let log = fs::read_to_string(format!("{SHOP}/recording/requests.tsv")).unwrap();
+    let log = fs::read_to_string(format!("{SHOP}/recording/handlers.tsv")).unwrap();
     let (_, report) = shop(&[]);
     let expected = statements.map(|(verb, table, routes)| {
-        let requests = log.lines().filter(|row| row.starts_with("catalog\t"));
-        let hits = requests.filter(|row| routes.iter().any(|route| row.contains(route))).count();
+        let handlers =
+            log.lines().filter_map(|row| row.strip_prefix("catalog ")?.split('\t').next());
+        let hits = handlers.filter(|handler| routes.contains(handler)).count();
         let endpoints = report["endpoints"].as_array().unwrap().iter().filter(|one| {
             let [method, path] = ["method", "path"].map(|key| one[key].as_str().unwrap());
-            one["service"] == "catalog" && routes.contains(&format!("{method}\t{path}\t").as_str())
+            one["service"] == "catalog" && routes.contains(&format!("{method} {path}").as_str())
         });
         let tests = endpoints.flat_map(|one| one["tests"].as_array().unwrap());
         let tests: std::collections::BTreeSet<_> = tests.map(Value::as_u64).collect();

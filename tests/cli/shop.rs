@@ -1,4 +1,4 @@
-//! The recording of the shop, against what its services logged themselves.
+//! The recording of the shop, against what its handlers logged themselves.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -13,7 +13,7 @@ use serde_json::Value;
 type Hits = BTreeMap<String, (u64, BTreeSet<String>)>;
 
 #[test]
-fn the_report_equals_the_services_own_log() {
+fn the_report_equals_the_handlers_own_log() {
     let output = Command::new(env!("CARGO_BIN_EXE_spancov"))
         .args(["report", "--config", "testdata/shop/spancov.toml", "--strict", "-o", "json"])
         .current_dir(env!("CARGO_MANIFEST_DIR"))
@@ -25,34 +25,35 @@ fn the_report_equals_the_services_own_log() {
     let logged = logged();
     assert_eq!(reported(&report), logged);
     assert_eq!(report["suite"]["covered"], logged.len());
-    assert_eq!(report["tests"].as_array().unwrap().len(), 8);
+    assert_eq!(report["tests"].as_array().unwrap().len(), 9);
     // The controllers declare 10 in catalog, 6 in stock, 9 in orders and 6 in payments.
     assert_eq!(report["suite"]["total"], 31);
 }
 
 #[test]
 fn the_manual_shows_the_recipes_that_are_run() {
-    for recipe in ["integrations/playwright/spancov.js", "integrations/pytest/conftest.py"] {
-        assert!(read("docs/test-ids.md").contains(&read(recipe)), "{recipe} has changed");
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let manual = read("docs/test-ids.md");
+    for (first_word, file) in [
+        ("import os", "integrations/pytest/conftest.py"),
+        ("@Component", "testdata/recipes/kiosk/src/main/java/kiosk/TestIds.java"),
+        ("RestAssured", "testdata/recipes/tagged/src/test/java/tagged/Steps.java"),
+    ] {
+        let code = manual[manual.find(first_word).unwrap()..].split("```").next().unwrap();
+        assert!(words(&read(file)).contains(&words(code)), "{file} has changed");
     }
 }
 
 fn logged() -> Hits {
-    let log = read("testdata/shop/recording/requests.tsv");
-    let rows: Vec<Vec<_>> = log.lines().skip(1).map(|row| row.split('\t').collect()).collect();
-    let test_of = |row: &[&str]| {
-        let id = row[4].split(' ').find_map(|word| word.strip_prefix("test.id/"))?;
-        Some(id.replace("%5B", "[").replace("%5D", "]"))
-    };
-    let tests: BTreeMap<_, _> =
-        rows.iter().filter_map(|row| Some((row[1], test_of(row)?))).collect();
-
     let mut hits = Hits::new();
-    for row in rows.iter().filter(|row| row[0] != "gateway") {
-        let Some(test) = tests.get(row[1]) else { continue };
-        let (count, tests) = hits.entry([row[0], row[2], row[3]].join(" ")).or_default();
-        *count += 1;
-        tests.extend((test != "%28setup%29").then(|| test.clone()));
+    for row in read("testdata/shop/recording/handlers.tsv").lines().skip(1) {
+        let fields: Vec<_> = row.split('\t').collect();
+        let (endpoint, test) = (fields[0], fields[1]);
+        if test != "-" {
+            let (count, tests) = hits.entry(endpoint.into()).or_default();
+            *count += 1;
+            tests.extend((test != "(setup)").then(|| test.into()));
+        }
     }
     hits
 }
@@ -63,7 +64,8 @@ fn reported(report: &Value) -> Hits {
         text(&report["tests"][usize::try_from(position.as_u64().unwrap()).unwrap()]["id"])
     };
     let mut hits = Hits::new();
-    for endpoint in report["endpoints"].as_array().unwrap().iter().filter(|one| one["hits"] != 0) {
+    let endpoints = report["endpoints"].as_array().unwrap().iter();
+    for endpoint in endpoints.filter(|endpoint| endpoint["hits"] != 0) {
         let name = ["service", "method", "path"].map(|field| text(&endpoint[field])).join(" ");
         let tests = endpoint["tests"].as_array().into_iter().flatten().map(id).collect();
         hits.insert(name, (endpoint["hits"].as_u64().unwrap(), tests));

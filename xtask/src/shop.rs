@@ -20,7 +20,9 @@ pub(crate) use self::build::Build;
 pub(crate) use self::log::Log;
 pub(crate) use self::suite::{Suite, program};
 pub(crate) use self::system::{Instance, Shop};
+use crate::parts::Binary;
 use crate::scratch::Scratch;
+use crate::spancov::Spancov;
 
 pub(crate) const SOURCES: &str = "testdata/shop";
 
@@ -38,13 +40,13 @@ pub(crate) enum Task {
         collector: SocketAddr,
     },
     /// Run the suite, and replace the recording in testdata/shop/recording.
-    Record,
+    Record(Binary),
 }
 
 pub(crate) fn run(task: &Task) -> Result<()> {
-    Scratch::with("shop", |scratch| match *task {
-        Task::Up { gateway, collector } => up(scratch, gateway, collector),
-        Task::Record => recording::refresh(scratch),
+    Scratch::with("shop", |scratch| match task {
+        Task::Up { gateway, collector } => up(scratch, *gateway, *collector),
+        Task::Record(binary) => recording::refresh(&binary.or(Spancov::build)?, scratch),
     })
 }
 

@@ -38,7 +38,7 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
     let mut shop = step("the services start", || Shop::start(scratch, instances.clone()))?;
     let sources = repository.display().to_string();
     let coverage = step("the suite is measured", || {
-        let arguments = ["--source", &sources, "--listen", &collector.to_string(), "--tagged-only"];
+        let arguments = ["--source", &sources, "--listen", &collector.to_string()];
         let report = spancov.run_around(&arguments, &suite.command(&shop))?;
         scratch.write("coverage.json", &report.0.to_string())
     })?;

@@ -48,7 +48,7 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
     let agents: Vec<_> = agents.collect::<Result<_>>()?;
     let named: Vec<_> = agents.iter().map(|(service, at)| format!("{service}={at}")).collect();
     let config = format!(
-        "sources.paths = {}\ntraffic.tagged_only = true\ncollector.listen = \"{collector}\"\n\
+        "sources.paths = {}\ncollector.listen = \"{collector}\"\n\
          run.settle = \"3s\"\nlines.agents = {}\nlines.timeout = \"1m\"\nfaults.upstreams = {}\n",
         json!(build.0),
         json!(named),
@@ -100,13 +100,13 @@ impl Stage<'_> {
         let alone = self.own_report("catalog", "alone", 1)?;
         ensure!(catalog["covered"].as_u64() > Some(alone.0), "the second instance added nothing");
 
-        // The handler has one line. `describe` has six, of which the `catch` has three.
+        // The handler has two lines. `describe` has six, of which the `catch` has three.
         let mut endpoints = catalog["endpoints"].as_array().into_iter().flatten();
         let behind = endpoints.find(|one| one["path"] == "/products/{sku}/availability");
         let behind = behind.context("no lines are behind the availability")?;
         let figures =
             [&behind["handler"], &behind["callees"]].map(|one| [&one["covered"], &one["total"]]);
-        ensure!(json!(figures) == json!([[1, 1], [3, 6]]), "{behind}");
+        ensure!(json!(figures) == json!([[2, 2], [3, 6]]), "{behind}");
 
         // Only the cart's test calls `orders`, so all that this gained is that test's.
         let mut tests = coverage["lines"]["tests"].as_array().into_iter().flatten();

@@ -1,4 +1,4 @@
-//! The part `shop`: what `spancov run` reports is what the services logged.
+//! The part `shop`: what `spancov run` reports is what the handlers logged.
 
 mod recipes;
 mod strangers;
@@ -8,14 +8,14 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::step;
 use crate::in_repository;
 use crate::loopback::free_address;
 use crate::scratch::Scratch;
 use crate::shop::{Build, Instance, Log, SOURCES, Shop, Suite};
-use crate::spancov::{Report, Spancov};
+use crate::spancov::{Report, Spancov, endpoint_name, list};
 
 /// `stock` asks for it every two seconds, and no test does.
 const SCHEDULED: &str = "catalog GET /products/discontinued";
@@ -30,23 +30,23 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
     let mut stage = Stage { spancov, shop, listen: collector.to_string() };
 
     let tagged = step("tagged tests, one at a time", || {
-        let (report, log) = stage.run(&["--tagged-only"], &suite.command(&stage.shop))?;
+        let (report, log) = stage.run(&[], &suite.command(&stage.shop))?;
         ensure!(log.has(SCHEDULED), "the scheduled call was not made");
         log.check(&report, Suite::TESTS)?;
+        has_turned_away(&report)?;
         Ok(log)
     })?;
-    step("the same by windows alone, less the baseline", || {
-        let mut untagged = suite.command(&stage.shop);
-        let (report, log) = stage.run(&["--baseline", "10s"], untagged.arg(Suite::UNTAGGED))?;
-        ensure!(!log.to_string().contains("test.id/"), "a request was tagged");
-        let background = report.0["spans"]["set_aside"]["background"].as_u64();
-        ensure!(background > Some(0), "no scheduled call was set aside as background");
-        tagged.check(&report, Suite::TESTS)
+    step("the same without our dependency, with a plain driver and Surefire 2.22", || {
+        let unchanged = suite.without_spancov(scratch)?;
+        let (report, log) = stage.run(&[], &unchanged.command(&stage.shop))?;
+        ensure!(!log.has_tags(), "a request was tagged");
+        ensure!(log.has(SCHEDULED), "the scheduled call was not made");
+        tagged.check(&report, Suite::TESTS)?;
+        has_turned_away(&report)
     })?;
     step("the same with four tests at a time, among other people's traffic", || {
         let parallel = suite.keeping_windows(&stage.shop, &[Suite::IN_PARALLEL]);
-        let (report, log) =
-            strangers::during(&stage.shop.url(), || stage.run(&["--tagged-only"], &parallel))?;
+        let (report, log) = strangers::during(&stage.shop.url(), || stage.run(&[], &parallel))?;
         strangers::were_served(&log)?;
         let overlap = most_at_once(&fs::read_to_string(suite.windows())?)?;
         ensure!(overlap > 1, "the tests did not overlap");
@@ -72,6 +72,26 @@ impl Stage<'_> {
         let report = self.spancov.run_around(&arguments, command)?;
         Ok((report, self.shop.take_log()?))
     }
+}
+
+/// One test asks to cancel before it logs in, and for an invoice before and after.
+fn has_turned_away(Report(report): &Report) -> Result<()> {
+    let is_refused = |test: &Value| test["id"] == "shop.CheckoutTest.turnsAwayThoseWithoutTheRight";
+    let tests = [list(&report["tests"]).iter().position(is_refused)];
+    let expected = json!({
+        "orders GET /orders/{id}/invoice":
+            { "requests": 2, "statuses": { "302": 1, "403": 1 }, "tests": tests },
+        "orders POST /orders/{id}/cancel":
+            { "requests": 1, "statuses": { "401": 1 }, "tests": tests },
+    });
+    let found: Value = list(&report["endpoints"])
+        .iter()
+        .filter_map(|endpoint| {
+            Some((endpoint_name(endpoint), endpoint.get("turned_away")?.clone()))
+        })
+        .collect();
+    ensure!(found == expected, "turned away were {found}, not {expected}");
+    Ok(())
 }
 
 fn most_at_once(rows: &str) -> Result<usize> {

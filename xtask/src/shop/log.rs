@@ -1,4 +1,4 @@
-//! What the services themselves say that they served.
+//! What the shop's handlers themselves say of when they ran.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
@@ -10,72 +10,76 @@ use serde_json::Value;
 use crate::spancov::{Report, endpoint_name, list, same_lines, text};
 
 #[derive(Default)]
-pub(crate) struct Log(Vec<Request>);
-
-struct Request {
-    service: &'static str,
-    trace: String,
-    method: String,
-    route: String,
-    user_agent: String,
+pub(crate) struct Log {
+    calls: Vec<Call>,
+    /// By trace id. Only the gateway sees the user agent that began a trace.
+    user_agents: BTreeMap<String, String>,
 }
 
-impl Request {
-    fn endpoint(&self) -> String {
-        format!("{} {} {}", self.service, self.method, self.route)
-    }
-
-    fn test(&self) -> Option<String> {
-        let id = self.user_agent.split(' ').find_map(|word| word.strip_prefix("test.id/"))?;
-        Some(percent_decode_str(id).decode_utf8_lossy().into_owned())
-    }
+/// One run of a handler.
+struct Call {
+    endpoint: String,
+    trace: String,
 }
 
 impl Log {
-    /// Takes in a line of a service's output, if it is one of `RequestLog`'s.
-    pub(super) fn add(&mut self, service: &'static str, line: &str) {
-        let Some((_, fields)) = line.trim_end().split_once(": request\t") else { return };
-        let fields: Vec<_> = fields.split('\t').map(str::to_owned).collect();
-        if let Ok([trace, method, route, user_agent]) = <[String; 4]>::try_from(fields) {
-            self.0.push(Request { service, trace, method, route, user_agent });
+    /// Takes in a line of a service's output, if `HandlerLog` or `VisitorLog` wrote it.
+    pub(super) fn add(&mut self, service: &str, line: &str) {
+        let fields: Vec<_> = line.trim_end().split('\t').collect();
+        let [start, trace, value] = fields[..] else { return };
+        if start.ends_with(": handler") {
+            self.calls.push(Call { endpoint: format!("{service} {value}"), trace: trace.into() });
+        } else if start.ends_with(": visitor") {
+            self.user_agents.insert(trace.into(), value.into());
         }
     }
 
-    /// Whether anybody asked for an endpoint, written as `SERVICE METHOD ROUTE`.
+    /// Whether the handler of an endpoint, written as `SERVICE METHOD PATH`, ran for anybody.
     pub(crate) fn has(&self, endpoint: &str) -> bool {
-        self.0.iter().any(|request| request.endpoint() == endpoint)
+        self.calls.iter().any(|call| call.endpoint == endpoint)
     }
 
-    /// Every endpoint that anybody asked for.
+    /// Every endpoint whose handler ran for anybody.
     pub(crate) fn endpoints(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(Request::endpoint)
+        self.calls.iter().map(|call| call.endpoint.clone())
     }
 
-    /// Leaves out the requests of a client that is not the suite.
+    /// Whether any request named a test.
+    pub(crate) fn has_tags(&self) -> bool {
+        self.calls.iter().any(|call| self.test(call).is_some())
+    }
+
+    /// Takes a client that is not the suite for one that names no test.
     pub(crate) fn without(mut self, user_agent: &str) -> Self {
-        self.0.retain(|request| request.user_agent != user_agent);
+        self.user_agents.retain(|_, other| other != user_agent);
         self
     }
 
-    /// Checks that a report has exactly the hits of the tagged traces, for the suite and for each
-    /// of `tests` tests, and no warning.
+    /// Checks that a report has a hit for exactly each time that a handler ran in a tagged trace,
+    /// for the suite and for each of `tests` tests, and no warning.
     pub(crate) fn check(&self, report: &Report, tests: usize) -> Result<()> {
-        let listed = list(&report.0["tests"]).len();
-        ensure!(listed == tests, "{listed} tests are reported, not {tests}");
+        let listed: Vec<_> = list(&report.0["tests"]).iter().map(tag_of).collect();
+        ensure!(listed.len() == tests, "not {tests} tests are reported, but {listed:?}");
         same_lines(&self.figures(), &figures(&report.0))
     }
 
-    /// Only the first hops see the user agent. The trace id ties the later ones to them.
+    fn user_agent(&self, call: &Call) -> &str {
+        self.user_agents.get(&call.trace).map_or("-", String::as_str)
+    }
+
+    fn test(&self, call: &Call) -> Option<String> {
+        let id = self.user_agent(call).split(' ').find_map(|word| word.strip_prefix("test.id/"))?;
+        Some(percent_decode_str(id).decode_utf8_lossy().into_owned())
+    }
+
     fn figures(&self) -> BTreeSet<String> {
-        let tests: BTreeMap<_, _> =
-            self.0.iter().filter_map(|request| Some((&request.trace, request.test()?))).collect();
         let mut hits = BTreeMap::<_, usize>::new();
         let mut lines = BTreeSet::new();
-        for request in self.0.iter().filter(|request| request.service != "gateway") {
-            let Some(test) = tests.get(&request.trace) else { continue };
-            *hits.entry(request.endpoint()).or_default() += 1;
+        for call in &self.calls {
+            let Some(test) = self.test(call) else { continue };
+            *hits.entry(&call.endpoint).or_default() += 1;
             if test != "(setup)" {
-                lines.insert(format!("{} by {test}", request.endpoint()));
+                lines.insert(format!("{} by {test}", call.endpoint));
             }
         }
         lines.insert(format!("{} covered", hits.len()));
@@ -84,19 +88,26 @@ impl Log {
     }
 }
 
-/// A table with a header, separated by tabs.
+/// A table with a header, separated by tabs. Its `test` is `-` where the trace names none.
 impl Display for Log {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(formatter, "service\ttrace\tmethod\troute\tuser_agent")?;
-        for Request { service, trace, method, route, user_agent } in &self.0 {
-            writeln!(formatter, "{service}\t{trace}\t{method}\t{route}\t{user_agent}")?;
+        writeln!(formatter, "endpoint\ttest\ttrace")?;
+        for call in &self.calls {
+            let test = self.test(call).unwrap_or_else(|| "-".into());
+            writeln!(formatter, "{}\t{test}\t{}", call.endpoint, call.trace)?;
         }
         Ok(())
     }
 }
 
+/// The id that a test's requests carry. The shop has namesakes only in Playwright's projects.
+fn tag_of(test: &Value) -> String {
+    let id = text(&test["id"]);
+    test["module"].as_str().map_or_else(|| id.into(), |project| format!("[{project}] › {id}"))
+}
+
 fn figures(report: &Value) -> BTreeSet<String> {
-    let tests: Vec<_> = list(&report["tests"]).iter().map(|test| text(&test["id"])).collect();
+    let tests: Vec<_> = list(&report["tests"]).iter().map(tag_of).collect();
     let mut lines = BTreeSet::from([format!("{} covered", report["suite"]["covered"])]);
     for endpoint in list(&report["endpoints"]) {
         let name = endpoint_name(endpoint);

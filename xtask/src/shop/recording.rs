@@ -16,20 +16,22 @@ use crate::spancov::Spancov;
 /// The other attributes of a resource describe the machine that made the recording.
 const RESOURCE_KEYS: [&str; 3] = ["service.name", "service.version", "telemetry."];
 
-pub(super) fn refresh(scratch: &Scratch) -> Result<()> {
-    let (spancov, suite) = (Spancov::build()?, Suite::prepare(scratch)?);
+pub(super) fn refresh(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
+    let suite = Suite::prepare(scratch)?;
     let collector = free_address()?;
     let mut shop = Shop::start(scratch, Instance::of_each_service(&Build::cached()?, collector)?)?;
     let sources = in_repository(SOURCES).display().to_string();
     let (listen, traces) = (collector.to_string(), scratch.write("traces.jsonl", "")?);
     shop.take_log()?;
     let report = spancov.run_around(
-        &["--source", &sources, "--listen", &listen, "--out", &traces, "--tagged-only"],
+        &["--source", &sources, "--listen", &listen, "--out", &traces],
         &suite.keeping_windows(&shop, &[]),
     )?;
     let log = shop.take_log()?;
-    log.check(&report, Suite::TESTS)?;
-    save(scratch, &traces, &suite, &log)
+    // A report that differs is best looked into with the recording at hand.
+    save(scratch, &traces, &suite, &log)?;
+    spancov.run(&["scan", &sources, "-o", &file("inventory.json").display().to_string()], 0)?;
+    log.check(&report, Suite::TESTS)
 }
 
 fn save(scratch: &Scratch, traces: &str, suite: &Suite, log: &Log) -> Result<()> {
@@ -44,7 +46,7 @@ fn save(scratch: &Scratch, traces: &str, suite: &Suite, log: &Log) -> Result<()>
     fs::create_dir_all(file(""))?;
     fs::write(file("traces.jsonl"), portable)?;
     fs::copy(suite.windows(), file("tests.jsonl"))?;
-    Ok(fs::write(file("requests.tsv"), log.to_string())?)
+    Ok(fs::write(file("handlers.tsv"), log.to_string())?)
 }
 
 /// The recorded spans as Zipkin v2.

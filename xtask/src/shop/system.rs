@@ -30,8 +30,17 @@ impl Instance {
         let mut environment = BTreeMap::from(
             [
                 ("OTEL_EXPORTER_OTLP_ENDPOINT", Http(collector).url().as_str()),
-                ("OTEL_METRICS_EXPORTER", "none"),
+                ("OTEL_METRIC_EXPORT_INTERVAL", "5000"),
                 ("OTEL_LOGS_EXPORTER", "none"),
+                ("OTEL_INSTRUMENTATION_COMMON_EXPERIMENTAL_CONTROLLER_TELEMETRY_ENABLED", "true"),
+                (
+                    "OTEL_INSTRUMENTATION_HTTP_SERVER_CAPTURE_REQUEST_HEADERS",
+                    "x-test-id,x-test-run",
+                ),
+                (
+                    "OTEL_JAVA_EXPERIMENTAL_SPAN_ATTRIBUTES_COPY_FROM_BAGGAGE_INCLUDE",
+                    "test.id,test.run",
+                ),
                 ("OTEL_BSP_SCHEDULE_DELAY", "500"),
             ]
             .map(|(name, value)| (name.to_owned(), value.to_owned())),
@@ -108,7 +117,7 @@ impl Shop {
         self.gateway.url()
     }
 
-    /// The requests that the services have logged since the last call.
+    /// What the services have logged since the last call.
     pub(crate) fn take_log(&mut self) -> Result<Log> {
         let mut log = Log::default();
         for running in &mut self.running {

@@ -24,6 +24,12 @@ spring:
                 - Path=/api/orders/**,/api/carts/**
               filters:
                 - StripPrefix=1
+            - id: account
+              uri: ${shop.orders.url}
+              predicates:
+                - Path=/login,/default-ui.css,/orders/**
+              filters:
+                - PreserveHostHeader
             - id: payments
               uri: ${shop.payments.url}
               predicates:

@@ -1,6 +1,11 @@
 spring:
   application:
     name: orders
+  security:
+    user:
+      name: customer
+      password: oolong
+      roles: CUSTOMER
 
 server:
   address: 127.0.0.1

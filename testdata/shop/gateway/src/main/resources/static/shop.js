@@ -1,4 +1,4 @@
-// The whole front end: `?view=NAME` picks one of `views`, and `customer` stands in for a login.
+// The whole front end: `?view=NAME` picks one of `views`, and `customer` says whose cart it is.
 const query = new URLSearchParams(location.search);
 const customer = query.get("customer") ?? "guest";
 const cart = `carts/${encodeURIComponent(customer)}`;
@@ -63,8 +63,12 @@ const views = {
 
   async orders() {
     const orders = await api("GET", `orders?${new URLSearchParams({ customer })}`);
-    const cancel = (id) => button("cancel", () => api("POST", `orders/${id}/cancel`));
-    return [list("orders", orders, ({ id, status }) => [element("span", {}, status), cancel(id)])];
+    const row = ({ id, status }) => [
+      element("span", {}, status),
+      button("cancel", () => api("POST", `orders/${id}/cancel`)),
+      element("a", { href: `orders/${id}/invoice` }, "Invoice"),
+    ];
+    return [list("orders", orders, row)];
   },
 
   async warehouse() {
@@ -128,4 +132,5 @@ function list(id, items, draw) {
 for (const view of ["products", "cart", "orders", "warehouse"]) {
   document.querySelector("nav").append(link(view, { view }), " ");
 }
+document.querySelector("nav").append(element("a", { href: "login" }, "log in"));
 await update();

@@ -1,6 +1,7 @@
 package shop;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -34,10 +35,27 @@ class CheckoutTest extends ShopPage {
 
   @Test
   void cancelsAnOrder() {
+    visit("/login");
+    logIn();
+    awaitAnswers();
     buySamovar(GOOD_CARD);
     open("orders");
     click("cancel");
     assertEquals(List.of("cancelled"), texts("#orders span"));
+  }
+
+  @Test
+  void turnsAwayThoseWithoutTheRight() {
+    buySamovar(GOOD_CARD);
+    open("orders");
+    click("cancel");
+    assertEquals("Unauthorized", text("message"));
+
+    follow("Invoice");
+    assertEquals(List.of("Please sign in"), texts("h2"));
+    // The login leads back to the invoice, which is for clerks.
+    logIn();
+    assertTrue(texts("body").get(0).contains("status=403"));
   }
 
   private void buySamovar(String card) {

@@ -28,15 +28,14 @@ class ShopPage {
   @BeforeAll
   void startBrowser() {
     // Chromium's sandbox does not start as root, which is usual in containers.
-    driver = new ChromeDriver(new ChromeOptions().addArguments("--headless", "--no-sandbox"));
-    if (!Boolean.getBoolean("shop.untagged")) {
-      driver = TaggedDriver.of(driver);
-    }
+    ChromeOptions options = new ChromeOptions().addArguments("--headless", "--no-sandbox");
+    driver = TaggedDriver.of(new ChromeDriver(options));
   }
 
   @BeforeEach
   void becomeNewCustomer() {
     customer = UUID.randomUUID().toString();
+    driver.manage().deleteAllCookies();
   }
 
   @AfterAll
@@ -45,8 +44,24 @@ class ShopPage {
   }
 
   void open(String view) {
-    driver.get(URL + "/?customer=" + customer + "&view=" + view);
+    visit("/?customer=" + customer + "&view=" + view);
     awaitAnswers();
+  }
+
+  void visit(String path) {
+    driver.get(URL + path);
+  }
+
+  void follow(String link) {
+    driver.get(driver.findElement(By.linkText(link)).getDomProperty("href"));
+  }
+
+  /** Fills in the login form that the browser shows, and waits for the page that follows. */
+  void logIn() {
+    type("username", "customer");
+    type("password", "oolong");
+    driver.findElement(By.tagName("button")).click();
+    await("h1");
   }
 
   void click(String id) {
@@ -71,8 +86,12 @@ class ShopPage {
     click("add");
   }
 
-  private void awaitAnswers() {
+  void awaitAnswers() {
+    await("main[aria-busy=false]");
+  }
+
+  private void await(String selector) {
     new WebDriverWait(driver, Duration.ofMinutes(2), Duration.ofMillis(100))
-        .until(presenceOfElementLocated(By.cssSelector("main[aria-busy=false]")));
+        .until(presenceOfElementLocated(By.cssSelector(selector)));
   }
 }

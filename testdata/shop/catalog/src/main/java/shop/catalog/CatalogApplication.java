@@ -5,12 +5,9 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.web.client.RestTemplateBuilder;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Import;
 import org.springframework.web.client.RestTemplate;
-import shop.common.ServletRequestLog;
 
 @SpringBootApplication
-@Import(ServletRequestLog.class)
 public class CatalogApplication {
   public static void main(String[] args) {
     SpringApplication.run(CatalogApplication.class, args);

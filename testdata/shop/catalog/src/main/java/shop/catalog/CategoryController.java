@@ -3,6 +3,7 @@ package shop.catalog;
 import java.util.List;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
+import shop.common.HandlerLog;
 
 @RestController
 class CategoryController {
@@ -14,6 +15,7 @@ class CategoryController {
 
   @GetMapping("/categories")
   List<String> all() {
+    HandlerLog.ran("GET /categories");
     return products.categories();
   }
 }

@@ -13,6 +13,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import shop.common.HandlerLog;
 import shop.common.Product;
 import shop.common.Routes;
 
@@ -31,26 +32,31 @@ class ProductController {
   List<Product> search(
       @RequestParam(defaultValue = "") String name,
       @RequestParam(required = false) String category) {
+    HandlerLog.ran("GET /products");
     return products.search(name, category);
   }
 
   @GetMapping("/{sku}")
   ResponseEntity<Product> one(@PathVariable String sku) {
+    HandlerLog.ran("GET /products/{sku}");
     return products.find(sku).map(ResponseEntity::ok).orElse(ResponseEntity.notFound().build());
   }
 
   @GetMapping("/{sku}/availability")
   Map<String, String> availability(@PathVariable String sku) {
+    HandlerLog.ran("GET /products/{sku}/availability");
     return Map.of("text", availability.describe(sku));
   }
 
   @GetMapping("/discontinued")
   List<String> discontinued() {
+    HandlerLog.ran("GET /products/discontinued");
     return products.discontinued();
   }
 
   @PostMapping
   ResponseEntity<Product> add(@RequestBody Product product) {
+    HandlerLog.ran("POST /products");
     if (products.find(product.sku()).isPresent()) {
       return ResponseEntity.status(HttpStatus.CONFLICT).build();
     }
@@ -61,6 +67,7 @@ class ProductController {
   @DeleteMapping("/{sku}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void discontinue(@PathVariable String sku) {
+    HandlerLog.ran("DELETE /products/{sku}");
     products.discontinue(sku);
   }
 }

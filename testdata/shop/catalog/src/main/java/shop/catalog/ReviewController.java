@@ -12,6 +12,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import shop.common.HandlerLog;
 import shop.common.Routes;
 
 @RestController
@@ -27,6 +28,7 @@ class ReviewController {
 
   @GetMapping
   List<Review> all(@PathVariable String sku, @RequestParam(defaultValue = "10") int limit) {
+    HandlerLog.ran("GET /products/{sku}/reviews");
     return database
         .sql("select author, text from review where sku = ? order by id desc limit ?")
         .params(sku, limit)
@@ -37,6 +39,7 @@ class ReviewController {
   @PostMapping
   @ResponseStatus(HttpStatus.CREATED)
   void add(@PathVariable String sku, @RequestBody Review review) {
+    HandlerLog.ran("POST /products/{sku}/reviews");
     database
         .sql("insert into review (sku, author, text) values (?, ?, ?)")
         .params(sku, review.author(), review.text())
@@ -46,6 +49,7 @@ class ReviewController {
   @DeleteMapping("/{id}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void remove(@PathVariable String sku, @PathVariable long id) {
+    HandlerLog.ran("DELETE /products/{sku}/reviews/{id}");
     database.sql("delete from review where sku = ? and id = ?").params(sku, id).update();
   }
 }

@@ -2,11 +2,8 @@ package shop.gateway;
 
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
-import org.springframework.context.annotation.Import;
-import shop.common.ReactiveRequestLog;
 
 @SpringBootApplication
-@Import(ReactiveRequestLog.class)
 public class GatewayApplication {
   public static void main(String[] args) {
     SpringApplication.run(GatewayApplication.class, args);

@@ -10,6 +10,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import shop.common.HandlerLog;
 import shop.common.Line;
 import shop.common.Money;
 
@@ -26,6 +27,7 @@ class CartController {
 
   @GetMapping
   Cart show(@PathVariable String customer) {
+    HandlerLog.ran("GET /carts/{customer}");
     List<Line> lines = carts.lines(customer);
     return new Cart(lines, Money.format(lines.stream().mapToInt(Line::cents).sum()));
   }
@@ -33,18 +35,21 @@ class CartController {
   @PostMapping("/lines")
   @ResponseStatus(HttpStatus.CREATED)
   void add(@PathVariable String customer, @RequestParam String sku) {
+    HandlerLog.ran("POST /carts/{customer}/lines");
     carts.add(customer, sku);
   }
 
   @DeleteMapping("/lines/{sku}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void remove(@PathVariable String customer, @PathVariable String sku) {
+    HandlerLog.ran("DELETE /carts/{customer}/lines/{sku}");
     carts.remove(customer, sku);
   }
 
   @DeleteMapping
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void empty(@PathVariable String customer) {
+    HandlerLog.ran("DELETE /carts/{customer}");
     carts.empty(customer);
   }
 }

@@ -40,12 +40,11 @@ class OrderService {
     return order;
   }
 
-  Order cancel(String id) {
+  void cancel(String id) {
     Order order = get(id).withStatus("cancelled");
     payments.refund(id);
     stock.release(id);
     orders.put(id, order);
-    return order;
   }
 
   Order get(String id) {

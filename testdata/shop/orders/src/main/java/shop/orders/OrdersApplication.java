@@ -3,14 +3,11 @@ package shop.orders;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.cloud.openfeign.EnableFeignClients;
-import org.springframework.context.annotation.Import;
 import org.springframework.scheduling.annotation.EnableAsync;
-import shop.common.ServletRequestLog;
 
 @SpringBootApplication
 @EnableAsync
 @EnableFeignClients
-@Import(ServletRequestLog.class)
 public class OrdersApplication {
   public static void main(String[] args) {
     SpringApplication.run(OrdersApplication.class, args);

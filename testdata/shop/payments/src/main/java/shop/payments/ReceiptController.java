@@ -14,6 +14,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.publisher.Mono;
+import shop.common.HandlerLog;
 import shop.common.Money;
 import shop.common.Order;
 import shop.common.Routes;
@@ -34,6 +35,7 @@ class ReceiptController {
   @PutMapping("/{order}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   Mono<Void> issue(@PathVariable String order) {
+    HandlerLog.ran("PUT /v1/receipts/{order}");
     return orders
         .get()
         .uri(Routes.ORDERS + "/{id}", order)
@@ -46,6 +48,7 @@ class ReceiptController {
 
   @GetMapping("/{order}")
   ResponseEntity<String> one(@PathVariable String order) {
+    HandlerLog.ran("GET /v1/receipts/{order}");
     return ResponseEntity.ofNullable(receipts.get(order));
   }
 }

@@ -10,6 +10,7 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import shop.common.HandlerLog;
 import shop.common.Routes;
 import shop.common.StockLevel;
 
@@ -24,18 +25,21 @@ class ItemController {
 
   @GetMapping
   Flux<StockLevel> all(@RequestParam(required = false) Integer below) {
+    HandlerLog.ran("GET /items");
     return Flux.fromIterable(warehouse.levels())
         .filter(level -> below == null || level.count() < below);
   }
 
   @GetMapping("/{sku}")
   Mono<StockLevel> one(@PathVariable String sku) {
+    HandlerLog.ran("GET /items/{sku}");
     return Mono.just(warehouse.level(sku));
   }
 
   @PutMapping("/{sku}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void restock(@PathVariable String sku, @RequestParam int count) {
+    HandlerLog.ran("PUT /items/{sku}");
     warehouse.set(sku, count);
   }
 }

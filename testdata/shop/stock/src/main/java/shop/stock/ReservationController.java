@@ -10,6 +10,7 @@ import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import shop.common.HandlerLog;
 import shop.common.Reservation;
 import shop.common.Routes;
 
@@ -24,6 +25,7 @@ class ReservationController {
 
   @PostMapping
   ResponseEntity<Void> reserve(@RequestBody Reservation reservation) {
+    HandlerLog.ran("POST /reservations");
     if (!warehouse.reserve(reservation)) {
       return ResponseEntity.status(HttpStatus.CONFLICT).build();
     }
@@ -32,12 +34,14 @@ class ReservationController {
 
   @GetMapping("/{order}")
   ResponseEntity<Reservation> one(@PathVariable String order) {
+    HandlerLog.ran("GET /reservations/{order}");
     return ResponseEntity.of(warehouse.reservation(order));
   }
 
   @DeleteMapping("/{order}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void release(@PathVariable String order) {
+    HandlerLog.ran("DELETE /reservations/{order}");
     warehouse.release(order);
   }
 }
