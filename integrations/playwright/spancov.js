@@ -20,12 +20,12 @@ export const test = base.extend({
     await use(playwright);
   },
   spancov: [
-    async ({ userAgent = devices["Desktop Chrome"].userAgent }, use, { project, titlePath }) => {
+    async ({ userAgent }, use, { project, titlePath }) => {
       const id = (project.name ? [`[${project.name}]`, ...titlePath] : titlePath).join(" › ");
       const run = process.env.SPANCOV_RUN_ID;
       const words = [`test.id/${encodeURIComponent(id)}`];
       if (run) words.push(`test.run/${encodeURIComponent(run)}`);
-      tag = (own) => [own ?? userAgent, ...words].join(" ");
+      tag = (own) => [own ?? userAgent ?? devices["Desktop Chrome"].userAgent, ...words].join(" ");
       await use();
       tag = undefined;
     },

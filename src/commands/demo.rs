@@ -29,8 +29,7 @@ Examples:
 const CONFIG: &str = "
 sources.inventories = 'inventory.json'
 traces.paths = 'traces.jsonl'
-tests.paths = 'tests.jsonl'
-traffic.tagged_only = true";
+tests.paths = 'tests.jsonl'";
 
 const FILES: [(&str, &str); 4] = [
     ("spancov.toml", CONFIG),

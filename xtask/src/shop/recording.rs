@@ -56,8 +56,14 @@ pub(crate) fn zipkin_spans() -> Result<Vec<Value>> {
         let batch: Value = serde_json::from_str(line)?;
         for resource in items(&batch["resourceSpans"]) {
             let process = tags(&resource["resource"]);
-            for span in items(&resource["scopeSpans"]).flat_map(|scope| items(&scope["spans"])) {
-                spans.push(zipkin_span(&process, span).with_context(|| format!("in {span}"))?);
+            for scope in items(&resource["scopeSpans"]) {
+                for span in items(&scope["spans"]) {
+                    let mut zipkin =
+                        zipkin_span(&process, span).with_context(|| format!("in {span}"))?;
+                    // Exporters add this tag, by which a scheduled job is known.
+                    zipkin["tags"]["otel.scope.name"] = scope["scope"]["name"].clone();
+                    spans.push(zipkin);
+                }
             }
         }
     }
