@@ -96,6 +96,8 @@ fn removal_candidates(coverage: &Coverage, gateways: &[(String, Gateway)]) -> Ve
         let base_path = service.map_or("", |service| &service.base_path);
         result.traffic.hits + result.outside_tests + result.reference_hits > 0
             || !result.set_aside.is_empty()
+            || result.turned_away.is_some()
+            || result.untraceable
             || called.contains(&endpoint.sort_key())
             // A gateway's own endpoints face its clients, like its routes.
             || service.is_some_and(|service| service.gateway)

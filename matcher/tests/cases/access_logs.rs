@@ -90,3 +90,11 @@ fn without_routes_a_path_counts_only_where_it_fits_one_service_and_is_in_doubt()
     assert_eq!(logged.covered(), "/items");
     assert_eq!(logged.warnings(), ["gateway-log-only", "unknown-gateway-routes"]);
 }
+
+#[test]
+fn a_service_with_both_a_log_and_spans_is_in_doubt() {
+    let both = "orders GET /orders 200 log=common\norders GET /orders 200";
+    assert_eq!(case(SYSTEM, both).warnings(), ["logged-and-traced"]);
+    let one_each = "orders GET /orders 200 log=common\nstock GET /items 200";
+    assert_eq!(case(SYSTEM, one_each).warnings(), [""; 0]);
+}

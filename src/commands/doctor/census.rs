@@ -43,6 +43,10 @@ impl SpanSink for Counted<'_> {
     fn set_aside(&mut self, reason: Reason) {
         self.ledger.iter_mut().for_each(|ledger| ledger.set_aside(reason));
     }
+
+    fn heard_from(&mut self, service: &str) {
+        self.ledger.iter_mut().for_each(|ledger| ledger.heard_from(service));
+    }
 }
 
 impl Census {

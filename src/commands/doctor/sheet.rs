@@ -106,21 +106,18 @@ impl Sheet {
             let name = &declared.service.name;
             let names = declared.traced_as.iter().chain([name]);
             let spans: u64 = names.filter_map(|name| strangers.remove(name)).sum();
+            let matched = if declared.traced_as.iter().all(|traced| traced == name) {
+                "matched".to_owned()
+            } else {
+                format!("matched as {}", declared.traced_as.join(", "))
+            };
             let state = match declared.tracing {
                 Tracing::NotDeployed => "not deployed".to_owned(),
                 Tracing::Inferred => "has no agent, and is judged by its callers".to_owned(),
                 Tracing::NoTracesSeen => "not matched: no span has its name".to_owned(),
-                Tracing::Traced | Tracing::NotCalled
-                    if declared.traced_as.iter().all(|traced| traced == name) =>
-                {
-                    format!("matched, {}", counted(spans, "span"))
-                }
-                Tracing::Traced | Tracing::NotCalled => {
-                    format!(
-                        "matched as {}, {}",
-                        declared.traced_as.join(", "),
-                        counted(spans, "span")
-                    )
+                Tracing::Traced => format!("{matched}, {}", counted(spans, "span")),
+                Tracing::NotCalled => {
+                    format!("{matched}; its agent is alive, and no test called it")
                 }
             };
             facts.push(format!("{name}: {state}"));

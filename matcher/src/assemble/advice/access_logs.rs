@@ -10,6 +10,7 @@ pub(super) fn advise(evidence: &Evidence<'_>) -> impl Iterator<Item = Warning> {
         only_untagged(evidence),
         known_from_other_logs(evidence),
         matched_without_routes(evidence),
+        also_traced(evidence),
     ];
     warnings.into_iter().flatten()
 }
@@ -74,4 +75,19 @@ fn matched_without_routes(evidence: &Evidence<'_>) -> Option<Warning> {
     let help = "give the log of a service as --traces SERVICE=PATH; if it is of a proxy that passes \
                 all paths on as they are, accept this with --allow unknown-gateway-routes";
     is_guess.then(|| Warning::new("unknown-gateway-routes", message, help).with_bias(Bias::Either))
+}
+
+/// Nothing ties a line of a log to the span of the same request.
+fn also_traced(evidence: &Evidence<'_>) -> Option<Warning> {
+    let Evidence { system, recorded, .. } = evidence;
+    let traced = recorded.facts.iter().filter(|facts| facts.logged.is_none());
+    let both =
+        traced.map(|facts| recorded.node(facts.source)).filter(|&node| recorded.is_logged(node));
+    let name = both.map(|node| recorded.name(node, system)).min()?;
+    let message = format!(
+        "`{name}` has both an access log and spans, so its requests are counted twice, and one that \
+         its span shows to be turned away or somebody else's may count by its line"
+    );
+    let help = "give either its log or its traces";
+    Some(Warning::new("logged-and-traced", message, help).with_bias(Bias::High))
 }

@@ -103,9 +103,12 @@ fn is_gateway(evidence: &Evidence<'_>, position: usize) -> bool {
     calls_out && counts.unlisted_requests > 0 && (is_named || is_mostly(counts.forwarded))
 }
 
+/// Whether `name` holds one of `words` as a word's end: `consultations` is not Consul.
 fn has_word(name: &str, words: &[&str]) -> bool {
     let name = name.to_lowercase().replace('_', "-");
-    words.iter().any(|word| name.contains(word))
+    let ends_word =
+        |rest: &str| rest.starts_with("server") || !rest.starts_with(char::is_alphabetic);
+    words.iter().any(|word| name.split(word).skip(1).any(ends_word))
 }
 
 fn unscanned_services(names: &[&str]) -> Option<Warning> {
