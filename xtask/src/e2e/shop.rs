@@ -1,5 +1,6 @@
 //! The part `shop`: what `spancov run` reports is what the handlers logged.
 
+mod access_logs;
 mod recipes;
 mod strangers;
 
@@ -10,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
+use self::access_logs::AccessLogs;
 use super::step;
 use crate::in_repository;
 use crate::loopback::free_address;
@@ -24,13 +26,15 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
     let (build, suite) =
         step("Maven builds the shop", || Ok((Build::cached()?, Suite::prepare(scratch)?)))?;
     let collector = free_address()?;
-    let shop = step("the services start, before any collector", || {
-        Shop::start(scratch, Instance::of_each_service(&build, collector)?)
-    })?;
+    let mut instances = Instance::of_each_service(&build, collector)?;
+    let access_logs = AccessLogs::turn_on(scratch, &mut instances)?;
+    let shop =
+        step("the services start, before any collector", || Shop::start(scratch, instances))?;
     let mut stage = Stage { spancov, shop, listen: collector.to_string() };
 
-    let tagged = step("tagged tests, one at a time", || {
-        let (report, log) = stage.run(&[], &suite.command(&stage.shop))?;
+    let tagged = step("tagged tests, one at a time; the access logs cover the same", || {
+        let command = suite.command(&stage.shop);
+        let (report, log) = access_logs.check_during(spancov, || stage.run(&[], &command))?;
         ensure!(log.has(SCHEDULED), "the scheduled call was not made");
         log.check(&report, Suite::TESTS)?;
         has_turned_away(&report)?;
