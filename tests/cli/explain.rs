@@ -55,18 +55,18 @@ fn names_each_kind_of_near_miss() {
               aliases = ["people"]
     "#]].assert_eq(&near_misses(|traces| traces.replace("\"members\"", "\"people\""), member));
     expect![[r#"
-        near miss[base-path]: GET /members/{id}: 1 request to GET /v1/members/12 would fit without `/v1`
+        near miss[base-path]: GET /members/{id}: 1 request to GET /v1/members/11 would fit without `/v1`
         help: if that is the service's base path, add to spancov.toml:
               [services.members]
               base_path = "/v1"
     "#]]
         .assert_eq(&near_misses(|traces| traces.replace("\"/members/", "\"/v1/members/"), member));
     expect![[r#"
-        near miss[other-method]: GET /members/{id}: 1 request to DELETE /members/12 had another method
+        near miss[other-method]: GET /members/{id}: 1 request to DELETE /members/11 had another method
         help: check the method that the test sends
     "#]].assert_eq(&near_misses(|traces| traces.replace("\"GET\"", "\"DELETE\""), member));
     expect![[r#"
-        near miss[type-mismatch]: GET /members/{id}: 1 request to GET /members/null did not count: a path value does not convert to the declared type
+        near miss[type-mismatch]: GET /members/{id}: 1 request to GET /members/xxxx did not count: a path value does not convert to the declared type
         help: check the path that the test sends
     "#]].assert_eq(&near_misses(
         |traces| traces.replace("/members/12", "/members/null").replace(": 200", ": 400"),

@@ -84,7 +84,8 @@ fn a_mode_other_than_the_default_is_stated() {
 
 #[test]
 fn each_list_says_what_is_odd_about_an_endpoint() {
-    let lines: [&[&str]; 7] = [
+    let lines: [&[&str]; 8] = [
+        &["/waiting", "its agent makes no span for it"],
         &["/closed", "turned away (302 × 1, 401 × 2)", "anonymous"],
         &["/broken", "error-only (500 × 1)"],
         &["/guessed", "inferred from callers"],

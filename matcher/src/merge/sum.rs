@@ -186,6 +186,7 @@ fn add_endpoint(endpoint: &mut EndpointCoverage, more: EndpointCoverage) {
     }
     add_traffic(&mut endpoint.traffic, more.traffic);
     endpoint.covered |= more.covered;
+    endpoint.untraceable = (endpoint.untraceable || more.untraceable) && !endpoint.covered;
     endpoint.tagged |= more.tagged;
     unite(&mut endpoint.suites, more.suites);
     endpoint.ambiguous_tests.extend(more.ambiguous_tests);

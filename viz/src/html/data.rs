@@ -169,6 +169,7 @@ fn endpoints(endpoints: &[EndpointCoverage], graph: &Graph<'_>, files: &[&str]) 
         "tests": pack(&one.traffic.tests),
         "turnedAway": one.turned_away,
         "handlers": handlers(one),
+        "untraceable": one.untraceable,
         "untaggedOnly": is_untagged_only(one),
         "ambiguousTests": pack(&one.ambiguous_tests),
         "ambiguousHits": one.ambiguous_hits,

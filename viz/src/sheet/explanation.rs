@@ -119,6 +119,10 @@ fn endpoint(sheet: &mut Sheet<'_>, coverage: &Coverage, one: &EndpointCoverage) 
              that gets through; --count any counts these too."
                 .into(),
         );
+    } else if one.untraceable {
+        sheet
+            .remarks
+            .push("Its agent makes no span for it, so tests may have reached it unseen.".into());
     } else if one.traffic.hits == 0 {
         sheet.remarks.push("No request of a test was served by it.".into());
     } else if one.covered && one.traffic.tests.is_empty() && one.ambiguous_tests.is_empty() {

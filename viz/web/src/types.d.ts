@@ -144,6 +144,8 @@ interface StoredEndpoint {
   handlers: Handler[];
   /** It is uncovered, and requests that were left out for lack of a tag reached it. */
   untaggedOnly: boolean;
+  /** Its agent makes no span for it. */
+  untraceable: boolean;
   ambiguousTests: Packed;
   ambiguousHits: number;
   inferredHits: number;

@@ -61,7 +61,10 @@ test("handlers that are not shown to have run are listed below the endpoints", (
 
 test("a service that no test called is not one of which nothing was heard", () =>
   at("#services?open=idle&endpoint=idle+GET+/waiting", async (page) => {
-    assert.match(await page.innerText("#view dd"), /agent reports, and no test called/);
+    assert.match(
+      await page.innerText("#view dd"),
+      /agent reports, and no test called.*makes no span for it/,
+    );
   }));
 
 test("an endpoint that only ever failed is flagged in a test's list too", () =>

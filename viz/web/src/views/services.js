@@ -265,7 +265,8 @@ function detail(endpoint) {
 }
 
 /** @param {Endpoint} endpoint */
-function verdict({ hits, flag, service, inferredHits, ambiguousHits, outsideTests, untaggedOnly }) {
+function verdict(endpoint) {
+  const { hits, flag, service, inferredHits, ambiguousHits, outsideTests } = endpoint;
   return [
     hits > 0 && `${counted(hits, "hit")}.`,
     hits === 0 &&
@@ -273,7 +274,8 @@ function verdict({ hits, flag, service, inferredHits, ambiguousHits, outsideTest
         ? "Every request was turned away before its handler, so it is not covered."
         : "No test reached it."),
     service.idle && "Its service’s agent reports, and no test called that service.",
-    untaggedOnly && "Requests without a test’s id did; --count-untagged counts them.",
+    endpoint.untraceable && "Its agent makes no span for it, so tests may have reached it unseen.",
+    endpoint.untaggedOnly && "Requests without a test’s id did; --count-untagged counts them.",
     hits === 0 &&
       service.silent &&
       "Its service sent no span: nothing called it, or its agent does not report.",
