@@ -11,7 +11,7 @@ use crate::{
     },
     config::Config,
     failure::{Exit, Result},
-    files, options, terminal,
+    options, terminal,
 };
 
 /// Which endpoints of your microservices do your end-to-end tests really reach?
@@ -65,7 +65,7 @@ impl Cli {
     }
 
     pub(crate) fn run(self) -> Result<Exit> {
-        let config = || Config::load(self.config.or_else(files::nearest_config).as_deref());
+        let config = || Config::load(self.config.as_deref());
         match self.command {
             Command::Scan(scan) => scan.run(config()?),
             Command::Run(run) => run.run(config()?),

@@ -1,6 +1,9 @@
 //! `spancov.toml`.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use matcher::{Exclusion, Glob, ServiceSetup, Setup};
 use model::Method;
@@ -85,10 +88,9 @@ struct Exclude {
 }
 
 impl Config {
-    /// Reads the named file, else the default one if there is any.
+    /// Reads the named file, else the nearest one if there is any.
     pub(crate) fn load(named: Option<&Path>) -> Result<Self> {
-        let Some(path) = named.or(Some(Path::new(DEFAULT_FILE)).filter(|path| path.exists()))
-        else {
+        let Some(path) = &named.map(Path::to_owned).or_else(nearest) else {
             return Ok(Self::default());
         };
         let text = files::read_text(path)?;
@@ -159,6 +161,16 @@ impl Config {
             exclusions: self.exclude.iter().map(exclusion).collect(),
         }
     }
+}
+
+/// The nearest `spancov.toml` from the working folder up to the root of its repository. Outside a
+/// repository only the working folder counts, since a file above it may be anybody's.
+fn nearest() -> Option<PathBuf> {
+    let working = std::env::current_dir().unwrap_or_default();
+    let is_root = |folder: &Path| [".git", ".hg", ".jj"].iter().any(|it| folder.join(it).exists());
+    let depth = working.ancestors().position(is_root).unwrap_or(0);
+    let above = |steps| PathBuf::from_iter(vec![".."; steps]).join(DEFAULT_FILE);
+    (0..=depth).map(above).find(|file| file.exists())
 }
 
 /// Gives the place and not the line itself, which may hold a URL with a password.

@@ -126,16 +126,6 @@ pub(crate) fn scratch() -> Result<tempfile::TempDir> {
     })
 }
 
-/// The nearest `spancov.toml` from the working folder up to the root of its repository. Outside a
-/// repository only the working folder counts, since a file above it may be anybody's.
-pub(crate) fn nearest_config() -> Option<PathBuf> {
-    let working = std::env::current_dir().unwrap_or_default();
-    let is_root = |folder: &Path| [".git", ".hg", ".jj"].iter().any(|it| folder.join(it).exists());
-    let depth = working.ancestors().position(is_root).unwrap_or(0);
-    let above = |steps| PathBuf::from_iter(vec![".."; steps]).join("spancov.toml");
-    (0..=depth).map(above).find(|file| file.exists())
-}
-
 pub(crate) fn is_url(path: &Path) -> bool {
     path.to_str().is_some_and(|text| text.contains("://"))
 }

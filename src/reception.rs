@@ -29,17 +29,6 @@ pub(crate) enum Reception {
 impl Reception {
     /// The stores that `traces` names, else a collector that records to `--out` or in `scratch`.
     pub(crate) fn open(
-        traces: &Traces,
-        traffic: &Traffic,
-        collecting: &Collecting,
-        running: &Running,
-        scratch: &Path,
-    ) -> Result<Self> {
-        Self::open_for(None, traces, traffic, collecting, running, scratch)
-    }
-
-    /// As [`Self::open`], for a system of which this much is `declared`.
-    pub(crate) fn open_for(
         declared: Option<Declared>,
         traces: &Traces,
         traffic: &Traffic,

@@ -11,7 +11,7 @@ use opentelemetry_proto::tonic::{
 };
 use tracer::wire::{Use, is_logged, only_ids, use_of};
 
-use self::{conditions::Conditions, paths::RouteMasks};
+use self::conditions::Conditions;
 use crate::hosts::OwnHosts;
 
 const CAPTURED_HEADER: &str = "http.request.header.";
@@ -59,7 +59,6 @@ impl Keep {
         if self.all {
             return;
         }
-        let mut masks = RouteMasks::default();
         for resource_spans in &mut traces.resource_spans {
             if let Some(resource) = &mut resource_spans.resource {
                 self.strip_context(&mut resource.attributes);
@@ -68,12 +67,14 @@ impl Keep {
                 if let Some(scope) = &mut scope_spans.scope {
                     self.strip_context(&mut scope.attributes);
                 }
-                scope_spans.spans.iter_mut().for_each(|span| self.strip_span(span, &mut masks));
+                scope_spans.spans.iter_mut().for_each(|span| self.strip_span(span));
             }
+            let spans = resource_spans.scope_spans.iter_mut().flat_map(|scope| &mut scope.spans);
+            paths::mask_all(&mut spans.collect::<Vec<_>>(), self);
         }
     }
 
-    fn strip_span(&self, span: &mut Span, masks: &mut RouteMasks) {
+    fn strip_span(&self, span: &mut Span) {
         if span.name.contains(' ') && span.attributes.iter().any(is_statement) {
             redact::statement(&mut span.name);
         }
@@ -82,7 +83,6 @@ impl Keep {
         }
         redact::trace_state(&mut span.trace_state);
         self.strip_attributes(&mut span.attributes);
-        paths::mask(span, self, masks);
         // An event's name and a status's message are free text, often an exception's.
         span.events.retain_mut(|event| {
             event.name.clear();

@@ -82,7 +82,7 @@ impl Run {
         let declared = reception::declared(inventory, &setup);
         let headers = declared.headers();
         let Measurement { traces, traffic, .. } = &measurement;
-        let reception = Reception::open_for(
+        let reception = Reception::open(
             Some(declared),
             traces,
             traffic,

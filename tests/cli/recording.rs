@@ -67,7 +67,11 @@ fn traffic(dice: &mut Dice) -> Value {
         // A plain word in a path that has no route and fits no endpoint is not known to be a value.
         let path = pattern.replace('*', dice.pick(&VALUES)).replace("/pets/SECRET", "/pets/fish");
         let query = dice.pick(&["", "?action=save&key=SECRET", "?action=SECRET"]);
-        let status = dice.pick(&["200", "200", "400", "404", "500"]);
+        let mut status = dice.pick(&["200", "200", "400", "404", "500"]);
+        // Spring never answers 404 to a word that is none of an enum's constants.
+        if status == "404" && route.starts_with("/states") && path != "/states/PAID" {
+            status = "400";
+        }
         let mut tags = json!({"http.method": "GET", "http.status_code": status,
             "http.target": format!("{path}{query}"), "http.request.header.cookie": "SECRET",
             "test.id": format!("T{}", number % 100)});

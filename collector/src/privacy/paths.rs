@@ -21,9 +21,9 @@ use crate::hosts;
 const TELLING_WORDS: [&str; 7] =
     ["oauth", "openid", "introspect", "well-known", "actuator", "health", "eureka"];
 
-/// The masks of the routes in one message. Reading a route can mean compiling a regex.
+/// The masks of the routes of one process. Reading a route can mean compiling a regex.
 #[derive(Default)]
-pub(super) struct RouteMasks(HashMap<String, PathMask>);
+struct RouteMasks(HashMap<String, PathMask>);
 
 impl RouteMasks {
     fn of(&mut self, route: &str) -> &PathMask {
@@ -31,8 +31,60 @@ impl RouteMasks {
     }
 }
 
-/// Masks a span whose queries and credentials are gone already.
-pub(super) fn mask(span: &mut Span, keep: &Keep, masks: &mut RouteMasks) {
+/// Masks the spans of one process, whose queries and credentials are gone already.
+///
+/// Two tracers in a process may each record a request, with different routes. Their spans are known
+/// to be one request by their equal paths, so both get the mask that hides more.
+pub(super) fn mask_all(spans: &mut [&mut Span], keep: &Keep) {
+    let mut masks = RouteMasks::default();
+    let mut strictest = HashMap::<_, String>::default();
+    let mut served = Vec::new();
+    for span in spans {
+        let real = served_path(span, keep);
+        mask(span, keep, &mut masks);
+        let Some((real, masked)) = real.zip(served_path(span, keep)) else { continue };
+        let hidden =
+            |masked: &str| real.bytes().zip(masked.bytes()).filter(|(a, b)| a != b).count();
+        let request = (span.trace_id.clone(), real.clone());
+        if strictest.get(&request).is_none_or(|best| hidden(&masked) > hidden(best)) {
+            strictest.insert(request.clone(), masked.clone());
+        }
+        served.push((span, request, masked));
+    }
+    for (span, request, own) in served {
+        let best = &strictest[&request];
+        if *best != own {
+            edit_paths(span, keep, &|text| {
+                let place = path_in(text);
+                if text[place.clone()] == own {
+                    text.replace_range(place, best);
+                }
+            });
+        }
+    }
+}
+
+fn served_path(span: &Span, keep: &Keep) -> Option<String> {
+    let mut attributes = span.attributes.iter().filter(|_| span.kind() == SpanKind::Server);
+    let url = text_of(attributes.find(|pair| keep.use_of(&pair.key) == Some(Use::Url))?)?;
+    Some(url[path_in(url)].to_owned())
+}
+
+/// Edits each URL and route of a span, also the one in its name.
+fn edit_paths(span: &mut Span, keep: &Keep, edit: &dyn Fn(&mut String)) {
+    if let Some(place) = path_in_name(&span.name) {
+        let mut path = span.name[place.clone()].to_owned();
+        edit(&mut path);
+        span.name.replace_range(place, &path);
+    }
+    for KeyValue { key, value, .. } in &mut span.attributes {
+        if let (Some(Use::Url | Use::Route), Some(value)) = (keep.use_of(key), value) {
+            edit_text(value, edit);
+        }
+    }
+}
+
+fn mask(span: &mut Span, keep: &Keep, masks: &mut RouteMasks) {
     // The path of a gRPC call is the name of its method.
     if span
         .attributes
@@ -53,7 +105,7 @@ pub(super) fn mask(span: &mut Span, keep: &Keep, masks: &mut RouteMasks) {
         return;
     }
     let declared = keep.declared.as_ref();
-    let named = in_name.clone().map(|place| &span.name[place]);
+    let named = in_name.map(|place| &span.name[place]);
     let is_call = span.kind() == SpanKind::Client;
     // A tracer that knows no route may write the path in its place, brackets and all.
     let is_concrete = |route: &str| texts(Use::Url).any(|url| &url[path_in(url)] == route);
@@ -78,16 +130,7 @@ pub(super) fn mask(span: &mut Span, keep: &Keep, masks: &mut RouteMasks) {
         template: template.as_deref().map(|route| (route, masks.of(route))),
         recorded: recorded.as_deref(),
     };
-    if let Some(place) = in_name {
-        let mut path = span.name[place.clone()].to_owned();
-        masker.mask_in(&mut path);
-        span.name.replace_range(place, &path);
-    }
-    for (attribute, own_use) in span.attributes.iter_mut().zip(uses) {
-        if let (Some(Use::Url | Use::Route), Some(value)) = (own_use, &mut attribute.value) {
-            edit_text(value, &|text| masker.mask_in(text));
-        }
-    }
+    edit_paths(span, keep, &|text| masker.mask_in(text));
 }
 
 /// Who serves the path.

@@ -10,7 +10,7 @@ use opentelemetry_proto::tonic::{
 };
 use serde_json::json;
 
-use crate::fixture::{Fixture, attribute, span, text};
+use crate::fixture::{Fixture, JSON, attribute, span, text};
 
 fn talkative() -> Span {
     let baggage = text("", "session=SECRET,test.id=T%201,test.run=r").value.into_iter().collect();
@@ -94,6 +94,18 @@ fn a_path_is_masked_alike_wherever_a_span_has_it() {
     for name in ["shop.v1.Stock/Get4711", "Kafka/paid-4711/Consumer", "Orders.list"] {
         assert_eq!(recorded(SpanKind::Server, name, &[]), [name]);
     }
+}
+
+#[test]
+fn two_spans_of_one_request_get_one_mask() {
+    let fixture = Fixture::start(|_| {});
+    let served = |id: &str, route: &str| {
+        json!({"traceId": "0a", "id": id, "kind": "SERVER", "name": "GET /users/ann",
+            "tags": {"http.path": "/users/ann", "http.route": route}})
+    };
+    let spans = json!([served("01", "/users"), served("02", "/users/{name}")]);
+    fixture.post("/api/v2/spans", JSON, spans.to_string().as_bytes());
+    assert_eq!(fixture.names(), ["GET /users/xxx"; 2]);
 }
 
 #[test]

@@ -22,11 +22,14 @@ pub(super) fn may_have_run(
         let in_path = handler.parameters.iter().filter(|p| p.location == ParameterLocation::Path);
         in_path.into_iter().all(|parameter| {
             let value = values.iter().find(|(name, _)| *name == parameter.name);
-            // A recording masks an enum's constant too, and then only a 400 shows that it was none.
+            // A recording made without the sources masks an enum's constant too. Spring refuses
+            // another word with 400, or with 500 under a catch-all exception handler, and JAX-RS
+            // with 404. So only these answers of Spring show that it was a constant.
             let may_be_constant = |value| {
                 !parameter.values.is_empty()
                     && model::is_masked(value)
-                    && ending.status != Some(400)
+                    && matches!(ending.status, Some(404 | 409))
+                    && !matches!(endpoint.routing, model::Routing::JaxRs { .. })
             };
             value.is_none_or(|(_, value)| converts(value, parameter) || may_be_constant(value))
         })

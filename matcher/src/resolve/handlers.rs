@@ -82,6 +82,8 @@ fn meets(handler: &HandlerConditions, request: &Request<'_>) -> Seen {
     let may_be_form = !matches!(request.method, Some(Method::Get | Method::Head | Method::Delete));
     let parameters = handler.parameters.iter().map(|condition| {
         match request.query.map(|query| query::value_of(query, &condition.name)) {
+            // A recording made without the sources keeps a parameter's name and not its value.
+            Some(Some(value)) if value.is_empty() && condition.value.is_some() => Seen::Unknown,
             Some(value) if value.is_some() || !may_be_form => holds(condition, value.as_deref()),
             _ => Seen::Unknown,
         }

@@ -34,7 +34,8 @@ impl StatusWitness {
         // Trace files are of earlier runs.
         traces.paths.retain(|path| files::is_url(path));
         let scratch = files::scratch()?;
-        let reception = Reception::open(&traces, &traffic, collecting, running, scratch.path())?;
+        let reception =
+            Reception::open(None, &traces, &traffic, collecting, running, scratch.path())?;
         reception.watch();
         Ok(Self { traces, traffic, reception, _scratch: scratch })
     }
