@@ -145,8 +145,8 @@ fn reaches(coverage: &Coverage) -> Vec<Reach> {
 }
 
 fn doubts(parts: &[&Part]) -> Vec<Warning> {
-    let modes = parts.iter().map(|part| Mode::of(&part.coverage));
-    let modes = Mode::first_difference(modes).map(|(_, modes)| {
+    let modes: Vec<_> = parts.iter().map(|part| Mode::of(&part.coverage)).collect();
+    let modes = Mode::first_difference(&modes).map(|modes| {
         let message = format!("the runs were counted in different modes: {modes}");
         Warning::new("different-modes", message, "report all with the same options")
             .with_bias(Bias::Either)

@@ -42,7 +42,7 @@ impl Allowed {
         let help = if given.is_empty() {
             "there is no warning at all: take it out if its cause is mended".to_owned()
         } else {
-            let given = Vec::from_iter(given.iter().copied()).join(", ");
+            let given = given.iter().copied().collect::<Vec<_>>().join(", ");
             format!("check its spelling, or take it out; the warnings here are: {given}")
         };
         let unused = self.slugs.iter().filter(|slug| !given.contains(slug.as_str()));

@@ -33,14 +33,9 @@ impl Mode {
         differs.then(|| format!("{self} and {other}"))
     }
 
-    /// The positions of the first two of `modes` that differ, and how they do.
-    pub(crate) fn first_difference(
-        modes: impl Iterator<Item = Self> + Clone,
-    ) -> Option<([usize; 2], String)> {
-        modes.clone().enumerate().find_map(|(first, mode)| {
-            let mut later = modes.clone().enumerate().skip(first + 1);
-            later.find_map(|(second, other)| Some(([first, second], mode.difference(other)?)))
-        })
+    /// The first two of `modes` that differ, in words.
+    pub(crate) fn first_difference(modes: &[Self]) -> Option<String> {
+        modes.iter().find_map(|mode| modes.iter().find_map(|&other| mode.difference(other)))
     }
 }
 

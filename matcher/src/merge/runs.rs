@@ -84,7 +84,7 @@ fn other_commits(runs: &[Named<'_>]) -> Option<Warning> {
 }
 
 /// Warns, for each suite, of the runs that ended long before its later ones began.
-fn stale_runs<'a>(runs: &[Named<'a>]) -> impl Iterator<Item = Warning> {
+fn stale_runs(runs: &[Named<'_>]) -> impl Iterator<Item = Warning> {
     let mut by_suite = BTreeMap::<_, Vec<(TimeRange, &str)>>::new();
     for (run, file) in runs {
         by_suite.entry(&run.suite).or_default().extend(run.period.map(|period| (period, *file)));

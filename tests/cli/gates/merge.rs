@@ -38,7 +38,7 @@ fn shard(sandbox: &Sandbox, name: &str, flags: &str, requests: &[Request]) {
             "tags": {"http.method": "GET", "http.path": path, "http.status_code": status.to_string()},
         })
     };
-    sandbox.write("spans.json", Value::from_iter(requests.iter().map(span)).to_string());
+    sandbox.write("spans.json", requests.iter().map(span).collect::<Value>().to_string());
     let line = format!("report --inventory inventory.json --traces spans.json -o {name}.json");
     let ran = sandbox.run(&format!("{line} {flags}"));
     assert_eq!(ran.status, 0, "{}", ran.stderr);
@@ -89,7 +89,7 @@ fn shards_that_counted_one_request_overlap_and_those_that_only_ran_together_do_n
 fn large_shards_that_share_a_twentieth_of_their_requests_overlap() {
     let sandbox = shop();
     for (name, ids) in [("one", 1..=4000), ("two", 3801..=7800), ("apart", 4001..=8000)] {
-        shard(&sandbox, name, "", &Vec::from_iter(ids.map(|id| get(id, "/a"))));
+        shard(&sandbox, name, "", &ids.map(|id| get(id, "/a")).collect::<Vec<_>>());
     }
     assert_one_warning(&warnings(&sandbox, "one.json two.json"), "shared-requests", "");
     assert_eq!(warnings(&sandbox, "one.json apart.json"), [""; 0]);
