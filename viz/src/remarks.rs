@@ -21,7 +21,7 @@ pub(crate) fn remarks(endpoint: &EndpointCoverage) -> Vec<String> {
     });
     let others = [
         (endpoint.inferred_hits > 0, "inferred from callers"),
-        (endpoint.untraceable, "its agent makes no span for it"),
+        (!endpoint.covered && endpoint.untraceable, "its agent makes no span for it"),
         (is_untagged_only(endpoint), "reached by untagged requests"),
         (!endpoint.covered && endpoint.outside_tests > 0, "reached outside the tests"),
     ];

@@ -18,6 +18,8 @@ use crate::formats::{
 };
 use crate::{ReadOptions, Reading, conventions::Attributes};
 
+use super::segment::COMPONENT_KEY;
+
 pub(in crate::formats) const ROW: Format = Format {
     name: "SkyWalking endpoint relation",
     claims: |keys| keys.any(&["dest_endpoint", "source_endpoint"]),
@@ -50,6 +52,8 @@ struct Row {
     service: String,
     name: String,
     kind: SpanKind,
+    /// The number of the plugin that recorded the call, if the row has it.
+    component: Option<String>,
     minute: DateTime,
     zone: Option<TimeZone>,
 }
@@ -76,6 +80,7 @@ fn decode(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
         service,
         name,
         kind: if is_exit { SpanKind::Internal } else { SpanKind::Server },
+        component: (component_id != 0).then(|| component_id.to_string()),
         minute,
         zone: decoder.zone.clone(),
     });
@@ -155,7 +160,8 @@ impl HeldBack {
         let utc = TimeZone::UTC;
         for row in &self.rows {
             let period = period_of(row.minute, row.zone.as_ref().or(zone).unwrap_or(&utc));
-            let attributes = Attributes::new(options);
+            let mut attributes = Attributes::new(options);
+            attributes.add(COMPONENT_KEY, || row.component.as_deref().map(Into::into));
             let request = attributes.complete(Span {
                 trace: row.identity,
                 id: SpanId(1),

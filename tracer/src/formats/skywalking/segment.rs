@@ -17,6 +17,9 @@ use crate::formats::{
     tagged::{self, Tagged, non_empty},
 };
 
+/// The attribute that holds the number of the plugin that recorded an entry span.
+pub(super) const COMPONENT_KEY: &str = "sw8.component_id";
+
 pub(in crate::formats) const SENT: Format = Format {
     name: "SkyWalking segment",
     claims: |keys| keys.has("traceSegmentId"),
@@ -104,7 +107,7 @@ impl SegmentObject {
             [("server.address", peer), ("service.instance.id", non_empty(&self.service_instance))];
         let fields = fields.into_iter().filter_map(|(key, value)| Some((key, value?.into())));
         let component = (span.span_type == ENTRY && span.component_id != 0)
-            .then(|| ("sw8.component_id", span.component_id.to_string().into()));
+            .then(|| (COMPONENT_KEY, span.component_id.to_string().into()));
         let tags = span.tags.iter().map(|tag| (tag.key.as_str(), tag.value.as_str().into()));
         let end = tagged::time(span.end_time.saturating_mul(1000));
         Tagged { outline, end, tags: fields.chain(component).chain(tags).collect() }
