@@ -67,6 +67,9 @@ impl Resolved {
             _ if path.is_some_and(<[_]>::is_empty) || request.is_infrastructure(path) => {
                 Reason::Infrastructure
             }
+            _ if request.route.is_some_and(infrastructure::is_route_of_infrastructure) => {
+                Reason::Infrastructure
+            }
             _ => Reason::UnknownService,
         };
         let names_handler = |route: &str| route.starts_with('/') && !route.ends_with(['*', '/']);

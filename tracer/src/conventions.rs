@@ -147,7 +147,7 @@ impl<'a> Attributes<'a> {
                 }
                 // Repositories and scheduled jobs name their spans as controllers do.
                 let is_web = |scope: &str| scope.contains("web") || scope.contains("jaxrs");
-                let in_name = || names::handler(span.name);
+                let in_name = || names::handler(span.name).or_else(|| self.traced_method());
                 let may_be_controller = self.get(Field::Scope).is_none_or(is_web);
                 span.handler =
                     self.tagged_handler("").or_else(|| may_be_controller.then(in_name)?);
@@ -223,6 +223,13 @@ impl<'a> Attributes<'a> {
             self.get(Field::Component) == Some("java-web-servlet") && names::is_bare(name);
         let method = self.get(Field::HandlerMethod).or(is_handler.then_some(name))?;
         Some(HandlerName { class: self.get(Field::HandlerClass), method })
+    }
+
+    /// Older conventions give the class and the method apart, and the stable ones in one name.
+    fn traced_method(&self) -> Option<HandlerName<'_>> {
+        let method = self.get(Field::CodeMethod)?;
+        let class = self.get(Field::CodeClass);
+        class.map(|class| HandlerName { class: Some(class), method }).or(names::handler(method))
     }
 
     fn is_http(&self, span: &Span<'_>) -> bool {

@@ -153,7 +153,7 @@ impl<'r> Tree<'r> {
                 single.push(previous);
             }
             let mut latest = (0..single.len()).rev().take(REACH);
-            match latest.find(|&at| spans[single[at]].is_twin_of(&spans[position])) {
+            match latest.find(|&at| spans[single[at]].is_twin_of(&spans[position], spans)) {
                 Some(at) => spans[position].parent = Some(single.remove(at)),
                 None => single.push(position),
             }
@@ -226,15 +226,22 @@ impl<'r> Linked<'r> {
     }
 
     /// Whether two sibling server spans of one path are two tracers' views of one request.
-    fn is_twin_of(&self, other: &Self) -> bool {
-        const SECOND: u64 = 1_000_000;
+    fn is_twin_of(&self, other: &Self, spans: &[Self]) -> bool {
         let view = |span: &Self| (span.facts.tracer, span.facts.resolved.route);
         let methods = self.facts.method.zip(other.facts.method);
         let statuses = self.ending.status.zip(other.ending.status);
-        view(self) != view(other)
-            && methods.is_none_or(|(a, b)| a == b)
-            && statuses.is_none_or(|(a, b)| a == b)
-            && self.record.start.micros().abs_diff(other.record.start.micros()) < SECOND
+        let micros_apart = self.record.start.micros().abs_diff(other.record.start.micros());
+        // A client can retry within one span of its own, but not within a millisecond.
+        let is_of_one_call = || {
+            let caller = self.parent.map(|parent| &spans[parent]);
+            caller.is_some_and(|span| span.kind == SpanKind::Client && span.facts.method.is_some())
+        };
+        let is_together = if view(self) == view(other) {
+            micros_apart < 1_000 && is_of_one_call()
+        } else {
+            micros_apart < 1_000_000
+        };
+        is_together && methods.is_none_or(|(a, b)| a == b) && statuses.is_none_or(|(a, b)| a == b)
     }
 
     fn is_under_twin(&self, spans: &[Self]) -> bool {

@@ -10,6 +10,7 @@ const PREFIXES: &[&[&str]] = &[
     &["swagger-resources"],
     &["v2", "api-docs"],
     &["v3", "api-docs"],
+    &["v3", "api-docs.yaml"],
     &["oauth"],
     &["oauth2"],
     &["login", "oauth2"],
@@ -33,6 +34,9 @@ const AT_THE_ROOT: &[&str] = &[
     "logout",
     "csrf",
     "graphql",
+    "userinfo",
+    "docs",
+    "redoc",
     "openapi.json",
     "swagger.json",
     "robots.txt",
@@ -74,6 +78,12 @@ pub(crate) fn is_infrastructure(path: &[Cow<'_, str>]) -> bool {
     extension.is_some_and(|ending| STATIC_FILES.iter().any(|one| one.eq_ignore_ascii_case(ending)))
         || matches!(path, [only] if AT_THE_ROOT.contains(&only.as_ref()))
         || PREFIXES.iter().any(|prefix| is_under(path, prefix))
+}
+
+/// Whether a recorded route is one of Keycloak's or of Spring Cloud's config server, under whatever
+/// name those are traced.
+pub(crate) fn is_route_of_infrastructure(route: &str) -> bool {
+    route.contains("/realms/{") || route.contains("/{name}/{profiles")
 }
 
 /// Whether a visitor who must log in is commonly sent to this path, behind any prefix.

@@ -41,7 +41,7 @@ fn measure(spans: &[String], workers: usize) -> Option<Coverage> {
     // Random spans may hold no request of a test, and that is the only failure that they can cause.
     case.measure(workers)
         .inspect_err(|error| {
-            assert!(["no-requests", "no-spans-in-tests", "all-set-aside"].contains(&error.code()))
+            assert!(["no-requests", "no-spans-in-tests", "all-set-aside"].contains(&error.code()));
         })
         .ok()
 }

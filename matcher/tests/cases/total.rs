@@ -73,6 +73,7 @@ fn a_traced_service_that_the_inventory_lacks() {
     assert_eq!(calling("api-gateway", "GET /shop/b 200 route=/shop/**"), [""; 0]);
     assert_eq!(calling("keycloak", "GET /realms/shop/account 200"), [""; 0]);
     assert_eq!(calling("consultations", "GET /slots 200"), ["unscanned-service"]);
+    assert_eq!(calling("config", "GET /shop/qa 200 route=/{name}/{profiles}"), [""; 0]);
     assert_eq!(calling("front", "GET /app.js 200"), [""; 0]);
 }
 

@@ -168,6 +168,19 @@ fn two_tracers_spans_of_one_request_are_one_hit_and_a_repeated_request_is_two() 
 }
 
 #[test]
+fn one_call_has_two_requests_only_if_it_was_sent_again() {
+    let hits = |second_at: u32| {
+        let spans = format!(
+            "edge GET http://shop/cart 200 trace=1 id=1 kind=client
+             shop GET /cart 200 trace=1 id=2 parent=1
+             shop GET /cart 200 trace=1 id=3 parent=1 at={second_at}"
+        );
+        case(SYSTEM, &spans).measure(1).unwrap().spans.hits
+    };
+    assert_eq!([hits(0), hits(1)], [1, 2]);
+}
+
+#[test]
 fn the_parts_of_a_span_are_one_request() {
     case(
         SYSTEM,

@@ -61,6 +61,10 @@ fn handlers_come_from_controllers_only() {
     check("Orders.one", &[internal], |span| {
         assert_eq!(span.handler, handler(Some("Orders"), "one"));
     });
+    let apart = [internal, ("code.namespace", "a.Orders"), ("code.function", "one")];
+    for tags in [&apart[..], &[internal, ("code.function.name", "a.Orders.one")]] {
+        check("handle", tags, |span| assert_eq!(span.handler, handler(Some("a.Orders"), "one")));
+    }
     let repository = [internal, ("otel.scope.name", "io.opentelemetry.spring-data-1.8")];
     check("OrderRepository.save", &repository, |span| assert_eq!(span.handler, None));
     check("one", &[servlet], |span| assert_eq!(span.handler, handler(None, "one")));
@@ -171,7 +175,9 @@ fn what_filters_and_session_stores_do_is_not_the_application_s_work() {
     for (name, tags, expected) in [
         ("INSERT shop.users", &[client, ("db.system", "h2"), ("db.sql.table", "users")][..], true),
         ("POST", &[client, ("url.full", "http://mail/letters")], true),
+        ("query", &[client, ("db.system", "h2")], true),
         ("Signups.register", &[internal], true),
+        ("connection", &[client, ("db.system", "h2")], false),
         ("INSERT", &[client, ("db.system", "h2"), ("db.sql.table", "SPRING_SESSION")], false),
         ("HMSET", &[client, ("db.system", "redis")], false),
         ("ResponseFacade.sendRedirect", &[internal], false),

@@ -36,7 +36,7 @@ impl Attributes<'_> {
             SpanKind::Client => match span.action {
                 Some(action) => {
                     !is_one_of(action.system, &SESSION_STORES)
-                        && action.verb != "(unnamed)"
+                        && (action.verb != "(unnamed)" || !is_of_framework(span.name))
                         && !is_of_framework(action.resource)
                 }
                 // A filter asks an identity provider about a token.
