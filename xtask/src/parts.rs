@@ -28,7 +28,7 @@ impl Choice {
     pub(crate) fn among<'p, Run>(&self, parts: &'p [Part<Run>]) -> Result<Vec<&'p Part<Run>>> {
         if self.list {
             for part in parts {
-                println!("{:18}{}", part.name, part.about);
+                println!("{:26}{}", part.name, part.about);
             }
             return Ok(Vec::new());
         }

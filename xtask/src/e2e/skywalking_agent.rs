@@ -34,6 +34,10 @@ endpoint loans POST /loans 1 [0]
 endpoint loans GET /loans/{id} 2 [1]
 endpoint members POST /members 0 []
 endpoint members GET /members/{id} 1 [0]
+edge gateway catalog 0
+edge gateway loans 0
+edge gateway members 0
+edge loans catalog 0
 edge loans members 1
 edge suite loans 3";
 
