@@ -72,6 +72,13 @@ impl Advice {
     }
 }
 
+/// An `[[exclude]]` table for each of the first few `keys`, ready to paste, or none for no keys.
+fn exclusions(keys: impl Iterator<Item = String>) -> Option<String> {
+    const MOST: usize = 10;
+    let tables = keys.take(MOST).map(|keys| format!("\n[[exclude]]\n{keys}\nreason = \"…\""));
+    tables.reduce(|all, table| all + &table)
+}
+
 fn no_hits(counts: &Counts) -> Option<Warning> {
     let mut endpoints = counts.endpoints.iter();
     endpoints.all(|endpoint| endpoint.traffic.hits + endpoint.turned_away.hits == 0).then(|| {

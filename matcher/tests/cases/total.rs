@@ -44,6 +44,14 @@ fn a_served_route_that_the_inventory_lacks() {
 }
 
 #[test]
+fn the_help_has_a_rule_for_each_missing_route() {
+    let spans = "shop GET /a 200\nshop GET /b 200 route=/b\nshop GET /c 200 route=/c";
+    let help = case("shop GET /a", spans).measure(1).unwrap().warnings.remove(0).help;
+    let paths: Vec<_> = help.lines().filter(|line| line.starts_with("path = ")).collect();
+    assert_eq!(paths, [r#"path = "/b""#, r#"path = "/c""#]);
+}
+
+#[test]
 fn a_message_that_a_listed_service_handled() {
     let listening = || {
         case(

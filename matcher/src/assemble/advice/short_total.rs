@@ -2,7 +2,7 @@
 
 use model::{Bias, ExcludedUnresolved, Method, Unresolved, Warning, counted, quoted, some_of};
 
-use super::{Advice, Evidence};
+use super::{Advice, Evidence, exclusions};
 use crate::{
     count::UnlistedWay,
     system::{Excluding, Exclusion, System},
@@ -80,8 +80,8 @@ fn unresolved(items: &[Unresolved]) -> Option<Warning> {
     );
     let help = format!(
         "`spancov scan` gives the reason for each. List their endpoints with --inventory, or leave \
-         them out in spancov.toml:\n[[exclude]]\nfile = {}\nreason = \"…\"",
-        quoted(files.first()?)
+         them out in spancov.toml:{}",
+        exclusions(files.iter().map(|file| format!("file = {}", quoted(file))))?
     );
     Some(Warning::new("unresolved-mappings", message, help).with_bias(Bias::High))
 }
@@ -117,7 +117,10 @@ fn unlisted_endpoints(evidence: &Evidence<'_>, advice: &mut Advice) -> Option<Wa
     }
     unlisted.sort();
     unlisted.dedup();
-    let (service, path, _) = unlisted.first()?;
+    let keys = |(service, path, _): &(&String, &str, String)| {
+        format!("service = {}\npath = {}", quoted(service), quoted(path))
+    };
+    let rules = exclusions(unlisted.iter().map(keys))?;
     let names: Vec<_> =
         unlisted.iter().map(|(service, path, kind)| format!("{service} {kind} {path}")).collect();
     let message = format!(
@@ -128,9 +131,7 @@ fn unlisted_endpoints(evidence: &Evidence<'_>, advice: &mut Advice) -> Option<Wa
     );
     let help = format!(
         "check that the sources are those of the running version. List missing HTTP endpoints with \
-         --inventory, or leave one out in spancov.toml:\n[[exclude]]\nservice = {}\npath = {}\nreason = \"…\"",
-        quoted(service),
-        quoted(path)
+         --inventory, or leave them out in spancov.toml:{rules}"
     );
     Some(Warning::new("unlisted-endpoints", message, help).with_bias(Bias::High))
 }

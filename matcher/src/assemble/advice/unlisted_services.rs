@@ -3,7 +3,7 @@
 use model::{Bias, Reason, Warning, quoted, some_of};
 
 use super::{
-    Advice, Evidence,
+    Advice, Evidence, exclusions,
     fit::{self, Fit},
 };
 use crate::{
@@ -114,10 +114,9 @@ fn has_word(name: &str, words: &[&str]) -> bool {
 fn unscanned_services(names: &[&str]) -> Option<Warning> {
     let help = format!(
         "give its endpoints with --source or --inventory. If it is a gateway, write gateway = true \
-         under {}; if it is not yours to test, leave it out in spancov.toml:\n[[exclude]]\nservice \
-         = {}\nreason = \"…\"",
+         under {}; if it is not yours to test, leave it out in spancov.toml:{}",
         table_header(names.first()?),
-        quoted(names.first()?)
+        exclusions(names.iter().map(|name| format!("service = {}", quoted(name))))?
     );
     let names: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
     let message = format!(
