@@ -1,35 +1,31 @@
 //! What a system declares: services, endpoints, calls and gateway routes.
 //!
-//! [`scan`] reads sources without compiling them. `project` finds modules, their dependencies and
-//! their configuration. `lang` turns one file into plain facts, and alone sees tree-sitter. `index`
-//! resolves names across files, and parses a file only when something asks for it. `frameworks`
-//! reads those facts and gives services and endpoints. `specs` reads them from documents.
+//! [`scan`] reads sources without compiling them. `workspace` lists the files, `jvm` reads Java and
+//! Kotlin, and `contracts` reads endpoints from documents.
 //!
 //! Odd source code is a finding in the inventory; an [`Error`] means that nothing could be read.
 
-mod callees;
+mod contracts;
 mod error;
-mod frameworks;
-mod impact;
-mod index;
-mod lang;
+mod jvm;
 mod nodes;
-mod project;
-mod specs;
 #[cfg(test)]
 mod tests;
+mod workspace;
 
 use std::path::PathBuf;
 
 use model::{Bias, Inventory, Warning};
 
-pub use callees::callees;
+pub use contracts::{Loader, Spec, SpecError, combine};
 pub use error::Error;
-pub use impact::{ChangedFile, place};
-use index::Index;
-use project::Project;
-pub use project::source_text;
-pub use specs::{Loader, Spec, SpecError, combine};
+use jvm::{build::Project, index::Index};
+pub use jvm::{
+    callees::callees,
+    impact::{ChangedFile, place},
+};
+use workspace::Workspace;
+pub use workspace::source_text;
 
 /// How to read the sources.
 #[derive(Clone, Debug, Default)]
@@ -40,12 +36,12 @@ pub struct ScanOptions {
 
 /// Finds the services under `roots`, and their endpoints.
 pub fn scan(roots: &[PathBuf], options: &ScanOptions) -> Result<Inventory, Error> {
-    let project = Project::discover(roots)?;
+    let project = Project::discover(&Workspace::open(roots)?);
     Ok(inventory(&Index::lazy(&project), options))
 }
 
 fn inventory(index: &Index<'_>, options: &ScanOptions) -> Inventory {
-    let (mut found, _) = frameworks::read(index, options);
+    let (mut found, _) = jvm::read(index, options);
     found.warnings.extend(index.project.warnings.iter().cloned());
     if found.endpoints.is_empty() {
         found.warnings.push(no_endpoints(index.project, &found));

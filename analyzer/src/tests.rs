@@ -1,45 +1,21 @@
 //! Cases are tiny projects in one string, where `//- path` starts a file. Every case is scanned
 //! lazily and in full, and the two inventories must be equal.
 
-mod applications;
-mod bad_input;
-mod callees;
-mod calls;
-mod clients;
-mod config_servers;
-mod configuration;
-mod data_rest;
-mod functional;
-mod gateways;
-mod generated;
-mod handlers;
-mod impact;
-mod jax_rs;
-mod kotlin;
-mod labels;
-mod mappings;
-mod modules;
-mod prefixes;
-mod replies;
-mod secrets;
-mod services;
-mod unread;
-
 use std::{fmt::Write, fs, path::Path};
 
 use expect_test::Expect;
 use model::Inventory;
 use tempfile::TempDir;
 
-use crate::{Index, Project, ScanOptions, inventory};
+use crate::{Index, Project, ScanOptions, Workspace, inventory};
 
 /// Shows a line for each endpoint and each finding.
-fn check(fixture: &str, expected: &Expect) {
+pub(crate) fn check(fixture: &str, expected: &Expect) {
     expected.assert_eq(&show(&scan(write(fixture).path(), &[""], &[])));
 }
 
 /// Writes the files. `APP` stands for a main class, and `POM(name, dependency…)` for a POM.
-fn write(fixture: &str) -> TempDir {
+pub(crate) fn write(fixture: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
     for file in fixture.split("//- ").skip(1) {
         let (name, text) = file.split_once('\n').unwrap();
@@ -66,15 +42,18 @@ fn pom(names: &str) -> String {
     pom + "</dependencies></project>"
 }
 
-fn scan(folder: &Path, roots: &[&str], profiles: &[&str]) -> Inventory {
+pub(crate) fn scan(folder: &Path, roots: &[&str], profiles: &[&str]) -> Inventory {
     let roots: Vec<_> = roots.iter().map(|root| folder.join(root)).collect();
     let options = ScanOptions { profiles: profiles.iter().map(ToString::to_string).collect() };
     let lazy = crate::scan(&roots, &options).unwrap();
-    assert_eq!(lazy, inventory(&Index::full(&Project::discover(&roots).unwrap()), &options));
+    assert_eq!(
+        lazy,
+        inventory(&Index::full(&Project::discover(&Workspace::open(&roots).unwrap())), &options)
+    );
     lazy
 }
 
-fn show(inventory: &Inventory) -> String {
+pub(crate) fn show(inventory: &Inventory) -> String {
     let short = |file: &str| file.rsplit('/').next().unwrap().to_owned();
     let mut lines = Vec::new();
     for one in &inventory.endpoints {

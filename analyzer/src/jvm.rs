@@ -1,0 +1,61 @@
+//! The JVM's ecosystem: Java and Kotlin, built by Maven or Gradle.
+//!
+//! `build` finds modules, their dependencies and their configuration. `syntax` turns one file into
+//! plain facts. `index` resolves names across files, and parses a file only when something asks for
+//! it. `spring` and `jax_rs` read those facts and give services and endpoints.
+
+pub(crate) mod build;
+pub(crate) mod callees;
+mod endpoints;
+pub(crate) mod impact;
+pub(crate) mod index;
+mod jax_rs;
+mod marks;
+mod naming;
+mod provider;
+pub(crate) mod replies;
+mod spring;
+pub(crate) mod syntax;
+#[cfg(test)]
+mod tests;
+mod unread;
+
+use std::collections::BTreeMap;
+
+use model::{Inventory, Unresolved};
+
+use crate::{
+    ScanOptions,
+    jvm::{
+        build::{FileId, ModuleId},
+        index::Index,
+    },
+};
+
+/// The module of each service, by its name.
+pub(crate) type Homes = BTreeMap<String, ModuleId>;
+
+pub(crate) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Homes) {
+    let others = unread::OtherLanguages::find(index.project);
+    let (mut inventory, homes) = spring::read(index, options, &others.applications);
+    inventory.unresolved.extend(others.controllers);
+    unread::add(index, &homes, &mut inventory);
+    (inventory, homes)
+}
+
+/// A line of a source file.
+#[derive(Clone, Copy)]
+struct Place {
+    file: FileId,
+    line: u32,
+}
+
+impl Place {
+    fn unresolved(self, index: &Index<'_>, code: &str, reason: impl Into<String>) -> Unresolved {
+        Unresolved::new(&index.source(self.file).name, self.line, code, reason)
+    }
+
+    fn show(self, index: &Index<'_>) -> String {
+        format!("{}:{}", index.source(self.file).name, self.line)
+    }
+}

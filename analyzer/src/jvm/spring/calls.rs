@@ -1,0 +1,194 @@
+//! The requests that a service's code sends.
+//!
+//! Each function that may lead to a client is run once on paper, with holes for its parameters
+//! (`flow`). That gives a summary: what it returns and what it sends. A caller puts its arguments
+//! into the summary (`invoke`), so a URL may be assembled across any number of helpers. `model`
+//! then resolves the URLs, since their targets may come from another inventory.
+
+mod beans;
+mod clients;
+mod declared;
+mod flow;
+mod initializers;
+mod invoke;
+mod library;
+mod names;
+mod request;
+mod routes;
+mod senders;
+mod service;
+mod urls;
+mod value;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use model::{CallSite, Inventory, OpenCall, Signature};
+use rayon::prelude::*;
+
+use self::{request::Request, service::Evaluator};
+use super::{
+    annotations::{self, FEIGN_CLIENT},
+    applications::Application,
+    gateway,
+};
+use crate::jvm::{
+    build::{Config, FileId, ModuleId, masked_url},
+    index::{FunctionId, Index, TypeId},
+};
+
+/// A file that sends a request holds one of these words, or extends a class whose file does.
+const CLIENTS: [&str; 12] = [
+    "RestTemplate",
+    "RestOperations",
+    "OAuth2RestTemplate",
+    "OAuth2RestOperations",
+    "WebClient",
+    "RestClient",
+    "AsyncRestTemplate",
+    "RestTemplateBuilder",
+    "restTemplate",
+    "webClient",
+    "restClient",
+    "getRestTemplate",
+];
+
+/// What is the same for every service.
+struct Shared {
+    declared: declared::Clients,
+    declared_names: BTreeSet<String>,
+    /// The files that may send a request themselves.
+    seed_files: BTreeSet<FileId>,
+    /// Their functions that may.
+    seeds: Vec<FunctionId>,
+    /// The module of each service.
+    homes: Vec<ModuleId>,
+    /// For each library that may send, the modules that import from it without depending on it.
+    unlisted_users: BTreeMap<ModuleId, BTreeSet<ModuleId>>,
+    /// The types that register groups of HTTP interfaces.
+    importers: Vec<TypeId>,
+    /// The files that may have `@Bean` methods, in order.
+    bean_files: Vec<FileId>,
+}
+
+/// Adds the calls and routes of each service. All lists are in the same order.
+pub(super) fn read(
+    index: &Index<'_>,
+    applications: &[Application<'_>],
+    configs: &[Config],
+    served: &[Inventory],
+    inventory: &mut Inventory,
+) {
+    let shared = Shared::new(index, applications);
+    let builders = index.types_mentioning(&routes::BUILDERS);
+    let services = applications.par_iter().zip(configs).zip(served).zip(&mut inventory.services);
+    let calls = services.flat_map_iter(|(((application, config), served), service)| {
+        let module = application.module;
+        let (senders, leads) = senders::find(index, &shared, module, config);
+        let mut evaluator = Evaluator::new(index, &shared, module, config, &senders);
+        if service.gateway {
+            let in_code = routes::read(&mut evaluator, &builders);
+            service.routes =
+                gateway::routes(config, &service.base_path, in_code, application.enables_zuul);
+        }
+        let mut sent = evaluator.sent(&served.endpoints, &leads);
+        for request in unused_methods(&mut evaluator, module) {
+            sent.entry(request).or_default();
+        }
+        sites(index, sent).into_iter().map(|site| OpenCall::new(&service.name, site))
+    });
+    let calls: Vec<_> = calls.collect();
+    inventory.unknown_calls.extend(calls);
+}
+
+impl Shared {
+    fn new(index: &Index<'_>, applications: &[Application<'_>]) -> Self {
+        let holders = index.types_mentioning(&CLIENTS);
+        let holders = holders.into_par_iter().flat_map_iter(|id| index.subtypes(id));
+        let mut files: BTreeSet<_> = holders.map(|id| id.file).collect();
+        // A client may also come from a getter, and never be named.
+        for name in clients::telling_names() {
+            let call = format!(".{name}(");
+            let calls = |file: &FileId| {
+                memchr::memmem::find(index.source(*file).text.as_bytes(), call.as_bytes()).is_some()
+            };
+            files.extend(index.files_mentioning(&[name]).into_iter().filter(calls));
+        }
+        let names = clients::sending_names().collect();
+        let seeds =
+            files.par_iter().flat_map_iter(|file| index.functions_mentioning(*file, &names));
+        let seeds: Vec<_> = seeds.collect();
+        let declared = declared::find(index);
+        let homes: Vec<_> = applications.iter().map(|application| application.module).collect();
+        let owners = seeds.iter().map(|id| id.owner).chain(declared.keys().copied());
+        let libraries: BTreeSet<_> =
+            owners.map(|id| index.module_of(id)).filter(|module| !homes.contains(module)).collect();
+        Self {
+            unlisted_users: libraries
+                .into_par_iter()
+                .map(|one| (one, index.unlisted_users(one)))
+                .collect(),
+            declared_names: declared.keys().map(|id| index.get(*id).name.clone()).collect(),
+            declared,
+            seed_files: files,
+            seeds,
+            homes,
+            importers: index.types_mentioning(&["ImportHttpServices"]),
+            bean_files: index.files_mentioning(&["Bean"]),
+        }
+    }
+}
+
+/// The requests of the clients that a service declares in its own module, used or not. An
+/// interface that one of its controllers implements is there for others to call.
+fn unused_methods(evaluator: &mut Evaluator<'_>, module: ModuleId) -> Vec<Request> {
+    let (index, shared) = (evaluator.index, evaluator.shared);
+    let mut requests = Vec::new();
+    for (&client, methods) in
+        shared.declared.iter().filter(|(id, _)| index.module_of(**id) == module)
+    {
+        let below = index.subtypes(client);
+        let is_served = below
+            .iter()
+            .any(|id| annotations::on_type(index, *id, annotations::CONTROLLER).is_some());
+        let is_extended = below[1..].iter().any(|id| shared.declared.contains_key(id));
+        if is_served || (is_extended && annotations::on_type(index, client, FEIGN_CLIENT).is_none())
+        {
+            continue;
+        }
+        let name = &index.get(client).name;
+        let used = crate::jvm::syntax::TypeName { name: name.clone(), ..Default::default() };
+        for proxy in evaluator.inject(client, "", Some(&used), &[]) {
+            let unused = methods.iter().filter(|id| !evaluator.called.contains(id));
+            requests.extend(unused.flat_map(|id| evaluator.requests_of(client, *id, &proxy.text)));
+        }
+    }
+    requests
+}
+
+fn sites(index: &Index<'_>, sent: BTreeMap<Request, BTreeSet<Signature>>) -> Vec<CallSite> {
+    let mut sites = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut blanks = BTreeMap::new();
+    for (request, reached_from) in sent {
+        let (sends, url) = request.finish();
+        let url = if request::is_blank(&url) {
+            // However many ways lead to a URL of which nothing is known, it is one unknown call.
+            blanks.entry((request.file, request.line, sends)).or_insert(url).clone()
+        } else {
+            url
+        };
+        sites.entry((request.file, request.line, (sends, url))).or_default().extend(reached_from);
+    }
+    let site =
+        |((file, line, (sends, whole)), reached_from): ((_, _, (_, String)), BTreeSet<_>)| {
+            let url = masked_url(&whole);
+            CallSite {
+                file: index.source(file).name.clone(),
+                line,
+                sends,
+                private_url: (url != whole).then_some(whole),
+                url,
+                reached_from: reached_from.into_iter().collect(),
+            }
+        };
+    sites.into_iter().map(site).collect()
+}

@@ -1,0 +1,80 @@
+//! What a name means in a body: a variable, a field, a constant or a class.
+
+use model::Method;
+
+use super::{
+    flow::Frame,
+    value::{self, Kind, Value, Values, text, tidy, unknown},
+};
+use crate::jvm::syntax::{Expression, simple_name};
+
+impl Frame<'_, '_> {
+    pub(super) fn name(&mut self, name: &str) -> Values {
+        let (is_field, path) =
+            name.strip_prefix("this.").map_or((false, name), |rest| (true, rest));
+        let mut parts = path.split('.');
+        let first = parts.next().unwrap_or(path);
+        let local = self.variables.get(first).filter(|_| !is_field).cloned();
+        if let Some(start) = local.or_else(|| self.own_field(first)) {
+            return parts.fold(start, |owner, part| self.member(&owner, part));
+        }
+        let index = self.evaluator.index;
+        if let Ok(constant) = index.evaluate(self.scope, &Expression::Name(name.to_owned())) {
+            return text(constant);
+        }
+        let qualified = index.single_import(self.scope, name).unwrap_or(name);
+        let class = self.class(name);
+        match qualified.rsplit_once('.') {
+            _ if class.kind != Kind::Library => vec![class],
+            _ if Method::parse(simple_name(name)).is_some() => text(simple_name(name)),
+            Some((owner, field)) if index.resolve(self.scope, owner).is_some() => {
+                self.member(&[self.class(owner)], field)
+            }
+            _ if class.text.starts_with(char::is_uppercase)
+                && (class.text.contains(char::is_lowercase) || class.text == "URI") =>
+            {
+                vec![class]
+            }
+            _ => unknown(name),
+        }
+    }
+
+    fn own_field(&mut self, name: &str) -> Option<Values> {
+        if matches!(name, "this" | "super") {
+            return Some(vec![Value::new(Kind::Instance(self.this), "")]);
+        }
+        if let Some(assigned) = self.variables.get(&format!("this.{name}")) {
+            return Some(assigned.clone());
+        }
+        let outer = self.evaluator.index.enclosing(self.scope).skip(1);
+        let mut owners = [self.this].into_iter().chain(outer);
+        let field = owners.find_map(|owner| self.evaluator.field(owner, name));
+        field.or_else(|| self.evaluator.class_parameter(self.this, self.scope, name))
+    }
+
+    pub(super) fn class(&self, name: &str) -> Value {
+        match self.evaluator.index.resolve(self.scope, name) {
+            Some(id) => Value::new(Kind::Class(id), ""),
+            None => Value::new(Kind::Library, simple_name(name)),
+        }
+    }
+
+    /// The field `name` of each of `owners`.
+    pub(super) fn member(&mut self, owners: &[Value], name: &str) -> Values {
+        let values = owners.iter().flat_map(|owner| {
+            let known = match owner.kind {
+                Kind::Class(id) => self.evaluator.field(id, name),
+                Kind::Instance(id) if id == self.this || self.evaluator.is_bean(id) => {
+                    self.evaluator.field(id, name)
+                }
+                // What a data object starts with says nothing about what it holds later.
+                Kind::Instance(id) => self.evaluator.opaque_field(id, name),
+                Kind::Settings(id) => Some(self.evaluator.setting(id, &owner.text, name)),
+                Kind::Discovered => Some(vec![super::library::discovered(owner, name)]),
+                _ => None,
+            };
+            known.unwrap_or_else(|| unknown(&format!("{} {name}", value::hint(&owner.text))))
+        });
+        tidy(values.collect())
+    }
+}

@@ -1,0 +1,168 @@
+//! Which of a service's functions lead to a request, and which of its endpoints do.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use model::{Endpoint, Signature};
+use rayon::prelude::*;
+
+use super::{Shared, clients::sending_names, request::Request, service::Evaluator};
+use crate::jvm::{
+    build::{Config, FileId, ModuleId},
+    index::{FunctionId, Index, Leads, TypeId},
+    syntax::simple_name,
+};
+
+/// How many functions one thread runs together. It is fixed, so that threads change no result.
+const BATCH: usize = 32;
+
+/// Climbs from the functions that send to their callers. Names only suggest a caller, so each is
+/// run before its own callers are sought: else one `execute` would lead to all the code.
+/// It also gives where it has looked.
+pub(super) fn find<'i>(
+    index: &'i Index<'_>,
+    shared: &Shared,
+    home: ModuleId,
+    config: &Config,
+) -> (BTreeSet<FunctionId>, Leads<'i>) {
+    let classpath = &index.project.modules[home].classpath;
+    // Build files do not show every dependency, but imports do.
+    let is_imported = |users: &BTreeSet<_>| classpath.iter().any(|own| users.contains(own));
+    let unlisted = shared.unlisted_users.iter().filter(|(_, users)| is_imported(users));
+    let modules: BTreeSet<_> = unlisted.map(|(module, _)| module).chain(classpath).collect();
+    let may_use = |file: FileId| modules.contains(&index.source(file).module);
+
+    let is_near = |id: TypeId| {
+        let names = index.lineage(id).into_iter().map(|id| &*index.get(id).name);
+        may_use(id.file) || index.is_mentioned(names, may_use)
+    };
+    let near = shared.declared.iter().filter(|(id, _)| is_near(**id));
+    let mut fresh: Vec<_> = near.flat_map(|(_, methods)| methods).copied().collect();
+    let seeds = shared.seed_files.iter().filter(|file| may_use(**file));
+    let mut leads: Leads<'_> = seeds.map(|file| (*file, sending_names().collect())).collect();
+    let mut suspects: Vec<_> =
+        shared.seeds.iter().copied().filter(|id| may_use(id.owner.file)).collect();
+    let (mut senders, mut climbed) = (BTreeSet::new(), BTreeSet::new());
+    while !fresh.is_empty() || !suspects.is_empty() {
+        climbed.extend(fresh.iter().copied());
+        let further = index.leads(&std::mem::take(&mut fresh), may_use);
+        suspects.extend(index.callers(&further));
+        for (file, names) in further {
+            leads.entry(file).or_default().extend(names);
+        }
+        suspects.retain(|id| !climbed.contains(id));
+        senders.extend(&suspects);
+        let verdicts = suspects.par_chunks(BATCH).flat_map_iter(|batch| {
+            let mut evaluator = Evaluator::new(index, shared, home, config, &senders);
+            batch.iter().map(move |id| evaluator.concerns_callers(*id))
+        });
+        let verdicts: Vec<_> = verdicts.collect();
+        for (id, verdict) in suspects.drain(..).zip(verdicts) {
+            match verdict {
+                Some(true) => fresh.push(id),
+                Some(false) => {}
+                None => _ = senders.remove(&id),
+            }
+        }
+    }
+    (senders, leads)
+}
+
+impl Evaluator<'_> {
+    /// Whether its callers can add to what is known of its requests; none if it sends nothing.
+    fn concerns_callers(&mut self, id: FunctionId) -> Option<bool> {
+        let classes = Some(self.heirs(id)).filter(|classes| !classes.is_empty());
+        let each = classes.unwrap_or_else(|| vec![id.owner]).into_iter().filter_map(|this| {
+            let is_listed = self.can_see(this) && self.is_concrete(this) && self.is_own(this);
+            let summary = self.summary(this, id)?;
+            summary.requests.iter().map(|one| !is_listed || !one.is_opaque()).max()
+        });
+        each.max()
+    }
+
+    /// Each request, with the endpoints whose handlers lead to it. Of a library that several services
+    /// share, only what this one uses counts, and what runs unasked.
+    pub(super) fn sent(
+        &mut self,
+        endpoints: &[Endpoint],
+        leads: &Leads<'_>,
+    ) -> BTreeMap<Request, BTreeSet<Signature>> {
+        let index = self.index;
+        // The line and the endpoint of each handler, by its class and its name.
+        let mut handlers = BTreeMap::<_, Vec<_>>::new();
+        for endpoint in endpoints {
+            for handler in &endpoint.handlers {
+                let name = (handler.class.as_str(), handler.method.as_str());
+                handlers.entry(name).or_default().push((handler.line, endpoint));
+            }
+        }
+        let mut roots = Vec::new();
+        for &id in self.senders.iter().filter(|id| self.can_see(id.owner)) {
+            let function = index.function(id);
+            for this in self.heirs(id) {
+                let name = (index.get(this).qualified_name.as_str(), function.name.as_str());
+                let namesakes = handlers.get(&name).into_iter().flatten();
+                let own = namesakes
+                    .filter(|(line, _)| (function.line..=function.end_line).contains(line));
+                let handled: Vec<_> = own.map(|(_, endpoint)| Signature::from(*endpoint)).collect();
+                if self.is_own(this) || runs_unasked(self, id) || !handled.is_empty() {
+                    roots.push((this, id, handled));
+                }
+            }
+        }
+        let summaries: Vec<_> =
+            roots.iter().map(|(this, id, _)| self.summary(*this, *id)).collect();
+        let mut sent: BTreeMap<_, _> =
+            self.sent_at_start(leads).into_iter().map(|one| (one, BTreeSet::new())).collect();
+        for ((_, id, handled), summary) in roots.iter().zip(summaries) {
+            // What depends on a parameter is better known to the function's callers.
+            let is_final = !handled.is_empty() || !self.called.contains(id);
+            for request in summary.iter().flat_map(|summary| &summary.requests) {
+                if is_final || !request.has_parameter() {
+                    let sources = handled.iter().filter(|_| !request.is_opaque());
+                    sent.entry(request.clone()).or_default().extend(sources.cloned());
+                }
+            }
+        }
+        sent
+    }
+
+    /// The classes of this service whose objects run the function.
+    fn heirs(&self, id: FunctionId) -> Vec<TypeId> {
+        let (name, count) = (&self.index.function(id).name, self.parameters(id).len());
+        let inherits = |this: TypeId| {
+            let named = self.functions_named(this, name);
+            let nearest = named.iter().find(|other| self.parameters(**other).len() == count);
+            nearest.is_some_and(|nearest| nearest.owner == id.owner)
+        };
+        let mut classes = self.index.subtypes(id.owner);
+        classes.retain(|&this| self.can_see(this) && self.is_concrete(this) && inherits(this));
+        classes
+    }
+
+    /// Whether no other service has the class.
+    pub(super) fn is_own(&self, id: TypeId) -> bool {
+        let module = self.index.module_of(id);
+        let modules = &self.index.project.modules;
+        let users =
+            self.shared.homes.iter().filter(|home| modules[**home].classpath.contains(&module));
+        module == self.classpath[0] || users.count() == 1
+    }
+}
+
+/// Whether a framework calls the function: a listener, an aspect's advice, or what overrides a
+/// method of a library, such as a filter's.
+fn runs_unasked(evaluator: &Evaluator<'_>, id: FunctionId) -> bool {
+    let function = evaluator.index.function(id);
+    function.annotations.iter().any(|annotation| match simple_name(&annotation.name) {
+        "Scheduled" | "PostConstruct" | "Around" | "Before" | "After" | "AfterReturning"
+        | "AfterThrowing" => true,
+        "Override" => {
+            let named = evaluator.functions_named(id.owner, &function.name);
+            let overrides = |one: &FunctionId| {
+                evaluator.index.function(*one).annotations.iter().any(|it| it.name == "Override")
+            };
+            named.iter().filter(|one| one.owner != id.owner).all(overrides)
+        }
+        name => name.ends_with("Listener"),
+    })
+}

@@ -1,0 +1,99 @@
+//! Points at the ways into a system that no framework here reads, so that the total is never short
+//! in silence. Each item says how the user can end it.
+
+mod foreign;
+mod gateways;
+mod jvm;
+mod modules;
+mod signs;
+
+use std::sync::LazyLock;
+
+use model::{Inventory, Unresolved};
+use regex::Regex;
+use walkdir::WalkDir;
+
+pub(super) use self::gateways::routes_to_nowhere;
+use super::Homes;
+use crate::jvm::{
+    build::{Module, ModuleId, Project, read_text},
+    index::Index,
+};
+
+/// The code of routes that code, or a framework without a reader, declares.
+const ROUTES: &str = "unsupported-routes";
+
+/// Adds the ways in that the sources show and `inventory` lacks.
+pub(super) fn add(index: &Index<'_>, homes: &Homes, inventory: &mut Inventory) {
+    inventory.unresolved.extend(jvm::find(index, homes));
+    let services = [foreign::services(index.project), modules::missing(index.project)].concat();
+    // A route to one of these services says nothing more than the service's own item.
+    let is_listed = |host: &str| {
+        let name = host.split([':', '.']).next().unwrap_or(host);
+        services.iter().flat_map(|item| &item.service).any(|own| own.eq_ignore_ascii_case(name))
+    };
+    inventory.unresolved.retain(|item| {
+        item.code != Unresolved::ROUTE_TO_NOWHERE || !item.service.as_deref().is_some_and(is_listed)
+    });
+    inventory.unresolved.extend(services);
+}
+
+/// What to write in spancov.toml to accept the items in the files that `glob` matches.
+fn exclusion(glob: &str) -> String {
+    format!("file = {glob:?} under [[exclude]]")
+}
+
+/// How to end an item that stands for a whole service.
+fn way_out_for_service(service: &str, glob: &str) -> String {
+    format!("give its endpoints with --inventory {service}=FILE, or write {}", exclusion(glob))
+}
+
+/// The line, from 1, of a position in a text.
+fn line_at(text: &str, position: usize) -> u32 {
+    let breaks = memchr::memchr_iter(b'\n', &text.as_bytes()[..position]).count();
+    u32::try_from(breaks + 1).unwrap_or(u32::MAX)
+}
+
+/// What Spring's sources in Groovy and Scala show without being parsed.
+#[derive(Default)]
+pub(super) struct OtherLanguages {
+    /// The modules whose main class is among them.
+    pub(super) applications: Vec<ModuleId>,
+    pub(super) controllers: Vec<Unresolved>,
+}
+
+impl OtherLanguages {
+    pub(super) fn find(project: &Project) -> Self {
+        static CONTROLLER: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?m)^[ \t]*@(?:Rest)?Controller\b").expect("the pattern is valid")
+        });
+        let mut found = Self::default();
+        for (id, module) in project.modules.iter().enumerate() {
+            for language in ["Groovy", "Scala"] {
+                for (file, text) in sources_in(module, &language.to_lowercase()) {
+                    if text.contains("SpringBootApplication") || text.contains("SpringApplication")
+                    {
+                        found.applications.push(id);
+                    }
+                    found.controllers.extend(CONTROLLER.find(&text).map(|annotation| {
+                        let reason = format!(
+                            "controllers in {language} are not read; give Actuator's mappings with --inventory, or write {}",
+                            exclusion(&file)
+                        );
+                        Unresolved::new(file, line_at(&text, annotation.start()), ROUTES, reason)
+                    }));
+                }
+            }
+        }
+        found
+    }
+}
+
+/// The name and the text of each of a module's sources in a language.
+fn sources_in(module: &Module, language: &str) -> Vec<(String, String)> {
+    let entries = WalkDir::new(module.path.join("src/main").join(language)).into_iter().flatten();
+    let files = entries.filter(|entry| entry.path().extension().is_some_and(|own| own == language));
+    let read = files
+        .filter_map(|entry| Some((module.name_of(entry.path()), read_text(entry.path()).ok()?)));
+    read.collect()
+}

@@ -1,0 +1,127 @@
+//! Finds the services in languages that have no reader.
+//!
+//! A service is a folder with code that takes requests or messages. The usual frameworks are known
+//! by their calls; any other shows by a Dockerfile that exposes a port. A front end that only
+//! serves its files, a test suite and a build script are no services.
+
+mod signs;
+
+use std::{collections::BTreeMap, path::Path, sync::OnceLock};
+
+use model::Unresolved;
+use rayon::prelude::*;
+use regex::Regex;
+
+use self::signs::{
+    LANGUAGES, Language, MANIFESTS, NEVER_SERVES, NO_OWN_SERVER, NODE, NODE_SERVER, PROBE,
+    SELDOM_SERVES, SERVES_FILES, regex,
+};
+use super::{line_at, way_out_for_service};
+use crate::jvm::build::{OtherFile, Project, name_of, read_text};
+
+const CODE: &str = "unread-service";
+/// A larger file is generated or bundled.
+const LARGEST_SOURCE: u64 = 512 << 10;
+
+/// A source file, and its language.
+type Source<'p> = (&'p OtherFile, usize);
+
+pub(super) fn services(project: &Project) -> Vec<Unresolved> {
+    let folders = sources_by_folder(project);
+    let found = folders.into_par_iter().filter_map(|(folder, sources)| {
+        let (source, line) = sources
+            .par_iter()
+            .find_map_first(|source| Some((source, serving_line(*source)?)))
+            .or_else(|| exposes_port(project, folder, &sources).then(|| (&sources[0], 1)))?;
+        Some(item(folder, *source, line))
+    });
+    found.collect()
+}
+
+/// Each source goes to the nearest folder above it with a manifest, or else to its own.
+fn sources_by_folder(project: &Project) -> BTreeMap<&Path, Vec<Source<'_>>> {
+    let is_manifest = |file: &&OtherFile| {
+        MANIFESTS.contains(&name_of(&file.path)) || file.extension() == "csproj"
+    };
+    let manifests = project.other_files.iter().filter(is_manifest);
+    let mut folders: BTreeMap<_, Vec<_>> =
+        manifests.filter_map(|file| Some((file.path.parent()?, Vec::new()))).collect();
+    for file in &project.other_files {
+        let is_its = |language: &Language| language.extensions.contains(&file.extension());
+        let Some(language) = LANGUAGES.iter().position(is_its) else { continue };
+        let Some(own) = file.path.parent() else { continue };
+        let folder = own.ancestors().find(|above| folders.contains_key(above)).unwrap_or(own);
+        let inside = file.path.strip_prefix(folder).unwrap_or(&file.path).to_string_lossy();
+        let is_aside = SELDOM_SERVES.is_match(&inside)
+            || (SELDOM_SERVES.is_match(&file.name) && !folder.join("Dockerfile").is_file());
+        if !is_aside && !NEVER_SERVES.is_match(&file.name) {
+            folders.entry(folder).or_default().push((file, language));
+        }
+    }
+    folders.retain(|_, sources| !sources.is_empty());
+    folders
+}
+
+fn text_of(file: &OtherFile) -> Option<String> {
+    file.path.metadata().ok().filter(|metadata| metadata.len() <= LARGEST_SOURCE)?;
+    read_text(&file.path).ok()
+}
+
+/// The first line by which a file takes requests or messages.
+fn serving_line((file, language): Source<'_>) -> Option<u32> {
+    static PATTERNS: [OnceLock<Regex>; LANGUAGES.len()] = [const { OnceLock::new() }; _];
+    let text = text_of(file)?;
+    let pattern = LANGUAGES[language].serves;
+    let serves_files = SERVES_FILES.is_match(&text);
+    let routes = PATTERNS[language].get_or_init(|| regex(pattern)).find_iter(&text);
+    let servers = NODE_SERVER.find_iter(&text).filter(|_| pattern == NODE && !serves_files);
+    let counts = |start: &usize| {
+        let line_start = text[..*start].rfind('\n').map_or(0, |at| at + 1);
+        let line = text[line_start..].lines().next().unwrap_or_default().trim_start();
+        let is_comment = line.starts_with("//") || line.starts_with("# ");
+        let is_for_files = PROBE.is_match(line)
+            || line.contains("ListenAndServe")
+            || line.contains("http.FileServer");
+        !(is_comment || (serves_files && is_for_files))
+    };
+    let start = routes.chain(servers).map(|found| found.start()).find(counts)?;
+    Some(line_at(&text, start))
+}
+
+/// Whether a folder's image runs its own code on a port, in a framework that is not known here.
+fn exposes_port(project: &Project, folder: &Path, sources: &[Source<'_>]) -> bool {
+    let image = read_text(&folder.join("Dockerfile")).unwrap_or_default();
+    let last_stage = image.rsplit("\nFROM ").next().unwrap_or_default();
+    let manifest = read_text(&folder.join("package.json")).unwrap_or_default();
+    let has_pages =
+        || ["react", "vue", "@angular", "svelte"].iter().any(|it| manifest.contains(it));
+    let serves_files =
+        |(file, _): &Source<'_>| text_of(file).is_some_and(|text| SERVES_FILES.is_match(&text));
+    last_stage.lines().any(|line| line.starts_with("EXPOSE"))
+        && !NO_OWN_SERVER.is_match(last_stage)
+        && !project.modules.iter().any(|module| module.path.starts_with(folder))
+        && !has_pages()
+        && !sources.iter().any(serves_files)
+}
+
+fn item(folder: &Path, (file, language): Source<'_>, line: u32) -> Unresolved {
+    let depth = file.path.strip_prefix(folder).map_or(1, |inside| inside.iter().count());
+    let parts: Vec<_> = file.name.split('/').collect();
+    let glob = match &parts[..parts.len().saturating_sub(depth)] {
+        [] => file.name.clone(),
+        above => format!("{}/**", above.join("/")),
+    };
+    // A manifest may lie a level below the folder that is named for the service.
+    let names = folder.ancestors().map(name_of);
+    let service =
+        { names }.find(|name| !matches!(*name, "src" | "main" | "html")).unwrap_or_default();
+    let reason = format!(
+        "{service} is a service in {}, which is not read; {}",
+        LANGUAGES[language].name,
+        way_out_for_service(service, &glob)
+    );
+    Unresolved {
+        service: Some(service.to_owned()),
+        ..Unresolved::new(&file.name, line, CODE, reason)
+    }
+}

@@ -1,0 +1,96 @@
+//! The files under the scanned folders, listed once for all ecosystems.
+
+mod layout;
+mod walk;
+
+use std::{
+    fs,
+    io::{self, Read},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use model::{Bias, Warning};
+
+pub(crate) use self::layout::{BUILD_OUTPUT, JVM_LANGUAGES, gradle_script, has_jvm_build_file};
+use crate::Error;
+
+/// The size of the largest file that is read. A syntax tree takes many times the memory of its text.
+const MAX_FILE: u64 = 32 << 20;
+
+/// Everything under the scanned folders, but for hidden files, `node_modules`, and the tests,
+/// resources and build output of JVM modules.
+pub(crate) struct Workspace {
+    /// The scanned folders, without links.
+    pub(crate) roots: Vec<PathBuf>,
+    /// The files, sorted by path.
+    pub(crate) files: Vec<File>,
+    /// The folders that could not be listed.
+    pub(crate) warnings: Vec<Warning>,
+}
+
+/// A file of the workspace. Its text is read only if something asks for it.
+#[derive(Clone)]
+pub(crate) struct File {
+    /// Its path relative to the scanned folder, with forward slashes.
+    pub(crate) name: String,
+    pub(crate) path: PathBuf,
+    /// The scanned folder under which it was found.
+    pub(crate) root: Arc<Path>,
+}
+
+impl Workspace {
+    pub(crate) fn open(roots: &[PathBuf]) -> Result<Self, Error> {
+        walk::walk(roots)
+    }
+}
+
+impl File {
+    pub(crate) fn extension(&self) -> &str {
+        self.path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
+    }
+
+    /// The folder that holds the file.
+    pub(crate) fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.root)
+    }
+}
+
+/// The last part of a path.
+pub(crate) fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// A path under `root`, with forward slashes.
+pub(crate) fn relative(path: &Path, root: &Path) -> Option<String> {
+    let parts: Vec<_> =
+        path.strip_prefix(root).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+    Some(if parts.is_empty() { ".".to_owned() } else { parts.join("/") })
+}
+
+pub(crate) fn read_text(path: &Path) -> io::Result<String> {
+    let file = fs::File::open(path)?;
+    let mut bytes =
+        Vec::with_capacity(file.metadata()?.len().min(MAX_FILE).try_into().unwrap_or(0));
+    if file.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE {
+        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE >> 20)));
+    }
+    Ok(source_text(&bytes))
+}
+
+/// A file's content as the analyzer reads it. Lines end in `\n`. Bytes of other encodings become
+/// U+FFFD, which is harmless in comments.
+pub fn source_text(bytes: &[u8]) -> String {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
+}
+
+/// The warning for a file or folder that cannot be read.
+pub(crate) fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> Warning {
+    Warning::new(
+        "unreadable-file",
+        format!("cannot read {}: {cause}", path.display()),
+        "mend it, or its permissions: the inventory lacks whatever it declares",
+    )
+    .with_bias(Bias::Either)
+}
