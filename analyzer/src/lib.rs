@@ -5,8 +5,12 @@
 //!
 //! Odd source code is a finding in the inventory; an [`Error`] means that nothing could be read.
 
+#[allow(dead_code, unused_imports)]
+mod code;
 mod contracts;
 mod error;
+#[allow(dead_code, unused_imports)]
+mod eval;
 mod jvm;
 mod nodes;
 #[cfg(test)]

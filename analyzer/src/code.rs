@@ -1,0 +1,15 @@
+//! The language-neutral tree to which every language lowers its sources, and which `eval` runs.
+//!
+//! Statements and expressions are one type, [`Code`]. The tree keeps what decides routes, topics
+//! and URLs: names, calls, text, collections and control flow. Anything else becomes
+//! [`Code::Other`] with the code inside it, so that no call is lost. Lines count from 1.
+
+mod lowering;
+mod sources;
+mod tree;
+
+pub(crate) use self::{
+    lowering::{Lowering, children, parse},
+    sources::{FileId, Site, Sources},
+    tree::*,
+};

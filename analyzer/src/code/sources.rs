@@ -1,0 +1,90 @@
+//! The source files of one ecosystem, each read and lowered when it is first needed.
+
+use std::{path::Path, sync::OnceLock};
+
+use model::Warning;
+
+use super::Module;
+use crate::workspace::{File, read_text, unreadable};
+
+/// A position in [`Sources`].
+pub(crate) type FileId = usize;
+
+/// A line of a source file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Site {
+    pub(crate) file: FileId,
+    pub(crate) line: u32,
+}
+
+/// Source files in the order of their paths. Threads share them, and each is parsed at most once.
+pub(crate) struct Sources<'w> {
+    sources: Vec<Source<'w>>,
+    lower: fn(&File, &str) -> Module,
+}
+
+struct Source<'w> {
+    file: &'w File,
+    text: OnceLock<Result<String, Warning>>,
+    module: OnceLock<Module>,
+}
+
+impl<'w> Sources<'w> {
+    /// `files` should leave out tests, vendored libraries and generated stubs.
+    pub(crate) fn new(
+        files: impl IntoIterator<Item = &'w File>,
+        lower: fn(&File, &str) -> Module,
+    ) -> Self {
+        let unread = |file| Source { file, text: OnceLock::new(), module: OnceLock::new() };
+        let mut sources: Vec<_> = files.into_iter().map(unread).collect();
+        sources.sort_by(|a, b| a.file.path.cmp(&b.file.path));
+        Self { sources, lower }
+    }
+
+    pub(crate) fn ids(&self) -> std::ops::Range<FileId> {
+        0..self.sources.len()
+    }
+
+    /// The file at an absolute path that has no `.` or `..` in it.
+    pub(crate) fn find(&self, path: &Path) -> Option<FileId> {
+        self.sources.binary_search_by(|source| source.file.path.as_path().cmp(path)).ok()
+    }
+
+    /// The files in a folder and in all folders below it.
+    pub(crate) fn under(&self, folder: &Path) -> std::ops::Range<FileId> {
+        let start = self.sources.partition_point(|source| source.file.path.as_path() < folder);
+        let rest = &self.sources[start..];
+        start..start + rest.partition_point(|source| source.file.path.starts_with(folder))
+    }
+
+    pub(crate) fn file(&self, id: FileId) -> &'w File {
+        self.sources[id].file
+    }
+
+    /// The text of a file, which is empty if it cannot be read.
+    pub(crate) fn text(&self, id: FileId) -> &str {
+        let Source { file, text, .. } = &self.sources[id];
+        let read = || read_text(&file.path).map_err(|error| unreadable(&file.path, &error));
+        text.get_or_init(read).as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn module(&self, id: FileId) -> &Module {
+        self.sources[id].module.get_or_init(|| (self.lower)(self.file(id), self.text(id)))
+    }
+
+    /// Whether a file holds `word` as a whole word, even in a comment. The file is not parsed.
+    pub(crate) fn mentions(&self, id: FileId, word: &str) -> bool {
+        let text = self.text(id).as_bytes();
+        let is_word = |at: Option<usize>| {
+            let byte = at.and_then(|at| text.get(at));
+            byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+        };
+        memchr::memmem::find_iter(text, word)
+            .any(|start| !is_word(start.checked_sub(1)) && !is_word(Some(start + word.len())))
+    }
+
+    /// A warning for each file that was needed and could not be read.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = Warning> {
+        self.sources.iter().filter_map(|source| source.text.get()?.as_ref().err().cloned())
+    }
+}

@@ -1,0 +1,5 @@
+//! The evaluator.
+
+mod linker;
+
+pub(crate) use self::linker::{Import, Linker};
