@@ -6,7 +6,6 @@ use std::{
 };
 
 use matcher::{Exclusion, Glob, ServiceSetup, Setup};
-use model::Method;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -69,8 +68,10 @@ struct Exclude {
     #[serde(deserialize_with = "values::parsed")]
     #[schemars(with = "Option<String>")]
     service: Option<Glob>,
-    /// An HTTP method, or `ANY` for mappings that name none.
-    method: Option<Method>,
+    /// A method as `spancov scan` lists it, such as `GET`, `ANY`, `GRPC` or `KAFKA`.
+    #[serde(deserialize_with = "values::parsed")]
+    #[schemars(with = "Option<String>")]
+    method: Option<MethodName>,
     /// A path as `spancov scan` lists it; `*` matches within a segment and `**` across segments.
     #[serde(deserialize_with = "values::parsed")]
     #[schemars(with = "Option<String>")]
@@ -85,6 +86,17 @@ struct Exclude {
     file: Option<Glob>,
     /// Why, for the report.
     reason: Option<String>,
+}
+
+/// The first word of an endpoint's address.
+struct MethodName(&'static str);
+
+impl std::str::FromStr for MethodName {
+    type Err = model::AddressError;
+
+    fn from_str(word: &str) -> std::result::Result<Self, Self::Err> {
+        model::Address::method_named(word).map(Self)
+    }
 }
 
 impl Config {
@@ -145,7 +157,7 @@ impl Config {
         };
         let exclusion = |rule: &Exclude| Exclusion {
             service: rule.service.clone(),
-            method: rule.method,
+            method: rule.method.as_ref().map(|method| method.0),
             path: rule.path.clone(),
             label: rule.label.clone(),
             annotation: rule.annotation.clone(),

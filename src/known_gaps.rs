@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use model::{Coverage, EndpointIdentity, Method, PathTemplate};
+use model::{Address, Coverage, EndpointIdentity};
 
 use crate::{
     failure::{Failure, Result},
@@ -81,7 +81,7 @@ impl KnownGaps {
 fn respelled((service, method, path): &EndpointIdentity, coverage: &Coverage) -> EndpointIdentity {
     let names = coverage.services.iter().map(|one| &one.service.name);
     let alike = names.filter(|name| name.eq_ignore_ascii_case(service));
-    (alike.max_by_key(|name| *name == service).unwrap_or(service).clone(), *method, path.clone())
+    (alike.max_by_key(|name| *name == service).unwrap_or(service).clone(), method, path.clone())
 }
 
 #[expect(clippy::option_option, reason = "a broken line, a comment, or an endpoint")]
@@ -91,10 +91,8 @@ fn parse(line: &str) -> Option<Option<EndpointIdentity>> {
         return Some(None);
     }
     // A service's name and a regex in a path may both hold spaces.
-    let (at, method) = (1..words.len() - 1).find_map(|at| Some((at, Method::parse(words[at])?)))?;
-    Some(Some((
-        words[..at].join(" "),
-        method,
-        PathTemplate::identity_of(&words[at + 1..].join(" ")),
-    )))
+    (1..words.len() - 1).find_map(|at| {
+        let address = Address::parse(words[at], &words[at + 1..].join(" ")).ok()?;
+        Some(Some(address.identity_in(&words[..at].join(" "))))
+    })
 }

@@ -3,7 +3,8 @@
 use std::{num::NonZero, path::PathBuf, thread};
 
 use clap::Args;
-use matcher::{Baseline, Ledger, Part, Scope, Setup, System};
+use insights::Part;
+use matcher::{Baseline, Ledger, Scope, Setup, System};
 use model::{Bias, Coverage, TestRuns, TimeRange, Warning};
 use tracer::Reading;
 use viz::Level;
@@ -152,7 +153,8 @@ impl Measurement {
         coverage.warnings.sort();
         coverage.notices.sort();
         for path in &self.reference.paths {
-            matcher::add_reference(&mut coverage, &self.reference_run(system, path)?);
+            let run = self.reference_run(system, path)?;
+            matcher::add_reference(&mut coverage, &run.name, &run.coverage);
         }
         Ok(coverage)
     }

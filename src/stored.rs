@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use matcher::{Part, Side};
+use insights::{Part, Side};
 use model::{Coverage, Endpoint, Inventory};
 use rayon::prelude::*;
 use serde::{Deserialize, de::IgnoredAny};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use matcher::{Side, gates};
+use insights::{Side, gates};
 use model::{Coverage, Diff, Metric, Percent, Warning};
 use viz::{Kind, Level, Subject};
 
@@ -122,7 +122,7 @@ impl Verdict {
             goals().filter_map(|goal| Some((goal.name.as_deref()?, goal.percent))).collect();
         failed.extend(gates::services(coverage, each, &own)?);
         if let Some(base) = &self.base {
-            let diff = matcher::diff(base.side(), Side::Coverage(coverage));
+            let diff = insights::diff(base.side(), Side::Coverage(coverage));
             failed.extend(against_base(&diff, self.gates.no_drop, self.gates.no_new_gaps)?);
         }
         if let Some((known, path)) = self.known_gaps.as_ref().zip(self.gates.known_gaps.as_ref()) {

@@ -58,7 +58,12 @@ pub(crate) fn show(inventory: &Inventory) -> String {
     let mut lines = Vec::new();
     for one in &inventory.endpoints {
         let (file, line) = (short(one.file.as_ref().unwrap()), one.line.unwrap());
-        lines.push(format!("{} {} {} {file}:{line}\n", one.service, one.method, one.path));
+        lines.push(format!(
+            "{} {} {} {file}:{line}\n",
+            one.service,
+            one.address.method(),
+            one.address.path()
+        ));
     }
     for one in &inventory.unresolved {
         lines.push(format!("unresolved {} {}:{}\n", one.code, short(&one.file), one.line));

@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use matcher::{Part, Side};
+use insights::{Part, Side};
 use model::{Cost, Coverage};
 use serde_json::Value;
 use spancov_fuzz::draw;
@@ -31,18 +31,18 @@ libfuzzer_sys::fuzz_target!(|edits: Vec<(u16, u64, &str)>| {
     let (Some(sound), Some(changed)) = (part(SOUND.clone()), part(json)) else { return };
     let coverage = &changed.coverage;
     draw(Subject::Coverage(coverage));
-    draw(Subject::Diff(&matcher::diff(Side::Coverage(&sound.coverage), Side::Coverage(coverage))));
-    draw(Subject::Faults(&matcher::unfailed_calls(coverage, true)));
-    if let Ok(selection) = matcher::prioritize(coverage, Cost::Time) {
+    draw(Subject::Diff(&insights::diff(Side::Coverage(&sound.coverage), Side::Coverage(coverage))));
+    draw(Subject::Faults(&insights::unfailed_calls(coverage, true)));
+    if let Ok(selection) = insights::prioritize(coverage, Cost::Time) {
         draw(Subject::Selection(&selection));
     }
     let services = coverage.services.iter().map(|one| &one.service.name);
-    let services = services.map(|name| matcher::explain_service(coverage, name, None));
-    let tests = coverage.tests.iter().map(|test| matcher::explain_test(coverage, &test.id));
+    let services = services.map(|name| insights::explain_service(coverage, name, None));
+    let tests = coverage.tests.iter().map(|test| insights::explain_test(coverage, &test.id));
     services.chain(tests).flatten().for_each(|all| draw(Subject::Explanations(&all)));
     let parts = vec![sound, changed];
-    draw(Subject::Trend(&matcher::trend(&parts)));
-    let _ = matcher::merge(parts, true);
+    draw(Subject::Trend(&insights::trend(&parts)));
+    let _ = insights::merge(parts, true);
 });
 
 fn part(json: Value) -> Option<Part> {

@@ -8,7 +8,7 @@ use model::{Counting, Reason, SpanKind, TestIndex};
 
 use self::handling::Handling;
 pub(crate) use self::{
-    counts::{Counts, EXAMPLES, EndpointCounts, Miss, TrafficCounts, UnlistedWay, add_up},
+    counts::{Counts, EndpointCounts, Miss, TrafficCounts, UnlistedWay, add_up},
     loss::Loss,
 };
 use crate::{

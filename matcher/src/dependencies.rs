@@ -54,13 +54,13 @@ fn dependencies(coverage: &Coverage) -> Dependencies {
         coverage.endpoints.iter().map(|one| (one.endpoint.sort_key(), one)).collect();
     let mut pairs = BTreeMap::<_, Dependency>::new();
     for call in coverage.calls.iter().filter(|call| !unseen.contains(&call.from)) {
-        let key = (call.to.as_str(), call.path.as_str(), call.method);
+        let key = call.target();
         let Some(target) = endpoints.get(&key) else { continue };
         let traffic = observed(coverage, call, target);
         if pairs.get(&(&call.from, key)).is_none_or(|known| !known.covered) {
-            let Call { from, to, method, path, .. } = call.clone();
+            let Call { from, to, address, .. } = call.clone();
             let covered = coverage.count.covers(&traffic);
-            let pair = Dependency { from, to, method, path, covered, traffic };
+            let pair = Dependency { from, to, address, covered, traffic };
             pairs.insert((&call.from, key), pair);
         }
     }
@@ -86,8 +86,7 @@ fn removal_candidates(coverage: &Coverage, gateways: &[(String, Gateway)]) -> Ve
     if coverage.calls.is_empty() && gateways.is_empty() {
         return Vec::new();
     }
-    let called: BTreeSet<_> =
-        coverage.calls.iter().map(|call| (&*call.to, &*call.path, call.method)).collect();
+    let called: BTreeSet<_> = coverage.calls.iter().map(Call::target).collect();
     let services: BTreeMap<_, _> =
         coverage.services.iter().map(|one| (&one.service.name, &one.service)).collect();
     let is_reached = |result: &&EndpointCoverage| {

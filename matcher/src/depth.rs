@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
-    Coverage, Depth, Edge, EndpointCoverage, Method, ParameterLocation, Ratio, Seen, Tally,
-    VersionPair,
+    Coverage, Depth, Edge, EndpointCoverage, ParameterLocation, Ratio, Seen, Tally, VersionPair,
 };
 
 pub(crate) fn derive(coverage: &mut Coverage) {
@@ -53,7 +52,7 @@ fn handlers(coverage: &Coverage) -> Ratio {
 }
 
 /// `before`, or `ui-before` where several suites run in each phase.
-pub(crate) fn is_phase(label: &str, phase: &str) -> bool {
+pub fn is_phase(label: &str, phase: &str) -> bool {
     label.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case(phase))
 }
 
@@ -74,7 +73,7 @@ fn responses(result: &mut EndpointCoverage, ignored: &[u16]) {
 fn parameters(one: &mut EndpointCoverage) {
     // Spring also binds a query parameter from a form's body, which no span records.
     let parameters = || one.endpoint.handlers.iter().flat_map(|handler| &handler.parameters);
-    let may_be_form = !matches!(one.endpoint.method, Method::Get | Method::Head)
+    let may_be_form = !matches!(one.endpoint.address.method(), "GET" | "HEAD")
         && parameters().all(|parameter| parameter.location != ParameterLocation::Body);
     let blind = one.hits_without_query > 0 || may_be_form && one.traffic.hits > 0;
     let used = std::mem::take(&mut one.query_parameters);

@@ -12,11 +12,8 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn new(
-        code: &'static str,
-        message: impl Into<String>,
-        help: impl Into<String>,
-    ) -> Self {
+    /// An error with its slug, its cause and the way out.
+    pub fn new(code: &'static str, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { code, message: message.into(), help: help.into() }
     }
 }
@@ -29,14 +26,4 @@ impl Diagnostic for Error {
     fn help(&self) -> Option<String> {
         Some(self.help.clone())
     }
-}
-
-/// The further lines of a message.
-pub(crate) fn details(mut lines: Vec<String>) -> String {
-    const MOST: usize = 50;
-    if lines.len() > MOST + 1 {
-        let hidden = lines.drain(MOST..).count();
-        lines.push(format!("… and {hidden} more"));
-    }
-    lines.iter().flat_map(|line| ["\n  ".to_owned(), model::inert(line)]).collect()
 }

@@ -42,41 +42,30 @@ mod attribution;
 mod count;
 mod dependencies;
 mod depth;
-mod diff;
 mod error;
-mod explain;
-mod faults;
-pub mod gates;
-mod impact;
 mod join;
 mod lines;
-mod merge;
 mod metrics;
-mod minimize;
 mod operations;
 mod record;
 mod reference;
 mod resolve;
 mod system;
 mod test_next;
-mod trend;
 
 use model::Coverage;
 
 pub use attribution::{Baseline, Scope};
-pub use diff::{Side, diff};
+pub use depth::is_phase;
 pub use error::Error;
-pub use explain::{explain_service, explain_test};
-pub use faults::{answers, unfailed_calls};
-pub use impact::{FileRole, TestFiles, impact};
 pub use lines::add_lines;
-pub use merge::{MergeRank, Merger, Part, merge};
-pub use metrics::restore;
-pub use minimize::{minimize, prioritize};
+pub use metrics::{derive, restore};
 pub use record::Ledger;
 pub use reference::add_reference;
-pub use system::{Exclusion, Glob, ServiceSetup, Setup, System, names::service_help};
-pub use trend::trend;
+pub use system::{
+    Exclusion, Glob, ServiceSetup, Setup, System,
+    names::{nearest, service_help},
+};
 
 /// Joins what the ledgers hold into a coverage.
 ///

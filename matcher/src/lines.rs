@@ -1,10 +1,9 @@
-//! Joins the lines that ran with the inventory, and unites those of several runs.
+//! Joins the lines that ran with the inventory.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
-    Coverage, Endpoint, EndpointLines, Extent, Handler, LineSet, Lines, Ratio, ServiceLines,
-    Signature, Stretch, Warning,
+    Coverage, Endpoint, EndpointLines, Handler, LineSet, Lines, Ratio, Signature, Stretch,
 };
 
 /// Gives `coverage` its lines. `callees` has the methods that each endpoint's handlers call.
@@ -33,8 +32,7 @@ fn behind(endpoint: &Endpoint, code: &LineSet, callees: Option<&LineSet>) -> Opt
     }
     let stretch = |lines: &LineSet| Stretch { code: lines.within(code), ..Stretch::default() };
     let lines = EndpointLines {
-        method: endpoint.method,
-        path: endpoint.path.to_string(),
+        address: endpoint.address.clone(),
         handler: stretch(&handlers),
         callees: callees.map(|callees| stretch(&callees.without(&handlers))),
     };
@@ -78,58 +76,4 @@ pub(crate) fn derive(coverage: &mut Coverage) {
         lines.ratio.covered += service.ratio.covered;
         lines.ratio.total += service.ratio.total;
     }
-}
-
-/// The lines of several runs as one, and a notice for whatever could not be united.
-pub(crate) fn unite(mut parts: Vec<Option<Lines>>) -> (Option<Lines>, Vec<Warning>) {
-    if parts.len() == 1 || parts.iter().all(Option::is_none) {
-        return (parts.pop().flatten(), Vec::new());
-    }
-    let runs = parts.len();
-    let mut notices = Vec::new();
-    let mut notice = |message: String, help: &str| {
-        notices.push(Warning::new("lines-not-merged", message, help));
-    };
-    if parts.iter().flatten().any(|part| !part.tests.is_empty()) {
-        notice("the lines of single tests are left out".into(), "each run's own file has them");
-    }
-    let reset = parts.iter().flatten().all(|part| part.reset);
-    let mut by_name = BTreeMap::<_, Vec<_>>::new();
-    for service in parts.into_iter().flatten().flat_map(|part| part.services) {
-        let known = by_name.entry(service.name.clone()).or_default();
-        known.extend((service.extent != Extent::Unknown).then_some(service));
-    }
-    let services = by_name.into_iter().map(|(name, known)| {
-        if known.iter().any(|one| one.code != known[0].code) {
-            let message =
-                format!("the lines of `{name}` are left out: the runs had different code");
-            notice(message, "measure all against one build");
-            return ServiceLines::unknown(name);
-        }
-        let lacking = runs.saturating_sub(known.len());
-        let Some(mut whole) = known.into_iter().reduce(add) else {
-            return ServiceLines::unknown(name);
-        };
-        if lacking > 0 {
-            let message = format!("{lacking} of {runs} runs have no lines of `{name}`");
-            notice(message, "its figure is partial; measure lines in every run");
-            whole.extent = Extent::Partial;
-        }
-        whole
-    });
-    let services = services.collect();
-    (Some(Lines { services, reset, ..Lines::default() }), notices)
-}
-
-fn add(mut whole: ServiceLines, more: ServiceLines) -> ServiceLines {
-    whole.extent = whole.extent.max(more.extent);
-    whole.ran.unite(&more.ran);
-    whole.added = whole.added.zip(more.added).map(|(mut added, more)| {
-        added.unite(&more);
-        added
-    });
-    whole.endpoints.extend(more.endpoints);
-    whole.endpoints.sort_by_cached_key(|one| (one.path.clone(), one.method, one.callees.is_none()));
-    whole.endpoints.dedup_by(|a, b| (&a.path, a.method) == (&b.path, b.method));
-    whole
 }

@@ -24,7 +24,7 @@ pub fn restore(coverage: &mut Coverage) -> Result<(), String> {
 }
 
 /// Works out every ratio, flag and statistic anew from the endpoints' traffic.
-pub(crate) fn derive(coverage: &mut Coverage) {
+pub fn derive(coverage: &mut Coverage) {
     let total = coverage.endpoints.len() as u64;
     for test in &mut coverage.tests {
         (test.ratio, test.ambiguous) = (Ratio { covered: 0, total }, 0);

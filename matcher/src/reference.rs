@@ -4,25 +4,22 @@ use std::cmp::Reverse;
 
 use model::{Coverage, Ratio, Reference, ReferenceGap, ReferenceRun, Warning};
 
-use crate::Part;
-
 /// Adds one run of the reference, measured on the same system.
-pub fn add_reference(coverage: &mut Coverage, run: &Part) {
+pub fn add_reference(coverage: &mut Coverage, name: &str, run: &Coverage) {
     let mut hits = 0;
-    for (own, theirs) in coverage.endpoints.iter_mut().zip(&run.coverage.endpoints) {
-        let counted = run.coverage.count.counted(&theirs.traffic);
+    for (own, theirs) in coverage.endpoints.iter_mut().zip(&run.endpoints) {
+        let counted = run.count.counted(&theirs.traffic);
         own.reference_hits += counted;
         hits += counted;
     }
-    crate::operations::add_reference(coverage, &run.coverage);
+    crate::operations::add_reference(coverage, run);
     let so_far = Ratio::count(coverage.endpoints.iter().map(|one| one.reference_hits > 0)).covered;
-    let entry =
-        ReferenceRun { name: run.name.clone(), reached: run.coverage.suite.covered, so_far, hits };
+    let entry = ReferenceRun { name: name.to_owned(), reached: run.suite.covered, so_far, hits };
     coverage.reference.get_or_insert_default().runs.push(entry);
 
     // A wrong name or prefix there would lower the bound, and so flatter the suite.
     let known = coverage.warnings.clone();
-    for warning in run.coverage.warnings.iter().filter(|warning| !known.contains(warning)) {
+    for warning in run.warnings.iter().filter(|warning| !known.contains(warning)) {
         let warning = Warning {
             message: format!("in the reference: {}", warning.message),
             ..warning.clone()

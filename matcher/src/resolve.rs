@@ -98,7 +98,7 @@ impl System {
         // The actuator is asked before the controllers, so it takes what a variable would match.
         let in_actuator = path.is_some_and(|path| infrastructure::is_under(path, &routes.actuator));
         if in_actuator {
-            let own = |id: &EndpointId| self.endpoint(*id).path.as_str().split('/').nth(1);
+            let own = |id: &EndpointId| self.endpoint(*id).address.path().split('/').nth(1);
             found.endpoints.retain(|id| own(id) == routes.actuator.first().map(String::as_str));
         }
         let is_discovery = path.is_some_and(|path| routes.repositories.is_discovery(path));

@@ -12,7 +12,8 @@ mod setup;
 
 use std::ops::Range;
 
-use model::{Bias, Endpoint, Gateway, Inventory, RequestPath, Service, Warning, quoted};
+pub(crate) use model::table_header;
+use model::{Bias, Endpoint, Gateway, HttpRoute, Inventory, RequestPath, Service, Warning};
 
 pub(crate) use self::{
     conditions::{Condition, HandlerConditions, Version},
@@ -103,6 +104,11 @@ impl System {
     pub(crate) fn endpoint(&self, id: EndpointId) -> &Endpoint {
         &self.inventory.endpoints[id]
     }
+
+    /// The route of an endpoint that [`Routes`] gave, which only holds HTTP endpoints.
+    pub(crate) fn route(&self, id: EndpointId) -> &HttpRoute {
+        self.endpoint(id).address.http().expect("only HTTP endpoints are indexed as routes")
+    }
 }
 
 impl IndexedService {
@@ -154,10 +160,4 @@ fn unknown_services(inventory: &Inventory, setup: &Setup) -> Vec<Warning> {
         Warning::new("unknown-configured-service", message, help).with_bias(Bias::Either)
     };
     unknown.map(warn).collect()
-}
-
-/// The header of a service's table in `spancov.toml`.
-pub(crate) fn table_header(service: &str) -> String {
-    let bare = service.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-    format!("[services.{}]", if bare { service.to_owned() } else { quoted(service) })
 }

@@ -15,7 +15,7 @@ pub(crate) fn rank(coverage: &Coverage) -> Vec<Suggestion> {
     let mut callees = vec![Vec::new(); endpoints.len()];
     let mut is_called = vec![false; endpoints.len()];
     for call in &coverage.calls {
-        let Some(&target) = positions.get(&(&*call.to, &*call.path, call.method)) else { continue };
+        let Some(&target) = positions.get(&call.target()) else { continue };
         is_called[target] |= call.from != call.to;
         for &source in call.site.reached_from.iter().filter_map(|e| positions.get(&e.sort_key())) {
             callees[source].push(target);
@@ -85,8 +85,7 @@ mod tests {
             Call {
                 from: from.into(),
                 to: to.into(),
-                method: Method::Get,
-                path: "/".into(),
+                address: endpoint(to).address,
                 via: None,
                 site,
             }

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{endpoint::*, service::*, test::*, traffic::*};
 use crate::{
-    Call, Dependencies, Depth, Endpoint, Lines, OpenCall, OperationCoverage, Percent, Ratio,
-    Reference, Signature, TimeRange, Unresolved, Warning, is_default,
+    Call, Dependencies, Depth, Endpoint, Kind, Language, Lines, OpenCall, OperationCoverage,
+    Percent, Ratio, Reference, Signature, TimeRange, Unresolved, Warning, is_default,
 };
 
 /// The result of a measurement. Its lists are sorted.
@@ -45,6 +45,12 @@ pub struct Coverage {
     /// Whether untagged requests count even in the window of a test that tags its own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub count_untagged: bool,
+    /// The kinds of endpoint that the total was narrowed to. Empty if it holds all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kinds: Vec<Kind>,
+    /// The languages that the total was narrowed to. Empty if it holds all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub languages: Vec<Language>,
     /// The declared status codes that are left out of the metric `statuses`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ignored_statuses: Vec<u16>,
@@ -81,6 +87,9 @@ pub struct Coverage {
     /// The calls whose target cannot be worked out, or lies outside the system.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unknown_calls: Vec<OpenCall>,
+    /// The requests that a front end makes. Each one's `from` is the front end's name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ui_calls: Vec<Call>,
     /// The declared pairs of a calling service and a target endpoint that tests exercised.
     #[serde(default)]
     pub dependencies: Dependencies,
@@ -124,6 +133,21 @@ impl Coverage {
     pub fn all_endpoints(&self) -> impl Iterator<Item = &Endpoint> + Clone {
         let counted = self.endpoints.iter().map(|one| &one.endpoint);
         counted.chain(self.excluded.iter().map(|one| &one.endpoint))
+    }
+
+    /// The covered endpoints of one kind, out of all of that kind, if there are any.
+    pub fn of_kind(&self, kind: Kind) -> Option<Ratio> {
+        self.among(|endpoint| endpoint.address.kind() == kind)
+    }
+
+    /// The covered endpoints that a front end can reach, out of all that it can, if there are any.
+    pub fn of_ui(&self) -> Option<Ratio> {
+        self.among(|endpoint| endpoint.from_ui)
+    }
+
+    fn among(&self, is_wanted: impl Fn(&Endpoint) -> bool) -> Option<Ratio> {
+        let wanted = self.endpoints.iter().filter(|result| is_wanted(&result.endpoint));
+        Some(Ratio::count(wanted.map(|result| result.covered))).filter(|ratio| ratio.total > 0)
     }
 
     /// Every list of positions in `tests`.

@@ -4,8 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    Counting, Doubt, Endpoint, EndpointIdentity, Flag, Method, PathTemplate, Ratio, TestStatus,
-    Warning,
+    Address, Counting, Doubt, Endpoint, EndpointIdentity, Flag, Ratio, TestStatus, Warning,
 };
 
 /// The difference between two coverages or inventories. A renamed path variable is no change.
@@ -68,10 +67,9 @@ pub struct ServiceChange {
 pub struct ListedEndpoint {
     /// The service's name.
     pub service: String,
-    /// The method, or `ANY`.
-    pub method: Method,
-    /// The path.
-    pub path: PathTemplate,
+    /// The endpoint's address.
+    #[serde(flatten)]
+    pub address: Address,
     /// The file of its mapping.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
@@ -101,11 +99,10 @@ pub struct FormerTest {
 impl ListedEndpoint {
     /// Names `endpoint`.
     pub fn new(endpoint: &Endpoint, covered: Option<bool>) -> Self {
-        let Endpoint { service, method, path, file, line, .. } = endpoint;
+        let Endpoint { service, address, file, line, .. } = endpoint;
         Self {
             service: service.clone(),
-            method: *method,
-            path: path.clone(),
+            address: address.clone(),
             file: file.clone(),
             line: *line,
             covered,
@@ -116,12 +113,12 @@ impl ListedEndpoint {
 
     /// What makes two endpoints the same.
     pub fn identity(&self) -> EndpointIdentity {
-        (self.service.clone(), self.method, self.path.identity())
+        self.address.identity_in(&self.service)
     }
 }
 
 impl std::fmt::Display for ListedEndpoint {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {} {}", self.service, self.method, self.path)
+        write!(f, "{} {}", self.service, self.address)
     }
 }

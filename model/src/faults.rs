@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Extent, LineSet, Method, Ratio, Signature, Warning};
+use crate::{Address, Extent, LineSet, Ratio, Signature, Warning};
 
 /// The calls between services whose failure is untested, and what came of making them fail.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -41,10 +41,9 @@ pub struct UnfailedCall {
     pub from: String,
     /// The called service.
     pub to: String,
-    /// The endpoint's method.
-    pub method: Method,
-    /// The endpoint's template.
-    pub path: String,
+    /// The endpoint's address.
+    #[serde(flatten)]
+    pub address: Address,
     /// How often the tests made it.
     pub hits: u64,
     /// The id of the quickest test that crosses it, if any does.
@@ -60,7 +59,7 @@ pub struct UnfailedCall {
 
 impl std::fmt::Display for UnfailedCall {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} → {} {} {}", self.from, self.to, self.method, self.path)
+        write!(f, "{} → {} {}", self.from, self.to, self.address)
     }
 }
 

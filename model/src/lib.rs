@@ -13,73 +13,62 @@
 //! assert!(template.matches(RequestPath::parse("http://shop/orders/7?full=1").segments()));
 //! ```
 
-mod calls;
 mod coverage;
 mod depth;
 mod diagnostic;
 mod diff;
 mod doubt;
+mod endpoint;
 mod explanation;
 mod faults;
-mod gateway;
 mod impact;
 mod inventory;
 mod lines;
 mod lost_input;
 mod mask;
-mod method;
 mod metric;
+mod named;
 mod operation;
+mod path;
 mod ratio;
 mod reason;
 mod regex;
-mod request_path;
-mod routing;
 mod secrets;
 mod selection;
 mod span;
-mod template;
-mod template_index;
 mod test_runs;
 mod time;
 mod trend;
 mod words;
 
-pub use calls::*;
 pub use coverage::*;
 pub use depth::*;
 pub use diagnostic::{Bias, Diagnostic, Warning};
 pub use diff::*;
 pub use doubt::{Doubt, fill_in_biases};
+pub use endpoint::*;
 pub use explanation::{Explanation, Topic};
 pub use faults::*;
-pub use gateway::{Gateway, GatewayRoute, Rewrite};
 pub use impact::*;
 pub use inventory::*;
 pub use lines::*;
 pub use lost_input::{Loss, is_archive};
 pub use mask::{DeclaredPaths, MatchesAlike, PathMask, is_masked, looks_like_a_secret, mask_path};
-pub use method::Method;
 pub use metric::Metric;
 pub use operation::*;
+pub use path::*;
 pub use ratio::{Percent, Ratio};
 pub use reason::Reason;
-pub use request_path::RequestPath;
-pub use routing::Routing;
 pub use secrets::{safe_url, without_credentials};
 pub use selection::{Cost, SelectedTest, Selection};
 pub use span::*;
-pub use template::{
-    JaxRsPattern, JaxRsRank, PathTemplate, Specificity, TemplateError, closing_brace,
-};
-pub use template_index::TemplateIndex;
 pub use test_runs::{ALL_TESTS_ID, SETUP_ID, TestOrigin, TestRun, TestRuns, TestStatus};
 pub use time::{Precision, Time, TimeError, TimeRange, parse_length, parse_seconds};
 pub use trend::{FlickeringEndpoint, FlickeringTest, Trend, TrendPoint};
 pub use words::*;
 
 /// The version of the stored inventory and coverage formats.
-pub const SCHEMA: u32 = 1;
+pub const SCHEMA: u32 = 2;
 
 /// Lets serde leave out a field that holds its default.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::set::LineSet;
-use crate::{Method, Ratio, is_default};
+use crate::{Address, Ratio, is_default};
 
 /// The line coverage of the services that have a JaCoCo agent or report.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -93,10 +93,9 @@ pub enum Extent {
 /// How much of the code behind an endpoint ran, by any request.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct EndpointLines {
-    /// The endpoint's method.
-    pub method: Method,
-    /// The endpoint's template.
-    pub path: String,
+    /// The endpoint's address.
+    #[serde(flatten)]
+    pub address: Address,
     /// Its handlers.
     pub handler: Stretch,
     /// The methods of its service that those call, directly or not. It needs the sources.

@@ -1,6 +1,6 @@
 //! The figures that a whole system has, by the names that gates and exports know them by.
 
-use crate::{Coverage, Ratio};
+use crate::{Coverage, Kind, Ratio};
 
 /// One way to measure a whole system.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +22,11 @@ impl Metric {
     /// Every metric.
     pub const ALL: &[Self] = &[
         Self::ENDPOINTS,
+        Self::new("http", "HTTP endpoints", |all| all.of_kind(Kind::Http)),
+        Self::new("rpc", "RPC methods", |all| all.of_kind(Kind::Rpc)),
+        Self::new("message", "message listeners", |all| all.of_kind(Kind::Message)),
+        Self::new("graphql", "GraphQL fields", |all| all.of_kind(Kind::GraphQl)),
+        Self::new("ui", "endpoints that the front end can reach", Coverage::of_ui),
         Self::new("tagged", "endpoints by tagged requests", |all| all.tagged),
         Self::new("services", "services", |all| Some(all.depth.services)),
         Self::new("handlers", "handlers", |all| Some(all.depth.handlers)),
@@ -64,9 +69,12 @@ impl Metric {
         Self::ALL.iter().copied().find(|metric| metric.name == name)
     }
 
-    /// The metrics that `coverage` has a figure for.
+    /// The metrics that `coverage` has a figure for. Where all endpoints are of one kind, that
+    /// kind's metric only repeats the suite's, and is left out.
     pub fn known(coverage: &Coverage) -> impl Iterator<Item = (Self, Ratio)> {
         let figures = Self::ALL.iter().filter_map(|&metric| Some((metric, (metric.of)(coverage)?)));
-        figures.filter(|(_, ratio)| ratio.total > 0)
+        figures.filter(|(metric, ratio)| {
+            ratio.total > 0 && (Kind::parse(metric.name).is_none() || *ratio != coverage.suite)
+        })
     }
 }

@@ -55,3 +55,19 @@ pub fn quoted(text: &str) -> String {
     });
     format!("\"{}\"", escaped.collect::<String>())
 }
+
+/// The further lines of a message: indented, safe to print, and cut off after 50.
+pub fn details(mut lines: Vec<String>) -> String {
+    const MOST: usize = 50;
+    if lines.len() > MOST + 1 {
+        let hidden = lines.drain(MOST..).count();
+        lines.push(format!("… and {hidden} more"));
+    }
+    lines.iter().flat_map(|line| ["\n  ".to_owned(), inert(line)]).collect()
+}
+
+/// The header of a service's table in `spancov.toml`.
+pub fn table_header(service: &str) -> String {
+    let bare = service.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    format!("[services.{}]", if bare { service.to_owned() } else { quoted(service) })
+}

@@ -48,7 +48,7 @@ impl Diff {
     pub(crate) fn run(self, config: Config) -> Result<Exit> {
         let plan = Plan::new(&self.output.or_options_of(config.output), Kind::Diff)?;
         let (old, new) = (Stored::read(&self.old)?, Stored::read(&self.new)?);
-        let diff = matcher::diff(old.side(), new.side());
+        let diff = insights::diff(old.side(), new.side());
         plan.write(Subject::Diff(&diff))?;
         let allowed = verdict::allowed(self.allow, config.gates.allow, &diff.warnings);
         if !self.no_drop && !self.no_new_gaps {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Arg, Args};
-use model::{Coverage, Method};
+use model::{Address, Coverage};
 use viz::{Kind, Subject};
 
 use crate::{
@@ -26,8 +26,8 @@ pub(crate) struct Explain {
     service: Option<String>,
 
     /// The endpoint's method
-    #[arg(requires = "path", value_parser = method)]
-    method: Option<Method>,
+    #[arg(requires = "path", value_parser = Address::method_named)]
+    method: Option<&'static str>,
 
     /// The endpoint's template, or a path that it serves
     path: Option<String>,
@@ -59,10 +59,6 @@ fn fitted(arg: Arg) -> Arg {
     }
 }
 
-fn method(name: &str) -> Result<Method, String> {
-    Method::parse(name).ok_or_else(|| "it is not an HTTP method, or ANY".to_owned())
-}
-
 impl Explain {
     pub(crate) fn run(self, mut config: Config) -> Result<Exit> {
         config.output.formats.clear();
@@ -70,10 +66,12 @@ impl Explain {
         let plan = Plan::new(&measurement.output, Kind::Explanation)?;
         let coverage = coverage(self.coverage, &measurement)?;
         let explanations = match (&self.service, &self.test) {
-            (Some(service), _) => {
-                matcher::explain_service(&coverage, service, self.method.zip(self.path.as_deref()))?
-            }
-            (None, test) => matcher::explain_test(&coverage, test.as_deref().unwrap_or_default())?,
+            (Some(service), _) => insights::explain_service(
+                &coverage,
+                service,
+                self.method.zip(self.path.as_deref()),
+            )?,
+            (None, test) => insights::explain_test(&coverage, test.as_deref().unwrap_or_default())?,
         };
         plan.write(Subject::Explanations(&explanations))?;
         Ok(Exit::Done)

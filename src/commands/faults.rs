@@ -75,7 +75,7 @@ impl Faults {
             (None, Some(file)) => {
                 let plan = Plan::new(&self.output.or_options_of(config.output), Kind::Faults)?;
                 let coverage = stored::read_coverage(&file)?;
-                plan.write(Subject::Faults(&matcher::unfailed_calls(
+                plan.write(Subject::Faults(&insights::unfailed_calls(
                     &coverage,
                     self.with_gateways,
                 )))?;

@@ -91,7 +91,7 @@ impl Impact {
             base: found.base,
             warnings: [found.warnings, coverage.warnings.clone()].concat(),
             notices: found.notices,
-            ..matcher::impact(&coverage, &now, changes, &found.test_files, suite)
+            ..insights::impact(&coverage, &now, changes, &found.test_files, suite)
         };
         let formats = output.formats.iter().map(|destination| destination.format).chain(runner);
         impact.warnings.extend(filters::prepare(&mut impact.filter, formats)?);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use matcher::{MergeRank, Merger};
+use insights::{MergeRank, Merger};
 use model::{Coverage, Run};
 use rayon::prelude::*;
 use serde::{Deserialize, de::IgnoredAny};
@@ -58,7 +58,7 @@ const BATCH: usize = 4;
 /// them up. A few files are read only once, and so are pipes, which allow no more.
 fn merge_files(paths: &[PathBuf], union: bool) -> Result<Coverage> {
     if paths.len() <= BATCH || !paths.iter().all(|path| path.is_file()) {
-        return Ok(matcher::merge(stored::read_parts(paths)?, union)?);
+        return Ok(insights::merge(stored::read_parts(paths)?, union)?);
     }
     let mut ranked = Vec::new();
     for batch in paths.chunks(BATCH) {

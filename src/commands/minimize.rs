@@ -74,9 +74,9 @@ impl Minimize {
             By::Time => Cost::Time,
         };
         let mut selection = if self.order {
-            matcher::prioritize(&coverage, by)?
+            insights::prioritize(&coverage, by)?
         } else {
-            matcher::minimize(&coverage, by, self.time_limit.0)?
+            insights::minimize(&coverage, by, self.time_limit.0)?
         };
         selection.warnings.extend(filters::prepare(&mut selection.filter, formats)?);
         plan.write(Subject::Selection(&selection))?;

@@ -36,7 +36,7 @@ impl Render {
         let output = self.output.or_options_of(config.output);
         let [file] = &files::expand(&self.files, "FILE")?[..] else {
             let plan = Plan::new(&output, Kind::Trend)?;
-            plan.write(Subject::Trend(&matcher::trend(&stored::read_parts(&self.files)?)))?;
+            plan.write(Subject::Trend(&insights::trend(&stored::read_parts(&self.files)?)))?;
             return Ok(Exit::Done);
         };
         match Stored::read(file)? {

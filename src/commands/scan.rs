@@ -51,7 +51,7 @@ impl Scan {
         setup.link_calls(&mut inventory);
         model::fill_in_biases(&mut inventory.warnings);
         plan.write(Subject::Inventory(&inventory))?;
-        let warnings = matcher::Side::Inventory(&inventory).warnings();
+        let warnings = insights::Side::Inventory(&inventory).warnings();
         let allowed = verdict::allowed(self.allow, config.gates.allow, &warnings);
         if self.strict || config.gates.strict {
             verdict::refuse_warnings(&warnings, &allowed)?;

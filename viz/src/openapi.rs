@@ -28,7 +28,8 @@ pub(crate) fn write(
     // OpenAPI takes templates that differ only in their variables for one path.
     let mut shapes = BTreeMap::<_, Vec<_>>::new();
     for endpoint in inventory.endpoints.iter().filter(|one| one.service == service.name) {
-        let path = Path::new(&endpoint.path);
+        let Some(route) = endpoint.address.http() else { continue };
+        let path = Path::new(&route.path);
         shapes.entry(path.shape.clone()).or_default().push((endpoint, path));
     }
     let (mut paths, mut ids) = (Map::new(), BTreeSet::new());
@@ -42,8 +43,8 @@ pub(crate) fn write(
             Method::Query,
         ]) {
             let serves = |(endpoint, _): &&(&Endpoint, Path)| {
-                endpoint.method == method
-                    || endpoint.method == Method::Any && USUAL_METHODS.contains(&method)
+                endpoint.address.method() == method.as_str()
+                    || endpoint.address.method() == "ANY" && USUAL_METHODS.contains(&method)
             };
             let serving: Vec<_> = sources.iter().filter(serves).cloned().collect();
             if !serving.is_empty() {
@@ -104,8 +105,7 @@ fn operation(
     if sources.iter().all(|(endpoint, _)| endpoint.labels.iter().any(|one| one == "deprecated")) {
         operation["deprecated"] = true.into();
     }
-    let declared: Vec<_> =
-        sources.iter().map(|(one, _)| format!("{} {}", one.method, one.path)).collect();
+    let declared: Vec<_> = sources.iter().map(|(one, _)| one.address.to_string()).collect();
     if declared != [format!("{method} {}", path.text)] {
         operation["x-spancov-endpoints"] = declared.into();
     }

@@ -18,9 +18,12 @@ use crate::scratch::Scratch;
 pub(crate) struct Spancov(PathBuf);
 
 impl Spancov {
-    /// Makes a debug build of this checkout.
+    /// Makes a debug build of this checkout, unless `SPANCOV_BIN` names a binary to test instead.
     pub(crate) fn build() -> Result<Self> {
-        Self::with_profile("dev")
+        match env::var_os("SPANCOV_BIN") {
+            Some(path) => Self::at(Path::new(&path)),
+            None => Self::with_profile("dev"),
+        }
     }
 
     pub(crate) fn release() -> Result<Self> {

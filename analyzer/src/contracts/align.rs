@@ -12,7 +12,7 @@ use super::Operation;
 /// The endpoints of one service, by their paths without variables' names and regexes.
 pub(super) struct Known<'a> {
     base_path: &'a str,
-    shapes: BTreeMap<String, Vec<(Method, usize)>>,
+    shapes: BTreeMap<String, Vec<(&'static str, usize)>>,
 }
 
 /// What precedes a document's path in the service's own terms.
@@ -27,8 +27,15 @@ pub(super) enum Placing {
 impl<'a> Known<'a> {
     pub(super) fn new(service: &str, base_path: &'a str, endpoints: &[Endpoint]) -> Self {
         let mut shapes = BTreeMap::<_, Vec<_>>::new();
-        for (position, own) in endpoints.iter().enumerate().filter(|(_, e)| e.service == service) {
-            shapes.entry(shape(own.path.as_str())).or_default().push((own.method, position));
+        for (position, own) in endpoints
+            .iter()
+            .enumerate()
+            .filter(|(_, e)| e.service == service && e.address.http().is_some())
+        {
+            shapes
+                .entry(shape(own.address.path()))
+                .or_default()
+                .push((own.address.method(), position));
         }
         Self { base_path, shapes }
     }
@@ -58,7 +65,7 @@ impl<'a> Known<'a> {
 
     /// The operation's path as the service would declare it.
     pub(super) fn path(&self, operation: &Operation, placing: &Placing) -> String {
-        let path = &operation.endpoint.path;
+        let path = operation.endpoint.address.path();
         if let Placing::Under(prefix) = placing {
             return format!("{prefix}{path}");
         }
@@ -74,7 +81,7 @@ impl<'a> Known<'a> {
         let exact = self.serving(&shape(&self.path(operation, placing)), operation);
         exact.or_else(|| {
             let own =
-                Some(shape(operation.endpoint.path.as_str())).filter(|_| operation.is_partial)?;
+                Some(shape(operation.endpoint.address.path())).filter(|_| operation.is_partial)?;
             self.prefixes(operation)
                 .find_map(|prefix| self.serving(&format!("{prefix}{own}"), operation))
         })
@@ -83,12 +90,12 @@ impl<'a> Known<'a> {
     fn serving(&self, shape: &str, operation: &Operation) -> Option<usize> {
         let endpoints = self.shapes.get(shape)?;
         let with = |method| endpoints.iter().find(|(own, _)| *own == method).map(|found| found.1);
-        with(operation.endpoint.method).or_else(|| with(Method::Any))
+        with(operation.endpoint.address.method()).or_else(|| with(Method::Any.as_str()))
     }
 
     /// What precedes the operation's path in the known paths that end with it.
     fn prefixes(&self, operation: &Operation) -> impl Iterator<Item = &str> {
-        let own = shape(operation.endpoint.path.as_str());
+        let own = shape(operation.endpoint.address.path());
         self.shapes.keys().filter_map(move |known| known.strip_suffix(&own))
     }
 }

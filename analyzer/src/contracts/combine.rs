@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Bias, Endpoint, Inventory, PathTemplate, Routing, Service, Unresolved, Warning};
+use model::{Bias, Endpoint, Inventory, Routing, Service, Unresolved, Warning};
 
 use super::{
     Operation, Spec,
@@ -126,7 +126,8 @@ fn found(name: &str, specs: &[Spec], inventory: &mut Inventory) {
     }
     inventory.services.push(Service { base_path: base.to_owned(), ..Service::named(name) });
     for operation in operations() {
-        let path = format!("{}{}", &operation.base[base.len()..], operation.endpoint.path);
+        let path =
+            format!("{}{}", &operation.base[base.len()..], operation.endpoint.address.path());
         add(name, operation, &path, inventory);
     }
 }
@@ -185,9 +186,9 @@ fn fills(spec: &Spec, service: &Service, gap: &Unresolved) -> bool {
 
 fn add(service: &str, operation: &Operation, path: &str, inventory: &mut Inventory) {
     let own = &operation.endpoint;
-    match PathTemplate::parse(path) {
-        Ok(path) => {
-            inventory.endpoints.push(Endpoint { service: service.into(), path, ..own.clone() });
+    match model::Address::parse(own.address.method(), path) {
+        Ok(address) => {
+            inventory.endpoints.push(Endpoint { service: service.into(), address, ..own.clone() });
         }
         Err(error) => {
             let (file, line) = (own.file.clone().unwrap_or_default(), own.line.unwrap_or_default());

@@ -106,7 +106,7 @@ fn holds(interface: &str, operation: &Operation, by_tags: bool) -> bool {
     let mut groups: Vec<_> = if by_tags {
         operation.tags.iter().map(String::as_str).collect()
     } else {
-        operation.endpoint.path.as_str().split('/').skip(1).take(1).collect()
+        operation.endpoint.address.path().split('/').skip(1).take(1).collect()
     };
     groups.retain(|own| !own.is_empty());
     groups.iter().any(|own| is_same_name(own, group)) || groups.is_empty() && group == "Default"

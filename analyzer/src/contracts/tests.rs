@@ -31,7 +31,12 @@ fn check(known: Inventory, files: &[(&str, &str)], expected: &Expect) {
         let parameters = one.handlers.iter().flat_map(|handler| &handler.parameters);
         let details: Vec<_> = parameters.map(|p| format!("{}:{}", p.name, p.type_name)).collect();
         let details = [details, one.labels.clone()].concat().join(" ");
-        let line = format!("{} {} {base}|{} {details}", one.service, one.method, one.path);
+        let line = format!(
+            "{} {} {base}|{} {details}",
+            one.service,
+            one.address.method(),
+            one.address.path()
+        );
         writeln!(text, "{}", line.trim_end()).unwrap();
     }
     for one in &inventory.unresolved {
@@ -231,7 +236,10 @@ fn documents_tell_versions_redirects_and_queries() {
             let handler = &endpoint.handlers[0];
             format!(
                 "{} {} {:?} {}",
-                endpoint.method, endpoint.path, handler.conditions, handler.redirects
+                endpoint.address.method(),
+                endpoint.address.path(),
+                handler.conditions,
+                handler.redirects
             )
         });
         shown.collect::<Vec<_>>()

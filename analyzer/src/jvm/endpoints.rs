@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use model::{Endpoint, Handler, Method, ParameterLocation, Routing};
+use model::{Endpoint, EndpointIdentity, Handler, ParameterLocation, Routing};
 
 #[derive(Default)]
-pub(super) struct Endpoints(BTreeMap<(String, Method, String), Endpoint>);
+pub(super) struct Endpoints(BTreeMap<EndpointIdentity, Endpoint>);
 
 impl Endpoints {
     /// Adds a handler. The first of an endpoint gives it its place and the names of its variables.
@@ -24,7 +24,10 @@ impl Endpoints {
                 return true;
             }
             // A handler with several paths may take a variable that this one lacks.
-            let mut names = endpoint.path.variables().zip(shared.path.variables());
+            let Some((own, first)) = endpoint.address.http().zip(shared.address.http()) else {
+                return true;
+            };
+            let mut names = own.path.variables().zip(first.path.variables());
             let renamed = names.find(|(own, _)| *own == parameter.name);
             renamed.map(|(_, name)| name.clone_into(&mut parameter.name)).is_some()
         });

@@ -139,10 +139,11 @@ fn profile(index: &Index<'_>, scope: TypeId, annotation: &Annotation) -> Option<
 
 /// A path without variables that ends in a word for a probe, or in the like of `health/ready`.
 fn is_health(endpoint: &Endpoint) -> bool {
-    let path = endpoint.path.as_str().to_ascii_lowercase();
+    let path = endpoint.address.path().to_ascii_lowercase();
     let mut ending = path.rsplit('/');
-    matches!(endpoint.method, Method::Get | Method::Head | Method::Any)
-        && endpoint.path.is_literal()
+    let Some(route) = endpoint.address.http() else { return false };
+    matches!(route.method, Method::Get | Method::Head | Method::Any)
+        && route.path.is_literal()
         && match (ending.next(), ending.next()) {
             (Some("live" | "ready" | "status" | "check"), Some("health")) => true,
             (last, _) => last.is_some_and(|word| HEALTH_WORDS.contains(&word)),

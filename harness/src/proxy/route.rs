@@ -21,7 +21,9 @@ impl Route {
         let base_path = RequestPath::parse(base_path);
         Self {
             base_path: base_path.segments().iter().map(ToString::to_string).collect(),
-            endpoints: endpoints.map(|one| (one.method, one.path.clone())).collect(),
+            endpoints: (endpoints.filter_map(|endpoint| endpoint.address.http()))
+                .map(|route| (route.method, route.path.clone()))
+                .collect(),
             own: (method, path.to_owned()),
         }
     }

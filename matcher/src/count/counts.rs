@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// How many example traces an endpoint keeps.
-pub(crate) const EXAMPLES: usize = 3;
+pub(crate) const EXAMPLES: usize = model::EXAMPLE_TRACES;
 /// How many hashes of its requests a run keeps, by which `merge` sees that two runs overlap.
 const SAMPLE: usize = 512;
 

@@ -196,7 +196,7 @@ fn choose(
     let may_hide_method = method == Some(Method::Post)
         && matches!(node, Node::Listed(id) if system.services[id].service.method_parameter.is_some());
     let closeness = |id: &EndpointId| {
-        let own = system.endpoint(*id).method;
+        let own = system.route(*id).method;
         let hidden = (may_hide_method && HIDDEN_METHODS.contains(&own)).then_some(u8::MAX);
         method.map_or(Some(0), |method| own.rank_for(method).or(hidden))
     };

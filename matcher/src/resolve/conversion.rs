@@ -17,7 +17,7 @@ pub(super) fn may_have_run(
     let Some(path) = path.filter(|_| !succeeded && !endpoint.handlers.is_empty()) else {
         return true;
     };
-    let values = endpoint.path.values(path);
+    let values = endpoint.address.http().map(|route| route.path.values(path)).unwrap_or_default();
     let accepts = |handler: &Handler| {
         let in_path = handler.parameters.iter().filter(|p| p.location == ParameterLocation::Path);
         in_path.into_iter().all(|parameter| {

@@ -55,7 +55,8 @@ impl System {
         if endpoint.handlers.iter().any(|handler| handler.forwards_to.as_ref() != Some(path)) {
             return None;
         }
-        let method = method.or(Some(endpoint.method).filter(|method| *method != Method::Any));
+        let method = method
+            .or(Some(endpoint.address.http()?.method).filter(|method| *method != Method::Any));
         match self.best(routes.matching(RequestPath::parse(path).segments()), method)[..] {
             [only] => Some(only),
             _ => None,

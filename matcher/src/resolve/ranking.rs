@@ -16,12 +16,14 @@ enum Rank {
 }
 
 fn rank(endpoint: &Endpoint, method: Method) -> Option<Rank> {
-    let by_method = || endpoint.method.rank_for(method);
+    let route = endpoint.address.http()?;
+    let by_method = || route.method.rank_for(method);
     Some(match endpoint.routing {
-        Routing::Annotated => Rank::Controller(endpoint.path.specificity(), by_method()?),
-        Routing::DataRest { .. } => Rank::Repository(endpoint.path.specificity(), by_method()?),
+        Routing::Annotated => Rank::Controller(route.path.specificity(), by_method()?),
+        Routing::DataRest { .. } => Rank::Repository(route.path.specificity(), by_method()?),
+        Routing::Ordered { order } => by_method().and(Some(Rank::EarlyFunction(order)))?,
         Routing::JaxRs { .. } => Rank::Resource(by_method()?),
-        Routing::Functional { .. } if endpoint.method != method && by_method() != Some(ANY) => {
+        Routing::Functional { .. } if route.method != method && by_method() != Some(ANY) => {
             return None;
         }
         Routing::Functional { order, after_controllers: false } => Rank::EarlyFunction(order),
@@ -34,7 +36,7 @@ const ANY: u8 = 2;
 
 fn resource_rank(endpoint: &Endpoint) -> Option<(JaxRsRank, JaxRsRank)> {
     let Routing::JaxRs { resource } = &endpoint.routing else { return None };
-    Some((resource.jax_rs_rank(), endpoint.path.jax_rs_rank()))
+    Some((resource.jax_rs_rank(), endpoint.address.http()?.path.jax_rs_rank()))
 }
 
 impl System {
@@ -45,7 +47,7 @@ impl System {
         method: Option<Method>,
     ) -> Vec<EndpointId> {
         // Nearly every request has one candidate, which needs no rank.
-        if matches!(fitting[..], [only] if Some(self.endpoint(only).method) == method) {
+        if matches!(fitting[..], [only] if Some(self.route(only).method) == method) {
             return fitting;
         }
         // JAX-RS settles on a path before it looks at the method, and answers 405 if that is lacking.
@@ -67,7 +69,7 @@ impl System {
             (None, _) => {
                 let all = fitting.clone();
                 fitting.retain(|&id| {
-                    let own = self.endpoint(id).method;
+                    let own = self.route(id).method;
                     rank(id, own) == first(&all, own)
                 });
             }

@@ -27,17 +27,19 @@ impl System {
         let Some(route) = row.route else { return };
         let indexed = &self.services[service];
         let those = |is_meant: &dyn Fn(&Endpoint) -> bool| -> Vec<EndpointId> {
-            indexed.endpoints.clone().filter(|&id| is_meant(self.endpoint(id))).collect()
+            let routes =
+                indexed.endpoints.clone().filter(|&id| self.endpoint(id).address.http().is_some());
+            routes.filter(|&id| is_meant(self.endpoint(id))).collect()
         };
         let meant = if row.name.chars().count() == LONGEST_NAME {
             let start = route.strip_prefix(&indexed.service.base_path).unwrap_or(route);
-            those(&|endpoint| endpoint.path.as_str().starts_with(start))
+            those(&|endpoint| endpoint.address.path().starts_with(start))
         } else if route.contains("${") {
-            those(&|endpoint| fits_placeholders(route, endpoint.path.as_str()))
+            those(&|endpoint| fits_placeholders(route, endpoint.address.path()))
         } else if route.contains("{var}") {
             let shape = RouteShape::parse(route).without(&indexed.routes.base);
             those(&|endpoint| {
-                let path = endpoint.path.as_str().split('/').filter(|segment| !segment.is_empty());
+                let path = endpoint.address.path().split('/').filter(|segment| !segment.is_empty());
                 shape.fits(&path.collect::<Vec<_>>())
             })
         } else if let Some(first) = resolved.only_endpoint().map(|id| self.endpoint(id))
@@ -77,7 +79,7 @@ fn shares_mapping(first: &Endpoint, other: &Endpoint) -> bool {
             (&own.class, &own.method, own.line) == (&theirs.class, &theirs.method, theirs.line)
         })
     };
-    first.method == other.method
+    first.address.method() == other.address.method()
         && first.routing == Routing::Annotated
         && first.handler.is_some()
         && first.handlers.iter().any(is_same_method)

@@ -58,8 +58,7 @@ impl System {
         method: Option<Method>,
     ) -> Found {
         let inside = request.path.as_ref().map(|path| routes.inside(path).0);
-        let fits =
-            |id: &EndpointId| inside.is_none_or(|path| self.endpoint(*id).path.matches(path));
+        let fits = |id: &EndpointId| inside.is_none_or(|path| self.route(*id).path.matches(path));
         let Some(route) = request.route else {
             return Found::new(self.by_path(routes, request, method), RouteFit::Unrecorded);
         };
@@ -70,7 +69,7 @@ impl System {
         }
         let exact = self.best(exact, method);
         let takes_all = |id: &EndpointId| {
-            let path = &self.endpoint(*id).path;
+            let path = &self.route(*id).path;
             inside.is_some() && path.is_catch_all() && !path.has_literal()
         };
         if exact.first().is_some_and(|id| fits(id) && !takes_all(id)) {
@@ -111,8 +110,7 @@ impl System {
     /// An API document has no syntax for the rest of a path, and writes it as one variable.
     fn weigh_catch_all(&self, both: Disagreement<'_>, request: &Request<'_>) -> Found {
         let Disagreement { shape, by_route, by_path, .. } = both;
-        let is_own =
-            |id: &EndpointId| self.endpoint(*id).path.is_catch_all() && by_route.contains(id);
+        let is_own = |id: &EndpointId| self.route(*id).path.is_catch_all() && by_route.contains(id);
         let is_documented = |id: &EndpointId| self.endpoint(*id).handler.is_none();
         let is_only_reading =
             by_path.is_empty() && !request.ending.not_found() && by_route.iter().all(is_documented);
@@ -132,7 +130,7 @@ impl System {
         let Disagreement { route, shape, inside, by_path, .. } = both;
         let is_whole = shape.fits(inside) || shape.fits_end(inside);
         let is_more_exact = |id: &EndpointId| {
-            shape.literals() > RouteShape::parse(self.endpoint(*id).path.as_str()).literals()
+            shape.literals() > RouteShape::parse(self.endpoint(*id).address.path()).literals()
         };
         if request.route_is_from_name && !route_shape::is_template(route) {
             Found::new(by_path, RouteFit::Unrecorded)
@@ -157,7 +155,7 @@ impl System {
         let named = self.endpoint(by_route[0]);
         let is_sibling = |id: &EndpointId| {
             let other = self.endpoint(*id);
-            other.path.identity().ends_with(&named.path.identity())
+            self.route(*id).path.identity().ends_with(&self.route(by_route[0]).path.identity())
                 || other.handler.is_some() && other.handler == named.handler
         };
         let is_behind_prefix = shape.fits_end(inside) && !by_path.iter().any(is_sibling);
@@ -222,11 +220,12 @@ fn weigh_mount_point(both: Disagreement<'_>, request: &Request<'_>) -> Found {
 /// Whether the endpoint declares the path's ending, with its slash or without.
 fn takes_slash(endpoint: &Endpoint, path: &RequestPath<'_>) -> bool {
     let slash = path.has_trailing_slash();
-    endpoint.path.is_catch_all()
+    let Some(route) = endpoint.address.http() else { return false };
+    route.path.is_catch_all()
         || matches!(endpoint.routing, Routing::JaxRs { .. })
-        || endpoint.path.as_str() == "/"
+        || endpoint.address.path() == "/"
         || endpoint.handlers.iter().any(|handler| handler.trailing_slash == slash)
-        || endpoint.handlers.is_empty() && endpoint.path.had_trailing_slash() == slash
+        || endpoint.handlers.is_empty() && route.path.had_trailing_slash() == slash
 }
 
 /// Other readings of a path that fits nothing as it stands.

@@ -9,8 +9,8 @@ use model::{Endpoint, Method, PathTemplate, Service, TemplateError, Unresolved};
 pub struct Exclusion {
     /// The service's name.
     pub service: Option<Glob>,
-    /// The endpoint's method.
-    pub method: Option<Method>,
+    /// The endpoint's method in capitals, such as `GET` or `KAFKA`.
+    pub method: Option<&'static str>,
     /// The endpoint's path.
     pub path: Option<Glob>,
     /// One of the endpoint's labels. `profile` also stands for every `profile:…`.
@@ -53,15 +53,15 @@ impl Exclusion {
         path: Option<&str>,
     ) -> bool {
         self.service.as_ref().is_none_or(|glob| glob.matches(service))
-            && self.method.is_none_or(|own| Some(own) == method)
+            && self.method.is_none_or(|own| Some(own) == method.map(Method::as_str))
             && self.path.as_ref().is_none_or(|glob| path.is_some_and(|path| glob.matches(path)))
             && (self.label.is_none() && self.annotation.is_none() && self.file.is_none())
     }
 
     pub(crate) fn matches(&self, endpoint: &Endpoint) -> bool {
         self.service.as_ref().is_none_or(|glob| glob.matches(&endpoint.service))
-            && self.method.is_none_or(|method| method == endpoint.method)
-            && self.path.as_ref().is_none_or(|glob| glob.matches(endpoint.path.as_str()))
+            && self.method.is_none_or(|method| method == endpoint.address.method())
+            && self.path.as_ref().is_none_or(|glob| glob.matches(endpoint.address.path()))
             && self.label.as_ref().is_none_or(|label| has_label(endpoint, label))
             && self.annotation.as_ref().is_none_or(|name| has_annotation(endpoint, name))
             && self.file.as_ref().is_none_or(|glob| {
@@ -84,7 +84,7 @@ impl fmt::Display for Exclusion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let keys = [
             ("service", self.service.as_ref().map(|glob| glob.text.as_str())),
-            ("method", self.method.map(Method::as_str)),
+            ("method", self.method),
             ("path", self.path.as_ref().map(|glob| glob.text.as_str())),
             ("label", self.label.as_deref()),
             ("annotation", self.annotation.as_deref()),

@@ -110,10 +110,7 @@ pub(crate) fn likeness(a: &str, b: &str) -> f64 {
 pub(crate) const ALIKE: f64 = 0.8;
 
 /// The candidate that `name` is probably a misspelling of.
-pub(crate) fn nearest<'a>(
-    name: &str,
-    candidates: impl Iterator<Item = &'a str>,
-) -> Option<&'a str> {
+pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let scored = candidates.map(|candidate| (likeness(name, candidate), candidate));
     scored.filter(|(score, _)| *score >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }

@@ -20,8 +20,10 @@ impl Ports {
         for (id, IndexedService { service, endpoints: own, .. }) in services.iter().enumerate() {
             let is_scanned = service.folder.is_some();
             let Some(port) = service.port.or(is_scanned.then_some(DEFAULT_PORT)) else { continue };
-            for endpoint in &endpoints[own.clone()] {
-                let whole = format!("{}{}", service.base_path, endpoint.path);
+            for route in
+                endpoints[own.clone()].iter().filter_map(|endpoint| endpoint.address.http())
+            {
+                let whole = format!("{}{}", service.base_path, route.path);
                 let first = whole.split('/').nth(1).unwrap_or_default().to_owned();
                 let owners = ports.entry(port).or_default().entry(first).or_default();
                 if owners.last() != Some(&id) {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use model::{Endpoint, PathTemplate, Routing};
+use model::{Endpoint, Routing};
 
 use super::{EndpointId, infrastructure::is_under};
 
@@ -18,10 +18,10 @@ pub(crate) struct Repositories {
 
 impl Repositories {
     pub(crate) fn add(&mut self, endpoint: &Endpoint, id: EndpointId) {
-        let split = |path: &PathTemplate| parts(path.as_str()).map(str::to_owned).collect();
+        let split = |path: &str| parts(path).map(str::to_owned).collect();
         if let Routing::DataRest { base } = &endpoint.routing {
-            self.base = split(base);
-            self.endpoints.push((split(&endpoint.path), id));
+            self.base = split(base.as_str());
+            self.endpoints.push((split(endpoint.address.path()), id));
         }
     }
 

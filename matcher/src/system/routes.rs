@@ -4,7 +4,8 @@ use std::{borrow::Cow, ops::Range};
 
 use foldhash::HashMap;
 use model::{
-    Endpoint, HandlerName, JaxRsPattern, PathTemplate, RequestPath, Routing, Service, TemplateIndex,
+    Address, Endpoint, HandlerName, HttpRoute, JaxRsPattern, PathTemplate, RequestPath, Routing,
+    Service, TemplateIndex,
 };
 
 use super::{EndpointId, repositories::Repositories, route_shape::RouteShape};
@@ -51,7 +52,10 @@ impl Routes {
     }
 
     fn add(&mut self, endpoint: &Endpoint, id: EndpointId) {
-        let Endpoint { path, routing, .. } = endpoint;
+        let Endpoint { address: Address::Http(HttpRoute { path, .. }), routing, .. } = endpoint
+        else {
+            return;
+        };
         self.by_identity.entry(path.identity()).or_default().push(id);
         self.by_shape.entry(RouteShape::parse(path.as_str()).key()).or_default().push(id);
         let is_special =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::{Address, Inventory};
+use model::{Inventory, ServiceOverride};
 
 use super::Exclusion;
 
@@ -50,7 +50,7 @@ impl Setup {
     pub fn link_calls(&self, inventory: &mut Inventory) {
         let addresses = self.services.iter().map(|(name, service)| {
             let base_path = service.base_path.as_deref();
-            (name.as_str(), Address { aliases: &service.aliases, base_path })
+            (name.as_str(), ServiceOverride { aliases: &service.aliases, base_path })
         });
         inventory.link_calls(&addresses.collect());
     }

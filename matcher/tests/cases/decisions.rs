@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use matcher::{Part, merge, minimize, prioritize};
+use insights::{Part, merge, minimize, prioritize};
 use model::{Cost, Coverage, Diagnostic, Selection};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 

@@ -1,6 +1,7 @@
 //! Responses, parameters, failures, versions and the reference.
 
-use matcher::{Part, add_reference, merge};
+use insights::{Part, merge};
+use matcher::add_reference;
 use model::{Coverage, Metric, Seen};
 
 use crate::fixture::case;
@@ -89,7 +90,7 @@ fn an_upgrade_shows_the_pairs_that_never_met_and_what_was_not_checked_again() {
         .collect();
     assert_eq!(stock, ["1 2/2", "2 1/2"]);
     assert_eq!([figure(&whole, "version-pairs"), figure(&whole, "upgrade")], ["3/4 +0", "2/3 +0"]);
-    assert_eq!(whole.depth.unchecked_after_upgrade[0].path, "/d");
+    assert_eq!(whole.depth.unchecked_after_upgrade[0].address.path(), "/d");
 }
 
 #[test]
@@ -97,13 +98,11 @@ fn a_reference_bounds_and_weighs_the_suite_whatever_tags_it_has() {
     let run =
         |spans| case(SYSTEM, spans).with(|case| case.scope.anonymous = true).measure(1).unwrap();
     let mut coverage = measure("shop GET /a 200\nshop POST /b 201");
-    add_reference(&mut coverage, &part("first", run("shop GET /a 200 test=t\nstock GET /c 200")));
+    add_reference(&mut coverage, "first", &run("shop GET /a 200 test=t\nstock GET /c 200"));
     add_reference(
         &mut coverage,
-        &part(
-            "second",
-            run("stock GET /c 200\nstock GET /d 200\nstock GET /d 200\nstock GET /d 200"),
-        ),
+        "second",
+        &run("stock GET /c 200\nstock GET /d 200\nstock GET /d 200\nstock GET /d 200"),
     );
 
     assert_eq!(
@@ -112,7 +111,11 @@ fn a_reference_bounds_and_weighs_the_suite_whatever_tags_it_has() {
     );
     let reference = coverage.reference.clone().unwrap();
     assert_eq!(
-        reference.gaps.iter().map(|gap| (gap.endpoint.path.as_str(), gap.hits)).collect::<Vec<_>>(),
+        reference
+            .gaps
+            .iter()
+            .map(|gap| (gap.endpoint.address.path(), gap.hits))
+            .collect::<Vec<_>>(),
         [("/d", 3), ("/c", 2)]
     );
     assert_eq!(

@@ -98,7 +98,7 @@ impl Case<'_> {
     pub(crate) fn covered(&self) -> String {
         let coverage = self.measure(2).unwrap();
         let covered = coverage.endpoints.iter().filter(|result| result.covered);
-        covered.map(|result| result.endpoint.path.as_str()).collect::<Vec<_>>().join(" ")
+        covered.map(|result| result.endpoint.address.path()).collect::<Vec<_>>().join(" ")
     }
 
     #[expect(clippy::needless_pass_by_value, reason = "`expect![…]` reads better without an `&`")]
@@ -225,7 +225,7 @@ fn print(coverage: &Coverage) -> String {
     let mut text = String::new();
     let mut line = |words: String| writeln!(text, "{}", words.trim_end()).unwrap();
     for one in coverage.endpoints.iter().filter(|one| one.traffic.hits > 0 || one.flag.is_some()) {
-        let Endpoint { service, method, path, .. } = &one.endpoint;
+        let Endpoint { service, address, .. } = &one.endpoint;
         let notes = [
             one.flag.map(|flag| format!("{flag:?}")),
             (!one.covered).then(|| "uncovered".into()),
@@ -233,7 +233,7 @@ fn print(coverage: &Coverage) -> String {
             (!one.handlers_ran.is_empty()).then(|| format!("{:?}", one.handlers_ran)),
         ];
         let notes: Vec<_> = notes.into_iter().flatten().collect();
-        line(format!("{service} {method} {path} x{} {}", one.traffic.hits, notes.join(" ")));
+        line(format!("{service} {address} x{} {}", one.traffic.hits, notes.join(" ")));
     }
     for test in coverage.tests.iter().filter(|test| test.id != "(all)") {
         let most = test.ratio.covered + test.ambiguous;
@@ -247,7 +247,9 @@ fn print(coverage: &Coverage) -> String {
     for Excluded { endpoint, reason, .. } in &coverage.excluded {
         line(format!(
             "excluded {} {} {}: {reason}",
-            endpoint.service, endpoint.method, endpoint.path
+            endpoint.service,
+            endpoint.address.method(),
+            endpoint.address.path()
         ));
     }
     for Unmatched { service, method, path, reason, hits } in &coverage.unmatched {

@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 use matcher::Exclusion;
-use model::{Counting, Method};
+use model::Counting;
 
 use crate::fixture::case;
 
@@ -199,7 +199,7 @@ fn an_exclusion_needs_all_its_keys_and_its_variables_match_only_variables() {
     .service("old", |old| old.deployed = false)
     .with(|case| {
         case.setup.exclusions = vec![
-            rule("sh*", Some(Method::Get), "/**/welcome"),
+            rule("sh*", Some("GET"), "/**/welcome"),
             rule("shop", None, "/u/{id}"),
             rule("shop", None, "/nothing"),
         ];

@@ -35,7 +35,7 @@ fn endpoints_that_the_agent_cannot_see_are_marked_until_a_span_shows_that_it_can
     let untraceable = |spans: &str| {
         let coverage = case(endpoints, spans).measure(2).unwrap();
         let marked = coverage.endpoints.iter().filter(|result| result.untraceable);
-        let paths: Vec<_> = marked.map(|result| result.endpoint.path.as_str()).collect();
+        let paths: Vec<_> = marked.map(|result| result.endpoint.address.path()).collect();
         let warns = coverage.warnings.iter().any(|warning| warning.code == "untraceable-endpoints");
         assert_eq!(warns, !paths.is_empty());
         paths.join(" ")
@@ -83,7 +83,7 @@ fn a_relations_name_covers_an_endpoint_only_if_it_can_mean_no_other() {
         );
         let coverage = case(&endpoints, &rows).measure(2).unwrap();
         let hit = coverage.endpoints.iter().filter(|result| result.covered);
-        let hit = hit.map(|result| result.endpoint.path.as_str()).filter(|path| *path != "/ping");
+        let hit = hit.map(|result| result.endpoint.address.path()).filter(|path| *path != "/ping");
         assert_eq!(hit.collect::<String>(), covered, "{method} {route}");
         assert_eq!(coverage.unmatched.len(), usize::from(covered.is_empty()), "{method} {route}");
     }

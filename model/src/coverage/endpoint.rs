@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Endpoint, Seen, TestIndex, Traffic, Unresolved, is_default};
 
+/// How many ids of traces an endpoint's result keeps.
+pub const EXAMPLE_TRACES: usize = 3;
+
 /// One endpoint's result.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct EndpointCoverage {

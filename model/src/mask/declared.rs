@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::PathMask;
 use crate::{
-    Inventory, ParameterLocation, PathTemplate, RequestPath, Rewrite, TemplateIndex,
-    template::Segment,
+    Inventory, ParameterLocation, PathTemplate, RequestPath, Rewrite, TemplateIndex, path::Segment,
 };
 
 /// The most segments that a context path and a gateway may put before an endpoint's path.
@@ -31,7 +30,8 @@ impl DeclaredPaths {
         }
         let mut templates = BTreeMap::new();
         for endpoint in &inventory.endpoints {
-            templates.insert(endpoint.path.identity(), endpoint.path.clone());
+            let Some(route) = endpoint.address.http() else { continue };
+            templates.insert(route.path.identity(), route.path.clone());
             let parameters = endpoint.handlers.iter().flat_map(|handler| &handler.parameters);
             for parameter in parameters.filter(|it| it.location == ParameterLocation::Path) {
                 declared.words.extend(parameter.values.iter().map(|value| value.to_lowercase()));

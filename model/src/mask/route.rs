@@ -1,6 +1,6 @@
 //! Finds the variables of a recorded route, whatever its framework, and lays it over a path.
 
-use crate::template::Segment;
+use crate::path::Segment;
 
 /// What a segment of a route says about the segments of a path.
 #[derive(Debug)]

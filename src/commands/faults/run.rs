@@ -80,7 +80,7 @@ impl FaultsRun {
             }
         }
         let meter = Meter::prepare(&self.jacoco.or(config.lines), &config.sources, &inventory)?;
-        let mut faults = matcher::unfailed_calls(&coverage, self.with_gateways);
+        let mut faults = insights::unfailed_calls(&coverage, self.with_gateways);
         if let Some(file) = self.traces.paths.iter().find(|path| !files::is_url(path)) {
             let message = format!("--traces {} holds an earlier run", file.display());
             return Err(Failure::new("bad-usage", message, "give a store's URL, or leave it out"));

@@ -172,17 +172,19 @@ impl<'a> Bench<'a> {
         let service = self.coverage.services.iter().find(|one| one.service.name == call.to);
         let own = self.coverage.all_endpoints().filter(|one| one.service == call.to);
         let base_path = service.map_or("", |one| &one.service.base_path);
-        Route::new(call.method, &call.path, base_path, own)
+        Route::new(
+            call.address.http().map_or(model::Method::Any, |route| route.method),
+            call.address.path(),
+            base_path,
+            own,
+        )
     }
 
     /// A proxy cannot tell who calls it.
     fn other_callers(&self, call: &UnfailedCall) -> Option<Warning> {
-        let UnfailedCall { from, to, method, path, .. } = call;
-        let target = self
-            .coverage
-            .endpoints
-            .iter()
-            .find(|one| one.endpoint.sort_key() == (to, path, *method))?;
+        let UnfailedCall { from, to, address, .. } = call;
+        let target =
+            self.coverage.endpoints.iter().find(|one| one.endpoint.sort_key() == (to, address))?;
         let other = target.callers.keys().find(|caller| *caller != from)?;
         Some(Warning::new(
             "shared-proxy",

@@ -70,7 +70,7 @@ impl StatusWitness {
             };
             read.map_err(|cause| causes.insert(cause)).ok()
         };
-        let mut usual = matcher::answers(coverage);
+        let mut usual = insights::answers(coverage);
         for control in episodes.iter().filter(|episode| episode.trial.is_none()) {
             usual.extend(answers(control).into_iter().flatten());
         }
@@ -106,7 +106,7 @@ fn answers(
         tagged_only: traffic.tagged_only,
         ..Scope::default()
     };
-    Ok(matcher::answers(&matcher::measure(system, ledgers, &scope)?))
+    Ok(insights::answers(&matcher::measure(system, ledgers, &scope)?))
 }
 
 pub(super) struct LineWitness {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use analyzer::ChangedFile;
-use matcher::{FileRole, TestFiles};
+use insights::{FileRole, TestFiles};
 use model::{Bias, Change, ChangedTests, Coverage, Warning};
 
 use crate::failure::Result;

@@ -1,6 +1,7 @@
 //! Turns what the phases left into one coverage.
 
-use matcher::{Part, System};
+use insights::Part;
+use matcher::System;
 use model::{ALL_TESTS_ID, Bias, Coverage, TimeRange, Warning};
 
 use super::{
@@ -54,7 +55,7 @@ impl Measuring<'_> {
             let help = "mend the phase that failed, and run again";
             warnings.push(Warning::new("phases-skipped", message, help).with_bias(Bias::Low));
         }
-        Ok(if parts.len() == 1 { parts.remove(0).coverage } else { matcher::merge(parts, false)? })
+        Ok(if parts.len() == 1 { parts.remove(0).coverage } else { insights::merge(parts, false)? })
     }
 
     fn measure(

@@ -72,10 +72,10 @@ pub(crate) fn write(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> 
 
 impl Row {
     fn of_endpoint(endpoint: &Endpoint) -> Self {
-        let Endpoint { service, method, path, file, line, handler, .. } = endpoint;
+        let Endpoint { service, address, file, line, handler, .. } = endpoint;
         let line = line.map(|line| line.to_string());
         Self {
-            signature: [service.clone(), method.to_string(), path.to_string()],
+            signature: [service.clone(), address.method().into(), address.path().into()],
             source: [file.clone(), line, handler.clone()].map(Option::unwrap_or_default),
             ..Self::default()
         }

@@ -32,7 +32,7 @@ enum Verdict {
 
 pub(crate) fn write(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
     let mut suites = BTreeMap::<&str, Vec<Case>>::new();
-    let name = |endpoint: &Endpoint| format!("{} {}", endpoint.method, endpoint.path);
+    let name = |endpoint: &Endpoint| endpoint.address.to_string();
     for result in &coverage.endpoints {
         let case = Case { name: name(&result.endpoint), verdict: verdict(coverage, result) };
         suites.entry(&result.endpoint.service).or_default().push(case);

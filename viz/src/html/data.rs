@@ -86,8 +86,8 @@ pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> V
             "excluded",
             columns!(for one in coverage.excluded => {
                 "service": one.endpoint.service,
-                "method": one.endpoint.method,
-                "path": one.endpoint.path,
+                "method": one.endpoint.address.method(),
+                "path": one.endpoint.address.path(),
                 "file": one.endpoint.file,
                 "line": one.endpoint.line,
                 "reason": one.reason,
@@ -120,7 +120,7 @@ pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> V
     ])
 }
 
-pub(super) type Positions<'a> = BTreeMap<(&'a str, &'a str, model::Method), usize>;
+pub(super) type Positions<'a> = BTreeMap<(&'a str, &'a model::Address), usize>;
 
 fn warnings(coverage: &Coverage) -> Value {
     let warnings = coverage.warnings.iter().map(|warning| {
@@ -157,8 +157,8 @@ fn endpoints(endpoints: &[EndpointCoverage], graph: &Graph<'_>, files: &[&str]) 
     };
     columns!(for one in endpoints => {
         "service": graph.position(&one.endpoint.service),
-        "method": one.endpoint.method,
-        "path": one.endpoint.path,
+        "method": one.endpoint.address.method(),
+        "path": one.endpoint.address.path(),
         "file": one.endpoint.file.as_deref().and_then(|file| files.binary_search(&file).ok()),
         "line": one.endpoint.line,
         "handler": one.endpoint.handler,
@@ -208,10 +208,10 @@ fn dependencies(
     let mut sites = BTreeMap::<_, Vec<_>>::new();
     for call in &coverage.calls {
         let site = (files.binary_search(&&*call.site.file).ok(), call.site.line);
-        sites.entry((&*call.from, (&*call.to, &*call.path, call.method))).or_default().push(site);
+        sites.entry((&*call.from, call.target())).or_default().push(site);
     }
     let pairs = coverage.dependencies.pairs.iter().filter_map(|pair| {
-        let target = (&*pair.to, &*pair.path, pair.method);
+        let target = (&*pair.to, &pair.address);
         Some((
             pair,
             graph.position(&pair.from)?,

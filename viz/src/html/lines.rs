@@ -18,8 +18,8 @@ fn service(service: &ServiceLines) -> Value {
         let mut code = one.handler.code.clone();
         one.callees.iter().for_each(|callees| code.unite(&callees.code));
         json!({
-            "method": one.method,
-            "path": one.path,
+            "method": one.address.method(),
+            "path": one.address.path(),
             "handler": one.handler.ratio,
             "callees": one.callees.as_ref().map(|callees| callees.ratio),
             "missed": code.without(&service.ran),

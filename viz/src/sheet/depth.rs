@@ -72,8 +72,7 @@ pub(crate) fn gaps(sheet: &mut Sheet<'_>, coverage: &Coverage) {
         "Busiest in the reference, and not covered",
         &["Endpoint", "Requests"],
         reference.gaps.iter().map(|gap| {
-            let name =
-                format!("{} {} {}", gap.endpoint.service, gap.endpoint.method, gap.endpoint.path);
+            let name = gap.endpoint.to_string();
             vec![Field::name(name), Field::count(gap.hits)]
         }),
     );
@@ -163,8 +162,6 @@ fn upgrade(sheet: &mut Sheet<'_>, coverage: &Coverage) {
     sheet.table(
         "Covered before the upgrade and not after it",
         &["Service", "Endpoint"],
-        unchecked.map(|one| {
-            vec![Field::name(&one.service), Field::name(format!("{} {}", one.method, one.path))]
-        }),
+        unchecked.map(|one| vec![Field::name(&one.service), Field::name(one.address.to_string())]),
     );
 }

@@ -71,7 +71,7 @@ fn row(listed: &ListedEndpoint) -> Vec<Field> {
     });
     let named = [
         Field::name(&listed.service),
-        Field::name(format!("{} {}", listed.method, listed.path)),
+        Field::name(listed.address.to_string()),
         Field::place(listed.file.as_deref(), listed.line),
     ];
     named.into_iter().chain(state).collect()

@@ -79,7 +79,7 @@ fn service(sheet: &mut Sheet<'_>, coverage: &Coverage, at: usize) {
         "Endpoints",
         &["Endpoint", "State", "Hits", "Tests"],
         own.clone().map(|one| {
-            let signature = Field::name(format!("{} {}", one.endpoint.method, one.endpoint.path));
+            let signature = Field::name(one.endpoint.address.to_string());
             vec![
                 signature,
                 Field::words(state(one)),
@@ -169,11 +169,10 @@ fn endpoint(sheet: &mut Sheet<'_>, coverage: &Coverage, one: &EndpointCoverage) 
             vec![Field::name(caller), Field::count(traffic.hits), Field::count(traffic.errors)]
         }),
     );
-    let calls = coverage.calls.iter().filter(|call| {
-        call.to == declared.service
-            && call.method == declared.method
-            && call.path == declared.path.as_str()
-    });
+    let calls = coverage
+        .calls
+        .iter()
+        .filter(|call| call.to == declared.service && call.address == declared.address);
     sheet.table(
         "Calls to it in the sources",
         &["Service", "Source"],

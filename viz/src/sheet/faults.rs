@@ -68,8 +68,7 @@ pub(crate) fn sheet(faults: &Faults) -> Sheet<'_> {
 fn newly_reached(sheet: &mut Sheet<'_>, faults: &Faults) {
     let statuses = faults.trials().flat_map(|(call, trial)| {
         trial.new_statuses.iter().flatten().map(move |answer| {
-            let model::Signature { service, method, path } = &answer.endpoint;
-            row(call, trial, format!("{} from {service} {method} {path}", answer.status))
+            row(call, trial, format!("{} from {}", answer.status, answer.endpoint))
         })
     });
     sheet.table("Statuses newly reached", &["Call", "Fault", "Status"], statuses);

@@ -118,7 +118,7 @@ fn outside_the_total(sheet: &mut Sheet<'_>, coverage: &Coverage) {
 pub(super) fn endpoint(one: &Endpoint) -> Vec<Field> {
     vec![
         Field::name(&one.service),
-        Field::name(format!("{} {}", one.method, one.path)),
+        Field::name(one.address.to_string()),
         Field::place(one.file.as_deref(), one.line),
     ]
 }

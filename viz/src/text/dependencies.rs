@@ -24,15 +24,15 @@ pub(super) fn measured(page: &mut Page<'_>, coverage: &Coverage) -> io::Result<(
     let mut places = BTreeMap::new();
     for call in coverage.calls.iter().rev().filter(|call| !call.site.file.is_empty()) {
         let place = format!("{}:{}", call.site.file, call.site.line);
-        places.insert((&call.from, &call.to, call.method, &call.path), place);
+        places.insert((&call.from, &call.to, &call.address), place);
     }
     let rows = coverage.dependencies.pairs.iter().filter(|pair| !pair.covered).map(|pair| {
-        let place = places.get(&(&pair.from, &pair.to, pair.method, &pair.path));
+        let place = places.get(&(&pair.from, &pair.to, &pair.address));
         vec![
             Cell::left(&pair.from),
             Cell::left(format!("→ {}", pair.to)),
-            Cell::left(pair.method.as_str()),
-            Cell::left(&pair.path),
+            Cell::left(pair.address.method()),
+            Cell::left(pair.address.path()),
             Cell::left(place.map_or("", String::as_str)).styled(DIM),
         ]
     });

@@ -41,7 +41,7 @@ pub(super) fn list(
 fn folder_to_hoist<'a>(group: &[(&'a Endpoint, Cell)]) -> &'a str {
     const ROOM: usize = 90;
     let files = || group.iter().filter_map(|(endpoint, _)| endpoint.file.as_deref());
-    let longest_path = group.iter().map(|(endpoint, _)| endpoint.path.as_str().len()).max();
+    let longest_path = group.iter().map(|(endpoint, _)| endpoint.address.path().len()).max();
     let needed = longest_path.unwrap_or(0) + files().map(str::len).max().unwrap_or(0);
     let Some(first) = files().next().filter(|_| needed > ROOM) else { return "" };
     let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
@@ -54,7 +54,7 @@ fn row(endpoint: &Endpoint, remark: &Cell, folder: &str) -> Row {
         (Some(file), Some(line)) => format!("{file}:{line}"),
         (file, _) => file.unwrap_or_default().to_owned(),
     };
-    let (method, path) = (endpoint.method.as_str(), endpoint.path.as_str());
+    let (method, path) = (endpoint.address.method(), endpoint.address.path());
     vec![Cell::left(method), Cell::left(path), remark.clone(), Cell::left(place).styled(DIM)]
 }
 

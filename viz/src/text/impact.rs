@@ -66,5 +66,5 @@ fn extent(change: &Change) -> String {
 }
 
 pub(super) fn row(endpoint: &Signature) -> Row {
-    [&endpoint.service, endpoint.method.as_str(), &endpoint.path].map(Cell::left).into()
+    [&endpoint.service, endpoint.address.method(), endpoint.address.path()].map(Cell::left).into()
 }

@@ -41,7 +41,7 @@ fn endpoints(page: &mut Page<'_>, coverage: &Coverage, lines: &Lines) -> io::Res
         stretches.map(|stretch| stretch.ratio.total - stretch.ratio.covered).sum()
     };
     let is_covered = |service: &str, one: &EndpointLines| {
-        let key = (service, &*one.path, one.method);
+        let key = (service, &one.address);
         let found = coverage.endpoints.binary_search_by_key(&key, |one| one.endpoint.sort_key());
         found.is_ok_and(|at| coverage.endpoints[at].covered)
     };
@@ -57,7 +57,7 @@ fn endpoints(page: &mut Page<'_>, coverage: &Coverage, lines: &Lines) -> io::Res
         let callees = callees.map_or("unknown".into(), |ratio| {
             if ratio.total == 0 { "-".into() } else { ratio.to_string() }
         });
-        let name = Cell::left(format!("{service} {} {}", one.method, one.path));
+        let name = Cell::left(format!("{service} {}", one.address));
         vec![name, Cell::right(one.handler.ratio.to_string()), Cell::right(callees)]
     });
     let header = vec![

@@ -112,12 +112,13 @@ fn implement(
             },
         };
         let endpoint = &operation.endpoint;
+        let Some(declared) = endpoint.address.http() else { continue };
         let Handler { parameters, statuses, redirects, .. } = endpoint.handlers[0].clone();
         let mut marks = marks.with_method(index, method.map_or(&[], Vec::as_slice));
         marks.is_deprecated |= !endpoint.labels.is_empty();
         let handler = Handler { parameters, statuses, redirects, ..own };
         let mut route =
-            Route::new(place, endpoint.method, endpoint.path.to_string(), handler, marks);
+            Route::new(place, declared.method, declared.path.to_string(), handler, marks);
         if let Some(class) = &class {
             route.prefixes = class.paths.iter().flatten().cloned().collect();
         } else if document.maps_base || interface.ends_with(DELEGATE) {

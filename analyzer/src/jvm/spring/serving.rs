@@ -87,7 +87,7 @@ impl Serving<'_> {
         let configured = keys.iter().find_map(|key| self.config.get(key)?.ok());
         let error_path = configured.unwrap_or_else(|| "/error".to_owned());
         let (at_error_path, others): (Vec<_>, Vec<_>) =
-            endpoints.iter_mut().partition(|endpoint| endpoint.path.as_str() == error_path);
+            endpoints.iter_mut().partition(|endpoint| endpoint.address.path() == error_path);
         // With none there, the application has registered error pages of its own.
         if at_error_path.iter().flat_map(|endpoint| &endpoint.handlers).any(|it| it.handles_errors)
         {

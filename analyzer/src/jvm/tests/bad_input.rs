@@ -136,8 +136,11 @@ class A extends Base {
 class Base {}
 "#;
     let inventory = scan(write(fixture).path(), &[""], &[]);
-    let found: Vec<_> =
-        inventory.endpoints.iter().map(|one| format!("{} {}", one.method, one.path)).collect();
+    let found: Vec<_> = inventory
+        .endpoints
+        .iter()
+        .map(|one| format!("{} {}", one.address.method(), one.address.path()))
+        .collect();
     assert_eq!(found, ["GET /a", "POST /a"]);
     assert_eq!(inventory.unresolved, []);
 }

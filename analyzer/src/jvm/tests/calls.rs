@@ -36,7 +36,7 @@ pub(super) fn check(files: &str, expected: &[&str]) {
     let mut lines: Vec<_> = found
         .calls
         .iter()
-        .map(|one| (one.site.line, format!("{} {}", one.method, one.path)))
+        .map(|one| (one.site.line, format!("{} {}", one.address.method(), one.address.path())))
         .collect();
     let open = found.broken_calls.iter().chain(&found.unknown_calls);
     lines.extend(open.map(|one| (one.site.line, format!("{} {}", one.code, one.site.url))));
@@ -215,8 +215,16 @@ POM(admin, lib)
     );
     let mut shown = String::new();
     for call in &found.calls {
-        let handlers: Vec<_> = call.site.reached_from.iter().map(|one| &one.path).collect();
-        writeln!(shown, "{} {} {} {handlers:?}", call.from, call.method, call.path).unwrap();
+        let handlers: Vec<_> =
+            call.site.reached_from.iter().map(|one| one.address.path()).collect();
+        writeln!(
+            shown,
+            "{} {} {} {handlers:?}",
+            call.from,
+            call.address.method(),
+            call.address.path()
+        )
+        .unwrap();
     }
     assert_eq!(shown, "admin POST /items []\nshop GET /items [\"/shelf\"]\n");
 }
@@ -231,7 +239,7 @@ class A { RestTemplate rest; void run(long id) { rest.delete("http://mail/letter
     let mail = r#"{"schema": 1, "endpoints": [{"service": "mail", "method": "DELETE", "path": "/letters/{n}"}]}"#;
     let stored = serde_json::from_str(&serde_json::to_string(&scanned).unwrap()).unwrap();
     let joined = Inventory::join([stored, serde_json::from_str(mail).unwrap()]);
-    assert_eq!((joined.calls[0].path.as_str(), joined.unknown_calls.len()), ("/letters/{n}", 0));
+    assert_eq!((joined.calls[0].address.path(), joined.unknown_calls.len()), ("/letters/{n}", 0));
 }
 
 #[test]

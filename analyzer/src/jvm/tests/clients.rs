@@ -66,7 +66,7 @@ class A { RestTemplate rest; void run() {
   rest.getForObject("http://gate/unrouted", X.class); } }
 "#,
     );
-    let calls = found.calls.iter().map(|one| (&*one.to, &*one.path, one.via.as_deref()));
+    let calls = found.calls.iter().map(|one| (&*one.to, one.address.path(), one.via.as_deref()));
     assert_eq!(calls.collect::<Vec<_>>(), [("stock", "/items/low", Some("gate"))]);
     let lines = |all: &[model::OpenCall]| all.iter().map(|one| one.site.line).collect::<Vec<_>>();
     assert_eq!((lines(&found.broken_calls), lines(&found.unknown_calls)), (vec![3], vec![4]));
@@ -103,7 +103,10 @@ POM(admin, lib)
 APP
 "#,
     );
-    let calls = found.calls.iter().map(|one| format!("{} {} {}", one.from, one.method, one.path));
+    let calls = found
+        .calls
+        .iter()
+        .map(|one| format!("{} {} {}", one.from, one.address.method(), one.address.path()));
     assert_eq!(
         calls.collect::<Vec<_>>(),
         ["admin GET /items", "admin POST /items", "shop GET /items", "shop POST /items"]

@@ -224,6 +224,7 @@ root: /cloud
 @SpringBootApplication @RestController class A { @GetMapping("${root}") void a() {} }
 "#,
     );
-    let path = |profiles| scan(folder.path(), &[""], profiles).endpoints[0].path.to_string();
+    let path =
+        |profiles| scan(folder.path(), &[""], profiles).endpoints[0].address.path().to_string();
     assert_eq!([path(&[]), path(&["cloud"])], ["/plain", "/cloud"]);
 }

@@ -128,7 +128,7 @@ class Orders { ServerResponse one(ServerRequest request) { return ServerResponse
     let endpoints = scan(folder.path(), &[""], &[]).endpoints;
     let found = endpoints.iter().map(|one| {
         let Routing::Functional { order, .. } = one.routing else { panic!("{one:?}") };
-        (one.path.as_str(), order, one.handler.as_deref().unwrap(), one.handlers[0].statuses[0])
+        (one.address.path(), order, one.handler.as_deref().unwrap(), one.handlers[0].statuses[0])
     });
     assert_eq!(
         found.collect::<Vec<_>>(),

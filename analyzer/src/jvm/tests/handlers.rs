@@ -17,7 +17,9 @@ fn check(fixture: &str, expected: &Expect) {
             writeln!(
                 shown,
                 "{}{slash} {returns} {}.{} {place}",
-                endpoint.path, one.class, one.method
+                endpoint.address.path(),
+                one.class,
+                one.method
             )
             .unwrap();
             for condition in one.conditions {

@@ -60,7 +60,10 @@ fn affected(file: &str, statement: &str) -> (Vec<String>, Vec<String>) {
     let before = Some(fs::read_to_string(&path).unwrap().replace(statement, "return 0"));
     let changed = ChangedFile { name: file.to_owned(), path, before };
     let change = place(&[root], &ScanOptions::default(), &[changed]).unwrap().1.remove(0);
-    (change.endpoints.into_iter().map(|endpoint| endpoint.path).collect(), change.services)
+    (
+        change.endpoints.into_iter().map(|endpoint| endpoint.address.path().to_owned()).collect(),
+        change.services,
+    )
 }
 
 #[test]

@@ -67,7 +67,7 @@ class Heroes {
         panic!("{inventory:?}")
     };
     assert_eq!((service.name.as_str(), service.base_path.as_str()), ("heroes", "/root"));
-    assert_eq!(endpoint.path.as_str(), "/rest/heroes/{id}");
+    assert_eq!(endpoint.address.path(), "/rest/heroes/{id}");
     assert_eq!(endpoint.handlers[0].parameters[0].type_name, "Long");
 }
 

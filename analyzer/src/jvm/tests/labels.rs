@@ -7,7 +7,8 @@ use super::{scan, write};
 
 fn check(fixture: &str, profiles: &[&str], show: fn(&Endpoint) -> String, expected: &Expect) {
     let inventory = scan(write(fixture).path(), &[""], profiles);
-    let endpoints = inventory.endpoints.iter().map(|one| format!("{} {}\n", one.path, show(one)));
+    let endpoints =
+        inventory.endpoints.iter().map(|one| format!("{} {}\n", one.address.path(), show(one)));
     let notices = inventory.notices.iter().map(|one| format!("notice {}\n", one.code));
     expected.assert_eq(&endpoints.chain(notices).collect::<String>());
 }
@@ -49,7 +50,7 @@ fn chosen_profiles_leave_out_what_they_turn_off() {
     check(
         LABELLED,
         &["prod"],
-        |one| one.method.to_string(),
+        |one| one.address.method().to_string(),
         &expect![[r"
         /beta GET
         /both GET

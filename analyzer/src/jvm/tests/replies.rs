@@ -8,7 +8,7 @@ fn check(fixture: &str, expected: &Expect) {
     let mut lines = Vec::new();
     for endpoint in scan(write(fixture).path(), &[""], &[]).endpoints {
         let handler = &endpoint.handlers[0];
-        let mut words = vec![format!("{} {:?}", endpoint.path, handler.statuses)];
+        let mut words = vec![format!("{} {:?}", endpoint.address.path(), handler.statuses)];
         words.extend(handler.redirects.then(|| "redirects".to_owned()));
         words.extend(handler.forwards_to.iter().map(|path| format!("forwards to {path}")));
         words.extend(handler.handles_errors.then(|| "handles errors".to_owned()));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::{Address, Inventory};
+use model::{Inventory, ServiceOverride};
 
 use super::calls::inventory;
 
@@ -43,7 +43,7 @@ spring.cloud.gateway.routes:
         "http://stock/items/{}",
     ];
     assert_eq!(urls(&found), expected);
-    assert_eq!(found.endpoints[0].path.as_str(), "/updates/{bot-token}");
+    assert_eq!(found.endpoints[0].address.path(), "/updates/{bot-token}");
     let stored = serde_json::to_string(&found).unwrap();
     assert!(!stored.to_lowercase().contains("hidden"), "{stored}");
 }
@@ -55,10 +55,11 @@ fn a_public_host_that_is_ours_by_an_alias_still_resolves_and_stays_resolved() {
 class A { RestTemplate rest; void run() { rest.getForObject("https://api.shop.com/items/low", X.class); } }"#,
     );
     let aliases = ["api.shop.com".to_owned()];
-    let addresses = BTreeMap::from([("stock", Address { aliases: &aliases, base_path: None })]);
+    let addresses =
+        BTreeMap::from([("stock", ServiceOverride { aliases: &aliases, base_path: None })]);
     found.link_calls(&addresses);
     let mut saved: Inventory =
         serde_json::from_str(&serde_json::to_string(&found).unwrap()).unwrap();
     saved.link_calls(&addresses);
-    assert_eq!(saved.calls[0].path, "/items/low");
+    assert_eq!(saved.calls[0].address.path(), "/items/low");
 }

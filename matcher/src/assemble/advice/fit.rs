@@ -35,7 +35,7 @@ impl Missed<'_> {
     pub(super) fn fits(&self, system: &System, service: ServiceId) -> bool {
         let routes = &system.services[service].routes;
         let fitting = system.best(routes.matching(routes.inside(&self.path).0), self.method);
-        fitting.iter().any(|&id| system.endpoint(id).path.has_literal())
+        fitting.iter().any(|&id| system.route(id).path.has_literal())
     }
 }
 
@@ -75,7 +75,7 @@ pub(super) fn best(
         for length in shortest..=LONGEST_PREFIX.min(path.segments().len()) {
             let (prefix, rest) = path.segments().split_at(length);
             let fitting = system.best(routes.matching(rest), *method);
-            if fitting.iter().any(|&id| system.endpoint(id).path.has_literal()) {
+            if fitting.iter().any(|&id| system.route(id).path.has_literal()) {
                 let prefix: String = prefix.iter().flat_map(|part| ["/", part]).collect();
                 let example = format!("{} {path}", method.map_or("?", Method::as_str));
                 let fit = Fit { prefix: prefix.clone(), paths: 0, requests: 0, example };

@@ -19,7 +19,7 @@ pub(super) fn advise(evidence: &Evidence<'_>, advice: &mut Advice) {
     let Evidence { system, counts, .. } = *evidence;
     let plugins = Plugins::of(evidence.recorded);
     let suffix = |id: EndpointId| {
-        let path = system.endpoint(id).path.as_str();
+        let path = system.endpoint(id).address.path();
         IGNORED_SUFFIXES.into_iter().find(|suffix| path.ends_with(suffix))
     };
     let is_functional = |id: EndpointId| {

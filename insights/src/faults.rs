@@ -1,0 +1,69 @@
+//! The calls between services that no test has seen fail.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use model::{
+    ALL_TESTS_ID, Answer, Coverage, Faults, Ratio, SCHEMA, TestCoverage, TestStatus, Traffic,
+    UnfailedCall, Warning,
+};
+
+/// Lists them, traced or only declared. A gateway's forwarding counts only `with_gateways`.
+pub fn unfailed_calls(coverage: &Coverage, with_gateways: bool) -> Faults {
+    let declared = coverage.dependencies.pairs.iter();
+    let declared = declared.map(|pair| ((&*pair.from, &*pair.to, &pair.address), &pair.traffic));
+    let traced = coverage.endpoints.iter().flat_map(|one| {
+        let (to, address) = one.endpoint.sort_key();
+        one.callers.iter().map(move |(from, traffic)| ((&**from, to, address), traffic))
+    });
+    let mut all: BTreeMap<_, _> = declared.chain(traced).collect();
+
+    let mut notices = Vec::new();
+    let gateways = coverage.services.iter().filter(|one| one.service.gateway && !with_gateways);
+    let (gateways, before): (BTreeSet<_>, _) =
+        (gateways.map(|one| &*one.service.name).collect(), all.len());
+    all.retain(|(from, ..), _| !gateways.contains(from));
+    if all.len() < before {
+        let message = format!("calls from a gateway that are left out: {}", before - all.len());
+        notices.push(Warning::new("gateway-calls", message, "--with-gateways takes them in"));
+    }
+
+    let unfailed = all.iter().filter(|(_, traffic)| traffic.errors == 0);
+    let calls = unfailed.map(|(&(from, to, address), traffic)| {
+        let test = quickest(coverage, traffic);
+        UnfailedCall {
+            from: from.to_owned(),
+            to: to.to_owned(),
+            address: address.clone(),
+            hits: traffic.hits,
+            test: test.map(|test| test.id.clone()),
+            duration_ms: test.and_then(|test| test.duration_ms),
+            trials: Vec::new(),
+        }
+    });
+    Faults {
+        schema: SCHEMA,
+        seen_failing: Ratio::count(all.values().map(|traffic| traffic.errors > 0)),
+        calls: calls.collect(),
+        lines: Vec::new(),
+        warnings: coverage.warnings.clone(),
+        notices,
+    }
+}
+
+/// A test that failed can notice nothing, so it comes last, however quick.
+fn quickest<'c>(coverage: &'c Coverage, traffic: &Traffic) -> Option<&'c TestCoverage> {
+    let tests = traffic.tests.iter().map(|&test| &coverage.tests[test as usize]);
+    tests.filter(|test| test.id != ALL_TESTS_ID).min_by_key(|test| {
+        (test.status == TestStatus::Failed, test.duration_ms.unwrap_or(u64::MAX))
+    })
+}
+
+/// Each status that each endpoint answered with.
+pub fn answers(coverage: &Coverage) -> BTreeSet<Answer> {
+    let each = coverage.endpoints.iter().flat_map(|one| {
+        let answer =
+            |status: &String| Answer { endpoint: (&one.endpoint).into(), status: status.clone() };
+        one.statuses.keys().map(answer)
+    });
+    each.collect()
+}

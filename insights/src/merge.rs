@@ -1,0 +1,185 @@
+//! Joins the coverages of sharded jobs and of separate suites.
+//!
+//! A [`Merger`] takes one part at a time and keeps only the sum, so that memory does not grow with
+//! the number of shards. The order of the parts decides which of them lends an endpoint its line,
+//! and which is a repeat of which, so they must come in the order of their [`MergeRank`].
+
+mod lines;
+mod namesakes;
+mod repeats;
+mod runs;
+mod sum;
+
+use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
+
+use model::{Coverage, EndpointIdentity, Lines, Run, details};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::{Error, mode::Mode};
+
+/// A saved coverage, and the name of its file.
+pub struct Part {
+    /// For messages.
+    pub name: String,
+    /// What it holds.
+    pub coverage: Coverage,
+}
+
+/// A part's place in the order of a merge: those with most runs come first, and of those with the
+/// same runs, the one with most endpoints.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct MergeRank {
+    run_count: Reverse<usize>,
+    runs: Vec<(String, Option<String>)>,
+    endpoint_count: Reverse<usize>,
+    name: String,
+}
+
+impl MergeRank {
+    /// The rank of the part of that name, which needs no more of it than its runs and its size.
+    pub fn new(name: &str, runs: &[Run], endpoint_count: usize) -> Self {
+        Self {
+            run_count: Reverse(runs.len()),
+            runs: runs.iter().map(|run| (run.digest.clone(), run.suite.clone())).collect(),
+            endpoint_count: Reverse(endpoint_count),
+            name: name.to_owned(),
+        }
+    }
+}
+
+/// Adds up `parts`, in any order. With `union`, their inventories may differ.
+pub fn merge(mut parts: Vec<Part>, union: bool) -> Result<Coverage, Error> {
+    parts.sort_by_cached_key(|Part { name, coverage }| {
+        MergeRank::new(name, &coverage.runs, coverage.endpoints.len())
+    });
+    let mut merger = Merger::new(union);
+    parts.into_iter().try_for_each(|part| merger.add(part))?;
+    Ok(merger.finish())
+}
+
+/// The sum of the parts so far.
+#[derive(Default)]
+pub struct Merger {
+    union: bool,
+    whole: Option<Coverage>,
+    added: Vec<Added>,
+    lines: Vec<Option<Lines>>,
+}
+
+/// What is remembered of a part once it is in the sum.
+struct Added {
+    name: String,
+    mode: Mode,
+    digests: BTreeSet<String>,
+    /// Shared among the parts that have the same one, as nearly all do.
+    listing: Rc<Listing>,
+    test_count: usize,
+}
+
+/// The names of what a part measured.
+#[derive(PartialEq)]
+struct Listing {
+    services: BTreeSet<String>,
+    endpoints: BTreeSet<EndpointIdentity>,
+}
+
+impl Merger {
+    /// With `union`, the parts' inventories may differ.
+    pub fn new(union: bool) -> Self {
+        Self { union, ..Self::default() }
+    }
+
+    /// Adds the next part. One whose runs are in the sum already adds no hit again.
+    pub fn add(&mut self, mut part: Part) -> Result<(), Error> {
+        describe_runs(&mut part.coverage);
+        let mode = Mode::of(&part.coverage);
+        let listing = self.listing(&part.coverage);
+        self.check_alike(&part, mode, &listing)?;
+        let digests = part.coverage.runs.iter().map(|run| run.digest.clone()).collect();
+        let Some(Part { name, mut coverage }) = repeats::remove(part, &self.added)? else {
+            return Ok(());
+        };
+        self.added.push(Added { name, mode, digests, listing, test_count: coverage.tests.len() });
+        self.lines.push(coverage.lines.take());
+        match &mut self.whole {
+            Some(whole) => sum::add(whole, coverage),
+            None => self.whole = Some(coverage),
+        }
+        Ok(())
+    }
+
+    /// The coverage of all the parts together.
+    pub fn finish(self) -> Coverage {
+        let mut whole = self.whole.unwrap_or_default();
+        namesakes::mark(&mut whole.tests, self.added.iter().map(|part| part.test_count));
+        let (lines, notices) = lines::unite(self.lines);
+        whole.lines = lines;
+        whole.notices.extend(notices);
+        sum::tidy(&mut whole);
+        runs::judge(&mut whole, |run| {
+            let holder = self.added.iter().find(|part| part.digests.contains(&run.digest));
+            holder.map_or("", |part| &part.name)
+        });
+        matcher::derive(&mut whole);
+        whole
+    }
+
+    fn listing(&self, coverage: &Coverage) -> Rc<Listing> {
+        let listing = Listing {
+            services: coverage.services.iter().map(|result| result.service.name.clone()).collect(),
+            endpoints: coverage.endpoints.iter().map(|result| result.endpoint.identity()).collect(),
+        };
+        let mut known = self.added.iter().map(|part| &part.listing);
+        known.find(|known| ***known == listing).cloned().unwrap_or_else(|| Rc::new(listing))
+    }
+
+    fn check_alike(&self, part: &Part, mode: Mode, listing: &Listing) -> Result<(), Error> {
+        for earlier in &self.added {
+            if let Some(modes) = earlier.mode.difference(mode) {
+                let message = format!(
+                    "{} and {} were counted in different modes: {modes}",
+                    earlier.name, part.name
+                );
+                let help = "measure both with the same options";
+                return Err(Error::new("different-modes", message, help));
+            }
+        }
+        let Some((first, whole)) = self.added.first().zip(self.whole.as_ref()) else {
+            return Ok(());
+        };
+        if self.union || first.listing.endpoints == listing.endpoints {
+            return Ok(());
+        }
+        let only_in = |name: &str, own: &Coverage, other: &Listing| -> Vec<_> {
+            let endpoints = own.endpoints.iter().map(|result| &result.endpoint);
+            let lacking =
+                endpoints.filter(|endpoint| !other.endpoints.contains(&endpoint.identity()));
+            lacking.map(|endpoint| format!("{endpoint}  counts only in {name}")).collect()
+        };
+        let lines = [
+            only_in(&first.name, whole, listing),
+            only_in(&part.name, &part.coverage, &first.listing),
+        ];
+        let message = format!(
+            "{} and {} have different inventories{}",
+            first.name,
+            part.name,
+            details(lines.concat())
+        );
+        let help = "measure all against the same sources and exclusions, or give --union to count \
+                    every endpoint of any";
+        Err(Error::new("different-inventories", message, help))
+    }
+}
+
+/// Gives each run its file's revision, which the merged file may not have. A file that names no run
+/// is one run, told by its content.
+fn describe_runs(coverage: &mut Coverage) {
+    if coverage.runs.is_empty() {
+        let digest = format!("{:032x}", xxh3_128(format!("{coverage:?}").as_bytes()));
+        coverage.runs.push(Run { digest, ..Run::default() });
+    }
+    for run in coverage.runs.iter_mut().filter(|run| run.revision.is_none()) {
+        run.revision.clone_from(&coverage.revision);
+    }
+}

@@ -1,0 +1,82 @@
+//! How a web framework matches requests to routes.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{is_default, path::PathTemplate};
+
+/// How a service's web framework matches requests to routes. The default is Spring's way.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct HttpRules {
+    /// How the framework writes routes, in its sources and on its spans.
+    #[serde(skip_serializing_if = "is_default")]
+    pub syntax: PathSyntax,
+    /// Which route gets a request that several fit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub precedence: Precedence,
+    /// Whether `/Orders` reaches the route `/orders`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ignore_case: bool,
+    /// Whether a `GET` route refuses `HEAD` requests. Most frameworks let them reach it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub get_refuses_head: bool,
+    /// What happens to a request that has a trailing slash more or less than its route.
+    #[serde(skip_serializing_if = "is_default")]
+    pub trailing_slash: TrailingSlash,
+    /// The paths that the framework serves by itself, such as its API documentation.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub builtin_paths: Vec<PathTemplate>,
+}
+
+/// A dialect in which frameworks write routes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum PathSyntax {
+    /// `/:id`, `/:id?`, `/*rest` and `/*`, as in gin, echo, Express and Vert.x.
+    Colon,
+    /// `/<int:id>` and `/<path:rest>`, as in Flask and Django.
+    Angle,
+    /// A regular expression, as in Tornado and Django's `re_path`.
+    Regex,
+    /// `/{id}`, `/{id:[0-9]+}`, `/{rest...}` and `/*`, as in net/http, chi, gorilla and Ktor.
+    Braces,
+    /// `/{id}`, `/{id:int}` and `/{rest:path}`, as in FastAPI and Starlette.
+    Starlette,
+    /// `/{id:int}`, `/{id?}` and `/{**rest}`, as in ASP.NET Core.
+    AspNet,
+    /// `/{id}`, `/{id:\d+}`, `/{*rest}` and `/**`, which is also how spancov writes paths.
+    #[default]
+    #[serde(other)]
+    Spring,
+}
+
+/// Which route gets a request that several fit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Precedence {
+    /// Segments are compared from the left: plain text beats a variable, which beats a catch-all.
+    LiteralFirst,
+    /// The route that was declared first wins. Each endpoint's `routing` holds its place.
+    Declared,
+    /// The route with the fewest variables and wildcards wins, wherever they stand, as in Spring.
+    #[default]
+    #[serde(other)]
+    FewestVariables,
+}
+
+/// What happens to a request that has a trailing slash more or less than its route.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum TrailingSlash {
+    /// The request reaches the route.
+    Ignored,
+    /// The router answers with a redirect, and the handler does not run.
+    Redirected,
+    /// The request does not reach the route.
+    Refused,
+    /// It depends on the framework's version or settings, so the response must tell.
+    #[default]
+    #[serde(other)]
+    Unknown,
+}

@@ -1,0 +1,90 @@
+//! HTTP methods.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The HTTP method of an endpoint or a request, ordered by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+#[expect(missing_docs, reason = "the variants are HTTP's own words")]
+pub enum Method {
+    /// A mapping that names no method, or a request whose method is none of the others.
+    Any,
+    Delete,
+    Get,
+    Head,
+    Options,
+    Patch,
+    Post,
+    Put,
+    Query,
+    Trace,
+}
+
+impl Method {
+    pub(super) const ALL: [Self; 10] = [
+        Self::Get,
+        Self::Post,
+        Self::Put,
+        Self::Delete,
+        Self::Patch,
+        Self::Head,
+        Self::Options,
+        Self::Trace,
+        Self::Query,
+        Self::Any,
+    ];
+
+    /// The method of that name, in any letter case. Only `QUERY` must be in capitals, since `query`
+    /// is also an annotation, a builder's method and a span of GraphQL.
+    pub fn parse(name: &str) -> Option<Self> {
+        let found = Self::ALL.into_iter().find(|method| method.as_str().eq_ignore_ascii_case(name));
+        found.filter(|method| *method != Self::Query || name == "QUERY")
+    }
+
+    /// Its name in capitals.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Any => "ANY",
+            Self::Delete => "DELETE",
+            Self::Get => "GET",
+            Self::Head => "HEAD",
+            Self::Options => "OPTIONS",
+            Self::Patch => "PATCH",
+            Self::Post => "POST",
+            Self::Put => "PUT",
+            Self::Query => "QUERY",
+            Self::Trace => "TRACE",
+        }
+    }
+
+    /// Whether an endpoint of this method serves a `request`, and if so how closely: of two
+    /// endpoints with equal paths, the one with the lower rank gets the request.
+    pub fn rank_for(self, request: Self) -> Option<u8> {
+        match (self, request) {
+            // The framework answers OPTIONS itself, unless a mapping names it.
+            (Self::Any, Self::Options) => None,
+            (Self::Any, _) => Some(2),
+            (Self::Get, Self::Head) => Some(1),
+            _ => (self == request).then_some(0),
+        }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for Method {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Self::parse(name.trim()).ok_or_else(|| {
+            let known = Self::ALL.map(Self::as_str).join(", ");
+            serde::de::Error::custom(format!("`{name}` is not an HTTP method ({known})"))
+        })
+    }
+}

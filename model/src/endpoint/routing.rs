@@ -1,0 +1,39 @@
+//! How a framework chooses among the endpoints that fit a request.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{PathTemplate, is_default};
+
+/// The rules by which an endpoint gets its requests.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Routing {
+    /// A Spring router function: the first route that fits wins, and `GET` does not take `HEAD`.
+    Functional {
+        /// Its place among the service's functional routes, from 0.
+        order: u32,
+        /// Whether annotated controllers are asked first, as in Spring Boot 2's MVC.
+        #[serde(default, skip_serializing_if = "is_default")]
+        after_controllers: bool,
+    },
+    /// A route of a framework in which the first declared route that fits wins, such as Express.
+    Ordered {
+        /// Its place among the service's routes, from 0.
+        order: u32,
+    },
+    /// JAX-RS: the resource class is chosen first, then the path, and only then the method.
+    JaxRs {
+        /// The start of the path that its root resource class declares.
+        resource: PathTemplate,
+    },
+    /// A Spring Data REST repository, whose spans record generic routes.
+    DataRest {
+        /// The path under which all repositories lie.
+        base: PathTemplate,
+    },
+    /// An annotated Spring controller: the most specific path that has the method wins.
+    #[default]
+    #[serde(other)]
+    Annotated,
+}

@@ -1,0 +1,122 @@
+//! The calls that services declare, and how many of them the tests exercise.
+
+mod hosts;
+mod link;
+mod pattern;
+mod supplied;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use hosts::ServiceOverride;
+
+use crate::{Address, Method, Ratio, Signature, Traffic, is_default};
+
+/// A place in the sources where one service calls an endpoint of another.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Call {
+    /// The calling service.
+    pub from: String,
+    /// The called service.
+    pub to: String,
+    /// The target endpoint's address.
+    #[serde(flatten)]
+    pub address: Address,
+    /// The gateway that it goes through.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
+    /// What the sources say.
+    #[serde(flatten)]
+    pub site: CallSite,
+}
+
+impl Call {
+    /// Equal to the [`Endpoint::sort_key`](crate::Endpoint::sort_key) of its target.
+    pub fn target(&self) -> (&str, &Address) {
+        (&self.to, &self.address)
+    }
+}
+
+/// A call that leads to no endpoint of the inventory.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct OpenCall {
+    /// The calling service.
+    pub from: String,
+    /// What the sources say.
+    #[serde(flatten)]
+    pub site: CallSite,
+    /// The called service, if that much is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<String>,
+    /// A stable slug: `broken-call`, `outside-system`, `infrastructure` or `unknown-target`.
+    pub code: String,
+    /// Why it leads to no endpoint.
+    pub reason: String,
+}
+
+impl OpenCall {
+    /// A call as the sources show it, for [`Inventory::join`](crate::Inventory::join) to resolve.
+    pub fn new(from: impl Into<String>, site: CallSite) -> Self {
+        Self { from: from.into(), site, to: None, code: String::new(), reason: String::new() }
+    }
+}
+
+/// A request as the calling code builds it.
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(default)]
+pub struct CallSite {
+    /// The file of the call.
+    pub file: String,
+    /// The line where the call starts.
+    pub line: u32,
+    /// The request's method, if it is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sends: Option<Method>,
+    /// Its URL without query or credentials. What is known only at run time, or may be a secret,
+    /// is in braces. A third party's has `/…` for its path.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub url: String,
+    /// Its URL with the parts that `url` withholds, if it does. It serves only to find the call's
+    /// target, and is never stored or shown.
+    #[serde(skip)]
+    pub private_url: Option<String>,
+    /// The endpoints of the calling service whose handlers lead to the call.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reached_from: Vec<Signature>,
+}
+
+impl CallSite {
+    /// What stands for the path of a third party's URL.
+    pub const WITHHELD_PATH: &'static str = "/…";
+}
+
+/// Dependency coverage.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Dependencies {
+    /// The pairs that a test exercised, out of all.
+    #[serde(flatten)]
+    pub ratio: Ratio,
+    /// Each declared pair of a calling service and a target endpoint.
+    #[serde(default)]
+    pub pairs: Vec<Dependency>,
+}
+
+/// A service, and an endpoint that its sources call.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Dependency {
+    /// The calling service.
+    pub from: String,
+    /// The called service.
+    pub to: String,
+    /// The target endpoint's address.
+    #[serde(flatten)]
+    pub address: Address,
+    /// Whether a test exercised it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub covered: bool,
+    /// The requests that the caller made to the endpoint.
+    #[serde(flatten)]
+    pub traffic: Traffic,
+}

@@ -1,0 +1,61 @@
+//! Ends the unresolved items whose endpoints the user has supplied in another inventory.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::hosts::{Host, Hosts};
+use crate::{Endpoint, Inventory, Unresolved};
+
+impl Inventory {
+    /// Whether a host may mean one of the services, for all that can be told from its name and port.
+    pub fn may_know_host(&self, host: &str) -> bool {
+        match Hosts::new(&self.services, &BTreeMap::new()).resolve(host) {
+            Host::Named(_) => true,
+            Host::Hinted(services) => !services.is_empty(),
+            Host::Outside => false,
+        }
+    }
+
+    pub(super) fn drop_supplied_items(&mut self, hosts: &Hosts) {
+        // The scan names a handler for each of its endpoints. Documents and lists do not.
+        let supplied: Vec<_> = self.endpoints.iter().filter(|it| it.handler.is_none()).collect();
+        let with_endpoints: BTreeSet<_> = self.endpoints.iter().map(|it| &it.service).collect();
+        let is_supplied = |item: &Unresolved| {
+            if supplied.iter().any(|endpoint| names_place(endpoint, item)) {
+                return true;
+            }
+            let Some(service) = item.service.as_deref().and_then(|name| hosts.only(name)) else {
+                return false;
+            };
+            let service = &self.services[service];
+            let has_no_sources = service.folder.is_none() && with_endpoints.contains(&service.name);
+            let mut own = supplied.iter().filter(|endpoint| endpoint.service == service.name);
+            let is_listed = has_no_sources || own.any(|endpoint| serves_path(endpoint, item));
+            item.code == Unresolved::ROUTE_TO_NOWHERE || (item.may_hide_http() && is_listed)
+        };
+        let remaining = self.unresolved.iter().filter(|item| !is_supplied(item)).cloned();
+        let remaining: Vec<_> = remaining.collect();
+        if remaining.len() < self.unresolved.len() {
+            // The sources were the right ones, though they gave no endpoint themselves.
+            self.warnings.retain(|warning| warning.code != "no-endpoints");
+        }
+        self.unresolved = remaining;
+    }
+}
+
+/// Whether an endpoint of a list written by hand says that it is declared where the item is.
+fn names_place(endpoint: &Endpoint, item: &Unresolved) -> bool {
+    // A document's own items lie in the same file as its endpoints, and often on the same line.
+    let is_in_sources = item.service.is_some()
+        || matches!(item.file.rsplit('.').next(), Some("java" | "kt" | "groovy" | "scala"));
+    is_in_sources
+        && endpoint.file.as_ref() == Some(&item.file)
+        && endpoint.line.is_none_or(|line| line == item.line)
+}
+
+/// Whether an endpoint lies at or under the part of an item's path that has no variable.
+fn serves_path(endpoint: &Endpoint, item: &Unresolved) -> bool {
+    let fixed = item.path.as_deref().and_then(|path| path.split(['{', ':', '*', '<']).next());
+    let rest =
+        fixed.and_then(|fixed| endpoint.address.path().strip_prefix(fixed.trim_end_matches('/')));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}

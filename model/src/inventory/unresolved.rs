@@ -1,0 +1,48 @@
+//! A way into a service that could not be read.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Service;
+
+/// A way in, such as a mapping, a listener or a whole service, whose endpoints are missing from the inventory.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Unresolved {
+    /// The file, relative to the scanned folder.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u32,
+    /// A stable slug, such as `unresolved-constant`.
+    #[serde(default)]
+    pub code: String,
+    /// What could not be resolved.
+    pub reason: String,
+    /// The name, as far as it can be told, of the service that it is or belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub service: Option<String>,
+    /// The path at which it takes requests, as its source writes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+}
+
+impl Unresolved {
+    /// The code of a gateway's route to a service that was not scanned.
+    pub const ROUTE_TO_NOWHERE: &'static str = "route-to-nowhere";
+
+    /// An item of which neither the service nor the path is known.
+    pub fn new(file: impl Into<String>, line: u32, code: &str, reason: impl Into<String>) -> Self {
+        let (file, code, reason) = (file.into(), code.to_owned(), reason.into());
+        Self { file, line, code, reason, service: None, path: None }
+    }
+
+    /// Whether it may stand for HTTP endpoints, as a listener or an RPC service does not.
+    pub fn may_hide_http(&self) -> bool {
+        !matches!(self.code.as_str(), "unread-listener" | "unread-rpc" | "unread-graphql")
+    }
+
+    /// Whether it is in the service's folder, and so may hide one of its endpoints.
+    pub fn lies_in(&self, service: &Service) -> bool {
+        let folder = service.folder.as_deref().unwrap_or_default();
+        matches!(folder, "" | ".") || self.file.starts_with(&format!("{folder}/"))
+    }
+}
