@@ -1,6 +1,7 @@
 //! What a system declares. These types are the stored form of `spancov scan -o json`.
 
 mod calls;
+mod front_end;
 mod gateway;
 mod service;
 mod unresolved;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     calls::*,
+    front_end::{FrontEnd, UiRequest},
     gateway::{Gateway, GatewayRoute, Rewrite},
     service::{ApiVersioning, Language, Service},
     unresolved::Unresolved,
@@ -40,7 +42,10 @@ pub struct Inventory {
     /// The calls whose target cannot be worked out, or lies outside the system.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unknown_calls: Vec<OpenCall>,
-    /// The requests that a front end makes. Each one's `from` is the front end's name.
+    /// The front ends, with their requests as the sources make them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub front_ends: Vec<FrontEnd>,
+    /// The requests of front ends that reach an endpoint. Each one's `from` is the front end's name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ui_calls: Vec<Call>,
     /// What looked like a mapping and could not be resolved.
@@ -64,6 +69,7 @@ impl Default for Inventory {
             calls: Vec::new(),
             broken_calls: Vec::new(),
             unknown_calls: Vec::new(),
+            front_ends: Vec::new(),
             ui_calls: Vec::new(),
             unresolved: Vec::new(),
             warnings: Vec::new(),
@@ -93,6 +99,7 @@ impl Inventory {
             whole.calls.extend(part.calls);
             whole.broken_calls.extend(part.broken_calls);
             whole.unknown_calls.extend(part.unknown_calls);
+            whole.front_ends.extend(part.front_ends);
             whole.ui_calls.extend(part.ui_calls);
             whole.unresolved.extend(part.unresolved);
             whole.warnings.extend(part.warnings);
@@ -104,8 +111,9 @@ impl Inventory {
         whole.services = services.into_values().collect();
         whole.endpoints = endpoints.into_values().collect();
         whole.endpoints.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
+        whole.front_ends.sort_by(|a, b| (&a.name, &a.folder).cmp(&(&b.name, &b.folder)));
+        whole.front_ends.dedup();
         whole.link_calls(&BTreeMap::new());
-        sort_and_dedup(&mut whole.ui_calls);
         sort_and_dedup(&mut whole.unresolved);
         sort_and_dedup(&mut whole.warnings);
         sort_and_dedup(&mut whole.notices);

@@ -52,12 +52,22 @@ pub struct OpenCall {
     pub code: String,
     /// Why it leads to no endpoint.
     pub reason: String,
+    /// Whether it is a request of the front end that `from` names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub from_ui: bool,
 }
 
 impl OpenCall {
     /// A call as the sources show it, for [`Inventory::join`](crate::Inventory::join) to resolve.
     pub fn new(from: impl Into<String>, site: CallSite) -> Self {
-        Self { from: from.into(), site, to: None, code: String::new(), reason: String::new() }
+        Self {
+            from: from.into(),
+            site,
+            to: None,
+            code: String::new(),
+            reason: String::new(),
+            from_ui: false,
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! Resolves calls and routes to their targets. It starts again from each call's URL, since
 //! endpoints may have come from another inventory since the last time.
 
+mod ui;
+
 use std::{collections::BTreeMap, mem::take};
 
 use super::{
@@ -8,7 +10,7 @@ use super::{
     hosts::{Host, Hosts},
     pattern::{self, Pattern},
 };
-use crate::{Endpoint, Gateway, HttpRoute, Inventory, Method, TemplateIndex};
+use crate::{Endpoint, Gateway, HttpRoute, Inventory, Method, Service, TemplateIndex};
 
 const BROKEN: &str = "broken-call";
 const UNKNOWN: &str = "unknown-target";
@@ -32,7 +34,8 @@ impl Inventory {
             take(&mut self.calls).into_iter().partition(|call| call.site.url.is_empty());
         let open = [take(&mut self.broken_calls), take(&mut self.unknown_calls)].concat();
         let sites = resolved.into_iter().map(|call| (call.from, call.site));
-        let sites = sites.chain(open.into_iter().map(|call| (call.from, call.site)));
+        let open = open.into_iter().filter(|call| !call.from_ui);
+        let sites = sites.chain(open.map(|call| (call.from, call.site)));
         let mut templates = BTreeMap::<_, TemplateIndex<_>>::new();
         for endpoint in &self.endpoints {
             let Some(route) = endpoint.address.http() else { continue };
@@ -40,7 +43,7 @@ impl Inventory {
             index.insert(route.path.clone(), (endpoint, route));
         }
         let linker = Linker { inventory: self, hosts, addresses, templates };
-        let mut open = Vec::new();
+        let ui::UiLinks { calls: ui_calls, mut open } = linker.link_front_ends();
         for (from, site) in sites {
             match linker.link(&from, &site) {
                 Ok(Target { endpoint, via }) => {
@@ -48,8 +51,9 @@ impl Inventory {
                     let (to, address) = (endpoint.service.clone(), endpoint.address.clone());
                     calls.push(Call { from, to, address, via, site });
                 }
-                Err(Miss { to, code, reason }) => {
-                    open.push(OpenCall { from, site, to, code: code.to_owned(), reason });
+                Err(Miss { to, code, reason, .. }) => {
+                    let code = code.to_owned();
+                    open.push(OpenCall { to, code, reason, ..OpenCall::new(from, site) });
                 }
             }
         }
@@ -60,6 +64,16 @@ impl Inventory {
         self.calls = calls;
         (self.broken_calls, self.unknown_calls) =
             open.into_iter().partition(|call| call.code == BROKEN);
+        // A call whose path was not saved cannot be linked again, so it keeps its target.
+        let front_ends = &self.front_ends;
+        self.ui_calls.retain(|call| {
+            call.site.url.ends_with(CallSite::WITHHELD_PATH)
+                || front_ends.iter().all(|front_end| front_end.name != call.from)
+        });
+        self.ui_calls.extend(ui_calls);
+        self.ui_calls.sort();
+        self.ui_calls.dedup();
+        self.mark_reach_of_front_ends();
     }
 }
 
@@ -76,17 +90,19 @@ struct Target<'a> {
     via: Option<String>,
 }
 
-struct Miss {
+struct Miss<'a> {
     to: Option<String>,
     code: &'static str,
     reason: String,
+    /// The endpoints that the call fits equally well, if that is why it has no target.
+    tied: Vec<&'a Endpoint>,
 }
 
 impl<'a> Linker<'a> {
-    fn link(&self, from: &str, site: &CallSite) -> Result<Target<'a>, Miss> {
+    fn link(&self, from: &str, site: &CallSite) -> Result<Target<'a>, Miss<'a>> {
         let (authority, path) = pattern::split(site.private_url.as_ref().unwrap_or(&site.url));
         let (host, _) = pattern::split(&site.url);
-        let miss = |code, reason: String| Err(Miss { to: None, code, reason });
+        let miss = |code, reason: String| Err(Miss { to: None, code, reason, tied: Vec::new() });
         match self.hosts.resolve(authority) {
             Host::Named(_) if path == CallSite::WITHHELD_PATH => miss(
                 UNKNOWN,
@@ -134,7 +150,12 @@ impl<'a> Linker<'a> {
     }
 
     /// The endpoint of `service`, or else the one to which it forwards the request.
-    fn through(&self, id: usize, method: Option<Method>, path: &str) -> Result<Target<'a>, Miss> {
+    fn through(
+        &self,
+        id: usize,
+        method: Option<Method>,
+        path: &str,
+    ) -> Result<Target<'a>, Miss<'a>> {
         let services = &self.inventory.services;
         let service = &services[id];
         let miss = match self.within(id, method, path) {
@@ -154,16 +175,27 @@ impl<'a> Linker<'a> {
         Ok(Target { endpoint: self.within(to, method, &path)?, via: Some(service.name.clone()) })
     }
 
-    fn within(&self, id: usize, method: Option<Method>, path: &str) -> Result<&'a Endpoint, Miss> {
+    fn base_path(&self, service: &'a Service) -> &'a str {
+        let configured = self.addresses.get(service.name.as_str());
+        configured.and_then(|address| address.base_path).unwrap_or(&service.base_path)
+    }
+
+    fn within(
+        &self,
+        id: usize,
+        method: Option<Method>,
+        path: &str,
+    ) -> Result<&'a Endpoint, Miss<'a>> {
         let service = &self.inventory.services[id];
         let name = &service.name;
         let all = &self.inventory.endpoints;
         let endpoints = &all[all.partition_point(|one| one.service < *name)
             ..all.partition_point(|one| one.service <= *name)];
         let routes = || endpoints.iter().filter_map(|endpoint| endpoint.address.http());
-        let base = self.addresses.get(name.as_str()).and_then(|address| address.base_path);
-        let base = base.unwrap_or(&service.base_path);
-        let miss = |code, reason: String| Err(Miss { to: Some(name.clone()), code, reason });
+        let base = self.base_path(service);
+        let miss = |code, reason: String| {
+            Err(Miss { to: Some(name.clone()), code, reason, tied: Vec::new() })
+        };
 
         let whole = Pattern::new(path);
         let inside = whole.after(base);
@@ -174,7 +206,10 @@ impl<'a> Linker<'a> {
         match fitting.as_deref() {
             Some([only]) if is_based => return Ok(only),
             Some([_]) => return miss(BROKEN, format!("it lacks {name}'s base path {base}")),
-            Some(_) => return miss(UNKNOWN, format!("it fits several endpoints of {name}")),
+            Some(tied) => {
+                let several = miss(UNKNOWN, format!("it fits several endpoints of {name}"));
+                return several.map_err(|miss| Miss { tied: tied.to_vec(), ..miss });
+            }
             None => {}
         }
         let first = inside.split_first();

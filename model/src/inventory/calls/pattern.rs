@@ -41,6 +41,10 @@ impl Pattern {
         self.0.iter().any(|segment| !segment.contains(HOLE))
     }
 
+    pub(super) fn starts_with_text(&self) -> bool {
+        self.0.first().is_none_or(|segment| !segment.contains(HOLE))
+    }
+
     /// As if an unknown ending that follows text, as in `/orders{}`, were a query.
     pub(super) fn without_ending(&self) -> Option<Self> {
         let (last, rest) = self.0.split_last()?;
