@@ -99,6 +99,12 @@ pub struct Coverage {
     /// The uncovered entry points that lead to most, the best first. At most 100.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub test_next: Vec<Suggestion>,
+    /// How many further entry points are uncovered, and ranked too low for `test_next`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub test_next_left_out: u64,
+    /// The uncovered endpoints that a covered handler calls, the best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cheap_gains: Vec<CheapGain>,
     /// The requests of tests that fit no endpoint.
     #[serde(default)]
     pub unmatched: Vec<Unmatched>,
@@ -159,9 +165,9 @@ impl Coverage {
             own.into_iter().chain(callers).chain(turned_away)
         });
         let of_operations = self.operations.iter_mut().map(|one| &mut one.traffic.tests);
-        of_endpoints
-            .chain(of_operations)
-            .chain(self.edges.iter_mut().map(|edge| &mut edge.traffic.tests))
+        let of_edges =
+            self.edges.iter_mut().flat_map(|edge| [&mut edge.traffic.tests, &mut edge.failed_in]);
+        of_endpoints.chain(of_operations).chain(of_edges)
     }
 }
 

@@ -152,7 +152,19 @@ pub struct Suggestion {
     pub reaches: Vec<usize>,
 }
 
-/// An endpoint that is in no denominator.
+/// An uncovered endpoint that a covered handler calls, in a branch that no test has taken.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct CheapGain {
+    /// Its position in `endpoints`.
+    pub endpoint: usize,
+    /// The position of the covered endpoint whose handler calls it.
+    pub behind: usize,
+    /// A test that reaches that handler, to repeat on other data.
+    #[serde(default)]
+    pub test: Option<TestIndex>,
+}
+
+/// An endpoint that is in no total.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Excluded {
     /// The endpoint.

@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Ratio, Seen, Service, Traffic, VersionCoverage, VersionPair, is_default};
+use crate::{
+    Kind, Ratio, Seen, Service, TestIndex, Traffic, VersionCoverage, VersionPair, is_default,
+};
 
 /// One service's result.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -59,10 +61,23 @@ pub struct Edge {
     /// Whether a test saw one of its requests fail.
     #[serde(default)]
     pub failure_seen: Seen,
+    /// The tests that certainly made one of its requests that failed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed_in: Vec<TestIndex>,
+    /// The kinds of endpoint that it leads to, sorted. With none, it is taken for a call.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kinds: Vec<Kind>,
     /// Its requests for each pair of the versions that its ends ran in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub versions: Vec<VersionPair>,
     /// The requests, whether or not they fit an endpoint.
     #[serde(flatten)]
     pub traffic: Traffic,
+}
+
+impl Edge {
+    /// Whether only messages pass along it, so that its sender waits for no response.
+    pub fn is_message(&self) -> bool {
+        self.kinds == [Kind::Message]
+    }
 }
