@@ -4,6 +4,7 @@ mod audit;
 mod browser;
 mod depth;
 mod exports;
+mod frameworks;
 mod impact;
 mod lines;
 mod listeners;
@@ -106,6 +107,11 @@ const PARTS: &[Part<Run>] = &[
         name: "routing",
         about: "The scan of every kind of route against running Spring applications",
         run: routing::samples,
+    },
+    Part {
+        name: "frameworks",
+        about: "The scan of awkward samples against their running frameworks' own routes",
+        run: frameworks::run,
     },
     Part {
         name: "shop-mappings",
