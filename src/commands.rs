@@ -8,6 +8,7 @@ pub(crate) mod explain;
 pub(crate) mod faults;
 pub(crate) mod impact;
 pub(crate) mod init;
+mod instrumentation;
 pub(crate) mod merge;
 pub(crate) mod minimize;
 pub(crate) mod render;

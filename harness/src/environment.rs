@@ -8,22 +8,27 @@ use url::{Host, Url};
 const ENDPOINT: &str = "OTEL_EXPORTER_OTLP_ENDPOINT";
 const TRACES_ENDPOINT: &str = "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT";
 const EXPORTER: &str = "OTEL_TRACES_EXPORTER";
+const METRICS_INTERVAL: &str = "OTEL_METRIC_EXPORT_INTERVAL";
 const SAMPLER: &str = "OTEL_TRACES_SAMPLER";
 const ZIPKIN_ENDPOINT: &str = "OTEL_EXPORTER_ZIPKIN_ENDPOINT";
 
-/// Every request, soon, with a span that names its handler.
-const DEFAULTS: [(&str, &str); 4] = [
+/// Every request, soon, with spans that name its handler, its GraphQL fields and its gRPC method.
+const DEFAULTS: [(&str, &str); 6] = [
     (SAMPLER, "always_on"),
     ("OTEL_BSP_SCHEDULE_DELAY", "500"),
     ("OTEL_BSP_MAX_QUEUE_SIZE", "32768"),
     ("OTEL_INSTRUMENTATION_COMMON_EXPERIMENTAL_CONTROLLER_TELEMETRY_ENABLED", "true"),
+    ("OTEL_INSTRUMENTATION_GRAPHQL_DATA_FETCHER_ENABLED", "true"),
+    ("OTEL_DOTNET_EXPERIMENTAL_ASPNETCORE_ENABLE_GRPC_INSTRUMENTATION", "true"),
 ];
 
 const COPIED_BAGGAGE: &str = "OTEL_JAVA_EXPERIMENTAL_SPAN_ATTRIBUTES_COPY_FROM_BAGGAGE_INCLUDE";
-/// The lists of request headers to capture: Java's and Datadog's, and Python's.
-const CAPTURED_HEADERS: [&str; 2] = [
+/// The lists of request headers to capture: Java's and Datadog's, Python's, and .NET's. Go and
+/// Node.js have none, so there a test's id travels in the user agent.
+const CAPTURED_HEADERS: [&str; 3] = [
     "OTEL_INSTRUMENTATION_HTTP_SERVER_CAPTURE_REQUEST_HEADERS",
     "OTEL_INSTRUMENTATION_HTTP_CAPTURE_HEADERS_SERVER_REQUEST",
+    "OTEL_DOTNET_AUTO_TRACES_ASPNETCORE_INSTRUMENTATION_CAPTURE_REQUEST_HEADERS",
 ];
 /// Each names a file that replaces all other `OTEL_*` variables.
 const CONFIG_FILES: [&str; 2] = ["OTEL_CONFIG_FILE", "OTEL_EXPERIMENTAL_CONFIG_FILE"];
@@ -52,34 +57,40 @@ impl Environment {
     }
 
     fn over(inherited: BTreeMap<String, String>, addresses: &[SocketAddr]) -> Self {
-        let mut this =
+        let mut environment =
             Self { inherited, variables: BTreeMap::new(), folder: None, notices: Vec::new() };
         for (name, value) in DEFAULTS {
-            this.suggest(name, value);
+            environment.suggest(name, value);
         }
-        this.add_to_list(COPIED_BAGGAGE, &["test.id", "test.run"]);
-        this.capture_headers(&["x-test-id", "x-test-run"]);
-        if let Some(sampler) = this.chosen(SAMPLER).filter(|name| !name.ends_with("always_on")) {
+        environment.add_to_list(COPIED_BAGGAGE, &["test.id", "test.run"]);
+        environment.capture_headers(&["x-test-id", "x-test-run"]);
+        if let Some(sampler) =
+            environment.chosen(SAMPLER).filter(|name| !name.ends_with("always_on"))
+        {
             let message = format!("{SAMPLER} is {sampler}, which may drop requests");
-            this.notice(message, "unset it to trace them all");
+            environment.notice(message, "unset it to trace them all");
         }
-        if this.chosen("OTEL_SDK_DISABLED").is_some_and(|it| it.eq_ignore_ascii_case("true")) {
-            this.set("OTEL_SDK_DISABLED", "false");
+        if environment
+            .chosen("OTEL_SDK_DISABLED")
+            .is_some_and(|value| value.eq_ignore_ascii_case("true"))
+        {
+            environment.set("OTEL_SDK_DISABLED", "false");
             let message =
                 "OTEL_SDK_DISABLED is false for the command, or its agents would send no span";
-            this.notice(message, "to keep one program untraced, set it again for that program");
+            environment
+                .notice(message, "to keep one program untraced, set it again for that program");
         }
-        if let Some(name) = CONFIG_FILES.iter().find(|name| this.chosen(name).is_some()) {
+        if let Some(name) = CONFIG_FILES.iter().find(|name| environment.chosen(name).is_some()) {
             let message =
                 format!("{name} is set, so agents follow that file and ignore spancov's settings");
             let help = "unset it, or give the file's span exporter the endpoint \
                         ${OTEL_EXPORTER_OTLP_ENDPOINT}/v1/traces and the sampler always_on";
-            this.notice(message, help);
+            environment.notice(message, help);
         }
         if !addresses.is_empty() {
-            this.point_at(addresses);
+            environment.point_at(addresses);
         }
-        this
+        environment
     }
 
     /// Sets a variable, whatever the user chose.
@@ -98,7 +109,7 @@ impl Environment {
     fn add_to_list(&mut self, name: &'static str, items: &[impl AsRef<str>]) {
         let ours = self.variables.get(name).and_then(|list| list.to_str());
         let mut list: Vec<_> =
-            ours.or(self.chosen(name)).iter().flat_map(|it| it.split(',')).collect();
+            ours.or(self.chosen(name)).iter().flat_map(|list| list.split(',')).collect();
         for item in items.iter().map(AsRef::as_ref) {
             if !list.iter().any(|listed| listed.trim().eq_ignore_ascii_case(item)) {
                 list.push(item);
@@ -151,8 +162,11 @@ impl Environment {
                     self.suggest("OTEL_LOGS_EXPORTER", "none");
                 }
                 // Metrics show that the agent of a service that no test calls is alive.
-                if self.chosen("OTEL_EXPORTER_OTLP_METRICS_ENDPOINT").is_none() {
-                    self.suggest("OTEL_METRIC_EXPORT_INTERVAL", "5000");
+                let choices = ["OTEL_EXPORTER_OTLP_METRICS_ENDPOINT", METRICS_INTERVAL];
+                if choices.iter().all(|name| self.chosen(name).is_none()) {
+                    self.set(METRICS_INTERVAL, "5000");
+                    // Node.js objects to a timeout that is longer than the interval.
+                    self.suggest("OTEL_METRIC_EXPORT_TIMEOUT", "5000");
                 }
             }
             Some(endpoint) if leads_to(endpoint, addresses) => {}
@@ -235,11 +249,12 @@ mod tests {
 
     #[test]
     fn our_headers_are_added_to_the_users() {
-        let [java, python] = CAPTURED_HEADERS;
+        let [java, python, dotnet] = CAPTURED_HEADERS;
         let mut environment = given(&[(java, "x-tenant, X-Test-Id")]);
         environment.capture_headers(&["accept"]);
         assert_eq!(environment.variables[java], "x-tenant, X-Test-Id,x-test-run,accept");
         assert_eq!(environment.variables[python], "x-test-id,x-test-run,accept");
+        assert_eq!(environment.variables[dotnet], environment.variables[python]);
     }
 
     #[test]

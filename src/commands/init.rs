@@ -1,17 +1,23 @@
 //! `spancov init`.
 
+mod config;
+mod documents;
+mod repository;
 mod skywalking;
+mod stubs;
 
 use std::{
+    collections::BTreeMap,
     fmt::Write,
     path::{Path, PathBuf},
 };
 
 use clap::Args;
-use model::{Inventory, counted, quoted};
+use model::{Inventory, counted};
 use viz::Level;
 
-use self::skywalking::SkyWalking;
+use self::{documents::Document, skywalking::SkyWalking, stubs::Stubs};
+use super::instrumentation::how_to_trace;
 use crate::{
     failure::{Exit, Failure, Result},
     files, output, terminal,
@@ -33,7 +39,7 @@ pub(crate) struct Init {
 }
 
 /// The file that gives a test runner away, and its command. The first that is found wins.
-const RUNNERS: [(&str, &str); 10] = [
+const RUNNERS: [(&str, &str); 12] = [
     ("playwright.config.ts", "npx playwright test"),
     ("playwright.config.js", "npx playwright test"),
     ("cypress.config.ts", "npx cypress run"),
@@ -44,10 +50,20 @@ const RUNNERS: [(&str, &str); 10] = [
     ("build.gradle", "gradle check"),
     ("build.gradle.kts", "gradle check"),
     ("pytest.ini", "pytest"),
+    ("conftest.py", "pytest"),
+    ("tests/conftest.py", "pytest"),
 ];
 
 const COMPOSE_FILES: [&str; 4] =
     ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
+
+/// What a repository holds.
+struct Findings<'i> {
+    inventory: &'i Inventory,
+    skywalking: Option<SkyWalking>,
+    documents: Vec<Document>,
+    stubs: Vec<Stubs<'i>>,
+}
 
 impl Init {
     pub(crate) fn run(self) -> Result<Exit> {
@@ -63,97 +79,99 @@ impl Init {
         let inventory =
             analyzer::scan(std::slice::from_ref(&self.folder), &analyzer::ScanOptions::default())?;
         terminal::findings(Level::Warning, &inventory.warnings);
-        let skywalking = SkyWalking::find(&self.folder);
-        let config = config(&inventory, skywalking.as_ref());
+        let found = Findings {
+            inventory: &inventory,
+            skywalking: SkyWalking::find(&self.folder),
+            documents: Document::find_all(&self.folder, &inventory),
+            stubs: Stubs::find_all(&inventory),
+        };
+        let config = config::text(&found);
         files::write_atomically(&path, |out| out.write_all(config.as_bytes()))?;
         terminal::say(&format!("Wrote {}", path.display()));
-        let steps = next_steps(&inventory, &self.folder, skywalking.as_ref());
+        let steps = summary(&found) + &next_steps(&found, &self.folder);
         output::print(false, |out| out.write_all(steps.as_bytes()))?;
         Ok(Exit::Done)
     }
 }
 
-fn config(inventory: &Inventory, skywalking: Option<&SkyWalking>) -> String {
-    // A JSON string is a TOML string too, and always stays on its line.
-    let mut text =
-        TABLES.replace("STORE", skywalking.map_or("http://localhost:9200", SkyWalking::url));
-    let Some(first) = inventory.endpoints.first() else { return text };
-    let _ = write!(
-        text,
-        "\n# What the sources cannot tell about a service. A warning holds the lines when one is needed.\n\
-         # [services.{}]\n{SERVICE_KEYS}\n# The services that were found:\n",
-        quoted(&first.service)
-    );
-    for service in &inventory.services {
-        let own = inventory.endpoints.iter().filter(|one| one.service == service.name);
-        let mut facts = vec![counted(own.count(), "endpoint")];
-        facts.extend(service.gateway.then(|| "a gateway".to_owned()));
-        let base_path = Some(&service.base_path).filter(|path| !path.is_empty());
-        facts.extend(base_path.map(|path| format!("under {}", quoted(path))));
-        let _ = writeln!(text, "#   {}: {}", quoted(&service.name), facts.join(", "));
+fn summary(found: &Findings<'_>) -> String {
+    let Inventory { services, endpoints, unresolved, .. } = found.inventory;
+    let figures = [counted(endpoints.len(), "endpoint"), counted(services.len(), "service")];
+    let mut text = format!("Found {}", figures.join(" in "));
+    if !unresolved.is_empty() {
+        let _ = write!(text, ", and {}", counted(unresolved.len(), "unresolved item"));
     }
-    text
+    text += "; `spancov scan` lists them.\n";
+    for Document { file, unread_service } in &found.documents {
+        if let Some(service) = unread_service {
+            let (file, service) = (model::inert(file), model::inert(service));
+            let _ = writeln!(
+                text,
+                "{file} supplies the endpoints of {service}, whose sources cannot be read."
+            );
+        }
+    }
+    let unused =
+        found.documents.iter().filter(|document| document.unread_service.is_none()).count();
+    if unused > 0 {
+        let documents = counted(unused, "OpenAPI document");
+        let _ = writeln!(text, "Found {documents} too. To use one, uncomment it in spancov.toml.");
+    }
+    for stubs in &found.stubs {
+        let _ = writeln!(
+            text,
+            "{} routes GET {} in {} services look like stubs. To leave them out, uncomment their \
+             [[exclude]] in spancov.toml.",
+            stubs.endpoints,
+            stubs.glob(),
+            stubs.services,
+        );
+    }
+    text + "\n"
 }
 
-const TABLES: &str = r#"# spancov's settings. Paths are relative to this file, and a flag replaces its value.
-
-[sources]
-paths = ["."]
-# profiles = ["staging"]                # the Spring profiles that are active in the tested system
-# inventories = ["news=openapi.yaml"]   # services in other languages
-
-[traces]
-# `spancov run` receives the traces itself. For `spancov report`, name a file or a store:
-# paths = ["STORE"]
-
-[tests]
-# `spancov run` finds the reports that its command leaves. For `spancov report`, name them:
-# paths = ["**/target/surefire-reports"]
-
-[gates]
-# strict = true                         # fail on any warning
-# fail_under = 60
-
-# [[exclude]]
-# label = "health"
-# reason = "probes, not features"
-"#;
-
-const SERVICE_KEYS: &str = r#"# aliases = ["its-name-in-traces"]
-# base_path = "/prefix"                 # where only the deployment sets it
-# deployed = false                      # leave its endpoints out
-"#;
-
-fn next_steps(inventory: &Inventory, folder: &Path, skywalking: Option<&SkyWalking>) -> String {
-    let Inventory { services, endpoints, unresolved, .. } = inventory;
-    if endpoints.is_empty() {
-        return "No Spring endpoint was found. Name your sources or OpenAPI documents under [sources], then run:\n  spancov scan\n".into();
+fn next_steps(found: &Findings<'_>, folder: &Path) -> String {
+    let is_supplied = found.documents.iter().any(|document| document.unread_service.is_some());
+    if found.inventory.endpoints.is_empty() && !is_supplied {
+        return "Name your sources or OpenAPI documents under [sources], then run:\n  spancov scan\n".into();
     }
     let has = |file: &str| folder.join(file).exists();
-    let found = [counted(endpoints.len(), "endpoint"), counted(services.len(), "service")];
-    let mut text = format!("Found {}", found.join(" in "));
-    if !unresolved.is_empty() {
-        let _ = write!(text, ", and {}", counted(unresolved.len(), "unresolved mapping"));
-    }
-    text += "; `spancov scan` lists them.\n\n";
     let runner = RUNNERS.iter().find(|(file, _)| has(file));
     let command = runner.map_or("YOUR-TEST-COMMAND", |(_, command)| command);
     let place = if folder == "." { String::new() } else { format!(", in {}", folder.display()) };
-    if let Some(skywalking) = skywalking {
-        return text + &skywalking_steps(skywalking, &place, command);
+    if let Some(skywalking) = &found.skywalking {
+        return skywalking_steps(skywalking, &place, command);
     }
-    text +=
-        "1. Start the services with -javaagent:opentelemetry-javaagent.jar. It sends to port 4318";
-    text += if COMPOSE_FILES.into_iter().any(has) {
-        ".\n   In containers, also set OTEL_EXPORTER_OTLP_ENDPOINT=http://host.docker.internal:4318,\n   \
-         and add --listen 0.0.0.0 below, on a network that you trust.\n"
-    } else {
-        ".\n"
-    };
+    let mut text = tracing_step(found.inventory);
+    if COMPOSE_FILES.into_iter().any(has) {
+        text += "   In containers, the endpoint is http://host.docker.internal:4318. Then add \
+                 --listen 0.0.0.0 below,\n   on a network that you trust.\n";
+    }
     text + &format!(
         "2. Run the end-to-end tests{place}:\n     spancov run -o report.html -- {command}\n\n\
          If the traces already reach a store, skip step 1 and add --traces URL.\n"
     )
+}
+
+/// Says how to turn tracing on, once for all the services that do it in the same way.
+fn tracing_step(inventory: &Inventory) -> String {
+    const NAMES_SHOWN: usize = 3;
+    let mut services_by_way = BTreeMap::<_, Vec<_>>::new();
+    for service in &inventory.services {
+        let names = services_by_way.entry(how_to_trace(service.language)).or_default();
+        names.push(model::inert(&service.name));
+    }
+    let mut text =
+        "1. Turn tracing on in each service, with its name in OTEL_SERVICE_NAME and\n   \
+                    OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:4318.\n"
+            .to_owned();
+    for (way, names) in services_by_way {
+        let (shown, others) = names.split_at(names.len().min(NAMES_SHOWN));
+        let others =
+            if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        let _ = writeln!(text, "   - {}{others}: {way}.", shown.join(", "));
+    }
+    text
 }
 
 fn skywalking_steps(skywalking: &SkyWalking, place: &str, command: &str) -> String {

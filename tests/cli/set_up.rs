@@ -62,6 +62,49 @@ fn init_leads_a_skywalking_user_to_the_store_that_is_there() {
 }
 
 #[test]
+fn init_takes_the_document_of_a_service_that_cannot_be_read() {
+    let document = |path: &str| {
+        format!(
+            "openapi: 3.0.3\ninfo: {{title: t}}\npaths:\n  {path}:\n    get: {{responses: {{}}}}\n"
+        )
+    };
+    let sandbox = Sandbox::example();
+    sandbox.write("services/news/Gemfile", "gem 'sinatra'\n");
+    sandbox.write("services/news/app.rb", "require 'sinatra'\nget '/news' do\nend\n");
+    sandbox.write("services/news/api/spec.yaml", document("/news"));
+    sandbox.write("services/docs/partner.yaml", document("/theirs"));
+    let said = sandbox.run("init services").stdout;
+    assert!(said.contains("news/api/spec.yaml supplies the endpoints of news"), "{said}");
+    assert!(sandbox.read("services/spancov.toml").contains("# \"docs/partner.yaml\""));
+    let scan = sandbox.run("scan --config services/spancov.toml -o json").stdout;
+    assert!(scan.contains("\"/news\"") && !scan.contains("/theirs") && !scan.contains("app.rb"));
+}
+
+#[test]
+fn init_points_out_stubs_with_the_rule_that_excludes_them() {
+    let sandbox = Sandbox::empty();
+    for name in ["a", "b", "c", "d"] {
+        let routes = format!(
+            "@RestController class Api {{ @GetMapping(\"/{name}/welcome\") void greet() {{}}\n\
+             @GetMapping(\"/{{id}}/items\") void items() {{}} }}"
+        );
+        sandbox.write(
+            &format!("{name}/pom.xml"),
+            format!("<project><artifactId>{name}</artifactId></project>"),
+        );
+        sandbox.write(&format!("{name}/src/main/java/Api.java"), routes);
+    }
+    let said = sandbox.run("init").stdout;
+    assert!(
+        said.contains("4 routes GET /**/welcome in 4 services") && !said.contains("items"),
+        "{said}"
+    );
+    assert!(said.contains("a, b, c and 1 more: start it with -javaagent"), "{said}");
+    let rule = "# [[exclude]]\n# method = \"GET\"\n# path = \"/**/welcome\"\n";
+    assert!(sandbox.read("spancov.toml").contains(rule));
+}
+
+#[test]
 fn every_command_has_an_example_a_man_page_and_completions() {
     let sandbox = Sandbox::empty();
     sandbox.run("man pages");

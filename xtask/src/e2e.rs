@@ -1,6 +1,7 @@
 //! `cargo xtask e2e`: the product against real servers, in named parts.
 
 mod audit;
+mod bikes;
 mod browser;
 mod depth;
 mod exports;
@@ -77,6 +78,11 @@ const PARTS: &[Part<Run>] = &[
         name: "shop",
         about: "Selenium, Playwright and pytest against the shop, under `spancov run`",
         run: shop::run,
+    },
+    Part {
+        name: "bikes",
+        about: "A system in Go, Python and Node.js under `spancov run`, with no config",
+        run: bikes::run,
     },
     Part {
         name: "shop-jaeger",

@@ -10,6 +10,7 @@ use viz::Level;
 
 use super::census::Census;
 use crate::{
+    commands::instrumentation::how_to_trace,
     failure::{Exit, Failure, Result},
     output,
 };
@@ -52,7 +53,8 @@ impl Sheet {
     pub(super) fn tests(&mut self, runs: Option<&TestRuns>, given: bool) {
         let Some(runs) = runs else { return self.unchecked("Tests", given) };
         let tests = counted(runs.tests.len(), "test");
-        let when = runs.period().map_or_else(|| "with no times".to_owned(), |it| it.to_string());
+        let when =
+            runs.period().map_or_else(|| "with no times".to_owned(), |period| period.to_string());
         self.row("Tests", format!("{tests}, {when}"));
         self.note(&runs.warnings, &runs.notices);
     }
@@ -100,12 +102,12 @@ impl Sheet {
     }
 
     pub(super) fn services(&mut self, census: &Census, coverage: Option<&Coverage>) {
-        let mut strangers = census.services.clone();
+        let mut unlisted = census.services.clone();
         let mut facts = Vec::new();
         for declared in coverage.iter().flat_map(|coverage| &coverage.services) {
             let name = &declared.service.name;
             let names = declared.traced_as.iter().chain([name]);
-            let spans: u64 = names.filter_map(|name| strangers.remove(name)).sum();
+            let spans: u64 = names.filter_map(|name| unlisted.remove(name)).sum();
             let matched = if declared.traced_as.iter().all(|traced| traced == name) {
                 "matched".to_owned()
             } else {
@@ -114,7 +116,10 @@ impl Sheet {
             let state = match declared.tracing {
                 Tracing::NotDeployed => "not deployed".to_owned(),
                 Tracing::Inferred => "has no agent, and is judged by its callers".to_owned(),
-                Tracing::NoTracesSeen => "not matched: no span has its name".to_owned(),
+                Tracing::NoTracesSeen => format!(
+                    "not matched: no span has its name. If it is not traced yet, {}",
+                    how_to_trace(declared.service.language)
+                ),
                 Tracing::Traced => format!("{matched}, {}", counted(spans, "span")),
                 Tracing::NotCalled => {
                     format!("{matched}; its agent is alive, and no test called it")
@@ -124,7 +129,7 @@ impl Sheet {
         }
         let state = if coverage.is_some() { "not matched: only in the traces, " } else { "" };
         facts.extend(
-            strangers
+            unlisted
                 .iter()
                 .map(|(name, &spans)| format!("{name}: {state}{}", counted(spans, "span"))),
         );
@@ -151,8 +156,9 @@ impl Sheet {
             for (label, fact) in &self.rows {
                 writeln!(out, "{label:10}{}", fact.replace(char::is_control, "\u{fffd}"))?;
             }
-            for (level, finding) in
-                findings.into_iter().flat_map(|(level, all)| all.iter().map(move |it| (level, it)))
+            for (level, finding) in findings
+                .into_iter()
+                .flat_map(|(level, all)| all.iter().map(move |finding| (level, finding)))
             {
                 writeln!(out, "\n{}", viz::styled_finding(level, finding))?;
             }

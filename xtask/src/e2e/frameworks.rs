@@ -87,7 +87,8 @@ fn compare(spancov: &Spancov, scratch: &Scratch, sample: &str) -> Result<()> {
 fn rule(scan: &Value, name: &str) -> String {
     let mut rules = list(&scan["services"]).iter().map(|service| &service["http"]);
     let value = rules.find(|rules| rules.is_object()).map_or(&Value::Null, |rules| &rules[name]);
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    // A flag that is off is left out of the scan.
+    value.as_str().map_or_else(|| value.as_bool().unwrap_or_default().to_string(), str::to_owned)
 }
 
 /// A route in a form that is the same for the scan and for every framework. A variable is `{}`,
