@@ -40,7 +40,23 @@ pub(crate) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Home
     let (mut inventory, homes) = spring::read(index, options, &others.applications);
     inventory.unresolved.extend(others.controllers);
     unread::add(index, &homes, &mut inventory);
+    set_languages(&mut inventory);
     (inventory, homes)
+}
+
+/// Gives each service the language in which most of its endpoints are written.
+fn set_languages(inventory: &mut Inventory) {
+    let mut kotlin_lead = foldhash::HashMap::<_, isize>::default();
+    for endpoint in &inventory.endpoints {
+        let language = endpoint.file.as_deref().and_then(model::Language::of_file);
+        let vote = if language == Some(model::Language::Kotlin) { 1 } else { -1 };
+        *kotlin_lead.entry(&endpoint.service).or_default() += vote;
+    }
+    for service in &mut inventory.services {
+        let is_kotlin = kotlin_lead.get(&service.name).is_some_and(|lead| *lead > 0);
+        service.language =
+            Some(if is_kotlin { model::Language::Kotlin } else { model::Language::Java });
+    }
 }
 
 /// A line of a source file.
