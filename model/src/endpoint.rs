@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     address::{Address, AddressError, EndpointIdentity, HttpRoute},
     handler::{Handler, Parameter, ParameterLocation, QueueBinding, Subscription},
-    http_rules::{HttpRules, PathSyntax, Precedence, TrailingSlash},
+    http_rules::{HttpRules, Precedence, TrailingSlash},
     method::Method,
     protocol::{Broker, Kind, RpcSystem},
     routing::Routing,

@@ -19,7 +19,9 @@ fn rank(endpoint: &Endpoint, method: Method) -> Option<Rank> {
     let route = endpoint.address.http()?;
     let by_method = || route.method.rank_for(method);
     Some(match endpoint.routing {
-        Routing::Annotated => Rank::Controller(route.path.specificity(), by_method()?),
+        Routing::Annotated | Routing::Conventional { .. } => {
+            Rank::Controller(route.path.specificity(), by_method()?)
+        }
         Routing::DataRest { .. } => Rank::Repository(route.path.specificity(), by_method()?),
         Routing::Ordered { order } => by_method().and(Some(Rank::EarlyFunction(order)))?,
         Routing::JaxRs { .. } => Rank::Resource(by_method()?),

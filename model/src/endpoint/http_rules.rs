@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{is_default, path::PathTemplate};
+use crate::{
+    is_default,
+    path::{PathSyntax, PathTemplate},
+};
 
 /// How a service's web framework matches requests to routes. The default is Spring's way.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -27,28 +30,6 @@ pub struct HttpRules {
     /// The paths that the framework serves by itself, such as its API documentation.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub builtin_paths: Vec<PathTemplate>,
-}
-
-/// A dialect in which frameworks write routes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum PathSyntax {
-    /// `/:id`, `/:id?`, `/*rest` and `/*`, as in gin, echo, Express and Vert.x.
-    Colon,
-    /// `/<int:id>` and `/<path:rest>`, as in Flask and Django.
-    Angle,
-    /// A regular expression, as in Tornado and Django's `re_path`.
-    Regex,
-    /// `/{id}`, `/{id:[0-9]+}`, `/{rest...}` and `/*`, as in net/http, chi, gorilla and Ktor.
-    Braces,
-    /// `/{id}`, `/{id:int}` and `/{rest:path}`, as in FastAPI and Starlette.
-    Starlette,
-    /// `/{id:int}`, `/{id?}` and `/{**rest}`, as in ASP.NET Core.
-    AspNet,
-    /// `/{id}`, `/{id:\d+}`, `/{*rest}` and `/**`, which is also how spancov writes paths.
-    #[default]
-    #[serde(other)]
-    Spring,
 }
 
 /// Which route gets a request that several fit.

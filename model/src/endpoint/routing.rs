@@ -22,6 +22,12 @@ pub enum Routing {
         /// Its place among the service's routes, from 0.
         order: u32,
     },
+    /// An action or a page of ASP.NET that a convention routes to.
+    Conventional {
+        /// Further templates by which requests reach it, as `/Home` and `/Home/Index/{id}` reach
+        /// `/Home/Index`. They count only where no endpoint's own path fits.
+        other_paths: Vec<PathTemplate>,
+    },
     /// JAX-RS: the resource class is chosen first, then the path, and only then the method.
     JaxRs {
         /// The start of the path that its root resource class declares.

@@ -30,7 +30,11 @@ impl DeclaredPaths {
         }
         let mut templates = BTreeMap::new();
         for endpoint in &inventory.endpoints {
-            let Some(route) = endpoint.address.http() else { continue };
+            let Some(route) = endpoint.address.http() else {
+                // A tracer may record an RPC as an HTTP request to its name.
+                declared.add_words(endpoint.address.path());
+                continue;
+            };
             templates.insert(route.path.identity(), route.path.clone());
             let parameters = endpoint.handlers.iter().flat_map(|handler| &handler.parameters);
             for parameter in parameters.filter(|it| it.location == ParameterLocation::Path) {

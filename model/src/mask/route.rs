@@ -1,6 +1,6 @@
 //! Finds the variables of a recorded route, whatever its framework, and lays it over a path.
 
-use crate::path::Segment;
+use crate::path::{Dialect, Reach, Route, Segment};
 
 /// What a segment of a route says about the segments of a path.
 #[derive(Debug)]
@@ -18,23 +18,23 @@ pub(super) enum Part {
 }
 
 pub(super) fn parse(route: &str) -> Vec<Part> {
-    let route = route.trim_start_matches('^').trim_end_matches('$');
-    let route = route.trim_end_matches("(.:format)").trim_end_matches("/?").trim_matches('/');
-    let segments = split(route);
-    let mut parts: Vec<Part> = Vec::new();
+    let segments = Route::parse(route, Dialect::Any).segments;
+    let mut parts = Vec::new();
+    let mut follows_literal = false;
     for (position, segment) in segments.iter().enumerate() {
         let is_last = position + 1 == segments.len();
-        let follows_literal = parts.iter().any(|part| matches!(part, Part::Literal(_)));
-        let (template, has_variable) = as_template(segment);
-        parts.push(match *segment {
-            "**" => Part::Anything,
-            "*" | ".*" | "(.*)" if is_last => Part::Anything,
-            _ if !has_variable => Part::Literal(template),
-            _ if is_last && takes_the_rest(segment) && follows_literal => Part::Values,
-            _ if is_last && takes_the_rest(segment) => Part::Anything,
-            _ if is_selector(segment, route) => Part::Selector,
+        let rest = segment.only_variable().filter(|variable| variable.reach == Reach::Rest);
+        follows_literal |= segment.literal().is_some();
+        parts.push(match (segment.literal(), rest) {
+            (Some(text), _) => Part::Literal(text.to_owned()),
+            (_, Some(rest)) if rest.name.is_empty() => Part::Anything,
+            (_, Some(_)) if is_last && follows_literal => Part::Values,
+            (_, Some(_)) if is_last => Part::Anything,
+            _ if segment.variables().any(|variable| is_selector(&variable.name, route)) => {
+                Part::Selector
+            }
             _ => Part::Value(
-                Segment::parse(&template)
+                Segment::parse(&segment.to_template())
                     .ok()
                     .filter(|parsed| matches!(parsed, Segment::Pattern(_))),
             ),
@@ -69,72 +69,11 @@ pub(super) fn align<'r>(parts: &'r [Part], path: &[impl AsRef<str>]) -> Vec<Opti
     (0..path.len()).map(part_at).collect()
 }
 
-/// `*rest`, `{*rest}`, `[...rest]`, `{rest...}`, `<path:rest>`, `{rest:path}` or `{rest:.+}`.
-fn takes_the_rest(segment: &str) -> bool {
-    let inner = segment.trim_matches(['{', '}', '<', '>', '[', ']', '(', ')']);
-    ["*", "...", "path:"].iter().any(|start| inner.starts_with(start))
-        || ["...", ":path", ".*", ".+"].iter().any(|end| inner.ends_with(end))
-}
-
 /// The generic routes of Spring Data REST and of ASP.NET, and the version of an API.
-fn is_selector(segment: &str, route: &str) -> bool {
-    let name = segment.trim_start_matches('v').trim_start_matches(['{', ':', '<']);
-    match name.split(['}', '>', ':', '=', '?']).next().unwrap_or_default() {
+fn is_selector(variable: &str, route: &str) -> bool {
+    match variable {
         "repository" | "search" | "property" => route.contains("{repository}"),
         "area" | "controller" | "action" => route.contains("{controller"),
-        name => matches!(name, "version" | "apiVersion" | "api_version" | "api-version"),
+        _ => matches!(variable, "version" | "apiVersion" | "api_version" | "api-version"),
     }
-}
-
-/// Splits at the slashes that are outside brackets.
-fn split(route: &str) -> Vec<&str> {
-    let mut segments = Vec::new();
-    let (mut start, mut position) = (0, 0);
-    while let Some(&byte) = route.as_bytes().get(position) {
-        if byte == b'/' {
-            segments.push(&route[start..position]);
-            start = position + 1;
-        }
-        position += bracketed_length(&route.as_bytes()[position..]).unwrap_or(1);
-    }
-    segments.push(&route[start..]);
-    segments
-}
-
-/// If `text` begins with a bracket, its length up to the closing one, or to its end if none closes.
-fn bracketed_length(text: &[u8]) -> Option<usize> {
-    let open = *text.first()?;
-    let (_, close) = *[(b'{', b'}'), (b'(', b')'), (b'<', b'>'), (b'[', b']')]
-        .iter()
-        .find(|(known, _)| *known == open)?;
-    let mut depth = 0_usize;
-    let closes = |&byte: &u8| {
-        depth = depth + usize::from(byte == open) - usize::from(byte == close);
-        depth == 0
-    };
-    Some(text.iter().position(closes).map_or(text.len(), |position| position + 1))
-}
-
-/// The segment in our own syntax, and whether it has a variable.
-fn as_template(segment: &str) -> (String, bool) {
-    let (mut template, mut has_variable) = (String::new(), false);
-    let mut rest = segment;
-    while let Some(first) = rest.chars().next() {
-        // The colon of `jobs:start` or `{name}:start` is text.
-        let may_open = template.is_empty() || template.ends_with(['-', '.', '@']);
-        let is_name = |c: char| c.is_alphanumeric() || c == '_';
-        let named = || rest[1..].find(|c| !is_name(c)).map_or(rest.len(), |length| length + 1);
-        let length = bracketed_length(rest.as_bytes())
-            .or_else(|| (first == '*' || first == ':' && may_open).then(named));
-        match length {
-            Some(length) if first == '{' => template.push_str(&rest[..length]),
-            Some(_) if template.ends_with("{value}") => {}
-            Some(_) => template.push_str("{value}"),
-            None if first == '\\' || has_variable && matches!(first, '?' | '+') => {}
-            None => template.push(first),
-        }
-        has_variable |= length.is_some();
-        rest = &rest[length.unwrap_or(first.len_utf8())..];
-    }
-    (template, has_variable)
 }

@@ -144,6 +144,32 @@ impl PathTemplate {
         Specificity { catch_all_length: self.is_catch_all().then_some(length), score, length }
     }
 
+    /// Its rank where segments are compared from the left: plain text comes before a pattern, a
+    /// variable and a catch-all, in that order. The template with the lowest rank gets the request.
+    pub fn literal_first_rank(&self) -> u128 {
+        const BITS: usize = 3;
+        let class = |segment: &Segment| match segment {
+            Segment::Literal(_) => 1,
+            Segment::Pattern(_) => 2,
+            Segment::Variable(_) => 3,
+            Segment::Rest(_) => 4,
+        };
+        let classes = self.segments.iter().map(class).chain(std::iter::repeat(0));
+        classes.take(u128::BITS as usize / BITS).fold(0, |rank, class| rank << BITS | class)
+    }
+
+    /// The template with its plain segments in lower case, for a framework that ignores letter case.
+    #[must_use]
+    pub fn with_lowercase_literals(&self) -> Self {
+        let mut lowered = self.clone();
+        for segment in &mut lowered.segments {
+            if let Segment::Literal(text) = segment {
+                *text = text.to_lowercase();
+            }
+        }
+        lowered
+    }
+
     pub(crate) fn segments(&self) -> &[Segment] {
         &self.segments
     }
