@@ -21,7 +21,7 @@ use std::path::PathBuf;
 
 use model::{Bias, Inventory, Warning};
 
-pub use contracts::{Loader, Spec, SpecError, combine};
+pub use contracts::{Loader, Spec, SpecError, combine, read_list};
 pub use error::Error;
 use jvm::{build::Project, index::Index};
 pub use jvm::{

@@ -1,4 +1,4 @@
-//! What `--inventory` names: saved scans, OpenAPI documents and Actuator's mappings.
+//! What `--inventory` names: saved scans, lists written by hand, and the documents of an API.
 
 use std::path::{Path, PathBuf};
 
@@ -42,6 +42,10 @@ impl Input {
         for path in files::expand(std::slice::from_ref(&self.location), "--inventory")? {
             let location = path.to_string_lossy();
             let text = load(&location)?;
+            if let Some(list) = analyzer::read_list(&location, &text, self.service.as_deref())? {
+                scans.push(list);
+                continue;
+            }
             let neighbour = |location: &str| load(location).map_err(|failure| failure.message);
             if let Some(mut spec) = Spec::read(&location, &text, &neighbour)? {
                 spec.service.clone_from(&self.service);
@@ -54,8 +58,9 @@ impl Input {
                 return Err(Failure::new(
                     "unknown-inventory-format",
                     format!("{name} is no inventory of a known format"),
-                    "--inventory takes a saved `spancov scan -o json`, OpenAPI 2 or 3 (the \
-                     document, not its web page), or /actuator/mappings from Spring Boot 2 on",
+                    "--inventory takes a saved `spancov scan -o json`, lines of SERVICE METHOD PATH, \
+                     OpenAPI or AsyncAPI 2 or 3 (the document, not its web page), a .proto file, \
+                     a GraphQL schema, or /actuator/mappings from Spring Boot 2 on",
                 ));
             }
             let scan = stored::parse_inventory(&text, &name)?;

@@ -7,7 +7,7 @@ use model::{Bias, Endpoint, Inventory, Routing, Service, Unresolved, Warning};
 use super::{
     Operation, Spec,
     align::{Known, Placing},
-    generator,
+    generator, owners,
     references::as_url,
 };
 
@@ -20,7 +20,9 @@ const SETTLED_BY_ACTUATOR: [&str; 5] = [
 ];
 
 /// Adds documents to what the sources declare. An endpoint that both have stays the sources'.
-pub fn combine(mut inventory: Inventory, mut specs: Vec<Spec>) -> Inventory {
+pub fn combine(mut inventory: Inventory, specs: Vec<Spec>) -> Inventory {
+    let (others, mut specs): (Vec<_>, Vec<_>) =
+        specs.into_iter().partition(|spec| spec.is_other_kind);
     // Actuator's paths are the application's own, so other documents are laid over them.
     specs.sort_by_key(|spec| !spec.is_live);
     let mut documented = BTreeMap::<String, Vec<Spec>>::new();
@@ -32,10 +34,7 @@ pub fn combine(mut inventory: Inventory, mut specs: Vec<Spec>) -> Inventory {
         inventory.notices.append(&mut spec.notices);
         inventory.unresolved.append(&mut spec.unresolved);
         if spec.operations.is_empty() {
-            let message = format!("{} declares no endpoint", spec.source);
-            let help = "check that it is the service's whole document";
-            let warning = Warning::new("empty-api-document", message, help);
-            inventory.warnings.push(warning.with_bias(Bias::High));
+            inventory.warnings.push(declares_nothing(&spec));
         }
         if let Some(service) = inventory.services.iter().find(|one| one.name == name).cloned() {
             extend(&service, &spec, &mut inventory);
@@ -48,7 +47,44 @@ pub fn combine(mut inventory: Inventory, mut specs: Vec<Spec>) -> Inventory {
     for (name, specs) in documented {
         found(&name, &specs, &mut inventory);
     }
+    add_other_kinds(others, &mut inventory);
     Inventory::join([inventory])
+}
+
+fn add_other_kinds(specs: Vec<Spec>, inventory: &mut Inventory) {
+    let mut specs = owners::join_schemas(specs);
+    // A glob of `.proto` files also matches those that hold only messages.
+    if specs.iter().all(|spec| spec.endpoints.is_empty()) {
+        inventory.warnings.extend(specs.iter().map(declares_nothing));
+    }
+    inventory.unresolved.extend(specs.iter_mut().flat_map(|spec| spec.unresolved.drain(..)));
+    specs.retain(|spec| !spec.endpoints.is_empty());
+    let parts: Vec<_> =
+        specs.into_iter().flat_map(|spec| owners::split_by_interface(spec, inventory)).collect();
+    for spec in parts {
+        let name = spec.service.clone().unwrap_or_else(|| {
+            let own = own_name(&spec);
+            let name = owners::known_owner(&spec, &own, inventory).unwrap_or(own);
+            inventory.notices.push(name_assumed(&spec, &name));
+            name
+        });
+        owners::add(&name, &spec, inventory);
+        inventory.warnings.retain(|warning| warning.code != "no-endpoints");
+    }
+}
+
+fn declares_nothing(spec: &Spec) -> Warning {
+    let message = format!("{} declares no endpoint", spec.source);
+    let help = "check that it is the service's whole document";
+    Warning::new("empty-api-document", message, help).with_bias(Bias::High)
+}
+
+fn name_assumed(spec: &Spec, name: &str) -> Warning {
+    Warning::new(
+        "service-name-assumed",
+        format!("{} is taken to describe the service `{name}`", spec.source),
+        format!("to name another, give --inventory SERVICE={}", spec.source),
+    )
 }
 
 /// Actuator hides the paths of repositories and of some functional routes, which sources show.
@@ -85,17 +121,17 @@ fn guess_name(spec: &Spec, inventory: &mut Inventory) -> String {
         (Some(only), None) => only.name.clone(),
         _ => own,
     };
-    inventory.notices.push(Warning::new(
-        "service-name-assumed",
-        format!("{} is taken to describe the service `{name}`", spec.source),
-        format!("to name another, give --inventory SERVICE={}", spec.source),
-    ));
+    inventory.notices.push(name_assumed(spec, &name));
     name
 }
 
 /// From its title, else its host, else its file or folder.
 fn own_name(spec: &Spec) -> String {
-    const GENERIC: [&str; 9] = [
+    const GENERIC: [&str; 13] = [
+        "asyncapi",
+        "schema",
+        "graphql",
+        "introspection",
         "openapi",
         "swagger",
         "api",

@@ -1,5 +1,6 @@
 //! Why a document cannot be read.
 
+use super::{graphql::SchemaError, protobuf::ProtoError};
 use crate::nodes::Flaw;
 
 /// A document from which no honest list of endpoints can be had.
@@ -16,8 +17,14 @@ pub(super) enum Fault {
     Text(#[from] Flaw),
     #[error("the reference `{1}` at line {0} leads back to itself")]
     Cycle(u32, String),
-    #[error("OpenAPI {0} is not a known version")]
-    Version(String),
+    #[error("{0} {1} is not a known version")]
+    Version(&'static str, String),
+    #[error("broken Protocol Buffers at {0}")]
+    Proto(ProtoError),
+    #[error("broken GraphQL at {0}")]
+    Schema(SchemaError),
+    #[error("line {0} is no endpoint: {1}")]
+    List(u32, String),
     #[error("the server variable `{1}` at line {0} has no default")]
     Variable(u32, String),
     #[error("the variables of the server at line {0} expand to more than 16 KiB")]
@@ -36,7 +43,12 @@ impl model::Diagnostic for SpecError {
             Fault::Text(Flaw::Syntax(..)) => "mend that line, or export the document again",
             Fault::Text(_) => "share parts of a document with `$ref`",
             Fault::Cycle(..) => "let the reference end at a definition",
-            Fault::Version(_) => "convert the document to OpenAPI 2 or 3",
+            Fault::Version("OpenAPI", _) => "convert the document to OpenAPI 2 or 3",
+            Fault::Version(..) => "convert the document to AsyncAPI 2 or 3",
+            Fault::Proto(_) | Fault::Schema(_) => "correct that line, or export the file again",
+            Fault::List(..) => {
+                "write each line as SERVICE METHOD PATH, such as `mail KAFKA orders.paid`"
+            }
             Fault::Variable(..) => "give it a `default` under the server's `variables`",
             Fault::LongServer(_) => "give each variable a plain `default`",
             Fault::NoMappings => "give the answer of /actuator/mappings",

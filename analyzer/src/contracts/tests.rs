@@ -258,3 +258,137 @@ paths: {/go: {get: {responses: {'302': {}}}}}
 x-ms-paths: {'/boxes?view=lid': {query: {responses: {'304': {}}}}}";
     assert_eq!(operations(document), ["GET /go [] true", "QUERY /boxes [] false"]);
 }
+
+/// Each document is `[SERVICE=]NAME` and its text. Shows the endpoints and the findings.
+fn other_kinds(known: Inventory, documents: &[(&str, &str)]) -> String {
+    let specs = documents.iter().map(|(given, text)| {
+        let (service, name) = given.split_once('=').map_or((None, *given), |(a, b)| (Some(a), b));
+        let mut spec = Spec::read(name, text, &|_| Err("absent".into())).unwrap().unwrap();
+        spec.service = service.map(str::to_owned);
+        spec
+    });
+    let inventory = combine(known, specs.collect());
+    let mut text = String::new();
+    for endpoint in &inventory.endpoints {
+        write!(text, "{endpoint}").unwrap();
+        for subscription in endpoint.handlers.iter().flat_map(|handler| &handler.subscription) {
+            text.extend(subscription.group.iter().map(|group| format!(" group={group}")));
+            let bindings = subscription.bindings.iter();
+            text.extend(bindings.map(|bound| format!(" {}/{}", bound.exchange, bound.routing_key)));
+        }
+        text.push('\n');
+    }
+    text.extend(inventory.unresolved.iter().map(|item| format!("{}:{}\n", item.code, item.line)));
+    text.extend(inventory.warnings.iter().map(|warning| format!("{}\n", warning.code)));
+    text
+}
+
+const TRAVEL: &str = r#"syntax = "proto3"; package travel; option (openapiv2_swagger) = { a: 1 };
+service Seating { rpc Hold (A) returns (A); rpc Free (A) returns (A); }
+service MealService { rpc Order (A) returns (A); }"#;
+
+fn unread(code: &str, service: &str, name: Option<&str>) -> Unresolved {
+    let (service, path) = (Some(service.to_owned()), name.map(str::to_owned));
+    Unresolved { service, path, ..Unresolved::new("Code.java", 7, code, "") }
+}
+
+#[test]
+fn a_proto_file_gives_each_of_its_services_to_its_owner() {
+    expect![[r#"
+        mealservice GRPC travel.MealService/Order
+        seating GRPC travel.Seating/Free
+        seating GRPC travel.Seating/Hold
+    "#]]
+    .assert_eq(&other_kinds(Inventory::default(), &[("travel.proto", TRAVEL)]));
+
+    // The sources of `seats` implement only `Hold`, and `galley` lacked the definition.
+    let hold = Endpoint::at("seats", "GRPC travel.Seating/Hold".parse().unwrap());
+    let known = Inventory {
+        services: vec![Service::named("seats"), Service::named("galley")],
+        endpoints: vec![Endpoint { handler: Some("Seats.hold".into()), ..hold }],
+        unresolved: vec![unread("unread-rpc", "galley", Some("MealService"))],
+        ..Inventory::default()
+    };
+    expect![[r#"
+        galley GRPC travel.MealService/Order
+        seats GRPC travel.Seating/Hold
+    "#]]
+    .assert_eq(&other_kinds(known, &[("download.txt", TRAVEL)]));
+}
+
+#[test]
+fn the_files_of_a_graphql_schema_are_read_together() {
+    let documents = [
+        ("blog=a.graphqls", "extend type Reads { post: ID }"),
+        ("blog=b.graphqls", "schema { query: Reads } type Reads { posts: [ID] }"),
+        ("wiki=sdl", "type Mutation { edit: ID }"),
+    ];
+    expect![[r#"
+        blog GRAPHQL Query.post
+        blog GRAPHQL Query.posts
+        wiki GRAPHQL Mutation.edit
+    "#]]
+    .assert_eq(&other_kinds(Inventory::default(), &documents));
+}
+
+#[test]
+fn asyncapi_gives_only_what_the_application_receives() {
+    let second = r"asyncapi: 2.6.0
+info: {title: Mail}
+servers: {events: {protocol: kafka-secure}, jobs: {protocol: amqp}}
+channels:
+  orders.paid:
+    servers: [events]
+    publish: {bindings: {kafka: {groupId: {type: string, enum: [mail]}}}}
+  mail.sent: {subscribe: {operationId: announce}}
+  user.{id}.left:
+    bindings: {amqp: {is: routingKey, exchange: {name: users}, queue: {name: farewells}}}
+    publish: {operationId: leave}
+";
+    let third = r"asyncapi: 3.0.0
+info: {title: Audit}
+servers: {events: {protocol: kafka}}
+channels:
+  paid: {address: 'orders.{region}'}
+  unknown: {address: null}
+operations:
+  record: {action: receive, channel: {$ref: '#/channels/paid'}}
+  announce: {action: send, channel: {$ref: '#/channels/paid'}}
+  reply: {action: receive, channel: {$ref: '#/channels/unknown'}}
+";
+    expect![[r#"
+        audit KAFKA orders\.[^./]+
+        mail RABBITMQ farewells users/user.*.left
+        mail KAFKA orders.paid group=mail
+        unread-listener:10
+    "#]]
+    .assert_eq(&other_kinds(Inventory::default(), &[("a.yml", second), ("b.yml", third)]));
+}
+
+#[test]
+fn a_list_takes_any_kind_and_ends_items_once_each_is_listed() {
+    let list =
+        |text| super::read_list("list.txt", text, Some("mail")).map_err(|error| error.to_string());
+    let known = || Inventory {
+        services: vec![Service::named("mail")],
+        unresolved: vec![
+            unread("unread-listener", "mail", None),
+            Unresolved { line: 9, ..unread("unread-listener", "mail", None) },
+        ],
+        ..Inventory::default()
+    };
+    let joined = |text| Inventory::join([known(), list(text).unwrap().unwrap()]);
+    assert_eq!(joined("kafka paid\nGET /swagger").unresolved.len(), 2);
+    let whole = joined(
+        "Service\tMethod\tPath\r\n# topics\r\nkafka paid # new\r\n\r\nmail\tSQS\tlate\r\nblog GRAPHQL Query.post",
+    );
+    let listed: Vec<_> = whole.endpoints.iter().map(ToString::to_string).collect();
+    assert_eq!(listed, ["blog GRAPHQL Query.post", "mail SQS late", "mail KAFKA paid"]);
+    assert_eq!(whole.unresolved, []);
+    assert!(
+        list("mail KAFAK late\nmail KAFKA paid")
+            .unwrap_err()
+            .contains("line 1 is no endpoint: `KAFAK`")
+    );
+    assert_eq!(list("openapi: 3.0.0\ntitle: get started"), Ok(None));
+}

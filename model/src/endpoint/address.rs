@@ -128,7 +128,7 @@ impl Address {
     }
 
     /// Every word that an address can start with.
-    fn methods() -> impl Iterator<Item = &'static str> {
+    pub fn methods() -> impl Iterator<Item = &'static str> {
         (Method::ALL.into_iter().map(Method::as_str))
             .chain(RpcSystem::ALL.iter().map(|system| system.as_str()))
             .chain(Broker::ALL.iter().map(|broker| broker.as_str()))

@@ -3,6 +3,7 @@
 mod hosts;
 mod link;
 mod pattern;
+mod remote;
 mod supplied;
 
 use schemars::JsonSchema;

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Service;
+use crate::Kind;
 
 /// A way in, such as a mapping, a listener or a whole service, whose endpoints are missing from the inventory.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -35,9 +36,25 @@ impl Unresolved {
         Self { file, line, code, reason, service: None, path: None }
     }
 
+    /// The code of an item that stands for endpoints of this kind.
+    pub fn code_for(kind: Kind) -> &'static str {
+        match kind {
+            Kind::Http => "unsupported-routes",
+            Kind::Rpc => "unread-rpc",
+            Kind::Message => "unread-listener",
+            Kind::GraphQl => "unread-graphql",
+        }
+    }
+
+    /// The kind of the endpoints that it stands for. An item that may hide any kind counts as HTTP.
+    pub fn hidden_kind(&self) -> Kind {
+        let mut kinds = Kind::ALL.iter().copied();
+        kinds.find(|kind| Self::code_for(*kind) == self.code).unwrap_or(Kind::Http)
+    }
+
     /// Whether it may stand for HTTP endpoints, as a listener or an RPC service does not.
     pub fn may_hide_http(&self) -> bool {
-        !matches!(self.code.as_str(), "unread-listener" | "unread-rpc" | "unread-graphql")
+        self.hidden_kind() == Kind::Http
     }
 
     /// Whether it is in the service's folder, and so may hide one of its endpoints.

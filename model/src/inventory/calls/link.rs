@@ -9,6 +9,7 @@ use super::{
     Call, CallSite, OpenCall, ServiceOverride,
     hosts::{Host, Hosts},
     pattern::{self, Pattern},
+    remote::RemoteEndpoints,
 };
 use crate::{Endpoint, Gateway, HttpRoute, Inventory, Method, Service, TemplateIndex};
 
@@ -44,7 +45,15 @@ impl Inventory {
         }
         let linker = Linker { inventory: self, hosts, addresses, templates };
         let ui::UiLinks { calls: ui_calls, mut open } = linker.link_front_ends();
+        let remote = RemoteEndpoints::new(self);
         for (from, site) in sites {
+            if let Some(address) = site.remote_address() {
+                match remote.link(from, site, &address) {
+                    Ok(linked) => calls.extend(linked),
+                    Err(call) => open.push(*call),
+                }
+                continue;
+            }
             match linker.link(&from, &site) {
                 Ok(Target { endpoint, via }) => {
                     let site = linker.with_public_parts(site, endpoint);

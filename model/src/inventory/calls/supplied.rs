@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::hosts::{Host, Hosts};
-use crate::{Endpoint, Inventory, Unresolved};
+use crate::{Endpoint, Inventory, Kind, Unresolved};
 
 impl Inventory {
     /// Whether a host may mean one of the services, for all that can be told from its name and port.
@@ -29,8 +29,11 @@ impl Inventory {
             let service = &self.services[service];
             let has_no_sources = service.folder.is_none() && with_endpoints.contains(&service.name);
             let mut own = supplied.iter().filter(|endpoint| endpoint.service == service.name);
+            if !item.may_hide_http() {
+                return self.are_listed(item, own);
+            }
             let is_listed = has_no_sources || own.any(|endpoint| serves_path(endpoint, item));
-            item.code == Unresolved::ROUTE_TO_NOWHERE || (item.may_hide_http() && is_listed)
+            item.code == Unresolved::ROUTE_TO_NOWHERE || is_listed
         };
         let remaining = self.unresolved.iter().filter(|item| !is_supplied(item)).cloned();
         let remaining: Vec<_> = remaining.collect();
@@ -39,6 +42,41 @@ impl Inventory {
             self.warnings.retain(|warning| warning.code != "no-endpoints");
         }
         self.unresolved = remaining;
+    }
+
+    /// Whether the endpoints that the user has `supplied` for its service stand for an item that is
+    /// not HTTP. A listener with an unknown name cannot be told from another, so the items of a
+    /// service end together, once there is a supplied destination or interface for each.
+    fn are_listed<'e>(
+        &self,
+        item: &Unresolved,
+        supplied: impl Iterator<Item = &'e &'e Endpoint>,
+    ) -> bool {
+        let kind = item.hidden_kind();
+        let of_kind = supplied.filter(|endpoint| endpoint.address.kind() == kind);
+        let paths = of_kind.map(|endpoint| endpoint.address.path());
+        let names: BTreeSet<_> = paths
+            .map(|path| {
+                path.rsplit_once('/')
+                    .filter(|_| kind == Kind::Rpc)
+                    .map_or(path, |(interface, _)| interface)
+            })
+            .collect();
+        let items = self
+            .unresolved
+            .iter()
+            .filter(|other| other.service == item.service && other.code == item.code);
+        match (kind, &item.path) {
+            (Kind::GraphQl, _) => !names.is_empty(),
+            (Kind::Rpc, Some(wanted)) => names.iter().any(|name| {
+                *name == wanted
+                    || name
+                        .rsplit('.')
+                        .next()
+                        .is_some_and(|simple| simple.eq_ignore_ascii_case(wanted))
+            }),
+            _ => names.len() >= items.count(),
+        }
     }
 }
 
