@@ -1,5 +1,136 @@
-//! The evaluator.
+//! The evaluator, which runs a project's set-up code without its libraries.
+//!
+//! [`Eval`] is an interpreter over [`crate::code`] whose values may be partly or wholly unknown.
+//! Three things set it apart from a real one:
+//!
+//! - A library is never run. Its values are [`Symbol`]s, which remember their dotted name and the
+//!   arguments of the calls that led to them. A [`Host`] sees every call and gives it a meaning.
+//! - Where a condition is unknown both branches run, and what they assign becomes
+//!   [`Value::Either`]. A loop over an unknown collection runs once.
+//! - Imports, hoisted declarations and declared types are [`Value::Deferred`] until they are used,
+//!   so a file that cannot matter is never parsed.
+//!
+//! The files of this folder are parts of one recursive algorithm. `budget` holds its limits.
 
+mod budget;
+mod calls;
+mod classes;
+mod collections;
+mod expressions;
+mod flow;
+mod heap;
 mod linker;
+mod members;
+mod modules;
+mod standard;
+mod strings;
+mod text;
+mod value;
 
-pub(crate) use self::linker::{Import, Linker};
+use foldhash::HashMap;
+
+use self::{budget::Budget, heap::Heap};
+pub(crate) use self::{
+    heap::{ClassValue, Closure, Symbol},
+    linker::{Import, Linker},
+    standard::Standard,
+    text::{Part, Text},
+    value::{Applied, Arguments, ClassId, Invocation, ObjectId, Value},
+};
+use crate::code::{FileId, Site, Sources};
+
+/// The stack that a thread needs to lower and evaluate code that is nested to the limits.
+pub(crate) const STACK_SIZE: usize = 64 << 20;
+
+/// Gives libraries their meaning, and collects what the code declares.
+///
+/// A host may put a *tag* on an object, to know it again as one of its own, such as a router.
+pub(crate) trait Host<'a>: Sized {
+    /// Sees every call before it is made. A result takes the place of the call.
+    fn call(eval: &mut Eval<'a, Self>, call: &Invocation<'_>) -> Option<Value>;
+
+    /// Sees a call for which neither the project nor the standard library has code.
+    fn unknown_call(eval: &mut Eval<'a, Self>, call: &Invocation<'_>) -> Option<Value>;
+
+    /// The value of something that is declared to have a library's type, where evaluation gave
+    /// only `found`.
+    fn typed(eval: &mut Eval<'a, Self>, library_type: &Value, found: &Value, site: Site) -> Option<Value>;
+
+    /// Whether a tagged object has a method of this name.
+    fn has_method(&self, tag: usize, name: &str) -> bool;
+
+    /// Whether a field of a tagged object stands for the object itself.
+    fn is_alias(&self, tag: usize, field: &str) -> bool;
+
+    /// Whether importing a file runs it at once, for what its top level declares.
+    fn runs_on_import(&self, file: FileId) -> bool;
+
+    /// The value that the deployment gives to an environment variable.
+    fn setting(&self, name: &str) -> Option<String>;
+}
+
+/// The state of one project's evaluation.
+pub(crate) struct Eval<'a, H> {
+    pub(crate) host: H,
+    pub(crate) sources: &'a Sources<'a>,
+    linker: &'a dyn Linker,
+    standard: &'a Standard,
+    heap: Heap<'a>,
+    budget: Budget,
+    /// The functions and files that are running, outermost first.
+    frames: Vec<flow::Frame<'a>>,
+    /// The top-level scope of each file that has started to run.
+    file_scopes: HashMap<FileId, ObjectId>,
+    /// For a name that a file uses and does not declare, the scope of the file that does.
+    homes: HashMap<(FileId, String), Option<ObjectId>>,
+    /// The symbol of each package, and of each name that nothing declares.
+    packages: HashMap<(String, bool), ObjectId>,
+    /// The functions that were handed to code that is not read, which may call them later.
+    callbacks: Vec<Value>,
+    /// How many of the enclosing branches may not run.
+    uncertain_branches: usize,
+}
+
+impl<'a, H: Host<'a>> Eval<'a, H> {
+    pub(crate) fn new(host: H, linker: &'a dyn Linker, standard: &'a Standard) -> Self {
+        Self {
+            host,
+            sources: linker.sources(),
+            linker,
+            standard,
+            heap: Heap::default(),
+            budget: Budget::default(),
+            frames: Vec::new(),
+            file_scopes: HashMap::default(),
+            homes: HashMap::default(),
+            packages: HashMap::default(),
+            callbacks: Vec::new(),
+            uncertain_branches: 0,
+        }
+    }
+
+    /// Whether the code that is running may not run in the real service.
+    pub(crate) fn is_conditional(&self) -> bool {
+        self.uncertain_branches > 0
+    }
+
+    /// The functions that were handed to unread code since this was last asked.
+    pub(crate) fn take_callbacks(&mut self) -> Vec<Value> {
+        std::mem::take(&mut self.callbacks)
+    }
+
+    /// The places of the calls that led to the running code, outermost first.
+    pub(crate) fn call_sites(&self) -> impl Iterator<Item = Site> {
+        self.frames.iter().filter(|frame| frame.function.is_some()).map(|frame| frame.site)
+    }
+
+    /// Notes that the running code declared something, so that it is never skipped as idle.
+    pub(crate) fn note_effect(&mut self) {
+        self.budget.note_effect();
+    }
+
+    /// The places where a limit cut the evaluation short.
+    pub(crate) fn cut_short(&self) -> impl Iterator<Item = Site> {
+        self.budget.cuts.iter().copied()
+    }
+}

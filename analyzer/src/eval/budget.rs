@@ -1,0 +1,98 @@
+//! The limits that keep an evaluation short, whatever the code does.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
+use super::Value;
+use crate::code::{Function, Site};
+
+/// How many nodes of code one project may run. Large applications need a few hundred thousand.
+const MAX_STEPS: u64 = 5_000_000;
+/// How deep evaluation may nest, across calls and files.
+const MAX_DEPTH: usize = 1_500;
+/// A function that twice took more steps than this and declared nothing is not run again.
+const IDLE_STEPS: u64 = 2_000;
+/// How often a function may be on the stack: enough for a nested table of routes.
+pub(super) const MAX_RECURSION: usize = 8;
+/// The most items in a list, and the most bytes in a text.
+pub(super) const MAX_LENGTH: usize = 10_000;
+/// The most alternatives of a value. One with more is unknown.
+pub(super) const MAX_ALTERNATIVES: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Budget {
+    steps: u64,
+    depth: usize,
+    effects: u64,
+    runs: HashMap<*const Function, Runs>,
+    pub(super) cuts: BTreeSet<Site>,
+}
+
+/// What the earlier runs of a function came to.
+#[derive(Default)]
+struct Runs {
+    /// How many were long and declared nothing.
+    idle: u32,
+    has_effects: bool,
+    last_result: Value,
+}
+
+/// The counters at the start of a call.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    steps: u64,
+    effects: u64,
+}
+
+impl Budget {
+    /// Takes one step down, if the limits allow it. [`Self::leave`] must follow.
+    pub(super) fn enter(&mut self) -> bool {
+        self.steps += 1;
+        let is_allowed = self.steps <= MAX_STEPS && self.depth < MAX_DEPTH;
+        self.depth += usize::from(is_allowed);
+        is_allowed
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.depth -= 1;
+    }
+
+    /// Charges for work on a collection or a text of this length.
+    pub(super) fn charge(&mut self, length: usize) {
+        self.steps += length as u64 / 4;
+    }
+
+    /// Notes where a limit was met. Once the steps are spent, the first such place says it all.
+    pub(super) fn cut(&mut self, site: Site) {
+        if self.steps <= MAX_STEPS || self.cuts.is_empty() {
+            self.cuts.insert(site);
+        }
+    }
+
+    pub(super) fn note_effect(&mut self) {
+        self.effects += 1;
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { steps: self.steps, effects: self.effects }
+    }
+
+    pub(super) fn record_run(&mut self, function: &Function, start: Mark, result: &Value) {
+        let runs = self.runs.entry(function).or_default();
+        runs.has_effects |= self.effects > start.effects;
+        runs.idle += u32::from(self.steps - start.steps > IDLE_STEPS);
+        runs.last_result = result.clone();
+    }
+
+    pub(super) fn has_run(&self, function: &Function) -> bool {
+        self.runs.contains_key(&std::ptr::from_ref(function))
+    }
+
+    /// The last result of a function that is not worth running again. Without this, the time would
+    /// grow with the number of paths through the call graph, which is exponential.
+    pub(super) fn idle_result(&self, function: &Function) -> Option<&Value> {
+        let runs = self.runs.get(&std::ptr::from_ref(function))?;
+        (runs.idle >= 2 && !runs.has_effects).then_some(&runs.last_result)
+    }
+}
