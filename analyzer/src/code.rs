@@ -7,6 +7,7 @@
 mod lowering;
 mod sources;
 mod tree;
+mod walk;
 
 pub(crate) use self::{
     lowering::{Lowering, children, parse},

@@ -52,6 +52,9 @@ pub(crate) trait Host<'a>: Sized {
     /// Sees a call for which neither the project nor the standard library has code.
     fn unknown_call(eval: &mut Eval<'a, Self>, call: &Invocation<'_>) -> Option<Value>;
 
+    /// Sees every read of a member of a forced value. A result takes the place of the member.
+    fn member(eval: &mut Eval<'a, Self>, owner: &Value, name: &str) -> Option<Value>;
+
     /// The value of something that is declared to have a library's type, where evaluation gave
     /// only `found`.
     fn typed(eval: &mut Eval<'a, Self>, library_type: &Value, found: &Value, site: Site) -> Option<Value>;
@@ -87,6 +90,8 @@ pub(crate) struct Eval<'a, H> {
     packages: HashMap<(String, bool), ObjectId>,
     /// The functions that were handed to code that is not read, which may call them later.
     callbacks: Vec<Value>,
+    /// For each function that a call made and returned, the arguments of that call.
+    wrappers: HashMap<usize, Vec<Value>>,
     /// How many of the enclosing branches may not run.
     uncertain_branches: usize,
 }
@@ -105,6 +110,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             homes: HashMap::default(),
             packages: HashMap::default(),
             callbacks: Vec::new(),
+            wrappers: HashMap::default(),
             uncertain_branches: 0,
         }
     }

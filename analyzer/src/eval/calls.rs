@@ -203,6 +203,17 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         if let Value::Function(id) = self.force(value) { Some(&self.heap.closures[id]) } else { None }
     }
 
+    /// What a forced value may wrap: the arguments of the call that returned it, if it is a new
+    /// function or something of a library.
+    pub(crate) fn wrapped(&mut self, value: &Value) -> Vec<Value> {
+        if let Value::Function(id) = value {
+            return self.wrappers.get(id).cloned().unwrap_or_default();
+        }
+        let Some(symbol) = self.symbol(value) else { return Vec::new() };
+        let given = symbol.arguments.iter().flat_map(Arguments::values);
+        symbol.parent.iter().chain(given).cloned().collect()
+    }
+
     /// Whether any call has run this code.
     pub(crate) fn has_run(&self, function: &Function) -> bool {
         self.budget.has_run(function)
@@ -240,7 +251,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             return Value::Unknown;
         }
 
-        let start = self.budget.mark();
+        let (start, first_new, given) = (self.budget.mark(), self.heap.closures.len(), arguments.positional.clone());
         self.frames.push(Frame::new(Some(code), site));
         let scope = self.heap.scope_in(closure.scope);
         self.bind_receiver(&closure, &mut arguments, scope);
@@ -252,6 +263,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         }
         let results = self.frames.pop().map(|frame| frame.results).unwrap_or_default();
         let result = if results.is_empty() { Value::Unknown } else { Value::either(results) };
+        if let Value::Function(id) = result && id >= first_new {
+            self.wrappers.insert(id, given);
+        }
         let result = self.typed(result, code.returns.as_ref(), closure.scope);
         self.budget.record_run(code, start, &result);
         result

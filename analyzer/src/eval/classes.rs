@@ -47,7 +47,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     /// The class of an instance. A class gives itself.
     pub(crate) fn class_of(&mut self, value: &Value) -> Option<Value> {
         match self.force(value) {
-            Value::Object(id) if let Kind::Instance(class) = self.heap[id].kind => Some(Value::Class(class)),
+            Value::Object(id) => self.heap[id].class().map(Value::Class),
             class @ Value::Class(_) => Some(class),
             _ => None,
         }
@@ -192,7 +192,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             return object;
         }
         let holder = self.embedded(object).into_iter().find_map(|inner| match inner {
-            Value::Object(id) if let Kind::Instance(class) = self.heap[id].kind => self.field(class, name).map(|_| id),
+            Value::Object(id) => self.field(self.heap[id].class()?, name).map(|_| id),
             _ => None,
         });
         holder.unwrap_or(object)

@@ -368,10 +368,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
     /// The value of a deferred one that has been forced already. Any other stays as it is.
     pub(super) fn resolved(&self, value: &Value) -> Value {
-        match value {
-            Value::Deferred(id) if let Thunk::Done(done) = &self.heap.thunks[*id] => done.clone(),
-            _ => value.clone(),
-        }
+        if let Value::Deferred(id) = value && let Thunk::Done(done) = &self.heap.thunks[*id] { done.clone() } else { value.clone() }
     }
 
     fn force_thunk(&mut self, id: usize) -> Value {

@@ -41,6 +41,12 @@ pub(super) struct Object {
     pub(super) tag: Option<usize>,
 }
 
+impl Object {
+    pub(super) fn class(&self) -> Option<ClassId> {
+        if let Kind::Instance(class) = self.kind { Some(class) } else { None }
+    }
+}
+
 pub(super) enum Kind {
     Plain,
     Instance(ClassId),

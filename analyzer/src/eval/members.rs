@@ -37,7 +37,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             let members: Vec<_> = alternatives.iter().map(|object| self.member(object, name)).collect();
             return Value::either(members);
         }
-        if let Some(member) = self.find_member(&object, name) {
+        if let Some(member) = H::member(self, &object, name).or_else(|| self.find_member(&object, name)) {
             return member;
         }
         match object {

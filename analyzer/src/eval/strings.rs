@@ -73,8 +73,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             }
             (Do::StartsWith, [start]) => return holds(text.start().len() >= start.len(), text.known().as_deref().unwrap_or(text.start()).starts_with(start)),
             (Do::EndsWith, [end]) => return holds(text.end().len() >= end.len(), text.known().as_deref().unwrap_or(text.end()).ends_with(end)),
-            (Do::Split, []) if let Some(whole) = text.known() => return self.new_list(whole.split_whitespace().map(Value::from)),
-            (Do::Split, [separator]) if let Some(whole) = text.known() => return self.new_list(whole.split(separator).map(Value::from)),
+            (Do::Split, [] | [_]) if is_whole => {
+                let (whole, separator) = (text.known().unwrap_or_default(), if others.is_empty() { " " } else { other });
+                return self.new_list(whole.split(separator).map(Value::from));
+            }
             _ => return Value::Unknown,
         })
     }
@@ -83,7 +85,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     fn join(&mut self, first: &Value, rest: &[Value]) -> Value {
         let (items, separator) = match (self.items(first), rest) {
             (Some(items), _) => (items, rest.first().map_or_else(|| ",".into(), |separator| self.text(separator))),
-            (None, [list]) if let Some(items) = self.items(list) => (items, self.text(first)),
+            (None, [list]) => (self.spread(list), self.text(first)),
             (None, [_, _, ..]) => (rest.to_vec(), self.text(first)),
             _ => return Value::Unknown,
         };

@@ -1,0 +1,169 @@
+//! Decides which code runs, and accounts for the routes in code that did not.
+//!
+//! Entry points run first. Dependency injection, plug-in loaders and application servers call much
+//! set-up code in ways that cannot be followed, so a *sweep* then runs every file and function that
+//! has a sign of endpoints and was not reached. Handlers never run.
+
+use foldhash::HashSet;
+
+use super::{reading::Reader, signs::any_within};
+use crate::{
+    code::{Call, Code, FileId, Function, Site},
+    eval::{Arguments, Text, Value},
+};
+
+impl<'a> Reader<'a> {
+    pub(super) fn read_project(&mut self) {
+        let (project, hook) = (self.host.project, self.host.hook);
+        for entry in project.entries.iter().filter(|_| !self.host.models.is_empty()).collect::<Vec<_>>() {
+            self.run_file(entry.file);
+            if let Some(function) = entry.function.as_ref().and_then(|name| self.global(entry.file, name)) {
+                self.call(&function, Arguments::partial([]), Site { file: entry.file, line: 1 });
+            }
+            self.run_callbacks();
+        }
+        hook.start(self);
+        self.run_callbacks();
+        self.host.is_sweeping = true;
+        let signs = self.host.shared.signs;
+        let files: Vec<_> = project.files.iter().copied().filter(|file| !signs.lines(*file).is_empty()).collect();
+        for file in &files {
+            self.force_top_level(*file);
+            self.run_callbacks();
+        }
+        for file in &files {
+            self.declare_all(*file);
+        }
+        self.run_unreached_functions();
+        hook.finish(self);
+        self.note_handlers();
+        for file in files {
+            self.list_unreached_routes(file);
+        }
+    }
+
+    /// Runs the functions that were handed to libraries, as those would sooner or later.
+    pub(crate) fn run_callbacks(&mut self) {
+        let mut done = HashSet::default();
+        loop {
+            let callbacks = self.take_callbacks();
+            if callbacks.is_empty() {
+                return;
+            }
+            for callback in callbacks {
+                self.note_handlers();
+                let callback = self.force(&callback);
+                if let (Some((code, file)), Value::Function(id)) = (self.code_of(&callback), &callback)
+                    && !self.is_handler(code)
+                    && done.insert(*id)
+                {
+                    self.call(&callback, Arguments::partial([]), Site { file, line: code.line });
+                }
+            }
+        }
+    }
+
+    fn run_unreached_functions(&mut self) {
+        let signs = self.host.shared.signs;
+        let (mut seen, mut next, mut waiting) = (HashSet::default(), 0, Vec::new());
+        loop {
+            for function in self.functions_from(next) {
+                next += 1;
+                if let Some((code, file)) = self.code_of(&function)
+                    && any_within(signs.lines(file), &(code.line..=code.end_line))
+                    && seen.insert(std::ptr::from_ref(code))
+                {
+                    waiting.push((function, code, file));
+                }
+            }
+            self.run_open_calls(&waiting);
+            self.note_handlers();
+            waiting.retain(|(_, code, _)| !self.has_run(code) && !self.is_handler(code));
+            if waiting.is_empty() && self.functions_from(next).next().is_none() {
+                return;
+            }
+            // A function that another waiting one names gets its arguments from there.
+            let mut named = HashSet::default();
+            for (_, code, file) in &waiting {
+                let words = self.text_of(code, *file).split(|c: char| !c.is_alphanumeric() && c != '_');
+                named.extend(words.filter(|word| !word.is_empty() && *word != code.name));
+            }
+            let (mut later, mut now): (Vec<_>, Vec<_>) = waiting.into_iter().partition(|(_, code, _)| named.contains(code.name.as_str()));
+            if now.is_empty() {
+                std::mem::swap(&mut later, &mut now);
+            }
+            for (function, code, file) in now {
+                self.note_handlers();
+                if !self.has_run(code) && !self.is_handler(code) {
+                    self.call(&function, Arguments::partial([]), Site { file, line: code.line });
+                    self.run_callbacks();
+                }
+            }
+            waiting = later;
+        }
+    }
+
+    /// Makes the calls that pass a router to a method of an interface, as in a loop over injected
+    /// controllers. Each unreached method of that name is taken for an implementation, unless
+    /// calls of that name pass different routers.
+    fn run_open_calls(&mut self, waiting: &[(Value, &'a Function, FileId)]) {
+        let calls = std::mem::take(&mut self.host.open_calls);
+        let mut by_name = indexmap::IndexMap::<_, Vec<_>>::new();
+        for (name, arguments, site) in calls {
+            by_name.entry(name).or_default().push((arguments, site));
+        }
+        for (name, calls) in by_name {
+            let routers: Vec<Vec<_>> = calls.iter().map(|(arguments, _)| arguments.positional.iter().map(|value| self.tag(value)).collect()).collect();
+            if routers.iter().any(|own| *own != routers[0]) {
+                continue;
+            }
+            let (arguments, site) = &calls[0];
+            for (method, code, _) in waiting.iter().filter(|(_, code, _)| code.name == name) {
+                if !self.has_run(code) {
+                    self.call(method, Arguments { is_partial: true, ..arguments.clone() }, *site);
+                }
+            }
+        }
+    }
+
+    /// Lists the routes of a file that evaluation never met: those in a branch that the default
+    /// settings turn off, and those in lines that could not be parsed.
+    fn list_unreached_routes(&mut self, file: FileId) {
+        let mut lines = self.host.shared.signs.route_lines(file).to_vec();
+        lines.retain(|line| !self.host.visited.contains(&Site { file, line: *line }));
+        if lines.is_empty() {
+            return;
+        }
+        let module = self.sources.module(file);
+        for damaged in module.damage.iter().filter(|damaged| any_within(&lines, damaged)) {
+            let reason = "this code cannot be parsed, and it seems to declare routes; mend it, or list them in an inventory file";
+            self.doubt_route(Site { file, line: *damaged.start() }, None, reason.to_owned());
+        }
+        let has_routes = self.host.graph.nodes.iter().any(|node| node.site.file == file && node.handler.is_some());
+        let enters = |function: &Function| any_within(&lines, &(function.line..=function.end_line)) && !self.is_handler(function);
+        let mut unreached = Vec::new();
+        module.each_call(enters, |call: &Call, is_decorator| {
+            let arguments: Vec<_> = call.arguments.iter().map(|argument| &argument.value).collect();
+            let is_route = match arguments[..] {
+                [_, .., Code::Function(_)] => true,
+                [_, .., Code::Name(_) | Code::Member(..) | Code::Call(_)] => has_routes,
+                _ => is_decorator,
+            };
+            if let [Code::Text(path), ..] = arguments[..]
+                && is_route
+                && path.starts_with('/')
+                && lines.contains(&call.line)
+                && call.callee.last_name().is_some_and(|name| self.host.shared.signs.is_route_name(name))
+            {
+                unreached.push((call.line, Text::from(path.as_str())));
+            }
+        });
+        for (line, path) in unreached {
+            let reason = format!(
+                "the route `{path}` is declared in code that does not run with the default \
+                 settings; list it in an inventory file if the tested service has it"
+            );
+            self.doubt_route(Site { file, line }, Some(&path), reason);
+        }
+    }
+}
