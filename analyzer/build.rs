@@ -17,7 +17,8 @@ fn main() -> io::Result<()> {
     files.sort();
     let mut list = String::from("&[\n");
     for (language, name) in files {
-        let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/models/{language}/{name}.toml")"#);
+        let path =
+            format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/models/{language}/{name}.toml")"#);
         _ = writeln!(list, "({language:?}, {name:?}, include_str!({path})),");
     }
     let folder = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;

@@ -23,6 +23,8 @@ pub(crate) struct Declarations {
     /// The folders of the projects in which something was found. Any other folder that looks like
     /// a service is listed as unread.
     pub(crate) read_folders: Vec<(PathBuf, Language)>,
+    /// By the folder of a project, the sources that it may run. A change in one bears on it.
+    pub(crate) project_files: BTreeMap<PathBuf, Vec<PathBuf>>,
 }
 
 /// Names a service after its folder where an earlier part has a service of the same name in
@@ -39,19 +41,29 @@ pub(crate) fn keep_names_apart(parts: &mut [Inventory]) {
             if first_folders.entry(name.clone()).or_insert_with(|| folder.clone()) == folder {
                 continue;
             }
-            service.name = if folders.contains_key(folder) { format!("{folder}/{name}") } else { folder.clone() };
+            service.name = if folders.contains_key(folder) {
+                format!("{folder}/{name}")
+            } else {
+                folder.clone()
+            };
             let endpoints = part.endpoints.iter_mut().map(|endpoint| &mut endpoint.service);
             let items = part.unresolved.iter_mut().filter_map(|item| item.service.as_mut());
             for owner in endpoints.chain(items).filter(|owner| **owner == name) {
                 owner.clone_from(&service.name);
             }
-            let message = format!("{} services are named `{name}`, so one is listed as `{}`", folders[&name].len(), service.name);
+            let message = format!(
+                "{} services are named `{name}`, so one is listed as `{}`",
+                folders[&name].len(),
+                service.name
+            );
             let help = format!(
                 "give each its own OTEL_SERVICE_NAME, or scan only the one that runs; to tie \
                  traces to this one, write under [services.{:?}]: aliases = [\"TRACED-NAME\"]",
                 service.name
             );
-            part.warnings.push(Warning::new("duplicate-service-name", message, help).with_bias(Bias::Either));
+            part.warnings.push(
+                Warning::new("duplicate-service-name", message, help).with_bias(Bias::Either),
+            );
         }
     }
 }

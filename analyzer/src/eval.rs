@@ -57,7 +57,12 @@ pub(crate) trait Host<'a>: Sized {
 
     /// The value of something that is declared to have a library's type, where evaluation gave
     /// only `found`.
-    fn typed(eval: &mut Eval<'a, Self>, library_type: &Value, found: &Value, site: Site) -> Option<Value>;
+    fn typed(
+        eval: &mut Eval<'a, Self>,
+        library_type: &Value,
+        found: &Value,
+        site: Site,
+    ) -> Option<Value>;
 
     /// Whether a tagged object has a method of this name.
     fn has_method(&self, tag: usize, name: &str) -> bool;

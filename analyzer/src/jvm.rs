@@ -26,22 +26,38 @@ use model::{Inventory, Unresolved};
 
 use crate::{
     ScanOptions,
+    ecosystem::{Declarations, Ecosystem},
     jvm::{
-        build::{FileId, ModuleId},
+        build::{FileId, ModuleId, Project},
         index::Index,
     },
+    workspace::Workspace,
 };
 
 /// The module of each service, by its name.
 pub(crate) type Homes = BTreeMap<String, ModuleId>;
 
-pub(crate) fn read(index: &Index<'_>, options: &ScanOptions) -> (Inventory, Homes) {
+pub(crate) struct Jvm<'o>(pub(crate) &'o ScanOptions);
+
+impl Ecosystem for Jvm<'_> {
+    fn read(&self, workspace: &Workspace) -> Declarations {
+        read(&Index::lazy(&Project::discover(workspace)), self.0).0
+    }
+}
+
+pub(crate) fn read(index: &Index<'_>, options: &ScanOptions) -> (Declarations, Homes) {
     let others = unread::OtherLanguages::find(index.project);
     let (mut inventory, homes) = spring::read(index, options, &others.applications);
     inventory.unresolved.extend(others.controllers);
     unread::add(index, &homes, &mut inventory);
     set_languages(&mut inventory);
-    (inventory, homes)
+    inventory.warnings.extend(index.project.warnings.iter().cloned());
+    let read_folders =
+        index.project.modules.iter().map(|module| (module.path.clone(), model::Language::Java));
+    (
+        Declarations { inventory, read_folders: read_folders.collect(), ..Declarations::default() },
+        homes,
+    )
 }
 
 /// Gives each service the language in which most of its endpoints are written.

@@ -54,7 +54,8 @@ pub(crate) fn read<H: Hook>(
     let mut outcomes: Vec<_> = (projects.par_iter())
         .map(|project| {
             let hook = hook_for(project);
-            let mut reader = Reader::new(Reading::new(&shared, project, &hook), linker, &models.standard);
+            let mut reader =
+                Reader::new(Reading::new(&shared, project, &hook), linker, &models.standard);
             reader.read_project();
             reader.outcome()
         })
@@ -75,7 +76,17 @@ pub(crate) fn read<H: Hook>(
             inventory.services.clear();
         }
         if !inventory.endpoints.is_empty() || !inventory.unresolved.is_empty() {
-            declarations.read_folders.push((project.folder.clone(), project.language));
+            // A library whose routes the project serves has been read too.
+            let with_signs = project.files.iter().filter(|file| !signs.lines(**file).is_empty());
+            let folders: BTreeSet<_> = with_signs
+                .map(|file| sources.file(*file).folder())
+                .chain([project.folder.as_path()])
+                .collect();
+            declarations
+                .read_folders
+                .extend(folders.into_iter().map(|folder| (folder.to_owned(), project.language)));
+            let files = project.files.iter().map(|file| sources.file(*file).path.clone());
+            declarations.project_files.entry(project.folder.clone()).or_default().extend(files);
         }
     }
     let mut parts: Vec<_> = outcomes.into_iter().map(|outcome| outcome.inventory).collect();

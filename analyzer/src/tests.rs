@@ -7,7 +7,12 @@ use expect_test::Expect;
 use model::Inventory;
 use tempfile::TempDir;
 
-use crate::{Index, Project, ScanOptions, Workspace, inventory};
+use crate::{
+    ScanOptions,
+    jvm::{self, build::Project, index::Index},
+    scan::{beside, with_large_stacks},
+    workspace::Workspace,
+};
 
 /// Shows a line for each endpoint and each finding.
 pub(crate) fn check(fixture: &str, expected: &Expect) {
@@ -46,10 +51,11 @@ pub(crate) fn scan(folder: &Path, roots: &[&str], profiles: &[&str]) -> Inventor
     let roots: Vec<_> = roots.iter().map(|root| folder.join(root)).collect();
     let options = ScanOptions { profiles: profiles.iter().map(ToString::to_string).collect() };
     let lazy = crate::scan(&roots, &options).unwrap();
-    assert_eq!(
-        lazy,
-        inventory(&Index::full(&Project::discover(&Workspace::open(&roots).unwrap())), &options)
-    );
+    let workspace = Workspace::open(&roots).unwrap();
+    let project = Project::discover(&workspace);
+    let full =
+        with_large_stacks(|| beside(jvm::read(&Index::full(&project), &options).0, &workspace));
+    assert_eq!(lazy, full.inventory);
     lazy
 }
 

@@ -1,6 +1,7 @@
 //! The files under the scanned folders, listed once for all ecosystems.
 
 mod layout;
+pub(crate) mod unread;
 mod walk;
 
 use std::{
@@ -42,6 +43,10 @@ pub(crate) struct File {
 impl Workspace {
     pub(crate) fn open(roots: &[PathBuf]) -> Result<Self, Error> {
         walk::walk(roots)
+    }
+
+    pub(crate) fn has(&self, path: &Path) -> bool {
+        self.files.binary_search_by(|file| file.path.as_path().cmp(path)).is_ok()
     }
 }
 

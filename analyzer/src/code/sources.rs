@@ -36,7 +36,12 @@ impl<'w> Sources<'w> {
         files: impl IntoIterator<Item = &'w File>,
         lower: fn(&File, &str) -> Module,
     ) -> Self {
-        let unread = |file| Source { file, text: OnceLock::new(), line_starts: OnceLock::new(), module: OnceLock::new() };
+        let unread = |file| Source {
+            file,
+            text: OnceLock::new(),
+            line_starts: OnceLock::new(),
+            module: OnceLock::new(),
+        };
         let mut sources: Vec<_> = files.into_iter().map(unread).collect();
         sources.sort_by(|a, b| a.file.path.cmp(&b.file.path));
         Self { sources, lower }
@@ -73,9 +78,12 @@ impl<'w> Sources<'w> {
     pub(crate) fn lines(&self, id: FileId, lines: std::ops::RangeInclusive<u32>) -> &str {
         let text = self.text(id);
         let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|position| position + 1);
-        let starts = self.sources[id].line_starts.get_or_init(|| [0, 0].into_iter().chain(after_breaks).collect());
+        let starts = self.sources[id]
+            .line_starts
+            .get_or_init(|| [0, 0].into_iter().chain(after_breaks).collect());
         let start_of = |line: usize| starts.get(line).copied().unwrap_or(text.len());
-        text.get(start_of(*lines.start() as usize)..start_of(*lines.end() as usize + 1)).unwrap_or_default()
+        text.get(start_of(*lines.start() as usize)..start_of(*lines.end() as usize + 1))
+            .unwrap_or_default()
     }
 
     pub(crate) fn module(&self, id: FileId) -> &Module {

@@ -17,7 +17,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             Code::Member(object, name) if matches!(**object, Code::Super) => {
                 return self.call_super(Some(name), call, scope, site);
             }
-            Code::Member(object, name) => (Some(self.run(object, scope)?), name.as_str(), Value::Unknown),
+            Code::Member(object, name) => {
+                (Some(self.run(object, scope)?), name.as_str(), Value::Unknown)
+            }
             Code::Name(name) => match self.find(name, scope) {
                 Some(callee) => (None, name.as_str(), callee),
                 None => match self.implicit_receiver(name, scope, site) {
@@ -32,7 +34,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     pub(super) fn arguments(&mut self, call: &'a Call, scope: ObjectId) -> Result<Arguments, Exit> {
-        let types = call.type_arguments.iter().map(|declared| self.heap.defer(Thunk::Type(declared, scope)));
+        let types = call
+            .type_arguments
+            .iter()
+            .map(|declared| self.heap.defer(Thunk::Type(declared, scope)));
         let mut arguments = Arguments { types: types.collect(), ..Arguments::default() };
         for argument in &call.arguments {
             let value = self.run(&argument.value, scope)?;
@@ -58,7 +63,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             if let Some(this) = self.heap[current].fields.get("this").cloned() {
                 let this = self.force(&this);
                 let is_hosts = self.tag(&this).is_some_and(|tag| self.host.has_method(tag, name));
-                if is_hosts || (!matches!(this, Value::Class(_)) && self.extension(&this, name, None, site).is_some()) {
+                if is_hosts
+                    || (!matches!(this, Value::Class(_))
+                        && self.extension(&this, name, None, site).is_some())
+                {
                     return Some(this);
                 }
             }
@@ -67,7 +75,13 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         None
     }
 
-    fn call_super(&mut self, method: Option<&str>, call: &'a Call, scope: ObjectId, site: Site) -> Flow {
+    fn call_super(
+        &mut self,
+        method: Option<&str>,
+        call: &'a Call,
+        scope: ObjectId,
+        site: Site,
+    ) -> Flow {
         let arguments = self.arguments(call, scope)?;
         let this = self.lookup("this", scope);
         let (this, class) = (self.force(&this), self.find("<class>", scope));
@@ -75,24 +89,53 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         let running = self.frames.last().and_then(|frame| frame.function);
         let constructor = running.filter(|function| function.kind == FunctionKind::Constructor);
         match (method.filter(|name| constructor.is_none_or(|own| own.name != *name)), &this) {
-            (None, Value::Object(object)) => self.run_constructor(*object, &class, 1, arguments, site),
+            (None, Value::Object(object)) => {
+                self.run_constructor(*object, &class, 1, arguments, site)
+            }
             (None, _) => {}
             (Some(name), _) => {
                 let callee = self.inherited_member(id, name, &this).unwrap_or_default();
                 let (receiver, callee) = (Some(this), self.force(&callee));
-                return Ok(self.invoke(Invocation { receiver, name, callee, arguments, site, is_decorator: false }));
+                return Ok(self.invoke(Invocation {
+                    receiver,
+                    name,
+                    callee,
+                    arguments,
+                    site,
+                    is_decorator: false,
+                }));
             }
         }
         Ok(Value::Null)
     }
 
     pub(crate) fn call(&mut self, callee: &Value, arguments: Arguments, site: Site) -> Value {
-        self.dispatch(&Invocation { receiver: None, name: "", callee: callee.clone(), arguments, site, is_decorator: false })
+        self.dispatch(&Invocation {
+            receiver: None,
+            name: "",
+            callee: callee.clone(),
+            arguments,
+            site,
+            is_decorator: false,
+        })
     }
 
-    pub(crate) fn call_method(&mut self, receiver: &Value, name: &str, arguments: Arguments, site: Site) -> Value {
+    pub(crate) fn call_method(
+        &mut self,
+        receiver: &Value,
+        name: &str,
+        arguments: Arguments,
+        site: Site,
+    ) -> Value {
         let receiver = Some(receiver.clone());
-        self.dispatch(&Invocation { receiver, name, callee: Value::Unknown, arguments, site, is_decorator: false })
+        self.dispatch(&Invocation {
+            receiver,
+            name,
+            callee: Value::Unknown,
+            arguments,
+            site,
+            is_decorator: false,
+        })
     }
 
     /// Makes a call for each value that its receiver and its callee may be.
@@ -107,15 +150,25 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         };
         let mut results = Vec::new();
         for receiver in receivers {
-            let callee = receiver.as_ref().map_or_else(|| call.callee.clone(), |receiver| self.member(receiver, call.name));
+            let callee = receiver
+                .as_ref()
+                .map_or_else(|| call.callee.clone(), |receiver| self.member(receiver, call.name));
             for callee in self.force(&callee).alternatives() {
                 let (receiver, name, callee) = match callee {
-                    Value::Method(owner, name) => (Some(Value::Object(*owner)), &**name, Value::Unknown),
+                    Value::Method(owner, name) => {
+                        (Some(Value::Object(*owner)), &**name, Value::Unknown)
+                    }
                     Value::Null => (receiver.clone(), call.name, Value::Unknown),
                     _ => (receiver.clone(), call.name, callee.clone()),
                 };
                 let arguments = call.arguments.clone();
-                results.push(self.invoke(Invocation { receiver, name, callee, arguments, ..*call }));
+                results.push(self.invoke(Invocation {
+                    receiver,
+                    name,
+                    callee,
+                    arguments,
+                    ..*call
+                }));
             }
         }
         self.budget.leave();
@@ -128,13 +181,20 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         }
         match call.callee {
             Value::Function(id) if self.heap.closures[id].code.body.is_some() => {
-                return self.run_function(self.heap.closures[id].clone(), call.arguments, call.site);
+                return self.run_function(
+                    self.heap.closures[id].clone(),
+                    call.arguments,
+                    call.site,
+                );
             }
             Value::Class(class) => return self.construct(class, call.arguments, call.site),
             _ => {}
         }
         let count = Some(call.arguments.positional.len());
-        let extension = call.receiver.as_ref().and_then(|receiver| self.extension(receiver, call.name, count, call.site));
+        let extension = call
+            .receiver
+            .as_ref()
+            .and_then(|receiver| self.extension(receiver, call.name, count, call.site));
         if let Some(extension) = extension {
             return self.run_function(extension, call.arguments, call.site);
         }
@@ -144,7 +204,12 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         self.hand_over(&call.arguments);
         match (self.symbol(&call.callee).cloned(), &call.callee) {
             (Some(callee), _) => {
-                let made = Symbol { parent: Some(call.callee), arguments: Some(call.arguments), site: Some(call.site), ..callee };
+                let made = Symbol {
+                    parent: Some(call.callee),
+                    arguments: Some(call.arguments),
+                    site: Some(call.site),
+                    ..callee
+                };
                 Value::Library(self.heap.object(Kind::Library(made.into())))
             }
             (_, Value::Function(id)) => {
@@ -163,10 +228,14 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                     self.heap[id].is_open = true;
                     let fields = self.heap[id].fields.values();
                     self.budget.charge(fields.len());
-                    self.callbacks.extend(fields.filter(|field| matches!(field, Value::Function(_))).cloned());
+                    self.callbacks.extend(
+                        fields.filter(|field| matches!(field, Value::Function(_))).cloned(),
+                    );
                 }
                 function @ Value::Function(_) => self.callbacks.push(function),
-                Value::Deferred(id) if matches!(self.heap.thunks[id], Thunk::Code(Code::Function(_), _)) => {
+                Value::Deferred(id)
+                    if matches!(self.heap.thunks[id], Thunk::Code(Code::Function(_), _)) =>
+                {
                     self.callbacks.push(value.clone());
                 }
                 _ => {}
@@ -175,21 +244,40 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     /// The extension function of that name for a receiver, preferably one for `count` arguments.
-    fn extension(&mut self, receiver: &Value, name: &str, count: Option<usize>, site: Site) -> Option<Closure<'a>> {
+    fn extension(
+        &mut self,
+        receiver: &Value,
+        name: &str,
+        count: Option<usize>,
+        site: Site,
+    ) -> Option<Closure<'a>> {
         if !self.standard.extensions {
             return None;
         }
         let mut fallback = None;
         for file in [site.file].into_iter().chain(self.linker.declaring(site.file, name)) {
-            for code in self.sources.module(file).methods.iter().filter(|method| method.name == name) {
+            for code in
+                self.sources.module(file).methods.iter().filter(|method| method.name == name)
+            {
                 let scope = self.run_file(file);
-                let declared = code.receiver.as_ref().and_then(|receiver| receiver.declared.as_ref());
-                if let Some(class @ Value::Class(_)) = declared.map(|declared| self.resolve_type(declared, scope))
-                    && !self.class_of(receiver).is_some_and(|own| self.ancestors(&own).contains(&class))
+                let declared =
+                    code.receiver.as_ref().and_then(|receiver| receiver.declared.as_ref());
+                if let Some(class @ Value::Class(_)) =
+                    declared.map(|declared| self.resolve_type(declared, scope))
+                    && !self
+                        .class_of(receiver)
+                        .is_some_and(|own| self.ancestors(&own).contains(&class))
                 {
                     continue;
                 }
-                let closure = Closure { code, file, class: None, this: Some(receiver.clone()), scope, bound: None };
+                let closure = Closure {
+                    code,
+                    file,
+                    class: None,
+                    this: Some(receiver.clone()),
+                    scope,
+                    bound: None,
+                };
                 if count.is_none_or(|count| takes(code, count)) {
                     return Some(closure);
                 }
@@ -200,7 +288,11 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     pub(crate) fn function(&mut self, value: &Value) -> Option<&Closure<'a>> {
-        if let Value::Function(id) = self.force(value) { Some(&self.heap.closures[id]) } else { None }
+        if let Value::Function(id) = self.force(value) {
+            Some(&self.heap.closures[id])
+        } else {
+            None
+        }
     }
 
     /// What a forced value may wrap: the arguments of the call that returned it, if it is a new
@@ -220,10 +312,21 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     /// Calls a function with a receiver, unless it is bound to one: a block of a Kotlin builder.
-    pub(crate) fn call_on(&mut self, function: &Value, this: &Value, arguments: Arguments, site: Site) -> Value {
+    pub(crate) fn call_on(
+        &mut self,
+        function: &Value,
+        this: &Value,
+        arguments: Arguments,
+        site: Site,
+    ) -> Value {
         let takes_receiver = self.standard.implicit_this;
         let bound = match self.function(function).cloned() {
-            Some(closure) if takes_receiver && closure.this.is_none() && closure.class.is_none() && closure.code.parameters.is_empty() => {
+            Some(closure)
+                if takes_receiver
+                    && closure.this.is_none()
+                    && closure.class.is_none()
+                    && closure.code.parameters.is_empty() =>
+            {
                 self.heap.closure(Closure { this: Some(this.clone()), ..closure })
             }
             _ => function.clone(),
@@ -231,7 +334,12 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         self.call(&bound, arguments, site)
     }
 
-    fn run_function(&mut self, mut closure: Closure<'a>, mut arguments: Arguments, site: Site) -> Value {
+    fn run_function(
+        &mut self,
+        mut closure: Closure<'a>,
+        mut arguments: Arguments,
+        site: Site,
+    ) -> Value {
         if let Some(mut bound) = closure.bound.take() {
             bound.positional.append(&mut arguments.positional);
             bound.named.append(&mut arguments.named);
@@ -245,13 +353,17 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         if let Some(last) = self.budget.idle_result(code).filter(|_| !has_tagged) {
             return if code.parameters.is_empty() { last.clone() } else { Value::Unknown };
         }
-        let running = self.frames.iter().filter(|frame| frame.function.is_some_and(|own| std::ptr::eq(own, code)));
+        let running = self
+            .frames
+            .iter()
+            .filter(|frame| frame.function.is_some_and(|own| std::ptr::eq(own, code)));
         // Recursion on an unknown condition would never end by itself.
         if running.count() >= if has_tagged || !self.is_conditional() { MAX_RECURSION } else { 2 } {
             return Value::Unknown;
         }
 
-        let (start, first_new, given) = (self.budget.mark(), self.heap.closures.len(), arguments.positional.clone());
+        let (start, first_new, given) =
+            (self.budget.mark(), self.heap.closures.len(), arguments.positional.clone());
         self.frames.push(Frame::new(Some(code), site));
         let scope = self.heap.scope_in(closure.scope);
         self.bind_receiver(&closure, &mut arguments, scope);
@@ -263,7 +375,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         }
         let results = self.frames.pop().map(|frame| frame.results).unwrap_or_default();
         let result = if results.is_empty() { Value::Unknown } else { Value::either(results) };
-        if let Value::Function(id) = result && id >= first_new {
+        if let Value::Function(id) = result
+            && id >= first_new
+        {
             self.wrappers.insert(id, given);
         }
         let result = self.typed(result, code.returns.as_ref(), closure.scope);
@@ -274,11 +388,17 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     /// The method of the same name and class that takes this many arguments.
     fn overload(&self, closure: &Closure<'a>, arguments: &Arguments) -> &'a Function {
         let count = arguments.positional.len() + arguments.named.len();
-        let Some(class) = closure.class.filter(|_| !arguments.is_partial && !takes(closure.code, count)) else {
+        let Some(class) =
+            closure.class.filter(|_| !arguments.is_partial && !takes(closure.code, count))
+        else {
             return closure.code;
         };
         let mut methods = self.heap.classes[class.0].code.methods.iter();
-        methods.find(|method| method.name == closure.code.name && method.body.is_some() && takes(method, count)).unwrap_or(closure.code)
+        methods
+            .find(|method| {
+                method.name == closure.code.name && method.body.is_some() && takes(method, count)
+            })
+            .unwrap_or(closure.code)
     }
 
     fn bind_receiver(&mut self, closure: &Closure<'a>, arguments: &mut Arguments, scope: ObjectId) {
@@ -289,11 +409,16 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             (Some(this), _) => Some(self.typed(this.clone(), declared, closure.scope)),
             (None, Some(_)) if code.kind == FunctionKind::Static => class.clone(),
             // `Base.method(self)` passes the receiver as the first argument.
-            _ if code.receiver.is_some() && !arguments.is_partial && !arguments.positional.is_empty() => {
+            _ if code.receiver.is_some()
+                && !arguments.is_partial
+                && !arguments.positional.is_empty() =>
+            {
                 Some(arguments.positional.remove(0))
             }
             (None, Some(class)) => Some(self.instance_of(class)),
-            (None, None) => code.receiver.as_ref().map(|_| self.typed(Value::Unknown, declared, closure.scope)),
+            (None, None) => {
+                code.receiver.as_ref().map(|_| self.typed(Value::Unknown, declared, closure.scope))
+            }
         };
         if let Some(class) = class {
             self.heap.set(scope, "<class>", class);
@@ -310,7 +435,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         let Arguments { positional, mut named, is_partial, .. } = arguments;
         let mut positional = positional.into_iter();
         for parameter in &closure.code.parameters {
-            let labelled = named.iter().rposition(|(name, _)| Some(name.as_str()) == parameter.name());
+            let labelled =
+                named.iter().rposition(|(name, _)| Some(name.as_str()) == parameter.name());
             let value = match parameter.kind {
                 ParameterKind::Rest => {
                     let rest = positional.by_ref().chain(is_partial.then_some(Value::Unknown));
@@ -318,25 +444,37 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 }
                 ParameterKind::NamedRest => self.new_object(std::mem::take(&mut named)),
                 ParameterKind::Plain | ParameterKind::Field => {
-                    let given = labelled.map(|position| named.remove(position).1).or_else(|| positional.next());
+                    let given = labelled
+                        .map(|position| named.remove(position).1)
+                        .or_else(|| positional.next());
                     let value = self.argument_or_default(parameter, given, is_partial, scope);
                     self.typed(value, parameter.declared.as_ref(), closure.scope)
                 }
             };
-            if let (ParameterKind::Field, Some(name), Some(this)) = (parameter.kind, parameter.name(), &closure.this) {
+            if let (ParameterKind::Field, Some(name), Some(this)) =
+                (parameter.kind, parameter.name(), &closure.this)
+            {
                 self.set_member(this, name, value.clone());
             }
             self.bind(&parameter.pattern, value, scope);
         }
     }
 
-    fn argument_or_default(&mut self, parameter: &'a Parameter, given: Option<Value>, is_partial: bool, scope: ObjectId) -> Value {
+    fn argument_or_default(
+        &mut self,
+        parameter: &'a Parameter,
+        given: Option<Value>,
+        is_partial: bool,
+        scope: ObjectId,
+    ) -> Value {
         match (given, &parameter.default) {
-            (None | Some(Value::Unset { .. }), Some(default)) => match self.value_of(default, scope) {
-                Value::Null if is_partial => Value::Unknown,
-                value if is_partial => value.into_setting(),
-                value => value,
-            },
+            (None | Some(Value::Unset { .. }), Some(default)) => {
+                match self.value_of(default, scope) {
+                    Value::Null if is_partial => Value::Unknown,
+                    value if is_partial => value.into_setting(),
+                    value => value,
+                }
+            }
             (Some(value), _) => value,
             (None, None) if is_partial => Value::Unknown,
             (None, None) => Value::Null,
@@ -346,36 +484,57 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     /// The result of a function or a method of the standard library.
     fn standard_call(&mut self, call: &Invocation<'_>) -> Option<Value> {
         let standard = self.standard;
-        let function = self.symbol(&call.callee).and_then(|symbol| standard.functions.get(&symbol.name));
+        let function =
+            self.symbol(&call.callee).and_then(|symbol| standard.functions.get(&symbol.name));
         let mut arguments = call.arguments.clone();
         let operation = if let Some(operation) = function {
             *operation
         } else {
-            let (receiver, operation) = (call.receiver.as_ref()?, *standard.methods.get(call.name)?);
+            let (receiver, operation) =
+                (call.receiver.as_ref()?, *standard.methods.get(call.name)?);
             let applies = match (receiver, operation) {
-                (_, Operation::General(_)) | (Value::Text(_) | Value::Unset { .. } | Value::List(_) | Value::Integer(_), _) => true,
-                (Value::Object(id), _) => self.heap[*id].tag.is_none() && matches!(self.heap[*id].kind, Kind::Plain),
+                (_, Operation::General(_))
+                | (Value::Text(_) | Value::Unset { .. } | Value::List(_) | Value::Integer(_), _) => {
+                    true
+                }
+                (Value::Object(id), _) => {
+                    self.heap[*id].tag.is_none() && matches!(self.heap[*id].kind, Kind::Plain)
+                }
                 _ => false,
             };
             arguments.positional.insert(0, receiver.clone());
             applies.then_some(operation)?
         };
         match operation {
-            Operation::General(operation) => self.general_operation(operation, arguments, call.site),
+            Operation::General(operation) => {
+                self.general_operation(operation, arguments, call.site)
+            }
             Operation::Text(operation) => Some(self.text_operation(operation, &arguments)),
-            Operation::Collection(operation) => self.collection_operation(operation, &arguments, call.site),
+            Operation::Collection(operation) => {
+                self.collection_operation(operation, &arguments, call.site)
+            }
         }
     }
 
-    fn general_operation(&mut self, operation: GeneralOperation, mut arguments: Arguments, site: Site) -> Option<Value> {
+    fn general_operation(
+        &mut self,
+        operation: GeneralOperation,
+        mut arguments: Arguments,
+        site: Site,
+    ) -> Option<Value> {
         let first = arguments.get(0, "key")?.clone();
         let second = arguments.get(1, "default").cloned();
         Some(match operation {
             GeneralOperation::Identity => first,
             GeneralOperation::Setting | GeneralOperation::SettingOrEmpty => {
                 let name = self.known_text(&first)?;
-                match (self.setting(&name, matches!(operation, GeneralOperation::SettingOrEmpty)), second) {
-                    (Value::Unset { .. }, Some(default)) if default != Value::Null => self.force(&default).into_setting(),
+                match (
+                    self.setting(&name, matches!(operation, GeneralOperation::SettingOrEmpty)),
+                    second,
+                ) {
+                    (Value::Unset { .. }, Some(default)) if default != Value::Null => {
+                        self.force(&default).into_setting()
+                    }
                     (value, _) => value,
                 }
             }
@@ -387,7 +546,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             }
             GeneralOperation::Then | GeneralOperation::Also => {
                 let function = second.filter(|function| self.function(function).is_some())?;
-                let result = self.call_on(&function, &first, Arguments::partial([first.clone()]), site);
+                let result =
+                    self.call_on(&function, &first, Arguments::partial([first.clone()]), site);
                 if matches!(operation, GeneralOperation::Then) { result } else { first }
             }
             GeneralOperation::Call => {
@@ -401,7 +561,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 };
                 let is_bind = matches!(operation, GeneralOperation::Bind);
                 closure.this = closure.this.or(second.filter(|_| is_bind));
-                arguments.positional.drain(..(1 + usize::from(is_bind)).min(arguments.positional.len()));
+                arguments
+                    .positional
+                    .drain(..(1 + usize::from(is_bind)).min(arguments.positional.len()));
                 self.heap.closure(Closure { bound: Some(arguments.into()), ..closure })
             }
             GeneralOperation::Import => {
@@ -415,7 +577,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 /// Whether a function can be called with this many arguments.
 fn takes(function: &Function, count: usize) -> bool {
     let parameters = || function.parameters.iter();
-    let is_rest = |parameter: &Parameter| matches!(parameter.kind, ParameterKind::Rest | ParameterKind::NamedRest);
-    let required = parameters().filter(|parameter| parameter.default.is_none() && !is_rest(parameter)).count();
+    let is_rest = |parameter: &Parameter| {
+        matches!(parameter.kind, ParameterKind::Rest | ParameterKind::NamedRest)
+    };
+    let required =
+        parameters().filter(|parameter| parameter.default.is_none() && !is_rest(parameter)).count();
     count >= required && (count <= function.parameters.len() || parameters().any(is_rest))
 }

@@ -63,7 +63,14 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     fn method(&mut self, id: ClassId, code: &'a Function, this: Option<Value>) -> Value {
         let class = &self.heap.classes[id.0];
         let scope = if self.standard.implicit_this { class.statics } else { class.outer };
-        self.heap.closure(Closure { code, file: class.file, class: Some(id), this, scope, bound: None })
+        self.heap.closure(Closure {
+            code,
+            file: class.file,
+            class: Some(id),
+            this,
+            scope,
+            bound: None,
+        })
     }
 
     /// The direct bases of a class: classes of the project, and symbols of libraries.
@@ -96,16 +103,29 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
     fn own_ancestors(&mut self, class: ClassId) -> Vec<ClassId> {
         let ancestors = self.ancestors(&Value::Class(class)).into_iter();
-        ancestors.filter_map(|class| if let Value::Class(id) = class { Some(id) } else { None }).collect()
+        ancestors
+            .filter_map(|class| if let Value::Class(id) = class { Some(id) } else { None })
+            .collect()
     }
 
     /// A static field or a method of a class or its ancestors. A method is bound to `receiver`.
-    pub(super) fn class_member(&mut self, class: ClassId, name: &str, receiver: &Value) -> Option<Value> {
+    pub(super) fn class_member(
+        &mut self,
+        class: ClassId,
+        name: &str,
+        receiver: &Value,
+    ) -> Option<Value> {
         // Most members are the class's own, and finding those must not load the files of its bases.
-        self.declared_member(class, name, receiver).or_else(|| self.inherited_member(class, name, receiver))
+        self.declared_member(class, name, receiver)
+            .or_else(|| self.inherited_member(class, name, receiver))
     }
 
-    pub(super) fn inherited_member(&mut self, class: ClassId, name: &str, receiver: &Value) -> Option<Value> {
+    pub(super) fn inherited_member(
+        &mut self,
+        class: ClassId,
+        name: &str,
+        receiver: &Value,
+    ) -> Option<Value> {
         let mut bases = self.own_ancestors(class).into_iter().skip(1);
         bases.find_map(|base| self.declared_member(base, name, receiver))
     }
@@ -118,7 +138,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         let named = || code.methods.iter().filter(|method| method.name == name);
         let method = named().find(|method| method.body.is_some()).or_else(|| named().next());
         // In Java and C# a constructor has the name of its class, and must not hide that.
-        let method = method.filter(|method| method.kind != FunctionKind::Constructor || method.name != code.name)?;
+        let method = method.filter(|method| {
+            method.kind != FunctionKind::Constructor || method.name != code.name
+        })?;
         let this = match (method.kind, receiver) {
             (FunctionKind::Static, _) => self.class_of(receiver),
             (_, Value::Class(_)) => None,
@@ -126,13 +148,20 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         };
         let bound = self.method(id, method, this);
         Some(match method.kind {
-            FunctionKind::Getter => self.call(&bound, Arguments::default(), Site { file, line: method.line }),
+            FunctionKind::Getter => {
+                self.call(&bound, Arguments::default(), Site { file, line: method.line })
+            }
             _ => bound,
         })
     }
 
     /// A member of an instance that is not among the fields that were set on it.
-    pub(super) fn instance_member(&mut self, object: ObjectId, class: ClassId, name: &str) -> Option<Value> {
+    pub(super) fn instance_member(
+        &mut self,
+        object: ObjectId,
+        class: ClassId,
+        name: &str,
+    ) -> Option<Value> {
         let this = Value::Object(object);
         if let Some(member) = self.class_member(class, name, &this) {
             return Some(member);
@@ -144,7 +173,14 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         }
         if let Some((code, file)) = self.outside_method(class, name) {
             let scope = self.run_file(file);
-            return Some(self.heap.closure(Closure { code, file, class: Some(class), this: Some(this), scope, bound: None }));
+            return Some(self.heap.closure(Closure {
+                code,
+                file,
+                class: Some(class),
+                this: Some(this),
+                scope,
+                bound: None,
+            }));
         }
         if !self.budget.enter() {
             return None;
@@ -160,11 +196,17 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     /// A member that a struct has from an embedded value of a library, such as a router.
-    pub(super) fn embedded_library_member(&mut self, object: ObjectId, name: &str) -> Option<Value> {
+    pub(super) fn embedded_library_member(
+        &mut self,
+        object: ObjectId,
+        name: &str,
+    ) -> Option<Value> {
         let (mut all, mut next) = (self.embedded(object), 0);
         while let Some(inner) = all.get(next).filter(|_| next < MAX_ANCESTORS).cloned() {
             match inner {
-                Value::Object(id) if self.heap[id].tag.is_some() => return Some(self.member(&inner, name)),
+                Value::Object(id) if self.heap[id].tag.is_some() => {
+                    return Some(self.member(&inner, name));
+                }
                 Value::Object(id) => all.extend(self.embedded(id)),
                 _ => {}
             }
@@ -177,7 +219,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     /// The values of an instance's embedded fields.
     pub(super) fn embedded(&mut self, object: ObjectId) -> Vec<Value> {
         let Kind::Instance(class) = self.heap[object].kind else { return Vec::new() };
-        let fields = self.heap.classes[class.0].code.fields.iter().filter(|field| field.is_embedded);
+        let fields =
+            self.heap.classes[class.0].code.fields.iter().filter(|field| field.is_embedded);
         let values = fields.map(|field| {
             let value = self.member(&Value::Object(object), &field.name);
             self.force(&value)
@@ -208,7 +251,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
     /// A value that is put into a field, with the field's type standing in if it is unknown.
     pub(super) fn typed_field(&mut self, object: ObjectId, name: &str, value: Value) -> Value {
-        if let (Kind::Instance(class), Value::Unknown | Value::Library(_)) = (&self.heap[object].kind, &value)
+        if let (Kind::Instance(class), Value::Unknown | Value::Library(_)) =
+            (&self.heap[object].kind, &value)
             && let Some((field, scope)) = self.field(*class, name)
         {
             return self.typed(value, field.declared.as_ref(), scope);
@@ -224,7 +268,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         }
         let is_it = |method: &&Function| {
             let receiver = method.receiver.as_ref().and_then(|receiver| receiver.declared.as_ref());
-            method.name == name && receiver.is_some_and(|receiver| receiver.simple_name() == code.name)
+            method.name == name
+                && receiver.is_some_and(|receiver| receiver.simple_name() == code.name)
         };
         let sources = self.sources;
         let in_file = |file| Some((sources.module(file).methods.iter().find(is_it)?, file));
@@ -271,12 +316,21 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
     /// Runs the first constructor among the ancestors of `class`, less the first `skipped`. With
     /// none, the arguments fill the fields, and a library's base class is called with them.
-    pub(super) fn run_constructor(&mut self, object: ObjectId, class: &Value, skipped: usize, arguments: Arguments, site: Site) {
+    pub(super) fn run_constructor(
+        &mut self,
+        object: ObjectId,
+        class: &Value,
+        skipped: usize,
+        arguments: Arguments,
+        site: Site,
+    ) {
         let ancestors = self.ancestors(class).split_off(skipped);
         for ancestor in &ancestors {
             let Value::Class(id) = ancestor else { continue };
             let mut methods = self.heap.classes[id.0].code.methods.iter();
-            if let Some(constructor) = methods.find(|method| method.kind == FunctionKind::Constructor) {
+            if let Some(constructor) =
+                methods.find(|method| method.kind == FunctionKind::Constructor)
+            {
                 let constructor = self.method(*id, constructor, Some(Value::Object(object)));
                 self.call(&constructor, arguments, site);
                 return;
@@ -300,7 +354,12 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     /// Gives a list or an object the type that Go writes before it.
-    pub(super) fn literal(&mut self, declared: &'a Type, contents: Value, scope: ObjectId) -> Value {
+    pub(super) fn literal(
+        &mut self,
+        declared: &'a Type,
+        contents: Value,
+        scope: ObjectId,
+    ) -> Value {
         let site = self.here(scope);
         let (items, entries) = (self.items(&contents), self.entries(&contents));
         match self.resolve_type(declared, scope) {
@@ -309,7 +368,11 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 let Some(item_type) = &code.item else {
                     let object = self.instantiate(class);
                     let named = entries.unwrap_or_default();
-                    self.fill_fields(object, class, &Arguments { named, ..Arguments::of(items.unwrap_or_default()) });
+                    self.fill_fields(
+                        object,
+                        class,
+                        &Arguments { named, ..Arguments::of(items.unwrap_or_default()) },
+                    );
                     return Value::Object(object);
                 };
                 let Some(items) = items.filter(|_| self.budget.enter()) else { return contents };
@@ -324,7 +387,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             }
             library @ Value::Library(_) => {
                 let named = entries.unwrap_or_default();
-                let arguments = Arguments { named: named.clone(), ..Arguments::of(items.unwrap_or_default()) };
+                let arguments =
+                    Arguments { named: named.clone(), ..Arguments::of(items.unwrap_or_default()) };
                 let made = self.call(&library, arguments, site);
                 for (name, value) in named {
                     self.set_member(&made, &name, value);
@@ -336,9 +400,16 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     /// A value for which its declared type stands in, if evaluation says little about it.
-    pub(super) fn typed(&mut self, value: Value, declared: Option<&'a Type>, scope: ObjectId) -> Value {
+    pub(super) fn typed(
+        &mut self,
+        value: Value,
+        declared: Option<&'a Type>,
+        scope: ObjectId,
+    ) -> Value {
         match (self.resolved(&value), declared) {
-            (found @ (Value::Unknown | Value::Library(_)), Some(declared)) if !declared.name.is_empty() => {
+            (found @ (Value::Unknown | Value::Library(_)), Some(declared))
+                if !declared.name.is_empty() =>
+            {
                 self.heap.defer(Thunk::Typed(declared, scope, found, self.here(scope)))
             }
             _ => value,
@@ -353,7 +424,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
     pub(super) fn resolve_type(&mut self, declared: &Type, scope: ObjectId) -> Value {
         let mut names = declared.name.split('.');
-        let Some(first) = names.next().filter(|name| !name.is_empty()) else { return Value::Unknown };
+        let Some(first) = names.next().filter(|name| !name.is_empty()) else {
+            return Value::Unknown;
+        };
         let mut named = self.lookup(first, scope);
         // A variable or a property may have the name of the type, or of its package.
         if !matches!(self.force(&named), Value::Class(_) | Value::Module(_)) {
@@ -364,10 +437,18 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         self.force(&named)
     }
 
-    pub(super) fn value_of_type(&mut self, declared: &Type, scope: ObjectId, found: &Value, site: Site) -> Value {
+    pub(super) fn value_of_type(
+        &mut self,
+        declared: &Type,
+        scope: ObjectId,
+        found: &Value,
+        site: Site,
+    ) -> Value {
         match self.resolve_type(declared, scope) {
             class @ Value::Class(_) if *found == Value::Unknown => self.instance_of(&class),
-            Value::Class(id) if !self.heap.classes[id.0].code.fields.is_empty() => self.instance_of(&Value::Class(id)),
+            Value::Class(id) if !self.heap.classes[id.0].code.fields.is_empty() => {
+                self.instance_of(&Value::Class(id))
+            }
             library @ Value::Library(_) => H::typed(self, &library, found, site)
                 .unwrap_or_else(|| if *found == Value::Unknown { library } else { found.clone() }),
             _ => found.clone(),
@@ -389,16 +470,20 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         let object = self.instantiate(id);
         self.heap.classes[id.0].stand_in = Some(Value::Object(object));
         let prefix = self.standard.factory_prefix.as_ref();
-        let factory = prefix.and_then(|prefix| self.global(file, &format!("{prefix}{}", code.name)));
+        let factory =
+            prefix.and_then(|prefix| self.global(file, &format!("{prefix}{}", code.name)));
         if let Some(factory) = factory {
             let made = self.apart(site, |eval| eval.call(&factory, Arguments::partial([]), site));
-            let made = self.items(&made).and_then(|results| results.into_iter().next()).unwrap_or(made);
+            let made =
+                self.items(&made).and_then(|results| results.into_iter().next()).unwrap_or(made);
             if self.class_of(&made) == Some(Value::Class(id)) {
                 self.heap.classes[id.0].stand_in = Some(made.clone());
                 return made;
             }
         }
-        self.apart(site, |eval| eval.run_constructor(object, &Value::Class(id), 0, Arguments::partial([]), site));
+        self.apart(site, |eval| {
+            eval.run_constructor(object, &Value::Class(id), 0, Arguments::partial([]), site)
+        });
         Value::Object(object)
     }
 
@@ -406,7 +491,12 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     ///
     /// The results are dropped. A wrapper that a decorator returns would only hide the function
     /// from the decorators above it, which register it as a handler.
-    pub(super) fn decorate(&mut self, decorated: &Value, decorators: &'a [Decorator], scope: ObjectId) {
+    pub(super) fn decorate(
+        &mut self,
+        decorated: &Value,
+        decorators: &'a [Decorator],
+        scope: ObjectId,
+    ) {
         if !self.standard.applies_decorators {
             return;
         }
@@ -426,8 +516,12 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     /// The decorators of a function or a class.
     pub(crate) fn decorators(&mut self, value: &Value) -> Vec<Applied> {
         let (decorators, scope) = match self.force(value) {
-            Value::Function(id) => (&self.heap.closures[id].code.decorators, self.heap.closures[id].scope),
-            Value::Class(id) => (&self.heap.classes[id.0].code.decorators, self.heap.classes[id.0].statics),
+            Value::Function(id) => {
+                (&self.heap.closures[id].code.decorators, self.heap.closures[id].scope)
+            }
+            Value::Class(id) => {
+                (&self.heap.classes[id.0].code.decorators, self.heap.classes[id.0].statics)
+            }
             _ => return Vec::new(),
         };
         decorators.iter().map(|decorator| self.applied(decorator, scope)).collect()

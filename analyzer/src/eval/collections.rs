@@ -8,7 +8,12 @@ use crate::code::Site;
 
 impl<'a, H: Host<'a>> Eval<'a, H> {
     /// The result of an operation, or nothing if its subject is not a known collection.
-    pub(super) fn collection_operation(&mut self, operation: Do, arguments: &Arguments, site: Site) -> Option<Value> {
+    pub(super) fn collection_operation(
+        &mut self,
+        operation: Do,
+        arguments: &Arguments,
+        site: Site,
+    ) -> Option<Value> {
         let values = &arguments.positional[..];
         let (subject, rest) = match (operation, values.split_first()) {
             (Do::List, _) | (Do::ToList, None) => return Some(self.new_list(values.to_vec())),
@@ -27,7 +32,11 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             }
             (Do::Push, _) => self.insert(subject, None, rest.to_vec()),
             (Do::Insert, [position, items @ ..]) => {
-                let position = if let Value::Integer(position) = self.force(position) { Some(position) } else { None };
+                let position = if let Value::Integer(position) = self.force(position) {
+                    Some(position)
+                } else {
+                    None
+                };
                 self.insert(subject, position, items.to_vec())
             }
             (Do::Extend, [other]) => {
@@ -36,20 +45,25 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             }
             (Do::Append, _) => {
                 let unknown = arguments.is_partial.then_some(Value::Unknown);
-                let items = self.spread(&subject).into_iter().chain(rest.iter().cloned()).chain(unknown);
+                let items =
+                    self.spread(&subject).into_iter().chain(rest.iter().cloned()).chain(unknown);
                 self.new_list(items)
             }
             (Do::Slice, _) => self.slice(&subject, rest)?,
             (Do::Length, _) => self.length(&subject),
             (Do::Contains, [sought]) => self.contains(&subject, sought),
-            (Do::Map | Do::FlatMap | Do::Filter, [function, ..]) => self.map(operation, &subject, function, site)?,
+            (Do::Map | Do::FlatMap | Do::Filter, [function, ..]) => {
+                self.map(operation, &subject, function, site)?
+            }
             (Do::Keys | Do::Values | Do::Entries | Do::Enumerate, _) => {
                 let parts = self.parts_of(operation, &subject)?;
                 self.new_list(parts)
             }
             (Do::Get, [key, default @ ..]) => match (self.index(&subject, key), default.first()) {
                 (Value::Null, Some(default)) => default.clone(),
-                (Value::Unknown | Value::Unset { .. }, Some(default)) if self.known_text(key).is_some() && *default != Value::Null => {
+                (Value::Unknown | Value::Unset { .. }, Some(default))
+                    if self.known_text(key).is_some() && *default != Value::Null =>
+                {
                     self.force(default).into_setting()
                 }
                 (value, _) => value,
@@ -80,7 +94,11 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             let pairs: Option<Vec<_>> = items.iter().map(|item| self.items(item)).collect();
             for pair in pairs.unwrap_or_else(|| vec![items]) {
                 let mut pair = pair.into_iter();
-                self.set_index(&object, &pair.next().unwrap_or_default(), pair.next().unwrap_or_default());
+                self.set_index(
+                    &object,
+                    &pair.next().unwrap_or_default(),
+                    pair.next().unwrap_or_default(),
+                );
             }
         }
         object
@@ -116,7 +134,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     pub(super) fn length(&mut self, subject: &Value) -> Value {
         let length = match subject {
             Value::Text(text) => text.known().filter(|_| !text.is_setting).map(|text| text.len()),
-            Value::List(list) => Some(&self.heap.lists[*list]).filter(|items| !items.contains(&Value::Unknown)).map(Vec::len),
+            Value::List(list) => Some(&self.heap.lists[*list])
+                .filter(|items| !items.contains(&Value::Unknown))
+                .map(Vec::len),
             _ => None,
         };
         length.and_then(|length| i64::try_from(length).ok()).map_or(Value::Unknown, Value::Integer)
@@ -128,22 +148,37 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             let both = text.known().zip(sought.to_text("").known());
             return both.map_or(Value::Unknown, |(text, part)| Value::Bool(text.contains(&part)));
         }
-        let Some(items) = self.items(subject).or_else(|| self.parts_of(Do::Keys, subject)) else { return Value::Unknown };
+        let Some(items) = self.items(subject).or_else(|| self.parts_of(Do::Keys, subject)) else {
+            return Value::Unknown;
+        };
         let answers: Vec<_> = items.iter().map(|item| equal(&self.force(item), &sought)).collect();
-        let strongest = [Value::Bool(true), Value::Likely(true), Value::Unknown, Value::Likely(false)];
+        let strongest =
+            [Value::Bool(true), Value::Likely(true), Value::Unknown, Value::Likely(false)];
         strongest.into_iter().find(|answer| answers.contains(answer)).unwrap_or(Value::Bool(false))
     }
 
-    fn map(&mut self, operation: Do, subject: &Value, function: &Value, site: Site) -> Option<Value> {
+    fn map(
+        &mut self,
+        operation: Do,
+        subject: &Value,
+        function: &Value,
+        site: Site,
+    ) -> Option<Value> {
         let rounds: Vec<_> = match self.items(subject) {
             Some(items) => items.into_iter().zip((0..).map(Value::Integer)).collect(),
-            None => self.entries(subject)?.into_iter().map(|(key, value)| (value, key.as_str().into())).collect(),
+            None => self
+                .entries(subject)?
+                .into_iter()
+                .map(|(key, value)| (value, key.as_str().into()))
+                .collect(),
         };
         let mut results = Vec::new();
         for (item, key) in rounds {
             let result = self.call(function, Arguments::of([item.clone(), key]), site);
             match operation {
-                Do::Filter => results.extend((self.truth(&result) != Value::Bool(false)).then_some(item)),
+                Do::Filter => {
+                    results.extend((self.truth(&result) != Value::Bool(false)).then_some(item))
+                }
                 Do::FlatMap => results.extend(self.items(&result).unwrap_or_else(|| vec![result])),
                 _ => results.push(result),
             }
@@ -156,7 +191,11 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     fn parts_of(&mut self, operation: Do, subject: &Value) -> Option<Vec<Value>> {
         let pairs: Vec<_> = match self.items(subject) {
             Some(items) => (0..).map(Value::Integer).zip(items).collect(),
-            None => self.entries(subject)?.into_iter().map(|(key, value)| (key.as_str().into(), value)).collect(),
+            None => self
+                .entries(subject)?
+                .into_iter()
+                .map(|(key, value)| (key.as_str().into(), value))
+                .collect(),
         };
         let is_open = matches!(subject, Value::Object(id) if self.heap[*id].is_open);
         let parts = pairs.into_iter().map(|(key, value)| match operation {

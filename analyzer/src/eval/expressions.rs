@@ -75,7 +75,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             Code::Call(call) => self.run_call(call, scope, false)?,
             Code::Function(function) => self.declare_function(function, scope),
             Code::Class(class) => self.declare_class(class, scope),
-            Code::Binary(operator, left, right) => self.run_binary(*operator, left, right, scope)?,
+            Code::Binary(operator, left, right) => {
+                self.run_binary(*operator, left, right, scope)?
+            }
             Code::Not(inner) => match self.run(inner, scope).map(|inner| self.truth(&inner))? {
                 Value::Bool(truth) => Value::Bool(!truth),
                 Value::Likely(truth) => Value::Likely(!truth),
@@ -113,7 +115,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 self.run_all(steps, inner)
             }
             Code::Sequence(steps) => self.run_all(steps, scope),
-            Code::If { condition, then, otherwise } => self.run_if(condition, [then, otherwise], scope),
+            Code::If { condition, then, otherwise } => {
+                self.run_if(condition, [then, otherwise], scope)
+            }
             Code::Loop(each) => self.run_loop(each, scope),
             Code::Return(value) => Err(Exit::Return(self.run(value, scope)?)),
             Code::Throw => Err(Exit::Throw),
@@ -130,7 +134,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
     fn declare_function(&mut self, code: &'a Function, scope: ObjectId) -> Value {
         let file = self.heap.file_of(scope);
-        let function = self.heap.closure(Closure { code, file, class: None, this: None, scope, bound: None });
+        let function =
+            self.heap.closure(Closure { code, file, class: None, this: None, scope, bound: None });
         self.decorate(&function, &code.decorators, scope);
         function
     }
@@ -196,14 +201,20 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     /// Adds two values, each of which comes with a name for the case that it is unknown text.
-    pub(super) fn add(&mut self, (left, left_name): (&Value, &str), (right, right_name): (&Value, &str)) -> Value {
+    pub(super) fn add(
+        &mut self,
+        (left, left_name): (&Value, &str),
+        (right, right_name): (&Value, &str),
+    ) -> Value {
         let (left, right) = (self.force(left), self.force(right));
         let is_text = |value: &Value| matches!(value, Value::Text(_) | Value::Unset { .. });
         let mut sums = Vec::new();
         for left in left.alternatives() {
             for right in right.alternatives() {
                 sums.push(match (left, right) {
-                    (Value::Integer(a), Value::Integer(b)) => a.checked_add(*b).map_or(Value::Unknown, Value::Integer),
+                    (Value::Integer(a), Value::Integer(b)) => {
+                        a.checked_add(*b).map_or(Value::Unknown, Value::Integer)
+                    }
                     (Value::List(_), _) | (_, Value::List(_)) => {
                         let items = [self.spread(left), self.spread(right)].concat();
                         self.new_list(items)
@@ -220,7 +231,13 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         Value::either(sums)
     }
 
-    fn run_binary(&mut self, operator: Operator, left: &'a Code, right: &'a Code, scope: ObjectId) -> Flow {
+    fn run_binary(
+        &mut self,
+        operator: Operator,
+        left: &'a Code,
+        right: &'a Code,
+        scope: ObjectId,
+    ) -> Flow {
         let left = self.run(left, scope)?;
         let left = self.force(&left);
         match operator {
@@ -254,11 +271,21 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     /// `left || right`, where the right side is usually the default of a setting.
-    fn run_or(&mut self, operator: Operator, left: &Value, right: &'a Code, scope: ObjectId) -> Flow {
+    fn run_or(
+        &mut self,
+        operator: Operator,
+        left: &Value,
+        right: &'a Code,
+        scope: ObjectId,
+    ) -> Flow {
         let (mut kept, mut is_open, mut is_false) = (Vec::new(), false, false);
         for left in left.alternatives() {
             let truth = match left {
-                Value::Bool(_) | Value::Integer(_) | Value::Text(_) if operator == Operator::Coalesce => Value::Bool(true),
+                Value::Bool(_) | Value::Integer(_) | Value::Text(_)
+                    if operator == Operator::Coalesce =>
+                {
+                    Value::Bool(true)
+                }
                 _ => self.truth(left),
             };
             match truth {
@@ -274,7 +301,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             kept.push(match self.force(&default) {
                 Value::Bool(true) => Value::Bool(true),
                 Value::Null => left.clone(),
-                Value::Bool(false) | Value::Likely(_) if self.truth(left) == Value::Unknown => Value::Unknown,
+                Value::Bool(false) | Value::Likely(_) if self.truth(left) == Value::Unknown => {
+                    Value::Unknown
+                }
                 Value::List(list) if self.heap.lists[list].is_empty() => Value::Unknown,
                 default => default.into_setting(),
             });
@@ -298,7 +327,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             Pattern::Items(patterns) => {
                 for (position, pattern) in patterns.iter().enumerate() {
                     let item = match (pattern, self.items(&value)) {
-                        (Pattern::Rest(_), Some(items)) => self.new_list(items.into_iter().skip(position)),
+                        (Pattern::Rest(_), Some(items)) => {
+                            self.new_list(items.into_iter().skip(position))
+                        }
                         _ => self.unpack(&value, position),
                     };
                     self.bind(pattern, item, scope);
@@ -358,7 +389,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     pub(crate) fn force(&mut self, value: &Value) -> Value {
         match value {
             Value::Deferred(id) => self.force_thunk(*id),
-            Value::Either(values) if values.iter().any(|value| matches!(value, Value::Deferred(_))) => {
+            Value::Either(values)
+                if values.iter().any(|value| matches!(value, Value::Deferred(_))) =>
+            {
                 let forced: Vec<_> = values.iter().map(|value| self.force(value)).collect();
                 Value::either(forced)
             }
@@ -368,7 +401,13 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
     /// The value of a deferred one that has been forced already. Any other stays as it is.
     pub(super) fn resolved(&self, value: &Value) -> Value {
-        if let Value::Deferred(id) = value && let Thunk::Done(done) = &self.heap.thunks[*id] { done.clone() } else { value.clone() }
+        if let Value::Deferred(id) = value
+            && let Thunk::Done(done) = &self.heap.thunks[*id]
+        {
+            done.clone()
+        } else {
+            value.clone()
+        }
     }
 
     fn force_thunk(&mut self, id: usize) -> Value {
@@ -380,11 +419,15 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         }
         let thunk = std::mem::replace(&mut self.heap.thunks[id], Thunk::Running);
         let value = match &thunk {
-            Thunk::Code(code, scope) => self.apart(self.here(*scope), |eval| eval.value_of(code, *scope)),
+            Thunk::Code(code, scope) => {
+                self.apart(self.here(*scope), |eval| eval.value_of(code, *scope))
+            }
             Thunk::Import(import) => self.load(import),
             Thunk::Member(object, name) => self.imported_member(object, name),
             Thunk::Type(declared, scope) => self.resolve_type(declared, *scope),
-            Thunk::Typed(declared, scope, found, site) => self.value_of_type(declared, *scope, found, *site),
+            Thunk::Typed(declared, scope, found, site) => {
+                self.value_of_type(declared, *scope, found, *site)
+            }
             Thunk::Running | Thunk::Done(_) => Value::Unknown,
         };
         let value = self.force(&value);
@@ -418,7 +461,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         Value::List(self.heap.lists.len() - 1)
     }
 
-    pub(crate) fn new_object(&mut self, fields: impl IntoIterator<Item = (String, Value)>) -> Value {
+    pub(crate) fn new_object(
+        &mut self,
+        fields: impl IntoIterator<Item = (String, Value)>,
+    ) -> Value {
         let object = self.heap.object(Kind::Plain);
         self.heap[object].fields.extend(fields);
         Value::Object(object)
@@ -434,12 +480,18 @@ pub(super) fn equal(left: &Value, right: &Value) -> Value {
             Some((x, y)) => Bool(x == y),
             None => Unknown,
         },
-        (Unset { .. }, Text(text)) | (Text(text), Unset { .. }) => text.known().map_or(Unknown, |text| Likely(text.is_empty())),
+        (Unset { .. }, Text(text)) | (Text(text), Unset { .. }) => {
+            text.known().map_or(Unknown, |text| Likely(text.is_empty()))
+        }
         (Unset { .. }, Null) | (Null, Unset { .. }) => Likely(true),
         (Likely(a), Bool(b) | Likely(b)) | (Bool(a), Likely(b)) => Likely(a == b),
-        (Bool(_), Bool(_)) | (Integer(_), Integer(_)) | (Null, Null) | (Class(_), Class(_)) => Bool(left == right),
+        (Bool(_), Bool(_)) | (Integer(_), Integer(_)) | (Null, Null) | (Class(_), Class(_)) => {
+            Bool(left == right)
+        }
         (Null, Bool(_) | Integer(_) | Text(_) | List(_) | Object(_) | Function(_) | Class(_))
-        | (Bool(_) | Integer(_) | Text(_) | List(_) | Object(_) | Function(_) | Class(_), Null) => Bool(false),
+        | (Bool(_) | Integer(_) | Text(_) | List(_) | Object(_) | Function(_) | Class(_), Null) => {
+            Bool(false)
+        }
         _ => Unknown,
     }
 }

@@ -73,12 +73,21 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             },
             // Languages differ on whether an empty collection is true.
             Value::List(list) if self.heap.lists[list].is_empty() => Value::Unknown,
-            Value::List(_) | Value::Object(_) | Value::Function(_) | Value::Class(_) | Value::Module(_) => Value::Bool(true),
+            Value::List(_)
+            | Value::Object(_)
+            | Value::Function(_)
+            | Value::Class(_)
+            | Value::Module(_) => Value::Bool(true),
             _ => Value::Unknown,
         }
     }
 
-    pub(super) fn run_if(&mut self, condition: &'a Code, branches: [&'a Code; 2], scope: ObjectId) -> Flow {
+    pub(super) fn run_if(
+        &mut self,
+        condition: &'a Code,
+        branches: [&'a Code; 2],
+        scope: ObjectId,
+    ) -> Flow {
         let condition = self.run(condition, scope)?;
         match self.truth(&condition) {
             // A set-up that surely throws would never start, so the condition was misjudged.
@@ -130,8 +139,15 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
     /// Goes on with the values of both branches. A branch that throws leaves nothing behind, and
     /// one that returns leaves no local variables.
-    fn merge(&mut self, (first, first_writes): (Flow, Writes), (second, second_writes): (Flow, Writes)) -> Flow {
-        for slot in first_writes.keys().chain(second_writes.keys().filter(|slot| !first_writes.contains_key(*slot))) {
+    fn merge(
+        &mut self,
+        (first, first_writes): (Flow, Writes),
+        (second, second_writes): (Flow, Writes),
+    ) -> Flow {
+        for slot in first_writes
+            .keys()
+            .chain(second_writes.keys().filter(|slot| !first_writes.contains_key(*slot)))
+        {
             let (object, name) = slot;
             let is_variable = matches!(self.heap[*object].kind, Kind::Scope { .. });
             let before = self.heap[*object].fields.get(name).cloned().unwrap_or_default();
@@ -202,7 +218,12 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         Some(entries.chain(is_open.then(Default::default)).collect())
     }
 
-    fn start_round(&mut self, each: &'a Loop, (key, item): (Value, Value), scope: ObjectId) -> ObjectId {
+    fn start_round(
+        &mut self,
+        each: &'a Loop,
+        (key, item): (Value, Value),
+        scope: ObjectId,
+    ) -> ObjectId {
         let inner = if each.shares_scope { scope } else { self.heap.scope_in(scope) };
         for (pattern, value) in [(&each.key, key), (&each.item, item)] {
             if let Some(pattern) = pattern {

@@ -27,17 +27,24 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
     pub(super) fn imported_member(&mut self, module: &Value, name: &str) -> Value {
         let module = self.force(module);
-        if name == "default" { self.find_member(&module, name).unwrap_or(module) } else { self.member(&module, name) }
+        if name == "default" {
+            self.find_member(&module, name).unwrap_or(module)
+        } else {
+            self.member(&module, name)
+        }
     }
 
     /// A field or a method. The result may be deferred.
     pub(crate) fn member(&mut self, object: &Value, name: &str) -> Value {
         let object = self.force(object);
         if let Value::Either(alternatives) = &object {
-            let members: Vec<_> = alternatives.iter().map(|object| self.member(object, name)).collect();
+            let members: Vec<_> =
+                alternatives.iter().map(|object| self.member(object, name)).collect();
             return Value::either(members);
         }
-        if let Some(member) = H::member(self, &object, name).or_else(|| self.find_member(&object, name)) {
+        if let Some(member) =
+            H::member(self, &object, name).or_else(|| self.find_member(&object, name))
+        {
             return member;
         }
         match object {
@@ -48,7 +55,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 (Kind::Plain, _) if !self.heap[id].is_open => Value::Null,
                 _ => self.embedded_library_member(id, name).unwrap_or_default(),
             },
-            Value::List(_) if matches!(name, "length" | "size" | "Length" | "Count") => self.length(&object),
+            Value::List(_) if matches!(name, "length" | "size" | "Length" | "Count") => {
+                self.length(&object)
+            }
             Value::Null => Value::Null,
             _ => Value::Unknown,
         }
@@ -77,7 +86,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     fn with_receiver(&mut self, field: Value, object: &Value) -> Value {
         let Value::Function(id) = field else { return field };
         let closure = &self.heap.closures[id];
-        if closure.this.is_some() || closure.code.name.is_empty() || closure.code.receiver.is_some() {
+        if closure.this.is_some() || closure.code.name.is_empty() || closure.code.receiver.is_some()
+        {
             return field;
         }
         self.heap.closure(Closure { this: Some(object.clone()), ..closure.clone() })
@@ -89,13 +99,21 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             return Value::Library(id);
         }
         let (name, is_global) = (format!("{}.{member}", parent.name), parent.is_global);
-        if self.standard.environment.contains(&parent.name) && !self.standard.functions.contains_key(&name) {
+        if self.standard.environment.contains(&parent.name)
+            && !self.standard.functions.contains_key(&name)
+        {
             return self.setting(member, false);
         }
         if name.len() > LONGEST_SYMBOL {
             return Value::Unknown;
         }
-        let symbol = Symbol { name, is_global, parent: Some(Value::Library(id)), arguments: None, site: None };
+        let symbol = Symbol {
+            name,
+            is_global,
+            parent: Some(Value::Library(id)),
+            arguments: None,
+            site: None,
+        };
         let value = Value::Library(self.heap.object(Kind::Library(symbol.into())));
         self.heap[id].fields.insert(member.to_owned(), value.clone());
         value
@@ -139,7 +157,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 found.push(match (object, key, key.to_text("").known()) {
                     (Value::List(list), Value::Integer(position), _) => {
                         let items = &self.heap.lists[*list];
-                        position_in(*position, items.len()).and_then(|at| items.get(at)).cloned().unwrap_or_default()
+                        position_in(*position, items.len())
+                            .and_then(|at| items.get(at))
+                            .cloned()
+                            .unwrap_or_default()
                     }
                     (_, _, Some(name)) => self.member(object, &name),
                     _ => Value::Unknown,
@@ -192,7 +213,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             };
             self.budget.charge(items.len() + all.len() * items.len() / 64);
             let known = if position == 0 { 0 } else { all.len() };
-            let new: Vec<_> = items.iter().filter(|item| !all[..known].contains(item)).cloned().collect();
+            let new: Vec<_> =
+                items.iter().filter(|item| !all[..known].contains(item)).cloned().collect();
             all.extend(new);
         }
         value.alternatives().iter().any(|value| matches!(value, Value::List(_))).then_some(all)
@@ -205,8 +227,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             Value::Class(class) => self.heap.classes[class.0].statics,
             _ => return None,
         };
-        let fields = self.heap[id].fields.iter().filter(|(name, _)| *name != "this" && *name != "<class>");
-        let mut entries: Vec<_> = fields.map(|(name, value)| (name.clone(), value.clone())).collect();
+        let fields =
+            self.heap[id].fields.iter().filter(|(name, _)| *name != "this" && *name != "<class>");
+        let mut entries: Vec<_> =
+            fields.map(|(name, value)| (name.clone(), value.clone())).collect();
         if self.budget.enter() {
             // The includes are taken out meanwhile, since modules may include each other.
             let includes = std::mem::take(&mut self.heap[id].includes);

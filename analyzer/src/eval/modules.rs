@@ -73,7 +73,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     pub(crate) fn force_top_level(&mut self, file: FileId) {
         let scope = self.run_file(file);
         for value in self.heap[scope].fields.values().cloned().collect::<Vec<_>>() {
-            if matches!(value, Value::Deferred(id) if matches!(self.heap.thunks[id], Thunk::Code(..))) {
+            if matches!(value, Value::Deferred(id) if matches!(self.heap.thunks[id], Thunk::Code(..)))
+            {
                 self.force(&value);
             }
         }
@@ -140,13 +141,23 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
     /// The files of a module.
     pub(crate) fn module_files(&mut self, module: &Value) -> Vec<FileId> {
-        if let Value::Module(id) = self.force(module) { self.heap.modules[id].0.clone() } else { Vec::new() }
+        if let Value::Module(id) = self.force(module) {
+            self.heap.modules[id].0.clone()
+        } else {
+            Vec::new()
+        }
     }
 
     pub(super) fn package(&mut self, name: &str, is_global: bool) -> Value {
         let heap = &mut self.heap;
         Value::Library(*self.packages.entry((name.to_owned(), is_global)).or_insert_with(|| {
-            let symbol = Symbol { name: name.to_owned(), is_global, parent: None, arguments: None, site: None };
+            let symbol = Symbol {
+                name: name.to_owned(),
+                is_global,
+                parent: None,
+                arguments: None,
+                site: None,
+            };
             heap.object(Kind::Library(symbol.into()))
         }))
     }
@@ -158,11 +169,17 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         if !is_alone && let Some(home) = self.neighbour_home(first, name) {
             return Some(home);
         }
-        let scope = (is_alone || self.sources.mentions(first, name)).then(|| self.run_file(first))?;
+        let scope =
+            (is_alone || self.sources.mentions(first, name)).then(|| self.run_file(first))?;
         self.heap[scope].fields.contains_key(name).then_some(scope)
     }
 
-    pub(super) fn module_member(&mut self, module: usize, name: &str, depth: usize) -> Option<Value> {
+    pub(super) fn module_member(
+        &mut self,
+        module: usize,
+        name: &str,
+        depth: usize,
+    ) -> Option<Value> {
         // In `from . import routes` the name that is being bound must not hide the submodule.
         let own = self.module_home(module, name).map(|home| self.heap[home].fields[name].clone());
         let own = own.filter(|value| !matches!(value, Value::Deferred(id) if matches!(self.heap.thunks[*id], Thunk::Running)));
@@ -176,7 +193,12 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     /// The member of that name in the modules that an object or a scope includes.
-    pub(super) fn included_member(&mut self, object: ObjectId, name: &str, depth: usize) -> Option<Value> {
+    pub(super) fn included_member(
+        &mut self,
+        object: ObjectId,
+        name: &str,
+        depth: usize,
+    ) -> Option<Value> {
         if depth > MAX_INCLUDES {
             return None;
         }
@@ -202,10 +224,14 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     /// Whether an import may have a name, judged without parsing its file.
     fn may_export(&self, import: &Value, name: &str) -> bool {
         let Value::Deferred(id) = import else { return true };
-        let Thunk::Import(Import::Module { files, .. }) = &self.heap.thunks[*id] else { return true };
+        let Thunk::Import(Import::Module { files, .. }) = &self.heap.thunks[*id] else {
+            return true;
+        };
         files.iter().any(|file| {
             let text = self.sources.text(*file);
-            self.sources.mentions(*file, name) || text.contains("export *") || text.contains("import *")
+            self.sources.mentions(*file, name)
+                || text.contains("export *")
+                || text.contains("import *")
         })
     }
 
@@ -220,9 +246,16 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     /// A name that nothing declares. It may come from the one library whose names a file includes.
     pub(super) fn library_global(&mut self, name: &str, scope: ObjectId) -> Value {
         let file_scope = self.run_file(self.heap.file_of(scope));
-        let mut libraries = self.heap[file_scope].includes.iter().filter(|included| matches!(included, Value::Library(_)));
+        let mut libraries = self.heap[file_scope]
+            .includes
+            .iter()
+            .filter(|included| matches!(included, Value::Library(_)));
         match (libraries.next().cloned(), libraries.next()) {
-            (Some(library), None) if !self.standard.functions.contains_key(name) && !self.standard.implicit_this => self.member(&library, name),
+            (Some(library), None)
+                if !self.standard.functions.contains_key(name) && !self.standard.implicit_this =>
+            {
+                self.member(&library, name)
+            }
             _ => self.package(name, true),
         }
     }
@@ -234,7 +267,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             if let Some(value) = self.heap[current].fields.get(name) {
                 return Some(value.clone());
             }
-            if let Some(value) = self.implicit_member(current, name).or_else(|| self.included_member(current, name, 0)) {
+            if let Some(value) = self
+                .implicit_member(current, name)
+                .or_else(|| self.included_member(current, name, 0))
+            {
                 return Some(value);
             }
             next = self.heap.parent_of(current);
@@ -245,7 +281,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
     /// The member that a bare name stands for, if a scope has a receiver that declares it.
     fn implicit_member(&mut self, scope: ObjectId, name: &str) -> Option<Value> {
-        let this = self.heap[scope].fields.get("this").filter(|_| self.standard.implicit_this)?.clone();
+        let this =
+            self.heap[scope].fields.get("this").filter(|_| self.standard.implicit_this)?.clone();
         match self.force(&this) {
             this @ (Value::Object(_) | Value::Class(_)) => self.find_member(&this, name),
             _ => None,

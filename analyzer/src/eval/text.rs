@@ -58,7 +58,9 @@ impl Text {
     /// Changes each known part. `change` is also told whether the part is the first and the last.
     pub(super) fn map_known(&self, change: impl Fn(&str, bool, bool) -> String) -> Self {
         let parts = self.parts.iter().enumerate().map(|(position, part)| match part {
-            Part::Known(text) => Part::Known(change(text, position == 0, position + 1 == self.parts.len())),
+            Part::Known(text) => {
+                Part::Known(change(text, position == 0, position + 1 == self.parts.len()))
+            }
             other => other.clone(),
         });
         Self { is_setting: self.is_setting, ..parts.collect() }

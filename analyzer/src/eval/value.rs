@@ -24,7 +24,10 @@ pub(crate) enum Value {
     Text(Text),
     /// An environment variable that no deployment sets. It counts as missing where the code has a
     /// default. Elsewhere it is empty text if the language reads it so, and else unknown.
-    Unset { name: Rc<str>, is_empty: bool },
+    Unset {
+        name: Rc<str>,
+        is_empty: bool,
+    },
     List(usize),
     /// An object literal, a map, an instance of one of the project's classes, or a host's object.
     Object(ObjectId),
@@ -74,7 +77,9 @@ impl Value {
         match self {
             Self::Text(text) => text.clone(),
             Self::Integer(number) => number.to_string().as_str().into(),
-            Self::Unset { name, is_empty: true } => Text::from_iter([Part::Unset(name.to_string())]),
+            Self::Unset { name, is_empty: true } => {
+                Text::from_iter([Part::Unset(name.to_string())])
+            }
             Self::Unset { name, .. } => Text::unknown(name),
             _ => Text::unknown(name),
         }

@@ -1,62 +1,38 @@
-//! Places changed files: which endpoints, or which whole services, each may affect.
+//! Places changed files of JVM modules: which endpoints, or which whole services, each may affect.
 
 mod handlers;
 mod methods;
 mod usage;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use model::{Change, Inventory};
 
 use self::usage::Usage;
-use crate::{
-    Error, ScanOptions,
-    jvm::{
-        self, Homes,
-        build::{FileId, ModuleId, Project},
-        index::Index,
-    },
-    workspace::Workspace,
+use crate::jvm::{
+    Homes,
+    build::{FileId, ModuleId},
+    index::Index,
 };
 
-/// A file that differs from an earlier commit's.
-pub struct ChangedFile {
-    /// How reports name it.
-    pub name: String,
-    /// Where it is or was, without links.
-    pub path: PathBuf,
-    /// Its earlier text, if it is source code and is not new.
-    pub before: Option<String>,
-}
-
-/// Scans the sources as they are now, and gives a [`Change`] for each of `files`, in their order.
-pub fn place(
-    roots: &[PathBuf],
-    options: &ScanOptions,
-    files: &[ChangedFile],
-) -> Result<(Inventory, Vec<Change>), Error> {
-    let project = Project::discover(&Workspace::open(roots)?);
-    let index = Index::lazy(&project);
-    let (inventory, homes) = jvm::read(&index, options);
-    let placer = Placer { usage: Usage::new(&index), index: &index, inventory: &inventory, homes };
-    let changes = files.iter().map(|file| Change { file: file.name.clone(), ..placer.place(file) });
-    let changes = changes.collect();
-    Ok((inventory, changes))
-}
-
-struct Placer<'i> {
+pub(crate) struct Placer<'i> {
     index: &'i Index<'i>,
     usage: Usage<'i>,
     inventory: &'i Inventory,
     homes: Homes,
 }
 
-impl Placer<'_> {
-    fn place(&self, file: &ChangedFile) -> Change {
+impl<'i> Placer<'i> {
+    pub(crate) fn new(index: &'i Index<'i>, inventory: &'i Inventory, homes: Homes) -> Self {
+        Self { index, usage: Usage::new(index), inventory, homes }
+    }
+
+    /// What a change to a file affects, unless no JVM service uses the file's module. `before` is
+    /// its earlier text.
+    pub(crate) fn place(&self, path: &Path, before: Option<&str>) -> Option<Change> {
         let project = self.index.project;
-        let source = project.sources.iter().position(|source| source.path == file.path);
-        let module =
-            source.map(|id| project.sources[id].module).or_else(|| self.holder(&file.path));
+        let source = project.sources.iter().position(|source| source.path == path);
+        let module = source.map(|id| project.sources[id].module).or_else(|| self.holder(path));
         let users: Vec<_> = (self.homes.iter())
             .filter(|(_, home)| {
                 module.is_some_and(|id| project.modules[**home].classpath.contains(&id))
@@ -72,15 +48,16 @@ impl Placer<'_> {
             };
             self.homes.values().any(|home| *home != id && is_below(home))
         };
-        match source {
-            _ if users.is_empty() || (source.is_none() && module.is_some_and(is_parent)) => {
+        Some(match source {
+            _ if users.is_empty() => return None,
+            None if module.is_some_and(is_parent) => {
                 let reason = "it belongs to no one service".into();
                 Change { everything: true, reason, ..Change::default() }
             }
-            None if !file.path.exists() => whole("it was deleted or moved"),
+            None if !path.exists() => whole("it was deleted or moved"),
             None => whole("build files, configuration and resources bear on a whole service"),
-            Some(source) => self.place_source(source, file.before.as_deref(), &users),
-        }
+            Some(source) => self.place_source(source, before, &users),
+        })
     }
 
     /// The innermost module around a file.

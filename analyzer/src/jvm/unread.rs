@@ -1,7 +1,6 @@
 //! Points at the ways into a system that no framework here reads, so that the total is never short
 //! in silence. Each item says how the user can end it.
 
-mod foreign;
 mod gateways;
 mod jvm;
 mod modules;
@@ -19,6 +18,7 @@ use crate::jvm::{
     build::{Module, ModuleId, Project, read_text},
     index::Index,
 };
+use crate::workspace::unread::{exclusion, line_at, way_out_for_service};
 
 /// The code of routes that code, or a framework without a reader, declares.
 const ROUTES: &str = "unsupported-routes";
@@ -26,7 +26,7 @@ const ROUTES: &str = "unsupported-routes";
 /// Adds the ways in that the sources show and `inventory` lacks.
 pub(super) fn add(index: &Index<'_>, homes: &Homes, inventory: &mut Inventory) {
     inventory.unresolved.extend(jvm::find(index, homes));
-    let services = [foreign::services(index.project), modules::missing(index.project)].concat();
+    let services = modules::missing(index.project);
     // A route to one of these services says nothing more than the service's own item.
     let is_listed = |host: &str| {
         let name = host.split([':', '.']).next().unwrap_or(host);
@@ -36,22 +36,6 @@ pub(super) fn add(index: &Index<'_>, homes: &Homes, inventory: &mut Inventory) {
         item.code != Unresolved::ROUTE_TO_NOWHERE || !item.service.as_deref().is_some_and(is_listed)
     });
     inventory.unresolved.extend(services);
-}
-
-/// What to write in spancov.toml to accept the items in the files that `glob` matches.
-fn exclusion(glob: &str) -> String {
-    format!("file = {glob:?} under [[exclude]]")
-}
-
-/// How to end an item that stands for a whole service.
-fn way_out_for_service(service: &str, glob: &str) -> String {
-    format!("give its endpoints with --inventory {service}=FILE, or write {}", exclusion(glob))
-}
-
-/// The line, from 1, of a position in a text.
-fn line_at(text: &str, position: usize) -> u32 {
-    let breaks = memchr::memchr_iter(b'\n', &text.as_bytes()[..position]).count();
-    u32::try_from(breaks + 1).unwrap_or(u32::MAX)
 }
 
 /// What Spring's sources in Groovy and Scala show without being parsed.

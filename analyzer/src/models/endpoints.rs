@@ -71,10 +71,14 @@ impl<'a> Reader<'a> {
             let Service { name, folder, language, .. } = service;
             service = Service { name, folder, language, ..inventory.services.remove(position) };
         }
-        for endpoint in inventory.endpoints.iter_mut().filter(|endpoint| endpoint.service.is_empty()) {
+        for endpoint in
+            inventory.endpoints.iter_mut().filter(|endpoint| endpoint.service.is_empty())
+        {
             endpoint.service.clone_from(&service.name);
         }
-        for item in inventory.unresolved.iter_mut().chain(doubts.iter_mut().map(|doubt| &mut doubt.item)) {
+        for item in
+            inventory.unresolved.iter_mut().chain(doubts.iter_mut().map(|doubt| &mut doubt.item))
+        {
             item.service.get_or_insert_with(|| service.name.clone());
         }
         inventory.services.push(service);
@@ -84,14 +88,20 @@ impl<'a> Reader<'a> {
     /// The service's name, as its traces will have it.
     pub(crate) fn service_name(&self) -> String {
         let deployed = self.host.environment.service_name().map(str::to_owned);
-        self.host.service_name.clone().or(deployed).unwrap_or_else(|| self.host.project.name.clone())
+        self.host
+            .service_name
+            .clone()
+            .or(deployed)
+            .unwrap_or_else(|| self.host.project.name.clone())
     }
 
     /// The service, with the rules of the framework that has most of its routes.
     fn service(&self, routes: &[Route<'a>]) -> Service {
         let project = self.host.project;
-        let count = |model: &&Model| routes.iter().filter(|route| route.model.name == model.name).count();
-        let framework = self.host.shared.models.all.iter().filter(|model| count(model) > 0).max_by_key(count);
+        let count =
+            |model: &&Model| routes.iter().filter(|route| route.model.name == model.name).count();
+        let framework =
+            self.host.shared.models.all.iter().filter(|model| count(model) > 0).max_by_key(count);
         let mut roots = self.host.shared.workspace.roots.iter();
         Service {
             language: Some(project.language),
@@ -103,18 +113,28 @@ impl<'a> Reader<'a> {
 
     fn tops(&self) -> BTreeMap<NodeId, Top> {
         let nodes = &self.host.graph.nodes;
-        let mounted: BTreeSet<_> = nodes.iter().filter(|node| node.is_root && !node.parents.is_empty()).map(|node| node.site).collect();
-        let with_lost_mounts: Vec<_> = (0..nodes.len()).filter(|id| nodes[*id].has_lost_mount).collect();
-        let tops = nodes.iter().enumerate().filter(|(_, node)| node.parents.is_empty()).map(|(id, node)| {
-            let may_be_lost = || !with_lost_mounts.is_empty() && !with_lost_mounts.iter().any(|holder| self.host.graph.holds(id, *holder));
-            let top = match node {
-                _ if node.is_served => Top::Serves,
-                _ if node.is_swept && mounted.contains(&node.site) => Top::Superseded,
-                _ if !node.is_root || (node.is_swept && may_be_lost()) => Top::Untraced,
-                _ => Top::Serves,
-            };
-            (id, top)
-        });
+        let mounted: BTreeSet<_> = nodes
+            .iter()
+            .filter(|node| node.is_root && !node.parents.is_empty())
+            .map(|node| node.site)
+            .collect();
+        let with_lost_mounts: Vec<_> =
+            (0..nodes.len()).filter(|id| nodes[*id].has_lost_mount).collect();
+        let tops = nodes.iter().enumerate().filter(|(_, node)| node.parents.is_empty()).map(
+            |(id, node)| {
+                let may_be_lost = || {
+                    !with_lost_mounts.is_empty()
+                        && !with_lost_mounts.iter().any(|holder| self.host.graph.holds(id, *holder))
+                };
+                let top = match node {
+                    _ if node.is_served => Top::Serves,
+                    _ if node.is_swept && mounted.contains(&node.site) => Top::Superseded,
+                    _ if !node.is_root || (node.is_swept && may_be_lost()) => Top::Untraced,
+                    _ => Top::Serves,
+                };
+                (id, top)
+            },
+        );
         tops.collect()
     }
 
@@ -122,7 +142,11 @@ impl<'a> Reader<'a> {
         let (tops, mut routes) = (self.tops(), Vec::new());
         for id in 0..self.host.graph.nodes.len() {
             let node = &self.host.graph.nodes[id];
-            let (Some(handler), model, site, is_subtree) = (node.handler.clone(), node.model, node.site, node.is_subtree) else { continue };
+            let (Some(handler), model, site, is_subtree) =
+                (node.handler.clone(), node.model, node.site, node.is_subtree)
+            else {
+                continue;
+            };
             let written = node.path.texts.clone();
             if self.is_ignored_handler(&handler, model) {
                 continue;
@@ -135,7 +159,9 @@ impl<'a> Reader<'a> {
                 let shown = joined(&way.pieces);
                 let read = match tops.get(&way.top) {
                     Some(Top::Superseded) => continue,
-                    Some(Top::Serves) => full_path(&way.pieces, is_subtree).and_then(|path| Ok((path, self.served_methods(&way.methods, &handler, &shown)?))),
+                    Some(Top::Serves) => full_path(&way.pieces, is_subtree).and_then(|path| {
+                        Ok((path, self.served_methods(&way.methods, &handler, &shown)?))
+                    }),
                     _ => {
                         let reason = format!(
                             "the route `{shown}` belongs to a router that is not seen to be mounted, \
@@ -148,10 +174,21 @@ impl<'a> Reader<'a> {
                 match read {
                     Ok((path, methods)) => {
                         served.insert((site, String::new()));
-                        served.extend(written.iter().filter_map(|text| Some((site, text.known()?))));
-                        routes.extend(methods.into_iter().map(|(method, handler)| Route { model, way: way.clone(), method, path: path.clone(), handler, site }));
+                        served
+                            .extend(written.iter().filter_map(|text| Some((site, text.known()?))));
+                        routes.extend(methods.into_iter().map(|(method, handler)| Route {
+                            model,
+                            way: way.clone(),
+                            method,
+                            path: path.clone(),
+                            handler,
+                            site,
+                        }));
                     }
-                    Err(reason) => self.unresolved(site, format!("{reason}; list its endpoints in an inventory file")),
+                    Err(reason) => self.unresolved(
+                        site,
+                        format!("{reason}; list its endpoints in an inventory file"),
+                    ),
                 }
             }
         }
@@ -159,13 +196,22 @@ impl<'a> Reader<'a> {
     }
 
     /// Each method of a route, with its handler. A class handles those for which it has a method.
-    fn served_methods(&mut self, methods: &Methods, handler: &Value, path: &Text) -> Result<Vec<(Method, Value)>, String> {
+    fn served_methods(
+        &mut self,
+        methods: &Methods,
+        handler: &Value,
+        path: &Text,
+    ) -> Result<Vec<(Method, Value)>, String> {
         let mut own = self.verb_methods(handler);
         match methods {
-            Methods::Unknown => Err(format!("the methods of the route `{path}` are worked out at run time")),
+            Methods::Unknown => {
+                Err(format!("the methods of the route `{path}` are worked out at run time"))
+            }
             Methods::Any if own.is_empty() => Ok(vec![(Method::Any, handler.clone())]),
             Methods::Any => Ok(own),
-            Methods::Only(methods) if own.is_empty() => Ok(methods.iter().map(|method| (*method, handler.clone())).collect()),
+            Methods::Only(methods) if own.is_empty() => {
+                Ok(methods.iter().map(|method| (*method, handler.clone())).collect())
+            }
             Methods::Only(methods) => {
                 own.retain(|(method, _)| methods.contains(method));
                 Ok(own)
@@ -177,24 +223,41 @@ impl<'a> Reader<'a> {
     fn route_endpoints(&mut self, routes: Vec<Route<'a>>) -> Vec<Endpoint> {
         let mut earlier = BTreeMap::<NodeId, EarlierRoutes>::new();
         let mut endpoints = Vec::new();
-        for (Route { model, way, method, path, handler, site }, order) in routes.into_iter().zip(0..) {
+        for (Route { model, way, method, path, handler, site }, order) in
+            routes.into_iter().zip(0..)
+        {
             let DeclaredRoute { path, types, trailing_slash } = path;
-            let parameters = types.into_iter().map(|(name, type_name)| Parameter { name, location: ParameterLocation::Path, type_name, required: true, values: Vec::new() });
+            let parameters = types.into_iter().map(|(name, type_name)| Parameter {
+                name,
+                location: ParameterLocation::Path,
+                type_name,
+                required: true,
+                values: Vec::new(),
+            });
             let described = Handler {
                 parameters: parameters.collect(),
                 trailing_slash,
                 redirects: self.handler_has(&handler, &model.redirects) == Some(true),
                 ..self.handler_at(&handler, site)
             };
-            let mut endpoint = self.endpoint(Address::route(method, path.clone()), described, site, way.is_conditional);
+            let mut endpoint = self.endpoint(
+                Address::route(method, path.clone()),
+                described,
+                site,
+                way.is_conditional,
+            );
             if model.http.precedence == Precedence::Declared {
                 endpoint.routing = Routing::Ordered { order };
                 let earlier = earlier.entry(way.top).or_default();
-                let slash = (model.http.trailing_slash != TrailingSlash::Ignored).then_some(trailing_slash);
+                let slash =
+                    (model.http.trailing_slash != TrailingSlash::Ignored).then_some(trailing_slash);
                 endpoint.shadowed_by = earlier.shadowing(method, &path, slash);
                 // The order of a sweep is not that of the real start-up.
                 let is_in_order = way.is_in_order && !way.is_conditional;
-                if is_in_order && (model.passes_on.is_empty() || self.handler_has(&handler, &model.passes_on) == Some(false)) {
+                if is_in_order
+                    && (model.passes_on.is_empty()
+                        || self.handler_has(&handler, &model.passes_on) == Some(false))
+                {
                     earlier.add(method, &path, trailing_slash);
                 }
                 endpoint.shadowed_by = endpoint.shadowed_by.filter(|_| way.is_in_order);
@@ -204,12 +267,24 @@ impl<'a> Reader<'a> {
         endpoints
     }
 
-    fn declared_endpoint(&mut self, Declared { address, handler, site, mut subscription, is_conditional }: Declared) -> Endpoint {
-        if let (Some(subscription), Address::Message { broker, destination }) = (&mut subscription, &address) {
-            let bindings = self.host.bindings.iter().filter(|(own, queue, _)| own == broker && queue == destination);
-            subscription.bindings.extend(bindings.map(|(.., binding)| binding.clone()).collect::<BTreeSet<_>>());
+    fn declared_endpoint(
+        &mut self,
+        Declared { address, handler, site, mut subscription, is_conditional }: Declared,
+    ) -> Endpoint {
+        if let (Some(subscription), Address::Message { broker, destination }) =
+            (&mut subscription, &address)
+        {
+            let bindings = self
+                .host
+                .bindings
+                .iter()
+                .filter(|(own, queue, _)| own == broker && queue == destination);
+            subscription
+                .bindings
+                .extend(bindings.map(|(.., binding)| binding.clone()).collect::<BTreeSet<_>>());
         }
-        let subscription = subscription.filter(|subscription| *subscription != Subscription::default());
+        let subscription =
+            subscription.filter(|subscription| *subscription != Subscription::default());
         let handler = Handler { subscription, ..self.handler_at(&handler, site) };
         self.endpoint(address, handler, site, is_conditional)
     }
@@ -224,7 +299,13 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn endpoint(&self, address: Address, handler: Handler, site: Site, is_conditional: bool) -> Endpoint {
+    fn endpoint(
+        &self,
+        address: Address,
+        handler: Handler,
+        site: Site,
+        is_conditional: bool,
+    ) -> Endpoint {
         let name = [handler.class.as_str(), &handler.method].join(".");
         Endpoint {
             file: Some(self.sources.file(site.file).name.clone()),
@@ -244,13 +325,18 @@ fn joined(pieces: &[(Text, PathSyntax, Join)]) -> Text {
 
 /// The template of a route. Neighbouring pieces of one syntax are converted together, since a
 /// variable or a regex may span them.
-fn full_path(pieces: &[(Text, PathSyntax, Join)], is_subtree: bool) -> Result<DeclaredRoute, String> {
+fn full_path(
+    pieces: &[(Text, PathSyntax, Join)],
+    is_subtree: bool,
+) -> Result<DeclaredRoute, String> {
     let (mut whole, mut types, mut trailing_slash) = (String::new(), Vec::new(), false);
     let mut runs = pieces.chunk_by(|a, b| a.1 == b.1).peekable();
     while let Some(run) = runs.next() {
         let mut text = String::new();
         for (position, (piece, syntax, join)) in run.iter().enumerate() {
-            let piece = piece.known().ok_or_else(|| format!("the path `{}` is worked out at run time", joined(pieces)))?;
+            let piece = piece.known().ok_or_else(|| {
+                format!("the path `{}` is worked out at run time", joined(pieces))
+            })?;
             let is_prefix = position + 1 < run.len() || runs.peek().is_some();
             let piece = match syntax {
                 PathSyntax::Regex => piece.trim_start_matches('^'),

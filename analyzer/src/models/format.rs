@@ -24,18 +24,23 @@ impl Models {
         let first = FILES.iter().position(|(own, ..)| *own == language);
         PARSED[first.expect("the language has a folder of models")].get_or_init(|| {
             let files = FILES.iter().filter(|(own, ..)| *own == language);
-            Self::parse(files.map(|(_, name, text)| (*name, *text))).expect("a test parses every model file")
+            Self::parse(files.map(|(_, name, text)| (*name, *text)))
+                .expect("a test parses every model file")
         })
     }
 
-    pub(super) fn parse<'t>(files: impl Iterator<Item = (&'t str, &'t str)>) -> Result<Self, String> {
+    pub(super) fn parse<'t>(
+        files: impl Iterator<Item = (&'t str, &'t str)>,
+    ) -> Result<Self, String> {
         let mut models = Self::default();
         for (name, text) in files {
             let broken = |error| format!("{name}.toml: {error}");
             if name == "standard" {
                 models.standard = toml::from_str(text).map_err(broken)?;
             } else {
-                models.all.push(Model { name: name.to_owned(), ..toml::from_str(text).map_err(broken)? });
+                models
+                    .all
+                    .push(Model { name: name.to_owned(), ..toml::from_str(text).map_err(broken)? });
             }
         }
         Ok(models)
@@ -181,7 +186,9 @@ impl From<WrittenSelector> for Selector {
         Self(match written {
             WrittenSelector::Position(position) => vec![Place::Position(position)],
             WrittenSelector::Text(text) => vec![Place::parse(&text).unwrap_or(Place::Named(text))],
-            WrittenSelector::Several(all) => all.into_iter().flat_map(|written| Self::from(written).0).collect(),
+            WrittenSelector::Several(all) => {
+                all.into_iter().flat_map(|written| Self::from(written).0).collect()
+            }
         })
     }
 }
@@ -196,7 +203,11 @@ impl Place {
         }
         let (position, field) = text.split_once('.')?;
         let position = position.parse().ok()?;
-        Some(if field == "." { Self::From(position) } else { Self::Field(position, field.to_owned()) })
+        Some(if field == "." {
+            Self::From(position)
+        } else {
+            Self::Field(position, field.to_owned())
+        })
     }
 }
 
@@ -238,13 +249,16 @@ impl Rule {
 
 fn match_name<'n>(pattern: &str, name: &'n str) -> Option<&'n str> {
     match pattern.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start)?.strip_suffix(end).filter(|middle| !middle.is_empty()),
+        Some((start, end)) => {
+            name.strip_prefix(start)?.strip_suffix(end).filter(|middle| !middle.is_empty())
+        }
         None => (pattern == name).then_some(name),
     }
 }
 
 /// Matches a pattern with as many of the last parts of a dotted name as it has itself.
 pub(super) fn match_end<'n>(pattern: &str, path: &'n str) -> Option<&'n str> {
-    let start = path.rmatch_indices('.').nth(pattern.matches('.').count()).map_or(0, |(dot, _)| dot + 1);
+    let start =
+        path.rmatch_indices('.').nth(pattern.matches('.').count()).map_or(0, |(dot, _)| dot + 1);
     match_name(pattern, &path[start..])
 }

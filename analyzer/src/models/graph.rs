@@ -109,7 +109,9 @@ impl<'a> Node<'a> {
 impl Methods {
     fn within(&self, outer: &Self) -> Self {
         match (self, outer) {
-            (Self::Only(own), Self::Only(outer)) => Self::Only(own.iter().copied().filter(|method| outer.contains(method)).collect()),
+            (Self::Only(own), Self::Only(outer)) => {
+                Self::Only(own.iter().copied().filter(|method| outer.contains(method)).collect())
+            }
             (Self::Any, other) | (other, _) => other.clone(),
         }
     }
@@ -129,11 +131,21 @@ impl Graph<'_> {
 
     /// The ways to a route, or nothing if there are too many.
     pub(super) fn ways(&self, route: NodeId) -> Option<Vec<Way>> {
-        let start = Way { top: route, pieces: Vec::new(), methods: Methods::Any, order: Vec::new(), is_in_order: true, is_conditional: false };
+        let start = Way {
+            top: route,
+            pieces: Vec::new(),
+            methods: Methods::Any,
+            order: Vec::new(),
+            is_in_order: true,
+            is_conditional: false,
+        };
         let (mut pending, mut ways, mut steps) = (vec![start], Vec::new(), 0);
         while let Some(mut way) = pending.pop() {
             steps += 1;
-            if ways.len() + pending.len() > MAX_WAYS || way.order.len() > MAX_NESTING || steps > MAX_WAYS * 8 {
+            if ways.len() + pending.len() > MAX_WAYS
+                || way.order.len() > MAX_NESTING
+                || steps > MAX_WAYS * 8
+            {
                 return None;
             }
             let node = &self.nodes[way.top];
@@ -143,7 +155,11 @@ impl Graph<'_> {
             }
             for edge in &node.parents {
                 let is_replaced = edge.replaces_prefix && !edge.prefix.texts.is_empty();
-                let own = if is_replaced { vec![way.clone()] } else { way.after(&node.path, node.model.join) };
+                let own = if is_replaced {
+                    vec![way.clone()]
+                } else {
+                    way.after(&node.path, node.model.join)
+                };
                 for mut way in own.iter().flat_map(|way| way.after(&edge.prefix, node.model.join)) {
                     way.top = edge.parent;
                     way.order.insert(0, edge.order);

@@ -28,8 +28,13 @@ impl<'a> Reader<'a> {
     pub(crate) fn handler_function(&mut self, handler: &Value) -> Option<Value> {
         let (mut found, mut pending) = (None, vec![handler.clone()]);
         for _ in 0..MAX_SEARCH_DEPTH {
-            let values: Vec<_> = pending.drain(..).take(100).flat_map(|value| self.flatten(&value)).collect();
-            let values: Vec<_> = values.iter().flat_map(Value::alternatives).map(|value| self.serving_method(value)).collect();
+            let values: Vec<_> =
+                pending.drain(..).take(100).flat_map(|value| self.flatten(&value)).collect();
+            let values: Vec<_> = values
+                .iter()
+                .flat_map(Value::alternatives)
+                .map(|value| self.serving_method(value))
+                .collect();
             match values.iter().rfind(|value| matches!(value, Value::Function(_))) {
                 Some(function) => {
                     pending = self.wrapped(function);
@@ -51,7 +56,10 @@ impl<'a> Reader<'a> {
     /// The methods of a class that are named after HTTP's, as in Flask-RESTful and Tornado.
     pub(crate) fn verb_methods(&mut self, class: &Value) -> Vec<(Method, Value)> {
         let class @ Value::Class(_) = self.force(class) else { return Vec::new() };
-        VERBS.iter().filter_map(|(name, method)| Some((*method, self.find_member(&class, name)?))).collect()
+        VERBS
+            .iter()
+            .filter_map(|(name, method)| Some((*method, self.find_member(&class, name)?)))
+            .collect()
     }
 
     /// Whether a handler is, or wraps, one of a library's that are no endpoints.
@@ -62,7 +70,9 @@ impl<'a> Reader<'a> {
                 let value = self.force(value);
                 // The name of a Go package is the last part of its path.
                 let name = self.symbol(&value).map(|symbol| symbol.name.replace('/', "."));
-                if name.is_some_and(|name| model.ignored_handlers.iter().any(|pattern| match_end(pattern, &name).is_some())) {
+                if name.is_some_and(|name| {
+                    model.ignored_handlers.iter().any(|pattern| match_end(pattern, &name).is_some())
+                }) {
                     return true;
                 }
                 pending.extend(self.wrapped(&value));
@@ -100,8 +110,12 @@ impl<'a> Reader<'a> {
     pub(crate) fn describe_handler(&mut self, handler: &Value) -> Option<Handler> {
         let function = self.handler_function(handler)?;
         let closure = self.function(&function)?.clone();
-        let class = closure.class.and_then(|class| self.class(&Value::Class(class))).map(|class| class.code.name.as_str());
-        let receiver = closure.code.receiver.as_ref().and_then(|receiver| receiver.declared.as_ref());
+        let class = closure
+            .class
+            .and_then(|class| self.class(&Value::Class(class)))
+            .map(|class| class.code.name.as_str());
+        let receiver =
+            closure.code.receiver.as_ref().and_then(|receiver| receiver.declared.as_ref());
         Some(Handler {
             class: class.or(receiver.map(Type::simple_name)).unwrap_or_default().to_owned(),
             method: closure.code.name.clone(),

@@ -19,7 +19,10 @@ impl Reader<'_> {
         for position in 0..self.host.models.len() {
             let model = self.host.models[position];
             for rule in &model.rpc {
-                if let Some(result) = rule.matches(call.name).and_then(|name| self.apply_rpc(rule, Matched { call, name })) {
+                if let Some(result) = rule
+                    .matches(call.name)
+                    .and_then(|name| self.apply_rpc(rule, Matched { call, name }))
+                {
                     return Some(result);
                 }
             }
@@ -27,7 +30,9 @@ impl Reader<'_> {
             self.each_match(model, &model.binding, call, Self::apply_binding);
             self.each_match(model, &model.request, call, Self::apply_request);
             let mut result = None;
-            self.each_match(model, &model.result, call, |reader, rule, matched| result = Some(reader.result_of(rule, matched)));
+            self.each_match(model, &model.result, call, |reader, rule, matched| {
+                result = Some(reader.result_of(rule, matched))
+            });
             if result.is_some() {
                 return result;
             }
@@ -37,13 +42,24 @@ impl Reader<'_> {
 
     /// Applies the rules that fit a call of the library, or a call on something unknown that may
     /// be the library's.
-    fn each_match(&mut self, model: &Model, rules: &[Rule], call: &Invocation<'_>, mut apply: impl FnMut(&mut Self, &Rule, Matched<'_>)) {
+    fn each_match(
+        &mut self,
+        model: &Model,
+        rules: &[Rule],
+        call: &Invocation<'_>,
+        mut apply: impl FnMut(&mut Self, &Rule, Matched<'_>),
+    ) {
         if rules.is_empty() {
             return;
         }
-        let path = self.symbol(&call.callee).and_then(|symbol| model.member_path(symbol)).map(str::to_owned);
-        let is_untraced = matches!(call.receiver, Some(Value::Unknown | Value::Library(_))) && !matches!(call.callee, Value::Function(_));
-        let is_in_user = call.receiver == Some(Value::Unknown) && self.host.shared.signs.mentions(call.site.file, model);
+        let path = self
+            .symbol(&call.callee)
+            .and_then(|symbol| model.member_path(symbol))
+            .map(str::to_owned);
+        let is_untraced = matches!(call.receiver, Some(Value::Unknown | Value::Library(_)))
+            && !matches!(call.callee, Value::Function(_));
+        let is_in_user = call.receiver == Some(Value::Unknown)
+            && self.host.shared.signs.mentions(call.site.file, model);
         for rule in rules {
             let name = match &path {
                 Some(path) => rule.matches_end(path),
@@ -59,10 +75,12 @@ impl Reader<'_> {
     fn apply_listener(&mut self, rule: &Rule, matched: Matched<'_>) {
         let Some(broker) = rule.broker else { return };
         let handler = self.select(&rule.handler, matched).unwrap_or_default();
-        let group = self.select_in_chain(&rule.group, matched).and_then(|group| self.known_text(&group));
+        let group =
+            self.select_in_chain(&rule.group, matched).and_then(|group| self.known_text(&group));
         let mut destinations = self.select_all(&rule.destination, matched);
         let pattern = self.select(&rule.pattern, matched).filter(|_| destinations.is_empty());
-        let subscription = Subscription { group, is_pattern: pattern.is_some(), bindings: Vec::new() };
+        let subscription =
+            Subscription { group, is_pattern: pattern.is_some(), bindings: Vec::new() };
         destinations.extend(pattern);
         for destination in destinations {
             self.listen(broker, &destination, &handler, &subscription, matched.call.site);
@@ -70,14 +88,30 @@ impl Reader<'_> {
     }
 
     /// Declares a listener on a topic or queue, or on each of a list.
-    pub(crate) fn listen(&mut self, broker: Broker, destinations: &Value, handler: &Value, subscription: &Subscription, site: Site) {
+    pub(crate) fn listen(
+        &mut self,
+        broker: Broker,
+        destinations: &Value,
+        handler: &Value,
+        subscription: &Subscription,
+        site: Site,
+    ) {
         for destination in self.texts(destinations) {
             if let Some(name) = destination.known().filter(|name| !name.is_empty()) {
-                self.declare_with(Address::message(broker, name), handler, site, Some(subscription.clone()));
+                self.declare_with(
+                    Address::message(broker, name),
+                    handler,
+                    site,
+                    Some(subscription.clone()),
+                );
                 continue;
             }
             self.host.new_handlers.push(handler.clone());
-            let shown = if destination.parts().is_empty() { "that the broker names".to_owned() } else { format!("`{destination}`") };
+            let shown = if destination.parts().is_empty() {
+                "that the broker names".to_owned()
+            } else {
+                format!("`{destination}`")
+            };
             let reason = format!(
                 "a {broker} listener takes the topic or queue {shown}, whose name is known only at \
                  run time; list it in an inventory file"
@@ -92,8 +126,10 @@ impl Reader<'_> {
     }
 
     fn apply_binding(&mut self, rule: &Rule, matched: Matched<'_>) {
-        let [queue, exchange, key] = [&rule.destination, &rule.exchange, &rule.key]
-            .map(|selector| self.select(selector, matched).and_then(|value| self.known_text(&value)));
+        let [queue, exchange, key] =
+            [&rule.destination, &rule.exchange, &rule.key].map(|selector| {
+                self.select(selector, matched).and_then(|value| self.known_text(&value))
+            });
         if let (Some(queue), Some(exchange)) = (queue, exchange) {
             let binding = QueueBinding { exchange, routing_key: key.unwrap_or_default() };
             self.host.bindings.push((rule.broker.unwrap_or(Broker::RabbitMq), queue, binding));
@@ -113,7 +149,13 @@ impl Reader<'_> {
         self.note_effect();
         for url in self.force(&url).alternatives() {
             let (url, site): (Text, _) = (self.text(url), matched.call.site);
-            self.host.requests.push(Request { methods: methods.clone(), url, base: base.clone(), site, callers: callers.clone() });
+            self.host.requests.push(Request {
+                methods: methods.clone(),
+                url,
+                base: base.clone(),
+                site,
+                callers: callers.clone(),
+            });
         }
     }
 
@@ -123,7 +165,9 @@ impl Reader<'_> {
         let result = self.new_object([]);
         for (name, selector) in &rule.fields {
             let value = self.select(selector, matched).unwrap_or_default();
-            let nested = name.rsplit('.').fold(value, |inner, name| self.new_object([(name.to_owned(), inner)]));
+            let nested = name
+                .rsplit('.')
+                .fold(value, |inner, name| self.new_object([(name.to_owned(), inner)]));
             for (name, value) in self.entries(&nested).unwrap_or_default() {
                 self.set_member(&result, &name, value);
             }
@@ -132,8 +176,10 @@ impl Reader<'_> {
     }
 
     fn apply_rpc(&mut self, rule: &Rule, matched: Matched<'_>) -> Option<Value> {
-        let (service, implementation) = (self.select(&rule.service, matched)?, self.select(&rule.handler, matched)?);
-        let hint = self.symbol(&matched.call.callee).map(|symbol| symbol.name.clone()).unwrap_or_default();
+        let (service, implementation) =
+            (self.select(&rule.service, matched)?, self.select(&rule.handler, matched)?);
+        let hint =
+            self.symbol(&matched.call.callee).map(|symbol| symbol.name.clone()).unwrap_or_default();
         let (name, hint) = match self.symbol(&service) {
             // A service's descriptor is a member of the package, as in `shop.Stock.service`.
             Some(symbol) => {
@@ -144,7 +190,9 @@ impl Reader<'_> {
         };
         // A function of the project may have such a name by chance.
         let file = &self.sources.file(matched.call.site.file).name;
-        if matches!(matched.call.callee, Value::Function(_)) && self.host.shared.protos().find(&name, file, &hint).is_err() {
+        if matches!(matched.call.callee, Value::Function(_))
+            && self.host.shared.protos().find(&name, file, &hint).is_err()
+        {
             return None;
         }
         self.serve_rpc(&name, &hint, &implementation, matched.call.site);
@@ -157,19 +205,22 @@ impl Reader<'_> {
         if is_builtin(name) {
             return;
         }
-        let service = match self.host.shared.protos().find(name, &self.sources.file(site.file).name, hint) {
-            Ok(service) => service,
-            Err(error) => {
-                let mut item = self.item(site, "unread-rpc", error.to_string());
-                item.path = Some(name.to_owned()).filter(|name| !name.is_empty());
-                return self.host.doubts.push(Doubt { site, path: None, item });
-            }
-        };
+        let service =
+            match self.host.shared.protos().find(name, &self.sources.file(site.file).name, hint) {
+                Ok(service) => service,
+                Err(error) => {
+                    let mut item = self.item(site, "unread-rpc", error.to_string());
+                    item.path = Some(name.to_owned()).filter(|name| !name.is_empty());
+                    return self.host.doubts.push(Doubt { site, path: None, item });
+                }
+            };
         let implementation = self.force(implementation);
         let handlers: Vec<_> = (service.methods.iter())
             .map(|method| {
                 let mut objects = implementation.alternatives().iter();
-                objects.find_map(|object| spellings(&method.name).iter().find_map(|name| self.find_member(object, name)))
+                objects.find_map(|object| {
+                    spellings(&method.name).iter().find_map(|name| self.find_member(object, name))
+                })
             })
             .collect();
         let is_known = handlers.iter().any(Option::is_some);
@@ -183,7 +234,9 @@ impl Reader<'_> {
 
 /// The names that generators give to the method of a `.proto` file.
 fn spellings(name: &str) -> [String; 3] {
-    let with_first = |word: &str, change: fn(&str) -> String| word.split_at_checked(1).map_or_else(String::new, |(first, rest)| change(first) + rest);
+    let with_first = |word: &str, change: fn(&str) -> String| {
+        word.split_at_checked(1).map_or_else(String::new, |(first, rest)| change(first) + rest)
+    };
     let pascal: String = name.split('_').map(|word| with_first(word, str::to_uppercase)).collect();
     [name.to_owned(), with_first(&pascal, str::to_lowercase), pascal]
 }

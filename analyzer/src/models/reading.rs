@@ -148,8 +148,10 @@ pub(crate) struct Request {
 
 impl<'a> Reading<'a> {
     pub(super) fn new(shared: &'a Shared<'a>, project: &'a Project, hook: &'a dyn Hook) -> Self {
-        let names: Vec<_> = [&project.name].into_iter().chain(&project.other_names).map(String::as_str).collect();
-        let is_used = |model: &&Model| project.files.iter().any(|file| shared.signs.mentions(*file, model));
+        let names: Vec<_> =
+            [&project.name].into_iter().chain(&project.other_names).map(String::as_str).collect();
+        let is_used =
+            |model: &&Model| project.files.iter().any(|file| shared.signs.mentions(*file, model));
         Self {
             project,
             environment: shared.workspace.deployments().environment(&project.folder, &names),
@@ -184,7 +186,9 @@ impl<'a> Host<'a> for Reading<'a> {
             reader.host.visited.insert(call.site);
         }
         let hook = reader.host.hook;
-        (hook.call(reader, call)).or_else(|| reader.apply_route_rules(call)).or_else(|| reader.apply_protocol_rules(call))
+        (hook.call(reader, call))
+            .or_else(|| reader.apply_route_rules(call))
+            .or_else(|| reader.apply_protocol_rules(call))
     }
 
     fn unknown_call(reader: &mut Reader<'a>, call: &Invocation<'_>) -> Option<Value> {
@@ -196,12 +200,20 @@ impl<'a> Host<'a> for Reading<'a> {
         hook.member(reader, owner, name)
     }
 
-    fn typed(reader: &mut Reader<'a>, library_type: &Value, found: &Value, site: Site) -> Option<Value> {
+    fn typed(
+        reader: &mut Reader<'a>,
+        library_type: &Value,
+        found: &Value,
+        site: Site,
+    ) -> Option<Value> {
         let symbol = reader.symbol(library_type)?.clone();
         let (model, rule) = reader.host.models.iter().find_map(|model| {
             let path = model.member_path(&symbol)?;
             let mut rules = model.router.iter();
-            Some((*model, rules.find(|rule| rule.types.iter().any(|name| match_end(name, path).is_some()))?))
+            Some((
+                *model,
+                rules.find(|rule| rule.types.iter().any(|name| match_end(name, path).is_some()))?,
+            ))
         })?;
         let wrapped = reader.routers_in(found, model).into_iter().next();
         Some(wrapped.unwrap_or_else(|| reader.router_of(model, rule, site)))
@@ -241,7 +253,13 @@ impl Reader<'_> {
         self.declare_with(address, handler, site, None);
     }
 
-    pub(crate) fn declare_with(&mut self, address: Address, handler: &Value, site: Site, subscription: Option<Subscription>) {
+    pub(crate) fn declare_with(
+        &mut self,
+        address: Address,
+        handler: &Value,
+        site: Site,
+        subscription: Option<Subscription>,
+    ) {
         self.note_effect();
         self.host.new_handlers.push(handler.clone());
         let (handler, is_conditional) = (handler.clone(), self.is_conditional());

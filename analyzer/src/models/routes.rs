@@ -20,13 +20,16 @@ use crate::{
 const AWAITS_HANDLER: &str = "decorator";
 
 /// The names of library values that hold a setting, and so may be a path and not middleware.
-static SETTING: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i-u)conf|setting|\benv|prefix|path$|url$|\.get$").expect("the pattern is valid"));
+static SETTING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u)conf|setting|\benv|prefix|path$|url$|\.get$").expect("the pattern is valid")
+});
 
 impl<'a> Reader<'a> {
     /// A new router that follows the model file of this name.
     pub(crate) fn new_router(&mut self, model: &str, is_root: bool, site: Site) -> Value {
-        let Some(model) = self.host.shared.models.all.iter().find(|own| own.name == model) else { return Value::Unknown };
+        let Some(model) = self.host.shared.models.all.iter().find(|own| own.name == model) else {
+            return Value::Unknown;
+        };
         self.add_node(Node { is_root, ..Node::new(model, "router", site) }).1
     }
 
@@ -38,7 +41,14 @@ impl<'a> Reader<'a> {
         self.add_child(parent, Node { path, ..Node::new(model, "router", site) }).1
     }
 
-    pub(crate) fn add_route(&mut self, router: &Value, methods: Methods, path: &Value, handler: &Value, site: Site) -> Value {
+    pub(crate) fn add_route(
+        &mut self,
+        router: &Value,
+        methods: Methods,
+        path: &Value,
+        handler: &Value,
+        site: Site,
+    ) -> Value {
         let route = self.add_group(router, path, site);
         if let Some(id) = self.tag(&route) {
             self.host.graph.nodes[id].methods = methods;
@@ -68,7 +78,11 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn router_of(&mut self, model: &'a Model, rule: &'a Rule, site: Site) -> Value {
-        self.add_node(Node { is_root: rule.root, ..Node::new(model, rule.gives.as_deref().unwrap_or("router"), site) }).1
+        self.add_node(Node {
+            is_root: rule.root,
+            ..Node::new(model, rule.gives.as_deref().unwrap_or("router"), site)
+        })
+        .1
     }
 
     fn add_node(&mut self, node: Node<'a>) -> (NodeId, Value) {
@@ -87,7 +101,14 @@ impl<'a> Reader<'a> {
     fn attach(&mut self, parent: NodeId, child: NodeId, prefix: Piece, replaces_prefix: bool) {
         self.note_effect();
         let is_late = self.host.is_sweeping && !self.host.graph.nodes[parent].is_swept;
-        let edge = Edge { parent, prefix, replaces_prefix, is_conditional: self.is_conditional(), is_late, order: 0 };
+        let edge = Edge {
+            parent,
+            prefix,
+            replaces_prefix,
+            is_conditional: self.is_conditional(),
+            is_late,
+            order: 0,
+        };
         self.host.graph.attach(child, edge);
     }
 
@@ -109,7 +130,9 @@ impl<'a> Reader<'a> {
                 self.apply_to_node(id, self.host.graph.nodes[id].kind, receiver, call.name, call)
             }
             Value::Object(_) => {
-                let route = self.tag(&call.callee).filter(|id| self.host.graph.nodes[*id].kind == AWAITS_HANDLER)?;
+                let route = self
+                    .tag(&call.callee)
+                    .filter(|id| self.host.graph.nodes[*id].kind == AWAITS_HANDLER)?;
                 let handler = call.arguments.positional.first()?;
                 self.set_handler(route, handler.clone());
                 Some(handler.clone())
@@ -124,7 +147,10 @@ impl<'a> Reader<'a> {
         for model in self.host.models.clone() {
             let Some(path) = model.member_path(&symbol) else { continue };
             for rule in &model.router {
-                if let Some(router) = rule.matches_end(path).and_then(|name| self.make_router(model, rule, Matched { call, name })) {
+                if let Some(router) = rule
+                    .matches_end(path)
+                    .and_then(|name| self.make_router(model, rule, Matched { call, name }))
+                {
                     return Some(router);
                 }
             }
@@ -134,7 +160,10 @@ impl<'a> Reader<'a> {
                     self.host.graph.nodes[router].is_served = true;
                 }
             }
-            if model.router_rules().any(|rule| rule.is_on("package") && rule.matches(path).is_some()) {
+            if model
+                .router_rules()
+                .any(|rule| rule.is_on("package") && rule.matches(path).is_some())
+            {
                 let router = self.default_router(model, call.site);
                 let id = self.tag(&router)?;
                 return self.apply_to_node(id, "package", &router, path, call);
@@ -147,13 +176,22 @@ impl<'a> Reader<'a> {
         if let Some(router) = self.host.default_routers.get(model.name.as_str()) {
             return router.clone();
         }
-        let (_, router) = self.add_node(Node { is_root: true, is_served: true, ..Node::new(model, "router", site) });
+        let (_, router) = self.add_node(Node {
+            is_root: true,
+            is_served: true,
+            ..Node::new(model, "router", site)
+        });
         self.host.default_routers.insert(&model.name, router.clone());
         router
     }
 
     /// Makes a router. One that wraps another, as `StripPrefix` does, needs that other.
-    fn make_router(&mut self, model: &'a Model, rule: &'a Rule, matched: Matched<'_>) -> Option<Value> {
+    fn make_router(
+        &mut self,
+        model: &'a Model,
+        rule: &'a Rule,
+        matched: Matched<'_>,
+    ) -> Option<Value> {
         let children = self.selected_routers(model, rule, matched);
         if children.is_empty() && !rule.router.0.is_empty() {
             return None;
@@ -170,13 +208,25 @@ impl<'a> Reader<'a> {
     }
 
     /// Applies the first rule that fits a call on a node.
-    fn apply_to_node(&mut self, id: NodeId, kind: &str, receiver: &Value, name: &str, call: &Invocation<'_>) -> Option<Value> {
+    fn apply_to_node(
+        &mut self,
+        id: NodeId,
+        kind: &str,
+        receiver: &Value,
+        name: &str,
+        call: &Invocation<'_>,
+    ) -> Option<Value> {
         let model = self.host.graph.nodes[id].model;
         let fitting = |rules: &'a [Rule]| {
             let rules = rules.iter().filter(|rule| rule.is_on(kind));
-            rules.filter_map(|rule| Some((rule, Matched { call, name: rule.matches(name)? }))).collect::<Vec<_>>()
+            rules
+                .filter_map(|rule| Some((rule, Matched { call, name: rule.matches(name)? })))
+                .collect::<Vec<_>>()
         };
-        if fitting(&model.mount).into_iter().any(|(rule, matched)| self.apply_mount(id, rule, matched)) {
+        if fitting(&model.mount)
+            .into_iter()
+            .any(|(rule, matched)| self.apply_mount(id, rule, matched))
+        {
             return Some(receiver.clone());
         }
         if let Some((rule, matched)) = fitting(&model.amend).first() {
@@ -184,13 +234,18 @@ impl<'a> Reader<'a> {
             return Some(receiver.clone());
         }
         if let Some((rule, matched)) = fitting(&model.group).first() {
-            let (child, group) = self.add_child(id, Node::new(model, rule.gives.as_deref().unwrap_or("router"), call.site));
+            let (child, group) = self.add_child(
+                id,
+                Node::new(model, rule.gives.as_deref().unwrap_or("router"), call.site),
+            );
             self.amend(child, rule, *matched);
             self.run_callback(rule, *matched, &group);
             return Some(group);
         }
         let routes = fitting(&model.route);
-        let route = routes.iter().find_map(|(rule, matched)| self.apply_route(id, receiver, rule, *matched));
+        let route = routes
+            .iter()
+            .find_map(|(rule, matched)| self.apply_route(id, receiver, rule, *matched));
         // A route's name without a handler is something else, such as the read of a setting.
         route.or((!routes.is_empty()).then_some(Value::Unknown))
     }
@@ -203,7 +258,8 @@ impl<'a> Reader<'a> {
         let prefix = self.selected_path(model, rule, matched);
         if children.is_empty() && !prefix.texts.is_empty() {
             let given = self.select_all(&rule.router, matched);
-            self.host.graph.nodes[parent].has_lost_mount |= given.iter().any(|value| self.force(value) == Value::Unknown);
+            self.host.graph.nodes[parent].has_lost_mount |=
+                given.iter().any(|value| self.force(value) == Value::Unknown);
         }
         for child in &children {
             self.attach(parent, *child, prefix.clone(), rule.replaces_prefix);
@@ -211,14 +267,21 @@ impl<'a> Reader<'a> {
         !children.is_empty()
     }
 
-    fn apply_route(&mut self, parent: NodeId, receiver: &Value, rule: &'a Rule, matched: Matched<'_>) -> Option<Value> {
+    fn apply_route(
+        &mut self,
+        parent: NodeId,
+        receiver: &Value,
+        rule: &'a Rule,
+        matched: Matched<'_>,
+    ) -> Option<Value> {
         let model = self.host.graph.nodes[parent].model;
         let has_handler = self.selected_handler(model, rule, matched).is_some();
         let awaits_handler = rule.decorator && !has_handler;
         if !has_handler && !awaits_handler && !rule.handler.0.is_empty() {
             return None;
         }
-        let kind = if awaits_handler { AWAITS_HANDLER } else { rule.gives.as_deref().unwrap_or("route") };
+        let kind =
+            if awaits_handler { AWAITS_HANDLER } else { rule.gives.as_deref().unwrap_or("route") };
         let (id, route) = self.add_child(parent, Node::new(model, kind, matched.call.site));
         self.amend(id, rule, matched);
         Some(if awaits_handler || rule.gives.is_some() { route } else { receiver.clone() })
@@ -247,7 +310,9 @@ impl<'a> Reader<'a> {
         let node = &mut self.host.graph.nodes[id];
         if let Some(methods) = methods {
             node.methods = match (std::mem::take(&mut node.methods), methods) {
-                (Methods::Only(earlier), Methods::Only(more)) => Methods::Only([earlier, more].concat()),
+                (Methods::Only(earlier), Methods::Only(more)) => {
+                    Methods::Only([earlier, more].concat())
+                }
                 (_, methods) => methods,
             };
         }
@@ -261,8 +326,16 @@ impl<'a> Reader<'a> {
     }
 
     fn run_callback(&mut self, rule: &Rule, matched: Matched<'_>, router: &Value) {
-        if let Some(callback) = self.select(&rule.callback, matched).filter(|callback| self.function(callback).is_some()) {
-            self.call_on(&callback, router, Arguments::partial([router.clone()]), matched.call.site);
+        if let Some(callback) = self
+            .select(&rule.callback, matched)
+            .filter(|callback| self.function(callback).is_some())
+        {
+            self.call_on(
+                &callback,
+                router,
+                Arguments::partial([router.clone()]),
+                matched.call.site,
+            );
         }
     }
 
@@ -274,7 +347,9 @@ impl<'a> Reader<'a> {
             let is_alone = matched.call.arguments.values().count() == 1;
             let is_other = |reader: &mut Self, value: &Value| match value {
                 Value::Function(_) | Value::Object(_) | Value::Class(_) | Value::Method(..) => true,
-                Value::Library(_) if takes_middleware => !reader.symbol(value).is_some_and(|symbol| SETTING.is_match(&symbol.name)),
+                Value::Library(_) if takes_middleware => {
+                    !reader.symbol(value).is_some_and(|symbol| SETTING.is_match(&symbol.name))
+                }
                 Value::Unknown => takes_middleware && is_alone,
                 _ => false,
             };
@@ -284,21 +359,34 @@ impl<'a> Reader<'a> {
         self.piece(path.as_ref(), rule.syntax.unwrap_or(model.http.syntax))
     }
 
-    fn selected_handler(&mut self, model: &Model, rule: &Rule, matched: Matched<'_>) -> Option<Value> {
+    fn selected_handler(
+        &mut self,
+        model: &Model,
+        rule: &Rule,
+        matched: Matched<'_>,
+    ) -> Option<Value> {
         let handler = self.select(&rule.handler, matched)?;
-        let is_alone = matched.call.arguments.values().count() == 1 && !matched.call.arguments.is_partial;
+        let is_alone =
+            matched.call.arguments.values().count() == 1 && !matched.call.arguments.is_partial;
         let is_the_path = is_alone
             && self.select(&rule.path, matched).as_ref() == Some(&handler)
             && !self.selected_path(model, rule, matched).texts.is_empty();
         let is_data = matches!(handler, Value::Text(_) | Value::Bool(_) | Value::Integer(_));
         // Handlers that are spread from an unknown list leave the path as the last argument.
-        let spread = matched.call.arguments.is_partial.then_some(Value::Unknown).filter(|_| !rule.decorator);
+        let spread =
+            matched.call.arguments.is_partial.then_some(Value::Unknown).filter(|_| !rule.decorator);
         if is_the_path || is_data { spread } else { Some(handler) }
     }
 
-    fn selected_routers(&mut self, model: &Model, rule: &Rule, matched: Matched<'_>) -> Vec<NodeId> {
+    fn selected_routers(
+        &mut self,
+        model: &Model,
+        rule: &Rule,
+        matched: Matched<'_>,
+    ) -> Vec<NodeId> {
         let values = self.select_all(&rule.router, matched);
-        let routers: Vec<_> = values.iter().flat_map(|value| self.routers_in(value, model)).collect();
+        let routers: Vec<_> =
+            values.iter().flat_map(|value| self.routers_in(value, model)).collect();
         routers.iter().filter_map(|router| self.tag(router)).collect()
     }
 
@@ -306,13 +394,27 @@ impl<'a> Reader<'a> {
     pub(super) fn routers_in(&mut self, value: &Value, model: &Model) -> Vec<Value> {
         let (mut routers, mut pending) = (Vec::new(), vec![value.clone()]);
         for _ in 0..MAX_SEARCH_DEPTH {
-            let values: Vec<_> = pending.drain(..).take(1_000).flat_map(|value| self.flatten(&value)).collect();
+            let values: Vec<_> =
+                pending.drain(..).take(1_000).flat_map(|value| self.flatten(&value)).collect();
             for value in values.iter().flat_map(Value::alternatives) {
                 match value {
                     Value::Method(owner, _) => pending.push(Value::Object(*owner)),
-                    Value::Object(_) if self.tag(value).is_some() => routers.extend((!routers.contains(value)).then(|| value.clone())),
-                    Value::Object(_) if model.serves_by.as_ref().is_some_and(|name| self.find_member(value, name).is_some()) => {
-                        pending.extend(self.entries(value).unwrap_or_default().into_iter().map(|(_, field)| field).filter(|field| matches!(field, Value::Object(_))));
+                    Value::Object(_) if self.tag(value).is_some() => {
+                        routers.extend((!routers.contains(value)).then(|| value.clone()))
+                    }
+                    Value::Object(_)
+                        if model
+                            .serves_by
+                            .as_ref()
+                            .is_some_and(|name| self.find_member(value, name).is_some()) =>
+                    {
+                        pending.extend(
+                            self.entries(value)
+                                .unwrap_or_default()
+                                .into_iter()
+                                .map(|(_, field)| field)
+                                .filter(|field| matches!(field, Value::Object(_))),
+                        );
                     }
                     _ => pending.extend(self.wrapped(value)),
                 }
@@ -326,7 +428,12 @@ impl<'a> Reader<'a> {
         let receiver = call.receiver.as_ref()?;
         if let Some(id) = self.tag(receiver).filter(|_| call.callee == Value::Unknown) {
             // Middleware serves requests, but any other function may go on with the set-up.
-            if !self.host.graph.nodes[id].model.mount.iter().any(|rule| rule.matches(call.name).is_some()) {
+            if !self.host.graph.nodes[id]
+                .model
+                .mount
+                .iter()
+                .any(|rule| rule.matches(call.name).is_some())
+            {
                 self.hand_over(&call.arguments);
             }
             // Most of a router's other methods return it, so that calls can be chained.
@@ -334,7 +441,13 @@ impl<'a> Reader<'a> {
         }
         if self.host.shared.signs.is_route_name(call.name) {
             self.note_stray_route(receiver, call);
-        } else if call.arguments.positional.iter().any(|value| matches!(value, Value::Object(_)) && self.tag(value).is_some()) && !matches!(receiver, Value::Library(_)) {
+        } else if call
+            .arguments
+            .positional
+            .iter()
+            .any(|value| matches!(value, Value::Object(_)) && self.tag(value).is_some())
+            && !matches!(receiver, Value::Library(_))
+        {
             self.host.open_calls.push((call.name.to_owned(), call.arguments.clone(), call.site));
         }
         None
@@ -347,10 +460,16 @@ impl<'a> Reader<'a> {
         let Value::Text(path) = self.force(path) else { return };
         let signs = self.host.shared.signs;
         let uses_framework = self.host.models.iter().any(|model| {
-            signs.mentions(call.site.file, model) && model.route.iter().any(|rule| rule.matches(call.name).is_some())
+            signs.mentions(call.site.file, model)
+                && model.route.iter().any(|rule| rule.matches(call.name).is_some())
         });
-        let is_path = path.start().starts_with('/') || (uses_framework && *receiver == Value::Unknown);
-        if is_path && !is_global && (call.is_decorator || rest.last().is_some_and(|last| self.handler_function(last).is_some())) {
+        let is_path =
+            path.start().starts_with('/') || (uses_framework && *receiver == Value::Unknown);
+        if is_path
+            && !is_global
+            && (call.is_decorator
+                || rest.last().is_some_and(|last| self.handler_function(last).is_some()))
+        {
             self.host.new_handlers.extend(rest.last().cloned());
             let reason = format!(
                 "the route `{path}` is declared on a router that could not be traced, so its full \
@@ -371,7 +490,9 @@ impl<'a> Reader<'a> {
 /// Takes apart a pattern of Go's `net/http`, which is `[METHOD ][HOST]/path`.
 fn without_method_and_host(pattern: &Text) -> (Option<Method>, Text) {
     let start = pattern.start();
-    let (method, rest) = start.split_once([' ', '\t']).map_or((None, start), |(method, rest)| (Method::parse(method), rest.trim_start()));
+    let (method, rest) = start
+        .split_once([' ', '\t'])
+        .map_or((None, start), |(method, rest)| (Method::parse(method), rest.trim_start()));
     let path = rest.find('/').map_or(rest, |slash| &rest[slash..]);
     let after = pattern.parts().iter().skip(usize::from(!start.is_empty())).cloned();
     (method, Text::from(path).concat(&after.collect()))

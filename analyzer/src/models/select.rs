@@ -24,7 +24,10 @@ impl Reader<'_> {
     /// The values at the first of a selector's places that has any. Null counts as none.
     pub(super) fn select_all(&mut self, selector: &Selector, matched: Matched<'_>) -> Vec<Value> {
         let found = selector.0.iter().map(|place| self.values_at(place, matched));
-        found.into_iter().find(|values| values.iter().any(|value| *value != Value::Null)).unwrap_or_default()
+        found
+            .into_iter()
+            .find(|values| values.iter().any(|value| *value != Value::Null))
+            .unwrap_or_default()
     }
 
     pub(super) fn select(&mut self, selector: &Selector, matched: Matched<'_>) -> Option<Value> {
@@ -33,9 +36,16 @@ impl Reader<'_> {
 
     /// Like [`Self::select`], but an option may also be one of an earlier call in the chain, as a
     /// consumer's group or a client's base URL is.
-    pub(super) fn select_in_chain(&mut self, selector: &Selector, matched: Matched<'_>) -> Option<Value> {
+    pub(super) fn select_in_chain(
+        &mut self,
+        selector: &Selector,
+        matched: Matched<'_>,
+    ) -> Option<Value> {
         self.select(selector, matched).or_else(|| {
-            let mut names = selector.0.iter().filter_map(|place| if let Place::Named(name) = place { Some(name) } else { None });
+            let mut names = selector
+                .0
+                .iter()
+                .filter_map(|place| if let Place::Named(name) = place { Some(name) } else { None });
             names.find_map(|name| self.option_in_chain(&matched.call.callee, name, 0))
         })
     }
@@ -46,9 +56,15 @@ impl Reader<'_> {
             Place::From(start) => return positional.get(*start..).unwrap_or_default().to_vec(),
             Place::Position(position) => {
                 let from_end = || positional.len().checked_sub(usize::try_from(-position).ok()?);
-                usize::try_from(*position).ok().or_else(from_end).and_then(|at| positional.get(at)).cloned()
+                usize::try_from(*position)
+                    .ok()
+                    .or_else(from_end)
+                    .and_then(|at| positional.get(at))
+                    .cloned()
             }
-            Place::Field(position, field) => positional.get(*position).and_then(|options| self.field_of(options, field, 0)),
+            Place::Field(position, field) => {
+                positional.get(*position).and_then(|options| self.field_of(options, field, 0))
+            }
             Place::Named(name) => self.option(&call.arguments, name, 0),
             Place::Type(position) => call.arguments.types.get(*position).cloned(),
             Place::CallName => Some(name.into()),
@@ -63,12 +79,16 @@ impl Reader<'_> {
 
     fn option(&mut self, arguments: &Arguments, name: &str, depth: usize) -> Option<Value> {
         let named = arguments.named(name).cloned();
-        named.or_else(|| arguments.positional.iter().find_map(|options| self.field_of(options, name, depth)))
+        named.or_else(|| {
+            arguments.positional.iter().find_map(|options| self.field_of(options, name, depth))
+        })
     }
 
     fn field_of(&mut self, options: &Value, name: &str, depth: usize) -> Option<Value> {
         match self.force(options) {
-            object @ Value::Object(_) if self.tag(&object).is_none() => self.find_member(&object, name),
+            object @ Value::Object(_) if self.tag(&object).is_none() => {
+                self.find_member(&object, name)
+            }
             library @ Value::Library(_) => self.option_in_chain(&library, name, depth + 1),
             _ => None,
         }
@@ -80,8 +100,11 @@ impl Reader<'_> {
             let value = next?;
             let symbol = self.symbol(&value)?.clone();
             // A member that was only read is a further symbol, and no option.
-            let set = self.find_member(&value, name).filter(|field| !matches!(field, Value::Library(_)));
-            if let Some(found) = set.or_else(|| self.option(symbol.arguments.as_ref()?, name, depth)) {
+            let set =
+                self.find_member(&value, name).filter(|field| !matches!(field, Value::Library(_)));
+            if let Some(found) =
+                set.or_else(|| self.option(symbol.arguments.as_ref()?, name, depth))
+            {
                 return Some(found);
             }
             next = symbol.parent;
@@ -115,9 +138,14 @@ impl Reader<'_> {
     pub(crate) fn http_methods(&mut self, values: &[Value]) -> Methods {
         let mut methods = Vec::new();
         for value in values.iter().flat_map(|value| self.flatten(value)).collect::<Vec<_>>() {
-            let constant = self.symbol(&value).filter(|symbol| symbol.arguments.is_none()).map(|symbol| symbol.name.clone());
+            let constant = self
+                .symbol(&value)
+                .filter(|symbol| symbol.arguments.is_none())
+                .map(|symbol| symbol.name.clone());
             let is_constant = constant.is_some();
-            let Some(names) = constant.or_else(|| self.known_text(&value)) else { return Methods::Unknown };
+            let Some(names) = constant.or_else(|| self.known_text(&value)) else {
+                return Methods::Unknown;
+            };
             for name in names.split([',', ' ']).filter(|name| !name.is_empty()) {
                 match method_named(name) {
                     Some(Method::Any) => return Methods::Any,

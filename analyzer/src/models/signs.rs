@@ -41,17 +41,25 @@ impl Signs {
         let used: BTreeSet<_> = projects.iter().flat_map(|project| &project.files).collect();
         let mentioned_in = |file: FileId| -> Vec<usize> {
             let text = if used.contains(&file) { sources.text(file) } else { "" };
-            let has_word = |word: &String| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some();
-            (0..models.all.len()).filter(|model| models.all[*model].words().iter().any(has_word)).collect()
+            let has_word =
+                |word: &String| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some();
+            (0..models.all.len())
+                .filter(|model| models.all[*model].words().iter().any(has_word))
+                .collect()
         };
         let mentioned: Vec<_> = sources.ids().into_par_iter().map(mentioned_in).collect();
         let is_used = |model: usize| mentioned.iter().any(|models| models.contains(&model));
-        let used_models: Vec<_> = (0..models.all.len()).filter(|model| is_used(*model)).map(|model| &models.all[model]).collect();
+        let used_models: Vec<_> = (0..models.all.len())
+            .filter(|model| is_used(*model))
+            .map(|model| &models.all[model])
+            .collect();
 
         let routes = names(used_models.iter().flat_map(|model| &model.route));
         let routes = pattern(routes.map(|names| format!(r"\b{names}{OPENING}{PATH_ARGUMENT}")));
         let anywhere = pattern(anywhere(&used_models));
-        let in_users: Vec<_> = (models.all.iter().enumerate()).map(|(position, model)| is_used(position).then(|| pattern(in_users(model)))?).collect();
+        let in_users: Vec<_> = (models.all.iter().enumerate())
+            .map(|(position, model)| is_used(position).then(|| pattern(in_users(model)))?)
+            .collect();
 
         let files = mentioned.par_iter().enumerate().map(|(file, mentioned)| {
             if !used.contains(&file) {
@@ -60,8 +68,13 @@ impl Signs {
             let text = sources.text(file);
             let patterns = mentioned.iter().map(|model| &in_users[*model]).chain([&anywhere]);
             let lines = matching_lines(text, patterns.flatten());
-            let route_lines = if lines.is_empty() { Vec::new() } else { matching_lines(text, &routes) };
-            FileSigns { models: mentioned.iter().map(|model| models.all[*model].name.clone()).collect(), lines, route_lines }
+            let route_lines =
+                if lines.is_empty() { Vec::new() } else { matching_lines(text, &routes) };
+            FileSigns {
+                models: mentioned.iter().map(|model| models.all[*model].name.clone()).collect(),
+                lines,
+                route_lines,
+            }
         });
         let files: Vec<_> = files.collect();
         // These files are parsed now, on all cores, and not one by one as evaluation meets them.
@@ -91,14 +104,20 @@ impl Signs {
 
 /// Whether any of some lines, which are in order, lies in a range.
 pub(super) fn any_within(lines: &[u32], range: &RangeInclusive<u32>) -> bool {
-    lines.get(lines.partition_point(|line| line < range.start())).is_some_and(|line| line <= range.end())
+    lines
+        .get(lines.partition_point(|line| line < range.start()))
+        .is_some_and(|line| line <= range.end())
 }
 
 /// The patterns that count in any file, since a file that is handed a router need not import it.
 fn anywhere(models: &[&Model]) -> Vec<String> {
     let on_routers = names(models.iter().flat_map(|model| model.router_rules()));
-    let rare = models.iter().flat_map(|model| model.listener.iter().filter(|rule| rule.distinctive).chain(&model.rpc));
-    let on_routers = on_routers.into_iter().flat_map(|names| [format!(r"\b{names}{OPENING}{PATH_ARGUMENT}"), format!(r"{ROUTER_NAME}\.{names}{OPENING}")]);
+    let rare = models
+        .iter()
+        .flat_map(|model| model.listener.iter().filter(|rule| rule.distinctive).chain(&model.rpc));
+    let on_routers = on_routers.into_iter().flat_map(|names| {
+        [format!(r"\b{names}{OPENING}{PATH_ARGUMENT}"), format!(r"{ROUTER_NAME}\.{names}{OPENING}")]
+    });
     on_routers.chain(names(rare).map(|names| format!(r"\b{names}{OPENING}"))).collect()
 }
 
@@ -108,18 +127,30 @@ fn in_users(model: &Model) -> Vec<String> {
         return model.signs.clone();
     }
     let others = [&model.router, &model.listener, &model.request].into_iter().flatten();
-    let calls = names(model.router_rules().chain(others)).map(|names| format!(r"\b{names}(?:{OPENING}| ?\{{)"));
-    let types = model.router.iter().flat_map(|rule| &rule.types).map(|name| format!(r"\b{}\b", regex::escape(name)));
+    let calls = names(model.router_rules().chain(others))
+        .map(|names| format!(r"\b{names}(?:{OPENING}| ?\{{)"));
+    let types = model
+        .router
+        .iter()
+        .flat_map(|rule| &rule.types)
+        .map(|name| format!(r"\b{}\b", regex::escape(name)));
     // A package that is itself called is usually imported under its own name, in either case.
     let is_called = model.router.iter().any(|rule| rule.calls.iter().any(String::is_empty));
-    let packages = model.packages.iter().filter(|_| is_called).map(|package| format!(r#"\b(?i:{})['"]?\)?{OPENING}"#, regex::escape(package)));
+    let packages = model
+        .packages
+        .iter()
+        .filter(|_| is_called)
+        .map(|package| format!(r#"\b(?i:{})['"]?\)?{OPENING}"#, regex::escape(package)));
     calls.into_iter().chain(types).chain(packages).collect()
 }
 
 /// A pattern for the last parts of the names that some rules are for.
 fn names<'r>(rules: impl Iterator<Item = &'r Rule>) -> Option<String> {
     let last_parts = rules.flat_map(|rule| &rule.calls).filter_map(|name| name.rsplit('.').next());
-    let names: BTreeSet<_> = last_parts.filter(|name| !name.is_empty()).map(|name| regex::escape(name).replace(r"\*", r"\w+")).collect();
+    let names: BTreeSet<_> = last_parts
+        .filter(|name| !name.is_empty())
+        .map(|name| regex::escape(name).replace(r"\*", r"\w+"))
+        .collect();
     (!names.is_empty()).then(|| format!("(?:{})", Vec::from_iter(names).join("|")))
 }
 
@@ -127,12 +158,17 @@ fn names<'r>(rules: impl Iterator<Item = &'r Rule>) -> Option<String> {
 fn pattern(patterns: impl IntoIterator<Item = String>) -> Option<Regex> {
     let patterns: Vec<_> = patterns.into_iter().collect();
     let any = format!("(?-u){}", patterns.join("|"));
-    (!patterns.is_empty()).then(|| Regex::new(&any).expect("a test compiles the signs of every model"))
+    (!patterns.is_empty())
+        .then(|| Regex::new(&any).expect("a test compiles the signs of every model"))
 }
 
 fn matching_lines<'p>(text: &str, patterns: impl IntoIterator<Item = &'p Regex>) -> Vec<u32> {
     let text = text.as_bytes();
-    let mut starts: Vec<_> = patterns.into_iter().flat_map(|pattern| pattern.find_iter(text)).map(|found| found.start()).collect();
+    let mut starts: Vec<_> = patterns
+        .into_iter()
+        .flat_map(|pattern| pattern.find_iter(text))
+        .map(|found| found.start())
+        .collect();
     starts.sort_unstable();
     let (mut line, mut counted) = (1, 0);
     let mut lines = Vec::new();

@@ -15,9 +15,13 @@ use crate::{
 impl<'a> Reader<'a> {
     pub(super) fn read_project(&mut self) {
         let (project, hook) = (self.host.project, self.host.hook);
-        for entry in project.entries.iter().filter(|_| !self.host.models.is_empty()).collect::<Vec<_>>() {
+        for entry in
+            project.entries.iter().filter(|_| !self.host.models.is_empty()).collect::<Vec<_>>()
+        {
             self.run_file(entry.file);
-            if let Some(function) = entry.function.as_ref().and_then(|name| self.global(entry.file, name)) {
+            if let Some(function) =
+                entry.function.as_ref().and_then(|name| self.global(entry.file, name))
+            {
                 self.call(&function, Arguments::partial([]), Site { file: entry.file, line: 1 });
             }
             self.run_callbacks();
@@ -26,7 +30,8 @@ impl<'a> Reader<'a> {
         self.run_callbacks();
         self.host.is_sweeping = true;
         let signs = self.host.shared.signs;
-        let files: Vec<_> = project.files.iter().copied().filter(|file| !signs.lines(*file).is_empty()).collect();
+        let files: Vec<_> =
+            project.files.iter().copied().filter(|file| !signs.lines(*file).is_empty()).collect();
         for file in &files {
             self.force_top_level(*file);
             self.run_callbacks();
@@ -53,7 +58,8 @@ impl<'a> Reader<'a> {
             for callback in callbacks {
                 self.note_handlers();
                 let callback = self.force(&callback);
-                if let (Some((code, file)), Value::Function(id)) = (self.code_of(&callback), &callback)
+                if let (Some((code, file)), Value::Function(id)) =
+                    (self.code_of(&callback), &callback)
                     && !self.is_handler(code)
                     && done.insert(*id)
                 {
@@ -85,10 +91,12 @@ impl<'a> Reader<'a> {
             // A function that another waiting one names gets its arguments from there.
             let mut named = HashSet::default();
             for (_, code, file) in &waiting {
-                let words = self.text_of(code, *file).split(|c: char| !c.is_alphanumeric() && c != '_');
+                let words =
+                    self.text_of(code, *file).split(|c: char| !c.is_alphanumeric() && c != '_');
                 named.extend(words.filter(|word| !word.is_empty() && *word != code.name));
             }
-            let (mut later, mut now): (Vec<_>, Vec<_>) = waiting.into_iter().partition(|(_, code, _)| named.contains(code.name.as_str()));
+            let (mut later, mut now): (Vec<_>, Vec<_>) =
+                waiting.into_iter().partition(|(_, code, _)| named.contains(code.name.as_str()));
             if now.is_empty() {
                 std::mem::swap(&mut later, &mut now);
             }
@@ -113,7 +121,12 @@ impl<'a> Reader<'a> {
             by_name.entry(name).or_default().push((arguments, site));
         }
         for (name, calls) in by_name {
-            let routers: Vec<Vec<_>> = calls.iter().map(|(arguments, _)| arguments.positional.iter().map(|value| self.tag(value)).collect()).collect();
+            let routers: Vec<Vec<_>> = calls
+                .iter()
+                .map(|(arguments, _)| {
+                    arguments.positional.iter().map(|value| self.tag(value)).collect()
+                })
+                .collect();
             if routers.iter().any(|own| *own != routers[0]) {
                 continue;
             }
@@ -139,8 +152,15 @@ impl<'a> Reader<'a> {
             let reason = "this code cannot be parsed, and it seems to declare routes; mend it, or list them in an inventory file";
             self.doubt_route(Site { file, line: *damaged.start() }, None, reason.to_owned());
         }
-        let has_routes = self.host.graph.nodes.iter().any(|node| node.site.file == file && node.handler.is_some());
-        let enters = |function: &Function| any_within(&lines, &(function.line..=function.end_line)) && !self.is_handler(function);
+        let has_routes = self
+            .host
+            .graph
+            .nodes
+            .iter()
+            .any(|node| node.site.file == file && node.handler.is_some());
+        let enters = |function: &Function| {
+            any_within(&lines, &(function.line..=function.end_line)) && !self.is_handler(function)
+        };
         let mut unreached = Vec::new();
         module.each_call(enters, |call: &Call, is_decorator| {
             let arguments: Vec<_> = call.arguments.iter().map(|argument| &argument.value).collect();
@@ -153,7 +173,10 @@ impl<'a> Reader<'a> {
                 && is_route
                 && path.starts_with('/')
                 && lines.contains(&call.line)
-                && call.callee.last_name().is_some_and(|name| self.host.shared.signs.is_route_name(name))
+                && call
+                    .callee
+                    .last_name()
+                    .is_some_and(|name| self.host.shared.signs.is_route_name(name))
             {
                 unreached.push((call.line, Text::from(path.as_str())));
             }
