@@ -1,18 +1,21 @@
 //! The files under the scanned folders, listed once for all ecosystems.
 
+mod deployments;
 mod layout;
 pub(crate) mod unread;
+pub(crate) mod secrets;
 mod walk;
 
 use std::{
     fs,
     io::{self, Read},
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use model::{Bias, Warning};
 
+pub(crate) use self::deployments::{Container, Deployments, Environment};
 pub(crate) use self::layout::{BUILD_OUTPUT, JVM_LANGUAGES, gradle_script, has_jvm_build_file};
 use crate::Error;
 
@@ -28,6 +31,7 @@ pub(crate) struct Workspace {
     pub(crate) files: Vec<File>,
     /// The folders that could not be listed.
     pub(crate) warnings: Vec<Warning>,
+    deployments: OnceLock<Arc<Deployments>>,
 }
 
 /// A file of the workspace. Its text is read only if something asks for it.
@@ -47,6 +51,11 @@ impl Workspace {
 
     pub(crate) fn has(&self, path: &Path) -> bool {
         self.files.binary_search_by(|file| file.path.as_path().cmp(path)).is_ok()
+    }
+
+    /// The containers that its Dockerfiles, Compose files and manifests describe.
+    pub(crate) fn deployments(&self) -> &Arc<Deployments> {
+        self.deployments.get_or_init(|| Arc::new(Deployments::read(self)))
     }
 }
 

@@ -2,14 +2,12 @@
 
 mod classpath;
 mod config;
-mod deployments;
 mod documents;
 mod gradle;
 mod layout;
 mod maven;
 mod placeholders;
 mod profiles;
-mod secrets;
 mod section;
 mod servlets;
 mod xml;
@@ -18,7 +16,7 @@ use std::{
     collections::BTreeMap,
     io,
     path::{Path, PathBuf},
-    sync::LazyLock,
+    sync::{Arc, LazyLock},
 };
 
 use foldhash::HashSet;
@@ -26,18 +24,17 @@ use model::Warning;
 use rayon::prelude::*;
 use regex::Regex;
 
+pub(crate) use crate::workspace::secrets::{is_third_party, masked, masked_url, without_login};
 pub(crate) use config::{Config, ConfigFiles, take_from_servers};
-pub(crate) use deployments::Deployment;
 pub(crate) use maven::listed_modules;
 pub(crate) use placeholders::PlaceholderError;
-pub(crate) use secrets::{is_third_party, masked, masked_url, without_login};
 pub(crate) use section::Section;
 pub(crate) use servlets::{Servlets, is_framework_servlet};
 
 pub(crate) use crate::workspace::{File as OtherFile, name_of, read_text, relative};
 use crate::{
     jvm::syntax::{Language, package_of},
-    workspace::{Workspace, has_jvm_build_file, unreadable},
+    workspace::{Deployments, Environment, Workspace, has_jvm_build_file, unreadable},
 };
 
 /// A position in [`Project::modules`].
@@ -54,6 +51,7 @@ pub(crate) struct Project {
     /// The files that are no Java or Kotlin sources.
     pub(crate) other_files: Vec<OtherFile>,
     pub(crate) warnings: Vec<Warning>,
+    deployments: Arc<Deployments>,
 }
 
 /// A folder whose sources are compiled together.
@@ -167,7 +165,14 @@ impl Project {
         });
         let mut modules: Vec<_> = modules.collect();
         classpath::link(&mut modules);
-        Self { roots: workspace.roots.clone(), modules, sources, other_files, warnings }
+        let (roots, deployments) = (workspace.roots.clone(), workspace.deployments().clone());
+        Self { roots, modules, sources, other_files, warnings, deployments }
+    }
+
+    /// The environment in which a module is deployed. `name` is what it calls itself, if anything.
+    pub(crate) fn environment(&self, module: &Module, name: Option<&str>) -> Environment<'_> {
+        let names: Vec<_> = name.into_iter().chain(module.build.artifact.as_deref()).collect();
+        self.deployments.environment(&module.path, &names)
     }
 }
 

@@ -60,10 +60,9 @@ pub(super) fn read(
     let standalone = [&jax_rs::settings::applications(index, &jax_rs_types), unread_mains].concat();
     let (applications, configs) =
         applications::find(index, &types, &providers, &standalone, options, &mut inventory);
-    let deployments = sampling::deployments(index.project);
     for (application, config) in applications.iter().zip(&configs) {
         let setup = Setup { index, module: application.module, config };
-        let service = settings::service(&setup, application, &deployments, &mut inventory);
+        let service = settings::service(&setup, application, &mut inventory);
         inventory.services.push(service);
     }
     let modules: Vec<_> =

@@ -35,7 +35,7 @@ pub(super) fn walk(roots: &[PathBuf]) -> Result<Workspace, Error> {
         }
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(Workspace { roots, files, warnings })
+    Ok(Workspace { roots, files, warnings, deployments: std::sync::OnceLock::new() })
 }
 
 fn open(root: &Path) -> Result<Folder, Error> {

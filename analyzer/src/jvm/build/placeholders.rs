@@ -1,6 +1,6 @@
 //! Fills in `${key}` and `${key:default}`.
 
-use super::secrets::is_secret;
+use crate::workspace::secrets::is_secret;
 
 /// Why a text could not be filled in.
 #[derive(Debug, thiserror::Error)]

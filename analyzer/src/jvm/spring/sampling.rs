@@ -1,11 +1,7 @@
 //! The setting, if any, by which a service keeps only some of its traces.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::setup::Setup;
-use crate::jvm::build::{Deployment, Project};
+use crate::workspace::Container;
 
 const MICROMETER: &str = "management.tracing.sampling.probability";
 const SLEUTH: [&str; 3] = [
@@ -35,19 +31,6 @@ const MICROMETER_TRACERS: [&str; 3] = [
 const SLEUTH_TRACERS: [&str; 3] =
     ["spring-cloud-starter-sleuth", "spring-cloud-starter-zipkin", "spring-cloud-sleuth-zipkin"];
 
-/// The deployments that may set sampling for tests. Those named for production are no such.
-pub(super) fn deployments(project: &Project) -> Vec<Deployment> {
-    static SIGN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)[._]sampl(?:e|er|ing)(?:\b|_)").expect("the pattern is valid")
-    });
-    let mut deployments = Deployment::find(project, &SIGN);
-    deployments.retain(|deployment| {
-        let mut words = deployment.file.split(['/', '.', '-', '_']);
-        !words.any(|word| matches!(word, "prod" | "production" | "prd"))
-    });
-    deployments
-}
-
 /// A property's value, and the file that gives it.
 struct Setting {
     value: String,
@@ -62,13 +45,13 @@ impl Setting {
 
 struct Sampling<'s> {
     setup: &'s Setup<'s>,
-    deployments: Vec<&'s Deployment>,
+    deployments: Vec<&'s Container>,
 }
 
 /// Says which setting samples the traces of `service`, in words that a message can quote.
-pub(super) fn describe(setup: &Setup<'_>, service: &str, all: &[Deployment]) -> Option<String> {
-    let deployments = all.iter().filter(|deployment| deployment.runs(service, setup.module()));
-    let sampling = Sampling { setup, deployments: deployments.collect() };
+pub(super) fn describe(setup: &Setup<'_>, service: &str) -> Option<String> {
+    let environment = setup.index.project.environment(setup.module(), Some(service));
+    let sampling = Sampling { setup, deployments: environment.containers_for_tests() };
     let share = |key: &&str| sampling.numeric(key, |share| share < 1.0);
     let rate = |key: &&str| sampling.numeric(key, |rate| rate > 0.0);
     SAMPLERS

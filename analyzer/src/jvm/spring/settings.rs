@@ -4,7 +4,7 @@ use model::{Bias, Inventory, Service, Warning};
 
 use super::{applications::Application, dispatch, login, sampling, setup::Setup};
 use crate::jvm::{
-    build::{Config, Deployment, Module, ModuleId, Project, name_of},
+    build::{Config, Module, ModuleId, Project, name_of},
     jax_rs::settings::is_quarkus,
 };
 
@@ -25,12 +25,11 @@ const REACTIVE_BASE_PATH: &str = "spring.webflux.base-path";
 pub(super) fn service(
     setup: &Setup<'_>,
     application: &Application<'_>,
-    deployments: &[Deployment],
     inventory: &mut Inventory,
 ) -> Service {
     let (project, config) = (setup.index.project, setup.config);
     let module = &project.modules[application.module];
-    let name = name(module, config, &mut inventory.notices);
+    let name = name(project, module, config, &mut inventory.notices);
     let mut base_path = String::new();
     for keys in base_path_keys(project, application.module, config) {
         match keys.iter().find_map(|key| Some((key, config.get_profiled(key)?))) {
@@ -60,18 +59,19 @@ pub(super) fn service(
     service.login_paths = login::paths(setup);
     service.method_parameter = dispatch::method_parameter(setup, is_reactive);
     service.api_versioning = dispatch::api_versioning(setup, is_reactive);
-    service.sampling = sampling::describe(setup, &service.name, deployments);
+    service.sampling = sampling::describe(setup, &service.name);
     service
 }
 
-fn name(module: &Module, config: &Config, notices: &mut Vec<Warning>) -> String {
+fn name(project: &Project, module: &Module, config: &Config, notices: &mut Vec<Warning>) -> String {
     let folder = name_of(&module.path);
+    let deployed = project.environment(module, None).service_name();
     match config
         .get("spring.application.name")
         .or_else(|| config.get_profiled("quarkus.application.name"))
     {
         Some(Ok(name)) if !name.trim().is_empty() => return name.trim().to_owned(),
-        Some(Err(error)) => notices.push(Warning::new(
+        Some(Err(error)) if deployed.is_none() => notices.push(Warning::new(
             "unresolved-service-name",
             format!(
                 "{} is named after its folder, since in its spring.application.name {error}",
@@ -83,7 +83,7 @@ fn name(module: &Module, config: &Config, notices: &mut Vec<Warning>) -> String 
         )),
         _ => {}
     }
-    folder.to_owned()
+    deployed.unwrap_or(folder).to_owned()
 }
 
 /// For each part of the base path, the keys that may hold it.

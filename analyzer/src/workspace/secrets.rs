@@ -7,13 +7,18 @@ use regex::Regex;
 
 /// Whether a property's value is a secret, going by its key. A path or a short word is none, as in
 /// `paths.token=/token` or `cache.key=orders`.
-pub(super) fn is_secret(key: &str, value: &str) -> bool {
+pub(crate) fn is_secret(key: &str, value: &str) -> bool {
     static KEY: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"(?i)(?:token|secret|password|passwd|pwd|key|credentials?|signature|sig)$";
         Regex::new(pattern).expect("the pattern is valid")
     });
     let is_word = value.len() <= 8 && value.bytes().all(|byte| byte.is_ascii_lowercase());
-    KEY.is_match(key) && !is_word && !value.starts_with('/') && !value.contains("://")
+    let is_routing_key = key.to_lowercase().replace(['_', '-', '.'], "").ends_with("routingkey");
+    KEY.is_match(key)
+        && !is_routing_key
+        && !is_word
+        && !value.starts_with('/')
+        && !value.contains("://")
 }
 
 /// Whether a host, which may have a port, is on the internet and not in a cluster or on a desk.
