@@ -2,8 +2,8 @@
 
 mod deployments;
 mod layout;
-pub(crate) mod unread;
 pub(crate) mod secrets;
+pub(crate) mod unread;
 mod walk;
 
 use std::{

@@ -109,8 +109,7 @@ fn a_root_must_be_a_folder() {
 
 #[test]
 fn an_empty_scan_says_why() {
-    for (fixture, cause) in
-        [("", "no Java or Kotlin source"), ("//- A.java\nclass A {}", "no controller")]
+    for (fixture, cause) in [("", "no source in Java"), ("//- A.java\nclass A {}", "no controller")]
     {
         let warnings = scan(write(fixture).path(), &[""], &[]).warnings;
         assert_eq!(warnings[0].code, "no-endpoints");
