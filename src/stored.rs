@@ -62,7 +62,8 @@ pub(crate) fn parse_inventory(text: &str, name: &str) -> Result<Inventory> {
 fn inventory(text: &str, name: &str) -> Result<Inventory> {
     let mut stored: Inventory = serde_json::from_str(text).map_err(|error| broken(name, error))?;
     model::fill_in_biases(&mut stored.warnings);
-    Ok(Inventory::join([stored]))
+    // The schema says which endpoints the scan was able to see, which a comparison needs to know.
+    Ok(Inventory { schema: stored.schema, ..Inventory::join([stored]) })
 }
 
 /// Tells a coverage from a scan, and refuses a schema that this version cannot read.

@@ -96,13 +96,14 @@ pub struct Coverage {
     /// The endpoints that no call, route or request reaches. Empty if no call or route is known.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub removal_candidates: Vec<Signature>,
-    /// The uncovered entry points that lead to most, the best first. At most 100.
+    /// The uncovered entry points, at most 100. Those that a front end calls come first, and then
+    /// those that lead to most other uncovered endpoints.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub test_next: Vec<Suggestion>,
-    /// How many further entry points are uncovered, and ranked too low for `test_next`.
+    /// How many further uncovered entry points `test_next` has no room for.
     #[serde(default, skip_serializing_if = "is_default")]
     pub test_next_left_out: u64,
-    /// The uncovered endpoints that a covered handler calls, the best first.
+    /// The uncovered endpoints that a covered handler calls directly, the best first. At most 100.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cheap_gains: Vec<CheapGain>,
     /// The requests of tests that fit no endpoint.

@@ -15,9 +15,8 @@
 
 mod coverage;
 mod depth;
-mod diagnostic;
+mod diagnostics;
 mod diff;
-mod doubt;
 mod endpoint;
 mod explanation;
 mod faults;
@@ -43,11 +42,10 @@ mod words;
 
 pub use coverage::*;
 pub use depth::*;
-pub use diagnostic::{Bias, Diagnostic, Warning};
+pub use diagnostics::*;
 pub use diff::*;
-pub use doubt::{Doubt, fill_in_biases};
 pub use endpoint::*;
-pub use explanation::{Explanation, Topic};
+pub use explanation::{Approach, Explanation, Topic};
 pub use faults::*;
 pub use impact::*;
 pub use inventory::*;

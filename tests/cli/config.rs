@@ -49,7 +49,7 @@ fn rules_that_cannot_be_meant_are_refused() {
     let sandbox = Sandbox::example();
     for (config, cause) in [
         ("[[exclude]]\nreason = 'x'", "would exclude every endpoint"),
-        ("[[exclude]]\nmethod = 'GTE'", "spancov.toml:2: `GTE` is not an HTTP method"),
+        ("[[exclude]]\nmethod = 'GTE'", "spancov.toml:2: `GTE` is not a method"),
         ("[gates]\nfail_under = 120", "spancov.toml:2: 120 is not a percentage"),
         ("services.a.aliases = 'x'\nservices.b.aliases = 'x'", "an alias of both `a` and `b`"),
         ("[sources]\npaths = [\"C:\\work\"]", "'single quotes'"),

@@ -101,7 +101,7 @@ fn the_list_names_the_quickest_test_that_passes() {
     let sandbox = example();
     let faults = sandbox.json("faults coverage.json");
     assert_eq!(faults["seen_failing"], json!({"covered": 1, "total": 2}));
-    let call = json!({"from": "loans", "to": "catalog", "method": "GET", "path": "/books/{isbn}", "hits": 3, "test": "quick; $(one)", "duration_ms": 1500});
+    let call = json!({"from": "loans", "to": "catalog", "kind": "http", "method": "GET", "path": "/books/{isbn}", "hits": 3, "test": "quick; $(one)", "duration_ms": 1500});
     assert_eq!(faults["calls"], json!([call]));
     let text = sandbox.run("faults coverage.json").stdout;
     assert!(

@@ -166,7 +166,7 @@ fn a_changed_endpoint_without_a_test_is_a_gap() {
     let impact = repository.json(IMPACT);
     assert_eq!(
         impact["gap"],
-        json!([{ "service": "stock", "method": "DELETE", "path": "/items/{sku}" }])
+        json!([{ "service": "stock", "kind": "http", "method": "DELETE", "path": "/items/{sku}" }])
     );
     assert_eq!(impact["tests"], json!([]));
 }

@@ -28,10 +28,10 @@ fn a_bare_inventory_in_utf_16_combines_with_sources() {
 
 #[test]
 fn a_newer_schema_is_refused() {
-    Sandbox::example().write("new.json", r#"{"schema": 2}"#).refuses(
+    Sandbox::example().write("new.json", r#"{"schema": 3}"#).refuses(
         "scan --inventory new.json",
         expect![[r"
-            error[newer-schema]: new.json has schema 2, and this spancov reads up to 1
+            error[newer-schema]: new.json has schema 3, and this spancov reads up to 2
             help: upgrade spancov
         "]],
     );

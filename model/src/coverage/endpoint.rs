@@ -143,7 +143,7 @@ pub enum Flag {
     ErrorOnly,
 }
 
-/// An uncovered endpoint that no other service calls, and what a test of it could add.
+/// An uncovered endpoint that a front end calls or that no other service does, and what a test of it could add.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Suggestion {
     /// Its position in `endpoints`.
@@ -152,19 +152,20 @@ pub struct Suggestion {
     pub reaches: Vec<usize>,
 }
 
-/// An uncovered endpoint that a covered handler calls, in a branch that no test has taken.
+/// An uncovered endpoint that a covered handler calls on a branch that no test has taken. Repeating
+/// a test of that handler on other data may cover it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct CheapGain {
-    /// Its position in `endpoints`.
+    /// The uncovered endpoint's position in `endpoints`.
     pub endpoint: usize,
     /// The position of the covered endpoint whose handler calls it.
     pub behind: usize,
-    /// A test that reaches that handler, to repeat on other data.
-    #[serde(default)]
+    /// The test to repeat: the quickest one that passes and covers that handler, if any is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub test: Option<TestIndex>,
 }
 
-/// An endpoint that is in no total.
+/// An endpoint that counts in no total.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Excluded {
     /// The endpoint.

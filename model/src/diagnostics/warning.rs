@@ -1,7 +1,9 @@
-//! What spancov tells a user when something is wrong.
+//! One occurrence of a message: an error that stops a command, or a finding that does not.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use super::Bias;
 
 /// An error that leaves no honest number to give.
 ///
@@ -32,8 +34,8 @@ pub struct Warning {
 
 impl Warning {
     /// A finding with its slug, its message and the way out.
-    pub fn new(code: &str, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { code: code.to_owned(), bias: None, message: message.into(), help: help.into() }
+    pub fn new(code: impl AsRef<str>, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { code: code.as_ref().to_owned(), bias: None, message: message.into(), help: help.into() }
     }
 
     /// The same finding, with the way in which it may bend the figure.
@@ -45,33 +47,5 @@ impl Warning {
     /// Which way it may bend the figure. A warning that does not say may bend it either way.
     pub fn direction(&self) -> Bias {
         self.bias.unwrap_or(Bias::Either)
-    }
-}
-
-/// Which way a warning's cause may bend the figure.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Bias {
-    /// The figure may be too high: the total is short, or requests count that should not.
-    High,
-    /// The figure may be too low: hits are missing.
-    Low,
-    /// The figure may be off in either direction.
-    #[serde(other)]
-    Either,
-}
-
-impl Bias {
-    /// The direction of two causes together.
-    #[must_use]
-    pub fn combine(self, other: Self) -> Self {
-        if self == other { self } else { Self::Either }
-    }
-
-    /// Whether the true figure may be lower than the one shown, so that no gate can pass on it.
-    pub fn may_be_too_high(self) -> bool {
-        self != Self::Low
     }
 }

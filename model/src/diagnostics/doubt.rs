@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Bias, Coverage, Inventory, Unresolved, Warning};
+use super::{Bias, Severity, Slug, Warning};
+use crate::{Coverage, Inventory, Unresolved};
 
 /// How a figure may be wrong. Every headline states this beside the figure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -44,34 +45,10 @@ pub fn fill_in_biases(warnings: &mut [Warning]) {
     }
 }
 
-/// The direction of a warning that spancov 0.1 could store. Its other warnings, and any slug that is
-/// unknown, may bend the figure either way.
+/// The direction that the catalogue gives a warning. One that it lacks may bend the figure either way.
 fn bias_of(code: &str) -> Bias {
-    match code {
-        "bad-api-document"
-        | "deployed-after-all"
-        | "empty-api-document"
-        | "empty-baseline"
-        | "no-endpoints"
-        | "unresolved-mappings" => Bias::High,
-        "agent-down"
-        | "agent-restarted"
-        | "base-path"
-        | "empty-log"
-        | "endpoint-names-abandoned"
-        | "interrupted"
-        | "jacoco-failed"
-        | "no-hits"
-        | "not-settled"
-        | "sampled-traces"
-        | "silent-service"
-        | "spans-refused"
-        | "tests-without-times"
-        | "too-many-operations"
-        | "torn-last-line"
-        | "torn-test-report"
-        | "traces-expired"
-        | "unresolved-base-path" => Bias::Low,
+    match Slug::parse(code).map(|slug| slug.entry().severity) {
+        Some(Severity::Warning(bias)) => bias,
         _ => Bias::Either,
     }
 }
