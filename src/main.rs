@@ -6,6 +6,8 @@ mod config;
 mod failure;
 mod file_uses;
 mod files;
+#[cfg(test)]
+mod generated_docs;
 mod git;
 mod known_gaps;
 mod lines;
@@ -15,8 +17,6 @@ mod output;
 mod phases;
 mod progress;
 mod reception;
-#[cfg(test)]
-mod schemas;
 mod store_wait;
 mod stored;
 mod terminal;

@@ -1,101 +1,40 @@
 //! What changed between two scans or measurements.
 
+mod common_ground;
+mod side;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use model::{
     ALL_TESTS_ID, Bias, Coverage, Diff, Endpoint, EndpointCoverage, EndpointIdentity, FormerTest,
-    Inventory, ListedEndpoint, Ratio, SCHEMA, ServiceChange, SideSummary, TestStatus, Warning,
-    counted,
+    ListedEndpoint, Ratio, SCHEMA, ServiceChange, Warning,
 };
 
+pub use self::side::Side;
+use self::{common_ground::CommonGround, side::State};
 use crate::mode::Mode;
 
-/// One side of a comparison.
-#[derive(Clone, Copy)]
-pub enum Side<'a> {
-    /// Only its endpoints are known.
-    Inventory(&'a Inventory),
-    /// Its coverage is known too.
-    Coverage(&'a Coverage),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
-    /// Whether it is covered, if that is known.
-    Counts(Option<bool>),
-    Excluded,
-}
-
-impl<'a> Side<'a> {
-    fn endpoints(self) -> Vec<(&'a Endpoint, State)> {
-        match self {
-            Self::Inventory(inventory) => {
-                inventory.endpoints.iter().map(|one| (one, State::Counts(None))).collect()
-            }
-            Self::Coverage(coverage) => {
-                let counted = coverage.endpoints.iter();
-                let counted = counted.map(|one| (&one.endpoint, State::Counts(Some(one.covered))));
-                counted
-                    .chain(coverage.excluded.iter().map(|one| (&one.endpoint, State::Excluded)))
-                    .collect()
-            }
-        }
-    }
-
-    fn coverage(self) -> Option<&'a Coverage> {
-        match self {
-            Self::Inventory(_) => None,
-            Self::Coverage(coverage) => Some(coverage),
-        }
-    }
-
-    /// Its warnings. A scan lists its unresolved items and no warning about them, so one is added.
-    pub fn warnings(self) -> Vec<Warning> {
-        let Inventory { warnings, unresolved, .. } = match self {
-            Self::Inventory(inventory) => inventory,
-            Self::Coverage(coverage) => return coverage.warnings.clone(),
-        };
-        let mut warnings = warnings.clone();
-        if !unresolved.is_empty() {
-            let items = counted(unresolved.len(), "unresolved item");
-            let help = "give their endpoints with --inventory, or exclude their files";
-            let warning =
-                Warning::new("unresolved-mappings", format!("the total lacks {items}"), help);
-            warnings.push(warning.with_bias(Bias::High));
-        }
-        warnings
-    }
-
-    fn summary(self) -> SideSummary {
-        let tests = self.coverage().map_or(&[][..], |coverage| &coverage.tests);
-        let failed = tests.iter().filter(|test| test.status == TestStatus::Failed);
-        SideSummary {
-            count: self.coverage().map(|coverage| coverage.count),
-            tests: tests.len() as u64,
-            failed_tests: failed.count() as u64,
-            doubt: match self {
-                Self::Inventory(inventory) => inventory.into(),
-                Self::Coverage(coverage) => coverage.into(),
-            },
-        }
-    }
-}
-
-/// Compares endpoints by their identity, so a renamed variable is no change.
+/// Compares endpoints by their identity, so a renamed variable is no change. Endpoints that one
+/// side was not able or not asked to see are left out of the comparison and of both its figures.
 pub fn diff(old: Side<'_>, new: Side<'_>) -> Diff {
+    let (ground, mut earlier, mut later) = (CommonGround::of(old, new), old.endpoints(), new.endpoints());
+    let count_before = earlier.len() + later.len();
+    earlier.retain(|(endpoint, _)| ground.new_sees(endpoint));
+    later.retain(|(endpoint, _)| ground.old_sees(endpoint));
+    let left_out = count_before - earlier.len() - later.len();
     let mut diff = Diff {
         schema: SCHEMA,
-        old: old.coverage().map(|coverage| coverage.suite),
-        new: new.coverage().map(|coverage| coverage.suite),
+        old: old.coverage().map(|_| ratio(&earlier)),
+        new: new.coverage().map(|_| ratio(&later)),
+        notices: Vec::from_iter(common_ground::notice(left_out)),
         old_summary: old.summary(),
         new_summary: new.summary(),
         ..Diff::default()
     };
-    let earlier = old.endpoints();
     let mut unpaired: HashMap<_, _> =
-        earlier.iter().map(|&(one, state)| (one.identity(), state)).collect();
-    for (endpoint, state) in new.endpoints() {
+        earlier.iter().map(|&(endpoint, state)| (endpoint.identity(), state)).collect();
+    for (endpoint, state) in later.iter().copied() {
         let (list, covered) = match (unpaired.remove(&endpoint.identity()), state) {
             (Some(State::Counts(Some(false))), State::Counts(now @ Some(true))) => {
                 (&mut diff.newly_covered, now)
@@ -112,7 +51,7 @@ pub fn diff(old: Side<'_>, new: Side<'_>) -> Diff {
         };
         list.push(ListedEndpoint::new(endpoint, covered));
     }
-    for (endpoint, state) in earlier {
+    for (endpoint, state) in earlier.iter().copied() {
         if let State::Counts(covered) = state
             && unpaired.contains_key(&endpoint.identity())
         {
@@ -120,7 +59,7 @@ pub fn diff(old: Side<'_>, new: Side<'_>) -> Diff {
         }
     }
     if let Some((old, new)) = old.coverage().zip(new.coverage()) {
-        diff.services = changed_services(old, new);
+        diff.services = changed_services([&earlier, &later]);
         diff.warnings.extend(different_modes(Mode::of(old), Mode::of(new)));
         describe_changes(&mut diff, old, new);
     }
@@ -169,11 +108,21 @@ fn by_identity(coverage: &Coverage) -> HashMap<EndpointIdentity, &EndpointCovera
     coverage.endpoints.iter().map(|endpoint| (endpoint.endpoint.identity(), endpoint)).collect()
 }
 
-fn changed_services(old: &Coverage, new: &Coverage) -> Vec<ServiceChange> {
+/// The covered endpoints, out of those that count.
+fn ratio(endpoints: &[(&Endpoint, State)]) -> Ratio {
+    Ratio::count(endpoints.iter().filter_map(|(_, state)| match state {
+        State::Counts(covered) => *covered,
+        State::Excluded => None,
+    }))
+}
+
+fn changed_services(sides: [&[(&Endpoint, State)]; 2]) -> Vec<ServiceChange> {
     let mut figures = BTreeMap::<&str, [Ratio; 2]>::new();
-    for (side, coverage) in [old, new].into_iter().enumerate() {
-        for service in &coverage.services {
-            figures.entry(&service.service.name).or_default()[side] = service.ratio;
+    for (side, endpoints) in sides.into_iter().enumerate() {
+        for of_service in endpoints.chunk_by(|a, b| a.0.service == b.0.service) {
+            let (figure, more) = (&mut figures.entry(&of_service[0].0.service).or_default()[side], ratio(of_service));
+            figure.covered += more.covered;
+            figure.total += more.total;
         }
     }
     let changed = figures.into_iter().filter(|(_, [old, new])| old != new);

@@ -1,50 +1,88 @@
-//! Finds what a question is about, and the requests that nearly counted for it.
+//! Says why a service, an endpoint or a test has the coverage that it has.
 
-use model::{
-    Coverage, Endpoint, EndpointCoverage, Explanation, Method, PathTemplate, Reason, RequestPath,
-    ServiceCoverage, Topic, Tracing, Unmatched, Warning,
-};
+mod approach;
+mod find;
+mod near_misses;
 
-use matcher::nearest;
-use model::{Address, details, table_header};
+use model::{Address, Coverage, Explanation, Topic};
 
 use crate::Error;
 
-/// The service of that name, or one of its endpoints, by its template or by a path that it serves.
-pub fn explain_service<'a>(
-    coverage: &'a Coverage,
-    name: &str,
-    endpoint: Option<(&str, &str)>,
-) -> Result<Vec<Explanation<'a>>, Error> {
-    let goes_by_it = |one: &ServiceCoverage| {
-        one.service.name.eq_ignore_ascii_case(name)
-            || one.traced_as.iter().any(|traced| traced == name)
+/// Answers a question of the form `[SERVICE] [METHOD] [PATH]`, in which any part may be left out.
+///
+/// A part of a service's name is enough. A path may fit endpoints of several services or methods,
+/// and each of them is then explained.
+pub fn explain<'a>(coverage: &'a Coverage, words: &[&str]) -> Result<Vec<Explanation<'a>>, Error> {
+    let all_services: Vec<_> = (0..coverage.services.len()).collect();
+    let is_path = |word: &str| word.contains('/');
+    let (service, method, path) = match *words {
+        [word] if !is_path(word) && !find::services(coverage, word).is_empty() => {
+            return explain_service(coverage, word).map(|explanation| vec![explanation]);
+        }
+        [path] => (None, None, path),
+        [first, path] => match Address::method_named(first) {
+            // A service may be called `redis` or `graphql`, too.
+            Ok(method) if !coverage.services.iter().any(|result| result.service.name == first) => {
+                (None, Some(method), path)
+            }
+            _ => (Some(first), None, path),
+        },
+        [service, method, path] => {
+            let method = Address::method_named(method).map_err(|error| {
+                Error::new("no-such-topic", error.to_string(), "write SERVICE METHOD PATH")
+            })?;
+            (Some(service), Some(method), path)
+        }
+        _ => {
+            let message = "a question is a service, a path, or SERVICE METHOD PATH";
+            return Err(Error::new("no-such-topic", message, "put a name with spaces in quotes"));
+        }
     };
-    let exact = coverage.services.iter().position(|one| one.service.name == name);
-    let Some(position) = exact.or_else(|| coverage.services.iter().position(goes_by_it)) else {
-        let names = coverage.services.iter().map(|one| one.service.name.as_str());
-        return Err(not_found("service", name, names));
+    let services = service.map_or(all_services, |name| find::services(coverage, name));
+    let found = find::endpoints(coverage, &services, method, path);
+    if !found.is_empty() {
+        let explanation = |(service, topic)| explain_endpoint(coverage, service, topic);
+        return Ok(found.into_iter().map(explanation).collect());
+    }
+    if services.is_empty() || words.len() == 1 && !is_path(path) {
+        let names = coverage.services.iter().map(|result| result.service.name.as_str());
+        return Err(find::not_found("service", words[0], names));
+    }
+    let known = services.iter().flat_map(|&at| find::endpoints_of(coverage, &coverage.services[at]));
+    let known: Vec<_> = known.map(|(endpoint, _)| endpoint.address.to_string()).collect();
+    let what = match services[..] {
+        [only] => format!("endpoint of `{}`", coverage.services[only].service.name),
+        _ => "endpoint".to_owned(),
+    };
+    let asked = method.map_or_else(|| path.to_owned(), |method| format!("{method} {path}"));
+    Err(find::not_found(&what, &asked, known.iter().map(String::as_str)))
+}
+
+fn explain_service<'a>(coverage: &'a Coverage, name: &str) -> Result<Explanation<'a>, Error> {
+    let found = find::services(coverage, name);
+    let [position] = found[..] else {
+        let names = found.iter().map(|&at| coverage.services[at].service.name.clone());
+        return Err(find::ambiguous("services", name, names.collect()));
     };
     let service = &coverage.services[position];
-    let topic = match endpoint {
-        Some((method, path)) => find_endpoint(coverage, service, method, path)?,
-        None => Topic::Service(position),
-    };
-    let mut near_misses = Vec::from_iter(silence(service));
-    match topic {
-        Topic::Endpoint(at) => near_misses.extend(near(coverage, service, &coverage.endpoints[at])),
-        Topic::Service(_) => {
-            let own = coverage
-                .endpoints
-                .iter()
-                .filter(|one| one.endpoint.service == service.service.name);
-            near_misses.extend(
-                own.filter(|one| !one.covered).flat_map(|one| near(coverage, service, one)),
-            );
-        }
-        Topic::Excluded(_) | Topic::Test(_) => near_misses.clear(),
+    let gaps = (coverage.endpoints.iter())
+        .filter(|result| !result.covered && result.endpoint.service == service.service.name);
+    let near_misses = near_misses::silence(service)
+        .into_iter()
+        .chain(gaps.flat_map(|result| near_misses::near(coverage, service, result)))
+        .collect();
+    Ok(Explanation { coverage, topic: Topic::Service(position), near_misses, approach: None })
+}
+
+fn explain_endpoint(coverage: &Coverage, service: usize, topic: Topic) -> Explanation<'_> {
+    let mut explanation = Explanation { coverage, topic, near_misses: Vec::new(), approach: None };
+    if let Topic::Endpoint(position) = topic {
+        let (service, result) = (&coverage.services[service], &coverage.endpoints[position]);
+        explanation.near_misses.extend(near_misses::silence(service));
+        explanation.near_misses.extend(near_misses::near(coverage, service, result));
+        explanation.approach = (!result.covered).then(|| approach::approach(coverage, position));
     }
-    Ok(vec![Explanation { coverage, topic, near_misses }])
+    explanation
 }
 
 /// Each test of that id or, failing that, the one whose id holds it.
@@ -55,207 +93,18 @@ pub fn explain_test<'a>(coverage: &'a Coverage, id: &str) -> Result<Vec<Explanat
     let (mut found, holding) = (those(&|other| other == id), those(&|other| other.contains(id)));
     match (found.is_empty(), holding.len()) {
         (true, 0) => {
-            return Err(not_found("test", id, coverage.tests.iter().map(|test| test.id.as_str())));
+            return Err(find::not_found("test", id, coverage.tests.iter().map(|test| test.id.as_str())));
         }
         (true, 1) => found = holding,
         (true, _) => {
             let ids = holding.iter().map(|&at| coverage.tests[at].id.clone());
-            let message =
-                format!("several tests have `{id}` in their ids{}", details(ids.collect()));
-            return Err(Error::new("no-such-topic", message, "give the whole id"));
+            return Err(find::ambiguous("tests", id, ids.collect()));
         }
         (false, _) => {}
     }
     Ok(found
         .into_iter()
-        .map(|at| Explanation { coverage, topic: Topic::Test(at), near_misses: Vec::new() })
+        .map(|at| Explanation { coverage, topic: Topic::Test(at), near_misses: Vec::new(), approach: None })
         .collect())
 }
 
-fn not_found<'a>(kind: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Error {
-    let help = nearest(name, names).map_or(format!("the text report lists each {kind}"), |near| {
-        format!("did you mean `{near}`?")
-    });
-    Error::new("no-such-topic", format!("there is no {kind} `{name}`"), help)
-}
-
-fn find_endpoint(
-    coverage: &Coverage,
-    service: &ServiceCoverage,
-    method: &str,
-    path: &str,
-) -> Result<Topic, Error> {
-    let counted =
-        coverage.endpoints.iter().enumerate().map(|(at, one)| (&one.endpoint, Topic::Endpoint(at)));
-    let excluded =
-        coverage.excluded.iter().enumerate().map(|(at, one)| (&one.endpoint, Topic::Excluded(at)));
-    let own: Vec<_> =
-        counted.chain(excluded).filter(|(one, _)| one.service == service.service.name).collect();
-    let (identity, request) = (PathTemplate::identity_of(path), RequestPath::parse(path));
-    let address = Address::parse(method, path).ok();
-    let ranked = own.iter().filter_map(|&(endpoint, topic)| {
-        let Some(route) = endpoint.address.http() else {
-            return (Some(&endpoint.address) == address.as_ref()).then_some((None, topic));
-        };
-        let declared = route.path.identity() == identity;
-        let fits = declared
-            || prefix_before(&route.path, &request, service).is_some_and(|prefix| prefix.is_none());
-        let method = Method::parse(method)?;
-        let rank = if route.method == method { 0 } else { route.method.rank_for(method)? };
-        fits.then_some((Some((!declared, route.path.specificity(), rank)), topic))
-    });
-    ranked.min_by_key(|&(rank, _)| rank).map(|(_, topic)| topic).ok_or_else(|| {
-        let names: Vec<_> = own.iter().map(|(one, _)| one.address.to_string()).collect();
-        not_found(
-            &format!("endpoint of `{}`", service.service.name),
-            &format!("{method} {path}"),
-            names.iter().map(String::as_str),
-        )
-    })
-}
-
-/// Whether `request` fits `template`, and then the unknown prefix that must come off first, if any.
-#[expect(clippy::option_option, reason = "no fit, a fit, or a fit after a prefix")]
-fn prefix_before(
-    template: &PathTemplate,
-    request: &RequestPath<'_>,
-    service: &ServiceCoverage,
-) -> Option<Option<String>> {
-    let segments = request.segments();
-    let prefix =
-        |length: usize| segments[..length].iter().flat_map(|part| ["/", part]).collect::<String>();
-    let fitting = (0..=segments.len()).filter(|&length| template.matches(&segments[length..]));
-    let prefixes: Vec<_> = fitting.map(prefix).collect();
-    if prefixes.iter().any(|prefix| prefix.is_empty() || *prefix == service.service.base_path) {
-        return Some(None);
-    }
-    prefixes.into_iter().next().filter(|_| template.has_literal()).map(Some)
-}
-
-fn silence(service: &ServiceCoverage) -> Option<Warning> {
-    let name = &service.service.name;
-    let help = format!(
-        "if tests do call it, attach an agent, add its traced name to `aliases`, or have it judged by its callers:\n{}\ntraced = false",
-        table_header(name)
-    );
-    (service.tracing == Tracing::NoTracesSeen)
-        .then(|| Warning::new("no-traces-seen", format!("`{name}` sent no span at all"), help))
-}
-
-fn near(coverage: &Coverage, service: &ServiceCoverage, one: &EndpointCoverage) -> Vec<Warning> {
-    let endpoint = &one.endpoint;
-    let name = endpoint.address.to_string();
-    let mut found: Vec<_> = coverage
-        .unmatched
-        .iter()
-        .filter_map(|miss| near_request(miss, endpoint, service))
-        .collect();
-    if one.outside_tests > 0 {
-        let message = format!("{name}: {} outside every test", requests(one.outside_tests));
-        let help =
-            "if a test sent them, check its times (--tests-zone, --clock-offset), or send test ids";
-        found.push(Warning::new(Reason::OutsideTests.slug(), message, help));
-    }
-    for (slug, &count) in &one.set_aside {
-        let meaning = Reason::meaning(slug).unwrap_or_default();
-        let help = if slug == Reason::Untagged.slug() {
-            "if a test sent them, have that client send the test's id too, or give --count-untagged"
-        } else {
-            "see the options for other people's traffic in `spancov report --help`"
-        };
-        found.push(Warning::new(
-            slug,
-            format!("{name}: {} set aside ({meaning})", requests(count)),
-            help,
-        ));
-    }
-    if one.covered {
-        return found;
-    }
-    if one.traffic.hits > 0 {
-        let message = format!("{name}: {}, and only errors came back", requests(one.traffic.hits));
-        found.push(Warning::new(
-            "error-only",
-            message,
-            "test a request that succeeds, or count errors too:\n[gates]\ncount = \"handled\"",
-        ));
-    }
-    let Some(route) = endpoint.address.http() else { return found };
-    let identity = route.path.identity();
-    let siblings = coverage
-        .endpoints
-        .iter()
-        .filter(|other| other.covered && other.endpoint.service == endpoint.service);
-    for other in siblings.filter(|other| other.endpoint.identity().2 == identity) {
-        let message =
-            format!("{name}: tests reach this path, but with {}", other.endpoint.address.method());
-        found.push(Warning::new("other-method", message, "each method is an endpoint of its own"));
-    }
-    found
-}
-
-fn near_request(
-    miss: &Unmatched,
-    endpoint: &Endpoint,
-    service: &ServiceCoverage,
-) -> Option<Warning> {
-    let own = miss.service == endpoint.service;
-    if !own && miss.reason != Reason::UnknownService.slug() {
-        return None;
-    }
-    let route = endpoint.address.http()?;
-    let prefix = prefix_before(&route.path, &RequestPath::parse(&miss.path), service)?;
-    let same_method =
-        Method::parse(&miss.method).is_none_or(|method| route.method.rank_for(method).is_some());
-    let header = table_header(&endpoint.service);
-    let base_path = prefix
-        .as_ref()
-        .map(|prefix| format!("\nbase_path = {}", model::quoted(prefix)))
-        .unwrap_or_default();
-    let (code, cause, help) = match (own, same_method, &prefix) {
-        (false, true, _) if route.path.has_literal() => (
-            "other-service",
-            format!("went to a service traced as `{}`", miss.service),
-            format!(
-                "if that is this service, add to spancov.toml:\n{header}\naliases = [{}]{base_path}",
-                model::quoted(&miss.service)
-            ),
-        ),
-        (true, true, Some(prefix)) => (
-            "base-path",
-            format!("would fit without `{prefix}`"),
-            format!(
-                "if that is the service's base path, add to spancov.toml:\n{header}{base_path}"
-            ),
-        ),
-        (true, false, None) => (
-            "other-method",
-            "had another method".into(),
-            "check the method that the test sends".into(),
-        ),
-        (true, true, None) => {
-            let cause = Reason::meaning(&miss.reason)
-                .filter(|_| miss.reason != Reason::NoSuchEndpoint.slug());
-            let cause = cause.unwrap_or("fit only by leniency and was answered with 404");
-            (
-                miss.reason.as_str(),
-                format!("did not count: {cause}"),
-                "check the path that the test sends".into(),
-            )
-        }
-        _ => return None,
-    };
-    let message = format!(
-        "{} {}: {} to {} {} {cause}",
-        route.method,
-        route.path,
-        requests(miss.hits),
-        miss.method,
-        miss.path
-    );
-    Some(Warning::new(code, message, help))
-}
-
-fn requests(count: u64) -> String {
-    format!("{count} request{}", if count == 1 { "" } else { "s" })
-}

@@ -2,10 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{
-    ALL_TESTS_ID, Answer, Coverage, Faults, Ratio, SCHEMA, TestCoverage, TestStatus, Traffic,
-    UnfailedCall, Warning,
-};
+use model::{Answer, Coverage, Faults, Ratio, SCHEMA, UnfailedCall, Warning};
 
 /// Lists them, traced or only declared. A gateway's forwarding counts only `with_gateways`.
 pub fn unfailed_calls(coverage: &Coverage, with_gateways: bool) -> Faults {
@@ -29,7 +26,9 @@ pub fn unfailed_calls(coverage: &Coverage, with_gateways: bool) -> Faults {
 
     let unfailed = all.iter().filter(|(_, traffic)| traffic.errors == 0);
     let calls = unfailed.map(|(&(from, to, address), traffic)| {
-        let test = quickest(coverage, traffic);
+        // A test that failed can notice nothing, so it comes last, however quick.
+        let tests = coverage.quickest_first(&traffic.tests);
+        let test = tests.first().map(|&test| &coverage.tests[test as usize]);
         UnfailedCall {
             from: from.to_owned(),
             to: to.to_owned(),
@@ -48,14 +47,6 @@ pub fn unfailed_calls(coverage: &Coverage, with_gateways: bool) -> Faults {
         warnings: coverage.warnings.clone(),
         notices,
     }
-}
-
-/// A test that failed can notice nothing, so it comes last, however quick.
-fn quickest<'c>(coverage: &'c Coverage, traffic: &Traffic) -> Option<&'c TestCoverage> {
-    let tests = traffic.tests.iter().map(|&test| &coverage.tests[test as usize]);
-    tests.filter(|test| test.id != ALL_TESTS_ID).min_by_key(|test| {
-        (test.status == TestStatus::Failed, test.duration_ms.unwrap_or(u64::MAX))
-    })
 }
 
 /// Each status that each endpoint answered with.

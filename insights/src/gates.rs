@@ -50,7 +50,7 @@ pub fn minimum(
             "the gate on `{}` has no figure: nothing shows the {}",
             metric.name, metric.counts
         );
-        return Err(Error::new("bad-gate", message, "docs/gates.md says what each metric needs"));
+        return Err(Error::new("bad-gate", message, "gate on another metric; `spancov report --help` lists them under --fail-under"));
     };
     Ok((!ratio.reaches(goal)).then(|| {
         let message = format!("the suite covers {ratio} {}{}", metric.counts, below(ratio, goal));

@@ -23,7 +23,7 @@ mod mode;
 mod trend;
 
 pub use diff::{Side, diff};
-pub use explain::{explain_service, explain_test};
+pub use explain::{explain, explain_test};
 pub use faults::{answers, unfailed_calls};
 pub use impact::{FileRole, TestFiles, impact};
 use matcher::Error;

@@ -62,6 +62,7 @@ pub use lines::add_lines;
 pub use metrics::{derive, restore};
 pub use record::Ledger;
 pub use reference::add_reference;
+pub use test_next::CallGraph;
 pub use system::{
     Exclusion, Glob, ServiceSetup, Setup, System,
     names::{nearest, service_help},

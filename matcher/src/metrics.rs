@@ -62,7 +62,7 @@ pub fn derive(coverage: &mut Coverage) {
     };
     crate::dependencies::derive(coverage);
     crate::lines::derive(coverage);
-    coverage.test_next = crate::test_next::rank(coverage);
+    crate::test_next::derive(coverage);
     crate::depth::derive(coverage);
     crate::operations::derive(coverage);
     crate::reference::derive(coverage);

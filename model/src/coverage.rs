@@ -157,6 +157,19 @@ impl Coverage {
         Some(Ratio::count(wanted.map(|result| result.covered))).filter(|ratio| ratio.total > 0)
     }
 
+    /// `tests` in the order in which to reuse them: those that passed first, the quickest of them
+    /// first. The stand-in for a run without named tests is left out.
+    pub fn quickest_first(&self, tests: &[TestIndex]) -> Vec<TestIndex> {
+        let test = |position: &TestIndex| &self.tests[*position as usize];
+        let named = tests.iter().filter(|position| test(position).id != crate::ALL_TESTS_ID);
+        let mut named: Vec<_> = named.copied().collect();
+        named.sort_by_key(|position| {
+            let TestCoverage { status, duration_ms, .. } = test(position);
+            (*status == crate::TestStatus::Failed, duration_ms.unwrap_or(u64::MAX))
+        });
+        named
+    }
+
     /// Every list of positions in `tests`.
     pub fn test_lists(&mut self) -> impl Iterator<Item = &mut Vec<TestIndex>> {
         let of_endpoints = self.endpoints.iter_mut().flat_map(|endpoint| {

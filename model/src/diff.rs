@@ -34,6 +34,9 @@ pub struct Diff {
     pub newly_excluded: Vec<ListedEndpoint>,
     /// What makes the comparison doubtful, the new side's own warnings among it.
     pub warnings: Vec<Warning>,
+    /// What was left out of the comparison.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Warning>,
 }
 
 /// The circumstances of one side's figure.

@@ -41,7 +41,7 @@ fn a_saved_scan_and_coverage_lose_nothing() {
 fn every_config_key_is_known() {
     let sandbox = with_version_1("spancov.toml");
     sandbox.write("none.json", r#"{"schema": 1, "endpoints": []}"#);
-    assert_eq!(sandbox.json("render none.json")["schema"], 1);
+    assert_eq!(sandbox.json("render none.json")["endpoints"], serde_json::json!([]));
 }
 
 #[test]

@@ -566,6 +566,10 @@ catalogue! {
         /// Two coverages were counted with different options, such as `--count`, so they cannot be
         /// compared. `merge` and `--no-drop` stop. Measure both with the same options.
         DifferentModes = "different-modes", Warning(Either);
+        /// One side of a comparison counts kinds or languages that the other does not, because it was
+        /// narrowed or was saved by an earlier spancov. Those endpoints are left out of both figures, so
+        /// they cause no drop. Measure the base again to compare them too.
+        NotCompared = "not-compared", Notice;
         /// The coverages to merge count different endpoints. Measure all against the same sources
         /// and exclusions, or give `--union`.
         DifferentInventories = "different-inventories", Error;
