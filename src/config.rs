@@ -195,7 +195,8 @@ fn explain(error: &toml::de::Error, path: &Path, text: &str) -> Failure {
     } else if cause.contains("escape") || cause.contains("unicode") {
         "write a path with backslashes in 'single quotes'".to_owned()
     } else {
-        "each key is named after an option of `spancov report --help` or `spancov run --help`".to_owned()
+        "each key is named after an option of `spancov report --help` or `spancov run --help`"
+            .to_owned()
     };
     Failure::new("bad-config", format!("{}:{line}: {cause}", path.display()), help)
 }

@@ -64,15 +64,19 @@ could not be read, and is missing from the total. A **notice** says what was ass
     );
     for topic in Slug::ALL.chunk_by(|a, b| a.entry().topic == b.entry().topic) {
         let heading = topic[0].entry().topic;
-        writeln!(page, "\n## {heading}\n\n| Slug | Level | Meaning |\n| --- | --- | --- |").unwrap();
+        writeln!(page, "\n## {heading}\n\n| Slug | Level | Meaning |\n| --- | --- | --- |")
+            .unwrap();
         let mut entries: Vec<_> = topic.iter().map(|slug| slug.entry()).collect();
         entries.sort_by_key(|entry| entry.slug);
         for entry in entries {
-            writeln!(page, "| `{}` | {} | {} |", entry.slug, entry.severity, entry.explanation).unwrap();
+            writeln!(page, "| `{}` | {} | {} |", entry.slug, entry.severity, entry.explanation)
+                .unwrap();
         }
     }
     page.push_str("\n## Why a span is not counted\n\n");
-    page.push_str("Every span that is read either gives a hit or is set aside for one of these reasons.\n\n");
+    page.push_str(
+        "Every span that is read either gives a hit or is set aside for one of these reasons.\n\n",
+    );
     page.push_str("| Reason | The span |\n| --- | --- |\n");
     for (_, slug, meaning) in Reason::TABLE {
         writeln!(page, "| `{slug}` | {meaning} |").unwrap();
@@ -106,7 +110,8 @@ fn describe(command: &Command, listed: &mut Vec<String>, page: &mut String) {
     let (name, about) = (command.get_bin_name().unwrap(), command.get_about().unwrap());
     writeln!(page, "\n## {name}\n\n{about}.\n\n```text\n{usage}\n```").unwrap();
     let (mut rows, mut shared) = (String::new(), Vec::new());
-    for option in command.get_arguments().filter(|arg| !arg.is_hide_set() && arg.get_id() != "help") {
+    for option in command.get_arguments().filter(|arg| !arg.is_hide_set() && arg.get_id() != "help")
+    {
         let help = option.get_help().map(ToString::to_string).unwrap_or_default();
         let [spelling, help] = [option.to_string(), help].map(|cell| cell.replace('|', "\\|"));
         let row = format!("| `{spelling}` | {help} |\n");

@@ -18,7 +18,8 @@ use crate::mode::Mode;
 /// Compares endpoints by their identity, so a renamed variable is no change. Endpoints that one
 /// side was not able or not asked to see are left out of the comparison and of both its figures.
 pub fn diff(old: Side<'_>, new: Side<'_>) -> Diff {
-    let (ground, mut earlier, mut later) = (CommonGround::of(old, new), old.endpoints(), new.endpoints());
+    let (ground, mut earlier, mut later) =
+        (CommonGround::of(old, new), old.endpoints(), new.endpoints());
     let count_before = earlier.len() + later.len();
     earlier.retain(|(endpoint, _)| ground.new_sees(endpoint));
     later.retain(|(endpoint, _)| ground.old_sees(endpoint));
@@ -120,7 +121,10 @@ fn changed_services(sides: [&[(&Endpoint, State)]; 2]) -> Vec<ServiceChange> {
     let mut figures = BTreeMap::<&str, [Ratio; 2]>::new();
     for (side, endpoints) in sides.into_iter().enumerate() {
         for of_service in endpoints.chunk_by(|a, b| a.0.service == b.0.service) {
-            let (figure, more) = (&mut figures.entry(&of_service[0].0.service).or_default()[side], ratio(of_service));
+            let (figure, more) = (
+                &mut figures.entry(&of_service[0].0.service).or_default()[side],
+                ratio(of_service),
+            );
             figure.covered += more.covered;
             figure.total += more.total;
         }

@@ -48,7 +48,8 @@ pub fn explain<'a>(coverage: &'a Coverage, words: &[&str]) -> Result<Vec<Explana
         let names = coverage.services.iter().map(|result| result.service.name.as_str());
         return Err(find::not_found("service", words[0], names));
     }
-    let known = services.iter().flat_map(|&at| find::endpoints_of(coverage, &coverage.services[at]));
+    let known =
+        services.iter().flat_map(|&at| find::endpoints_of(coverage, &coverage.services[at]));
     let known: Vec<_> = known.map(|(endpoint, _)| endpoint.address.to_string()).collect();
     let what = match services[..] {
         [only] => format!("endpoint of `{}`", coverage.services[only].service.name),
@@ -93,7 +94,11 @@ pub fn explain_test<'a>(coverage: &'a Coverage, id: &str) -> Result<Vec<Explanat
     let (mut found, holding) = (those(&|other| other == id), those(&|other| other.contains(id)));
     match (found.is_empty(), holding.len()) {
         (true, 0) => {
-            return Err(find::not_found("test", id, coverage.tests.iter().map(|test| test.id.as_str())));
+            return Err(find::not_found(
+                "test",
+                id,
+                coverage.tests.iter().map(|test| test.id.as_str()),
+            ));
         }
         (true, 1) => found = holding,
         (true, _) => {
@@ -104,7 +109,11 @@ pub fn explain_test<'a>(coverage: &'a Coverage, id: &str) -> Result<Vec<Explanat
     }
     Ok(found
         .into_iter()
-        .map(|at| Explanation { coverage, topic: Topic::Test(at), near_misses: Vec::new(), approach: None })
+        .map(|at| Explanation {
+            coverage,
+            topic: Topic::Test(at),
+            near_misses: Vec::new(),
+            approach: None,
+        })
         .collect())
 }
-

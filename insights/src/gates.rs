@@ -50,7 +50,11 @@ pub fn minimum(
             "the gate on `{}` has no figure: nothing shows the {}",
             metric.name, metric.counts
         );
-        return Err(Error::new("bad-gate", message, "gate on another metric; `spancov report --help` lists them under --fail-under"));
+        return Err(Error::new(
+            "bad-gate",
+            message,
+            "gate on another metric; `spancov report --help` lists them under --fail-under",
+        ));
     };
     Ok((!ratio.reaches(goal)).then(|| {
         let message = format!("the suite covers {ratio} {}{}", metric.counts, below(ratio, goal));

@@ -62,11 +62,11 @@ pub use lines::add_lines;
 pub use metrics::{derive, restore};
 pub use record::Ledger;
 pub use reference::add_reference;
-pub use test_next::CallGraph;
 pub use system::{
     Exclusion, Glob, ServiceSetup, Setup, System,
     names::{nearest, service_help},
 };
+pub use test_next::CallGraph;
 
 /// Joins what the ledgers hold into a coverage.
 ///

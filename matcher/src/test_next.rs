@@ -72,7 +72,8 @@ pub(crate) fn derive(coverage: &mut Coverage) {
     };
 
     let gaps = || (0..results.len()).filter(is_gap);
-    let covered_caller = |at: usize| graph.callers[at].iter().copied().find(|&at| results[at].covered);
+    let covered_caller =
+        |at: usize| graph.callers[at].iter().copied().find(|&at| results[at].covered);
     let (entry_points, left_out) = best_of(gaps().filter(|&at| graph.is_entry_point(at)).collect());
     let (near_gaps, _) = best_of(gaps().filter(|&at| covered_caller(at).is_some()).collect());
 
@@ -135,7 +136,13 @@ mod tests {
             let (from, to) = call.split_at(1);
             let reached_from = vec![Signature::from(&endpoint(from))];
             let site = CallSite { reached_from, ..CallSite::default() };
-            Call { from: from.into(), to: to.into(), address: endpoint(to).address, via: None, site }
+            Call {
+                from: from.into(),
+                to: to.into(),
+                address: endpoint(to).address,
+                via: None,
+                site,
+            }
         });
         let (ui_calls, calls) = all.partition(|call| call.from == "_");
         let mut coverage =

@@ -70,7 +70,10 @@ pub(super) fn count(
     let mut all: Vec<_> = intervals.iter().flat_map(Interval::tests).collect();
     all.sort_by_key(|test| test.start);
     if all.is_empty() {
-        notice("no listener told of a test's end".into(), "run the tests with `spancov run -- mvn …` or `-- gradle …`, which adds it");
+        notice(
+            "no listener told of a test's end".into(),
+            "run the tests with `spancov run -- mvn …` or `-- gradle …`, which adds it",
+        );
         return Ok(Vec::new());
     }
     if let Some([first, second]) = all.windows(2).find(|pair| pair[1].start < pair[0].end) {

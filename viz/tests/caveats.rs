@@ -141,7 +141,8 @@ fn prometheus_has_a_gauge_for_each_doubt() {
 fn an_explanation_tells_who_was_turned_away_and_which_handlers_ran() {
     let coverage = doubtful();
     let explain = |topic| {
-        let explanation = Explanation { coverage: &coverage, topic, near_misses: Vec::new() };
+        let explanation =
+            Explanation { coverage: &coverage, topic, near_misses: Vec::new(), approach: None };
         render(Subject::Explanations(&[explanation]), Format::Text)
     };
     let closed = explain(Topic::Endpoint(2));

@@ -6,7 +6,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Endpoint, EndpointIdentity, Kind, Language, Service, Slug, Unresolved, Warning, counted};
+use model::{
+    Endpoint, EndpointIdentity, Kind, Language, Service, Slug, Unresolved, Warning, counted,
+};
 
 use super::side::Side;
 
@@ -46,7 +48,9 @@ impl<'a> CommonGround<'a> {
 impl<'a> View<'a> {
     fn of(side: Side<'a>) -> Self {
         let (schema, services, unresolved): (_, Vec<_>, &[Unresolved]) = match side {
-            Side::Inventory(scan) => (scan.schema, scan.services.iter().collect(), &scan.unresolved),
+            Side::Inventory(scan) => {
+                (scan.schema, scan.services.iter().collect(), &scan.unresolved)
+            }
             Side::Coverage(coverage) => {
                 let services = coverage.services.iter().map(|result| &result.service);
                 (coverage.schema, services.collect(), &coverage.unresolved)
@@ -58,9 +62,14 @@ impl<'a> View<'a> {
             kinds: side.coverage().map_or(&[], |coverage| &coverage.kinds),
             languages: side.coverage().map_or(&[], |coverage| &coverage.languages),
             is_schema_1: schema == 1,
-            services: services.into_iter().map(|service| (service.name.as_str(), service)).collect(),
+            services: services
+                .into_iter()
+                .map(|service| (service.name.as_str(), service))
+                .collect(),
             endpoints: endpoints().map(Endpoint::identity).collect(),
-            services_with_endpoints: endpoints().map(|endpoint| endpoint.service.as_str()).collect(),
+            services_with_endpoints: endpoints()
+                .map(|endpoint| endpoint.service.as_str())
+                .collect(),
             unresolved_files: unresolved.iter().map(|item| item.file.as_str()).collect(),
         }
     }
@@ -71,7 +80,8 @@ impl<'a> View<'a> {
         let language = service.and_then(|service| service.language);
         let kind = endpoint.address.kind();
         let is_asked_for = (self.kinds.is_empty() || self.kinds.contains(&kind))
-            && (self.languages.is_empty() || language.is_none_or(|own| self.languages.contains(&own)));
+            && (self.languages.is_empty()
+                || language.is_none_or(|own| self.languages.contains(&own)));
         let was_readable = || {
             // A list by hand or an API document may have supplied a service of any language.
             let is_read = matches!(language, None | Some(Language::Java | Language::Kotlin))
@@ -90,6 +100,7 @@ pub(super) fn notice(count: usize) -> Option<Warning> {
         "the comparison leaves out {} of a kind or language that only one side counts",
         counted(count, "endpoint")
     );
-    let help = "to compare all, measure both sides with this spancov and the same --kind and --language";
+    let help =
+        "to compare all, measure both sides with this spancov and the same --kind and --language";
     (count > 0).then(|| Warning::new(Slug::NotCompared, message, help))
 }

@@ -26,9 +26,15 @@ impl<'a> Side<'a> {
             }
             Self::Coverage(coverage) => {
                 let counted = coverage.endpoints.iter();
-                let counted = counted.map(|result| (&result.endpoint, State::Counts(Some(result.covered))));
+                let counted =
+                    counted.map(|result| (&result.endpoint, State::Counts(Some(result.covered))));
                 counted
-                    .chain(coverage.excluded.iter().map(|excluded| (&excluded.endpoint, State::Excluded)))
+                    .chain(
+                        coverage
+                            .excluded
+                            .iter()
+                            .map(|excluded| (&excluded.endpoint, State::Excluded)),
+                    )
                     .collect()
             }
         }
@@ -72,4 +78,3 @@ impl<'a> Side<'a> {
         }
     }
 }
-

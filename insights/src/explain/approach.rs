@@ -20,7 +20,8 @@ pub(super) fn approach(coverage: &Coverage, target: usize) -> Approach {
             });
         }
     }
-    let nearest_that = |is_wanted: &dyn Fn(usize) -> bool| callers.iter().copied().find(|&at| is_wanted(at));
+    let nearest_that =
+        |is_wanted: &dyn Fn(usize) -> bool| callers.iter().copied().find(|&at| is_wanted(at));
     let entry_point = nearest_that(&|at| graph.is_called_by_ui[at])
         .or_else(|| nearest_that(&|at| graph.is_entry_point(at)));
     let chain = std::iter::successors(entry_point.or(Some(target)), |at| leads_to[at]).collect();
@@ -34,7 +35,8 @@ pub(super) fn approach(coverage: &Coverage, target: usize) -> Approach {
 fn sibling(coverage: &Coverage, target: usize) -> Option<usize> {
     let target = &coverage.endpoints[target].endpoint;
     let results = coverage.endpoints.iter().enumerate().rev();
-    let siblings = results.filter(|(_, result)| result.covered && result.endpoint.service == target.service);
+    let siblings =
+        results.filter(|(_, result)| result.covered && result.endpoint.service == target.service);
     let closest = siblings.max_by_key(|(_, result)| {
         let parts = result.endpoint.address.path().split(['/', '.']);
         parts.zip(target.address.path().split(['/', '.'])).take_while(|(a, b)| a == b).count()

@@ -77,7 +77,8 @@ fn rank(
     };
     let is_declared = route.path.identity() == PathTemplate::identity_of(path);
     let serves = || prefix_before(&route.path, &RequestPath::parse(path), service) == Some(None);
-    let closeness = if is_own_method { 0 } else { route.method.rank_for(Method::parse(method?)?)? };
+    let closeness =
+        if is_own_method { 0 } else { route.method.rank_for(Method::parse(method?)?)? };
     (is_declared || serves()).then_some(Some((!is_declared, route.path.specificity(), closeness)))
 }
 
@@ -107,9 +108,9 @@ pub(super) fn ambiguous(what: &str, word: &str, names: Vec<String>) -> Error {
 
 /// The error for a name that is none of `names`.
 pub(super) fn not_found<'a>(kind: &str, name: &str, names: impl Iterator<Item = &'a str>) -> Error {
-    let help = nearest(name, names).map_or(format!("`spancov report --full` lists each {kind}"), |near| {
-        format!("did you mean `{near}`?")
-    });
+    let help = nearest(name, names)
+        .map_or(format!("`spancov report --full` lists each {kind}"), |near| {
+            format!("did you mean `{near}`?")
+        });
     Error::new("no-such-topic", format!("there is no {kind} `{name}`"), help)
 }
-

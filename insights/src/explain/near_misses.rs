@@ -19,7 +19,11 @@ pub(super) fn silence(service: &ServiceCoverage) -> Option<Warning> {
 }
 
 /// The requests that nearly counted for an endpoint.
-pub(super) fn near(coverage: &Coverage, service: &ServiceCoverage, result: &EndpointCoverage) -> Vec<Warning> {
+pub(super) fn near(
+    coverage: &Coverage,
+    service: &ServiceCoverage,
+    result: &EndpointCoverage,
+) -> Vec<Warning> {
     let endpoint = &result.endpoint;
     let name = endpoint.address.to_string();
     let mut found: Vec<_> = coverage
@@ -28,7 +32,8 @@ pub(super) fn near(coverage: &Coverage, service: &ServiceCoverage, result: &Endp
         .filter_map(|miss| near_request(miss, endpoint, service))
         .collect();
     if result.outside_tests > 0 {
-        let message = format!("{name}: {} outside every test", counted(result.outside_tests, "request"));
+        let message =
+            format!("{name}: {} outside every test", counted(result.outside_tests, "request"));
         let help =
             "if a test sent them, check its times (--tests-zone, --clock-offset), or send test ids";
         found.push(Warning::new(Reason::OutsideTests.slug(), message, help));
@@ -50,7 +55,10 @@ pub(super) fn near(coverage: &Coverage, service: &ServiceCoverage, result: &Endp
         return found;
     }
     if result.traffic.hits > 0 {
-        let message = format!("{name}: {}, and only errors came back", counted(result.traffic.hits, "request"));
+        let message = format!(
+            "{name}: {}, and only errors came back",
+            counted(result.traffic.hits, "request")
+        );
         found.push(Warning::new(
             "error-only",
             message,

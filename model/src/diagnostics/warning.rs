@@ -35,7 +35,12 @@ pub struct Warning {
 impl Warning {
     /// A finding with its slug, its message and the way out.
     pub fn new(code: impl AsRef<str>, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { code: code.as_ref().to_owned(), bias: None, message: message.into(), help: help.into() }
+        Self {
+            code: code.as_ref().to_owned(),
+            bias: None,
+            message: message.into(),
+            help: help.into(),
+        }
     }
 
     /// The same finding, with the way in which it may bend the figure.
