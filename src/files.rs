@@ -6,7 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::NamedTempFile;
 
 use crate::{
@@ -20,16 +19,9 @@ const MAX_FILE: u64 = 1 << 30;
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     file_uses::note_input(path)?;
     let read = || {
-        let (file, mut text) = (File::open(path)?, String::new());
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        let mut reader = decoder.utf8_passthru(true).strip_bom(true).build(&file).take(MAX_FILE);
-        // A pipe shows its size only as it is read.
-        if file.metadata()?.len() >= MAX_FILE
-            || reader.read_to_string(&mut text)? as u64 == MAX_FILE
-        {
-            return Err(io::Error::other("it holds 1 GiB or more"));
-        }
-        Ok(text)
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        input::text::read_rest(&file, input::text::decoded(&file), MAX_FILE, &mut bytes)?;
+        String::from_utf8(bytes).map_err(io::Error::other)
     };
     if is_archive(path) {
         let message = format!("{} is an archive, and not a text file", path.display());
@@ -47,7 +39,7 @@ fn is_archive(path: &Path) -> bool {
     // A pipe cannot be read twice.
     path.is_file()
         && File::open(path).and_then(|file| file.take(512).read_to_end(&mut head)).is_ok()
-        && model::is_archive(&head)
+        && input::is_archive(&head)
 }
 
 /// Fails if [`write_atomically`] would, for want of a folder or of the right to write in it.

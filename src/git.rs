@@ -64,7 +64,7 @@ impl Repository {
 
     pub(crate) fn text_at(&self, commit: &str, file: &str) -> Option<String> {
         let bytes = output(&self.0, &["cat-file", "blob", &format!("{commit}:{file}")]).ok()?;
-        Some(analyzer::source_text(&bytes))
+        Some(input::text::from_bytes(&bytes))
     }
 
     fn list(&self, command: &[&str], ignored: &[String]) -> Result<Vec<String>> {

@@ -30,7 +30,6 @@ pub use error::Error;
 pub use impact::{ChangedFile, place};
 pub use jvm::callees::callees;
 pub use scan::scan;
-pub use workspace::source_text;
 
 /// How to read the sources.
 #[derive(Clone, Debug, Default)]

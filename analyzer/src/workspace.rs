@@ -7,8 +7,7 @@ pub(crate) mod unread;
 mod walk;
 
 use std::{
-    fs,
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
@@ -82,21 +81,9 @@ pub(crate) fn relative(path: &Path, root: &Path) -> Option<String> {
     Some(if parts.is_empty() { ".".to_owned() } else { parts.join("/") })
 }
 
+/// A file's text. Bytes of other encodings become U+FFFD, which is harmless in comments.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
-    let file = fs::File::open(path)?;
-    let mut bytes =
-        Vec::with_capacity(file.metadata()?.len().min(MAX_FILE).try_into().unwrap_or(0));
-    if file.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE {
-        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE >> 20)));
-    }
-    Ok(source_text(&bytes))
-}
-
-/// A file's content as the analyzer reads it. Lines end in `\n`. Bytes of other encodings become
-/// U+FFFD, which is harmless in comments.
-pub fn source_text(bytes: &[u8]) -> String {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
+    Ok(input::text::from_bytes(&input::text::read_bytes(path, MAX_FILE)?))
 }
 
 /// The warning for a file or folder that cannot be read.

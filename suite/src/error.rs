@@ -32,10 +32,8 @@ pub enum Error {
 pub enum Fault {
     #[error("broken {syntax}: {cause}")]
     Syntax { syntax: &'static str, cause: String },
-    #[error("the XML declares entities, which can expand without bound")]
-    Entities,
-    #[error("the XML is nested more than {0} deep")]
-    TooDeep(usize),
+    #[error(transparent)]
+    Xml(input::xml::Cause),
     #[error("`{0}` is missing")]
     Missing(&'static str),
     #[error("the row has {found} cells, and the header {expected}")]
@@ -82,12 +80,10 @@ impl Diagnostic for Error {
 impl Fault {
     fn help(&self) -> &'static str {
         match self {
-            Self::Syntax { .. } => {
+            Self::Syntax { .. } | Self::Xml(input::xml::Cause::Syntax(_)) => {
                 "mend the file or, if a run that was killed cut it off, run the tests again"
             }
-            Self::Entities | Self::TooDeep(_) => {
-                "no test runner writes this; give the report as the runner wrote it"
-            }
+            Self::Xml(_) => "no test runner writes this; give the report as the runner wrote it",
             Self::Missing("test" | "start" | "end") => {
                 "each test needs `test`, `start` and `end`; one that did not run needs the \
                  `status` skipped, and anything else must be removed"

@@ -8,8 +8,6 @@ use std::{
 };
 
 use encoding_rs::{Encoding, UTF_8};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
 use model::Time;
 
 use crate::Error;
@@ -101,7 +99,7 @@ impl Found {
 
 fn contents(path: &Path, is_worth_reading: impl Fn(&str) -> bool) -> io::Result<(Vec<u8>, String)> {
     let file = fs::File::open(path)?;
-    let mut reader = DecodeReaderBytesBuilder::new().strip_bom(true).build(&file).take(MAX_FILE);
+    let mut reader = input::text::decoded(&file);
     let mut bytes = Vec::new();
     reader.by_ref().take(HEAD).read_to_end(&mut bytes)?;
     let head = bytes.clone();
@@ -114,12 +112,7 @@ fn contents(path: &Path, is_worth_reading: impl Fn(&str) -> bool) -> io::Result<
     if is_long && !is_worth_reading(&text_of(bytes.clone())) {
         return Ok((head, String::new()));
     }
-    // A pipe shows its size only as it is read.
-    if file.metadata()?.len() >= MAX_FILE
-        || reader.read_to_end(&mut bytes).map(|_| reader.limit())? == 0
-    {
-        return Err(io::Error::other("it holds 1 GiB or more"));
-    }
+    input::text::read_rest(&file, reader, MAX_FILE, &mut bytes)?;
     Ok((head, text_of(bytes)))
 }
 
@@ -129,7 +122,7 @@ fn text_of(mut bytes: Vec<u8>) -> String {
         *byte = b' ';
     }
     let (text, _) = declared_encoding(&bytes).unwrap_or(UTF_8).decode_without_bom_handling(&bytes);
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    input::text::with_line_feeds(text)
 }
 
 /// What an XML declaration names. UTF-16 has become UTF-8 by now.

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use model::{Bias, Loss, TestRuns, TestStatus, Warning};
+use input::Loss;
+use model::{Bias, TestRuns, TestStatus, Warning};
 
 use crate::{
     Error, Source, files::File, fold::Test, formats, leftovers::Leftovers, report::Timing,

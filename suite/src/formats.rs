@@ -22,7 +22,7 @@ mod trx;
 mod values;
 mod xml;
 
-use roxmltree::Node;
+use input::xml::Node;
 
 use self::values::Values;
 use crate::{

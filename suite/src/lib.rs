@@ -103,7 +103,7 @@ fn sources<'a>(
         let mut clock = Clock::new(options.zone.as_ref(), fresh.map(|run| run.period));
         let (format, report) = match formats::read(&file, &mut clock) {
             Ok(Some(report)) => report,
-            Ok(None) if must_be_report && model::is_archive(&file.head) => {
+            Ok(None) if must_be_report && input::is_archive(&file.head) => {
                 return Err(Error::Archive { file: file.name });
             }
             Ok(None) if must_be_report => return Err(Error::UnknownFormat { file: file.name }),

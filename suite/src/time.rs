@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use input::xml::Node;
 use jiff::tz::TimeZone;
 use model::{Precision, Time, TimeError, TimeRange};
-use roxmltree::Node;
 
 use crate::Fault;
 

@@ -66,7 +66,7 @@ fn deep_nesting_is_refused() {
         suites.replace(":}", ":[]}"),
         "recursion limit exceeded at line 1 column 719",
     );
-    refuses("--jacoco-xml catalog=", "<report>".repeat(DEEP), "nest more than 100 deep");
+    refuses("--jacoco-xml catalog=", "<report>".repeat(DEEP), "nested more than 100 deep");
     refuses("--audit-log ", &lists, "in:1: not an event of a Kubernetes audit log");
     refuses("--config ", format!("a = {lists}"), "max recursion depth met");
     let yaml = format!("openapi: 3.0.0\nx:\n {}x", "- ".repeat(DEEP));
@@ -78,7 +78,7 @@ fn deep_nesting_is_refused() {
 #[test]
 fn what_expands_without_bound_is_refused() {
     refuses("--tests ", entity_bomb("testsuite"), "which can expand without bound");
-    refuses("--jacoco-xml catalog=", entity_bomb("report"), "entity, which JaCoCo never does");
+    refuses("--jacoco-xml catalog=", entity_bomb("report"), "which can expand without bound");
 
     let api = |rest: String| format!("openapi: 3.0.0\n{rest}");
     refuses("--inventory ", api(alias_bomb()), "aliases at line 9 expand to more than 128 MiB");
@@ -121,7 +121,7 @@ fn a_huge_file_is_refused() {
     sandbox.write("in", "x".repeat(1000));
     File::options().write(true).open(sandbox.path("in")).unwrap().set_len(8 << 30).unwrap();
     for flag in ["--tests ", "--inventory ", "--config ", "--known-gaps ", "--jacoco-xml loans="] {
-        ends(&sandbox, &format!("report {flag}in"), 2, "in: it holds 1 GiB or more");
+        ends(&sandbox, &format!("report {flag}in"), 2, "in: it is larger than 1024 MiB");
     }
     ends(&sandbox, "report --audit-log in", 2, "in:1: the line does not end within 256 MiB");
 }

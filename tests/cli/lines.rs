@@ -88,14 +88,14 @@ fn under_run_a_report_must_be_the_commands_own() {
 #[test]
 fn what_gives_no_honest_figure_is_refused() {
     let sandbox = example();
-    sandbox.write("entity.xml", r#"<!DOCTYPE report [<!ENTITY a "b">]><report>&a;</report>"#);
+    sandbox.write("entity.xml", r#"<!DOCTYPE report [<!ENTITY a "bb">]><report>&a;</report>"#);
     sandbox.write("empty.xml", report(&[])).write("tests.xml", "<testsuite/>");
     sandbox.write("deep.xml", "<report>".repeat(100_000));
     for (options, cause) in [
-        ("--jacoco-xml catalog=entity.xml", "entity.xml: it declares an entity"),
+        ("--jacoco-xml catalog=entity.xml", "entity.xml: the XML declares entities"),
         ("--jacoco-xml catalog=empty.xml", "it has no line of code"),
         ("--jacoco-xml catalog=tests.xml", "its root is <testsuite>"),
-        ("--jacoco-xml catalog=deep.xml", "nest more than 100 deep"),
+        ("--jacoco-xml catalog=deep.xml", "nested more than 100 deep"),
         ("--jacoco-xml catalog=a.xml --jacoco-xml catalog=other.xml", "of another build"),
         ("--jacoco-xml catalogue=a.xml", "did you mean `catalog`?"),
         ("--jacoco-xml a.xml", "SERVICE=VALUE"),

@@ -7,7 +7,8 @@ use std::{
     sync::Arc,
 };
 
-use model::{Bias, Loss, Warning, counted, some_of};
+use input::Loss;
+use model::{Bias, Warning, counted, some_of};
 
 use crate::{
     Error, Progress, Reading,
@@ -225,7 +226,7 @@ impl Framed {
     /// Why a file of no known format cannot be read.
     fn refusal(self) -> Error {
         let (name, found) = (self.origin.name.clone(), self.origin.findings());
-        if model::is_archive(&self.head()) {
+        if input::is_archive(&self.head()) {
             return Error::Archive { name };
         }
         let cause = match self.fault {

@@ -14,7 +14,7 @@ use std::{
     sync::Arc,
 };
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use input::text::decoded;
 pub(crate) use json::container_length;
 pub(crate) use log::otlp_start;
 use model::Warning;
@@ -71,10 +71,6 @@ pub fn is_access_log(file: impl Read) -> bool {
 /// Passes all of some JSON to `receiver`. The whole records before a fault are passed too.
 pub(crate) fn frame(json: impl Read, receiver: &mut dyn Receiver) -> Result<(), Fault> {
     json::frame(&mut decoded(json), Encoding::Json, receiver)
-}
-
-pub(crate) fn decoded(bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
 /// The beginning of `input`, and all of it.

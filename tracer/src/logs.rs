@@ -91,7 +91,7 @@ fn each_line(
 ) -> Result<(), LogError> {
     let unreadable = |cause| LogError::Unreadable { name: path.display().to_string(), cause };
     let (_, bytes) = File::open(path).and_then(crate::framing::unpack).map_err(unreadable)?;
-    let mut reader = BufReader::new(crate::framing::decoded(bytes));
+    let mut reader = BufReader::new(input::text::decoded(bytes));
     let (mut line, mut number) = (Vec::new(), 0);
     while reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).map_err(unreadable)? > 0 {
         if line.len() as u64 == MAX_LINE {

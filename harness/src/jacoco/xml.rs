@@ -2,13 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use input::xml::{Node, children};
 use model::LineSet;
-use roxmltree::{Document, Node, ParsingOptions};
 
 use super::Error;
-
-/// Groups may nest, but no real report comes near this, and the parser's stack holds it.
-const MAX_DEPTH: usize = 100;
 
 /// What JaCoCo makes of some classes.
 #[derive(Clone, Debug, Default)]
@@ -29,11 +26,7 @@ impl Analysis {
     }
 
     fn parse(text: &str) -> Result<Self, String> {
-        check_limits(text)?;
-        // Every report names a DTD, which the parser never loads.
-        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-        let document = Document::parse_with_options(text, options)
-            .map_err(|error| format!("it is not XML: {error}"))?;
+        let document = input::xml::parse(text).map_err(|error| error.to_string())?;
         let root = document.root_element();
         if !root.has_tag_name("report") {
             return Err(format!("its root is <{}>, and not <report>", root.tag_name().name()));
@@ -55,29 +48,6 @@ impl Analysis {
         }
         if analysis.code.is_empty() { Err("it has no line of code".into()) } else { Ok(analysis) }
     }
-}
-
-fn check_limits(text: &str) -> Result<(), String> {
-    if text.contains("<!ENTITY") {
-        return Err("it declares an entity, which JaCoCo never does".into());
-    }
-    let mut depth = 0_usize;
-    for tag in text.split('<').skip(1).filter(|tag| !tag.starts_with(['!', '?'])) {
-        let is_empty = tag.split('>').next().is_some_and(|inside| inside.ends_with('/'));
-        depth = if tag.starts_with('/') {
-            depth.saturating_sub(1)
-        } else {
-            depth + usize::from(!is_empty)
-        };
-        if depth > MAX_DEPTH {
-            return Err(format!("its elements nest more than {MAX_DEPTH} deep"));
-        }
-    }
-    Ok(())
-}
-
-fn children<'a, 'x>(node: Node<'a, 'x>, name: &'static str) -> impl Iterator<Item = Node<'a, 'x>> {
-    node.children().filter(move |child| child.has_tag_name(name))
 }
 
 fn attribute<T: std::str::FromStr>(line: Node<'_, '_>, name: &str) -> Result<T, String> {

@@ -1,8 +1,8 @@
 //! Records in a table, with any usual separator and anything above the header.
 
-use std::{io::Read, time::Duration};
+use std::time::Duration;
 
-use csv::{ReaderBuilder, StringRecord};
+use input::table::{self, HEADER_ROWS, Rows, SEPARATORS};
 use model::TimeRange;
 
 use super::record::{self, Field};
@@ -13,14 +13,8 @@ use crate::{
     time::Clock,
 };
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
-/// How far down the header may be.
-const HEADER_ROWS: usize = 50;
 /// An empty cell takes one byte here, and some thirty in memory.
 const MAX_ROW: u64 = 4 << 20;
-
-/// The parser lets the end of the text close a quote. An open one swallows this last row too.
-const END: &str = "\n#\0";
 
 /// A row's offset and cells.
 type Row = Result<(usize, Vec<String>), Placed>;
@@ -93,23 +87,18 @@ fn is_total(id: &str, row: Option<&Attempt>, above: &Report) -> bool {
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true);
-    let mut reader = builder.from_reader(text.as_bytes().chain(END.as_bytes()).take(0));
-    let mut row = StringRecord::new();
+    let mut rows = Rows::new(text.as_bytes(), separator, true, MAX_ROW);
     std::iter::from_fn(move || {
-        let offset = reader.position().byte().try_into().unwrap_or(0);
-        reader.get_mut().set_limit(MAX_ROW);
-        // A flexible reader of valid text in memory has no other way to fail.
-        let has_row = reader.read_record(&mut row).unwrap_or(false);
-        if reader.get_ref().limit() == 0 {
-            return Some(Err((offset, Fault::LongRow(MAX_ROW >> 20))));
+        let has_row = rows.advance();
+        let offset = rows.place().1.try_into().unwrap_or(0);
+        let cells = || rows.row().iter().map(|cell| tidy(&String::from_utf8_lossy(cell))).collect();
+        match has_row {
+            Ok(has_row) => has_row.then(|| Ok((offset, cells()))),
+            Err(table::Error::LongRow(_)) => Some(Err((offset, Fault::LongRow(MAX_ROW >> 20)))),
+            Err(error) => {
+                Some(Err((offset, Fault::Syntax { syntax: "CSV", cause: error.to_string() })))
+            }
         }
-        if row.as_slice().ends_with(END) {
-            let cause = "a quote in this row is never closed".to_owned();
-            return Some(Err((offset, Fault::Syntax { syntax: "CSV", cause })));
-        }
-        has_row.then(|| Ok((offset, row.iter().map(tidy).collect())))
     })
 }
 

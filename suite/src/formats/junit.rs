@@ -8,8 +8,8 @@ mod writer;
 
 use std::{collections::HashMap, time::Duration};
 
+use input::xml::Node;
 use model::{TestStatus, TimeRange, parse_seconds};
-use roxmltree::Node;
 
 use self::{selectors::Selectors, writer::Writer};
 use super::xml::{at, attribute, children, seconds};

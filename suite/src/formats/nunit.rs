@@ -1,7 +1,7 @@
 //! `NUnit` 3's `TestResult.xml`. Early versions cut its times to whole seconds.
 
+use input::xml::Node;
 use model::{TestStatus, TimeRange};
-use roxmltree::Node;
 
 use super::xml::{at, attribute, seconds};
 use crate::{

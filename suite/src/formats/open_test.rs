@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use input::xml::Node;
 use jiff::SignedDuration;
 use model::{Selector, TestStatus, TimeRange};
-use roxmltree::Node;
 
 use super::xml::{at, attribute, children};
 use crate::{

@@ -1,7 +1,7 @@
 //! Robot Framework's `output.xml`.
 
+use input::xml::Node;
 use model::TimeRange;
-use roxmltree::Node;
 
 use super::xml::{at, attribute, children, seconds};
 use crate::{

@@ -2,8 +2,8 @@
 
 use std::{collections::HashMap, time::Duration};
 
+use input::xml::Node;
 use model::{TestStatus, TimeRange};
-use roxmltree::Node;
 
 use super::xml::{at, attribute, children};
 use crate::{

@@ -45,9 +45,9 @@ fn configuration_has_limits() {
 
 #[test]
 fn a_pom_has_limits() {
-    scan_says(&[("pom.xml", entity_bomb("project"))], "pom.xml: it declares entities that can");
+    scan_says(&[("pom.xml", entity_bomb("project"))], "pom.xml: the XML declares entities");
     let descriptor = ("src/main/webapp/WEB-INF/web.xml", entity_bomb("web-app"));
-    scan_says(&[descriptor], "web.xml: it declares entities that can");
+    scan_says(&[descriptor], "web.xml: the XML declares entities");
 
     let pom = "<project><artifactId>a%</artifactId><parent><artifactId>a#</artifactId>\
                <relativePath>p#.xml</relativePath></parent></project>";

@@ -2,20 +2,14 @@
 
 use std::{borrow::Cow, io::Read, sync::Arc};
 
-use csv::{ByteRecord, Reader, ReaderBuilder};
+use input::table::{self, ByteRecord, HEADER_ROWS, Rows, SEPARATORS};
 use model::Warning;
 
 use super::{Batcher, Encoding, Fault, Place, Receiver};
 use crate::formats::{Columns, unescape_cell};
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
-/// How far down the header may be.
-const HEADER_ROWS: usize = 50;
 /// An empty cell takes one byte here, and eight in memory.
 const MAX_ROW: u64 = 16 << 20;
-
-/// The parser lets the end of the text close a quote. An open one swallows this last row too.
-const END: &[u8] = b"\n#\0";
 
 /// How a table's cells are written.
 #[derive(Clone, Copy)]
@@ -29,9 +23,13 @@ pub(super) struct Dialect {
 /// The dialect in which `head` is the beginning of a table of spans.
 pub(super) fn dialect(head: &[u8]) -> Option<Dialect> {
     SEPARATORS.into_iter().find_map(|separator| {
-        let quoted = Dialect { separator, is_escaped: false };
-        let mut rows = reader(head, quoted).into_byte_records().take(HEADER_ROWS).flatten();
-        let columns = rows.find_map(|row| columns(&row).or_else(|| implied_columns(&row)))?;
+        let mut rows = Rows::new(head, separator, true, MAX_ROW);
+        let mut found = (0..HEADER_ROWS).map_while(|_| {
+            // The end of `head` may cut a quoted cell of the first row in two.
+            let has_row = rows.advance().unwrap_or(true);
+            has_row.then(|| columns(rows.row()).or_else(|| implied_columns(rows.row())))
+        });
+        let columns = found.find_map(|columns| columns)?;
         // A spreadsheet that saves the same table with tabs puts quotes around its maps.
         let is_escaped = separator == b'\t'
             && columns.is_clickhouse
@@ -46,38 +44,33 @@ pub(super) fn frame(
     receiver: &mut dyn Receiver,
 ) -> Result<(), Fault> {
     let mut out = Batcher::new(receiver, Encoding::default());
-    let result = rows(reader(text.chain(END).take(0), dialect), dialect, &mut out);
+    let result =
+        rows(Rows::new(text, dialect.separator, !dialect.is_escaped, MAX_ROW), dialect, &mut out);
     out.finish(result, &[])
 }
 
-fn rows(
-    mut reader: Reader<std::io::Take<impl Read>>,
-    dialect: Dialect,
-    out: &mut Batcher<'_>,
-) -> Result<(), Fault> {
-    let (mut row, mut record) = (ByteRecord::new(), Vec::new());
+fn rows(mut rows: Rows<impl Read>, dialect: Dialect, out: &mut Batcher<'_>) -> Result<(), Fault> {
+    let mut record = Vec::new();
     let mut header: Option<Arc<Columns>> = None;
     loop {
-        reader.get_mut().set_limit(MAX_ROW);
-        if !reader.read_byte_record(&mut row).map_err(|error| Fault::Io(error.into()))? {
-            return Ok(());
-        }
-        let place = row.position().map(|at| Place { line: at.line(), byte: at.byte() });
-        let place = place.unwrap_or_default();
-        if reader.get_ref().limit() == 0 {
-            return Err(Fault::OverLimit(
-                place,
-                format!("does not end within {} MiB", MAX_ROW >> 20),
-            ));
-        }
-        if row.as_slice().ends_with(END) {
-            return Err(Fault::Syntax(place, "a quote in this row is never closed".to_owned()));
+        let has_row = rows.advance();
+        let (row, (line, byte)) = (rows.row(), rows.place());
+        let place = Place { line, byte };
+        match has_row {
+            Ok(true) => {}
+            Ok(false) => return Ok(()),
+            Err(table::Error::Io(error)) => return Err(Fault::Io(error)),
+            Err(table::Error::LongRow(limit)) => {
+                let cause = format!("does not end within {} MiB", limit >> 20);
+                return Err(Fault::OverLimit(place, cause));
+            }
+            Err(error) => return Err(Fault::Syntax(place, error.to_string())),
         }
         // Files that were joined with `cat` repeat their header, perhaps in another order.
         let may_be_header = header.as_ref().is_none_or(|it| it.may_be_header(row.iter().map(tidy)));
-        let titled = may_be_header.then(|| columns(&row)).flatten();
+        let titled = may_be_header.then(|| columns(row)).flatten();
         let is_header = titled.is_some();
-        let implied = || header.is_none().then(|| implied_columns(&row)).flatten();
+        let implied = || header.is_none().then(|| implied_columns(row)).flatten();
         if let Some(columns) = titled.or_else(implied) {
             if header.is_none() && !columns.has_kind() {
                 out.receiver.notice(kinds_inferred());
@@ -85,7 +78,7 @@ fn rows(
             out.flush()?;
             out.batch.encoding = Encoding::Row(Arc::clone(header.insert(columns.into())));
         }
-        if header.is_some() && !is_header && !is_filler(&row) {
+        if header.is_some() && !is_header && !is_filler(row) {
             record.clear();
             for cell in row.iter().map(tidy) {
                 let cell = if dialect.is_escaped { unescape_cell(cell) } else { Cow::from(cell) };
@@ -94,12 +87,6 @@ fn rows(
             out.push(place, &record)?;
         }
     }
-}
-
-fn reader<R: Read>(text: R, dialect: Dialect) -> Reader<R> {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(dialect.separator).quoting(!dialect.is_escaped);
-    builder.has_headers(false).flexible(true).from_reader(text)
 }
 
 fn columns(row: &ByteRecord) -> Option<Columns> {

@@ -5,8 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use input::xml::Node;
 use model::Warning;
-use roxmltree::Node;
 
 use super::{Build, Dependency, Restriction, placeholders, unreadable, xml};
 

@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, path::Path};
 
+use input::xml::Node;
 use model::Warning;
-use roxmltree::Node;
 
 use super::{read_text, unreadable, xml};
 

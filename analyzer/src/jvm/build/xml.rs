@@ -1,15 +1,9 @@
 //! Parses a POM or a `web.xml`.
 
-use std::{error::Error, io, path::Path, sync::LazyLock};
+use std::{io, path::Path, sync::LazyLock};
 
+pub(crate) use input::xml::parse;
 use regex::{Captures, Regex};
-use roxmltree::{Document, ParsingOptions};
-
-/// Old files declare entities for letters such as `&oslash;`. No other kind is safe to expand.
-static SHORT_ENTITY: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"<!ENTITY\s+\S+\s+(?:"(?:&#[0-9A-Fa-fx]{1,8};|[^"&]{0,64})"|'[^'&]{0,64}')"#;
-    Regex::new(pattern).expect("the pattern is valid")
-});
 
 static REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"&([A-Za-z][A-Za-z0-9]*);").expect("the pattern is valid"));
@@ -25,13 +19,4 @@ pub(super) fn read(path: &Path) -> io::Result<String> {
         _ => " ".to_owned(),
     };
     Ok(REFERENCE.replace_all(&text, known).into_owned())
-}
-
-pub(super) fn parse(text: &str) -> Result<Document<'_>, Box<dyn Error>> {
-    let entities = text.matches("<!ENTITY").count();
-    if entities > 0 && entities > SHORT_ENTITY.find_iter(text).count() {
-        return Err("it declares entities that can expand without bound".into());
-    }
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    Ok(Document::parse_with_options(text.trim_start(), options)?)
 }

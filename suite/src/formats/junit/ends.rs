@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use input::xml::Node;
 use model::{Time, TimeRange};
-use roxmltree::Node;
 
 use super::{estimate::stamp, length, writer::Writer};
 use crate::{

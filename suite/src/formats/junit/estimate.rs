@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use input::xml::Node;
 use model::{Time, TimeError, TimeRange};
-use roxmltree::Node;
 
 use super::{length, writer::Writer};
 use crate::{

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use input::xml::Node;
 use jiff::{civil::DateTime, tz::TimeZone};
 use model::TimeRange;
-use roxmltree::Node;
 
 use super::length;
 use crate::formats::xml::{attribute, children};

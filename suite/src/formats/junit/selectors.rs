@@ -4,8 +4,8 @@
 //! display names, or a feature and a scenario. A filter that names one of those matches nothing, and
 //! the build passes. So each part is used only where it cannot be a display name.
 
+use input::xml::Node;
 use model::{MavenPlugin, Selector, is_java_name};
-use roxmltree::Node;
 
 use super::writer::Writer;
 use crate::{files::File, formats::xml::attribute, name::Name, pytest_nodes::PytestNodes};

@@ -1,6 +1,6 @@
 //! Which program wrote a JUnit file. They all mean something else by a suite's `timestamp`.
 
-use roxmltree::Node;
+use input::xml::Node;
 
 use crate::formats::xml::{attribute, children};
 
