@@ -5,13 +5,14 @@ use std::{env, path::PathBuf};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::{
+    args,
     commands::{
         collect, demo, diff, doctor, explain, faults, impact, init, merge, minimize, render,
         report, run, scan, shell,
     },
     config::Config,
     failure::{Exit, Result},
-    options, terminal,
+    terminal,
 };
 
 /// Which endpoints of your microservices do your end-to-end tests really reach?
@@ -60,7 +61,7 @@ impl Cli {
         let mut command = Self::command();
         let matches = command.try_get_matches_from_mut(env::args_os());
         let matches = matches.unwrap_or_else(|error| terminal::exit_with(&error));
-        options::refuse_unused(&command, &matches)?;
+        args::refuse_unused(&command, &matches)?;
         Ok(Self::from_arg_matches(&matches).unwrap_or_else(|error| terminal::exit_with(&error)))
     }
 

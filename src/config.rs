@@ -10,12 +10,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    failure::{Failure, Result},
-    files,
-    options::{
+    args::{
         Collecting, Gates, Injecting, Jacoco, Operations, Outputs, Reference, Running, Sources,
         Tests, Traces, Traffic, values,
     },
+    failure::{Failure, Result},
+    files,
 };
 
 const DEFAULT_FILE: &str = "spancov.toml";
@@ -171,6 +171,7 @@ impl Config {
                 .map(|(name, own)| (name.clone(), service(own)))
                 .collect(),
             exclusions: self.exclude.iter().map(exclusion).collect(),
+            ..Setup::default()
         }
     }
 }

@@ -17,9 +17,9 @@ use rayon::prelude::*;
 pub(crate) use self::meter::Meter;
 use self::per_test::Interval;
 use crate::{
+    args::{Jacoco, Of, Sources},
     failure::{Failure, Result},
     files,
-    options::{Jacoco, Of, Sources},
 };
 
 /// The measurement of lines, from before the tests until after them.

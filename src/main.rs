@@ -1,26 +1,27 @@
 //! The `spancov` command: arguments, config, wiring, progress and exit status.
 
+mod args;
 mod cli;
 mod commands;
 mod config;
 mod failure;
 mod file_uses;
 mod files;
+mod gate_plan;
 #[cfg(test)]
 mod generated_docs;
 mod git;
 mod known_gaps;
 mod lines;
-mod measurement;
-mod options;
 mod output;
 mod phases;
+mod pipeline;
 mod progress;
-mod reception;
+mod settings;
 mod store_wait;
 mod stored;
 mod terminal;
-mod verdict;
+mod trace_receiver;
 
 use std::{panic, process::ExitCode, thread};
 

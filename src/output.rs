@@ -10,11 +10,10 @@ use anstream::{AutoStream, StripStream};
 use viz::{Format, Kind, Level, Subject};
 
 use crate::{
+    args::{Destination, Outputs, format_names},
     failure::{Failure, Result},
     file_uses::{self, resolved},
-    files,
-    options::{Destination, Outputs, format_names},
-    terminal,
+    files, terminal,
 };
 
 /// Checked before the work begins, so that a slip does not cost a long read.

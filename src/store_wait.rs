@@ -18,8 +18,8 @@ use tracer::{Lag, StoreTiming};
 
 use self::watch::{Sighting, Watch};
 use crate::{
+    args::{Tests, Traces},
     failure::{Failure, Result},
-    options::{Tests, Traces},
     terminal,
 };
 

@@ -9,10 +9,10 @@ use model::Warning;
 use viz::Level;
 
 use crate::{
+    args::Collecting,
     config::Config,
     failure::{Exit, Failure, Result},
-    options::Collecting,
-    reception, terminal,
+    terminal, trace_receiver,
 };
 
 #[derive(Args)]
@@ -69,5 +69,5 @@ fn declared(config: &Config) -> Option<Declared> {
             &[Warning::new("recording-without-sources", message, help)],
         );
     });
-    Some(reception::declared(&inventory.ok()?, &config.setup()))
+    Some(trace_receiver::declared(&inventory.ok()?, &config.setup()))
 }

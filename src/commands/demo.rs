@@ -4,18 +4,19 @@ use clap::Args;
 use viz::Kind;
 
 use crate::{
+    args::{self, Outputs},
     config::Config,
     failure::{Exit, Result},
     files,
-    measurement::Measurement,
-    options::{self, Outputs},
+    gate_plan::GatePlan,
+    pipeline,
+    settings::Settings,
     terminal,
-    verdict::Verdict,
 };
 
 #[derive(Args)]
 #[command(about = "Report on a recording of the sample shop's Selenium suite", after_help = EXAMPLES)]
-#[command(mut_args(options::writing(&[Kind::Coverage])))]
+#[command(mut_args(args::writing(&[Kind::Coverage])))]
 pub(crate) struct Demo {
     #[command(flatten)]
     output: Outputs,
@@ -48,9 +49,9 @@ impl Demo {
             })?;
         }
         let config = Config::load(Some(&folder.path().join("spancov.toml")))?;
-        let measurement = Measurement::default().or(config);
-        let exit =
-            Verdict::prepare(&self.output, &measurement.gates)?.deliver(measurement.take()?)?;
+        let settings = Settings::resolve(crate::args::Measuring::default(), config)?;
+        let exit = GatePlan::prepare(&self.output, &settings.gates)?
+            .deliver(pipeline::report(&settings)?)?;
         terminal::say(
             "This is a sample. For your own system, run `spancov init` in its repository.",
         );

@@ -6,17 +6,17 @@ use clap::Args;
 use viz::{Kind, Subject};
 
 use crate::{
+    args::{self, Allowed, Outputs},
     config::Config,
     failure::{Exit, Result},
-    options::{self, Allowed, Outputs},
+    gate_plan::{self, Outcome},
     output::Plan,
     stored::Stored,
-    verdict::{self, Outcome},
 };
 
 #[derive(Args)]
 #[command(about = "Show the endpoints newly covered, newly uncovered, added and removed", after_help = EXAMPLES)]
-#[command(mut_args(options::writing(&[Kind::Diff])))]
+#[command(mut_args(args::writing(&[Kind::Diff])))]
 pub(crate) struct Diff {
     /// The earlier saved coverage or inventory
     old: PathBuf,
@@ -50,11 +50,11 @@ impl Diff {
         let (old, new) = (Stored::read(&self.old)?, Stored::read(&self.new)?);
         let diff = insights::diff(old.side(), new.side());
         plan.write(Subject::Diff(&diff))?;
-        let allowed = verdict::allowed(self.allow, config.gates.allow, &diff.warnings);
+        let allowed = gate_plan::allowed(self.allow, config.gates.allow, &diff.warnings);
         if !self.no_drop && !self.no_new_gaps {
             return Ok(Exit::Done);
         }
-        let failed = verdict::against_base(&diff, self.no_drop, self.no_new_gaps)?;
+        let failed = gate_plan::against_base(&diff, self.no_drop, self.no_new_gaps)?;
         Ok(Outcome::of_gates(failed, &new.side().warnings(), &allowed).announce())
     }
 }

@@ -5,27 +5,29 @@ mod sheet;
 
 use clap::Args;
 use matcher::System;
-use model::{TestRuns, TimeRange};
+use model::TestRuns;
 use viz::Kind;
 
 use crate::{
+    args,
     config::Config,
     failure::{Exit, Failure, Result},
+    gate_plan::GatePlan,
     lines::Survey,
-    measurement::{self, Measurement},
-    options, store_wait,
-    verdict::Verdict,
+    pipeline,
+    settings::Settings,
+    store_wait,
 };
 use census::{Census, Counted};
 use sheet::Sheet;
 
 #[derive(Args)]
 #[command(about = "Check a set-up, and say what was found", after_help = AFTER_HELP)]
-#[command(mut_args(options::writing(&[Kind::Coverage])))]
-#[command(mut_args(options::without(&["jacoco-reset", "jacoco-per-test"])))]
+#[command(mut_args(args::writing(&[Kind::Coverage])))]
+#[command(mut_args(args::without(&["jacoco-reset", "jacoco-per-test"])))]
 pub(crate) struct Doctor {
     #[command(flatten)]
-    measurement: Measurement,
+    measuring: args::Measuring,
 }
 
 const AFTER_HELP: &str = "\
@@ -38,29 +40,28 @@ Examples:
 
 impl Doctor {
     /// One part that fails does not keep the others from being checked.
-    pub(crate) fn run(self, config: Config) -> Result<Exit> {
-        let mut measurement = self.measurement.or(config);
-        measurement.traces.store.glance = true;
-        let Measurement { sources, traces, tests, .. } = &measurement;
+    pub(crate) fn run(mut self, config: Config) -> Result<Exit> {
+        self.measuring.traces.store.glance = true;
+        let settings = Settings::resolve(self.measuring, config)?;
+        let Settings { sources, traces, tests, .. } = &settings;
         if sources.is_empty() && traces.paths.is_empty() && tests.paths.is_empty() {
             let help = "give any of --source, --traces and --tests, or write a spancov.toml";
             return Err(Failure::new("nothing-to-check", "there is nothing to check", help));
         }
         let mut sheet = Sheet::default();
-        let system = (!sources.is_empty()).then(|| sheet.attempt(measurement.system())).flatten();
+        let system =
+            (!sources.is_empty()).then(|| sheet.attempt(pipeline::system(&settings))).flatten();
         sheet.sources(system.as_ref().map(System::inventory), !sources.is_empty());
-        sheet.attempt(Verdict::prepare(&measurement.output, &measurement.gates));
+        sheet.attempt(GatePlan::prepare(&settings.output, &settings.gates));
         if let Some(system) = &system {
-            sheet.attempt(Survey::afterwards(&measurement.lines, sources, system.inventory()));
+            sheet.attempt(Survey::afterwards(&settings.lines, sources, system.inventory()));
         }
         let runs = sheet.attempt(tests.read()).flatten();
         sheet.tests(runs.as_ref(), !tests.paths.is_empty());
-        let range = sheet.attempt(tests.range()).flatten();
         if traces.paths.is_empty() {
             sheet.unchecked("Traces", false);
         } else {
-            let checked =
-                check_traces(&measurement, system.as_ref(), runs.as_ref(), range, &mut sheet);
+            let checked = check_traces(&settings, system.as_ref(), runs.as_ref(), &mut sheet);
             sheet.attempt(checked);
         }
         sheet.print()
@@ -69,19 +70,19 @@ impl Doctor {
 
 /// Reads the traces once: for a census of them and, where there are endpoints, for a coverage.
 fn check_traces(
-    measurement: &Measurement,
+    settings: &Settings,
     system: Option<&System>,
     tests: Option<&TestRuns>,
-    range: Option<TimeRange>,
     sheet: &mut Sheet,
 ) -> Result<()> {
-    let Measurement { traces, traffic, .. } = measurement;
-    let mut ledgers = system.map(|it| it.ledgers(measurement::workers())).into_iter().flatten();
+    let Settings { traces, traffic, .. } = settings;
+    let mut ledgers = system.map(|it| it.ledgers(pipeline::workers())).into_iter().flatten();
     let mut sinks: Vec<_> =
-        (0..measurement::workers()).map(|_| Counted::new(ledgers.next())).collect();
-    let period = measurement::period_to_read(tests, range);
+        (0..pipeline::workers()).map(|_| Counted::new(ledgers.next())).collect();
+    let run = pipeline::FinishedRun::described_by(settings, tests)?;
+    let period = run.period();
     // Without the time of any tests, there are no last spans to wait for.
-    let waited = period.map(|_| store_wait::before_reading(traces, &measurement.tests, period));
+    let waited = period.map(|_| store_wait::before_reading(traces, &settings.tests, period));
     let reading = waited
         .transpose()
         .and_then(|_| traces.read(&traces.paths, period, traffic.filters(), &mut sinks))
@@ -92,7 +93,7 @@ fn check_traces(
     sheet.note(&reading.warnings, &reading.notices);
     sheet.note(tests.and_then(|tests| reading.expiry(tests)).as_slice(), &[]);
 
-    let coverage = system.map(|system| measurement.count(system, ledgers, &reading, tests, range));
+    let coverage = system.map(|system| pipeline::count(settings, system, &run, ledgers, &reading));
     sheet.services(&census, coverage.as_ref().and_then(|it| it.as_ref().ok()));
     match coverage {
         Some(coverage) => coverage.map(|it| sheet.note(&it.warnings, &it.notices)),

@@ -7,18 +7,19 @@ use model::{Coverage, Reason, Slug};
 use viz::{Kind, Subject};
 
 use crate::{
+    args,
     config::Config,
     failure::{Exit, Failure, Result},
-    measurement::Measurement,
-    options,
     output::{self, Plan},
+    pipeline,
+    settings::Settings,
     stored,
 };
 
 #[derive(Args)]
 #[command(about = "Say why an endpoint, a service or a test has its coverage, or what a message means", after_help = EXAMPLES)]
-#[command(mut_args(options::writing(&[Kind::Explanation])))]
-#[command(mut_args(options::without(&["jacoco-reset", "jacoco-per-test"])))]
+#[command(mut_args(args::writing(&[Kind::Explanation])))]
+#[command(mut_args(args::without(&["jacoco-reset", "jacoco-per-test"])))]
 #[command(mut_args(fitted))]
 pub(crate) struct Explain {
     /// What to explain: a service, a path, SERVICE METHOD PATH, or the slug of a message
@@ -37,7 +38,7 @@ pub(crate) struct Explain {
     coverage: Option<PathBuf>,
 
     #[command(flatten)]
-    measurement: Measurement,
+    measuring: args::Measuring,
 }
 
 const EXAMPLES: &str = "\
@@ -68,9 +69,9 @@ impl Explain {
             return Ok(Exit::Done);
         }
         config.output.formats.clear();
-        let measurement = self.measurement.or(config);
-        let plan = Plan::new(&measurement.output, Kind::Explanation)?;
-        let coverage = coverage(self.coverage, &measurement)?;
+        let settings = Settings::resolve(self.measuring, config)?;
+        let plan = Plan::new(&settings.output, Kind::Explanation)?;
+        let coverage = coverage(self.coverage, &settings)?;
         let explanations = match &self.test {
             Some(test) => insights::explain_test(&coverage, test)?,
             None => insights::explain(&coverage, &words)?,
@@ -91,14 +92,14 @@ fn catalogue_entry(word: &str) -> Option<String> {
     Some(format!("{slug} (a reason for which a span is not counted)\n\nThe span: {meaning}.\n"))
 }
 
-fn coverage(saved: Option<PathBuf>, measurement: &Measurement) -> Result<Coverage> {
+fn coverage(saved: Option<PathBuf>, settings: &Settings) -> Result<Coverage> {
     match saved {
         Some(file) => stored::read_coverage(&file),
-        None if measurement.traces.paths.is_empty() => {
+        None if settings.traces.paths.is_empty() => {
             let help = "give a saved one with --coverage FILE, or the options of `spancov report`; \
                         to ask about a message, check the spelling of its slug";
             Err(Failure::new("no-traces", "there is no coverage to explain", help))
         }
-        None => measurement.take(),
+        None => pipeline::report(settings),
     }
 }

@@ -14,9 +14,9 @@ use viz::{Kind, Subject};
 
 use self::proxies::Proxies;
 use crate::{
+    args::{self, Injecting, Outputs},
     config::Config,
     failure::{Exit, Failure, Result},
-    options::{self, Injecting, Outputs},
     output::Plan,
     stored,
 };
@@ -28,7 +28,7 @@ use crate::{
     args_conflicts_with_subcommands = true,
     arg_required_else_help = true
 )]
-#[command(mut_args(options::writing(&[Kind::Faults])))]
+#[command(mut_args(args::writing(&[Kind::Faults])))]
 pub(crate) struct Faults {
     #[command(subcommand)]
     action: Option<Action>,
@@ -49,7 +49,7 @@ enum Action {
     Run(Box<run::FaultsRun>),
     /// Run the proxies without any fault until Ctrl-C, for services that are set to call them
     #[command(after_help = PROXY_EXAMPLE)]
-    #[command(mut_args(options::without(&["fault", "fail-on-unnoticed"])))]
+    #[command(mut_args(args::without(&["fault", "fail-on-unnoticed"])))]
     Proxy(Injecting),
 }
 

@@ -12,12 +12,12 @@ use viz::{Format, Kind, Subject};
 
 use self::{changes::Query, execution::Execution};
 use crate::{
+    args::{self, Outputs, Sources},
     config::Config,
     failure::{Exit, Failure, Result},
-    files,
-    options::{self, Outputs, Sources},
+    files, gate_plan,
     output::Plan,
-    stored, terminal, verdict,
+    stored, terminal,
 };
 
 #[derive(Args)]
@@ -27,8 +27,8 @@ use crate::{
                   spancov impact coverage.json --base origin/main -- mvn verify\n  \
                   mvn verify $(spancov impact coverage.json --base origin/main -o maven)"
 )]
-#[command(mut_args(options::writing(&[Kind::Impact])))]
-#[command(mut_args(options::without(&["inventory"])))]
+#[command(mut_args(args::writing(&[Kind::Impact])))]
+#[command(mut_args(args::without(&["inventory"])))]
 pub(crate) struct Impact {
     /// A file that `report -o json` wrote, ideally on the base
     #[arg(value_name = "COVERAGE")]
@@ -51,7 +51,7 @@ pub(crate) struct Impact {
     strict: bool,
 
     #[command(flatten)]
-    allow: options::Allowed,
+    allow: args::Allowed,
 
     #[command(flatten)]
     sources: Sources,
@@ -100,9 +100,9 @@ impl Impact {
         if output.formats.iter().any(|one| one.file.is_none() && one.format != Format::Text) {
             explain(&impact);
         }
-        let allowed = verdict::allowed(self.allow, config.gates.allow, &impact.warnings);
+        let allowed = gate_plan::allowed(self.allow, config.gates.allow, &impact.warnings);
         if self.strict || config.gates.strict {
-            verdict::refuse_warnings(&impact.warnings, &allowed)?;
+            gate_plan::refuse_warnings(&impact.warnings, &allowed)?;
         }
         // Where any test or a test's own file may have changed, its name may have too.
         let rewritten = found.test_files.iter().flat_map(|file| &file.tests);

@@ -10,19 +10,19 @@ use serde::{Deserialize, de::IgnoredAny};
 use viz::Kind;
 
 use crate::{
+    args::{self, Gates, Outputs},
     config::Config,
     failure::{Exit, Result},
     files,
-    options::{self, Gates, Outputs},
+    gate_plan::GatePlan,
     stored,
-    verdict::Verdict,
 };
 
 #[derive(Args)]
 #[command(about = "Join the coverages of sharded jobs and of separate suites", after_help = EXAMPLES)]
-#[command(mut_args(options::writing(&[Kind::Coverage])))]
+#[command(mut_args(args::writing(&[Kind::Coverage])))]
 // Hits were counted when each file was measured.
-#[command(mut_args(options::without(&["count"])))]
+#[command(mut_args(args::without(&["count"])))]
 pub(crate) struct Merge {
     /// Files or globs of what `report -o json` wrote, in any order
     #[arg(value_name = "FILE", required = true)]
@@ -46,8 +46,8 @@ Example:
 impl Merge {
     pub(crate) fn run(self, config: Config) -> Result<Exit> {
         let gates = self.gates.or(config.gates);
-        let verdict = Verdict::prepare(&self.output.or(config.output), &gates)?;
-        verdict.deliver(merge_files(&files::expand(&self.files, "FILE")?, self.union)?)
+        let gate_plan = GatePlan::prepare(&self.output.or(config.output), &gates)?;
+        gate_plan.deliver(merge_files(&files::expand(&self.files, "FILE")?, self.union)?)
     }
 }
 

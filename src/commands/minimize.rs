@@ -8,17 +8,17 @@ use viz::{Format, Kind, Subject};
 
 use super::impact::{execution::Execution, filters};
 use crate::{
+    args::{self, Outputs, values::Length},
     config::Config,
     failure::{Exit, Failure, Result},
-    options::{self, Outputs, values::Length},
     output::Plan,
     stored, terminal,
 };
 
 #[derive(Args)]
 #[command(about = "Name the smallest or quickest set of tests that keeps the coverage", after_help = EXAMPLES)]
-#[command(mut_args(options::writing(&[Kind::Selection])))]
-#[command(mut_args(options::without(&["full"])))]
+#[command(mut_args(args::writing(&[Kind::Selection])))]
+#[command(mut_args(args::without(&["full"])))]
 pub(crate) struct Minimize {
     /// A file that `report -o json` wrote
     file: PathBuf,

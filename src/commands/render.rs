@@ -6,17 +6,17 @@ use clap::Args;
 use viz::{Kind, Subject};
 
 use crate::{
+    args::{self, Outputs},
     config::Config,
     failure::{Exit, Result},
     files,
-    options::{self, Outputs},
     output::Plan,
     stored::{self, Stored},
 };
 
 #[derive(Args)]
 #[command(about = "Write any format from a saved coverage or inventory", after_help = EXAMPLES)]
-#[command(mut_args(options::writing(&[Kind::Inventory, Kind::Coverage, Kind::Trend])))]
+#[command(mut_args(args::writing(&[Kind::Inventory, Kind::Coverage, Kind::Trend])))]
 pub(crate) struct Render {
     /// A file that `-o json` wrote. Several coverages give their trend
     #[arg(value_name = "FILE", required = true)]

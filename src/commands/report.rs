@@ -4,20 +4,21 @@ use clap::Args;
 use viz::Kind;
 
 use crate::{
+    args,
     config::Config,
     failure::{Exit, Result},
-    measurement::Measurement,
-    options,
-    verdict::Verdict,
+    gate_plan::GatePlan,
+    pipeline,
+    settings::Settings,
 };
 
 #[derive(Args)]
 #[command(about = "Measure which endpoints the tests reached, from their traces", after_help = EXAMPLES)]
-#[command(mut_args(options::writing(&[Kind::Coverage])))]
-#[command(mut_args(options::without(&["jacoco-reset", "jacoco-per-test"])))]
+#[command(mut_args(args::writing(&[Kind::Coverage])))]
+#[command(mut_args(args::without(&["jacoco-reset", "jacoco-per-test"])))]
 pub(crate) struct Report {
     #[command(flatten)]
-    measurement: Measurement,
+    measuring: args::Measuring,
 }
 
 const EXAMPLES: &str = "\
@@ -28,7 +29,7 @@ Examples:
 
 impl Report {
     pub(crate) fn run(self, config: Config) -> Result<Exit> {
-        let measurement = self.measurement.or(config);
-        Verdict::prepare(&measurement.output, &measurement.gates)?.deliver(measurement.take()?)
+        let settings = Settings::resolve(self.measuring, config)?;
+        GatePlan::prepare(&settings.output, &settings.gates)?.deliver(pipeline::report(&settings)?)
     }
 }

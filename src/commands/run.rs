@@ -7,7 +7,6 @@ pub(super) mod reports;
 use std::{
     ffi::OsString,
     hash::{BuildHasher, RandomState},
-    time::Duration,
 };
 
 use clap::Args;
@@ -21,24 +20,25 @@ use self::{
     measuring::Measuring,
 };
 use crate::{
+    args::{self, Collecting, Running},
     config::Config,
-    failure::{Exit, Failure, Result},
+    failure::{Exit, Result},
     files,
+    gate_plan::GatePlan,
     lines::Survey,
-    measurement::Measurement,
-    options::{self, Collecting, Idle, Running},
     phases::Phase,
-    reception::{self, Reception, now},
+    pipeline,
+    settings::Settings,
     terminal,
-    verdict::Verdict,
+    trace_receiver::{self, TraceReceiver, now},
 };
 
 #[derive(Args)]
 #[command(about = "Run the tests, receive their traces, and report", after_help = EXAMPLES)]
-#[command(mut_args(options::writing(&[Kind::Coverage])))]
+#[command(mut_args(args::writing(&[Kind::Coverage])))]
 pub(crate) struct Run {
     #[command(flatten)]
-    measurement: Measurement,
+    measuring: args::Measuring,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -62,27 +62,24 @@ impl Run {
     pub(crate) fn run(self, mut config: Config) -> Result<Exit> {
         // The config's trace files are of earlier runs, and for `report`.
         config.traces.keep_live_sources();
-        let flag = reception::collector_flag(&self.collecting, &self.running);
+        let flag = trace_receiver::collector_flag(&self.collecting, &self.running);
         let collecting = self.collecting.or(std::mem::take(&mut config.collector));
         let running = self.running.or(std::mem::take(&mut config.run));
         let phases = Phase::list(self.command, &running.phases)?;
-        let setup = config.setup();
-        let mut measurement = self.measurement.or(config);
-        reception::refuse_idle_collector(flag, &measurement.traces)?;
-        let verdict = Verdict::prepare(&measurement.output, &measurement.gates)?;
-        note_later_inputs(&measurement)?;
-        let asked = measurement.tests.range()?;
-        let idle = idle_length(&mut measurement)?;
-        let system = measurement.system()?;
+        let settings = Settings::resolve(self.measuring, config)?;
+        trace_receiver::refuse_idle_collector(flag, &settings.traces)?;
+        let gate_plan = GatePlan::prepare(&settings.output, &settings.gates)?;
+        note_later_inputs(&settings)?;
+        let system = pipeline::system(&settings)?;
         let inventory = system.inventory();
         // Each phase gets a survey of its own. This one only checks the options.
-        Survey::prepare(&measurement.lines, &measurement.sources, inventory)?;
+        Survey::prepare(&settings.lines, &settings.sources, inventory)?;
 
         let scratch = files::scratch()?;
-        let declared = reception::declared(inventory, &setup);
+        let declared = trace_receiver::declared(inventory, &settings.setup);
         let headers = declared.headers();
-        let Measurement { traces, traffic, .. } = &measurement;
-        let reception = Reception::open(
+        let Settings { traces, traffic, .. } = &settings;
+        let receiver = TraceReceiver::open(
             Some(declared),
             traces,
             traffic,
@@ -90,35 +87,35 @@ impl Run {
             &running,
             scratch.path(),
         )?;
-        let mut environment = Environment::new(&reception.addresses());
+        let mut environment = Environment::new(&receiver.addresses());
         environment.capture_headers(&headers);
         terminal::findings(Level::Notice, &std::mem::take(&mut environment.notices));
         let execution = Execution {
             run_id: traffic.run_id.clone().unwrap_or_else(run_id),
-            measurement: &mut measurement,
+            settings: &settings,
             inventory,
-            reception: &reception,
+            receiver: &receiver,
             environment,
             signals: Signals::catch()?,
-            idle,
+            idle: None,
             adds_jvm_agent: !running.no_jvm_agent,
             scratch: scratch.path(),
         };
-        let Executed { tested, skipped, mut failures } = execution.run_all(&phases);
+        let Executed { tested, skipped, mut failures, idle } = execution.run_all(&phases);
         let mut warnings = Vec::new();
-        let is_silent = reception.close(&mut measurement.traces, &running, &mut warnings);
+        let traces = receiver.close(&settings.traces, &running, &mut warnings);
 
         let mut exit = Exit::BadInput;
         if !tested.is_empty() {
             let measuring =
-                Measuring { measurement: &mut measurement, system: &system, asked, is_silent };
-            match deliver(measuring.coverage(tested, skipped, &mut warnings), warnings, verdict) {
-                Ok(verdict) if failures.is_empty() => return Ok(verdict),
+                Measuring { settings: &settings, system: &system, traces: &traces, idle };
+            match deliver(measuring.coverage(tested, skipped, &mut warnings), warnings, gate_plan) {
+                Ok(gate_plan) if failures.is_empty() => return Ok(gate_plan),
                 Ok(_) => {}
                 Err(failure) => {
                     // Under `--strict` the report has been written.
                     if failure.code != "strict" {
-                        keep_recording(scratch, &measurement);
+                        keep_recording(scratch, &traces);
                     }
                     failures.insert(0, failure);
                 }
@@ -136,8 +133,8 @@ impl Run {
 
 /// Notes the files that are read only after the tests, so that an output that would replace one is
 /// refused before them.
-fn note_later_inputs(measurement: &Measurement) -> Result<()> {
-    let paths = measurement.tests.paths.iter().chain(&measurement.traces.paths);
+fn note_later_inputs(settings: &Settings) -> Result<()> {
+    let paths = settings.tests.paths.iter().chain(&settings.traces.paths);
     for path in paths {
         match files::expand(std::slice::from_ref(path), "") {
             // The command has yet to write what a glob is for.
@@ -148,16 +145,20 @@ fn note_later_inputs(measurement: &Measurement) -> Result<()> {
     Ok(())
 }
 
-fn deliver(coverage: Result<Coverage>, warnings: Vec<Warning>, verdict: Verdict) -> Result<Exit> {
+fn deliver(
+    coverage: Result<Coverage>,
+    warnings: Vec<Warning>,
+    gate_plan: GatePlan,
+) -> Result<Exit> {
     let mut coverage = coverage.inspect_err(|_| terminal::findings(Level::Warning, &warnings))?;
     coverage.warnings.extend(warnings);
     coverage.warnings.sort();
-    verdict.deliver(coverage)
+    gate_plan.deliver(coverage)
 }
 
 /// Leaves the temporary folder if it has the recording, so that the tests need not run again.
-fn keep_recording(scratch: TempDir, measurement: &Measurement) {
-    let mut paths = measurement.traces.paths.iter();
+fn keep_recording(scratch: TempDir, traces: &[std::path::PathBuf]) {
+    let mut paths = traces.iter();
     let Some(recording) = paths.find(|path| path.starts_with(scratch.path())) else { return };
     let folder = scratch.keep();
     terminal::say(&format!(
@@ -165,30 +166,6 @@ fn keep_recording(scratch: TempDir, measurement: &Measurement) {
         recording.display(),
         folder.display()
     ));
-}
-
-/// Takes a `--baseline` that is a length out of the options, and checks the others.
-fn idle_length(measurement: &mut Measurement) -> Result<Option<Duration>> {
-    let mut longest = None;
-    for idle in std::mem::take(&mut measurement.traffic.baseline) {
-        match &idle {
-            Idle::Period(start, end) => drop(measurement.tests.period("--baseline", start, end)?),
-            Idle::Wait(length) => {
-                longest = longest.max(Some(*length));
-                continue;
-            }
-            Idle::Recording(path) if !files::is_url(path) && !path.exists() => {
-                if files::expand(std::slice::from_ref(path), "--baseline")? == [path.clone()] {
-                    let message = format!("--baseline {}: no such file", path.display());
-                    let help = "give a recording, or a time to listen for, such as 30s";
-                    return Err(Failure::new("unreadable-file", message, help));
-                }
-            }
-            Idle::Recording(_) => {}
-        }
-        measurement.traffic.baseline.push(idle);
-    }
-    Ok(longest)
 }
 
 fn run_id() -> String {

@@ -6,11 +6,11 @@ use clap::Args;
 use viz::{Kind, Subject};
 
 use crate::{
+    args::{self, Outputs, Sources},
     config::Config,
     failure::{Exit, Result},
-    options::{self, Outputs, Sources},
+    gate_plan,
     output::Plan,
-    verdict,
 };
 
 #[derive(Args)]
@@ -18,9 +18,9 @@ use crate::{
     about = "List the services and endpoints that the sources declare",
     after_help = "Examples:\n  spancov scan\n  spancov scan services/ libraries/ -o inventory.json"
 )]
-#[command(mut_args(options::writing(&[Kind::Inventory])))]
+#[command(mut_args(args::writing(&[Kind::Inventory])))]
 pub(crate) struct Scan {
-    /// A folder of Spring sources [default: those of spancov.toml, else the working folder]
+    /// A folder of sources [default: those of spancov.toml, else the working folder]
     #[arg(value_name = "DIR")]
     folders: Vec<PathBuf>,
 
@@ -29,7 +29,7 @@ pub(crate) struct Scan {
     strict: bool,
 
     #[command(flatten)]
-    allow: options::Allowed,
+    allow: args::Allowed,
 
     #[command(flatten)]
     sources: Sources,
@@ -52,9 +52,9 @@ impl Scan {
         model::fill_in_biases(&mut inventory.warnings);
         plan.write(Subject::Inventory(&inventory))?;
         let warnings = insights::Side::Inventory(&inventory).warnings();
-        let allowed = verdict::allowed(self.allow, config.gates.allow, &warnings);
+        let allowed = gate_plan::allowed(self.allow, config.gates.allow, &warnings);
         if self.strict || config.gates.strict {
-            verdict::refuse_warnings(&warnings, &allowed)?;
+            gate_plan::refuse_warnings(&warnings, &allowed)?;
         }
         Ok(Exit::Done)
     }

@@ -11,10 +11,9 @@ use model::{Bias, Diagnostic, Extent, Inventory, LineSet, Service, Warning};
 
 use super::known_service;
 use crate::{
+    args::{Jacoco, Sources},
     failure::{Failure, Result},
-    files,
-    options::{Jacoco, Sources},
-    terminal,
+    files, terminal,
 };
 
 pub(crate) struct Meter {

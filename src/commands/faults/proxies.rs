@@ -4,8 +4,8 @@ use harness::proxy::Proxy;
 use model::{UnfailedCall, Warning};
 
 use crate::{
+    args::{Injecting, Of, Upstream},
     failure::{Failure, Result},
-    options::{Injecting, Of, Upstream},
     terminal,
 };
 

@@ -14,20 +14,20 @@ use super::{
     witness::{LineWitness, StatusWitness},
 };
 use crate::{
+    args::{self, Allowed, Collecting, Injecting, Jacoco, Of, Outputs, Running, Traces},
     config::Config,
     failure::{Exit, Failure, Result},
     files,
+    gate_plan::{self, Outcome},
     lines::{Meter, known_service},
-    options::{self, Allowed, Collecting, Injecting, Jacoco, Of, Outputs, Running, Traces},
     output::Plan,
-    reception, stored, terminal,
-    verdict::{self, Outcome},
+    stored, terminal, trace_receiver,
 };
 
 #[derive(Args)]
 #[command(about = "Run the quickest test of each call with that one call failing", after_help = EXAMPLES)]
-#[command(mut_args(options::writing(&[Kind::Faults])))]
-#[command(mut_args(options::without(&["jacoco-xml", "jacoco-reset", "jacoco-per-test"])))]
+#[command(mut_args(args::writing(&[Kind::Faults])))]
+#[command(mut_args(args::without(&["jacoco-xml", "jacoco-reset", "jacoco-per-test"])))]
 pub(super) struct FaultsRun {
     /// A file that `report -o json` wrote
     file: PathBuf,
@@ -85,9 +85,9 @@ impl FaultsRun {
             let message = format!("--traces {} holds an earlier run", file.display());
             return Err(Failure::new("bad-usage", message, "give a store's URL, or leave it out"));
         }
-        let flag = reception::collector_flag(&self.collecting, &self.running);
+        let flag = trace_receiver::collector_flag(&self.collecting, &self.running);
         let (traces, running) = (self.traces.or(config.traces), self.running.or(config.run));
-        reception::refuse_idle_collector(flag, &traces)?;
+        trace_receiver::refuse_idle_collector(flag, &traces)?;
 
         let mut signals = Signals::catch()?;
         let statuses = StatusWitness::start(
@@ -121,7 +121,7 @@ impl FaultsRun {
             terminal::failure(&Failure::new("interrupted", "the run was interrupted", help));
             return Ok(Exit::CommandFailed);
         }
-        let allowed = verdict::allowed(self.allow, config.gates.allow, &faults.warnings);
+        let allowed = gate_plan::allowed(self.allow, config.gates.allow, &faults.warnings);
         judge(&faults, injecting.fail_on_unnoticed, &allowed)
     }
 }

@@ -12,7 +12,7 @@ use model::{
 };
 
 use super::{Proxies, command::Template, witness::LineWitness};
-use crate::{commands::impact::filters, failure::Result, reception::now, terminal};
+use crate::{commands::impact::filters, failure::Result, terminal, trace_receiver::now};
 
 /// How long a fault stays after the command, for the calls that a test sets off and does not await.
 const LINGER: Duration = Duration::from_millis(500);

@@ -9,17 +9,17 @@ use tempfile::TempDir;
 
 use super::trials::Episode;
 use crate::{
+    args::{Collecting, Running, Traces, Traffic},
     failure::{Failure, Result},
     files,
     lines::{self, Meter},
-    options::{Collecting, Running, Traces, Traffic},
-    reception::Reception,
+    trace_receiver::TraceReceiver,
 };
 
 pub(super) struct StatusWitness {
     traces: Traces,
     traffic: Traffic,
-    reception: Reception,
+    receiver: TraceReceiver,
     _scratch: TempDir,
 }
 
@@ -34,14 +34,14 @@ impl StatusWitness {
         // Trace files are of earlier runs.
         traces.paths.retain(|path| files::is_url(path));
         let scratch = files::scratch()?;
-        let reception =
-            Reception::open(None, &traces, &traffic, collecting, running, scratch.path())?;
-        reception.watch();
-        Ok(Self { traces, traffic, reception, _scratch: scratch })
+        let receiver =
+            TraceReceiver::open(None, &traces, &traffic, collecting, running, scratch.path())?;
+        receiver.watch();
+        Ok(Self { traces, traffic, receiver, _scratch: scratch })
     }
 
     pub(super) fn environment(&self) -> Environment {
-        Environment::new(&self.reception.addresses())
+        Environment::new(&self.receiver.addresses())
     }
 
     /// Gives each trial its new statuses. The trials stand even if the traces cannot be read.
@@ -54,16 +54,16 @@ impl StatusWitness {
         coverage: &Coverage,
         faults: &mut Faults,
     ) {
-        let Self { mut traces, traffic, reception, _scratch } = self;
+        let Self { mut traces, traffic, receiver, _scratch } = self;
         let whole = episodes.iter().map(|episode| episode.range).reduce(TimeRange::hull);
-        let settled = whole.map_or(Ok(None), |whole| reception.settle(whole, &traces, signals));
+        let settled = whole.map_or(Ok(None), |whole| receiver.settle(whole, &traces, signals));
         let settled = settled.map(|warning| faults.warnings.extend(warning));
-        let is_silent = reception.close(&mut traces, running, &mut faults.warnings);
+        traces.paths = receiver.close(&traces, running, &mut faults.warnings);
         let mut causes = BTreeSet::new();
         let mut answers = |episode: &Episode| {
             let read = if let Err(failure) = &settled {
                 Err(failure.message.clone())
-            } else if is_silent {
+            } else if traces.paths.is_empty() {
                 Err("no span reached the collector".to_owned())
             } else {
                 answers(system, &traces, &traffic, episode.range).map_err(|failure| failure.message)

@@ -14,12 +14,11 @@ use model::{Coverage, Selector, TestCoverage, TestFilter, TestRun, TestStatus, W
 use viz::{Format, Level};
 
 use crate::{
+    args::{Running, Tests},
     commands::run::reports::Reports,
     failure::{Exit, Failure, Result},
-    files,
-    options::{Running, Tests},
-    reception::now,
-    terminal,
+    files, terminal,
+    trace_receiver::now,
 };
 
 #[derive(Args)]
@@ -110,7 +109,7 @@ impl Execution {
                 && test.selector.as_ref().is_none_or(|selector| runner.runs(selector))
         };
         let due: Vec<_> = expected.iter().copied().filter(is_due).collect();
-        Ok(judge(&due, coverage, ran.as_ref().map(|runs| &runs.tests[..])))
+        Ok(check_reports(&due, coverage, ran.as_ref().map(|runs| &runs.tests[..])))
     }
 }
 
@@ -126,7 +125,7 @@ fn program(word: &OsString) -> Option<Format> {
     })
 }
 
-fn judge(due: &[&TestCoverage], coverage: &Coverage, ran: Option<&[TestRun]>) -> Exit {
+fn check_reports(due: &[&TestCoverage], coverage: &Coverage, ran: Option<&[TestRun]>) -> Exit {
     let failure = match ran.map(|ran| missing(due, coverage, ran)) {
         Some(missing) if missing.is_empty() => {
             terminal::say("Every chosen test ran");

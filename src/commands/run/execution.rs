@@ -10,11 +10,10 @@ use super::reports::Reports;
 use crate::{
     failure::{Failure, Result},
     lines::Survey,
-    measurement::Measurement,
-    options::Idle,
     phases::Phase,
-    reception::{self, Reception},
+    settings::Settings,
     terminal,
+    trace_receiver::{self, TraceReceiver},
 };
 
 /// The slug of a command that ran and did not succeed.
@@ -22,15 +21,15 @@ pub(super) const COMMAND_FAILED: &str = "command-failed";
 
 /// What the phases need while they run.
 pub(super) struct Execution<'a> {
-    pub(super) measurement: &'a mut Measurement,
+    pub(super) settings: &'a Settings,
     pub(super) inventory: &'a Inventory,
-    pub(super) reception: &'a Reception,
+    pub(super) receiver: &'a TraceReceiver,
     pub(super) environment: Environment,
     pub(super) signals: Signals,
     pub(super) run_id: String,
     pub(super) adds_jvm_agent: bool,
-    /// How long to listen to the idle system before the first tests.
-    pub(super) idle: Option<Duration>,
+    /// When the idle system was listened to, once that has been done.
+    pub(super) idle: Option<TimeRange>,
     pub(super) scratch: &'a Path,
 }
 
@@ -42,6 +41,8 @@ pub(super) struct Executed<'p> {
     pub(super) skipped: Vec<&'p Phase>,
     /// One for each phase that failed, or could not be started.
     pub(super) failures: Vec<Failure>,
+    /// When the idle system was listened to.
+    pub(super) idle: Option<TimeRange>,
 }
 
 /// All that is known of a phase with tests, once its command has ended and its spans have come.
@@ -94,7 +95,7 @@ impl Execution<'_> {
             let message = format!("the run was interrupted before {next}");
             executed.failures.push(Failure::new(COMMAND_FAILED, message, "let it finish"));
         }
-        executed
+        Executed { idle: self.idle, ..executed }
     }
 
     fn run<'p>(
@@ -116,7 +117,7 @@ impl Execution<'_> {
             let message = format!("cannot make {}: {error}", folder.display());
             Failure::new("unwritable-file", message, "set TMPDIR to a disk with room")
         })?;
-        let Measurement { tests: options, traces, lines, sources, .. } = &*self.measurement;
+        let Settings { tests: options, traces, lines, sources, .. } = self.settings;
         let mut survey = Survey::prepare(lines, sources, self.inventory)?;
         let reports = Reports::before(options, folder.join("tests"))?;
         environment.set("SPANCOV_TESTS_DIR", &reports.own_folder);
@@ -125,14 +126,14 @@ impl Execution<'_> {
             terminal::findings(Level::Notice, &environment.notices);
         }
 
-        self.reception.watch();
+        self.receiver.watch();
         let start = self.now();
         let ending = survey.around(&reports.own_folder, || {
             harness::run(program, arguments, &environment, &mut self.signals)
         })?;
         let range = TimeRange { start, end: self.now().plus(Duration::from_millis(1)) };
         // The next phase may stop a service, so its last spans and lines are taken now.
-        let settled = self.reception.settle(range, traces, &mut self.signals);
+        let settled = self.receiver.settle(range, traces, &mut self.signals);
         survey.take_last_dump();
         let tests = reports.read(options, start);
         tested.push(TestedPhase { phase, run_id, ending, range, tests, survey, settled });
@@ -140,7 +141,8 @@ impl Execution<'_> {
     }
 
     fn listen_to_idle_system(&mut self) -> Result<()> {
-        let Some(length) = self.idle.take().filter(|length| !length.is_zero()) else {
+        let length = self.settings.baseline.listening.filter(|_| self.idle.is_none());
+        let Some(length) = length.filter(|length| !length.is_zero()) else {
             return Ok(());
         };
         let start = self.now();
@@ -149,13 +151,12 @@ impl Execution<'_> {
             let message = "interrupted before the command started";
             return Err(Failure::new("interrupted", message, "a shorter --baseline waits less"));
         }
-        let period = Idle::Period(start.to_string(), self.now().to_string());
-        self.measurement.traffic.baseline.push(period);
+        self.idle = Some(TimeRange { start, end: self.now() });
         Ok(())
     }
 
     fn now(&self) -> Time {
-        self.measurement.tests.on_services_clock(reception::now())
+        self.settings.tests.on_services_clock(trace_receiver::now())
     }
 }
 

@@ -9,33 +9,36 @@ use super::{
     reports,
 };
 use crate::{
-    failure::Result, file_uses, measurement::Measurement, phases::Phase, reception, terminal,
+    failure::Result,
+    file_uses,
+    phases::Phase,
+    pipeline::{self, FinishedRun},
+    settings::Settings,
+    terminal, trace_receiver,
 };
 
 /// What is the same for each phase.
 pub(super) struct Measuring<'a> {
-    pub(super) measurement: &'a mut Measurement,
+    pub(super) settings: &'a Settings,
     pub(super) system: &'a System,
-    /// What `--since` and `--until` say.
-    pub(super) asked: Option<TimeRange>,
-    /// Whether no span came at all.
-    pub(super) is_silent: bool,
+    /// The files and stores that hold the traces. Empty if no span came at all.
+    pub(super) traces: &'a [std::path::PathBuf],
+    /// When the idle system was listened to.
+    pub(super) idle: Option<TimeRange>,
 }
 
 impl Measuring<'_> {
     /// Measures each phase as a suite of its own, and merges them. What puts the whole in doubt is
     /// added to `warnings`, which are worth showing even if there is no coverage.
     pub(super) fn coverage<'p>(
-        mut self,
+        &self,
         tested: Vec<TestedPhase<'p>>,
         mut unmeasured: Vec<&'p Phase>,
         warnings: &mut Vec<Warning>,
     ) -> Result<Coverage> {
-        let suite = self.measurement.tests.suite.take();
         let mut parts = Vec::new();
         for tested in tested {
             let (phase, has_failed) = (tested.phase, !tested.ending.status.success());
-            self.measurement.tests.suite = phase.qualify(suite.as_deref());
             match self.measure(tested, warnings).map_err(|failure| in_phase(phase, failure)) {
                 Ok(coverage) => parts.push(Part { name: phase.to_string(), coverage }),
                 // An upgrade can fail before its tests start, and the earlier phases still count.
@@ -58,11 +61,7 @@ impl Measuring<'_> {
         Ok(if parts.len() == 1 { parts.remove(0).coverage } else { insights::merge(parts, false)? })
     }
 
-    fn measure(
-        &mut self,
-        tested: TestedPhase<'_>,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<Coverage> {
+    fn measure(&self, tested: TestedPhase<'_>, warnings: &mut Vec<Warning>) -> Result<Coverage> {
         let TestedPhase { phase, run_id, ending, range, tests, survey, settled } = tested;
         let is_cut_short = ending.was_cut_short();
         if is_cut_short {
@@ -83,15 +82,26 @@ impl Measuring<'_> {
             tests => tests?,
         };
         file_uses::note_inputs(tests.as_ref().map_or(&[], |runs| &runs.sources))?;
-        if self.is_silent {
-            return Err(if tests.is_some() { reception::silence() } else { reports::none(true) });
+        if self.traces.is_empty() {
+            return Err(if tests.is_some() {
+                trace_receiver::silence()
+            } else {
+                reports::none(true)
+            });
         }
-        let range = self.asked.map_or(range, |asked| TimeRange {
+        let range = self.settings.range.map_or(range, |asked| TimeRange {
             start: range.start.max(asked.start),
             end: range.end.min(asked.end),
         });
-        self.measurement.traffic.run_id = Some(run_id);
-        let measured = self.measurement.measure(self.system, tests.as_ref(), Some(range));
+        let run = FinishedRun {
+            traces: self.traces,
+            tests: tests.as_ref(),
+            range: Some(range),
+            id: Some(&run_id),
+            suite: phase.qualify(self.settings.tests.suite.as_deref()),
+            idle: self.idle,
+        };
+        let measured = pipeline::measure(self.settings, self.system, &run);
         let mut coverage = measured.map_err(|failure| {
             let is_idle = tests.is_none()
                 && matches!(failure.code, "no-spans" | "no-requests" | "no-spans-in-tests");
@@ -102,7 +112,7 @@ impl Measuring<'_> {
         if !knows_tests && !is_cut_short {
             return Err(reports::none(false));
         }
-        survey.finish(&self.measurement.sources, &mut coverage)?;
+        survey.finish(&self.settings.sources, &mut coverage)?;
         Ok(coverage)
     }
 }

@@ -15,11 +15,10 @@ use model::{Bias, TestRun, TestRuns, TestStatus, Time, TimeRange, Warning};
 
 use self::{builds::Build, rivals::Rivals};
 use crate::{
+    args::Tests,
     failure::{Failure, Result},
-    files,
-    options::Tests,
-    reception::now,
-    terminal,
+    files, terminal,
+    trace_receiver::now,
 };
 
 /// Some reports round their times down to the second.

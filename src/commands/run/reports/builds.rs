@@ -10,7 +10,7 @@ use std::{
 
 use model::{MavenPlugin, Selector, TestRun, TestRuns};
 
-use crate::options::Tests;
+use crate::args::Tests;
 
 /// Where each build tool writes, below its module.
 const FOLDERS: [(&str, MavenPlugin); 4] = [

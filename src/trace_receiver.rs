@@ -14,19 +14,18 @@ use model::{Bias, Inventory, Time, TimeRange, Warning};
 use viz::Level;
 
 use crate::{
+    args::{Collecting, Patience, Running, Traces, Traffic},
     failure::{Failure, Result},
-    file_uses, files,
-    options::{Collecting, Patience, Running, Traces, Traffic},
-    store_wait, terminal,
+    file_uses, files, store_wait, terminal,
 };
 
-pub(crate) enum Reception {
+pub(crate) enum TraceReceiver {
     /// With its recording.
     Collector(Collector, PathBuf),
     Store,
 }
 
-impl Reception {
+impl TraceReceiver {
     /// The stores that `traces` names, else a collector that records to `--out` or in `scratch`.
     pub(crate) fn open(
         declared: Option<Declared>,
@@ -110,14 +109,15 @@ impl Reception {
         Some(Warning::new("not-settled", message, help).with_bias(Bias::Low))
     }
 
-    /// Adds the recording to `traces`, and gives whether there is nothing to read at all.
+    /// Stops receiving, and gives all that there is to read: `traces`, and the recording unless it is empty.
     pub(crate) fn close(
         self,
-        traces: &mut Traces,
+        traces: &Traces,
         running: &Running,
         warnings: &mut Vec<Warning>,
-    ) -> bool {
-        let Self::Collector(collector, file) = self else { return false };
+    ) -> Vec<PathBuf> {
+        let mut paths = traces.paths.clone();
+        let Self::Collector(collector, file) = self else { return paths };
         let summary = collector.stop();
         warnings.extend(summary.refused);
         // The backend's loss leaves the coverage whole.
@@ -125,10 +125,10 @@ impl Reception {
         if running.out.is_some() {
             terminal::say(&format!("Wrote {}", file.display()));
         }
-        if summary.spans > 0 && !traces.paths.contains(&file) {
-            traces.paths.push(file);
+        if summary.spans > 0 && !paths.contains(&file) {
+            paths.push(file);
         }
-        traces.paths.is_empty()
+        paths
     }
 }
 

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use model::Inventory;
+use matcher::Setup;
+use model::{Inventory, Kind, Language};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -15,7 +16,7 @@ use crate::{failure::Result, files, git};
 #[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = "Sources", about = None, long_about = None)]
 pub(crate) struct Sources {
-    /// A folder of Spring sources: one module or a tree of them
+    /// A folder of sources: one service, or a tree of them in any languages
     #[arg(id = "source", long, value_name = "DIR")]
     #[serde(deserialize_with = "values::one_or_many")]
     pub(crate) paths: Vec<PathBuf>,
@@ -33,6 +34,16 @@ pub(crate) struct Sources {
     #[arg(long = "profile", value_name = "NAME", value_delimiter = ',')]
     #[serde(deserialize_with = "values::one_or_many")]
     profiles: Vec<String>,
+
+    /// Count only endpoints of this kind: http, rpc, message or graphql
+    #[arg(long = "kind", value_name = "KIND", value_delimiter = ',')]
+    #[serde(deserialize_with = "values::one_or_many")]
+    kinds: Vec<Kind>,
+
+    /// Count only services in this language: java, kotlin, go, python, typescript, javascript or csharp
+    #[arg(long = "language", value_name = "LANGUAGE", value_delimiter = ',')]
+    #[serde(deserialize_with = "values::one_or_many")]
+    languages: Vec<Language>,
 }
 
 impl Sources {
@@ -41,6 +52,8 @@ impl Sources {
             paths: list_or(self.paths, file.paths),
             inventories: list_or(self.inventories, file.inventories),
             profiles: list_or(self.profiles, file.profiles),
+            kinds: list_or(self.kinds, file.kinds),
+            languages: list_or(self.languages, file.languages),
         }
     }
 
@@ -49,6 +62,11 @@ impl Sources {
         for input in &mut self.inventories {
             input.anchor(folder);
         }
+    }
+
+    /// `setup` with the total narrowed to the kinds and languages that were asked for.
+    pub(crate) fn narrow(&self, setup: Setup) -> Setup {
+        Setup { kinds: self.kinds.clone(), languages: self.languages.clone(), ..setup }
     }
 
     pub(crate) fn scan_options(&self) -> analyzer::ScanOptions {

@@ -7,17 +7,17 @@ use model::{Coverage, Diff, Metric, Percent, Warning};
 use viz::{Kind, Level, Subject};
 
 use crate::{
+    args::{Allowed, Gates, Outputs, metric_names},
     failure::{Exit, Failure, Result},
     file_uses,
     known_gaps::KnownGaps,
-    options::{Allowed, Gates, Outputs, metric_names},
     output::Plan,
     stored::Stored,
     terminal,
 };
 
 /// Checked gate and output settings. Built before the tests start, so that a bad flag fails early.
-pub(crate) struct Verdict {
+pub(crate) struct GatePlan {
     plan: Plan,
     gates: Gates,
     metrics: Vec<(Metric, Percent)>,
@@ -25,7 +25,7 @@ pub(crate) struct Verdict {
     known_gaps: Option<KnownGaps>,
 }
 
-impl Verdict {
+impl GatePlan {
     pub(crate) fn prepare(outputs: &Outputs, gates: &Gates) -> Result<Self> {
         let refuse = |message, help| Err(Failure::new("bad-gate", message, help));
         match (&gates.base, gates.no_drop || gates.no_new_gaps) {
@@ -77,7 +77,7 @@ impl Verdict {
             gates::ignore_statuses(&mut coverage, &self.gates.ignore_statuses);
         }
         let (warnings, allowed) = (&coverage.warnings, &self.gates.allow);
-        let outcome = self.judge(&coverage).map(|failed| {
+        let outcome = self.check_gates(&coverage).map(|failed| {
             if self.gates.any() {
                 Outcome::of_gates(failed, warnings, allowed)
             } else {
@@ -111,7 +111,7 @@ impl Verdict {
     }
 
     /// The gates that fail.
-    fn judge(&self, coverage: &Coverage) -> Result<Vec<Warning>> {
+    fn check_gates(&self, coverage: &Coverage) -> Result<Vec<Warning>> {
         let mut failed = Vec::new();
         for &(metric, goal) in &self.metrics {
             failed.extend(gates::minimum(coverage, metric, goal)?);
