@@ -94,7 +94,8 @@ impl Plan {
         if format.is_per_service() {
             print_only_service(subject, format)?;
         } else {
-            print(format == Format::Text, |out| self.render(subject, format, out))?;
+            let options = viz::Options { width: terminal_width(), ..self.options.clone() };
+            print(format == Format::Text, |out| viz::render(subject, format, &options, out))?;
         }
         terminal::findings(Level::Warning, subject.warnings_left_out(format));
         for (_, path) in &self.files {
@@ -106,6 +107,13 @@ impl Plan {
     fn render(&self, subject: Subject<'_>, format: Format, out: &mut dyn Write) -> io::Result<()> {
         viz::render(subject, format, &self.options, out)
     }
+}
+
+/// The columns of the terminal on standard output, or those that `COLUMNS` asks for.
+fn terminal_width() -> Option<usize> {
+    let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || Some(usize::from(terminal_size::terminal_size_of(io::stdout())?.0.0));
+    asked.filter(|&columns| columns > 0).or_else(measured)
 }
 
 fn render_each(subject: Subject<'_>, format: Format) -> Result<Vec<(String, Vec<u8>)>> {

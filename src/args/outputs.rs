@@ -23,7 +23,7 @@ pub(crate) struct Outputs {
     #[schemars(with = "Vec<String>")]
     pub(crate) formats: Vec<Destination>,
 
-    /// Cut no list short in text and Markdown
+    /// Show every section and row in text and Markdown, and every path whole
     #[arg(long)]
     full: bool,
 
@@ -66,6 +66,7 @@ impl Outputs {
     pub(crate) fn drawing(&self) -> Result<viz::Options, BadLink> {
         Ok(viz::Options {
             full: self.full,
+            width: None,
             source_root: self.source_root.as_ref().map(|root| root.replace(MAIN_SEPARATOR, "/")),
             source_url: self.source_url.as_deref().map(LinkTemplate::source).transpose()?,
             trace_url: self.trace_url.as_deref().map(LinkTemplate::trace).transpose()?,

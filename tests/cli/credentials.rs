@@ -79,7 +79,7 @@ fn no_report_holds_them() {
     let class = format!("@Service class D {{ RestTemplate rest; void f() {{ {call}; }} }}");
     sandbox.write("services/members/src/main/java/D.java", class);
     let inventory = format!("--inventory extra=http://me:{SECRET}@{host}/api?key={SECRET}");
-    for line in ["scan -o json", "report -o json", "report -o html", "report"] {
+    for line in ["scan -o json", "report -o json", "report -o html", "report --full"] {
         let said = keeps_the_secret(&sandbox, &format!("{line} {inventory}"), 0);
         assert!(said.contains("b.yml") && said.contains("loans/none"), "{line}: {said}");
     }

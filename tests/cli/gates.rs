@@ -195,7 +195,7 @@ fn an_ignored_status_leaves_the_metric() {
     assert_eq!(statuses("ignore_statuses = [500]", "merge all.json"), "1/1");
     assert_eq!(statuses("ignore_statuses = [500]", &format!("{report} -o fewer.json")), "1/1");
     assert_eq!(statuses("", "render fewer.json"), "1/1");
-    assert!(sandbox.run("render fewer.json").stdout.contains("ignored: 500"));
+    assert!(sandbox.run("render fewer.json --full").stdout.contains("ignored: 500"));
 
     let ran = sandbox.write("spancov.toml", "gates.ignore_statuses = ['5xx']").run(report);
     assert!(ran.status == 2 && ran.stderr.contains("such as [500, 503]"), "{}", ran.stderr);

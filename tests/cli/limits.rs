@@ -144,7 +144,7 @@ fn spans_that_are_their_own_ancestors_are_one_request() {
     let sandbox = Sandbox::example();
     for length in [1, 3, 10_000] {
         sandbox.write("in", served("/books/1", (1..=length).map(|id| id % length)));
-        ends(&sandbox, "report --traces in", 0, " 1  hits ");
+        ends(&sandbox, "report --traces in --full", 0, " 1  hits ");
     }
 }
 

@@ -33,7 +33,7 @@ fn example() -> Sandbox {
 #[test]
 fn a_report_gives_the_service_its_handlers_and_the_gate() {
     let sandbox = example();
-    let ran = sandbox.run("report --jacoco-xml catalog=a.xml --fail-under lines=51");
+    let ran = sandbox.run("report --jacoco-xml catalog=a.xml --fail-under lines=51 --full");
     assert!(ran.status == 1 && ran.stderr.contains("covers 2/4 lines"), "{}", ran.stderr);
     let words = ran.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
     for row in [

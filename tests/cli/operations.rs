@@ -71,7 +71,7 @@ fn what_only_the_reference_does_is_a_gap() {
     let report = sandbox.json("report --reference live");
     assert_eq!(cells(&report), ["loans mysql delete loan 0 []"]);
     assert_eq!(report["operations"][0]["reference_hits"], 1);
-    let text = sandbox.run("report --reference live").stdout;
+    let text = sandbox.run("report --reference live --full").stdout;
     assert!(text.contains("Operations that no test reaches"), "{text}");
 }
 

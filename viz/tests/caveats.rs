@@ -14,7 +14,7 @@ fn sound() -> Coverage {
 
 fn render(subject: Subject<'_>, format: Format) -> String {
     let mut out = Vec::new();
-    viz::render(subject, format, &Options::default(), &mut out).unwrap();
+    viz::render(subject, format, &Options { full: true, ..Options::default() }, &mut out).unwrap();
     String::from_utf8(out).unwrap()
 }
 
@@ -85,9 +85,9 @@ fn a_mode_other_than_the_default_is_stated() {
 #[test]
 fn each_list_says_what_is_odd_about_an_endpoint() {
     let lines: [&[&str]; 8] = [
-        &["/waiting", "its agent makes no span for it"],
+        &["/waiting", "tracing does not record it"],
         &["/closed", "turned away (302 × 1, 401 × 2)", "anonymous"],
-        &["/broken", "error-only (500 × 1)"],
+        &["/broken", "only errors (500 × 1)"],
         &["/guessed", "inferred from callers"],
         &["/search", "Api.byAuthor", "params=author", "did not run", "Api.java:6"],
         &["/search", "Api.asCsv", "produces=text/csv", "unknown", "Api.java:7"],
@@ -155,7 +155,7 @@ fn an_explanation_tells_who_was_turned_away_and_which_handlers_ran() {
     assert_has_line(&explain(Topic::Service(1)), &["Api.byAuthor", "did not run"]);
     assert_has_line(&explain(Topic::Service(0)), &["Its agent reports"]);
     assert_has_line(&explain(Topic::Test(0)), &["shop GET /closed"]);
-    assert_has_line(&explain(Topic::Test(1)), &["shop GET /broken", "error-only"]);
+    assert_has_line(&explain(Topic::Test(1)), &["shop GET /broken", "only errors"]);
 }
 
 #[test]

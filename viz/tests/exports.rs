@@ -30,10 +30,10 @@ fn drawn(format: Format) -> String {
 #[test]
 fn a_spreadsheet_finds_no_formula() {
     expect![[r#"
-        service,method,path,state,hits,errors,tests,file,line,handler,flag,notes,caveats
-        "'=a<b>&""`|\\n@c",GET,/a,covered,3,0,0,a/<B>.java,7,,,,The figure may be too high or too low.
-        "'=a<b>&""`|\\n@c",GET,/b;'=1,uncovered,0,0,0,a/<B>.java,7,,,,The figure may be too high or too low.
-        s,PUT,/c,excluded,,,,,,,,"'=a<b>&""`|\\n@c",The figure may be too high or too low.
+        service,method,path,state,hits,errors,tests,file,line,handler,flag,notes,caveats,kind,from_ui
+        "'=a<b>&""`|\\n@c",GET,/a,covered,3,0,0,a/<B>.java,7,,,,The figure may be too high or too low.,http,
+        "'=a<b>&""`|\\n@c",GET,/b;'=1,uncovered,0,0,0,a/<B>.java,7,,,,The figure may be too high or too low.,http,
+        s,PUT,/c,excluded,,,,,,,,"'=a<b>&""`|\\n@c",The figure may be too high or too low.,http,
     "#]]
     .assert_eq(&drawn(Format::Csv));
 }
@@ -50,19 +50,19 @@ fn markdown_keeps_names_in_code() {
 
         ### Services
 
-        | Service | Covered | Notes |
-        | --- | ---: | --- |
-        | `` =a<b>&"`\|\\n@c `` | 50.0% (1/2) |  |
+        | Service | Covered | Coverage |
+        | --- | ---: | ---: |
+        | `` =a<b>&"`\|\\n@c `` | 1/2 | 50.0% |
 
         <details><summary>Not covered (1)</summary>
 
-        | Service | Endpoint | Source | Notes |
-        | --- | --- | --- | --- |
-        | `` =a<b>&"`\|\\n@c `` | `GET /b;=1` | `a/<B>.java:7` |  |
+        | Service | Endpoint | Source |
+        | --- | --- | --- |
+        | `` =a<b>&"`\|\\n@c `` | `GET /b;=1` | `a/<B>.java:7` |
 
         </details>
 
-        <details><summary>Excluded (1)</summary>
+        <details><summary>Excluded from the total (1)</summary>
 
         | Endpoint | Reason |
         | --- | --- |
@@ -157,13 +157,14 @@ fn prometheus_escapes_labels() {
         # HELP spancov_mode_info How requests were counted.
         # TYPE spancov_mode_info gauge
         spancov_mode_info{count="handled",tagged_only="false",count_untagged="false"} 1
-        # HELP spancov_flagged_endpoints Endpoints whose requests prove less than they seem to.
+        # HELP spancov_flagged_endpoints Endpoints that can never run, or whose requests prove less than they seem to.
         # TYPE spancov_flagged_endpoints gauge
         spancov_flagged_endpoints{flag="turned-away"} 0
         spancov_flagged_endpoints{flag="denied-only"} 0
         spancov_flagged_endpoints{flag="error-only"} 0
         spancov_flagged_endpoints{flag="inferred"} 0
         spancov_flagged_endpoints{flag="untagged-only"} 0
+        spancov_flagged_endpoints{flag="shadowed"} 0
     "##]]
     .assert_eq(&drawn(Format::Prometheus));
 }

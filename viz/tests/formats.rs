@@ -19,15 +19,11 @@ fn show(coverage: &Coverage, format: Format) -> String {
 }
 
 fn unstyled(text: &str) -> String {
-    let mut parts = text.split("\x1b[");
-    let first = parts.next().unwrap();
-    let rest =
-        parts.map(|part| part.trim_start_matches(char::is_numeric).strip_prefix('m').unwrap());
-    [first].into_iter().chain(rest).collect()
+    anstream::adapter::strip_str(text).to_string()
 }
 
 #[test]
-fn text_of_a_coverage() {
+fn full_text_of_a_coverage() {
     expect![[r#"
         Service  Covered  Coverage
         edge           -         -              gateway
@@ -36,41 +32,37 @@ fn text_of_a_coverage() {
         orders       2/3     66.7%  ██████░░░░
         在庫         1/1    100.0%  ██████████  inferred from callers
 
-        Test        Covered  Coverage
-        pays (api)      2/5     40.0%  ████░░░░░░  failed   up to 3/5 (60.0%) with ambiguous hits
-        pays (ui)       1/5     20.0%  ██░░░░░░░░           inferred window
-        browses           -   unknown              passed   no time and no tag
-        later             -         -              skipped
-
-        Tests with no span (1)
-          idles  passed
+        Test        Covered  Coverage  Only this test
+        pays (api)      2/5     40.0%               1  failed, up to 60.0% (3/5)
+        pays (ui)       1/5     20.0%               0  times estimated
+        idles           0/5      0.0%               0  left no trace
+        browses           -   unknown               -  no times and no id
+        later             -         -               -  skipped
 
         Spread     Min   Mean  Median     Max  Mode
         services  0.0%  55.5%   66.7%  100.0%  0.0%
 
-        Not covered (1)
-          orders
-            DELETE  /orders/{id}  Orders.java:44
+        Not covered (2)
+          mail    POST /send                           no traces seen
+          orders  DELETE /orders/{id}  Orders.java:44
 
-        Not covered, in services with no traces seen (1)
-          mail
-            POST  /send
-
-        Covered, but only ever answered with an error (1)
-          orders
-            GET  /report  denied-only (401 or 403): its handler may never have run
-
-        Excluded from the total (1)
-          old
-            GET  /v0  not deployed
+        Covered, but every response was an error (1)
+          orders  GET /report  only 401 or 403: its handler may never have run
 
         Unresolved in the sources, so missing from the total (1)
           Api.java:12  unresolved-constant  ROOT is unknown
 
-        Requested paths that fit no endpoint (1)
-          1×  orders  GET  /order/7  no-such-endpoint
+        Excluded from the total (1)
+          old GET /v0  not deployed
 
-        Spans read (1,205)
+        Requested paths that fit no endpoint (1)
+          1×  orders  GET /order/7  no-such-endpoint
+
+        What to do about those paths
+          no-such-endpoint  If they share a prefix, set it as the service's base_path in spancov.toml. If the service does serve them, list them in a file for --inventory. Otherwise the test or the caller has a wrong path.
+
+        Spans
+          1,205  read              all the spans of the traces
               4  hits              requests that reached an endpoint
           1,200  not-a-request     set aside: client, internal, database or messaging span
               1  no-such-endpoint  set aside: fits no endpoint of its service
@@ -82,25 +74,23 @@ fn text_of_a_coverage() {
 
         Requests that were turned away count too (--count any).
         Coarse: in per-minute counts, a hit stands for one request or more.
+        1 test overlapped others in time. For exact figures, have each test send its id.
         Suite coverage: 60.0% (3/5 endpoints), may be too high or too low: the total lacks 1 unresolved item; see 1 warning above
     "#]]
-    .assert_eq(&show(&shop(), Format::Text));
+    .assert_eq(&render(Subject::Coverage(&shop()), Format::Text, true));
 }
 
 #[test]
 fn text_of_an_inventory() {
     let endpoints = shop().endpoints.into_iter().map(|result| result.endpoint).collect();
     let inventory = Inventory::join([Inventory { endpoints, ..Inventory::default() }]);
-    expect![[r"
+    expect![[r#"
         Endpoints (5)
-          mail
-            POST  /send
-          orders
-            POST    /orders
-            DELETE  /orders/{id}  Orders.java:44
-            GET     /report
-          在庫
-            GET  /items
+          mail    POST /send
+          orders  POST /orders
+          orders  DELETE /orders/{id}  Orders.java:44
+          orders  GET /report
+          在庫    GET /items
 
         Service  Endpoints
         mail             1
@@ -108,7 +98,7 @@ fn text_of_an_inventory() {
         在庫             1
 
         5 endpoints in 3 services
-    "]]
+    "#]]
     .assert_eq(&render(Subject::Inventory(&inventory), Format::Text, false));
 }
 
@@ -117,19 +107,19 @@ fn long_lists_are_cut_unless_asked_for_in_full() {
     let mut coverage = shop();
     coverage.endpoints = vec![coverage.endpoints[2].clone(); 50];
     let cut = show(&coverage, Format::Text);
-    assert_eq!(cut.matches("Orders.java:44").count(), 20);
-    assert!(cut.contains("Not covered (50)") && cut.contains("and 30 more; --full shows all"));
+    assert_eq!(cut.matches("Orders.java:44").count(), 9);
+    assert!(cut.contains("Not covered (9 of 50)") && cut.contains("pass --full"));
     let full = render(Subject::Coverage(&coverage), Format::Text, true);
     assert_eq!(full.matches("Orders.java:44").count(), 50);
 }
 
 #[test]
-fn a_long_folder_is_named_once_unless_asked_for_in_full() {
-    let folder = "orders/src/main/java/com/example/shop/orders/adapters/inbound/rest/controllers/";
+fn a_long_folder_is_left_out_unless_asked_for_in_full() {
+    let folder =
+        "orders/src/main/java/com/example/shop/orders/adapters/inbound/rest/controllers/v1/";
     let mut coverage = shop();
     coverage.endpoints[2].endpoint.file = Some(format!("{folder}Orders.java"));
-    let expected = format!("  orders  {folder}\n    DELETE  /orders/{{id}}  Orders.java:44\n");
-    assert!(show(&coverage, Format::Text).contains(&expected));
+    assert!(show(&coverage, Format::Text).contains("DELETE /orders/{id}  Orders.java:44\n"));
     let full = render(Subject::Coverage(&coverage), Format::Text, true);
     assert!(full.contains(&format!("{folder}Orders.java:44")));
 }

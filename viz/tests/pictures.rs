@@ -77,9 +77,9 @@ fn mermaid_draws_each_kind_of_node_and_arrow_apart() {
           s3("orders<br>66.7% · 2/3")
           s4("在庫<br>100.0% · 1/1 · inferred from callers")
           s5("tax<br>not in the inventory")
-          s0 ==>|"3 calls, 1 failed"| s3
-          s3 -->|"1 call"| s5
-          s3 -->|"1 call"| s4
-          s3 -.->|"not exercised"| s1"#]]
+          s0 ==>|"3 requests, 1 failed"| s3
+          s3 -->|"1 request"| s5
+          s3 -->|"1 request"| s4
+          s3 -.->|"no request in any test"| s1"#]]
     .assert_eq(&unstyled.join("\n"));
 }

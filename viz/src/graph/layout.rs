@@ -2,7 +2,7 @@
 
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankDir, graph::GraphOptions};
 
-use super::{Arrow, Graph, Usage};
+use super::services::{Arrow, Graph, Usage};
 
 /// A gateway with more arrows than this would bury the picture under them.
 const FAN: usize = 10;
@@ -69,7 +69,7 @@ impl Layout {
         layout.rank(graph, &guides, &loose);
         let mut rest: Vec<_> = (0..loose.len()).filter(|&at| loose[at]).collect();
         rest.sort_by_key(|&at| !graph.nodes[at].is_gateway());
-        layout.shelve(&rest);
+        layout.place_in_grid(&rest);
         (layout.width, layout.height) = (layout.width + MARGIN, layout.height + MARGIN);
         layout
     }
@@ -82,7 +82,7 @@ impl Layout {
         };
         let mut guides: Vec<_> = (0..arrows.len()).filter(is_line).collect();
         if guides.len() > ROUTED {
-            guides.sort_by_key(|&at| arrows[at].usage() == Usage::Unexercised);
+            guides.sort_by_key(|&at| arrows[at].usage() == Usage::Unused);
             let mut has_caller = vec![false; graph.nodes.len()];
             guides.retain(|&at| !std::mem::replace(&mut has_caller[arrows[at].to], true));
         }
@@ -137,7 +137,7 @@ impl Layout {
     }
 
     /// Sets the nodes that no arrow has placed in a grid below the others.
-    fn shelve(&mut self, nodes: &[usize]) {
+    fn place_in_grid(&mut self, nodes: &[usize]) {
         let largest = |side: fn(&Frame) -> f64| {
             nodes.iter().map(|&at| side(&self.frames[at])).fold(0.0, f64::max)
         };

@@ -1,10 +1,11 @@
-// The page's state is its URL, as in `#services?q=order&state=uncovered`.
+// The page's state is its URL, as in `#services?q=order&state=uncovered`. Whatever decides which
+// rows are shown must be kept there, so that a reload, Back and a shared link show the same.
 
 /** @type {View[]} */
 export const views = [];
 
 /**
- * Adds a view to the page, after those before it in `viz/src/html/assets.rs`.
+ * Adds a view to the page, after those before it in `assets.rs`.
  * @param {View} view
  */
 export function register(view) {
@@ -30,10 +31,20 @@ export function recall(name) {
  * @param {string[]} values
  */
 export function remember(name, ...values) {
-  const all = parameters();
-  all.delete(name);
-  for (const value of values.filter(Boolean)) all.append(name, value);
-  history.replaceState(null, "", address(currentView().id, all));
+  const settings = parameters();
+  const given = values.filter(Boolean);
+  if (String(settings.getAll(name)) === String(given)) return;
+  settings.delete(name);
+  for (const value of given) settings.append(name, value);
+  history.replaceState(history.state, "", address(currentView().id, settings));
+}
+
+/**
+ * Removes the settings with these names from the URL.
+ * @param {(name: string) => boolean} isObsolete
+ */
+export function forget(isObsolete) {
+  for (const name of new Set(parameters().keys())) if (isObsolete(name)) remember(name);
 }
 
 /**

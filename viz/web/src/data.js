@@ -21,10 +21,10 @@ export function rowsOf(columns) {
 }
 
 /**
- * The inverse of `pack` in `viz/src/html/data.rs`.
+ * The inverse of `pack` in `data.rs`.
  * @param {Packed} packed
  */
-export function unpack(packed) {
+function unpack(packed) {
   const positions = [];
   let [position, weight] = [0, 1];
   for (let at = 0; at < packed.length; at++) {
@@ -48,9 +48,16 @@ export const tests = rowsOf(stored.tests).map((test, index) => ({
   ...test,
   index,
   endpoints: [],
-  alone: [],
-  text: test.name.toLowerCase(),
+  unique: [],
 }));
+
+/** Many endpoints and edges share their tests, so each distinct list is stored and read once. */
+const testLists = stored.testLists.map((packed) => unpack(packed).map((index) => tests[index]));
+
+/** @param {TestList} position */
+export function testsAt(position) {
+  return testLists[position];
+}
 
 export const testsAreKnown = tests.some(({ name }) => name !== "(all)");
 
@@ -69,20 +76,29 @@ function stateOf({ covered, flag }) {
   return flag === "turned-away" ? flag : "uncovered";
 }
 
+/** @param {number | null} position */
+function fileAt(position) {
+  return position === null ? null : stored.files[position];
+}
+
 /** @type {Endpoint[]} */
-export const endpoints = rowsOf(stored.endpoints).map((row) => {
-  const service = services[row.service];
-  const key = `${service.name} ${row.method} ${row.path}`;
-  return {
-    ...row,
-    service,
-    key,
-    file: row.file === null ? null : stored.files[row.file],
-    tests: unpack(row.tests),
-    state: stateOf(row),
-    text: `${key} ${row.handler ?? ""} ${row.labels.join(" ")}`.toLowerCase(),
-  };
-});
+export const endpoints = rowsOf(stored.endpoints).map((row) => ({
+  ...row,
+  service: services[row.service],
+  key: `${services[row.service].name} ${row.method} ${row.path}`,
+  file: fileAt(row.file),
+  tests: testsAt(row.tests),
+  possibleTests: testsAt(row.possibleTests),
+  state: stateOf(row),
+}));
+
+for (const endpoint of endpoints) {
+  endpoint.service.endpoints.push(endpoint);
+  for (const test of endpoint.tests) test.endpoints.push(endpoint);
+  if (endpoint.tests.length === 1 && endpoint.possibleTests.length === 0) {
+    endpoint.tests[0].unique.push(endpoint);
+  }
+}
 
 /** The handlers of covered endpoints that are not shown to have run. */
 export const handlerGaps = endpoints.flatMap((endpoint) =>
@@ -96,20 +112,38 @@ export const edges = rowsOf(stored.edges).map((edge) => ({
   ...edge,
   from: services[edge.from],
   to: services[edge.to],
+  tests: testsAt(edge.tests),
+  failedIn: testsAt(edge.failedIn),
 }));
+
+/** @type {Dependency[]} */
+export const dependencies = rowsOf(stored.dependencies).map((dependency) => ({
+  ...dependency,
+  from: services[dependency.from],
+  endpoint: endpoints[dependency.endpoint],
+  sites: dependency.sites.map(([file, line, handlers]) => ({
+    file: fileAt(file),
+    line,
+    reachedFrom: handlers.map((position) => endpoints[position]),
+  })),
+}));
+
+/** The places in the front end that send a request, by the endpoint that serves it. */
+export const frontEndCalls = Map.groupBy(
+  rowsOf(stored.frontEndCalls).map((call) => ({ ...call, file: fileAt(call.file) })),
+  ({ endpoint }) => endpoints[endpoint],
+);
 
 export const suggestions = stored.next.map(({ endpoint, reaches }) => ({
   endpoint: endpoints[endpoint],
   reaches: reaches.map((position) => endpoints[position]),
 }));
 
-for (const endpoint of endpoints) {
-  endpoint.service.endpoints.push(endpoint);
-  for (const test of endpoint.tests) tests[test].endpoints.push(endpoint);
-  if (endpoint.tests.length === 1 && !endpoint.ambiguousTests) {
-    tests[endpoint.tests[0]].alone.push(endpoint);
-  }
-}
+export const cheapGains = stored.cheapGains.map(({ endpoint, behind, test }) => ({
+  endpoint: endpoints[endpoint],
+  behind: endpoints[behind],
+  test: test === null ? null : tests[test],
+}));
 
 /**
  * How many of these endpoints are in each state, and their ratio.
@@ -122,12 +156,31 @@ export function tally(some) {
 }
 
 /**
- * How many endpoints of each service a test reaches.
+ * The endpoints that a test may have reached, by requests that another test may have made.
+ * @param {Test} test
+ */
+export function possibleEndpoints(test) {
+  if (test.ambiguous === 0) return [];
+  const lists = new Set(testLists.filter((list) => list.includes(test)));
+  return endpoints.filter(({ possibleTests }) => lists.has(possibleTests));
+}
+
+/**
+ * How many endpoints of each service a test reaches for certain, and how many more it may.
  * @param {Test} test
  */
 export function reachOf(test) {
-  /** @type {Map<Service, number>} */
-  const counts = new Map();
-  for (const { service } of test.endpoints) counts.set(service, (counts.get(service) ?? 0) + 1);
-  return counts;
+  /** @type {Map<Service, Reach>} */
+  const reaches = new Map();
+  /** @type {(field: keyof Reach, some: Endpoint[]) => void} */
+  const count = (field, some) => {
+    for (const { service } of some) {
+      const reach = reaches.get(service) ?? { covered: 0, ambiguous: 0 };
+      reach[field] += 1;
+      reaches.set(service, reach);
+    }
+  };
+  count("covered", test.endpoints);
+  count("ambiguous", possibleEndpoints(test));
+  return reaches;
 }

@@ -1,4 +1,4 @@
-// The data of the views below the endpoint, as `viz/src/html/depth.rs` writes it.
+// The data of the further measures, as `depth.rs` writes it.
 
 type Seen = "yes" | "no" | "unknown";
 
@@ -20,12 +20,10 @@ interface Operation {
   resource: string;
   verb: string;
   covered: boolean;
-  /** The reference performs it, or the user lists it. */
-  wanted: boolean;
   referenceHits: number;
   hits: number;
   errors: number;
-  tests: Packed;
+  tests: TestList;
 }
 
 interface VersionMatrix {

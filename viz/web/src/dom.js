@@ -41,3 +41,15 @@ export function byId(id) {
   if (!element) throw new Error(`the page has no #${id}`);
   return element;
 }
+
+/**
+ * Gives the keyboard's focus to the first control in an element, or else to the element.
+ * @param {Element} element
+ * @param {FocusOptions} [options]
+ */
+export function focusOn(element, options) {
+  const target = element.querySelector("a, button") ?? element;
+  if (!(target instanceof HTMLElement)) return;
+  if (target === element) target.tabIndex = -1;
+  target.focus(options);
+}

@@ -17,15 +17,15 @@ export function doubts() {
   return [
     { title: "Warnings", count: stored.warnings.length, serious: true },
     { title: "Services with no traces", count: silentServices.length, serious: true },
-    { title: "Unresolved items", count: stored.unresolved.length, serious: true },
+    { title: "Code that could not be read", count: stored.unresolved.length, serious: true },
     { title: "Paths that fit no endpoint", count: stored.unmatched.path.length, serious: false },
     {
-      title: "Ambiguous hits",
-      count: ambiguousEndpoints.reduce((sum, one) => sum + one.ambiguousHits, 0),
+      title: "Requests of overlapping tests",
+      count: ambiguousEndpoints.reduce((sum, endpoint) => sum + endpoint.ambiguousHits, 0),
       serious: false,
     },
-    { title: "Reached only by untagged requests", count: untaggedEndpoints.length, serious: false },
-    { title: "Tests with no span", count: silentTests.length, serious: false },
+    { title: "Reached only without a test id", count: untaggedEndpoints.length, serious: false },
+    { title: "Tests with no traces", count: silentTests.length, serious: false },
     { title: "Excluded endpoints", count: stored.excluded.path.length, serious: false },
   ];
 }

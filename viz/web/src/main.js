@@ -1,21 +1,18 @@
 // Shows the view that the URL names, and listens for the page's own keys.
 
-import { address, currentView, views } from "./address.js";
-import { byId, fill, h } from "./dom.js";
+import { currentView, views } from "./address.js";
+import { byId, fill } from "./dom.js";
+import { drawTabs, takePlace, watchPlace } from "./navigation.js";
 
 const content = byId("view");
 const help = /** @type {HTMLDialogElement} */ (byId("help"));
-const tabs = views.map(({ id, title }) => h("a", { href: address(id) }, title));
 
 function showView() {
   const view = currentView();
-  tabs.forEach((tab, index) => (tab.ariaCurrent = views[index] === view ? "page" : null));
+  drawTabs();
   byId("headline").hidden = view !== views[0];
   document.body.classList.toggle("wide", Boolean(view.wide));
   fill(content, view.render());
-  tabs[views.indexOf(view)].scrollIntoView({ block: "nearest", inline: "center" });
-  scrollTo(0, 0);
-  [...content.querySelectorAll(".linked")].at(-1)?.scrollIntoView({ block: "center" });
 }
 
 function switchTheme() {
@@ -37,7 +34,7 @@ function stepToMiss(forwards) {
     ...content.querySelectorAll(".miss .toggle, .toggle[aria-expanded=false]:has(.has-miss)"),
   ];
   const stop = stops
-    .filter((one) => here.compareDocumentPosition(one) & side)
+    .filter((toggle) => here.compareDocumentPosition(toggle) & side)
     .at(forwards ? 0 : -1);
   if (!(stop instanceof HTMLElement)) return;
   if (stop.closest(".miss")) return stop.focus();
@@ -53,7 +50,9 @@ const KEYS = new Map([
   ["t", switchTheme],
   ["?", () => help.showModal()],
 ]);
-tabs.forEach((tab, index) => KEYS.set(String(index + 1), () => tab.click()));
+for (let index = 0; index < 9; index++) {
+  KEYS.set(String(index + 1), () => byId("groups").querySelectorAll("a")[index]?.click());
+}
 
 addEventListener("keydown", (event) => {
   const typing = event.target instanceof Element && event.target.matches("input, select");
@@ -64,11 +63,12 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("hashchange", () => {
   showView();
-  byId("main").focus({ preventScroll: true });
+  takePlace(true);
 });
 byId("theme").addEventListener("click", switchTheme);
 byId("keys").addEventListener("click", () => help.showModal());
 
-fill(byId("tabs"), tabs);
 byId("tools").hidden = false;
 showView();
+takePlace(false);
+watchPlace();

@@ -1,21 +1,24 @@
 // How a service, an endpoint or a test is shown and linked, wherever it appears.
 
 import { address } from "./address.js";
-import { stored, tally, widestReach } from "./data.js";
+import { stored, tally, tests, widestReach } from "./data.js";
 import { h } from "./dom.js";
-import { aside, gauge, muted, tag } from "./parts.js";
+import { aside, breakable, gauge, meter, muted, tag } from "./parts.js";
+import { counted, grouped, percent } from "./words.js";
+
+/** @import { Column } from "./table.js" */
 
 /** @type {Record<State, string>} */
 export const STATES = {
-  covered: "Covered",
-  "error-only": "Error-only",
+  uncovered: "Not covered",
   "turned-away": "Turned away",
-  uncovered: "Uncovered",
+  "error-only": "Errors only",
+  covered: "Covered",
 };
 
 /** @param {State} state */
-export function stateLabel(state) {
-  return h("span", { class: `state ${state}` }, STATES[state]);
+export function stateLabel(state, text = STATES[state]) {
+  return h("span", { class: `state ${state}` }, text);
 }
 
 /** @type {Record<Seen, [mark: string, tone: "good" | "doubt" | "plain"]>} */
@@ -32,31 +35,28 @@ export function seenTags(declared) {
   return tags.length > 0 && h("span", { class: "tags" }, tags);
 }
 
-/** @param {{ method: string, path: string }} request */
+/**
+ * An address of any kind, as in `GET /orders/{id}` or `KAFKA paid`.
+ * @param {{ method: string, path: string }} address
+ */
 export function signature({ method, path }) {
-  // Long paths break after a slash rather than inside a word.
-  const segments = path.split(/(?<=\/)/).flatMap((segment) => [segment, h("wbr")]);
-  return h("span", { class: "signature" }, h("b", {}, method), " ", h("code", {}, segments));
+  return h("span", { class: "signature" }, h("b", {}, method), " ", h("code", {}, breakable(path)));
 }
 
 /** @param {Endpoint} endpoint */
 export function endpointLink(endpoint) {
   const href = address("services", { open: endpoint.service.name, endpoint: endpoint.key });
-  return h(
-    "span",
-    {},
-    h("a", { href }, signature(endpoint)),
-    endpoint.flag && " ",
-    flagTag(endpoint),
-  );
+  const flag = flagTag(endpoint);
+  return h("span", {}, h("a", { href }, signature(endpoint)), flag && " ", flag);
 }
 
 /**
- * Marks an endpoint whose requests prove less than they seem to.
+ * Marks an endpoint that can never run, or whose requests prove less than they seem to.
  * @param {Endpoint} endpoint
  */
-export function flagTag({ flag }) {
-  return flag && (flag === "turned-away" ? tag("turned away", "doubt") : tag(flag, "bad"));
+function flagTag({ flag, shadowedBy }) {
+  if (shadowedBy) return tag("can never run", "bad");
+  return flag && (flag === "turned-away" ? tag("turned away", "doubt") : tag("errors only", "bad"));
 }
 
 /** @param {Endpoint} endpoint */
@@ -64,11 +64,25 @@ export function endpointInService(endpoint) {
   return [endpointLink(endpoint), " ", aside(endpoint.service.name)];
 }
 
+/** @type {Column<Endpoint>[]} */
+export const ENDPOINT_COLUMNS = [
+  { title: "Endpoint", cell: endpointInService },
+  { title: "Source", look: "source", cell: (endpoint) => sourceLink(endpoint) },
+];
+
+/**
+ * The number of requests that failed, if any did.
+ * @param {number} errors
+ */
+export function failedTag(errors) {
+  return errors > 0 && tag(`${grouped(errors)} failed`, "bad");
+}
+
 /** @param {Service} service */
 export function serviceLink({ name, listed, total }) {
   const href =
     listed && total > 0 ? address("services", { open: name }) : address("graph", { service: name });
-  return h("a", { href }, name);
+  return h("a", { href, class: "name" }, name);
 }
 
 /** @param {Service} service */
@@ -76,12 +90,9 @@ export function serviceTags({ notes, silent }) {
   return notes.map((note) => tag(note, silent && note !== "gateway" ? "doubt" : "plain"));
 }
 
-/**
- * @param {Service} service
- * @param {Endpoint[]} [some] the part of its endpoints to count
- */
-export function serviceGauge(service, some = service.endpoints) {
-  const counts = tally(some);
+/** @param {Service} service */
+export function serviceGauge(service) {
+  const counts = tally(service.endpoints);
   // A bar of misses would claim a measurement where there was nothing to measure.
   return gauge(
     counts,
@@ -91,27 +102,74 @@ export function serviceGauge(service, some = service.endpoints) {
 
 /** @param {Test} test */
 export function testLink({ name }) {
-  // A long name breaks after a dot rather than inside a word.
-  const parts = name.split(/(?<=\.)/).flatMap((part) => [part, h("wbr")]);
-  return h("a", { href: address("tests", { q: name, open: name }) }, parts);
+  return h("a", { href: address("tests", { q: name, open: name }) }, breakable(name));
 }
 
 /** @param {Test} test */
-export function testGauge(test) {
-  if (!test.measured) return muted(test.status === "skipped" ? "did not run" : "unknown");
-  return gauge(test, { covered: test.covered, ambiguous: test.ambiguous }, widestReach);
+export function testGauge({ measured, status, covered, ambiguous, total }) {
+  if (!measured) return muted(status === "skipped" ? "did not run" : "unknown");
+  const text = bounds({ covered, ambiguous }, (covered) => percent({ covered, total }));
+  return meter(text, { covered, ambiguous }, total && widestReach);
+}
+
+/**
+ * A test's count, which has an upper bound too where the test overlaps another in time: `3`,
+ * `3 to 5` or `up to 5`.
+ * @param {Reach} reach
+ */
+export function bounds({ covered, ambiguous }, spell = grouped) {
+  if (ambiguous === 0) return spell(covered);
+  return `${covered > 0 ? spell(covered) : "up"} to ${spell(covered + ambiguous)}`;
+}
+
+/**
+ * `3 to 5 endpoints`.
+ * @param {Reach} reach
+ * @param {string} noun
+ */
+export function countedBounds(reach, noun) {
+  return `${bounds(reach)} ${noun}${reach.covered + reach.ambiguous === 1 ? "" : "s"}`;
+}
+
+/**
+ * How far a test gets: `3 to 5 endpoints in 2 services`.
+ * @param {Test} test
+ * @param {Map<Service, Reach>} reaches
+ */
+export function reachInWords(test, reaches) {
+  const covered = [...reaches.values()].filter((reach) => reach.covered > 0).length;
+  const services = countedBounds({ covered, ambiguous: reaches.size - covered }, "service");
+  return `${countedBounds(test, "endpoint")} in ${services}`;
+}
+
+/**
+ * Says why tests have a range in place of a figure, and how to get the figure.
+ * @param {Test[]} [some]
+ */
+export function overlapNote(some = tests) {
+  const count = some.filter(({ ambiguous }) => ambiguous > 0).length;
+  if (count === 0) return null;
+  return h(
+    "p",
+    { class: "note" },
+    `${some.length === 1 ? "This test" : counted(count, "test")} ran at the same time as others, ` +
+      "so some requests cannot be tied to one test, and “up to” counts them all. For exact " +
+      "figures, have each test send its id, for example in the header ",
+    h("code", {}, "baggage: test.id=NAME"),
+    ".",
+  );
 }
 
 /**
  * A file and a line, as a link where `--source-url` was given.
  * @param {Place} place
  */
-export function sourceLink({ file, line }, whole = false) {
+export function sourceLink({ file, line }, whole = false, suffix = line ? `:${line}` : "") {
   if (!file) return null;
-  const text = (whole ? file : file.replace(/.*\//, "")) + (line ? `:${line}` : "");
+  const text = (whole ? file : file.replace(/.*\//, "")) + suffix;
   const segments = `${stored.sourceRoot ?? ""}/${file}`
     .split("/")
-    .filter((one) => one && one !== ".");
+    .filter((segment) => segment && segment !== ".");
   const path = segments.map(encodeURIComponent).join("/");
   return outward(
     stored.sourceUrl?.replaceAll("{file}", path).replaceAll("{line}", String(line || 1)),
@@ -132,7 +190,7 @@ export function traceLink(trace) {
  * @param {string} text
  */
 function outward(href, text) {
-  const code = h("code", { class: "place" }, text);
+  const code = h("code", { class: "place" }, breakable(text, /(?<=\/)/));
   return href
     ? h("a", { href, target: "_blank", rel: "noreferrer", class: "outward" }, code)
     : code;

@@ -1,6 +1,7 @@
 // The small pieces that views are made of.
 
 import { h } from "./dom.js";
+import { paged } from "./paging.js";
 import { grouped, percent } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
@@ -15,18 +16,13 @@ export function heading(title, lead) {
 }
 
 /**
- * @param {{ title: string, lead?: string, more?: [text: string, href: string], id?: string }} head
+ * @param {{ title: string, lead?: Child, more?: [text: string, href: string] }} head
  * @param {Child[]} body
  */
-export function card({ title, lead, more, id }, ...body) {
+export function card({ title, lead, more }, ...body) {
   const words = h("div", {}, h("h2", {}, title), lead && h("p", {}, lead));
   const link = more && h("a", { href: more[1] }, `${more[0]} →`);
-  return h(
-    "section",
-    { class: "card", id },
-    h("div", { class: "card-head" }, words, link),
-    ...body,
-  );
+  return h("section", { class: "card" }, h("div", { class: "card-head" }, words, link), ...body);
 }
 
 /**
@@ -48,7 +44,7 @@ export function empty(title, explanation) {
  * @param {Record<string, number>} parts amounts by class name
  * @param {number} total
  */
-export function bar(parts, total) {
+function bar(parts, total) {
   const pieces = Object.entries(parts).map(([kind, amount]) => {
     if (amount === 0) return null;
     const piece = h("span", { class: kind });
@@ -62,16 +58,10 @@ export function bar(parts, total) {
  * A percentage and its bar.
  * @param {Ratio} ratio
  * @param {Record<string, number>} [parts]
- * @param {number} [scale] what a full bar stands for
  */
-export function gauge(ratio, parts, scale = ratio.total) {
+export function gauge(ratio, parts) {
   const amounts = parts ?? { covered: ratio.covered, uncovered: ratio.total - ratio.covered };
-  return h(
-    "span",
-    { class: "gauge" },
-    h("b", {}, percent(ratio)),
-    ratio.total > 0 && bar(amounts, scale),
-  );
+  return meter(percent(ratio), amounts, ratio.total);
 }
 
 /**
@@ -116,21 +106,32 @@ export function facts(entries) {
 /**
  * A list that shows its first few items, and more on request.
  * @template Item
+ * @param {string} name what tells it from the other lists of its view
  * @param {Item[]} items
  * @param {(item: Item) => Child} show
  */
-export function shortList(items, show, first = 8) {
+export function shortList(name, items, show, first = 8) {
   if (items.length === 0) return null;
   const list = h("ul", { class: "list" });
-  const more = h("button", { class: "link", onclick: () => extend(200) });
-  /** @param {number} count */
-  function extend(count) {
-    const start = list.children.length;
-    list.append(...items.slice(start, start + count).map((item) => h("li", {}, show(item))));
-    const left = items.length - list.children.length;
-    more.textContent = `and ${grouped(left)} more`;
-    more.hidden = left === 0;
-  }
-  extend(items.length === first + 1 ? items.length : first);
+  const more = paged({ name, items, first, list, draw: (item) => [h("li", {}, show(item))] });
   return h("div", {}, list, more);
+}
+
+/**
+ * A long name that may wrap after a slash, a dot or an underscore, and never inside a word or a
+ * number.
+ * @param {string} name
+ */
+export function breakable(name, breaks = /(?<=[/_]|\.(?!\d))/) {
+  return name.split(breaks).flatMap((part) => [part, h("wbr")]);
+}
+
+/**
+ * A count and its bar.
+ * @param {string} text
+ * @param {Record<string, number>} parts
+ * @param {number} scale what a full bar stands for
+ */
+export function meter(text, parts, scale) {
+  return h("span", { class: "gauge" }, h("b", {}, text), scale > 0 && bar(parts, scale));
 }

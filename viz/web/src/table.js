@@ -1,11 +1,15 @@
-// A table that sorts, unfolds its rows, and draws a page of them at a time.
+// A table that sorts, unfolds its rows, and draws a page of them at a time. On a narrow screen the
+// style sheet stacks each row, with the column's title before each cell.
 
 import { parameters, recall, remember } from "./address.js";
 import { fill, h } from "./dom.js";
+import { paged } from "./paging.js";
 import { card } from "./parts.js";
-import { grouped } from "./words.js";
+import { matching } from "./search.js";
+import { grouped, naturally } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
+/** @import { Subject } from "./search.js" */
 
 /**
  * @template Row
@@ -13,116 +17,114 @@ import { grouped } from "./words.js";
  * @property {string} title
  * @property {(row: Row) => Child} cell
  * @property {(row: Row) => string | number} [by] what it sorts by
- * @property {string} [look] classes: `number`, `chart`, `status`, `source`, and `minor`, which a phone hides
+ * @property {"number" | "chart" | "status" | "source"} [look]
  * @property {Child} [footer]
  */
 
 /**
  * @template Row
  * @typedef {object} Unfolding
- * @property {string} name the URL parameter that lists the open rows
+ * @property {string} [name] the setting in the URL that lists the open rows, if it is not `open`
  * @property {(row: Row) => string} key
  * @property {(row: Row) => Child} render
- * @property {(row: Row, index: number) => boolean} [atFirst] whether it is open unasked
+ * @property {(row: Row, index: number) => boolean} [atFirst] whether it is open unasked. This must
+ *   not depend on which rows the reader has opened, or a reload would show other rows.
  */
 
 /**
  * @template Row
  * @typedef {object} Table
- * @property {string} label
+ * @property {string} label what tells it from the other tables of its view
  * @property {Row[]} rows
- * @property {Column<Row>[]} columns
- * @property {string} [sort] the URL parameter that holds its order
+ * @property {(Column<Row> | false)[]} columns
  * @property {string} [order] the title of the column that sorts at first, after `-` if descending
  * @property {number} [page] how many rows to draw at first
  * @property {Unfolding<Row>} [unfold]
  * @property {(row: Row) => boolean} [isMiss] marks a row, and makes it a stop for the `n` key
  */
 
-const MORE_ROWS = 200;
-
 /**
  * @template Row
  * @param {Table<Row>} spec
  */
 export function table(spec) {
-  const { label, columns, sort, unfold, page = 50 } = spec;
-  const body = h("tbody");
-  const more = h("button", { class: "more", onclick: () => extend(MORE_ROWS) });
-  const order = () => (sort && recall(sort)) || spec.order || "";
-  let [rows, drawn] = [spec.rows, 0];
+  const { label, unfold, page = 50 } = spec;
+  const columns = spec.columns.filter((column) => column !== false);
+  const [body, foot] = [h("tbody"), h("div")];
+  const order = () => recall(`sort:${label}`) || spec.order || "";
 
-  const headers = columns.map(({ title, by, look = "" }) => {
-    if (!sort || !by) return h("th", { scope: "col", class: look }, title);
+  const headers = columns.map(({ title, by, look }) => {
     const onclick = () => {
-      const [first, second] = look.includes("number") ? [`-${title}`, title] : [title, `-${title}`];
-      remember(sort, order() === first ? second : first);
-      draw();
+      const [first, second] = look === "number" ? [`-${title}`, title] : [title, `-${title}`];
+      remember(`sort:${label}`, order() === first ? second : first);
+      drawRows();
     };
-    return h("th", { scope: "col", class: look }, h("button", { onclick }, title));
+    return h("th", { scope: "col", class: look }, by ? h("button", { onclick }, title) : title);
   });
 
-  function draw() {
+  function drawRows() {
     const descending = order().startsWith("-");
     const sorting = columns.findIndex(({ title }) => title === order().replace(/^-/, ""));
     headers.forEach((header, index) => {
       header.ariaSort = index === sorting ? (descending ? "descending" : "ascending") : null;
     });
-    [rows, drawn] = [sorted(spec.rows, columns[sorting]?.by, descending), 0];
-    fill(body);
-    // A link to a row must show it, wherever it is in the order.
-    const open = openKeys(unfold?.name);
-    const lastOpen =
-      unfold && open.size > 0 ? rows.findLastIndex((row) => open.has(unfold.key(row))) : -1;
-    extend(Math.max(page, lastOpen + 1));
+    const items = sorted(spec.rows, columns[sorting]?.by, descending);
+    const open = new Set(parameters().getAll(unfold?.name ?? "open"));
+    const needed = unfold ? items.findLastIndex((row) => open.has(unfold.key(row))) + 1 : 0;
+    /** @type {(row: Row, index: number) => Element[]} */
+    const draw = (row, index) => {
+      const cells = columns.map((column) => tableCell(column, column.cell(row)));
+      const main = h("tr", { class: spec.isMiss?.(row) ? "row miss" : "row" }, cells);
+      return unfold ? [main, detailRow(unfold, row, index, main)] : [main];
+    };
+    fill(foot, paged({ name: label, items, first: page, needed, list: fill(body), draw }));
   }
 
-  /** @param {number} count */
-  function extend(count) {
-    const open = openKeys(unfold?.name);
-    for (const row of rows.slice(drawn, drawn + count))
-      body.append(...tableRows(spec, row, drawn++, open));
-    const left = rows.length - drawn;
-    more.textContent =
-      left > MORE_ROWS ? `Show ${MORE_ROWS} more of ${grouped(left)}` : `Show ${left} more`;
-    more.hidden = left === 0;
-  }
-
-  draw();
+  drawRows();
   const totals =
     columns.some(({ footer }) => footer) &&
-    columns.map(({ footer, look }) => h("td", { class: look }, footer));
+    columns.map((column) => tableCell(column, column.footer));
   const element = h(
     "table",
     { "aria-label": label },
     h("thead", {}, h("tr", {}, headers)),
     body,
-    totals && h("tfoot", {}, h("tr", {}, totals)),
+    totals && h("tfoot", {}, h("tr", { class: "row" }, totals)),
   );
-  return h("div", { class: "table" }, element, more);
+  return h("div", { class: "table" }, element, foot);
 }
 
 /**
- * A short table in a card that counts its rows, or nothing if there are none.
+ * A table in a card that counts its rows, or nothing if it has none. `about` lets the view's search
+ * narrow the rows.
  * @template Row
- * @param {string} title
- * @param {string} lead
- * @param {Row[]} rows
- * @param {Column<Row>[]} columns
+ * @param {Omit<Table<Row>, "label"> & { title: string, lead?: Child, about?: (row: Row) => Subject[] }} spec
  */
-export function tableCard(title, lead, rows, columns) {
+export function tableCard({ title, lead, about, ...spec }) {
+  const rows = about ? matching(spec.rows, about) : spec.rows;
+  const count =
+    (rows === spec.rows ? "" : `${grouped(rows.length)} of `) + grouped(spec.rows.length);
   return (
     rows.length > 0 &&
-    card(
-      { title: `${title} (${grouped(rows.length)})`, lead },
-      table({ label: title, rows, columns, page: 8 }),
-    )
+    card({ title: `${title} (${count})`, lead }, table({ label: title, page: 10, ...spec, rows }))
   );
 }
 
-/** @param {string | undefined} name */
-function openKeys(name) {
-  return new Set(name ? parameters().getAll(name) : []);
+/**
+ * A table that is a card by itself, or nothing if it has no rows.
+ * @template Row
+ * @param {Table<Row>} spec
+ */
+export function mainTable(spec) {
+  return spec.rows.length > 0 && h("div", { class: "card" }, table(spec));
+}
+
+/**
+ * @param {{ title: string, look?: string }} column
+ * @param {Child} content
+ */
+function tableCell({ title, look }, content) {
+  return h("td", { class: look, "data-title": title }, content);
 }
 
 /**
@@ -134,42 +136,52 @@ function openKeys(name) {
 function sorted(rows, by, descending) {
   if (!by) return rows;
   const keyed = rows.map((row) => ({ row, key: by(row) }));
-  keyed.sort((a, b) => (a.key === b.key ? 0 : a.key < b.key === descending ? 1 : -1));
+  keyed.sort(({ key: a }, { key: b }) => {
+    const order = typeof a === "number" ? a - Number(b) : naturally(a, String(b));
+    return descending ? -order : order;
+  });
   return keyed.map(({ row }) => row);
 }
 
 /**
- * A row, and the one that it unfolds to.
+ * Makes `main` unfold, and gives the row that it unfolds to. The URL lists the rows that the reader
+ * has opened, and under `folded` those that were open unasked and have been closed.
  * @template Row
- * @param {Table<Row>} spec
+ * @param {Unfolding<Row>} unfolding
  * @param {Row} row
  * @param {number} index
- * @param {Set<string>} open
+ * @param {HTMLTableRowElement} main
  */
-function tableRows({ columns, unfold, isMiss }, row, index, open) {
-  const cells = columns.map(({ cell, look }) => h("td", { class: look }, cell(row)));
-  const main = h("tr", { class: isMiss?.(row) ? "row miss" : "row" }, cells);
-  if (!unfold) return [main];
-
-  const key = unfold.key(row);
-  const toggle = h("button", { class: "toggle" }, h("span", {}, [...cells[0].childNodes]));
-  const inside = h("td", { colspan: columns.length });
+function detailRow({ name = "open", key: keyOf, render, atFirst }, row, index, main) {
+  const [key, isOpenUnasked] = [keyOf(row), Boolean(atFirst?.(row, index))];
+  const toggle = h("button", { class: "toggle" }, h("span", {}, [...main.cells[0].childNodes]));
+  const inside = h("td", { colspan: main.cells.length });
   const detail = h("tr", { class: "detail" }, inside);
-  /** @param {boolean} shown */
-  const show = (shown) => {
-    toggle.ariaExpanded = String(shown);
-    detail.hidden = !shown;
-    fill(inside, shown && unfold.render(row));
+  /** @param {boolean} isOpen */
+  const show = (isOpen) => {
+    toggle.ariaExpanded = String(isOpen);
+    detail.hidden = !isOpen;
+    fill(inside, isOpen && render(row));
   };
-  fill(cells[0], toggle);
+  /** @param {string} setting */
+  const isListed = (setting) => parameters().has(setting, key);
+  /** @type {(setting: string, isWanted: boolean) => void} */
+  const list = (setting, isWanted) => {
+    const others = parameters()
+      .getAll(setting)
+      .filter((other) => other !== key);
+    remember(setting, ...others, isWanted ? key : "");
+  };
+  fill(main.cells[0], toggle);
   main.classList.add("unfolds");
-  main.classList.toggle("linked", open.has(key));
+  main.classList.toggle("linked", isListed(name));
   main.addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest("a")) return;
-    show(Boolean(detail.hidden));
-    const others = [...openKeys(unfold.name)].filter((other) => other !== key);
-    remember(unfold.name, ...others, detail.hidden ? "" : key);
+    if (target instanceof Element && target.closest("a, .more")) return;
+    const isOpen = Boolean(detail.hidden);
+    list(name, isOpen);
+    list("folded", isOpenUnasked && !isOpen);
+    show(isOpen);
   });
-  show(open.has(key) || Boolean(unfold.atFirst?.(row, index)));
-  return [main, detail];
+  show(isListed(name) || (isOpenUnasked && !isListed("folded")));
+  return detail;
 }

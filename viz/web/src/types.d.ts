@@ -1,13 +1,21 @@
-// The page's data, as `viz/src/html/data.rs` writes it and `data.js` links it up.
+// The page's data, as `data.rs` writes it and `data.js` links it up.
 
 type Columns<Row> = { [Field in keyof Row]: Row[Field][] };
 /** Ascending positions in a list, as `unpack` reads them. */
 type Packed = string;
+/** A position in `testLists`. */
+type TestList = number;
+type Group = "Overview" | "Gaps" | "Tests" | "Calls" | "Depth" | "Trust";
 type State = "covered" | "error-only" | "turned-away" | "uncovered";
 
 interface Ratio {
   covered: number;
   total: number;
+}
+/** How many endpoints a test reaches for certain, and how many more it may. */
+interface Reach {
+  covered: number;
+  ambiguous: number;
 }
 interface Spread {
   min: number;
@@ -24,11 +32,16 @@ interface Place {
 interface Stored {
   suite: Ratio;
   suites: (Ratio & { label: string; only: number })[];
+  kinds: { name: string; title: string; ratio: Ratio }[];
+  /** The coverage of what the front end can reach, where one was scanned. */
+  frontEnd: Ratio | null;
+  frontEndCalls: Columns<{ endpoint: number; file: number; line: number }>;
   statistics: { services: Spread | null; tests: Spread | null };
   sourceUrl: string | null;
   sourceRoot: string | null;
   traceUrl: string | null;
   files: string[];
+  testLists: Packed[];
   services: Columns<StoredService>;
   endpoints: Columns<StoredEndpoint>;
   tests: Columns<StoredTest>;
@@ -39,7 +52,7 @@ interface Stored {
     covered: boolean;
     hits: number;
     errors: number;
-    sites: [file: number, line: number][];
+    sites: [file: number, line: number, reachedFrom: number[]][];
   }>;
   depth: Depth;
   brokenCalls: Columns<OpenCall>;
@@ -49,9 +62,12 @@ interface Stored {
     ratio: Ratio;
     reset: boolean;
     services: ServiceLines[];
+    endpoints: EndpointLines[];
     tests: { id: string; lines: Record<string, number> }[];
   } | null;
   next: { endpoint: number; reaches: number[] }[];
+  nextLeftOut: number;
+  cheapGains: { endpoint: number; behind: number; test: number | null }[];
   excluded: Columns<Place & { service: string; method: string; path: string; reason: string }>;
   unresolved: Unresolved[];
   excludedUnresolved: { item: Unresolved; reason: string; rule: string }[];
@@ -66,7 +82,11 @@ interface Stored {
   warnings: Finding[];
   notices: Finding[];
   spans: { read: number; hits: number };
-  setAside: Columns<{ reason: string; meaning: string | null; count: number }>;
+  setAside: Columns<{ reason: string; count: number }>;
+  reasons: Record<
+    string,
+    { meaning: string; title: string | null; advice: string | null } | undefined
+  >;
 }
 
 interface Unresolved extends Place {
@@ -95,13 +115,24 @@ interface ServiceLines {
   before: number | null;
   gained: number | null;
   dependencies: number;
-  endpoints: {
-    method: string;
-    path: string;
-    handler: Ratio;
-    callees: Ratio | null;
-    missed: Record<string, string>;
-  }[];
+}
+
+interface EndpointLines {
+  endpoint: number;
+  handler: Ratio;
+  callees: Ratio | null;
+  /** Ranges of lines, by file. */
+  missed: Record<string, string>;
+}
+
+/** A service, and an endpoint that its code calls. */
+interface Dependency {
+  from: Service;
+  endpoint: Endpoint;
+  covered: boolean;
+  hits: number;
+  errors: number;
+  sites: (Place & { reachedFrom: Endpoint[] })[];
 }
 
 interface Finding {
@@ -114,6 +145,7 @@ interface Finding {
 
 interface StoredService extends Ratio {
   name: string;
+  basePath: string;
   /** False for a service that only the traces know. */
   listed: boolean;
   /** It has endpoints and sent no span. */
@@ -130,6 +162,7 @@ interface Service extends StoredService {
 
 interface StoredEndpoint {
   service: number;
+  kind: string;
   method: string;
   path: string;
   file: number | null;
@@ -139,14 +172,19 @@ interface StoredEndpoint {
   covered: boolean;
   flag: "turned-away" | "error-only" | "denied-only" | null;
   hits: number;
-  tests: Packed;
-  turnedAway: { requests: number; statuses: Record<string, number>; tests: number[] } | null;
+  tests: TestList;
+  turnedAway: { statuses: Record<string, number>; tests: TestList } | null;
+  fromUi: boolean;
+  /** The endpoint that the front end requests on its way to this one, which may be this one. */
+  uiEntry: number | null;
+  /** The route that takes all of its requests. */
+  shadowedBy: string | null;
   handlers: Handler[];
   /** It is uncovered, and requests that were left out for lack of a tag reached it. */
   untaggedOnly: boolean;
   /** Its agent makes no span for it. */
   untraceable: boolean;
-  ambiguousTests: Packed;
+  possibleTests: TestList;
   ambiguousHits: number;
   inferredHits: number;
   outsideTests: number;
@@ -158,15 +196,14 @@ interface StoredEndpoint {
   trace: string | null;
 }
 
-interface Endpoint extends Omit<StoredEndpoint, "service" | "file" | "tests"> {
+interface Endpoint extends Omit<StoredEndpoint, "service" | "file" | "tests" | "possibleTests"> {
   service: Service;
   file: string | null;
-  tests: number[];
+  tests: Test[];
+  possibleTests: Test[];
   state: State;
   /** Its name in the URL. */
   key: string;
-  /** What a search looks through. */
-  text: string;
 }
 
 interface StoredTest extends Ratio {
@@ -186,8 +223,7 @@ interface Test extends StoredTest {
   index: number;
   endpoints: Endpoint[];
   /** The endpoints that no other test reached, or may have reached. */
-  alone: Endpoint[];
-  text: string;
+  unique: Endpoint[];
 }
 
 interface StoredEdge {
@@ -195,18 +231,23 @@ interface StoredEdge {
   to: number;
   hits: number;
   errors: number;
+  noun: "request" | "message";
   failureSeen: Seen;
-  tests: Packed;
+  tests: TestList;
+  failedIn: TestList;
 }
 
-interface Edge extends Omit<StoredEdge, "from" | "to"> {
+interface Edge extends Omit<StoredEdge, "from" | "to" | "tests" | "failedIn"> {
   from: Service;
   to: Service;
+  tests: Test[];
+  failedIn: Test[];
 }
 
 interface View {
   /** Its name in the URL. */
   id: string;
+  group: Group;
   title: string;
   /** Whether it takes the whole width of the window. */
   wide?: boolean;

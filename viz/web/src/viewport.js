@@ -2,6 +2,10 @@
 
 /** How far a pointer may slip, in pixels, and still click. */
 const SLIP = 4;
+/** The least scale at which names can be read. */
+const READABLE = 0.55;
+/** The room around parts that are brought into view, in units of the picture. */
+const MARGIN = 24;
 
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] };
@@ -62,22 +66,28 @@ export function viewport(stage, svg) {
   }
 
   /**
-   * Brings a part into view, at a size that can be read.
-   * @param {SVGGraphicsElement} part
+   * Brings these parts into view together, as large as they fit up to a size that is easy to read.
+   * @param {SVGGraphicsElement[]} parts
    */
-  function reveal(part) {
-    const [box, frame] = [part.getBoundingClientRect(), stage.getBoundingClientRect()];
-    const inside =
-      box.left >= frame.left &&
-      box.right <= frame.right &&
-      box.top >= frame.top &&
-      box.bottom <= frame.bottom;
-    if (inside && camera.scale >= 0.4) return;
-    const own = part.getBBox();
+  function reveal(parts) {
+    const frame = stage.getBoundingClientRect();
+    const areInside = parts.every((part) => {
+      const { left, right, top, bottom } = part.getBoundingClientRect();
+      return (
+        left >= frame.left && right <= frame.right && top >= frame.top && bottom <= frame.bottom
+      );
+    });
+    if (parts.length === 0 || (areInside && camera.scale >= READABLE)) return;
+    const boxes = parts.map((part) => part.getBBox());
+    const left = Math.min(...boxes.map((box) => box.x)) - MARGIN;
+    const right = Math.max(...boxes.map((box) => box.x + box.width)) + MARGIN;
+    const top = Math.min(...boxes.map((box) => box.y)) - MARGIN;
+    const bottom = Math.max(...boxes.map((box) => box.y + box.height)) + MARGIN;
+    const fitting = Math.min(frame.width / (right - left), frame.height / (bottom - top));
     Object.assign(camera, {
-      x: own.x + own.width / 2,
-      y: own.y + own.height / 2,
-      scale: Math.max(camera.scale, 0.75),
+      x: (left + right) / 2,
+      y: (top + bottom) / 2,
+      scale: Math.min(Math.max(camera.scale, 0.75), fitting),
     });
     apply();
   }

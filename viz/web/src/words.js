@@ -41,12 +41,5 @@ export function duration(millis) {
   return millis < 1000 ? `${millis} ms` : `${(millis / 1000).toFixed(1)} s`;
 }
 
-/**
- * Tells whether a lower-case text holds every word of a search.
- * @param {string} search
- * @returns {(text: string) => boolean}
- */
-export function matcher(search) {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  return (text) => words.every((word) => text.includes(word));
-}
+/** Orders texts with their numbers by value, so that version 1.9 comes before 1.10. */
+export const naturally = new Intl.Collator("en", { numeric: true }).compare;

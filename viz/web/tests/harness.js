@@ -1,4 +1,5 @@
-// Writes reports with the binary that SPANCOV names, and opens them in a real Chromium.
+// Writes reports with the binary that SPANCOV names, and opens them in a real browser: the one that
+// SPANCOV_BROWSER names, `chromium` or `firefox`.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -6,7 +7,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "spancov-web-"));
 process.on("exit", () => fs.rmSync(folder, { recursive: true }));
@@ -35,12 +36,28 @@ export function report(name, coverage, ...options) {
   return write(`${name}.html`, spancov("render", saved, "-o", "html", ...options));
 }
 
-export function launch() {
+export const isFirefox = process.env.SPANCOV_BROWSER === "firefox";
+
+/** The options of a test that switches scripts off, which cannot be asked of a stock Firefox. */
+export const withoutScripts = { skip: isFirefox };
+
+function program(variable, names) {
   const onPath = process.env.PATH.split(path.delimiter).flatMap((directory) =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(directory, name)),
+    names.map((name) => path.join(directory, name)),
   );
-  const executablePath = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
-  assert(executablePath, "put Chromium on the PATH, or name it in CHROMIUM");
+  const found = process.env[variable] ?? onPath.find((file) => fs.existsSync(file));
+  assert(found, `put ${names[0]} on the PATH, or name it in ${variable}`);
+  return found;
+}
+
+export function launch() {
+  if (isFirefox) {
+    // This channel drives a stock Firefox over WebDriver BiDi. From 1.65 on, Playwright sends it a
+    // command that Firefox ESR does not know, which is why package.json stays at 1.64.
+    const executablePath = program("FIREFOX", ["firefox-esr", "firefox"]);
+    return firefox.launch({ channel: "moz-firefox", executablePath });
+  }
+  const executablePath = program("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
@@ -55,6 +72,7 @@ export async function visit(browser, file, work, { hash = "", ...options } = {})
   page.on("request", (request) => request.url() === url || faults.push(request.url()));
   try {
     await page.goto(url + hash);
+    if (isFirefox && options.colorScheme === "dark") await page.keyboard.press("t");
     await work(page);
   } finally {
     await page.close();
@@ -70,21 +88,30 @@ export const texts = async (locator) =>
 export const rows = (page, label) =>
   texts(page.locator(`table[aria-label="${label}"] > * > tr:has(> td):not(.detail)`));
 
-/** Clicks each tab, and runs `work` once its view is drawn. */
+/** Clicks each tab of each group, and runs `work` with the name of its view in the URL. */
 export async function eachView(page, work) {
-  const titles = await page.locator("nav a").allTextContents();
-  assert(titles.length >= 7, `only these views: ${titles}`);
-  for (const title of titles) {
-    await openView(page, title);
-    await work(title);
+  const targets = (nav) =>
+    page.locator(`${nav} a`).evaluateAll((tabs) => tabs.map((tab) => tab.hash));
+  const groups = await targets("#groups");
+  assert(groups.length >= 5, `only these groups: ${groups}`);
+  for (const group of groups) {
+    await follow(page, page.locator(`#groups a[href="${group}"]`));
+    for (const view of await targets("#views")) {
+      if (view !== group) await follow(page, page.locator(`#views a[href="${view}"]`));
+      await work(view);
+    }
   }
 }
 
-export async function openView(page, title) {
-  const tab = page.locator("nav").getByRole("link", { name: title, exact: true });
-  await tab.click();
-  await tab.and(page.locator("[aria-current]")).waitFor();
+/** Clicks a link within the page, and waits until its view is drawn. */
+export async function follow(page, link) {
+  const view = (await link.getAttribute("href")).split("?")[0];
+  await link.click();
+  await drawn(page, view);
 }
+
+export const drawn = (page, view) =>
+  page.locator(`#views a[href="${view}"][aria-current]`).waitFor({ state: "attached" });
 
 /** Unfolds the first rows of a table, and of the tables in them. */
 export function unfold(page, count = 3) {

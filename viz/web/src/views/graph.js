@@ -2,14 +2,24 @@
 
 import { recall, register, remember } from "../address.js";
 import { picker } from "../controls.js";
-import { edges, reachOf, services, tests, unpack } from "../data.js";
+import { edges, reachOf, services, tests } from "../data.js";
 import { byId, fill, h } from "../dom.js";
-import { endpointLink, serviceGauge, serviceLink, serviceTags, testLink } from "../names.js";
+import {
+  bounds,
+  endpointLink,
+  failedTag,
+  overlapNote,
+  reachInWords,
+  serviceGauge,
+  serviceLink,
+  serviceTags,
+  testLink,
+} from "../names.js";
 import { muted, shortList, tag } from "../parts.js";
 import { viewport } from "../viewport.js";
 import { counted, fraction, grouped } from "../words.js";
 
-register({ id: "graph", title: "Graph", wide: true, render });
+register({ id: "graph", group: "Calls", title: "Graph", wide: true, render });
 
 function render() {
   const { content } = /** @type {HTMLTemplateElement} */ (byId("picture"));
@@ -18,42 +28,46 @@ function render() {
   ]);
   const nodes = [...svg.querySelectorAll("g.node")].filter((node) => node instanceof SVGGElement);
   const arrows = [...svg.querySelectorAll(".edge")];
+  const showFiguresOf = labeller(nodes, arrows);
   const stage = h(
     "div",
     {
       class: "stage",
       tabindex: 0,
       role: "group",
-      "aria-label": "Dependency graph. Arrow keys pan; plus and minus zoom.",
+      "aria-label": "Graph of services. Arrow keys pan; plus and minus zoom.",
     },
     svg,
   );
   const panel = h("section", { class: "panel", "aria-label": "Selection", "aria-live": "polite" });
   const camera = viewport(stage, svg);
-  const servicePicker = picker(
-    "service",
-    "Find a service",
-    services.map(({ name }) => name),
-    update,
-  );
-  const testPicker = picker(
-    "test",
-    "Light up a test’s path",
-    tests.filter(({ spans, covered }) => spans + covered > 0).map(({ name }) => name),
-    () => choose(""),
+  /** @param {{ name: string }[]} named */
+  const choices = (named) => named.map(({ name }) => ({ value: name, label: name }));
+  const traced = tests.filter(({ spans, covered, ambiguous }) => spans + covered + ambiguous > 0);
+  const servicePicker = picker("service", "Find a service", choices(services), choose);
+  const testPicker = picker("test", "Light up a test’s path", choices(traced), (name) =>
+    choose("", name),
   );
 
-  /** @param {string} name */
-  function choose(name) {
-    remember("service", (servicePicker.value = name));
+  /**
+   * Selects a service or a test. One replaces the other.
+   * @param {string} service
+   */
+  function choose(service, test = "") {
+    remember("service", (servicePicker.value = service));
+    remember("test", (testPicker.value = test));
+    const hadFocus = panel.contains(document.activeElement);
     update();
+    if (hadFocus) stage.focus();
   }
 
   function update() {
     const service = services.find(({ name }) => name === recall("service"));
-    const test = tests.find(({ name }) => name === recall("test"));
+    const test = service ? undefined : tests.find(({ name }) => name === recall("test"));
     const lit = test ? pathOf(test) : service && neighbourhoodOf(service);
     svg.classList.toggle("focused", Boolean(lit));
+    svg.classList.toggle("of-test", Boolean(test));
+    showFiguresOf(test);
     arrows.forEach((arrow, index) =>
       arrow.classList.toggle("lit", Boolean(lit?.edges.has(edges[index]))),
     );
@@ -62,15 +76,22 @@ function render() {
       node.ariaPressed = String(services[index] === service);
     });
     fill(panel, service ? aboutService(service, choose) : test && aboutTest(test, choose));
-    panel.hidden = !service && !test;
-    if (service && stage.isConnected) camera.reveal(nodes[service.index]);
+    panel.hidden = !lit;
+    showSelection();
+  }
+
+  function showSelection() {
+    if (!stage.isConnected) return;
+    camera.resize();
+    const chosen = nodes.filter((node) => node.ariaPressed === "true");
+    camera.reveal(chosen.length > 0 ? chosen : nodes.filter((node) => node.matches(".lit")));
   }
 
   nodes.forEach((node, index) => {
     const toggle = () => choose(node.ariaPressed === "true" ? "" : services[index].name);
     Object.assign(node, { tabIndex: 0, role: "button" });
     node.addEventListener("click", toggle);
-    node.addEventListener("focus", () => node.matches(":focus-visible") && camera.reveal(node));
+    node.addEventListener("focus", () => node.matches(":focus-visible") && camera.reveal([node]));
     node.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
@@ -79,11 +100,7 @@ function render() {
   });
   svg.addEventListener("click", ({ target }) => target === svg && choose(""));
   stage.addEventListener("keydown", ({ key }) => key === "Escape" && choose(""));
-  new ResizeObserver(() => {
-    camera.resize();
-    const chosen = nodes.find((node) => node.ariaPressed === "true");
-    if (chosen && stage.isConnected) camera.reveal(chosen);
-  }).observe(stage);
+  new ResizeObserver(showSelection).observe(stage);
   update();
 
   const zoom = h(
@@ -97,7 +114,7 @@ function render() {
     h(
       "div",
       { class: "toolbar" },
-      h("h1", {}, "Dependency graph"),
+      h("h1", {}, "Graph of services"),
       servicePicker,
       testPicker,
       zoom,
@@ -111,12 +128,55 @@ function render() {
   ];
 }
 
+/**
+ * Gives a function that puts one test's own counts and failures in the picture, or with no test
+ * those of the whole suite again.
+ * @param {SVGGElement[]} nodes
+ * @param {Element[]} arrows
+ */
+function labeller(nodes, arrows) {
+  /** @type {(() => void)[]} */
+  let undo = [];
+  /** @type {(label: Element | null, text: string) => void} */
+  const replace = (label, text) => {
+    if (!label) return;
+    const original = label.textContent;
+    undo.push(() => (label.textContent = original));
+    label.textContent = text;
+  };
+  return (/** @type {Test | undefined} */ test) => {
+    for (const step of undo) step();
+    undo = [];
+    if (!test) return;
+    const reaches = reachOf(test);
+    for (const service of services.filter(({ total }) => total > 0)) {
+      const count = `${bounds(reaches.get(service) ?? { covered: 0, ambiguous: 0 })} of ${grouped(service.total)}`;
+      replace(nodes[service.index].querySelector("text + text"), count);
+      replace(
+        nodes[service.index].querySelector("title"),
+        `${service.name}: this test reaches ${count}`,
+      );
+    }
+    edges.forEach(({ from, to, tests, failedIn }, index) => {
+      const [arrow, hasFailed] = [arrows[index], failedIn.includes(test)];
+      const outcome = hasFailed
+        ? "failed in this test"
+        : `${tests.includes(test) ? "" : "not "}used by this test`;
+      replace(arrow.querySelector("title"), `${from.name} → ${to.name}: ${outcome}`);
+      if (hasFailed) {
+        arrow.classList.add("failed-in-test");
+        undo.push(() => arrow.classList.remove("failed-in-test"));
+      }
+    });
+  };
+}
+
 /** @param {Test} test */
 function pathOf(test) {
-  return withEnds(
-    edges.filter((edge) => unpack(edge.tests).includes(test.index)),
-    [...reachOf(test).keys()],
+  const used = edges.filter(
+    ({ tests, failedIn }) => tests.includes(test) || failedIn.includes(test),
   );
+  return withEnds(used, [...reachOf(test).keys()]);
 }
 
 /** @param {Service} service */
@@ -147,9 +207,10 @@ function aboutService(service, choose) {
   const neighbour = (end) => (/** @type {Edge} */ edge) => [
     jump(edge[end], choose),
     " ",
-    edge.hits > 0 ? muted(counted(edge.hits, "call")) : tag("not exercised", "doubt"),
-    edge.errors > 0 && tag(`${grouped(edge.errors)} failed`, "bad"),
+    edge.hits > 0 ? muted(counted(edge.hits, edge.noun)) : tag("never in a test", "doubt"),
+    failedTag(edge.errors),
   ];
+  const part = partsOf(service);
   return [
     h("h2", {}, service.total > 0 ? serviceLink(service) : service.name, serviceTags(service)),
     service.total > 0 && [
@@ -158,24 +219,18 @@ function aboutService(service, choose) {
     ],
     part(
       "Calls",
-      shortList(
-        edges.filter(({ from }) => from === service),
-        neighbour("to"),
-      ),
+      edges.filter(({ from }) => from === service),
+      neighbour("to"),
     ),
     part(
       "Called by",
-      shortList(
-        edges.filter(({ to }) => to === service),
-        neighbour("from"),
-      ),
+      edges.filter(({ to }) => to === service),
+      neighbour("from"),
     ),
     part(
-      "Uncovered",
-      shortList(
-        service.endpoints.filter(({ covered }) => !covered),
-        endpointLink,
-      ),
+      "Not covered",
+      service.endpoints.filter(({ covered }) => !covered),
+      endpointLink,
     ),
   ];
 }
@@ -185,22 +240,22 @@ function aboutService(service, choose) {
  * @param {(name: string) => void} choose
  */
 function aboutTest(test, choose) {
-  const reach = [...reachOf(test)];
+  const [reaches, part] = [reachOf(test), partsOf(test)];
+  const failures = edges.filter(({ failedIn }) => failedIn.includes(test));
   return [
     h("h2", {}, testLink(test)),
-    h("p", {}, `${counted(test.covered, "endpoint")} in ${counted(reach.length, "service")}`),
-    part(
-      "Reaches",
-      shortList(
-        reach,
-        ([service, covered]) => [
-          jump(service, choose),
-          " ",
-          muted(fraction({ covered, total: service.total })),
-        ],
-        20,
-      ),
-    ),
+    h("p", {}, `It reaches ${reachInWords(test, reaches)}. The boxes show its own counts.`),
+    overlapNote([test]),
+    part("Failed during this test", failures, ({ from, to }) => [
+      jump(from, choose),
+      " → ",
+      jump(to, choose),
+    ]),
+    part("Endpoints that it reaches", [...reaches], ([service, reach]) => [
+      jump(service, choose),
+      " ",
+      muted(`${bounds(reach)} of ${grouped(service.total)}`),
+    ]),
   ];
 }
 
@@ -213,9 +268,13 @@ function jump({ name }, choose) {
 }
 
 /**
- * @param {string} title
- * @param {Node | null} list
+ * Gives a function that makes the titled lists about a service or a test.
+ * @param {{ name: string }} subject
+ * @returns {<Item>(title: string, items: Item[], show: (item: Item) => import("../dom.js").Child) => Node[] | null}
  */
-function part(title, list) {
-  return list && [h("h3", {}, title), list];
+function partsOf({ name }) {
+  return (title, items, show) => {
+    const list = shortList(`${name} ${title}`, items, show, 12);
+    return list && [h("h3", {}, title), list];
+  };
 }

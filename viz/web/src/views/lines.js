@@ -1,11 +1,14 @@
 // Line coverage: of each service, against its dependencies, and behind each endpoint.
 
 import { register } from "../address.js";
+import { searched } from "../controls.js";
 import { stored } from "../data.js";
 import { h } from "../dom.js";
-import { signature } from "../names.js";
-import { aside, card, gauge, heading, muted, shortList, tag } from "../parts.js";
-import { table, tableCard } from "../table.js";
+import { linesBehind, missedLines } from "../endpoint.js";
+import { endpointInService } from "../names.js";
+import { breakable, card, gauge, heading, muted, tag } from "../parts.js";
+import { matching } from "../search.js";
+import { tableCard } from "../table.js";
 import { counted, fraction, grouped, percent } from "../words.js";
 
 const measured = stored.lines?.services ?? [];
@@ -18,11 +21,17 @@ const amount = (count) => (count === null ? muted("–") : grouped(count));
 
 register({
   id: "lines",
-  title: "Lines",
+  group: "Depth",
+  title: "Lines of code",
   available: measured.length > 0,
   render: () => [
     heading("Line coverage", summary()),
-    h("div", { class: "stack" }, servicesCard(), plotCard(), endpointsCard(), testsCard()),
+    searched("Search service, path or file", () => [
+      servicesCard(),
+      endpointsCard(),
+      testsCard(),
+      plotCard(),
+    ]),
   ],
 });
 
@@ -34,48 +43,48 @@ function summary() {
 }
 
 function servicesCard() {
-  return card(
-    { title: "Services", lead: "What ran before the tests is mostly the start-up." },
-    table({
-      label: "Lines of each service",
-      rows: measured,
-      sort: "sort",
-      order: "Service",
-      columns: [
-        {
-          title: "Service",
-          by: ({ name }) => name,
-          cell: ({ name, extent }) => [name, " ", extent !== "whole" && tag(extent, "doubt")],
-        },
-        { title: "Before", look: "number minor", cell: ({ before }) => amount(before) },
-        {
-          title: "Gained",
-          look: "number",
-          by: ({ gained }) => gained ?? -1,
-          cell: ({ gained }) => amount(gained),
-        },
-        { title: "After", look: "number minor", cell: ({ ratio }) => fraction(ratio) },
-        {
-          title: "Coverage",
-          look: "chart",
-          by: ({ ratio }) => share(ratio),
-          cell: ({ ratio }) => gauge(ratio),
-        },
-        {
-          title: "Dependencies",
-          look: "number minor",
-          by: ({ dependencies }) => dependencies,
-          cell: ({ dependencies }) => grouped(dependencies),
-        },
-      ],
-    }),
-  );
+  return tableCard({
+    title: "Lines of each service",
+    lead: "What ran before the tests is mostly the service’s start-up.",
+    rows: measured,
+    order: "Service",
+    page: 20,
+    about: ({ name }) => [name],
+    columns: [
+      {
+        title: "Service",
+        by: ({ name }) => name,
+        cell: ({ name, extent }) => [name, " ", extent !== "whole" && tag(extent, "doubt")],
+      },
+      { title: "Before the tests", look: "number", cell: ({ before }) => amount(before) },
+      {
+        title: "Added by tests",
+        look: "number",
+        by: ({ gained }) => gained ?? -1,
+        cell: ({ gained }) => amount(gained),
+      },
+      { title: "Lines that ran", look: "number", cell: ({ ratio }) => fraction(ratio) },
+      {
+        title: "Coverage",
+        look: "chart",
+        by: ({ ratio }) => share(ratio),
+        cell: ({ ratio }) => gauge(ratio),
+      },
+      {
+        title: "Services it calls",
+        look: "number",
+        by: ({ dependencies }) => dependencies,
+        cell: ({ dependencies }) => grouped(dependencies),
+      },
+    ],
+  });
 }
 
-/** The table above holds the same figures, so the plot is one picture to a screen reader. */
+/** The table of services holds the same figures, so the plot is one picture to a screen reader. */
 function plotCard() {
-  if (known.length < 2) return null;
-  const most = Math.max(1, ...known.map(({ dependencies }) => dependencies));
+  const plotted = matching(known, ({ name }) => [name]);
+  if (plotted.length < 2) return null;
+  const most = Math.max(1, ...plotted.map(({ dependencies }) => dependencies));
   const step = Math.ceil(most / 8);
   /** @type {(element: HTMLElement, x: number | null, y: number | null) => HTMLElement} */
   const place = (element, x, y) => {
@@ -86,12 +95,12 @@ function plotCard() {
   const levels = [0, 25, 50, 75, 100].map((y) =>
     place(h("div", { class: "level" }, h("span", {}, `${y}%`)), null, y / 100),
   );
-  const ticks = Array.from({ length: Math.floor(most / step) + 1 }, (_, at) =>
-    place(h("span", { class: "tick" }, String(at * step)), at * step, null),
+  const ticks = Array.from({ length: Math.floor(most / step) + 1 }, (_, index) =>
+    place(h("span", { class: "tick" }, String(index * step)), index * step, null),
   );
   /** @type {ServiceLines[]} */
   const named = [];
-  const dots = known.map((service) => {
+  const dots = plotted.map((service) => {
     const { name, ratio, dependencies, extent } = service;
     const hasRoom = named.every(
       (other) =>
@@ -112,66 +121,62 @@ function plotCard() {
 }
 
 function endpointsCard() {
-  const rows = known.flatMap(({ name, endpoints }) => endpoints.map((one) => ({ ...one, name })));
-  if (rows.length === 0) return null;
   /** @param {Ratio | null} ratio */
   const left = (ratio) => (ratio ? ratio.total - ratio.covered : 0);
-  return card(
-    {
-      title: "Behind each endpoint",
-      lead: "Its handler, and the methods that this calls in its service. A line counts whichever request ran it.",
-    },
-    table({
-      label: "Lines behind each endpoint",
-      rows,
-      sort: "by",
-      order: "-Missed",
-      page: 20,
-      columns: [
-        {
-          title: "Endpoint",
-          by: ({ name, path }) => `${name} ${path}`,
-          cell: (row) => [signature(row), " ", aside(row.name)],
-        },
-        {
-          title: "Handler",
-          look: "number",
-          by: ({ handler }) => share(handler),
-          cell: ({ handler }) => fraction(handler),
-        },
-        {
-          title: "What it calls",
-          look: "number",
-          cell: ({ callees }) => (callees ? fraction(callees) : muted("unknown")),
-        },
-        {
-          title: "Missed",
-          look: "source minor",
-          by: ({ handler, callees }) => left(handler) + left(callees),
-          cell: ({ missed }) =>
-            shortList(
-              Object.entries(missed),
-              ([file, lines]) => h("code", { title: file }, `${file.split("/").at(-1)}:${lines}`),
-              2,
-            ),
-        },
-      ],
-    }),
-  );
+  return tableCard({
+    title: "Lines behind each endpoint",
+    lead: "The lines of its handler, and of the methods that the handler uses in the same service. A line counts whichever request ran it.",
+    rows: [...linesBehind].map(([endpoint, code]) => ({ endpoint, code })),
+    order: "-Never ran",
+    page: 20,
+    about: ({ endpoint, code }) => [
+      endpoint,
+      ...Object.keys(code.missed).map((file) => ({ file, line: null })),
+    ],
+    columns: [
+      {
+        title: "Endpoint",
+        by: ({ endpoint }) => endpoint.key,
+        cell: ({ endpoint }) => endpointInService(endpoint),
+      },
+      {
+        title: "Handler",
+        look: "number",
+        by: ({ code }) => share(code.handler),
+        cell: ({ code }) => fraction(code.handler),
+      },
+      {
+        title: "Methods it uses",
+        look: "number",
+        cell: ({ code }) => (code.callees ? fraction(code.callees) : muted("unknown")),
+      },
+      {
+        title: "Never ran",
+        look: "source",
+        by: ({ code }) => left(code.handler) + left(code.callees),
+        cell: ({ code }) => missedLines(code, 2),
+      },
+    ],
+  });
 }
 
 function testsCard() {
-  const lead = stored.lines?.reset
-    ? "The lines that ran during each test."
-    : "The lines that each test was the first to run.";
-  return tableCard("Tests", lead, stored.lines?.tests ?? [], [
-    { title: "Test", cell: ({ id }) => id },
-    {
-      title: "Lines",
-      cell: ({ lines }) =>
-        Object.entries(lines)
-          .map(([service, count]) => `${grouped(count)} in ${service}`)
-          .join(", ") || muted("none"),
-    },
-  ]);
+  return tableCard({
+    title: "Lines of each test",
+    lead: stored.lines?.reset
+      ? "The lines that ran during each test."
+      : "The lines that each test was the first to run.",
+    rows: stored.lines?.tests ?? [],
+    about: ({ id, lines }) => [id, ...Object.keys(lines)],
+    columns: [
+      { title: "Test", cell: ({ id }) => breakable(id) },
+      {
+        title: "Lines",
+        cell: ({ lines }) =>
+          Object.entries(lines)
+            .map(([service, count]) => `${grouped(count)} in ${service}`)
+            .join(", ") || muted("none"),
+      },
+    ],
+  });
 }

@@ -1,64 +1,63 @@
 // The heat map of tests and services.
 
-import { address, recall, register } from "../address.js";
-import { filtered, searchBox } from "../controls.js";
+import { address, register } from "../address.js";
+import { filtered, search } from "../controls.js";
 import { reachOf, services, tests } from "../data.js";
+import { h } from "../dom.js";
 import { heatMap } from "../heatmap.js";
-import { serviceLink, testLink } from "../names.js";
-import { empty, heading } from "../parts.js";
-import { counted, matcher } from "../words.js";
+import { bounds, overlapNote, serviceLink, testLink } from "../names.js";
+import { heading } from "../parts.js";
+import { counted, grouped } from "../words.js";
+
+const reaching = tests
+  .filter(({ covered, ambiguous }) => covered + ambiguous > 0)
+  .sort((a, b) => b.covered - a.covered);
 
 register({
   id: "heat-map",
+  group: "Tests",
   title: "Heat map",
   render: () => [
     heading(
-      "Tests × services",
-      "How many endpoints of each service a test reaches. The shade is their share of the service.",
+      "Tests and services",
+      "How many endpoints of each service a test reaches. Choose a cell to list them; the arrow keys move between cells.",
     ),
-    filtered((changed) => searchBox("Search tests", changed), results),
+    overlapNote(),
+    filtered({
+      items: reaching,
+      filters: [search("Search tests", ({ name }) => [name])],
+      summary: ({ length }) => counted(length, "test"),
+      draw: (shown) => shown.length > 0 && h("div", { class: "card" }, matrix(shown)),
+    }),
   ],
 });
 
-function results() {
-  const matches = matcher(recall("q"));
-  const rows = tests
-    .filter((test) => test.covered > 0 && matches(test.text))
-    .sort((a, b) => b.covered - a.covered);
+/** @param {Test[]} shown */
+function matrix(shown) {
   const hits = new Uint32Array(services.length);
-  for (const test of rows) for (const { service } of test.endpoints) hits[service.index] += 1;
+  for (const test of shown) for (const { service } of test.endpoints) hits[service.index] += 1;
   const columns = services
     .filter(({ total }) => total > 0)
-    .sort((a, b) => hits[b.index] - hits[a.index]);
-  const reached = hits.filter(Boolean).length;
-  const summary = `${counted(rows.length, "test")}, reaching ${reached} of ${counted(columns.length, "service")}`;
-  if (rows.length === 0)
-    return {
-      summary,
-      content: empty(
-        "No test to show",
-        "A test is listed if it matches the search and reaches an endpoint.",
-      ),
-    };
-  const content = heatMap({
-    label: "Endpoints that each test reaches in each service",
+    .sort((a, b) => hits[b.index] - hits[a.index] || b.covered - a.covered);
+  return heatMap({
+    label: "Heat map",
     scale: ["Few of a service’s endpoints", "All"],
-    rows: { name: "Tests", items: rows, header: testLink },
+    miss: "Only possibly reached",
+    rows: { name: "Tests", items: shown, header: testLink },
     columns: { name: "Services", items: columns, header: serviceLink },
     cells(test) {
-      const reach = reachOf(test);
+      const reaches = reachOf(test);
       return (service) => {
-        const count = reach.get(service);
-        if (!count) return null;
-        const title = `${test.name} reaches ${count} of ${counted(service.total, "endpoint")} of ${service.name}`;
+        const reach = reaches.get(service);
+        if (!reach) return null;
+        const { covered, ambiguous } = reach;
         return {
-          count,
-          share: count / service.total,
-          title,
+          text: grouped(covered) + (ambiguous > 0 ? `–${grouped(covered + ambiguous)}` : ""),
+          share: covered / service.total,
+          title: `${test.name} reaches ${bounds(reach)} of ${counted(service.total, "endpoint")} of ${service.name}`,
           href: address("services", { test: test.name, open: service.name }),
         };
       };
     },
   });
-  return { summary, content };
 }

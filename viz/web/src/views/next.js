@@ -1,73 +1,129 @@
-// The uncovered entry points that lead to most.
+// The tests that would add most, and those that would cost least.
 
 import { address, register } from "../address.js";
-import { stored, suggestions } from "../data.js";
+import { searched } from "../controls.js";
+import { cheapGains, stored, suggestions } from "../data.js";
 import { h } from "../dom.js";
-import { endpointInService, flagTag, serviceLink, signature, sourceLink } from "../names.js";
-import { bar, empty, facts, heading, shortList } from "../parts.js";
-import { table } from "../table.js";
+import { endpointDetail, firstPage } from "../endpoint.js";
+import { endpointInService, signature, sourceLink, testLink } from "../names.js";
+import { aside, empty, heading, meter, muted, shortList } from "../parts.js";
+import { tableCard } from "../table.js";
 import { counted, grouped, percent } from "../words.js";
 
 register({
   id: "next",
+  group: "Gaps",
   title: "Test next",
   render: () => [
     heading(
       "What to test next",
-      "Uncovered endpoints that no other service calls, ranked by the uncovered endpoints that their declared calls lead to. " +
-        "A gain is an upper bound: a call may sit in a branch that a test does not take, and gains overlap.",
+      "One test often covers several endpoints, since services call each other. A gain is the most that a test could add: it may not take every branch, and gains overlap.",
     ),
-    h("div", { class: "card" }, suggestions.length > 0 ? ranking() : nothing()),
+    suggestions.length + cheapGains.length === 0
+      ? h("div", { class: "card" }, nothingLeft())
+      : searched("Search service, path or test", () => [repeats(), ...newTests(), cutNote()]),
   ],
 });
 
-function ranking() {
+function repeats() {
+  return tableCard({
+    title: "Repeat a test on other data",
+    lead: "These are the cheapest gains. A covered handler calls each endpoint, in a branch that no test has taken.",
+    rows: cheapGains,
+    page: 5,
+    about: ({ endpoint, behind, test }) => [endpoint, behind, test?.name ?? null],
+    columns: [
+      { title: "Not covered", cell: ({ endpoint }) => endpointInService(endpoint) },
+      { title: "Called by", cell: ({ behind }) => endpointInService(behind) },
+      { title: "Test to repeat", cell: ({ test }) => (test ? testLink(test) : muted("unknown")) },
+    ],
+  });
+}
+
+function newTests() {
+  const lead = "The endpoints that no test reaches, by how many others they lead to.";
+  if (!stored.frontEnd) return [ranking("Write a new test", lead, suggestions)];
+  return [
+    ranking(
+      "Write a browser test",
+      "The front end requests these endpoints, and no test has made it do so.",
+      suggestions.filter(({ endpoint }) => endpoint.fromUi),
+    ),
+    ranking(
+      "Write an API test",
+      "No page or script leads to these endpoints. Those that nothing else uses can be removed.",
+      suggestions.filter(({ endpoint }) => !endpoint.fromUi),
+    ),
+  ];
+}
+
+/**
+ * @param {string} title
+ * @param {string} lead
+ * @param {typeof suggestions} rows
+ */
+function ranking(title, lead, rows) {
   const { covered, total } = stored.suite;
-  const best = suggestions[0].reaches.length + 1;
-  return table({
-    label: "What to test next",
-    rows: suggestions,
-    page: 25,
+  const best = Math.max(...suggestions.map(({ reaches }) => reaches.length + 1));
+  return tableCard({
+    title,
+    lead,
+    rows,
+    page: 15,
+    about: ({ endpoint }) => [endpoint, firstPage(endpoint)],
     unfold: {
-      name: "open",
       key: ({ endpoint }) => endpoint.key,
-      atFirst: ({ reaches }, index) => index === 0 && reaches.length > 0,
-      render: ({ endpoint, reaches }) =>
-        facts([
-          [
-            "Could add",
-            `${counted(reaches.length + 1, "endpoint")}, for a coverage of ${percent({ covered: covered + reaches.length + 1, total })}.`,
-          ],
-          [
-            "Leads to",
-            shortList(reaches, endpointInService) ??
-              "No other uncovered endpoint, by the calls that the sources declare.",
-          ],
-          ["Service", serviceLink(endpoint.service)],
-          ["Source", sourceLink(endpoint, true)],
-        ]),
+      render({ endpoint, reaches }) {
+        const gain = reaches.length + 1;
+        const coverage = percent({ covered: covered + gain, total });
+        return endpointDetail(endpoint, [
+          ["Could add", `${counted(gain, "endpoint")}, for a coverage of ${coverage}.`],
+          ["Leads to", shortList(`${endpoint.key} gains`, reaches, endpointInService)],
+        ]);
+      },
     },
     columns: [
-      { title: "Entry point", cell: ({ endpoint }) => [signature(endpoint), flagTag(endpoint)] },
-      { title: "Service", look: "minor", cell: ({ endpoint }) => serviceLink(endpoint.service) },
+      {
+        title: "Endpoint",
+        cell: ({ endpoint }) => [signature(endpoint), " ", aside(endpoint.service.name)],
+      },
+      rows.some(({ endpoint }) => firstPage(endpoint)) && {
+        title: "Page or script",
+        look: "source",
+        cell: ({ endpoint }) => sourceLink(firstPage(endpoint) ?? { file: null, line: null }),
+      },
       {
         title: "Gain",
         look: "chart",
-        cell: ({ reaches }) =>
-          h(
-            "span",
-            { class: "gauge" },
-            h("b", {}, `+${grouped(reaches.length + 1)}`),
-            bar({ covered: reaches.length + 1 }, best),
-          ),
+        cell: ({ reaches: { length } }) =>
+          meter(`+${grouped(length + 1)}`, { covered: length + 1 }, best),
       },
     ],
   });
 }
 
-function nothing() {
-  const left = stored.suite.total - stored.suite.covered;
-  if (left === 0) return empty("Nothing is left", "Every endpoint that counts is covered.");
-  const link = h("a", { href: address("services") }, `See ${counted(left, "uncovered endpoint")}`);
-  return empty("No uncovered entry point", link);
+function cutNote() {
+  return (
+    stored.nextLeftOut > 0 &&
+    h(
+      "p",
+      { class: "note" },
+      `These are the best ${grouped(suggestions.length)} new tests, of ${grouped(suggestions.length + stored.nextLeftOut)}. `,
+      allGaps(),
+    )
+  );
+}
+
+function allGaps() {
+  return h(
+    "a",
+    { href: address("services", { state: "uncovered" }) },
+    "See every endpoint that is not covered",
+  );
+}
+
+function nothingLeft() {
+  return stored.suite.total === stored.suite.covered
+    ? empty("Nothing is left", "Every endpoint is covered.")
+    : empty("Only other services call the endpoints that are left", allGaps());
 }

@@ -1,30 +1,36 @@
-// The heat map of what each service does to clusters, databases and queues.
+// What each service does to clusters, databases and queues.
 
-import { recall, register } from "../address.js";
-import { filtered, searchBox } from "../controls.js";
-import { stored, tests, unpack } from "../data.js";
+import { register } from "../address.js";
+import { filtered, search } from "../controls.js";
+import { stored, testsAt } from "../data.js";
 import { h } from "../dom.js";
 import { heatMap } from "../heatmap.js";
-import { testLink } from "../names.js";
-import { aside, card, empty, facts, figure, heading, muted, shortList, tag } from "../parts.js";
-import { table } from "../table.js";
-import { counted, matcher } from "../words.js";
+import { failedTag, testLink } from "../names.js";
+import { aside, breakable, facts, figure, heading, shortList, tag } from "../parts.js";
+import { tableCard } from "../table.js";
+import { counted, grouped, naturally } from "../words.js";
 
-const { operations } = stored.depth;
+const { operations, reference } = stored.depth;
 /** Reads come first, and then what changes a resource, in the order of its life. */
 const VERBS = "get list watch select create insert update patch delete deletecollection".split(" ");
-const MOST_MAPS = 12;
 
 register({
   id: "operations",
+  group: "Depth",
   title: "Operations",
   available: operations.length > 0,
   render: () => [
     heading(
-      "Operations",
-      "How often tests made each service act on what it controls. A 0 is an operation that the reference performs, or that you list, and no test reaches.",
+      "Operations on databases, queues and clusters",
+      "How often the tests made each service read or change what it controls. An operation that is not covered is one that you listed, that real traffic performs, or that only ever failed.",
     ),
-    filtered((changed) => searchBox("Search operations", changed), results, "stack"),
+    filtered({
+      items: operations,
+      filters: [search("Search service, table or verb", (operation) => [nameOf(operation)])],
+      summary: (shown) =>
+        `${counted(shown.length, "operation")}, ${grouped(shown.filter(isMiss).length)} not covered`,
+      draw: (shown) => [systems(shown), list(shown)],
+    }),
   ],
 });
 
@@ -34,29 +40,39 @@ function nameOf({ service, system, verb, resource }) {
 }
 
 /** @param {Operation} operation */
-function isMiss({ wanted, covered }) {
-  return wanted && !covered;
+function isMiss({ covered }) {
+  return !covered;
 }
 
-function results() {
-  const matches = matcher(recall("q"));
-  const shown = operations.filter((one) => matches(nameOf(one).toLowerCase()));
-  const groups = [...Map.groupBy(shown, ({ service, system }) => `${service} · ${system}`)];
-  const summary = [
-    counted(shown.length, "operation"),
-    shown.some(({ wanted }) => wanted) && `${shown.filter(isMiss).length} not reached`,
-    groups.length > MOST_MAPS && `${MOST_MAPS} of ${groups.length} maps: search for the others`,
-  ]
-    .filter(Boolean)
-    .join(", ");
-  if (shown.length === 0) return { summary, content: empty("No operation matches") };
-  const maps = groups
-    .slice(0, MOST_MAPS)
-    .map(([title, own]) => card({ title }, matrix(title, own)));
-  return {
-    summary,
-    content: [h("div", { class: "panes" }, maps), card({ title: "Each operation" }, list(shown))],
-  };
+/** @param {Operation[]} shown */
+function systems(shown) {
+  const groups = Map.groupBy(shown, ({ service, system }) => `${service} · ${system}`);
+  return tableCard({
+    title: "By service",
+    rows: [...groups],
+    isMiss: ([, own]) => own.some(isMiss),
+    unfold: {
+      name: "map",
+      key: ([title]) => title,
+      render: ([title, own]) => matrix(title, own),
+      atFirst: (_, index) => index < (groups.size > 3 ? 1 : 3),
+    },
+    columns: [
+      { title: "Service and system", cell: ([title]) => h("b", {}, title), by: ([title]) => title },
+      {
+        title: "Operations",
+        look: "number",
+        cell: ([, own]) => figure(own.length),
+        by: ([, own]) => own.length,
+      },
+      {
+        title: "Not covered",
+        look: "number",
+        cell: ([, own]) => figure(own.filter(isMiss).length),
+        by: ([, own]) => own.filter(isMiss).length,
+      },
+    ],
+  });
 }
 
 /**
@@ -68,61 +84,68 @@ function matrix(label, own) {
   /** @param {string} verb */
   const rank = (verb) => (VERBS.includes(verb) ? VERBS.indexOf(verb) : VERBS.length);
   const verbs = [...new Set(own.map(({ verb }) => verb))].sort().sort((a, b) => rank(a) - rank(b));
-  // One busy table would leave all the others in the palest shade.
-  const most = Math.log1p(Math.max(1, ...own.map(({ hits }) => hits)));
+  // On a linear scale, one busy table would leave all the others in the lowest shade.
+  const most = Math.log1p(Math.max(1, ...own.map(({ hits, covered }) => (covered ? hits : 0))));
   return heatMap({
     label,
     scale: ["Rare", "Frequent"],
-    rows: { name: "Resources", items: [...resources.keys()], header: (name) => h("bdi", {}, name) },
+    miss: "Not covered",
+    rows: {
+      name: "Resources",
+      items: [...resources.keys()].sort(naturally),
+      header: (name) => breakable(name),
+    },
     columns: { name: "Verbs", items: verbs, header: (verb) => verb },
     cells: (resource) => (verb) => {
-      const one = resources.get(resource)?.find((other) => other.verb === verb);
-      if (!one) return null;
-      const title = `${nameOf(one)}: ${counted(one.hits, "time")}`;
-      return { count: one.hits, share: Math.log1p(one.hits) / most, title };
+      const operation = resources.get(resource)?.find((operation) => operation.verb === verb);
+      if (!operation) return null;
+      const { covered, hits } = operation;
+      const times = `${nameOf(operation)}: ${counted(hits, "time")}`;
+      return covered
+        ? { text: grouped(hits), share: Math.log1p(hits) / most, title: times }
+        : { text: "✗", share: 0, title: hits > 0 ? `${times}, and none succeeded` : times };
     },
   });
 }
 
 /** @param {Operation[]} shown */
 function list(shown) {
-  return table({
-    label: "Each operation",
+  return tableCard({
+    title: "Each operation",
     rows: shown.toSorted(
       (a, b) => Number(isMiss(b)) - Number(isMiss(a)) || b.referenceHits - a.referenceHits,
     ),
     page: 25,
     isMiss,
     unfold: {
-      name: "open",
       key: nameOf,
-      render: (one) =>
+      render: (operation) =>
         facts([
           [
             "Tests",
-            shortList(unpack(one.tests), (at) => testLink(tests[at])) ?? "None for certain.",
+            shortList(nameOf(operation), testsAt(operation.tests), testLink) ?? "None for certain.",
           ],
-          ["Failed", one.errors > 0 && counted(one.errors, "time")],
         ]),
     },
     columns: [
       {
         title: "Operation",
-        cell: (one) => [
-          h("b", {}, one.verb),
+        cell: ({ verb, resource, service, system, covered, errors }) => [
+          h("b", {}, verb),
           " ",
-          h("code", {}, one.resource),
+          h("code", {}, breakable(resource)),
           " ",
-          aside(`${one.service} · ${one.system}`),
-          isMiss(one) && tag("not reached", "doubt"),
+          aside(`${service} · ${system}`),
+          !covered && tag("not covered", "doubt"),
+          failedTag(errors),
         ],
       },
-      { title: "In tests", look: "number", cell: ({ hits }) => figure(hits) },
-      { title: "Tests", look: "number minor", cell: (one) => figure(unpack(one.tests).length) },
-      {
-        title: "In the reference",
-        look: "number minor",
-        cell: ({ referenceHits }) => (stored.depth.reference ? figure(referenceHits) : muted("–")),
+      { title: "Times in tests", look: "number", cell: ({ hits }) => figure(hits) },
+      { title: "Tests", look: "number", cell: ({ tests }) => figure(testsAt(tests).length) },
+      reference !== null && {
+        title: "Times in real traffic",
+        look: "number",
+        cell: ({ referenceHits }) => figure(referenceHits),
       },
     ],
   });

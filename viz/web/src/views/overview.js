@@ -2,7 +2,7 @@
 
 import { address, register } from "../address.js";
 import {
-  rowsOf,
+  cheapGains,
   services,
   stored,
   suggestions,
@@ -13,7 +13,9 @@ import {
 import { h } from "../dom.js";
 import { doubts } from "../doubts.js";
 import {
+  bounds,
   endpointLink,
+  overlapNote,
   serviceGauge,
   serviceLink,
   serviceTags,
@@ -26,32 +28,77 @@ import { counted, fraction, grouped, percentage } from "../words.js";
 
 register({
   id: "overview",
+  group: "Overview",
   title: "Overview",
   render: () =>
     h(
       "div",
       { class: "columns" },
-      h("div", { class: "stack" }, byService(), byTest(), bySuite(), spread()),
-      h("div", { class: "stack" }, testNext(), trust()),
+      h("div", { class: "stack" }, byKind(), byService(), byTest(), bySuite()),
+      h("div", { class: "stack" }, gaps(), testNext(), trust(), spread()),
     ),
 });
+
+function byKind() {
+  const title = "Coverage by kind of endpoint";
+  return (
+    stored.kinds.length > 1 &&
+    card(
+      { title },
+      table({
+        label: title,
+        rows: stored.kinds,
+        columns: [
+          {
+            title: "Kind",
+            cell: ({ name, title }) => h("a", { href: address("services", { kind: name }) }, title),
+          },
+          { title: "Covered", look: "number", cell: ({ ratio }) => fraction(ratio) },
+          { title: "Coverage", look: "chart", cell: ({ ratio }) => gauge(ratio) },
+        ],
+      }),
+    )
+  );
+}
+
+/** The endpoints that are not covered, by the kind of test that they need, and the broken calls. */
+function gaps() {
+  const { frontEnd, suite, brokenCalls } = stored;
+  const inBrowser = frontEnd ? frontEnd.total - frontEnd.covered : 0;
+  /** @type {[text: string, href: string, count: number][]} */
+  const parts = [
+    [
+      "Endpoints that a browser test can reach",
+      address("services", { state: "uncovered", way: "browser" }),
+      inBrowser,
+    ],
+    [
+      "Endpoints that need an API test, or can go",
+      address("services", { state: "uncovered", way: "api" }),
+      frontEnd ? suite.total - suite.covered - inBrowser : 0,
+    ],
+    ["Broken calls, which no endpoint serves", address("calls"), brokenCalls.url.length],
+  ];
+  const items = parts
+    .filter(([, , count]) => count > 0)
+    .map(([text, href, count]) => h("li", {}, h("a", { href }, text), h("b", {}, grouped(count))));
+  return items.length > 0 && card({ title: "What is missing" }, h("ul", { class: "rows" }, items));
+}
 
 function byService() {
   const rows = services.filter(({ total }) => total > 0);
   const head = {
     title: "Coverage by service",
-    lead: "Each service’s covered endpoints, out of its own.",
   };
   if (rows.length === 0)
-    return card(head, empty("No endpoint counts", "None was found, or all are excluded."));
+    return card(head, empty("No endpoints", "None was found, or all are excluded."));
   return card(
     { ...head, more: ["All endpoints", address("services")] },
     table({
       label: head.title,
       rows,
-      page: 12,
-      sort: "services",
-      order: "-Uncovered",
+      page: 10,
+      order: "-Not covered",
       columns: [
         {
           title: "Service",
@@ -59,8 +106,8 @@ function byService() {
           by: ({ name }) => name,
         },
         {
-          title: "Uncovered",
-          look: "number minor",
+          title: "Not covered",
+          look: "number",
           cell: ({ covered, total }) => figure(total - covered),
           by: ({ covered, total }) => total - covered,
         },
@@ -82,21 +129,21 @@ function byTest() {
     return card(
       { title },
       empty(
-        "Nothing tells tests apart",
-        "Pass --tests, or tag requests, to see what each test reaches.",
+        "Nothing tells the tests apart",
+        "Pass --tests, or have each test send its id, to see what each test reaches.",
       ),
     );
   return card(
     {
       title,
-      lead: `Out of all endpoints. A full bar is ${counted(widestReach, "endpoint")}.`,
+      lead: `Each test’s share of all endpoints. A full bar is ${counted(widestReach, "endpoint")}.`,
       more: ["All tests", address("tests")],
     },
+    overlapNote(),
     table({
       label: title,
       rows: tests,
       page: 8,
-      sort: "tests",
       order: "-Endpoints",
       columns: [
         {
@@ -106,9 +153,9 @@ function byTest() {
         },
         {
           title: "Endpoints",
-          look: "number minor",
-          cell: (test) => (test.measured ? figure(test.covered) : muted("–")),
-          by: ({ covered }) => covered,
+          look: "number",
+          cell: (test) => (test.measured ? bounds(test) : muted("–")),
+          by: ({ covered, ambiguous }) => covered + ambiguous,
         },
         { title: "Coverage", look: "chart", cell: (test) => testGauge(test) },
       ],
@@ -130,8 +177,8 @@ function bySuite() {
             title: "Suite",
             cell: ({ label }) => h("a", { href: address("services", { suite: label }) }, label),
           },
-          { title: "It alone", look: "number", cell: ({ only }) => figure(only) },
-          { title: "Covered", look: "number minor", cell: fraction },
+          { title: "Only this suite", look: "number", cell: ({ only }) => figure(only) },
+          { title: "Covered", look: "number", cell: fraction },
           { title: "Coverage", look: "chart", cell: (suite) => gauge(suite) },
         ],
       }),
@@ -156,7 +203,11 @@ function testNext() {
     );
   const head = {
     title: "What to test next",
-    lead: "Entry points, by the endpoints they could add.",
+    lead: [
+      "New tests, by the endpoints that they could add.",
+      cheapGains.length > 0 &&
+        ` Repeating a test on other data could add ${grouped(new Set(cheapGains.map(({ endpoint }) => endpoint)).size)} too.`,
+    ],
   };
   return (
     items.length > 0 &&
@@ -165,8 +216,6 @@ function testNext() {
 }
 
 function trust() {
-  const setAside = rowsOf(stored.setAside).reduce((sum, { count }) => sum + count, 0);
-  const lead = `${counted(stored.spans.read, "span")}: ${counted(stored.spans.hits, "hit")}, ${grouped(setAside)} set aside.`;
   const items = doubts().map(({ title, count, serious }) =>
     h(
       "li",
@@ -176,7 +225,7 @@ function trust() {
     ),
   );
   return card(
-    { title: "How far to trust it", lead, more: ["Details", address("trust")] },
+    { title: "How far to trust the figure", more: ["Details", address("trust")] },
     h("ul", { class: "rows" }, items),
   );
 }
@@ -184,14 +233,16 @@ function trust() {
 function spread() {
   const lists = /** @type {const} */ (["services", "tests"]).flatMap((name) => {
     const figures = stored.statistics[name];
-    return figures ? { name, figures } : [];
+    // The statistics count only what a test reached for certain, which says little if tests overlap.
+    const isKnown = name === "services" || tests.every(({ ambiguous }) => ambiguous === 0);
+    return figures && isKnown ? { name, figures } : [];
   });
   const statistics = /** @type {const} */ ([
     ["Minimum", "min"],
     ["Mean", "mean"],
     ["Median", "median"],
     ["Maximum", "max"],
-    ["Mode", "mode"],
+    ["Most common", "mode"],
   ]);
   /** @typedef {(typeof statistics)[number]} Statistic */
   return (
@@ -204,8 +255,8 @@ function spread() {
         columns: [
           { title: "Statistic", cell: ([label]) => label },
           ...lists.map(({ name, figures }) => ({
-            title: `Over ${name}`,
-            look: "number",
+            title: `Of ${name}`,
+            look: /** @type {const} */ ("number"),
             cell: (/** @type {Statistic} */ [, field]) => percentage(figures[field]),
           })),
         ],

@@ -1,11 +1,13 @@
-// The suite against what production or a random driver reaches.
+// The suite against the reference: what production or a random driver reaches.
 
 import { register } from "../address.js";
+import { searched } from "../controls.js";
 import { endpoints, stored } from "../data.js";
 import { h } from "../dom.js";
 import { endpointInService } from "../names.js";
-import { bar, card, figure, gauge, heading } from "../parts.js";
-import { table, tableCard } from "../table.js";
+import { breakable, card, figure, gauge, heading, meter } from "../parts.js";
+import { matching } from "../search.js";
+import { mainTable, table, tableCard } from "../table.js";
 import { counted, fraction, grouped } from "../words.js";
 
 const { reference } = stored.depth;
@@ -14,101 +16,101 @@ const MOST_LABELLED = 12;
 
 register({
   id: "reference",
-  title: "Reference",
+  group: "Gaps",
+  title: "Real traffic",
   available: reference !== null,
   render: () => [
-    heading(
-      "Against the reference",
-      "What production or a random driver reaches is the upper bound of what tests can.",
-    ),
+    heading("Compared with real traffic", [
+      "The traces that you gave as ",
+      h("code", {}, "--reference"),
+      ", from production or a random driver, show which endpoints are really in use.",
+    ]),
     reference &&
-      h("div", { class: "stack" }, figures(reference), gaps(reference), settling(reference)),
+      searched("Search service, path or file", () => [
+        figures(reference),
+        gaps(reference),
+        runs(reference),
+      ]),
   ],
 });
 
 /** @param {Reference} reference */
 function figures({ bound, reached, traffic }) {
   const rows = [
-    { name: "Endpoints that the reference reached, of all", ratio: bound },
+    { name: "Endpoints that real traffic reaches", ratio: bound },
     { name: "Of those, the ones that tests cover", ratio: reached },
-    { name: "Its requests that go to covered endpoints", ratio: traffic },
+    { name: "Real requests that go to covered endpoints", ratio: traffic },
   ];
-  return h(
-    "div",
-    { class: "card" },
-    table({
-      label: "Figures",
-      rows,
-      columns: [
-        { title: "Figure", cell: ({ name }) => name },
-        { title: "Count", look: "number minor", cell: ({ ratio }) => fraction(ratio) },
-        { title: "Share", look: "chart", cell: ({ ratio }) => gauge(ratio) },
-      ],
-    }),
-  );
+  return mainTable({
+    label: "Figures",
+    rows: matching(rows, ({ name }) => [name]),
+    columns: [
+      { title: "Figure", cell: ({ name }) => name },
+      { title: "Count", look: "number", cell: ({ ratio }) => fraction(ratio) },
+      { title: "Share", look: "chart", cell: ({ ratio }) => gauge(ratio) },
+    ],
+  });
 }
 
 /** @param {Reference} reference */
-function gaps(reference) {
-  return tableCard(
-    "Busiest gaps",
-    "The reference reaches them, and no test does.",
-    reference.gaps,
-    [
-      { title: "Endpoint", cell: ([at]) => endpointInService(endpoints[at]) },
+function gaps({ gaps }) {
+  return tableCard({
+    title: "Busiest gaps",
+    lead: "Real traffic reaches these endpoints, and no test does.",
+    rows: gaps.map(([position, hits]) => ({ endpoint: endpoints[position], hits })),
+    about: ({ endpoint }) => [endpoint],
+    columns: [
+      { title: "Endpoint", cell: ({ endpoint }) => endpointInService(endpoint) },
       {
         title: "Requests",
         look: "chart",
-        cell: ([, hits]) =>
-          h(
-            "span",
-            { class: "gauge" },
-            h("b", {}, grouped(hits)),
-            bar({ uncovered: hits }, reference.gaps[0][1]),
-          ),
+        cell: ({ hits }) => meter(grouped(hits), { uncovered: hits }, gaps[0][1]),
       },
     ],
-  );
+  });
 }
 
 /** @param {Reference} reference */
-function settling({ runs, bound }) {
-  const steps = runs.map((run, at) => ({
+function runs({ runs, bound }) {
+  const steps = runs.map((run, index) => ({
     ...run,
-    number: at + 1,
-    added: run.so_far - (runs[at - 1]?.so_far ?? 0),
+    number: index + 1,
+    added: run.so_far - (runs[index - 1]?.so_far ?? 0),
   }));
+  const rows = matching(steps, ({ name }) => [name]);
+  if (rows.length === 0) return null;
   const idle = steps.length - 1 - steps.findLastIndex(({ added }) => added > 0);
-  const verdict =
+  const lead =
     idle > 0
-      ? `It has stood still for ${counted(idle, "run")}.`
-      : "The last run still added to it, so another may too.";
+      ? `Probably not: the last ${idle === 1 ? "recording" : counted(idle, "recording")} reached no new endpoint.`
+      : "It may: the last recording still reached new endpoints.";
   const columns = steps.map(({ number, so_far, added }) => {
-    const column = h(
-      "span",
-      { title: `After run ${number}: ${counted(so_far, "endpoint")}` },
-      h("i"),
-      h("i"),
-    );
+    const title = `After recording ${number}: ${counted(so_far, "endpoint")}`;
+    const column = h("span", { title }, h("i", { class: "new" }), h("i", { class: "earlier" }));
     column.style.height = `${(100 * so_far) / Math.max(1, bound.covered)}%`;
     column.style.gridTemplateRows = `${added}fr ${so_far - added}fr`;
-    const labelled = steps.length <= MOST_LABELLED;
-    if (labelled) column.append(h("b", {}, grouped(so_far)), h("small", {}, String(number)));
+    if (steps.length <= MOST_LABELLED)
+      column.append(h("b", {}, grouped(so_far)), h("small", {}, String(number)));
     return column;
   });
+  // The key shows the colours and does not name them, since they differ between the schemes.
+  const key = h(
+    "div",
+    { class: "heat-foot" },
+    h("span", { class: "shades" }, h("i", { class: "new" }), "New endpoints"),
+    h("span", { class: "shades" }, h("i", { class: "earlier" }), "Reached before"),
+  );
   return card(
-    {
-      title: "How the bound settles",
-      lead: `The endpoints reached after each run, with its new ones in dark. ${verdict}`,
-    },
-    steps.length > 1 && h("div", { class: "plot", "aria-hidden": "true" }, columns),
+    { title: "Would more traffic reach more endpoints?", lead },
+    steps.length > 1 &&
+      h("div", { "aria-hidden": "true" }, h("div", { class: "plot" }, columns), key),
     table({
-      label: "Runs of the reference",
-      rows: steps,
+      label: "Recordings",
+      rows,
       page: 8,
       columns: [
-        { title: "Run", cell: ({ number, name }) => `${number}. ${name}` },
-        { title: "Reached", look: "number minor", cell: ({ reached }) => figure(reached) },
+        { title: "Recording", cell: ({ number, name }) => [`${number}. `, breakable(name)] },
+        { title: "Endpoints", look: "number", cell: ({ reached }) => figure(reached) },
         { title: "New", look: "number", cell: ({ added }) => figure(added) },
         { title: "So far", look: "number", cell: ({ so_far }) => figure(so_far) },
       ],

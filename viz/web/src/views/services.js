@@ -1,123 +1,145 @@
-// Every service, which unfolds to its endpoints, which unfold to who reached them.
+// Every service, which unfolds to its endpoints, which unfold to all that is known of them.
 
-import { recall, register } from "../address.js";
-import { filtered, picker, searchBox, segments } from "../controls.js";
-import { endpoints, handlerGaps, services, stored, tally, tests, unpack } from "../data.js";
-import { h } from "../dom.js";
+import { register } from "../address.js";
+import { dropDown, filtered, linkedFilter, search, segments } from "../controls.js";
 import {
+  endpoints,
+  handlerGaps,
+  possibleEndpoints,
+  services,
+  stored,
+  tally,
+  tests,
+} from "../data.js";
+import { h } from "../dom.js";
+import { endpointDetail, firstPage, handlerName } from "../endpoint.js";
+import {
+  STATES,
   endpointInService,
-  seenTags,
   serviceGauge,
-  serviceLink,
   serviceTags,
   signature,
   sourceLink,
   stateLabel,
-  testLink,
-  traceLink,
 } from "../names.js";
-import { empty, facts, figure, gauge, heading, muted, shortList, tag } from "../parts.js";
-import { table, tableCard } from "../table.js";
-import { counted, fraction, grouped, matcher } from "../words.js";
+import { empty, figure, gauge, heading, tag } from "../parts.js";
+import { mainTable, table, tableCard } from "../table.js";
+import { counted, fraction, grouped } from "../words.js";
+
+/** @import { Choice, Filter } from "../controls.js" */
 
 /** About how many endpoints are unfolded unasked. */
 const UNFOLDED = 40;
 
 register({
   id: "services",
-  title: "Services",
+  group: "Gaps",
+  title: "Endpoints",
   render: () => [
-    heading("Services", "Unfold a service for its endpoints, and an endpoint for who reached it."),
-    filtered(controls, results),
-    h("div", { class: "stack below" }, handlersNotRun()),
+    heading(
+      "Endpoints by service",
+      "An endpoint is a way into a service. It is covered once a test’s request reaches it. Unfold one to see who reaches it and what it leads to.",
+    ),
+    filtered({
+      items: endpoints,
+      filters: filters(),
+      summary: ({ length }) =>
+        (length < endpoints.length ? `${grouped(length)} of ` : "") +
+        counted(endpoints.length, "endpoint"),
+      draw: (shown, isNarrowed) => [serviceTable(shown, isNarrowed), handlersNotRun(shown)],
+    }),
   ],
 });
 
-/** @param {() => void} changed */
-function controls(changed) {
-  const { states, total } = tally(endpoints);
-  const kinds = /** @type {const} */ (["uncovered", "turned-away", "error-only", "covered"]);
-  const options = kinds
-    .filter((value) => value !== "turned-away" || states[value] > 0)
-    .map((value) => ({ value, label: stateLabel(value), count: states[value] }));
-  const methods = [...new Set(endpoints.map(({ method }) => method))].sort();
-  const suites = stored.suites.map(({ label }) => label);
+/** @returns {(Filter<Endpoint> | false)[]} */
+function filters() {
+  /** @type {(value: string, label: string, holds: Choice<Endpoint>["holds"]) => Choice<Endpoint>} */
+  const choice = (value, label, holds) => ({ value, label, holds });
+  const states = Object.entries(STATES).map(([value, label]) => ({
+    // An endpoint that was only turned away is not covered either.
+    ...choice(value, label, ({ state, covered }) =>
+      value === "uncovered" ? !covered : state === value,
+    ),
+    mark: value,
+  }));
+  const kinds = stored.kinds.map(({ name, title }) =>
+    choice(name, title, ({ kind }) => kind === name),
+  );
+  const methods = [...new Set(endpoints.map(({ method }) => method))]
+    .sort()
+    .map((name) => choice(name, name, ({ method }) => method === name));
+  const suites = stored.suites.map(({ label }) =>
+    choice(label, label, ({ suites }) => suites.includes(label)),
+  );
+  const ways = [
+    choice("browser", "A browser test can reach it", ({ fromUi }) => fromUi),
+    choice("api", "Only an API test can reach it", ({ fromUi }) => !fromUi),
+  ];
   return [
-    searchBox("Search path, handler or label", changed),
-    segments("state", [{ value: "", label: "All", count: total }, ...options], changed),
-    picker("method", "Any method", methods, changed),
-    suites.length > 1 && picker("suite", "Any suite", suites, changed),
+    search("Search path, URL, handler or file", (endpoint) => [endpoint, firstPage(endpoint)]),
+    segments("state", endpoints, states),
+    stored.frontEnd !== null && dropDown("way", "Browser or API", ways),
+    dropDown("kind", "Any kind", kinds),
+    dropDown("method", "Any method", methods),
+    dropDown("suite", "Any suite", suites),
+    linkedFilter("test", "Reached by", (shown, name) => {
+      const test = tests.find((test) => test.name === name);
+      const reached = new Set(test && [...test.endpoints, ...possibleEndpoints(test)]);
+      return shown.filter((endpoint) => reached.has(endpoint));
+    }),
   ];
 }
 
-function results() {
-  const [search, state, method, suite, testName] = ["q", "state", "method", "suite", "test"].map(
-    recall,
-  );
-  const matches = matcher(search);
-  const test = tests.find(({ name }) => name === testName);
-  const narrowed = Boolean(search || state || method || suite || test);
-  /** @param {Endpoint} endpoint */
-  const wanted = (endpoint) =>
-    (!state || endpoint.state === state) &&
-    (!method || endpoint.method === method) &&
-    (!suite || endpoint.suites.includes(suite)) &&
-    (!test || endpoint.tests.includes(test.index)) &&
-    matches(endpoint.text);
-  const rows = services.flatMap((service) => {
-    const shown = service.endpoints.filter(wanted);
-    return shown.length > 0 || (service.listed && !narrowed)
-      ? { service, shown, ...tally(shown) }
-      : [];
-  });
-  const sum = tally(rows.flatMap(({ shown }) => shown));
-  const summary = narrowed
-    ? `${grouped(sum.total)} of ${counted(endpoints.length, "endpoint")}${test ? `, reached by ${test.name}` : ""}. Figures count only these.`
-    : `${counted(sum.total, "endpoint")} in ${counted(rows.filter(({ total }) => total > 0).length, "service")}`;
-  if (rows.length === 0) {
-    return {
-      summary,
-      content: empty("No endpoint matches", h("a", { href: "#services" }, "Clear the filters")),
-    };
-  }
-  const unfolded =
-    sum.total <= UNFOLDED
-      ? rows.length
-      : narrowed
-        ? Math.max(1, Math.floor((UNFOLDED * rows.length) / sum.total))
-        : 0;
-  const content = table({
+/**
+ * A filter chooses which services and endpoints are listed. A service's figures are always those of
+ * all its endpoints, since "2 of 2" under a filter would read as full coverage.
+ * @param {Endpoint[]} shown
+ * @param {boolean} isNarrowed
+ */
+function serviceTable(shown, isNarrowed) {
+  const groups = Map.groupBy(shown, ({ service }) => service);
+  const rows = services
+    .filter((service) => groups.has(service) || (service.listed && !isNarrowed))
+    .map((service) => ({ service, own: groups.get(service) ?? [], ...tally(service.endpoints) }));
+  const sum = tally(rows.flatMap(({ service }) => service.endpoints));
+  const fitting = Math.floor((UNFOLDED * rows.length) / shown.length);
+  const unfolded = shown.length <= UNFOLDED ? rows.length : isNarrowed ? Math.max(1, fitting) : 0;
+  return mainTable({
     label: "Services",
     rows,
-    sort: "sort",
     order: "Service",
     unfold: {
-      name: "open",
       key: ({ service }) => service.name,
-      render: ({ service, shown }) => endpointTable(service, shown),
-      atFirst: ({ total }, index) =>
-        total > 0 && index < Math.min(unfolded, 12) && Boolean(search || !recall("open")),
+      render: ({ service, own }) => endpointTable(service, own),
+      atFirst: ({ total }, index) => total > 0 && index < Math.min(unfolded, 12),
     },
     columns: [
       {
         title: "Service",
-        footer: narrowed ? "Total of those shown" : "Total",
+        footer: isNarrowed ? "These services" : "All services",
         by: ({ service }) => service.name,
-        cell: ({ service, covered, total }) => [
-          h("b", { class: covered < total && "has-miss" }, service.name),
+        cell: ({ service, own }) => [
+          h("b", { class: own.some(({ covered }) => !covered) && "has-miss" }, service.name),
           serviceTags(service),
         ],
       },
+      isNarrowed && {
+        title: "Match the filters",
+        look: "number",
+        footer: figure(shown.length),
+        cell: ({ own }) => figure(own.length),
+        by: ({ own }) => own.length,
+      },
       {
-        title: "Uncovered",
-        look: "number minor",
+        title: "Not covered",
+        look: "number",
         footer: figure(sum.total - sum.covered),
         cell: ({ covered, total }) => figure(total - covered),
         by: ({ covered, total }) => total - covered,
       },
-      {
-        title: "Error-only",
-        look: "number minor",
+      sum.states["error-only"] > 0 && {
+        title: "Errors only",
+        look: "number",
         footer: figure(sum.states["error-only"]),
         cell: ({ states }) => figure(states["error-only"]),
         by: ({ states }) => states["error-only"],
@@ -133,12 +155,11 @@ function results() {
         title: "Coverage",
         look: "chart",
         footer: gauge(sum, sum.states),
-        cell: ({ service, shown }) => serviceGauge(service, shown),
+        cell: ({ service }) => serviceGauge(service),
         by: ({ covered, total }) => (total ? covered / total : 2),
       },
     ],
   });
-  return { summary, content };
 }
 
 /**
@@ -147,14 +168,17 @@ function results() {
  */
 function endpointTable(service, rows) {
   if (rows.length === 0)
-    return empty("No endpoint counts", "This service declares none, or all are excluded.");
+    return empty("No endpoints", "This service declares none, or all are excluded.");
   return table({
     label: `Endpoints of ${service.name}`,
     rows,
     page: UNFOLDED,
-    sort: "by",
     isMiss: ({ covered }) => !covered,
-    unfold: { name: "endpoint", key: ({ key }) => key, render: detail },
+    unfold: {
+      name: "endpoint",
+      key: ({ key }) => key,
+      render: (endpoint) => endpointDetail(endpoint),
+    },
     columns: [
       {
         title: "Endpoint",
@@ -168,123 +192,55 @@ function endpointTable(service, rows) {
         by: ({ state }) => state,
       },
       {
-        title: "Hits",
-        look: "number minor",
+        title: "Requests",
+        look: "number",
         cell: ({ hits }) => figure(hits),
         by: ({ hits }) => hits,
       },
       {
         title: "Tests",
-        look: "number minor",
-        cell: (endpoint) => figure(endpoint.tests.length),
-        by: (endpoint) => endpoint.tests.length,
+        look: "number",
+        cell: ({ tests }) => figure(tests.length),
+        by: ({ tests }) => tests.length,
       },
-      { title: "Source", look: "source minor", cell: (endpoint) => sourceLink(endpoint) },
+      { title: "Source", look: "source", cell: (endpoint) => sourceLink(endpoint) },
     ],
   });
 }
 
 /** @param {Endpoint} endpoint */
-function endpointTags({ labels, covered, handlers, inferredHits, untaggedOnly }) {
+function endpointTags({
+  labels,
+  covered,
+  fromUi,
+  handlers,
+  inferredHits,
+  shadowedBy,
+  untaggedOnly,
+}) {
   const ran = handlers.filter(({ verdict }) => verdict === "ran").length;
   return [
     ...labels.map((label) => tag(label)),
-    inferredHits > 0 && tag("inferred"),
-    untaggedOnly && tag("untagged requests", "doubt"),
+    !covered && fromUi && tag("a browser can reach it", "good"),
+    shadowedBy && tag("can never run", "bad"),
+    inferredHits > 0 && tag("seen by its callers"),
+    untaggedOnly && tag("requests without a test id", "doubt"),
     covered && ran < handlers.length && tag(`${ran} of ${handlers.length} handlers`, "doubt"),
   ];
 }
 
-function handlersNotRun() {
-  return tableCard(
-    "Handlers not shown to have run",
-    "Each shares a covered endpoint with other handlers. Unknown means that the traces do not record what tells them apart.",
-    handlerGaps,
-    [
+/** @param {Endpoint[]} shown */
+function handlersNotRun(shown) {
+  const isShown = new Set(shown);
+  return tableCard({
+    title: "Handlers not shown to have run",
+    lead: "Each shares a covered endpoint with other handlers. “Unknown” means that the traces do not record what tells them apart.",
+    rows: handlerGaps.filter(({ endpoint }) => isShown.has(endpoint)),
+    columns: [
       { title: "Endpoint", cell: ({ endpoint }) => endpointInService(endpoint) },
       { title: "Handler", cell: ({ handler }) => handlerName(handler) },
-      { title: "Verdict", look: "status", cell: ({ handler }) => handler.verdict },
-      { title: "Source", look: "source minor", cell: ({ handler }) => sourceLink(handler) },
+      { title: "Result", look: "status", cell: ({ handler }) => handler.verdict },
+      { title: "Source", look: "source", cell: ({ handler }) => sourceLink(handler) },
     ],
-  );
-}
-
-/** @param {Handler} handler */
-function handlerName({ name, conditions }) {
-  return [h("code", {}, name), ...conditions.map((condition) => tag(condition))];
-}
-
-/**
- * @param {Record<string, number>} counts requests by status
- * @param {(status: number) => "good" | "doubt" | "bad"} tone
- */
-function statusTags(counts, tone) {
-  const tags = Object.entries(counts).map(([status, count]) =>
-    tag(`${status} × ${grouped(count)}`, tone(Number(status))),
-  );
-  return tags.length > 0 && h("span", {}, tags);
-}
-
-/** @param {Endpoint} endpoint */
-function detail(endpoint) {
-  /** @param {number} position */
-  const test = (position) => testLink(tests[position]);
-  return facts([
-    ["Verdict", verdict(endpoint)],
-    ["Statuses", statusTags(endpoint.statuses, (status) => (status >= 400 ? "bad" : "good"))],
-    ["Turned away", statusTags(endpoint.turnedAway?.statuses ?? {}, () => "doubt")],
-    ["Tried by", shortList(endpoint.turnedAway?.tests ?? [], test)],
-    ["Declared statuses", seenTags(endpoint.declaredStatuses)],
-    ["Query parameters", seenTags(endpoint.parameters)],
-    ["Tests", shortList(endpoint.tests, test)],
-    ["Perhaps also", shortList(unpack(endpoint.ambiguousTests), test)],
-    ["Suites", endpoint.suites.join(", ")],
-    [
-      "Callers",
-      shortList(endpoint.callers, ([caller, hits, errors]) => [
-        serviceLink(services[caller]),
-        " ",
-        muted(counted(hits, "hit")),
-        errors > 0 && tag(`${grouped(errors)} failed`, "bad"),
-      ]),
-    ],
-    [
-      "Handler",
-      endpoint.handlers.length === 0 && endpoint.handler && h("code", {}, endpoint.handler),
-    ],
-    [
-      "Handlers",
-      shortList(endpoint.handlers, (handler) => [
-        ...handlerName(handler),
-        tag(handler.verdict, handler.verdict === "ran" ? "good" : "doubt"),
-      ]),
-    ],
-    ["Source", sourceLink(endpoint, true)],
-    ["Example trace", traceLink(endpoint.trace)],
-  ]);
-}
-
-/** @param {Endpoint} endpoint */
-function verdict(endpoint) {
-  const { hits, flag, service, inferredHits, ambiguousHits, outsideTests } = endpoint;
-  return [
-    hits > 0 && `${counted(hits, "hit")}.`,
-    hits === 0 &&
-      (flag === "turned-away"
-        ? "Every request was turned away before its handler, so it is not covered."
-        : "No test reached it."),
-    service.idle && "Its service’s agent reports, and no test called that service.",
-    endpoint.untraceable && "Its agent makes no span for it, so tests may have reached it unseen.",
-    endpoint.untaggedOnly && "Requests without a test’s id did; --count-untagged counts them.",
-    hits === 0 &&
-      service.silent &&
-      "Its service sent no span: nothing called it, or its agent does not report.",
-    flag === "error-only" && "Every answer was an error.",
-    flag === "denied-only" && "Every answer was 401 or 403, so its handler may never have run.",
-    inferredHits > 0 && `${grouped(inferredHits)} inferred from the spans of callers.`,
-    ambiguousHits > 0 && `${grouped(ambiguousHits)} could belong to more than one test.`,
-    outsideTests > 0 && `${counted(outsideTests, "request")} reached it outside every test.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  });
 }
