@@ -12,7 +12,8 @@ pub(crate) fn root() -> &'static Path {
 
 /// The README and every page of the manual, each with its text.
 pub(crate) fn pages() -> Vec<(PathBuf, String)> {
-    let files = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/languages"].map(|name| fs::read_dir(root().join(name)).unwrap());
+    let files = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
     let pages = files.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
     let read = |page: PathBuf| (page.clone(), fs::read_to_string(page).unwrap());
     pages.chain([root().join("README.md")]).map(read).collect()
@@ -63,8 +64,8 @@ fn every_link_leads_to_a_file_and_a_heading() {
 fn the_readme_lists_every_page() {
     let readme = fs::read_to_string(root().join("README.md")).unwrap();
     let names =
-        pages().into_iter().map(|(page, _)| page.file_name().unwrap().display().to_string());
-    let unlisted = names.filter(|name| !readme.contains(&format!("(docs/{name})")));
+        pages().into_iter().map(|(page, _)| page.strip_prefix(root()).unwrap().display().to_string());
+    let unlisted = names.filter(|name| !readme.contains(&format!("({name})")));
     assert_eq!(unlisted.collect::<Vec<_>>(), ["README.md"]);
 }
 
