@@ -11,9 +11,11 @@ pub(crate) mod impact;
 pub(crate) mod index;
 mod jax_rs;
 mod marks;
+mod micronaut;
 mod naming;
 mod provider;
 pub(crate) mod replies;
+mod servlets;
 mod spring;
 pub(crate) mod syntax;
 #[cfg(test)]

@@ -101,7 +101,7 @@ pub(super) fn may_hold(interface: &str, operation: &Operation) -> bool {
 }
 
 fn holds(interface: &str, operation: &Operation, by_tags: bool) -> bool {
-    let name = simple_name(interface).trim_end_matches("Delegate");
+    let name = simple_name(interface).trim_end_matches("Delegate").trim_end_matches("Service");
     let Some(group) = name.strip_suffix("Api") else { return false };
     let mut groups: Vec<_> = if by_tags {
         operation.tags.iter().map(String::as_str).collect()

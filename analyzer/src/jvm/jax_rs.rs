@@ -226,7 +226,12 @@ fn verb(index: &Index<'_>, scope: TypeId, annotation: &Annotation) -> Option<Str
     if Method::parse(name).is_some() && is(index, scope, annotation, name) {
         return Some(name.to_owned());
     }
-    let own = index.resolve(scope, &annotation.name)?;
+    let Some(own) = index.resolve(scope, &annotation.name) else {
+        // Dropwizard, Swagger and CXF each had their own before the API did.
+        let packages = ["io.dropwizard.jersey", "io.swagger.jaxrs", "org.apache.cxf.jaxrs.ext"];
+        let means = |package| index.means(scope, &annotation.name, &format!("{package}.PATCH"));
+        return (name == "PATCH" && packages.into_iter().any(means)).then(|| name.to_owned());
+    };
     let meta = find(index, own, &index.get(own).annotations, "HttpMethod")?;
     match meta.argument("value")? {
         Expression::Name(name) if name.contains("HttpMethod.") => {

@@ -18,6 +18,8 @@ pub(super) struct Provider {
 /// What decides the prefix of a provider's paths. Of two with one endpoint, the earlier serves it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
+    /// A servlet, which the container asks before any framework.
+    Servlet,
     Router,
     Controller,
     /// A controller under the base path of Spring Data REST.
@@ -25,6 +27,8 @@ pub(super) enum Kind {
     Repository,
     /// A root resource of JAX-RS.
     Resource,
+    /// A controller of Micronaut.
+    Micronaut,
 }
 
 /// A handler with its mapping. Its paths may still hold placeholders.

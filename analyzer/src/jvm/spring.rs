@@ -30,7 +30,7 @@ use self::{
     serving::{Serving, Shared},
     setup::Setup,
 };
-use super::{Homes, jax_rs, naming, unread};
+use super::{Homes, jax_rs, micronaut, naming, servlets, unread};
 use crate::{
     ScanOptions,
     jvm::{
@@ -53,11 +53,18 @@ pub(super) fn read(
     let jax_rs_types = jax_rs::relevant_types(index);
     providers.extend(functional::routers(index, &types));
     providers.extend(jax_rs::resources(index, &jax_rs_types));
+    providers.extend(micronaut::controllers(index));
+    providers.extend(servlets::find(index));
 
     let mut inventory = Inventory::default();
     generated::add(index, &mut providers, &mut inventory);
     gaps::report(index, &types, &providers, &mut inventory);
-    let standalone = [&jax_rs::settings::applications(index, &jax_rs_types), unread_mains].concat();
+    let standalone = [
+        &jax_rs::settings::applications(index, &jax_rs_types),
+        &micronaut::applications(index),
+        unread_mains,
+    ]
+    .concat();
     let (applications, configs) =
         applications::find(index, &types, &providers, &standalone, options, &mut inventory);
     for (application, config) in applications.iter().zip(&configs) {

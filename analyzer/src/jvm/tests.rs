@@ -18,6 +18,7 @@ mod kotlin;
 mod labels;
 mod mappings;
 mod modules;
+mod other_frameworks;
 mod prefixes;
 mod replies;
 mod secrets;

@@ -25,7 +25,7 @@ const ROUTES: &str = "unsupported-routes";
 
 /// Adds the ways in that the sources show and `inventory` lacks.
 pub(super) fn add(index: &Index<'_>, homes: &Homes, inventory: &mut Inventory) {
-    inventory.unresolved.extend(jvm::find(index, homes));
+    inventory.unresolved.extend(jvm::find(index, homes, &inventory.endpoints));
     let services = modules::missing(index.project);
     // A route to one of these services says nothing more than the service's own item.
     let is_listed = |host: &str| {

@@ -118,8 +118,8 @@ pub(super) fn served<'c>(
         let Some(scan) = scans.get(&module).filter(|_| sees(module)) else {
             return home == module;
         };
-        // JAX-RS has its own ways to find a resource.
-        if provider.kind != Kind::Resource && scan.excludes(index, id) {
+        // JAX-RS and the servlet container have their own ways to find a class.
+        if !matches!(provider.kind, Kind::Resource | Kind::Servlet) && scan.excludes(index, id) {
             return false;
         }
         if home == module {

@@ -18,7 +18,7 @@ use crate::jvm::{
 
 const SPRING: &str = "org.springframework.";
 /// Supertypes from these packages, or with these names, have no mappings.
-const PLATFORM_PACKAGES: [&str; 4] = ["java.", "javax.", "jakarta.", SPRING];
+const PLATFORM_PACKAGES: [&str; 5] = ["java.", "javax.", "jakarta.", "io.micronaut.", SPRING];
 const PLATFORM_TYPES: [&str; 7] =
     ["Object", "Serializable", "AutoCloseable", "Cloneable", "Comparable", "Runnable", "Thread"];
 
@@ -33,7 +33,7 @@ pub(super) fn report(
     for provider in providers {
         let hierarchy = Hierarchy::of(index, provider.id);
         inventory.unresolved.extend(provider.unresolved.iter().cloned());
-        if provider.kind != Kind::Router
+        if !matches!(provider.kind, Kind::Router | Kind::Servlet)
             && let Some(names) = missing_supertypes(index, provider, &hierarchy, inventory)
         {
             heirs.entry(names).or_default().push(provider);
@@ -78,7 +78,8 @@ fn missing_supertypes(
             && !matches!(topmost.name.as_str(), "toString" | "equals" | "hashCode")
             && controllers::nearest_mapping(index, method).is_none()
             && !controller.routes.iter().any(|route| {
-                route.handler.method == topmost.name && controller.kind == Kind::Resource
+                route.handler.method == topmost.name
+                    && matches!(controller.kind, Kind::Resource | Kind::Micronaut)
             })
     };
     if !controller.routes.is_empty() && !hierarchy.methods().iter().any(overrides_unseen) {

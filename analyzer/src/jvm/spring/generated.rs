@@ -23,21 +23,19 @@ use crate::{
 
 /// A class implements this in place of a controller, which is then generated too.
 const DELEGATE: &str = "ApiDelegate";
+/// A class implements this in place of a JAX-RS resource.
+const SERVICE: &str = "ApiService";
 
 /// Gives each controller and delegate the operations of the generated interfaces it implements.
 pub(super) fn add(index: &Index<'_>, providers: &mut Vec<Provider>, inventory: &mut Inventory) {
     let declared = providers.len();
-    let texts = index.project.sources.iter().filter(|source| source.text.contains(DELEGATE));
-    let words = texts.flat_map(|source| source.text.split(|c: char| !c.is_alphanumeric()));
-    let names: Vec<_> = words.filter(|word| word.ends_with(DELEGATE)).collect();
-    for id in if names.is_empty() { Vec::new() } else { index.types_mentioning(&names) } {
-        let is_delegate = index.get(id).supertypes.iter().any(|one| one.name.ends_with(DELEGATE));
-        if is_delegate && providers.iter().all(|provider| provider.id != id) {
-            providers.push(Provider::new(id, Kind::Controller));
-        }
-    }
+    add_delegates(index, providers, (DELEGATE, DELEGATE), Kind::Controller);
+    add_delegates(index, providers, ("ws.rs", SERVICE), Kind::Resource);
     let mut documents = BTreeMap::new();
-    for provider in providers.iter_mut().filter(|provider| provider.kind == Kind::Controller) {
+    for provider in providers
+        .iter_mut()
+        .filter(|provider| matches!(provider.kind, Kind::Controller | Kind::Resource))
+    {
         let hierarchy = Hierarchy::of(index, provider.id);
         let modules = &index.project.modules;
         for (_, interface) in &hierarchy.missing {
@@ -55,6 +53,27 @@ pub(super) fn add(index: &Index<'_>, providers: &mut Vec<Provider>, inventory: &
     }
     let delegates = providers.split_off(declared);
     providers.extend(delegates.into_iter().filter(|delegate| !delegate.routes.is_empty()));
+}
+
+/// Adds the classes, in files that hold `sign`, with a supertype whose name has this `ending`.
+fn add_delegates(
+    index: &Index<'_>,
+    providers: &mut Vec<Provider>,
+    (sign, ending): (&str, &str),
+    kind: Kind,
+) {
+    let sources = index.project.sources.iter();
+    let texts = sources.filter(|source| source.text.contains(ending) && source.text.contains(sign));
+    let words =
+        texts.flat_map(|source| source.text.split(|letter: char| !letter.is_alphanumeric()));
+    let names: Vec<_> = words.filter(|word| word.ends_with(ending)).collect();
+    for id in if names.is_empty() { Vec::new() } else { index.types_mentioning(&names) } {
+        let is_delegate =
+            index.get(id).supertypes.iter().any(|supertype| supertype.name.ends_with(ending));
+        if is_delegate && providers.iter().all(|provider| provider.id != id) {
+            providers.push(Provider::new(id, kind));
+        }
+    }
 }
 
 /// Of the documents that have such an interface, the one of which the class implements the most.
@@ -90,7 +109,10 @@ fn implement(
     let marks = Marks::of_class(index, id);
     for operation in document.operations_of(interface) {
         let method = methods.iter().find(|one| is_same_name(operation.id(), &one[0].function.name));
-        if method.is_some_and(|method| controllers::nearest_mapping(index, method).is_some()) {
+        let is_routed = |route: &Route| is_same_name(operation.id(), &route.handler.method);
+        if method.is_some_and(|method| controllers::nearest_mapping(index, method).is_some())
+            || (provider.kind == Kind::Resource && provider.routes.iter().any(is_routed))
+        {
             continue;
         }
         // An operation that is not overridden is mapped all the same, and answers 501.

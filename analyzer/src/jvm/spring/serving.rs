@@ -128,7 +128,8 @@ impl Serving<'_> {
         let is_own =
             |id: &TypeId| index.project.modules[module].classpath.contains(&index.module_of(*id));
         let base = match provider.kind {
-            Kind::Router => Ok(String::new()),
+            Kind::Router | Kind::Micronaut => Ok(String::new()),
+            Kind::Servlet => settings::servlet_base(&index.project.modules[module], self.config),
             Kind::Controller => {
                 let own: Vec<_> = prefixes.iter().filter(|prefix| is_own(&prefix.owner)).collect();
                 Ok(prefixes::of(&own, provider.id, self.config, &mut inventory.unresolved))
@@ -178,7 +179,9 @@ impl Serving<'_> {
             Ok(paths::pattern(base, prefix, "", self.config)?.template)
         };
         Ok(match kind {
-            Kind::Controller | Kind::RepositoryController => Routing::Annotated,
+            Kind::Controller | Kind::RepositoryController | Kind::Micronaut | Kind::Servlet => {
+                Routing::Annotated
+            }
             Kind::Router => {
                 let (project, module) = (self.shared.index.project, self.application.module);
                 let is_old = project.modules[module].build.boot.is_some_and(|boot| boot < (3, 2));

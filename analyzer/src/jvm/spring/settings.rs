@@ -6,6 +6,7 @@ use super::{applications::Application, dispatch, login, sampling, setup::Setup};
 use crate::jvm::{
     build::{Config, Module, ModuleId, Project, name_of},
     jax_rs::settings::is_quarkus,
+    micronaut,
 };
 
 /// Where the generations of Spring Cloud Gateway keep their routes.
@@ -50,7 +51,10 @@ pub(super) fn service(
         .or_else(|| config.get("management.context-path"));
     let mut service = Service::named(name);
     service.base_path = base_path;
-    service.port = config.get("server.port").and_then(|port| port.ok()?.parse().ok());
+    service.port = config
+        .get("server.port")
+        .or_else(|| config.get("micronaut.server.port"))
+        .and_then(|port| port.ok()?.parse().ok());
     service.folder.clone_from(&module.folder);
     service.gateway = application.enables_zuul || is_gateway(module, config);
     service.actuator_path =
@@ -69,6 +73,7 @@ fn name(project: &Project, module: &Module, config: &Config, notices: &mut Vec<W
     match config
         .get("spring.application.name")
         .or_else(|| config.get_profiled("quarkus.application.name"))
+        .or_else(|| config.get("micronaut.application.name"))
     {
         Some(Ok(name)) if !name.trim().is_empty() => return name.trim().to_owned(),
         Some(Err(error)) if deployed.is_none() => notices.push(Warning::new(
@@ -97,10 +102,27 @@ fn base_path_keys(
         ["spring.mvc.servlet.path", "server.servlet.path", "server.servlet-path"];
     match project.modules[module].build.boot {
         _ if is_quarkus(&project.modules[module]) => vec![&["quarkus.http.root-path"]],
+        _ if is_micronaut(&project.modules[module], config) => {
+            vec![&["micronaut.server.context-path"]]
+        }
         _ if is_reactive(project, module, config) => vec![&[REACTIVE_BASE_PATH]],
         // Later versions ignore the keys of Spring Boot 1.
         Some((2.., _)) => vec![&CONTEXT[..1], &SERVLET[..2]],
         _ => vec![&CONTEXT, &SERVLET],
+    }
+}
+
+fn is_micronaut(module: &Module, config: &Config) -> bool {
+    micronaut::is_used_by(module) || config.has_under("micronaut.")
+}
+
+/// What precedes the paths of servlets, which is nothing. It is an error where the service's base
+/// path includes that of Spring's own servlet, since the others then lie outside it.
+pub(super) fn servlet_base(module: &Module, config: &Config) -> Result<String, String> {
+    let configured = config.get("spring.mvc.servlet.path").and_then(Result::ok);
+    match prefix(configured.as_deref().or(module.servlets.mvc.as_deref()).unwrap_or_default()) {
+        path if path.is_empty() => Ok(path),
+        path => Err(format!("it lies outside {path}, under which the controllers are served")),
     }
 }
 

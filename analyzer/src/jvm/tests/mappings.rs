@@ -158,7 +158,6 @@ import io.micronaut.http.annotation.*;
 "#,
         &expect![[r"
             shop PUT /yes A.java:2
-            unresolved unsupported-routes B.java:2
         "]],
     );
 }

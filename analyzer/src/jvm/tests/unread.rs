@@ -67,7 +67,7 @@ class Live {
 
 const ROUTERS: &str = r#"
 //- shop/src/main/java/Export.java
-@WebServlet(urlPatterns = "/export/*") class Export extends HttpServlet {}
+class Export { Object all() { return new ServletRegistrationBean<>(new CsvServlet(), "/export/*"); } }
 //- shop/src/main/java/Print.java
 class Print extends HttpServlet {}
 //- shop/src/main/java/Wiring.java

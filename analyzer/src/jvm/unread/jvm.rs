@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use model::Unresolved;
+use model::{Endpoint, Unresolved};
 use rayon::prelude::*;
 use regex::Regex;
 
@@ -18,7 +18,7 @@ use crate::jvm::{
     syntax,
 };
 
-pub(super) fn find(index: &Index<'_>, homes: &Homes) -> Vec<Unresolved> {
+pub(super) fn find(index: &Index<'_>, homes: &Homes, endpoints: &[Endpoint]) -> Vec<Unresolved> {
     let search = Search { index, homes };
     let all = |signs: &[Sign]| -> Vec<_> {
         signs.par_iter().flat_map_iter(|sign| search.items(sign, |_| true)).collect()
@@ -29,7 +29,7 @@ pub(super) fn find(index: &Index<'_>, homes: &Homes) -> Vec<Unresolved> {
     let servers = all(&signs::SERVERS).into_iter();
     items.extend(servers.filter(|server| !with_routes.contains(&server.service)));
     items.extend(search.items(&signs::FUNCTION_BEAN, |file| search.binds_functions(file)));
-    search.add_servlets(&mut items);
+    search.add_servlets(endpoints, &mut items);
     items
 }
 
@@ -65,8 +65,13 @@ impl Search<'_> {
     }
 
     /// A servlet shows where it is registered, and as a class. A framework's is in no total.
-    fn add_servlets(&self, items: &mut Vec<Unresolved>) {
+    fn add_servlets(&self, endpoints: &[Endpoint], items: &mut Vec<Unresolved>) {
         let index = self.index;
+        let handlers = || endpoints.iter().flat_map(|endpoint| &endpoint.handlers);
+        let read_classes: BTreeSet<_> = handlers().map(|handler| &handler.class).collect();
+        let declaring = endpoints.iter().flat_map(|endpoint| &endpoint.file);
+        let read_files: BTreeSet<_> =
+            handlers().map(|handler| &handler.file).chain(declaring).collect();
         let registers_own = |file| {
             let is_class = |word: &&str| {
                 let is_servlet = word.ends_with("Servlet") || *word == "ServletContainer";
@@ -86,7 +91,12 @@ impl Search<'_> {
         items.extend(registered);
         for (id, module) in index.project.modules.iter().enumerate() {
             let file = module.name_of(&module.path.join("src/main/webapp/WEB-INF/web.xml"));
-            for mapping in &module.servlets.others {
+            for mapping in module
+                .servlets
+                .others
+                .iter()
+                .filter(|mapping| !read_classes.contains(&mapping.class))
+            {
                 let place = (file.as_str(), mapping.line);
                 items.push(self.item(SERVLET, "a servlet", id, place, Some(&mapping.pattern)));
                 paths.push((&mapping.class, mapping.pattern.clone()));
@@ -96,7 +106,9 @@ impl Search<'_> {
         let listed: BTreeSet<_> = listed.map(|item| item.file.clone()).collect();
         let is_unlisted = |file| {
             let source = index.source(file);
-            !listed.contains(&source.name) && !source.text.contains("abstract class")
+            !listed.contains(&source.name)
+                && !read_files.contains(&source.name)
+                && !source.text.contains("abstract class")
         };
         items.extend(self.items(&signs::SERVLET_CLASS, is_unlisted).into_iter().map(|item| {
             let class = item.file.rsplit(['/', '.']).nth(1).unwrap_or_default();

@@ -122,13 +122,10 @@ pub(super) const SIGNS: &[Sign] = &[
     sign(WEBSOCKET, "a STOMP or RSocket handler", "MessageMapping SubscribeMapping ConnectMapping", r"@(?:[\w.]+\.)?(?:Message|Subscribe|Connect)Mapping\b"),
     sign(WEBSOCKET, "a Socket.IO handler", "corundumstudio.socketio", r"@OnEvent\b|\.addEventListener\("),
 
-    sign(SERVLET, "a servlet", "WebServlet", r#"@(?:[\w.]+\.)?WebServlet\b(?:\([^)]*?"(/[^"]*)")?"#),
-
     sign(ROUTES, "a mapping that code changes", "RequestMappingHandlerMapping registerMapping", r"(?:extends|:) RequestMappingHandlerMapping(?:\(| ?\{| impl)|\.registerMapping\("),
     sign(ROUTES, "a handler without a mapping", "HttpRequestHandler mvc.AbstractController mvc.Controller", r"(?:implements|extends|:) (?:HttpRequestHandler|AbstractController|Controller)(?:\(\))? ?[{,]"),
     sign(ROUTES, "a resource that Panache generates", "quarkus", r"(?:extends|:) Panache\w*Resource<"),
     sign(ROUTES, "a reactive route of Quarkus", "quarkus.vertx.web", r"@Route\b"),
-    sign(ROUTES, "a controller of Micronaut", "micronaut.http", r#"@Controller\b(?:\(\s*"([^"]*)")?"#),
     sign(ROUTES, "a context of the JDK's HTTP server", "net.httpserver", r#"\.createContext\(\s*(?:"([^"]*)")?"#),
     sign(ROUTES, "a route of Vert.x", "vertx.ext.web.Router", VERB_ROUTE),
     sign(ROUTES, "a route of Ktor", "ktor.server.routing ktor.routing", VERB_ROUTE),
