@@ -125,6 +125,11 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         self.uncertain_branches > 0
     }
 
+    /// Whether the running code is the top level of a file that no other code has imported.
+    pub(crate) fn is_started_directly(&self) -> bool {
+        self.frames.len() == 1
+    }
+
     /// The functions that were handed to unread code since this was last asked.
     pub(crate) fn take_callbacks(&mut self) -> Vec<Value> {
         std::mem::take(&mut self.callbacks)

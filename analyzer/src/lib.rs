@@ -20,6 +20,7 @@ mod jvm;
 #[allow(dead_code, unused_imports)]
 mod models;
 mod nodes;
+mod python;
 mod scan;
 #[cfg(test)]
 mod tests;

@@ -15,6 +15,7 @@ use crate::{
 /// The ecosystems besides the JVM's, which needs options.
 const ECOSYSTEMS: &[&dyn Ecosystem] = &[
     // One line for each.
+    &crate::python::Python,
 ];
 
 /// Finds the services under `roots`, and their endpoints.

@@ -201,7 +201,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     /// Adds two values, each of which comes with a name for the case that it is unknown text.
-    pub(super) fn add(
+    pub(crate) fn add(
         &mut self,
         (left, left_name): (&Value, &str),
         (right, right_name): (&Value, &str),

@@ -160,7 +160,7 @@ impl<'a> Reader<'a> {
                 let read = match tops.get(&way.top) {
                     Some(Top::Superseded) => continue,
                     Some(Top::Serves) => full_path(&way.pieces, is_subtree).and_then(|path| {
-                        Ok((path, self.served_methods(&way.methods, &handler, &shown)?))
+                        Ok((path, self.served_methods(model, &way.methods, &handler, &shown)?))
                     }),
                     _ => {
                         let reason = format!(
@@ -198,6 +198,7 @@ impl<'a> Reader<'a> {
     /// Each method of a route, with its handler. A class handles those for which it has a method.
     fn served_methods(
         &mut self,
+        model: &Model,
         methods: &Methods,
         handler: &Value,
         path: &Text,
@@ -207,7 +208,11 @@ impl<'a> Reader<'a> {
             Methods::Unknown => {
                 Err(format!("the methods of the route `{path}` are worked out at run time"))
             }
-            Methods::Any if own.is_empty() => Ok(vec![(Method::Any, handler.clone())]),
+            Methods::Any if own.is_empty() => {
+                let usual = &model.function_methods[..];
+                let methods = if usual.is_empty() { &[Method::Any] } else { usual };
+                Ok(methods.iter().map(|method| (*method, handler.clone())).collect())
+            }
             Methods::Any => Ok(own),
             Methods::Only(methods) if own.is_empty() => {
                 Ok(methods.iter().map(|method| (*method, handler.clone())).collect())
@@ -226,7 +231,10 @@ impl<'a> Reader<'a> {
         for (Route { model, way, method, path, handler, site }, order) in
             routes.into_iter().zip(0..)
         {
-            let DeclaredRoute { path, types, trailing_slash } = path;
+            let DeclaredRoute { path, mut types, trailing_slash } = path;
+            if model.typed_parameters {
+                types.extend(self.parameter_types(&handler, &path));
+            }
             let parameters = types.into_iter().map(|(name, type_name)| Parameter {
                 name,
                 location: ParameterLocation::Path,
@@ -265,6 +273,15 @@ impl<'a> Reader<'a> {
             endpoints.push(endpoint);
         }
         endpoints
+    }
+
+    /// The types that a handler's parameters give to those variables of its path that have no regex.
+    fn parameter_types(&mut self, handler: &Value, path: &PathTemplate) -> Vec<(String, String)> {
+        let Some((function, _)) = self.code_of(handler) else { return Vec::new() };
+        let typed = function.parameters.iter().filter_map(|parameter| {
+            Some((parameter.name()?.to_owned(), parameter.declared.as_ref()?.name.clone()))
+        });
+        typed.filter(|(name, _)| path.as_str().contains(&format!("{{{name}}}"))).collect()
     }
 
     fn declared_endpoint(

@@ -76,6 +76,10 @@ pub(super) struct Model {
     pub(super) ignored_handlers: Vec<String>,
     /// Whether a route with no path at all is middleware, and not the root path.
     pub(super) needs_path: bool,
+    /// The methods of a route that names none, where its handler is a function and not a class.
+    pub(super) function_methods: Vec<Method>,
+    /// Whether a path variable has the type of the handler's parameter of the same name.
+    pub(super) typed_parameters: bool,
 
     pub(super) router: Vec<Rule>,
     pub(super) group: Vec<Rule>,

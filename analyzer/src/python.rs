@@ -1,0 +1,43 @@
+//! Reads services that are written in Python.
+//!
+//! `layout` finds the projects, `lower` and `linker` prepare their files for the evaluator, and
+//! `frameworks` holds what the model files in `models/python` cannot say.
+
+mod frameworks;
+mod layout;
+mod linker;
+mod lower;
+mod outline;
+mod project;
+#[cfg(test)]
+mod tests;
+
+use rayon::prelude::*;
+
+use self::{frameworks::Frameworks, linker::PythonLinker};
+use crate::{
+    code::Sources,
+    ecosystem::{Declarations, Ecosystem},
+    models::{self, Models},
+    workspace::Workspace,
+};
+
+pub(crate) struct Python;
+
+impl Ecosystem for Python {
+    fn read(&self, workspace: &Workspace) -> Declarations {
+        let files = workspace.files.iter().filter(|file| layout::is_source(file));
+        let sources = Sources::new(files, lower::lower);
+        if sources.ids().is_empty() {
+            return Declarations::default();
+        }
+        // Every text is searched below, so all are read now, on all cores.
+        sources.ids().into_par_iter().for_each(|file| _ = sources.text(file));
+        let files_by_folder = layout::projects(workspace, &sources);
+        let linker = PythonLinker::new(sources, files_by_folder);
+        let projects = project::applications(&linker);
+        models::read(workspace, &linker, Models::of("python"), &projects, |project| {
+            Frameworks::new(linker.django_settings(&project.folder))
+        })
+    }
+}

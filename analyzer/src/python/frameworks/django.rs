@@ -1,0 +1,207 @@
+//! Django's URL configuration.
+//!
+//! Each `path(…)` becomes a router that holds its routes, or the routers that it includes. The list
+//! that `ROOT_URLCONF` names is mounted in a root at the end. A pattern that never reaches that list
+//! is then unresolved, like any router that is not seen to be mounted.
+
+mod routers;
+mod views;
+
+use std::sync::LazyLock;
+
+use model::PathSyntax;
+use regex::Regex;
+
+use self::routers::Routers;
+pub(super) use self::views::as_view;
+use super::library::{LibraryCall, import_string, last_name};
+use crate::{
+    code::{FileId, Site},
+    eval::{Invocation, Value},
+    models::{Methods, Reader},
+};
+
+pub(super) struct Django {
+    settings: Option<FileId>,
+    pub(super) routers: Routers,
+}
+
+impl Django {
+    pub(super) fn new(settings: Option<FileId>) -> Self {
+        Self { settings, routers: Routers::default() }
+    }
+
+    pub(super) fn is_used(&self) -> bool {
+        self.settings.is_some()
+    }
+
+    pub(super) fn read(&self, reader: &mut Reader<'_>) {
+        let Some(file) = self.settings else { return };
+        let site = Site { file, line: 1 };
+        let root = reader.new_router("django", true, site);
+        for module in root_modules(reader, file) {
+            let patterns = included(reader, &module, site);
+            let home = reader.known_text(&module).map(|name| reader.import(file, &name));
+            let file = home.and_then(|home| reader.module_files(&home).pop()).unwrap_or(file);
+            mount_all(reader, &root, &patterns, Site { file, line: 1 });
+        }
+    }
+}
+
+/// The values of `ROOT_URLCONF`. Where the settings are put together in a way that cannot be
+/// followed, it is sought in the text of the project's files.
+fn root_modules(reader: &mut Reader<'_>, settings: FileId) -> Vec<Value> {
+    static SETTING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"ROOT_URLCONF\s*=\s*(?:["']([\w.]+)["']|__name__)"#)
+            .expect("the pattern is valid")
+    });
+    if let Some(value) = reader.global(settings, "ROOT_URLCONF")
+        && value.alternatives().iter().all(|name| matches!(name, Value::Text(_)))
+    {
+        return value.alternatives().to_vec();
+    }
+    let (sources, project) = (reader.sources, reader.host.project);
+    let mut files = [&settings].into_iter().chain(&project.files);
+    let written = files.find_map(|&file| match SETTING.captures(sources.text(file))?.get(1) {
+        Some(name) => Some(name.as_str().into()),
+        None => reader.global(file, "__name__"),
+    });
+    vec![written.unwrap_or_default()]
+}
+
+pub(super) fn call(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Option<Value> {
+    match call.path.split_once('.')?.1 {
+        "urls.path" | "urls.conf.path" => Some(pattern(reader, call, PathSyntax::Angle)),
+        "urls.re_path" | "urls.conf.re_path" | "conf.urls.url" | "conf.urls.re_path" => {
+            Some(pattern(reader, call, PathSyntax::Regex))
+        }
+        "urls.include" | "urls.conf.include" | "conf.urls.include" => {
+            Some(included(reader, &call.argument(0, "arg"), call.site))
+        }
+        "conf.urls.i18n.i18n_patterns" => Some(with_language(reader, call)),
+        "utils.module_loading.import_string" => {
+            let dotted = reader.known_text(&call.argument(0, "dotted_path"))?;
+            Some(import_string(reader, &dotted, call.site))
+        }
+        "utils.translation.gettext" | "utils.translation.gettext_lazy" => {
+            call.arguments.positional.first().cloned()
+        }
+        _ => None,
+    }
+}
+
+fn pattern(reader: &mut Reader<'_>, call: &LibraryCall<'_>, syntax: PathSyntax) -> Value {
+    let holder = reader.new_router("django", false, call.site);
+    let mut route =
+        call.arguments.named("regex").cloned().unwrap_or_else(|| call.argument(0, "route"));
+    let view = reader.force(&call.argument(1, "view"));
+    let holds_patterns = |view: &Value| matches!(view, Value::List(_));
+    if view.alternatives().iter().any(holds_patterns) || reader.tag(&view).is_some() {
+        let group = reader.add_group(&holder, &route, call.site);
+        reader.set_syntax(&group, syntax);
+        let patterns = included(reader, &view, call.site);
+        mount_all(reader, &group, &patterns, call.site);
+        return holder;
+    }
+    // An empty regex finds a match in every path.
+    if syntax == PathSyntax::Regex
+        && reader.known_text(&route).is_some_and(|regex| matches!(&*regex, "" | "^"))
+    {
+        route = ".*".into();
+    }
+    for view in view.alternatives() {
+        let Some(handlers) = views::handlers(reader, view) else {
+            let reason = format!(
+                "the view of `{}` cannot be found; list its endpoints in an inventory file",
+                reader.text(&route)
+            );
+            reader.unresolved(call.site, reason);
+            continue;
+        };
+        for (method, handler) in handlers {
+            let added =
+                reader.add_route(&holder, Methods::Only(vec![method]), &route, &handler, call.site);
+            reader.set_syntax(&added, syntax);
+        }
+    }
+    holder
+}
+
+/// The list of patterns that `include` finds in a module's name, a module, a list, or a tuple of
+/// one of those and a namespace. A library's patterns are its own, and give an empty list.
+fn included(reader: &mut Reader<'_>, argument: &Value, site: Site) -> Value {
+    let mut source = reader.force(argument);
+    if let Some([first, namespace, ..]) = reader.items(&source).as_deref()
+        && matches!(reader.force(namespace), Value::Text(_))
+    {
+        source = reader.force(first);
+    }
+    if let Some(name) = reader.known_text(&source) {
+        let module = reader.import(site.file, &name);
+        source = reader.force(&module);
+    }
+    if matches!(source, Value::Module(_)) {
+        source = reader.member(&source, "urlpatterns");
+    }
+    let patterns = reader.items(&source).unwrap_or_else(|| vec![source]);
+    reader.new_list(patterns)
+}
+
+fn mount_all(reader: &mut Reader<'_>, router: &Value, patterns: &Value, site: Site) {
+    let patterns = reader.items(patterns).unwrap_or_default();
+    let patterns: Vec<_> = patterns.iter().flat_map(|pattern| reader.flatten(pattern)).collect();
+    for pattern in patterns.iter().flat_map(Value::alternatives) {
+        let is_library = reader
+            .symbol(pattern)
+            .is_some_and(|symbol| !symbol.is_global && last_name(&symbol.name) != "URLPattern");
+        if reader.tag(pattern).is_some() {
+            reader.mount(router, &Value::Null, pattern);
+        } else if !is_library && *pattern != Value::Null {
+            let reason = "some of these URL patterns are worked out at run time; list their endpoints in an inventory file";
+            reader.unresolved(site, reason);
+        }
+    }
+}
+
+/// Patterns behind a language's code, which the default language may do without.
+fn with_language(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Value {
+    let patterns = reader.new_list(call.arguments.positional.clone());
+    if call
+        .arguments
+        .named("prefix_default_language")
+        .is_some_and(|flag| reader.force(flag) != Value::Bool(true))
+    {
+        return patterns;
+    }
+    let holder = reader.new_router("django", false, call.site);
+    let group = reader.add_group(&holder, &"<language>/".into(), call.site);
+    mount_all(reader, &group, &patterns, call.site);
+    reader.new_list([holder])
+}
+
+/// Puts a call of Django Ninja into the form that its model reads: a path in Django's own syntax, to
+/// which Ninja turns it too, and a router in place of its dotted name.
+pub(super) fn ninja_method(
+    reader: &mut Reader<'_>,
+    router: &Value,
+    call: &Invocation<'_>,
+) -> Option<Value> {
+    let (mut arguments, mut is_changed) = (call.arguments.clone(), false);
+    let paths = arguments.named.iter_mut().filter(|(name, _)| matches!(&**name, "path" | "prefix"));
+    for (position, value) in
+        arguments.positional.iter_mut().enumerate().chain(paths.map(|(_, path)| (0, path)))
+    {
+        let Some(text) = reader.known_text(value) else { continue };
+        if call.name == "add_router" && position == 1 {
+            (*value, is_changed) = (import_string(reader, &text, call.site), true);
+        } else if text.contains('{') {
+            (*value, is_changed) = (text.replace('{', "<").replace('}', ">").as_str().into(), true);
+        }
+    }
+    let is_again = |reader: &mut Reader<'_>| {
+        call.name == "add_router"
+            && arguments.positional.get(1).is_some_and(|router| reader.known_text(router).is_some())
+    };
+    (is_changed && !is_again(reader))
+        .then(|| reader.call_method(router, call.name, arguments.clone(), call.site))
+}

@@ -1,0 +1,116 @@
+//! Tornado's applications, each of which takes a list of patterns and handler classes.
+
+use model::Method;
+
+use super::library::{LibraryCall, argument, import_string, last_name, library_ancestors};
+use crate::{
+    code::Site,
+    eval::{Invocation, Value},
+    models::{Methods, Reader},
+};
+
+/// How many lists deep rules are followed.
+const MAX_NESTING: usize = 4;
+
+pub(super) fn call(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Option<Value> {
+    (call.name() == "Application").then(|| {
+        let application = reader.new_router("tornado", true, call.site);
+        add_rules(reader, &application, &call.argument(0, "handlers"), call.site, 0);
+        application
+    })
+}
+
+pub(super) fn method(
+    reader: &mut Reader<'_>,
+    application: &Value,
+    call: &Invocation<'_>,
+) -> Option<Value> {
+    (call.name == "add_handlers").then(|| {
+        add_rules(
+            reader,
+            application,
+            &argument(&call.arguments, 1, "host_handlers"),
+            call.site,
+            0,
+        );
+        Value::Null
+    })
+}
+
+fn add_rules(
+    reader: &mut Reader<'_>,
+    application: &Value,
+    rules: &Value,
+    site: Site,
+    depth: usize,
+) {
+    if reader.force(rules) == Value::Null || depth > MAX_NESTING {
+        return;
+    }
+    for rule in reader.items(rules).unwrap_or_else(|| vec![Value::Unknown]) {
+        for rule in reader.force(&rule).alternatives() {
+            match pattern_and_target(reader, rule, site) {
+                Some((_, target @ Value::List(_), site)) => {
+                    add_rules(reader, application, &target, site, depth + 1)
+                }
+                Some((pattern, target, site)) => {
+                    add_handler(reader, application, &pattern, &target, site)
+                }
+                None => reader.unresolved(
+                    site,
+                    "some of this application's handlers are worked out at run time; list their \
+                     endpoints in an inventory file",
+                ),
+            }
+        }
+    }
+}
+
+/// Takes apart a tuple, a `url(…)` or a `Rule(PathMatches(…), …)`.
+fn pattern_and_target(
+    reader: &mut Reader<'_>,
+    rule: &Value,
+    site: Site,
+) -> Option<(Value, Value, Site)> {
+    let (pattern, target, site) = if let Some(made) = reader.symbol(rule).cloned() {
+        let arguments = made.arguments?;
+        (argument(&arguments, 0, "pattern"), argument(&arguments, 1, "handler"), made.site?)
+    } else {
+        let items = reader.items(rule)?;
+        (items.first()?.clone(), items.get(1)?.clone(), site)
+    };
+    let matcher = reader
+        .symbol(&pattern)
+        .and_then(|matcher| matcher.arguments.as_ref()?.positional.first().cloned());
+    let target = match reader.known_text(&target) {
+        Some(dotted) => import_string(reader, &dotted, site),
+        None => reader.force(&target),
+    };
+    (target != Value::Unknown).then_some((matcher.unwrap_or(pattern), target, site))
+}
+
+fn add_handler(
+    reader: &mut Reader<'_>,
+    application: &Value,
+    pattern: &Value,
+    class: &Value,
+    site: Site,
+) {
+    let bases = library_ancestors(reader, class);
+    let extends = |name: &str| bases.iter().any(|base| last_name(base) == name);
+    if extends("StaticFileHandler") {
+        return;
+    }
+    let mut handlers = reader.verb_methods(class);
+    // A base class often answers the preflight requests of all its subclasses.
+    if handlers.len() > 1 {
+        handlers.retain(|(method, _)| *method != Method::Options);
+    }
+    if handlers.is_empty() {
+        let is_get = extends("WebSocketHandler") || extends("RedirectHandler");
+        handlers.push((if is_get { Method::Get } else { Method::Any }, class.clone()));
+    }
+    for (method, handler) in handlers {
+        reader.add_route(application, Methods::Only(vec![method]), pattern, &handler, site);
+    }
+}

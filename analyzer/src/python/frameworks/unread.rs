@@ -1,0 +1,59 @@
+//! Lists the ways in that a project declares through libraries that have no reader.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use crate::{code::Site, models::Reader};
+
+/// A package, the code by which it declares endpoints, and the code of the unresolved item.
+const LIBRARIES: [(&str, &str, &str); 13] = [
+    ("ariadne", r"\bmake_(?:executable|federated)_schema\(", "unread-graphql"),
+    ("connexion", r"\.add_api\(", "unsupported-routes"),
+    ("fastapi_crudrouter", r"CRUDRouter\(", "unsupported-routes"),
+    ("fastapi_users", r"\.get_\w+_router\(", "unsupported-routes"),
+    ("fastcrud", r"\bcrud_router\(", "unsupported-routes"),
+    ("faust", r"@\w+\.agent\(", "unread-listener"),
+    ("flask_admin", r"@expose\(", "unsupported-routes"),
+    ("flask_appbuilder", r"@expose\(", "unsupported-routes"),
+    ("flask_classful", r"\(FlaskView\)", "unsupported-routes"),
+    ("grpclib", r"\bServer\(", "unread-rpc"),
+    ("kombu", r"\bConsumer\(", "unread-listener"),
+    ("ninja_extra", r"@api_controller\b", "unsupported-routes"),
+    ("tastypie", r"\(\w*Resource\):", "unsupported-routes"),
+];
+
+pub(super) fn list(reader: &mut Reader<'_>) {
+    static PACKAGES: LazyLock<Regex> = LazyLock::new(|| {
+        let names = LIBRARIES.map(|(package, ..)| package).join("|");
+        Regex::new(&format!(r"(?-u)(?:from|import) ({names})\b")).expect("the pattern is valid")
+    });
+    static DECLARATIONS: LazyLock<[Regex; LIBRARIES.len()]> = LazyLock::new(|| {
+        LIBRARIES.map(|(_, pattern, _)| {
+            Regex::new(&format!("(?-u){pattern}")).expect("the pattern is valid")
+        })
+    });
+    let (sources, project) = (reader.sources, reader.host.project);
+    for &file in &project.files {
+        let text = sources.text(file).as_bytes();
+        for imported in PACKAGES.captures_iter(text) {
+            let mut libraries = LIBRARIES.iter().zip(&*DECLARATIONS);
+            if let Some(((package, _, code), declaration)) =
+                libraries.find(|((package, ..), _)| package.as_bytes() == &imported[1])
+                && let Some(found) = declaration.find(text)
+            {
+                let line = memchr::memchr_iter(b'\n', &text[..found.start()]).count() + 1;
+                let reason = format!(
+                    "this file declares endpoints with {package}, which spancov does not read; list \
+                     them in an inventory file"
+                );
+                let item = reader.item(
+                    Site { file, line: line.try_into().unwrap_or(u32::MAX) },
+                    code,
+                    reason,
+                );
+                reader.host.inventory.unresolved.push(item);
+            }
+        }
+    }
+}

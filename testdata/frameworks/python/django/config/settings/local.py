@@ -1,0 +1,3 @@
+from .base import *  # noqa: F403
+
+API_ROOT = "api/"
