@@ -41,7 +41,11 @@ fn a_failed_write_is_refused_and_spoils_no_later_line() {
     assert_eq!(collect.serve("/loans/7", &[]), 200);
     collect.signal("TERM");
     let ran = collect.finish();
-    assert!(ran.stderr.contains("refused a request: cannot write new.jsonl"), "{}", ran.stderr);
+    assert!(
+        ran.stderr.contains("[spans-refused]: refused a request: cannot write new.jsonl"),
+        "{}",
+        ran.stderr
+    );
     assert_eq!(ran.status, 2);
     let report = sandbox.json(&format!("{REPORT} new.jsonl"));
     assert_eq!((&report["spans"]["hits"], &report["warnings"]), (&json!(2), &json!([])));

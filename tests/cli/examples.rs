@@ -1,9 +1,6 @@
 //! Every command and config that the manual and `--help` show, put to the binary as it is written.
 
-use std::{
-    collections::BTreeSet,
-    process::{Command, Stdio},
-};
+use std::{collections::BTreeSet, process::Stdio};
 
 use crate::{manual::pages, sandbox::Sandbox};
 
@@ -109,13 +106,7 @@ fn commands(code: &str) -> Vec<String> {
 
 /// The exit status and standard error of a script.
 fn shell(script: &str, sandbox: &Sandbox, home: &Sandbox) -> (i32, String) {
-    let mut sh = Command::new("sh");
-    sh.arg("-c").arg(format!("spancov() {{ \"$BINARY\" \"$@\"; }}\n{script}"));
-    sh.env("BINARY", env!("CARGO_BIN_EXE_spancov")).env("HOME", home.path(""));
-    // Under a Git hook, these would turn the script's `git clean` on the developer's own clone.
-    for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
-        sh.env_remove(name);
-    }
-    let output = sh.current_dir(sandbox.path("")).stdin(Stdio::null()).output().unwrap();
+    let mut sh = sandbox.shell(&format!("spancov() {{ \"$SPANCOV\" \"$@\"; }}\n{script}"));
+    let output = sh.env("HOME", home.path("")).stdin(Stdio::null()).output().unwrap();
     (output.status.code().unwrap(), String::from_utf8_lossy(&output.stderr).into_owned())
 }

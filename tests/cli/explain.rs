@@ -94,10 +94,10 @@ fn explains_a_test_by_a_part_of_its_id() {
     sandbox.refuses(
         "explain --test Test",
         expect![[r#"
-        error[no-such-topic]: several tests have `Test` in their ids
+        error[no-such-topic]: several tests have `Test` in their names
           AccountTest.showsCurrentLoan
           BorrowTest.borrowsABook
-        help: give the whole id
+        help: give the whole name
     "#]],
     );
     sandbox.refuses(
@@ -107,4 +107,21 @@ fn explains_a_test_by_a_part_of_its_id() {
         help: did you mean `loans`?
     "#]],
     );
+}
+
+#[test]
+fn a_bare_path_or_a_part_of_a_name_is_enough() {
+    let sandbox = Sandbox::example();
+    let headline = |question: &str| {
+        let ran = sandbox.run(&format!("explain {question}"));
+        format!("{}{}", ran.stdout, ran.stderr).lines().next().unwrap().to_owned()
+    };
+    for question in
+        ["/loans/5", "GET /loans/{x}", "loan /loans/5", "oan get http://gateway/loans/5"]
+    {
+        assert_eq!(headline(question), "loans GET /loans/{id} is covered", "{question}");
+    }
+    assert!(headline("memb").starts_with("members has a coverage of"));
+    assert_eq!(headline("a"), "error[no-such-topic]: several services have `a` in their names");
+    assert_eq!(headline("/absent"), "error[no-such-topic]: there is no endpoint `/absent`");
 }

@@ -58,13 +58,17 @@ struct Run {
 
 impl Run {
     fn start(sandbox: &Sandbox, options: &str) -> Self {
-        let upstream = format!("--upstream loans:catalog=0={}", upstream());
+        Self::through(sandbox, "loans:catalog", &upstream(), options)
+    }
+
+    fn through(sandbox: &Sandbox, pair: &str, url: &str, options: &str) -> Self {
+        let upstream = format!("--upstream {pair}=0={url}");
         let line = format!(
             "faults run coverage.json {upstream} {options} --listen 127.0.0.1:0 -o json -- sh one.sh {{test}}"
         );
         let mut spancov = Listening::start(&mut sandbox.command(&line));
         let proxy =
-            spancov.wait_for("Proxy for loans:catalog on ").split(',').next().unwrap().into();
+            spancov.wait_for(&format!("Proxy for {pair} on ")).split(',').next().unwrap().into();
         Self { spancov, proxy }
     }
 
@@ -85,10 +89,13 @@ impl Run {
         answer
     }
 
-    /// Each trial's outcome and how often it fired.
-    fn finish(self, status: i32) -> Value {
+    /// Each trial's outcome and how often it fired. The output must hold the messages `slugs`.
+    fn finish(self, status: i32, slugs: &[&str]) -> Value {
         let ran = self.spancov.finish();
         assert_eq!(ran.status, status, "{}", ran.stderr);
+        for slug in slugs {
+            assert!(ran.stderr.contains(slug) || ran.stdout.contains(slug), "{}", ran.stderr);
+        }
         assert!(self.proxy.starts_with("127.0.0.1:"));
         let faults: Value = serde_json::from_str(&ran.stdout).unwrap();
         let trials = faults["calls"][0]["trials"].as_array().into_iter().flatten();
@@ -139,7 +146,7 @@ fn each_fault_strikes_its_one_call_between_clean_runs() {
         ["never-fired", 0],
         ["unnoticed", 1]
     ]);
-    assert_eq!(run.finish(1), outcomes);
+    assert_eq!(run.finish(1, &["unnoticed-faults", "statuses-unknown"]), outcomes);
 }
 
 #[test]
@@ -148,8 +155,22 @@ fn a_test_that_fails_anyway_or_avoids_the_proxy_notices_nothing() {
         let sandbox = example();
         let mut run = Run::start(&sandbox, "--fault down");
         run.play(path, status);
-        assert_eq!(run.finish(2), json!([[outcome, 0]]));
+        assert_eq!(run.finish(2, &["no-fault-fired"]), json!([[outcome, 0]]));
     }
+}
+
+#[test]
+fn a_second_caller_and_an_upstream_that_fails_by_itself_are_named() {
+    let sandbox = example();
+    let second_caller = r#""callers":{"members":{"hits":1,"errors":1,"tests":[]},"#;
+    sandbox.edit("coverage.json", |text| text.replace(r#""callers":{"#, second_caller));
+    let hangs_up = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", hangs_up.local_addr().unwrap());
+    thread::spawn(move || hangs_up.incoming().for_each(drop));
+    let mut run = Run::through(&sandbox, "catalog", &url, "--fault down");
+    run.play("/books/7", 0);
+    run.play("/books/7", 1);
+    assert_eq!(run.finish(0, &["shared-proxy", "upstream-down"]), json!([["noticed", 1]]));
 }
 
 #[test]
@@ -160,7 +181,7 @@ fn an_interrupted_trial_is_not_taken_for_noticing() {
     run.spancov.wait_for("started ");
     assert_eq!(run.get("/books/7"), "");
     run.spancov.signal("TERM");
-    assert_eq!(run.finish(3), json!([]));
+    assert_eq!(run.finish(3, &["interrupted"]), json!([]));
 }
 
 #[test]

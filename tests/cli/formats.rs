@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, ratio};
 
 fn with_version_1(name: &str) -> Sandbox {
     let sandbox = Sandbox::example();
@@ -53,4 +53,26 @@ fn every_span_of_a_recording_is_read() {
         coverage["spans"]["read"],
         sandbox.read("recording.jsonl").matches("\"spanId\"").count()
     );
+}
+
+#[test]
+fn kinds_that_a_base_of_version_1_could_not_see_are_no_drop() {
+    let sandbox = Sandbox::example();
+    sandbox.run("report -o base.json");
+    sandbox.edit("base.json", |text| text.replacen("\"schema\": 2", "\"schema\": 1", 1));
+    sandbox.write("listener.txt", "loans KAFKA loans.due").write("route.txt", "loans GET /due");
+    let gate = |more: &str| {
+        sandbox
+            .run(&format!("report --inventory {more} --base base.json --no-drop --no-new-gaps"))
+            .status
+    };
+    assert_eq!((gate("listener.txt"), gate("route.txt")), (0, 1));
+
+    sandbox.run("report --inventory listener.txt -o new.json");
+    let diff = sandbox.json("diff base.json new.json");
+    assert_eq!((ratio(&diff["old"]), ratio(&diff["new"])), ("4/6".into(), "4/6".into()));
+    assert_eq!(diff["notices"][0]["code"], "not-compared");
+    // A base of today's version could see the listener, so there it is a new gap.
+    sandbox.run("report -o base.json");
+    assert_eq!(gate("listener.txt"), 1);
 }

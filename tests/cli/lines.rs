@@ -1,6 +1,14 @@
 //! Line coverage from JaCoCo's XML. Its agents need Java, so `cargo xtask e2e lines` checks those.
 
-use std::{fmt::Write, fs::File, time::UNIX_EPOCH};
+use std::{
+    fmt::Write as _,
+    fs::{self, File, Permissions},
+    io::{Read, Write},
+    net::TcpListener,
+    os::unix::fs::PermissionsExt,
+    thread,
+    time::UNIX_EPOCH,
+};
 
 use expect_test::expect;
 use serde_json::json;
@@ -111,4 +119,41 @@ fn what_gives_no_honest_figure_is_refused() {
             help: get it with `mvn dependency:get -Dartifact=org.jacoco:org.jacoco.cli:0.8.16:jar:nodeps`, or name jacococli.jar with --jacoco-cli or SPANCOV_JACOCO_CLI
         "]],
     );
+}
+
+/// The agent and JaCoCo's tool are stand-ins here, since a real one cannot be made to fail on cue.
+#[test]
+fn what_goes_wrong_with_an_agent_or_the_tool_is_named() {
+    let other_build = "cp a.xml \"$7\"; echo '[WARN] Execution data for class A does not match.'";
+    for (tool, slug) in [("exit 1", "jacoco-failed"), (other_build, "classes-differ")] {
+        let sandbox = example();
+        sandbox.write("spancov.toml", "sources.paths = 'services'").write("cli.jar", "");
+        sandbox.write("services/catalog/target/classes/A.class", "");
+        sandbox.write("jdk/bin/java", format!("#!/bin/sh\n[ \"$4\" = report ] || exit 0\n{tool}"));
+        fs::set_permissions(sandbox.path("jdk/bin/java"), Permissions::from_mode(0o755)).unwrap();
+        sandbox.write("suite.sh", "echo started; read -r line");
+        let agent = TcpListener::bind("127.0.0.1:0").unwrap();
+        let line = format!(
+            "run --listen 127.0.0.1:0 --settle 0 --jacoco-agent catalog={} --jacoco-cli cli.jar \
+             --jacoco-per-test -o json -- sh suite.sh",
+            agent.local_addr().unwrap()
+        );
+        // It hangs up on the request before the tests, and answers later ones with an empty dump.
+        thread::spawn(move || {
+            for mut stream in agent.incoming().map(Result::unwrap).skip(1) {
+                let mut request = [0; 8];
+                stream.read_exact(&mut request).unwrap();
+                stream.write_all(&[&request[..5], &[0x20]].concat()).unwrap();
+            }
+        });
+        let mut run =
+            Listening::start(sandbox.command(&line).env("JAVA_HOME", sandbox.path("jdk")));
+        run.wait_for("started");
+        run.serve("/loans/7", &[("test.id", "one")]);
+        run.type_line("");
+        let ran = run.finish();
+        for slug in [slug, "no-line-baseline", "no-lines-per-test"] {
+            assert!(ran.stdout.contains(&format!("\"{slug}\"")), "{slug}: {}", ran.stderr);
+        }
+    }
 }

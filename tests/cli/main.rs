@@ -22,6 +22,8 @@ mod limits;
 mod lines;
 mod listening;
 mod manual;
+#[cfg(unix)]
+mod messages;
 mod openapi;
 mod operations;
 mod outputs;

@@ -63,8 +63,9 @@ fn every_link_leads_to_a_file_and_a_heading() {
 #[test]
 fn the_readme_lists_every_page() {
     let readme = fs::read_to_string(root().join("README.md")).unwrap();
-    let names =
-        pages().into_iter().map(|(page, _)| page.strip_prefix(root()).unwrap().display().to_string());
+    let names = pages()
+        .into_iter()
+        .map(|(page, _)| page.strip_prefix(root()).unwrap().display().to_string());
     let unlisted = names.filter(|name| !readme.contains(&format!("({name})")));
     assert_eq!(unlisted.collect::<Vec<_>>(), ["README.md"]);
 }

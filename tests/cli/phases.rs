@@ -71,6 +71,7 @@ fn after_a_failed_phase_only_the_last_one_runs() {
             run(&[("data", &[], 0), ("before", &["/loans/7"], status), ("down", &[], 0)]);
         assert_eq!((ran.status, ratio(&report["suite"])), (3, "1/6".into()));
         assert!(ran.stderr.contains(&format!("the phase `before` {verb}")), "{}", ran.stderr);
+        assert!(column(&report["warnings"], "code").contains(&"phases-skipped"));
         let messages = column(&report["warnings"], "message");
         assert!(messages.iter().any(|it| it.ends_with("phases: during, after")), "{messages:?}");
     }

@@ -64,6 +64,19 @@ impl Sandbox {
         command
     }
 
+    /// A shell script, in which `$SPANCOV` is the binary.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.arg("-c").arg(script).current_dir(self.0.path());
+        shell.env("SPANCOV", env!("CARGO_BIN_EXE_spancov")).env("TMPDIR", self.0.path());
+        // Under a Git hook, these would turn the script's Git commands on the developer's own clone.
+        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+            shell.env_remove(name);
+        }
+        shell
+    }
+
     pub(crate) fn run(&self, line: &str) -> Ran {
         let output = self.command(line).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();

@@ -68,7 +68,8 @@ fn a_loss_is_told_without_the_credentials() {
         (("307 Moved\r\nlocation: /elsewhere", b""), "it answered 307 Temporary Redirect"),
         (("200 OK", &one_rejected), "it rejected them"),
     ] {
-        let message = against(&[answer]).1.not_forwarded.unwrap().message;
+        let model::Warning { code, message, .. } = against(&[answer]).1.not_forwarded.unwrap();
+        assert_eq!(code, "not-forwarded");
         assert!(message.starts_with("1 span did not reach http://127.0.0.1:"), "{message}");
         assert!(message.ends_with(cause), "{message}");
     }

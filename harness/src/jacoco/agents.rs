@@ -196,6 +196,7 @@ mod tests {
                 .message
                 .contains(&format!("{silent} gave no dump (no answer in 2s)"))
         );
+        assert_eq!(agents.warnings()[0].code, "agent-down");
         assert_eq!(requests.join().unwrap(), [0]);
     }
 
@@ -207,6 +208,10 @@ mod tests {
             agents.dump(reset);
             agents.dump(false);
             assert_eq!(agents.extent("a"), extent);
+            assert_eq!(
+                agents.warnings().iter().any(|warning| warning.code == "agent-restarted"),
+                !reset
+            );
             assert_eq!(requests.join().unwrap(), [reset.into(), 0]);
         }
     }

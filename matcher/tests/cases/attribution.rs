@@ -215,6 +215,7 @@ fn a_clock_that_is_off_is_noticed_and_a_stranger_after_the_tests_is_not_taken_fo
             case(PAGES, &spans.join("\n")).tests("a 0 10\nb 10 20\nc 20 30\nd 30 40").measure(1);
         coverage.unwrap().warnings
     };
+    assert_eq!(warnings(&[25, 35, 45, 55])[0].code, "clocks-differ");
     assert!(warnings(&[25, 35, 45, 55])[0].help.ends_with("clock_offset = \"20s\""));
     assert!(warnings(&[-15, -5, 5, 15])[0].help.ends_with("clock_offset = \"-20s\""));
     assert_eq!(warnings(&[5, 15, 25, 35, 43]), []);

@@ -273,3 +273,14 @@ fn what_a_backend_calls_incomplete_is_an_error() {
         assert_error(&read_hour(&world([1000], 9), backend), "partial-answer", words);
     }
 }
+
+#[test]
+fn what_an_api_may_be_hiding_is_named() {
+    // The tests' hour lies more than three days back, after which Jaeger forgets a service's name.
+    assert!(
+        read_hour(&world([1000], 9), BACKENDS[0].1).contains(&"jaeger-services-lookback".into())
+    );
+    let (_, skywalking) =
+        BACKENDS.iter().find(|(name, _)| name.to_lowercase().contains("skywalking")).unwrap();
+    assert!(read_hour(&world([], 9), *skywalking).contains(&"no-segments".into()));
+}

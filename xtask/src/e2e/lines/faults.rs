@@ -61,7 +61,7 @@ pub(super) fn check(stage: &Stage<'_>, suite: &Suite) -> Result<()> {
         seen(fallback) == json!(["noticed", []]) && fallback["new_lines"] == caught,
         "{fallback}"
     );
-    let broken = json!({ "service": "orders", "method": "POST", "path": "/carts/{customer}/lines", "status": "500" });
+    let broken = json!({ "service": "orders", "kind": "http", "method": "POST", "path": "/carts/{customer}/lines", "status": "500" });
     ensure!(seen(cart) == json!(["noticed", [broken]]), "{cart}");
 
     let gain = list("lines").find(|one| one["service"] == "catalog").context("no lines")?;
