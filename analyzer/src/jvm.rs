@@ -2,8 +2,10 @@
 //!
 //! `build` finds modules, their dependencies and their configuration. `syntax` turns one file into
 //! plain facts. `index` resolves names across files, and parses a file only when something asks for
-//! it. `spring` and `jax_rs` read those facts and give services and endpoints.
+//! it. `spring` and `jax_rs` read those facts and give services and endpoints, and
+//! `protocols` gives the endpoints that are not HTTP.
 
+mod annotations;
 pub(crate) mod build;
 pub(crate) mod callees;
 mod endpoints;
@@ -13,6 +15,7 @@ mod jax_rs;
 mod marks;
 mod micronaut;
 mod naming;
+mod protocols;
 mod provider;
 pub(crate) mod replies;
 mod servlets;
@@ -49,9 +52,9 @@ impl Ecosystem for Jvm<'_> {
 
 pub(crate) fn read(index: &Index<'_>, options: &ScanOptions) -> (Declarations, Homes) {
     let others = unread::OtherLanguages::find(index.project);
-    let (mut inventory, homes) = spring::read(index, options, &others.applications);
+    let (mut inventory, homes, explained) = spring::read(index, options, &others.applications);
     inventory.unresolved.extend(others.controllers);
-    unread::add(index, &homes, &mut inventory);
+    unread::add(index, &homes, &explained, &mut inventory);
     set_languages(&mut inventory);
     inventory.warnings.extend(index.project.warnings.iter().cloned());
     let read_folders =
@@ -79,7 +82,7 @@ fn set_languages(inventory: &mut Inventory) {
 
 /// A line of a source file.
 #[derive(Clone, Copy)]
-struct Place {
+pub(crate) struct Place {
     file: FileId,
     line: u32,
 }

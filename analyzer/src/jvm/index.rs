@@ -103,6 +103,27 @@ impl<'p> Index<'p> {
         each.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
+    /// The files that hold a word with this ending.
+    pub(crate) fn files_with_word_ending(&self, ending: &str) -> Vec<FileId> {
+        self.words.files_where(|word| word.ends_with(ending))
+    }
+
+    /// The scanned types of this qualified name, in any module.
+    pub(crate) fn types_named(&self, name: &str) -> Vec<TypeId> {
+        let types = self.declaring.files(simple_name(name)).flat_map(|file| self.types_in(file));
+        types.filter(|id| self.get(*id).qualified_name == name).collect()
+    }
+
+    /// The name of a type at run time, in which a nested one follows a `$`.
+    pub(crate) fn binary_name(&self, id: TypeId) -> String {
+        let mut types: Vec<_> = self.enclosing(id).map(|id| self.get(id)).collect();
+        let outermost = types.pop().map_or("", |outermost| &outermost.qualified_name);
+        types
+            .iter()
+            .rev()
+            .fold(outermost.to_owned(), |outer, inner| format!("{outer}${}", inner.name))
+    }
+
     /// The files that look broken at a glance, and are.
     pub(crate) fn broken_files(&self) -> Vec<FileId> {
         let is_broken = |file: &FileId| {

@@ -74,7 +74,8 @@ impl Marks {
         }
     }
 
-    fn add(&mut self, index: &Index<'_>, scope: TypeId, annotations: &[Annotation]) {
+    /// Adds the names of annotations, and whether they deprecate.
+    pub(super) fn add(&mut self, index: &Index<'_>, scope: TypeId, annotations: &[Annotation]) {
         for (_, annotation) in with_metas(index, scope, annotations) {
             let name = simple_name(&annotation.name);
             // OpenAPI's `@Operation` says it with an attribute.

@@ -29,6 +29,8 @@ pub(super) enum Kind {
     Resource,
     /// A controller of Micronaut.
     Micronaut,
+    /// A class whose endpoints are not HTTP. It has no routes; `protocols` reads it.
+    Component,
 }
 
 /// A handler with its mapping. Its paths may still hold placeholders.

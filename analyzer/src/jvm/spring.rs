@@ -1,6 +1,5 @@
 //! Spring Boot applications in MVC and WebFlux, and everything that they serve.
 
-mod annotations;
 mod applications;
 mod calls;
 mod component_scan;
@@ -30,7 +29,11 @@ use self::{
     serving::{Serving, Shared},
     setup::Setup,
 };
-use super::{Homes, jax_rs, micronaut, naming, servlets, unread};
+use super::{
+    Homes, annotations, jax_rs, micronaut, naming,
+    protocols::{Explained, Protocols},
+    servlets, unread,
+};
 use crate::{
     ScanOptions,
     jvm::{
@@ -45,7 +48,7 @@ pub(super) fn read(
     index: &Index<'_>,
     options: &ScanOptions,
     unread_mains: &[ModuleId],
-) -> (Inventory, Homes) {
+) -> (Inventory, Homes, Vec<Explained>) {
     let types = relevant_types(index);
     let registered = controllers::registered_beans(index, &types);
     let mut providers: Vec<_> =
@@ -59,9 +62,12 @@ pub(super) fn read(
     let mut inventory = Inventory::default();
     generated::add(index, &mut providers, &mut inventory);
     gaps::report(index, &types, &providers, &mut inventory);
+    let protocols = Protocols::find(index);
+    providers.extend(protocols.providers());
     let standalone = [
         &jax_rs::settings::applications(index, &jax_rs_types),
         &micronaut::applications(index),
+        &protocols.xml_modules(),
         unread_mains,
     ]
     .concat();
@@ -89,21 +95,25 @@ pub(super) fn read(
         },
     );
     let served: Vec<_> = served.collect();
+    let declared = calls::read(index, &protocols, &applications, &configs, &served, &mut inventory);
+    let (others, explained): (Vec<_>, Vec<_>) =
+        declared.into_iter().map(|declared| (declared.inventory, declared.explained)).unzip();
     for (twins, message) in renamed {
         // The name of a service that neither serves nor forwards bears on no number.
-        let matters =
-            |twin: &usize| inventory.services[*twin].gateway || !served[*twin].endpoints.is_empty();
+        let matters = |twin: &usize| {
+            inventory.services[*twin].gateway
+                || [&served, &others].iter().any(|all| !all[*twin].endpoints.is_empty())
+        };
         if twins.iter().any(matters) {
             inventory.warnings.push(message.with_bias(Bias::Either));
         } else {
             inventory.notices.push(message);
         }
     }
-    calls::read(index, &applications, &configs, &served, &mut inventory);
     let names = inventory.services.iter().map(|service| service.name.clone());
     let homes: Homes =
         names.zip(applications.iter().map(|application| application.module)).collect();
-    let mut whole = Inventory::join([inventory].into_iter().chain(served));
+    let mut whole = Inventory::join([inventory].into_iter().chain(served).chain(others));
     let mut unknown_targets = Vec::new();
     for (application, config) in applications.iter().zip(&configs) {
         let module = application.module;
@@ -114,7 +124,7 @@ pub(super) fn read(
         }
     }
     whole.unresolved.extend(unknown_targets);
-    (whole, homes)
+    (whole, homes, explained.into_iter().flatten().collect())
 }
 
 /// The types in files that name one of Spring's annotations or a sign of routes in code, and those

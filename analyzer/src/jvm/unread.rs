@@ -13,7 +13,7 @@ use regex::Regex;
 use walkdir::WalkDir;
 
 pub(super) use self::gateways::routes_to_nowhere;
-use super::Homes;
+use super::{Homes, protocols::Explained};
 use crate::jvm::{
     build::{Module, ModuleId, Project, read_text},
     index::Index,
@@ -24,8 +24,13 @@ use crate::workspace::unread::{exclusion, line_at, way_out_for_service};
 const ROUTES: &str = "unsupported-routes";
 
 /// Adds the ways in that the sources show and `inventory` lacks.
-pub(super) fn add(index: &Index<'_>, homes: &Homes, inventory: &mut Inventory) {
-    inventory.unresolved.extend(jvm::find(index, homes, &inventory.endpoints));
+pub(super) fn add(
+    index: &Index<'_>,
+    homes: &Homes,
+    explained: &[Explained],
+    inventory: &mut Inventory,
+) {
+    inventory.unresolved.extend(jvm::find(index, homes, &inventory.endpoints, explained));
     let services = modules::missing(index.project);
     // A route to one of these services says nothing more than the service's own item.
     let is_listed = |host: &str| {

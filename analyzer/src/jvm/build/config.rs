@@ -163,7 +163,8 @@ impl Config {
         lists.find(|items| !items.is_empty()).unwrap_or_default()
     }
 
-    fn list(&self, key: &str) -> Vec<String> {
+    /// The items of a list, or of a text with commas, with their placeholders filled in.
+    pub(crate) fn list(&self, key: &str) -> Vec<String> {
         let filled = self.items(key).into_iter().filter_map(|item| self.fill(item).ok());
         filled
             .flat_map(|item| comma_separated(&item).map(str::to_owned).collect::<Vec<_>>())

@@ -20,8 +20,12 @@ const MAX_DEPTH: usize = 256;
 /// Each term is a step, and so is each byte of text. Java allows a constant 65,535 bytes.
 const MAX_STEPS: usize = 100_000;
 
-/// Constants of libraries that mappings use, by the end of their qualified names.
-const WELL_KNOWN: [(&str, &str); 12] = [
+/// Constants of libraries that mappings and listeners use, by the end of their qualified names.
+const WELL_KNOWN: [(&str, &str); 16] = [
+    ("Sink.INPUT", "input"),
+    ("Processor.INPUT", "input"),
+    ("Processor.OUTPUT", "output"),
+    ("Source.OUTPUT", "output"),
     ("StringUtils.EMPTY", ""),
     ("MediaType.ALL_VALUE", "*/*"),
     ("MediaType.APPLICATION_FORM_URLENCODED_VALUE", "application/x-www-form-urlencoded"),

@@ -1,5 +1,7 @@
 //! Which files hold a word.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 use rayon::prelude::*;
 
@@ -32,6 +34,13 @@ impl<'p> WordIndex<'p> {
     /// In order.
     pub(super) fn files(&self, word: &str) -> impl Iterator<Item = FileId> {
         self.0.iter().filter_map(move |map| map.get(word)).flatten().copied()
+    }
+
+    /// The files that hold a word that is `wanted`, in order.
+    pub(super) fn files_where(&self, wanted: impl Fn(&str) -> bool) -> Vec<FileId> {
+        let entries = self.0.iter().flatten().filter(|(word, _)| wanted(word));
+        let files: BTreeSet<_> = entries.flat_map(|(_, files)| files).copied().collect();
+        files.into_iter().collect()
     }
 
     pub(super) fn is_in(&self, word: &str, file: FileId) -> bool {

@@ -13,6 +13,7 @@ mod initializers;
 mod invoke;
 mod library;
 mod names;
+mod remote;
 mod request;
 mod routes;
 mod senders;
@@ -25,15 +26,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use model::{CallSite, Inventory, OpenCall, Signature};
 use rayon::prelude::*;
 
-use self::{request::Request, service::Evaluator};
+use self::{remote::ApplicationValues, request::Request, service::Evaluator};
 use super::{
     annotations::{self, FEIGN_CLIENT},
     applications::Application,
     gateway,
 };
 use crate::jvm::{
-    build::{Config, FileId, ModuleId, masked_url},
+    build::{Config, FileId, Module, ModuleId, masked_url},
     index::{FunctionId, Index, TypeId},
+    protocols::{self, Declared, Protocols, clients::Action},
 };
 
 /// A file that sends a request holds one of these words, or extends a class whose file does.
@@ -53,7 +55,8 @@ const CLIENTS: [&str; 12] = [
 ];
 
 /// What is the same for every service.
-struct Shared {
+struct Shared<'p> {
+    protocols: &'p Protocols,
     declared: declared::Clients,
     declared_names: BTreeSet<String>,
     /// The files that may send a request themselves.
@@ -70,18 +73,20 @@ struct Shared {
     bean_files: Vec<FileId>,
 }
 
-/// Adds the calls and routes of each service. All lists are in the same order.
+/// Adds the routes of each service, and gives its calls and its endpoints that are not HTTP, since
+/// their names need the same evaluator. All lists are in the same order.
 pub(super) fn read(
     index: &Index<'_>,
+    protocols: &Protocols,
     applications: &[Application<'_>],
     configs: &[Config],
     served: &[Inventory],
     inventory: &mut Inventory,
-) {
-    let shared = Shared::new(index, applications);
+) -> Vec<Declared> {
+    let shared = Shared::new(index, protocols, applications);
     let builders = index.types_mentioning(&routes::BUILDERS);
     let services = applications.par_iter().zip(configs).zip(served).zip(&mut inventory.services);
-    let calls = services.flat_map_iter(|(((application, config), served), service)| {
+    let each = services.map(|(((application, config), served), service)| {
         let module = application.module;
         let (senders, leads) = senders::find(index, &shared, module, config);
         let mut evaluator = Evaluator::new(index, &shared, module, config, &senders);
@@ -90,18 +95,27 @@ pub(super) fn read(
             service.routes =
                 gateway::routes(config, &service.base_path, in_code, application.enables_zuul);
         }
-        let mut sent = evaluator.sent(&served.endpoints, &leads);
+        let classes = application.providers.iter().map(|provider| provider.id).collect();
+        let mut values = ApplicationValues { evaluator: &mut evaluator, leads: &leads };
+        let reading =
+            protocols::Service::new((index, module, config), &service.name, classes, &mut values);
+        let mut declared = protocols.read(reading);
+        let endpoints: Vec<_> =
+            served.endpoints.iter().chain(&declared.inventory.endpoints).collect();
+        let mut sent = evaluator.sent(&endpoints, &leads);
         for request in unused_methods(&mut evaluator, module) {
             sent.entry(request).or_default();
         }
-        sites(index, sent).into_iter().map(|site| OpenCall::new(&service.name, site))
+        let (requests, others) = sent.into_iter().partition(|(request, _)| request.is_http());
+        let all = sites(index, requests).into_iter().chain(remote_sites(&evaluator, others));
+        declared.inventory.unknown_calls.extend(all.map(|site| OpenCall::new(&service.name, site)));
+        declared
     });
-    let calls: Vec<_> = calls.collect();
-    inventory.unknown_calls.extend(calls);
+    each.collect()
 }
 
-impl Shared {
-    fn new(index: &Index<'_>, applications: &[Application<'_>]) -> Self {
+impl<'p> Shared<'p> {
+    fn new(index: &Index<'_>, protocols: &'p Protocols, applications: &[Application<'_>]) -> Self {
         let holders = index.types_mentioning(&CLIENTS);
         let holders = holders.into_par_iter().flat_map_iter(|id| index.subtypes(id));
         let mut files: BTreeSet<_> = holders.map(|id| id.file).collect();
@@ -123,6 +137,7 @@ impl Shared {
         let libraries: BTreeSet<_> =
             owners.map(|id| index.module_of(id)).filter(|module| !homes.contains(module)).collect();
         Self {
+            protocols,
             unlisted_users: libraries
                 .into_par_iter()
                 .map(|one| (one, index.unlisted_users(one)))
@@ -191,4 +206,31 @@ fn sites(index: &Index<'_>, sent: BTreeMap<Request, BTreeSet<Signature>>) -> Vec
             }
         };
     sites.into_iter().map(site).collect()
+}
+
+/// The sites of the messages that are sent and the procedures that are called.
+fn remote_sites(
+    evaluator: &Evaluator<'_>,
+    sent: BTreeMap<Request, BTreeSet<Signature>>,
+) -> Vec<CallSite> {
+    let index = evaluator.index;
+    let modules = evaluator.classpath.iter().map(|module| &index.project.modules[*module]);
+    let artifacts: Vec<_> = modules.flat_map(Module::artifacts).collect();
+    let mut sites = BTreeMap::<_, BTreeSet<_>>::new();
+    for (request, reached_from) in sent {
+        let call = request.client_call().filter(|call| call.action == Action::Send);
+        if let Some(url) =
+            call.and_then(|call| protocols::destination_url(&call, evaluator.config, &artifacts))
+        {
+            sites.entry((request.file, request.line, url)).or_default().extend(reached_from);
+        }
+    }
+    let sites = sites.into_iter().map(|((file, line, url), reached_from)| CallSite {
+        file: index.source(file).name.clone(),
+        line,
+        url,
+        reached_from: reached_from.into_iter().collect(),
+        ..CallSite::default()
+    });
+    sites.collect()
 }

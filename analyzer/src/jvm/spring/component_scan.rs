@@ -130,7 +130,7 @@ pub(super) fn served<'c>(
             return scan.covers(index, id);
         }
         // A controller that no application scans is taken to load in some way that is out of sight.
-        let is_anothers = provider.kind == Kind::Controller
+        let is_anothers = matches!(provider.kind, Kind::Controller | Kind::Component)
             && scans.iter().any(|(user, theirs)| sees(*user) && theirs.covers(index, id))
             && !scan.may_load(index, id);
         if is_anothers {

@@ -128,7 +128,7 @@ impl Serving<'_> {
         let is_own =
             |id: &TypeId| index.project.modules[module].classpath.contains(&index.module_of(*id));
         let base = match provider.kind {
-            Kind::Router | Kind::Micronaut => Ok(String::new()),
+            Kind::Router | Kind::Micronaut | Kind::Component => Ok(String::new()),
             Kind::Servlet => settings::servlet_base(&index.project.modules[module], self.config),
             Kind::Controller => {
                 let own: Vec<_> = prefixes.iter().filter(|prefix| is_own(&prefix.owner)).collect();
@@ -179,9 +179,11 @@ impl Serving<'_> {
             Ok(paths::pattern(base, prefix, "", self.config)?.template)
         };
         Ok(match kind {
-            Kind::Controller | Kind::RepositoryController | Kind::Micronaut | Kind::Servlet => {
-                Routing::Annotated
-            }
+            Kind::Controller
+            | Kind::RepositoryController
+            | Kind::Micronaut
+            | Kind::Component
+            | Kind::Servlet => Routing::Annotated,
             Kind::Router => {
                 let (project, module) = (self.shared.index.project, self.application.module);
                 let is_old = project.modules[module].build.boot.is_some_and(|boot| boot < (3, 2));

@@ -122,6 +122,7 @@ pub(crate) struct New {
     pub(crate) labels: Labels,
     /// The methods of an anonymous class, as lambdas.
     pub(crate) methods: Vec<Code>,
+    pub(crate) line: u32,
 }
 
 /// The names of Kotlin's named arguments, by their positions.

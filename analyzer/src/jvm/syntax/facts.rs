@@ -162,13 +162,17 @@ pub(crate) enum Expression {
     List(Vec<Expression>),
     /// The literal of the class of this name.
     Class(String),
-    /// An annotation inside another, as the values of its arguments.
-    Nested(Vec<Expression>),
+    /// An annotation inside another.
+    Nested(Annotation),
     /// Anything else, with the start of its source text.
     Other(String),
 }
 
 impl Expression {
+    pub(crate) fn annotation(&self) -> Option<&Annotation> {
+        if let Self::Nested(annotation) = self { Some(annotation) } else { None }
+    }
+
     /// The items of a list. A lone value stands for a list of one.
     pub(crate) fn items(&self) -> &[Self] {
         match self {

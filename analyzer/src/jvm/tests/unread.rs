@@ -34,10 +34,10 @@ fn listeners_rpc_graphql_and_websockets_are_listed() {
 POM(shop, spring-cloud-starter-stream-kafka)
 //- shop/src/main/java/Ways.java
 import io.grpc.stub.StreamObserver;
-class Ways extends BillingGrpc.BillingImplBase {
-    @KafkaListener(topics = "paid") void a() {}
-    @RabbitListener(queues = "mail") void b() {}
-    @QueryMapping Book book() {}
+@Component class Ways extends BillingGrpc.BillingImplBase {
+    @KafkaListener(topics = Jar.PAID) void a() {}
+    @RedisListener("mail") void b() {}
+    @DgsQuery(field = Jar.BOOK) Book book() {}
     @SchemaMapping Author author(Book book) {}
     @MessageMapping("/chat") void c() {}
     @Bean public Consumer<Order> placed() {}
@@ -182,7 +182,8 @@ spring.cloud.gateway.routes:
 
 #[test]
 fn an_inventory_ends_the_items_that_it_supplies() {
-    let listener = "//- shop/src/main/java/Paid.java\nclass Paid { @KafkaListener void on() {} }\n";
+    let listener =
+        "//- shop/src/main/java/Paid.java\n@Component class Paid { @KafkaListener void on() {} }\n";
     let supplied = r#"{"schema": 1, "endpoints": [
         {"service": "cart-service", "method": "GET", "path": "/basket"},
         {"service": "audit", "method": "GET", "path": "/totals"},

@@ -1,7 +1,7 @@
 //! Finds the listeners, RPC and GraphQL handlers, web sockets, servlets and foreign routers of the
 //! modules in Java and Kotlin. It goes by the text, and parses nothing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use model::{Endpoint, Unresolved};
 use rayon::prelude::*;
@@ -9,16 +9,22 @@ use regex::Regex;
 
 use super::{
     ROUTES, exclusion,
-    signs::{self, GRAPHQL, LISTENER, RPC, SERVLET, Sign},
+    signs::{self, SERVLET, Sign},
 };
 use crate::jvm::{
     Homes,
     build::{FileId, ModuleId, is_framework_servlet, name_of},
     index::Index,
+    protocols::Explained,
     syntax,
 };
 
-pub(super) fn find(index: &Index<'_>, homes: &Homes, endpoints: &[Endpoint]) -> Vec<Unresolved> {
+pub(super) fn find(
+    index: &Index<'_>,
+    homes: &Homes,
+    endpoints: &[Endpoint],
+    explained: &[Explained],
+) -> Vec<Unresolved> {
     let search = Search { index, homes };
     let all = |signs: &[Sign]| -> Vec<_> {
         signs.par_iter().flat_map_iter(|sign| search.items(sign, |_| true)).collect()
@@ -30,6 +36,17 @@ pub(super) fn find(index: &Index<'_>, homes: &Homes, endpoints: &[Endpoint]) -> 
     items.extend(servers.filter(|server| !with_routes.contains(&server.service)));
     items.extend(search.items(&signs::FUNCTION_BEAN, |file| search.binds_functions(file)));
     search.add_servlets(endpoints, &mut items);
+    let mut by_file = BTreeMap::<_, Vec<_>>::new();
+    for code in explained {
+        by_file
+            .entry((index.source(code.file).name.as_str(), code.kind))
+            .or_default()
+            .push(&code.lines);
+    }
+    items.retain(|item| {
+        let mut read = by_file.get(&(item.file.as_str(), item.hidden_kind())).into_iter().flatten();
+        !read.any(|lines| lines.contains(&item.line))
+    });
     items
 }
 
@@ -134,11 +151,8 @@ impl Search<'_> {
     ) -> Unresolved {
         let service = self.service_of(module);
         let accept = exclusion(file);
-        let reason = if [LISTENER, RPC, GRAPHQL].contains(&code) {
-            format!("{what} is not measured; to accept that, write {accept}")
-        } else {
-            format!("{what} is not read; list its endpoints with --inventory, or write {accept}")
-        };
+        let reason =
+            format!("{what} is not read; list its endpoints with --inventory, or write {accept}");
         Unresolved {
             service: Some(service),
             path: path.map(str::to_owned),

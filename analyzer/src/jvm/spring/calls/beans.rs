@@ -9,6 +9,7 @@ use super::{
 };
 use crate::jvm::{
     index::{FunctionId, TypeId},
+    protocols::quoted_text,
     syntax::{Annotation, Body, Code, Field, Language, Parameter, TypeName, simple_name},
 };
 
@@ -94,7 +95,16 @@ impl<'i> Evaluator<'i> {
             let written = written.and_then(|one| this.argument(owner, one, "value")).map(text);
             written.or_else(|| Some(Frame::new(this, owner, owner).value(field.value.as_ref()?)))
         };
-        self.property(&key).map(text).or_else(|| default(self)).unwrap_or_else(|| unknown(&key))
+        let listed = |this: &Self| {
+            let items =
+                this.config.list(&key).into_iter().map(|item| Value::new(Kind::Named, item));
+            Some(items.collect::<Values>()).filter(|items| !items.is_empty())
+        };
+        self.property(&key)
+            .map(text)
+            .or_else(|| listed(self))
+            .or_else(|| default(self))
+            .unwrap_or_else(|| unknown(&key))
     }
 
     pub(super) fn property(&self, key: &str) -> Option<String> {
@@ -121,9 +131,22 @@ impl<'i> Evaluator<'i> {
 
     /// What `@Value` gives.
     fn annotated(&self, scope: TypeId, annotations: &[Annotation]) -> Option<Values> {
-        let value = annotations.iter().find(|one| is_value(one))?;
-        let written = self.argument(scope, value, "value")?;
-        Some(if written.contains("#{") { unknown(&written) } else { text(self.fill(&written)) })
+        let Some(value) = annotations.iter().find(|annotation| is_value(annotation)) else {
+            return self.channel(scope, annotations);
+        };
+        // MicroProfile and Micronaut name a key, where Spring writes a placeholder.
+        let of_key = || {
+            let default =
+                self.argument(scope, value, "defaultValue").map(|default| format!(":{default}"));
+            Some(format!(
+                "${{{}{}}}",
+                self.argument(scope, value, "name")?,
+                default.unwrap_or_default()
+            ))
+        };
+        let written = self.argument(scope, value, "value").or_else(of_key)?;
+        let written = quoted_text(&written).unwrap_or(&written);
+        Some(if written.contains("#{") { unknown(written) } else { text(self.fill(written)) })
     }
 
     fn argument(&self, scope: TypeId, annotation: &Annotation, name: &str) -> Option<String> {
@@ -227,7 +250,7 @@ impl<'i> Evaluator<'i> {
         let kind = self.kind(scope, used);
         let is_client = match kind {
             Kind::Instance(id) => self.shared.declared.contains_key(&id),
-            _ => matches!(kind, Kind::Template | Kind::Fluent),
+            _ => matches!(kind, Kind::Template | Kind::Fluent | Kind::Named),
         };
         let same =
             |other: &TypeName| other.name.ends_with(&used.name) || used.name.ends_with(&other.name);
@@ -317,7 +340,7 @@ fn left_in(summary: &Summary, field: &str, arguments: &[Values]) -> Values {
 }
 
 fn is_value(annotation: &Annotation) -> bool {
-    simple_name(&annotation.name) == "Value"
+    matches!(simple_name(&annotation.name), "Value" | "ConfigProperty" | "Property")
 }
 
 fn is_injection(annotation: &Annotation) -> bool {

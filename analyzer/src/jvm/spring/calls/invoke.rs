@@ -9,6 +9,7 @@ use super::{
 use crate::jvm::{
     Place,
     index::{FunctionId, TypeId},
+    protocols::clients::CONSTRUCTOR,
     syntax::{Call, Code, Labels, New, Parameter, decapitalised, simple_name},
 };
 
@@ -17,6 +18,7 @@ pub(super) struct Invocation<'c> {
     pub(super) name: &'c str,
     pub(super) arguments: Vec<Values>,
     labels: &'c Labels,
+    pub(super) ends_with_lambda: bool,
     pub(super) place: Place,
 }
 
@@ -54,7 +56,14 @@ impl Frame<'_, '_> {
         });
         let arguments = arguments.collect();
         let place = Place { file: self.scope.file, line: call.first_line };
-        let invocation = Invocation { name: &call.name, arguments, labels: &call.labels, place };
+        let ends_with_lambda = call.arguments.last().is_some_and(is_function);
+        let invocation = Invocation {
+            name: &call.name,
+            arguments,
+            labels: &call.labels,
+            ends_with_lambda,
+            place,
+        };
         let (Some(code), Some(mut receivers)) = (call.receiver.as_deref(), receivers) else {
             return self.unqualified(&invocation);
         };
@@ -81,8 +90,13 @@ impl Frame<'_, '_> {
     pub(super) fn reference(&mut self, call: &Call) -> Values {
         let receivers = call.receiver.as_deref().map(|receiver| self.value(receiver));
         let place = Place { file: self.scope.file, line: call.line };
-        let invocation =
-            Invocation { name: &call.name, arguments: Vec::new(), labels: &call.labels, place };
+        let invocation = Invocation {
+            name: &call.name,
+            arguments: Vec::new(),
+            labels: &call.labels,
+            ends_with_lambda: false,
+            place,
+        };
         for receiver in receivers.unwrap_or_else(|| self.name("this")) {
             if let Kind::Instance(id) | Kind::Class(id) = receiver.kind {
                 let named = self.evaluator.functions_named(id, &call.name);
@@ -101,7 +115,17 @@ impl Frame<'_, '_> {
         for method in &new.methods {
             self.value(method);
         }
-        self.instantiate(&new.type_name.name, arguments, &new.labels)
+        let place = Place { file: self.scope.file, line: new.line };
+        let call = Invocation {
+            name: CONSTRUCTOR,
+            arguments,
+            labels: &new.labels,
+            ends_with_lambda: false,
+            place,
+        };
+        let class = &new.type_name.name;
+        self.construct_remote(class, &call)
+            .unwrap_or_else(|| self.instantiate(class, call.arguments, &new.labels))
     }
 
     fn instantiate(&mut self, name: &str, mut arguments: Vec<Values>, labels: &Labels) -> Values {
@@ -141,11 +165,15 @@ impl Frame<'_, '_> {
             // Kotlin's scope functions, and subclasses, call a `RestTemplate` without naming it.
             None => self
                 .template(&Value::new(Kind::Text, ""), call)
+                .or_else(|| self.static_method("", call))
                 .unwrap_or_else(|| self.name(&property(call.name))),
         })
     }
 
     fn apply(&mut self, receiver: &Value, call: &Invocation<'_>) -> Values {
+        if let Some(values) = self.remote(receiver, call) {
+            return values;
+        }
         let (Kind::Instance(id) | Kind::Class(id)) = receiver.kind else {
             return self.library(receiver, call);
         };
@@ -210,6 +238,12 @@ impl Frame<'_, '_> {
         }
         self.evaluator.typed(id.owner, returns, values)
     }
+}
+
+/// Whether an argument is a lambda, a method reference or an anonymous class.
+fn is_function(argument: &Code) -> bool {
+    matches!(argument, Code::Lambda(..) | Code::Reference(_))
+        || matches!(argument, Code::New(new) if !new.methods.is_empty())
 }
 
 fn in_order(arguments: Vec<Values>, labels: &Labels, parameters: &[Parameter]) -> Vec<Values> {

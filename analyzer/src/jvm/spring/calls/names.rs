@@ -70,6 +70,7 @@ impl Frame<'_, '_> {
                 // What a data object starts with says nothing about what it holds later.
                 Kind::Instance(id) => self.evaluator.opaque_field(id, name),
                 Kind::Settings(id) => Some(self.evaluator.setting(id, &owner.text, name)),
+                Kind::Named => Some(vec![owner.with(Kind::Text, &owner.text)]),
                 Kind::Discovered => Some(vec![super::library::discovered(owner, name)]),
                 _ => None,
             };

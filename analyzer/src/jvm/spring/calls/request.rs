@@ -9,6 +9,7 @@ use super::{
 use crate::jvm::{
     Place,
     build::{FileId, without_login},
+    protocols::clients::{Action, ClientCall, Transport},
 };
 
 /// Between the base URL and the URL, which are joined only once both are known.
@@ -20,6 +21,8 @@ pub(super) struct Request {
     pub(super) line: u32,
     /// Method, base URL and URL in one text, so that arguments are bound in all three alike.
     text: String,
+    /// What it does if it is not HTTP. Its text then holds the parts of a [`ClientCall`].
+    remote: Option<(Action, Transport)>,
 }
 
 impl Request {
@@ -33,7 +36,35 @@ impl Request {
         }
         let texts = combine(clients, &urls, |base, url| format!("{base}{AFTER_BASE}{url}"));
         let Place { file, line } = place;
-        texts.into_iter().map(|one| Self { file, line, text: one.text }).collect()
+        texts.into_iter().map(|one| Self { file, line, text: one.text, remote: None }).collect()
+    }
+
+    /// A use of a stub or of a broker's client, for each of `names`.
+    pub(super) fn remote(place: Place, kind: (Action, Transport), names: &[Value]) -> Vec<Self> {
+        let Place { file, line } = place;
+        names
+            .iter()
+            .map(|name| Self { file, line, text: name.text.clone(), remote: Some(kind) })
+            .collect()
+    }
+
+    pub(super) fn join_parts(first: &str, second: &str) -> String {
+        format!("{first}{AFTER_BASE}{second}")
+    }
+
+    pub(super) fn client_call(&self) -> Option<ClientCall> {
+        let (action, transport) = self.remote?;
+        let parts = self.text.split(AFTER_BASE).map(value::known).collect();
+        Some(ClientCall {
+            place: Place { file: self.file, line: self.line },
+            action,
+            transport,
+            parts,
+        })
+    }
+
+    pub(super) fn is_http(&self) -> bool {
+        self.remote.is_none()
     }
 
     /// This request as the caller of its function sends it.
@@ -52,12 +83,19 @@ impl Request {
     }
 
     fn has_path(&self) -> bool {
+        // A subscription stays where its listener is, wherever the name comes from.
+        if let Some((action, _)) = self.remote {
+            return action != Action::Send || !self.has_parameter();
+        }
         let url = self.text.rsplit(AFTER_BASE).next().unwrap_or_default();
         url.replace("://", "").trim_end_matches('/').contains('/')
     }
 
     /// Whether neither its host nor any path is known, or ever will be. It matches no endpoint.
     pub(super) fn is_opaque(&self) -> bool {
+        if let Some((action, _)) = self.remote {
+            return !self.has_parameter() && (action != Action::Send || value::is_hole(&self.text));
+        }
         let (_, url) = self.finish();
         !self.has_parameter() && (url == "/" || is_blank(&url))
     }

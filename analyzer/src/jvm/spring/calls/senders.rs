@@ -9,7 +9,7 @@ use super::{Shared, clients::sending_names, request::Request, service::Evaluator
 use crate::jvm::{
     build::{Config, FileId, ModuleId},
     index::{FunctionId, Index, Leads, TypeId},
-    syntax::simple_name,
+    syntax::{Function, simple_name},
 };
 
 /// How many functions one thread runs together. It is fixed, so that threads change no result.
@@ -20,7 +20,7 @@ const BATCH: usize = 32;
 /// It also gives where it has looked.
 pub(super) fn find<'i>(
     index: &'i Index<'_>,
-    shared: &Shared,
+    shared: &'i Shared<'_>,
     home: ModuleId,
     config: &Config,
 ) -> (BTreeSet<FunctionId>, Leads<'i>) {
@@ -37,10 +37,20 @@ pub(super) fn find<'i>(
     };
     let near = shared.declared.iter().filter(|(id, _)| is_near(**id));
     let mut fresh: Vec<_> = near.flat_map(|(_, methods)| methods).copied().collect();
+    let no_senders = BTreeSet::new();
+    let evaluator = Evaluator::new(index, shared, home, config, &no_senders);
+    let references = shared.protocols.dubbo_interfaces.iter().copied();
+    let references = references.filter(|id| is_near(*id) && evaluator.is_dubbo_reference(*id));
+    fresh.extend(references.flat_map(|id| index.lineage(id)).flat_map(|id| index.functions(id)));
     let seeds = shared.seed_files.iter().filter(|file| may_use(**file));
     let mut leads: Leads<'_> = seeds.map(|file| (*file, sending_names().collect())).collect();
     let mut suspects: Vec<_> =
         shared.seeds.iter().copied().filter(|id| may_use(id.owner.file)).collect();
+    for (file, words) in shared.protocols.client_files.iter().filter(|(file, _)| may_use(**file)) {
+        let words: BTreeSet<_> = words.iter().map(String::as_str).collect();
+        suspects.extend(index.functions_mentioning(*file, &words));
+        leads.entry(*file).or_default().extend(words);
+    }
     let (mut senders, mut climbed) = (BTreeSet::new(), BTreeSet::new());
     while !fresh.is_empty() || !suspects.is_empty() {
         climbed.extend(fresh.iter().copied());
@@ -83,13 +93,13 @@ impl Evaluator<'_> {
     /// share, only what this one uses counts, and what runs unasked.
     pub(super) fn sent(
         &mut self,
-        endpoints: &[Endpoint],
+        endpoints: &[&Endpoint],
         leads: &Leads<'_>,
     ) -> BTreeMap<Request, BTreeSet<Signature>> {
         let index = self.index;
         // The line and the endpoint of each handler, by its class and its name.
         let mut handlers = BTreeMap::<_, Vec<_>>::new();
-        for endpoint in endpoints {
+        for &endpoint in endpoints {
             for handler in &endpoint.handlers {
                 let name = (handler.class.as_str(), handler.method.as_str());
                 handlers.entry(name).or_default().push((handler.line, endpoint));
@@ -117,7 +127,14 @@ impl Evaluator<'_> {
             // What depends on a parameter is better known to the function's callers.
             let is_final = !handled.is_empty() || !self.called.contains(id);
             for request in summary.iter().flat_map(|summary| &summary.requests) {
-                if is_final || !request.has_parameter() {
+                // A factory of beans binds and subscribes to the queues that Spring passes to it.
+                if !request.is_http() && request.has_parameter() && is_factory(index.function(*id))
+                {
+                    let given = self.injected(id.owner, self.parameters(*id));
+                    for request in request.given(&given) {
+                        sent.entry(request).or_default().extend(handled.iter().cloned());
+                    }
+                } else if is_final || !request.has_parameter() {
                     let sources = handled.iter().filter(|_| !request.is_opaque());
                     sent.entry(request.clone()).or_default().extend(sources.cloned());
                 }
@@ -149,13 +166,20 @@ impl Evaluator<'_> {
     }
 }
 
-/// Whether a framework calls the function: a listener, an aspect's advice, or what overrides a
+fn is_factory(function: &Function) -> bool {
+    function
+        .annotations
+        .iter()
+        .any(|annotation| matches!(simple_name(&annotation.name), "Bean" | "Autowired"))
+}
+
+/// Whether a framework calls the function: a factory of beans, a listener, an aspect's advice, or what overrides a
 /// method of a library, such as a filter's.
 fn runs_unasked(evaluator: &Evaluator<'_>, id: FunctionId) -> bool {
     let function = evaluator.index.function(id);
     function.annotations.iter().any(|annotation| match simple_name(&annotation.name) {
-        "Scheduled" | "PostConstruct" | "Around" | "Before" | "After" | "AfterReturning"
-        | "AfterThrowing" => true,
+        "Bean" | "Scheduled" | "PostConstruct" | "Around" | "Before" | "After"
+        | "AfterReturning" | "AfterThrowing" => true,
         "Override" => {
             let named = evaluator.functions_named(id.owner, &function.name);
             let overrides = |one: &FunctionId| {

@@ -13,6 +13,7 @@ use super::{
 use crate::jvm::{
     build::{Config, ModuleId},
     index::{FunctionId, Index, TypeId},
+    protocols,
     syntax::{Parameter, TypeKind, TypeName, simple_name},
 };
 
@@ -47,7 +48,7 @@ const HOLDERS: [&str; 9] = [
 
 pub(super) struct Evaluator<'i> {
     pub(super) index: &'i Index<'i>,
-    pub(super) shared: &'i Shared,
+    pub(super) shared: &'i Shared<'i>,
     pub(super) config: &'i Config,
     pub(super) classpath: &'i [ModuleId],
     /// The functions that lead to a request.
@@ -66,7 +67,7 @@ pub(super) struct Evaluator<'i> {
 impl<'i> Evaluator<'i> {
     pub(super) fn new(
         index: &'i Index<'i>,
-        shared: &'i Shared,
+        shared: &'i Shared<'i>,
         module: ModuleId,
         config: &'i Config,
         senders: &'i BTreeSet<FunctionId>,
@@ -114,6 +115,8 @@ impl<'i> Evaluator<'i> {
         self.index.function(id).returns.as_ref().is_none_or(|used| {
             URL_PARTS.contains(&simple_name(&used.name))
                 || clients::kind_of(&used.name).is_some()
+                || protocols::clients::may_be_known(simple_name(&used.name))
+                || self.index.function(id).name.ends_with("Topics")
                 || self.shared.declared_names.contains(&used.name)
         })
     }
@@ -181,6 +184,9 @@ impl<'i> Evaluator<'i> {
 
     /// Gives the kind of a declared type to the values of which nothing else is known.
     pub(super) fn typed(&self, scope: TypeId, used: Option<&TypeName>, values: Values) -> Values {
+        if let Some(stub) = used.and_then(|used| self.stub(scope, &used.name)) {
+            return vec![stub];
+        }
         let is_vague = |value: &Value| value.is_unknown() || value.kind == Kind::Fluent;
         let Some(used) = used.filter(|_| values.iter().any(is_vague)) else { return values };
         let kind = self.kind(scope, used);
@@ -205,7 +211,9 @@ impl<'i> Evaluator<'i> {
                 let mut above = self.index.get(id).supertypes.iter();
                 above.find_map(|used| clients::kind_of(&used.name)).unwrap_or(Kind::Instance(id))
             }
-            None => clients::kind_of(&used.name).unwrap_or(Kind::Text),
+            None => clients::kind_of(&used.name)
+                .or_else(|| self.remote_kind(scope, &used.name))
+                .unwrap_or(Kind::Text),
         }
     }
 }

@@ -44,6 +44,12 @@ pub(super) enum Kind {
     Entity,
     /// What discovery knows about the service that the text names.
     Discovered,
+    /// A stub of the gRPC service whose name on the wire is the text.
+    Stub,
+    /// The client of a broker at this position of their table, with what it remembers.
+    Client(usize),
+    /// An item of a list of names, or an object that stands for a name, such as a queue.
+    Named,
 }
 
 /// Alternatives. There is none for `null` and for a statement.
@@ -108,6 +114,11 @@ pub(super) fn shown(text: &str) -> String {
         shown.extend(["{", inner.rsplit(PARAMETER).next().unwrap_or(inner), "}", after]);
     }
     shown
+}
+
+/// The text if all of it is known, and else how it is shown.
+pub(super) fn known(text: &str) -> Result<String, String> {
+    if text.contains(OPEN) { Err(shown(text)) } else { Ok(text.to_owned()) }
 }
 
 pub(super) fn tidy(mut values: Values) -> Values {

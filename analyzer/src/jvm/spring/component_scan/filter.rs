@@ -28,12 +28,12 @@ pub(super) enum Filter {
 impl Filter {
     /// One filter for each class or pattern of a `@Filter`.
     pub(super) fn read(index: &Index<'_>, (scope, filter): Value<'_>) -> Vec<Self> {
-        let Expression::Nested(arguments) = filter else { return Vec::new() };
+        let Some(filter) = filter.annotation() else { return Vec::new() };
         let kind_of = |item: &Expression| match item {
             Expression::Name(name) => KINDS.into_iter().find(|kind| *kind == simple_name(name)),
             _ => None,
         };
-        let items = arguments.iter().flat_map(Expression::items);
+        let items = filter.arguments.iter().flat_map(|(_, value)| value.items());
         let kind = items.clone().find_map(kind_of).unwrap_or(KINDS[0]);
         let one = |item: &Expression| match (kind, item) {
             ("ANNOTATION", Expression::Class(name)) => {

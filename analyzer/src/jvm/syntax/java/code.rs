@@ -146,6 +146,7 @@ impl Reader<'_> {
                     arguments: self.arguments(node, depth),
                     labels: Labels::default(),
                     methods: self.steps(body, depth),
+                    line: self.line(node),
                 })
             }
             _ => return None,

@@ -3,7 +3,10 @@
 use tree_sitter::Node;
 
 use super::{MAX_DEPTH, children, dotted, literal, source};
-use crate::jvm::syntax::{Expression, tree::excerpt};
+use crate::jvm::syntax::{
+    Annotation, Expression,
+    tree::{excerpt, line},
+};
 
 pub(super) fn read(node: Node<'_>, text: &str) -> Expression {
     read_at(node, text, 0)
@@ -34,10 +37,21 @@ fn constant(node: Node<'_>, text: &str, depth: usize) -> Option<Expression> {
         "element_value_array_initializer" => {
             Expression::List(children(node).into_iter().map(read).collect())
         }
-        "annotation" => {
-            let arguments = children(node.child_by_field_name("arguments")?).into_iter();
-            let values = arguments.map(|one| one.child_by_field_name("value").unwrap_or(one));
-            Expression::Nested(values.map(read).collect())
+        "annotation" | "marker_annotation" => {
+            let arguments = node.child_by_field_name("arguments").into_iter().flat_map(children);
+            let arguments = arguments.map(|argument| {
+                let key =
+                    argument.child_by_field_name("key").map_or("value", |key| source(key, text));
+                let value =
+                    argument.child_by_field_name("key").and(argument.child_by_field_name("value"));
+                (key.to_owned(), read(value.unwrap_or(argument)))
+            });
+            let name = dotted(node.child_by_field_name("name")?, text);
+            Expression::Nested(Annotation {
+                name,
+                line: line(node),
+                arguments: arguments.collect(),
+            })
         }
         "binary_expression" if is_sum(node) => {
             // A long sum is a tree as deep as it is long, so its left edge is walked in a loop.

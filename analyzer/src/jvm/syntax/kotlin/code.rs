@@ -218,7 +218,13 @@ impl Reader<'_> {
             }
             Code::Name(name) if is_class(&name) => {
                 let type_name = TypeName { text: name.clone(), name, ..TypeName::default() };
-                return Some(Code::New(New { type_name, arguments, labels, methods: Vec::new() }));
+                return Some(Code::New(New {
+                    type_name,
+                    arguments,
+                    labels,
+                    methods: Vec::new(),
+                    line: line(node),
+                }));
             }
             Code::Name(path) => match path.rsplit_once('.') {
                 Some((owner, name)) => (Some(Code::Name(owner.to_owned())), name.to_owned()),

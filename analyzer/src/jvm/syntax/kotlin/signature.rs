@@ -31,7 +31,7 @@ impl Reader<'_> {
         let name = if node.kind() == "user_type" { node } else { child(node, "user_type")? };
         let (mut arguments, mut unnamed) = (Vec::new(), Vec::new());
         for argument in child(node, "value_arguments").into_iter().flat_map(children) {
-            let value = self.constant(*children(argument).last()?);
+            let value = self.constant_in(*children(argument).last()?, true);
             match child(argument, "=").and(self.name(argument)) {
                 Some(name) => arguments.push((name, value)),
                 None => unnamed.push(value),
@@ -44,7 +44,12 @@ impl Reader<'_> {
     }
 
     pub(super) fn constant(&self, node: Node<'_>) -> Expression {
-        let known = (!node.has_error()).then(|| constant(self.code(node, 0))).flatten();
+        self.constant_in(node, false)
+    }
+
+    fn constant_in(&self, node: Node<'_>, is_in_annotation: bool) -> Expression {
+        let known =
+            (!node.has_error()).then(|| constant(self.code(node, 0), is_in_annotation)).flatten();
         known.unwrap_or_else(|| Expression::Other(excerpt(node, self.text)))
     }
 
@@ -125,8 +130,11 @@ fn implied(name: &str, node: Node<'_>) -> Annotation {
     Annotation { name: name.to_owned(), line: line(node), arguments: Vec::new() }
 }
 
-fn constant(code: Code) -> Option<Expression> {
-    let all = |parts: Vec<Code>| parts.into_iter().map(constant).collect::<Option<Vec<_>>>();
+/// An annotation inside another is written like the call of a constructor.
+fn constant(code: Code, is_in_annotation: bool) -> Option<Expression> {
+    let all = |parts: Vec<Code>| {
+        parts.into_iter().map(|part| constant(part, is_in_annotation)).collect::<Option<Vec<_>>>()
+    };
     Some(match code {
         Code::Text(text) => Expression::Text(text),
         Code::Integer(number) => Expression::Integer(number),
@@ -136,8 +144,18 @@ fn constant(code: Code) -> Option<Expression> {
         Code::Call(call) if matches!(call.name.as_str(), "arrayOf" | "emptyArray") => {
             Expression::List(all(call.arguments)?)
         }
-        Code::New(new) if new.type_name.name.ends_with("Filter") => {
-            Expression::Nested(all(new.arguments)?)
+        Code::New(new) if is_in_annotation => {
+            let arguments = new.arguments.into_iter().enumerate().map(|(position, argument)| {
+                let label = new.labels.0.iter().find(|(own, _)| *own == position);
+                let value =
+                    constant(argument, true).unwrap_or_else(|| Expression::Other("…".to_owned()));
+                (label.map_or("value", |(_, label)| label).to_owned(), value)
+            });
+            Expression::Nested(Annotation {
+                name: new.type_name.name,
+                line: new.line,
+                arguments: arguments.collect(),
+            })
         }
         _ => return None,
     })
