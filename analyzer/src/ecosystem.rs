@@ -7,7 +7,7 @@ use std::{
 
 use model::{Bias, Inventory, Language, Warning};
 
-use crate::workspace::Workspace;
+use crate::workspace::{File, Workspace};
 
 /// A language with its build tools and frameworks.
 pub(crate) trait Ecosystem: Sync {
@@ -25,6 +25,8 @@ pub(crate) struct Declarations {
     pub(crate) read_folders: Vec<(PathBuf, Language)>,
     /// By the folder of a project, the sources that it may run. A change in one bears on it.
     pub(crate) project_files: BTreeMap<PathBuf, Vec<PathBuf>>,
+    /// For each page of a front end, the files that it loads.
+    pub(crate) pages: Vec<Vec<File>>,
 }
 
 /// Names a service after its folder where an earlier part has a service of the same name in

@@ -145,6 +145,13 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         self.budget.note_effect();
     }
 
+    /// Runs something with a limit of its own, and gives the number of steps that it took.
+    pub(crate) fn within_steps(&mut self, steps: u64, run: impl FnOnce(&mut Self)) -> u64 {
+        let start = self.budget.allow(steps);
+        run(self);
+        self.budget.allow(steps) - start
+    }
+
     /// The places where a limit cut the evaluation short.
     pub(crate) fn cut_short(&self) -> impl Iterator<Item = Site> {
         self.budget.cuts.iter().copied()

@@ -1,18 +1,21 @@
 //! Places changed files: which endpoints, or which whole services, each may affect.
 //!
 //! A change in Java or Kotlin is followed to the handlers that it reaches. In any other language it
-//! bears on every service that may run the file.
+//! bears on every service that may run the file, and in a front end on what its pages request.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
-use model::{Change, Inventory, Language};
+use model::{Change, Inventory, Language, Signature};
 
 use crate::{
     Error, ScanOptions,
     ecosystem::Declarations,
     jvm::{self, build::Project, impact::Placer, index::Index},
     scan::{beside, with_large_stacks},
-    workspace::Workspace,
+    workspace::{File, Workspace},
 };
 
 /// A file that differs from an earlier commit's.
@@ -39,6 +42,9 @@ pub fn place(
         let whole = beside(declared, &workspace);
         let placer = Placer::new(&index, &whole.inventory, homes);
         let changes = files.iter().map(|file| {
+            if let Some(change) = in_front_end(&file.path, &whole) {
+                return Change { file: file.name.clone(), ..change };
+            }
             let in_jvm = placer.place(&file.path, file.before.as_deref());
             Change {
                 file: file.name.clone(),
@@ -48,6 +54,43 @@ pub fn place(
         let changes = changes.collect();
         (whole.inventory, changes)
     }))
+}
+
+/// A change to a front end's file bears on the requests of every page that loads the file.
+///
+/// That tells nothing where a server runs the file or fills in such a page, or where the page makes
+/// no request, since a test could then see the change and reach none of those endpoints.
+fn in_front_end(path: &Path, whole: &Declarations) -> Option<Change> {
+    let is_on_server = |file: &File| {
+        file.name
+            .split('/')
+            .any(|folder| matches!(folder, "templates" | "views" | "Views" | "WEB-INF"))
+            && Language::of_file(&file.name).is_none_or(|language| language == Language::CSharp)
+            && file.extension() != "vue"
+    };
+    if whole.project_files.values().flatten().any(|file| file == path) {
+        return None;
+    }
+    let mut endpoints = BTreeSet::new();
+    for page in whole.pages.iter().filter(|page| page.iter().any(|file| file.path == path)) {
+        let names: BTreeSet<_> = page.iter().map(|file| &file.name).collect();
+        let mut calls = whole
+            .inventory
+            .ui_calls
+            .iter()
+            .filter(|call| names.contains(&call.site.file))
+            .peekable();
+        calls.peek().filter(|_| !page.iter().any(is_on_server))?;
+        endpoints.extend(
+            calls.map(|call| Signature { service: call.to.clone(), address: call.address.clone() }),
+        );
+    }
+    let reason = "the pages that load it request them".into();
+    (!endpoints.is_empty()).then(|| Change {
+        endpoints: endpoints.into_iter().collect(),
+        reason,
+        ..Change::default()
+    })
 }
 
 /// Adds the services of other ecosystems that hold or run a file. `in_jvm` is none for a file that

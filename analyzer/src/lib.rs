@@ -19,6 +19,7 @@ mod impact;
 mod jvm;
 #[allow(dead_code, unused_imports)]
 mod models;
+mod node;
 mod nodes;
 mod python;
 mod scan;

@@ -16,6 +16,7 @@ use crate::{
 const ECOSYSTEMS: &[&dyn Ecosystem] = &[
     // One line for each.
     &crate::python::Python,
+    &crate::node::Node,
 ];
 
 /// Finds the services under `roots`, and their endpoints.
@@ -43,6 +44,7 @@ pub(crate) fn beside(jvm: Declarations, workspace: &Workspace) -> Declarations {
     {
         parts.push(part.inventory);
         whole.read_folders.extend(part.read_folders);
+        whole.pages.extend(part.pages);
         whole.project_files.extend(part.project_files);
     }
     keep_names_apart(&mut parts);

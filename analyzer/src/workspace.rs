@@ -21,13 +21,15 @@ use crate::Error;
 /// The size of the largest file that is read. A syntax tree takes many times the memory of its text.
 const MAX_FILE: u64 = 32 << 20;
 
-/// Everything under the scanned folders, but for hidden files, `node_modules`, and the tests,
-/// resources and build output of JVM modules.
+/// Everything under the scanned folders, but for hidden files, `node_modules`, and the tests
+/// and build output of JVM modules.
 pub(crate) struct Workspace {
     /// The scanned folders, without links.
     pub(crate) roots: Vec<PathBuf>,
     /// The files, sorted by path.
     pub(crate) files: Vec<File>,
+    /// The resources of JVM modules, among which are the pages and scripts that they serve.
+    pub(crate) resources: Vec<File>,
     /// The folders that could not be listed.
     pub(crate) warnings: Vec<Warning>,
     deployments: OnceLock<Arc<Deployments>>,

@@ -23,6 +23,9 @@ pub(super) const MAX_ALTERNATIVES: usize = 16;
 #[derive(Default)]
 pub(super) struct Budget {
     steps: u64,
+    /// The count at which the running code is cut short, if not [`MAX_STEPS`].
+    limit: Option<u64>,
+    has_noted_end: bool,
     depth: usize,
     effects: u64,
     runs: HashMap<*const Function, Runs>,
@@ -49,7 +52,7 @@ impl Budget {
     /// Takes one step down, if the limits allow it. [`Self::leave`] must follow.
     pub(super) fn enter(&mut self) -> bool {
         self.steps += 1;
-        let is_allowed = self.steps <= MAX_STEPS && self.depth < MAX_DEPTH;
+        let is_allowed = self.steps <= self.limit.unwrap_or(MAX_STEPS) && self.depth < MAX_DEPTH;
         self.depth += usize::from(is_allowed);
         is_allowed
     }
@@ -65,9 +68,17 @@ impl Budget {
 
     /// Notes where a limit was met. Once the steps are spent, the first such place says it all.
     pub(super) fn cut(&mut self, site: Site) {
-        if self.steps <= MAX_STEPS || self.cuts.is_empty() {
+        let is_spent = self.steps > self.limit.unwrap_or(MAX_STEPS);
+        if !is_spent || !self.has_noted_end {
             self.cuts.insert(site);
         }
+        self.has_noted_end |= is_spent;
+    }
+
+    /// Allows this many further steps, and gives the number taken so far.
+    pub(super) fn allow(&mut self, steps: u64) -> u64 {
+        (self.limit, self.has_noted_end) = (Some(self.steps + steps), false);
+        self.steps
     }
 
     pub(super) fn note_effect(&mut self) {

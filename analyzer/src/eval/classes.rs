@@ -133,7 +133,11 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     fn declared_member(&mut self, id: ClassId, name: &str, receiver: &Value) -> Option<Value> {
         let ClassValue { code, statics, file, .. } = self.heap.classes[id.0];
         if let Some(value) = self.heap[statics].fields.get(name).filter(|_| name != "this") {
-            return Some(value.clone());
+            // A function among the statics may be a method of a prototype, as in JavaScript.
+            let is_instance =
+                matches!(receiver, Value::Object(_)) && !self.standard.applies_decorators;
+            let value = value.clone();
+            return Some(if is_instance { self.with_receiver(value, receiver) } else { value });
         }
         let named = || code.methods.iter().filter(|method| method.name == name);
         let method = named().find(|method| method.body.is_some()).or_else(|| named().next());

@@ -83,7 +83,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     /// Binds a method of an object literal to the object. A lambda keeps the receiver that it saw.
-    fn with_receiver(&mut self, field: Value, object: &Value) -> Value {
+    pub(super) fn with_receiver(&mut self, field: Value, object: &Value) -> Value {
         let Value::Function(id) = field else { return field };
         let closure = &self.heap.closures[id];
         if closure.this.is_some() || closure.code.name.is_empty() || closure.code.receiver.is_some()

@@ -29,6 +29,11 @@ impl Models {
         })
     }
 
+    /// The texts by which a file shows that it uses any of the libraries.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        self.all.iter().flat_map(Model::words).map(String::as_str)
+    }
+
     pub(super) fn parse<'t>(
         files: impl Iterator<Item = (&'t str, &'t str)>,
     ) -> Result<Self, String> {

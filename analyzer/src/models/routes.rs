@@ -72,6 +72,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The rules by which a router's framework matches requests.
+    pub(crate) fn rules_of(&mut self, router: &Value) -> model::HttpRules {
+        self.tag(router).map(|id| self.host.graph.nodes[id].model.http.clone()).unwrap_or_default()
+    }
+
     /// The name of the model file that a router follows.
     pub(crate) fn model_of(&mut self, router: &Value) -> Option<&'a str> {
         self.tag(router).map(|id| self.host.graph.nodes[id].model.name.as_str())

@@ -13,7 +13,7 @@ pub(super) fn is_passed_over(folder: &Path) -> bool {
     let (name, parent) = (name_of(folder), folder.parent().unwrap_or(folder));
     let is_module = || has_jvm_build_file(folder) || folder.join("src/main").is_dir();
     if parent.ends_with("src/main") {
-        return matches!(name, "resources" | "webapp");
+        return false;
     }
     if parent.ends_with("src") && is_test(name) {
         let is_source_set = parent.join("main").is_dir()
@@ -22,6 +22,11 @@ pub(super) fn is_passed_over(folder: &Path) -> bool {
     }
     matches!(name, "node_modules" | "buildSrc")
         || (BUILD_OUTPUT.contains(&name) && has_jvm_build_file(parent) && !is_module())
+}
+
+/// Whether a folder is one of those in which a JVM module keeps what is not compiled.
+pub(super) fn holds_resources(folder: &Path) -> bool {
+    folder.ends_with("src/main/resources") || folder.ends_with("src/main/webapp")
 }
 
 pub(crate) fn has_jvm_build_file(folder: &Path) -> bool {

@@ -19,23 +19,26 @@ struct Folder {
     path: PathBuf,
     /// Its path without links.
     real: PathBuf,
+    /// Whether it is among the resources of a JVM module.
+    is_resource: bool,
 }
 
 /// Visits each folder once, however many roots and links lead to it.
 pub(super) fn walk(roots: &[PathBuf]) -> Result<Workspace, Error> {
     let mut queue = roots.iter().map(|root| open(root)).collect::<Result<VecDeque<_>, _>>()?;
     let roots = queue.iter().map(|folder| folder.path.clone()).collect();
-    let (mut files, mut warnings) = (Vec::new(), Vec::new());
+    let (mut files, mut resources, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     let mut visited = HashSet::default();
     while let Some(folder) = queue.pop_front() {
+        let files = if folder.is_resource { &mut resources } else { &mut files };
         if visited.insert(folder.real.clone())
-            && let Err(error) = list(&folder, &mut files, &mut queue)
+            && let Err(error) = list(&folder, files, &mut queue)
         {
             warnings.push(unreadable(&folder.path, &error));
         }
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(Workspace { roots, files, warnings, deployments: std::sync::OnceLock::new() })
+    Ok(Workspace { roots, files, resources, warnings, deployments: std::sync::OnceLock::new() })
 }
 
 fn open(root: &Path) -> Result<Folder, Error> {
@@ -43,7 +46,9 @@ fn open(root: &Path) -> Result<Folder, Error> {
         return Err(Error::NotAFolder(root.to_owned()));
     }
     match fs::read_dir(root).and_then(|_| root.canonicalize()) {
-        Ok(path) => Ok(Folder { root: path.as_path().into(), real: path.clone(), path }),
+        Ok(path) => {
+            Ok(Folder { root: path.as_path().into(), real: path.clone(), path, is_resource: false })
+        }
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             Err(Error::Missing(root.to_owned()))
         }
@@ -60,6 +65,7 @@ fn list(folder: &Folder, files: &mut Vec<File>, queue: &mut VecDeque<Folder>) ->
             continue;
         }
         let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
+        let is_resource = folder.is_resource || (is_folder && layout::holds_resources(&path));
         if is_folder && layout::is_passed_over(&path) {
             continue;
         }
@@ -68,13 +74,18 @@ fn list(folder: &Folder, files: &mut Vec<File>, queue: &mut VecDeque<Folder>) ->
                 files.push(File { name: relative(&path, &root).unwrap_or_default(), path, root });
             }
         } else if !kind.is_symlink() {
-            queue.push_front(Folder { root, path, real: folder.real.join(child.file_name()) });
+            queue.push_front(Folder {
+                root,
+                path,
+                real: folder.real.join(child.file_name()),
+                is_resource,
+            });
         } else if let Ok(real) = path.canonicalize()
             && !root.starts_with(&real)
         {
             // Links wait until the end, so that a folder is known by its real name. One that
             // points above the root would bring in all its neighbours.
-            queue.push_back(Folder { root, path, real });
+            queue.push_back(Folder { root, path, real, is_resource });
         }
     }
     Ok(())

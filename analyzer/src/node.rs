@@ -1,0 +1,56 @@
+//! Reads JavaScript and TypeScript: the endpoints of Node services, and the requests of front ends.
+//!
+//! `packages` finds the projects, `resolve` follows imports, and `lower` turns files into the tree
+//! that the evaluator runs. The files under `models/node` describe most frameworks. `hook` adds
+//! what they cannot say, such as Nest's decorators and Next's folders. `browser` reads front ends.
+
+mod aliases;
+mod browser;
+mod decorators;
+mod fastify;
+mod files;
+mod graphql;
+mod hook;
+mod layout;
+mod lower;
+mod markup;
+mod nest;
+mod next;
+mod packages;
+mod patterns;
+mod projects;
+mod resolve;
+mod routers;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod unread;
+mod values;
+
+use self::{browser::FrontEnds, hook::NodeHook, packages::Packages, resolve::Resolver};
+use crate::{
+    ecosystem::{Declarations, Ecosystem},
+    models::{self, Models},
+    workspace::Workspace,
+};
+
+pub(crate) struct Node;
+
+impl Ecosystem for Node {
+    fn read(&self, workspace: &Workspace) -> Declarations {
+        let (packages, models) = (Packages::discover(workspace), Models::of("node"));
+        let (mut declarations, front_ends) = rayon::join(
+            || {
+                let resolver = Resolver::new(workspace, &packages, lower::for_server);
+                let projects = projects::discover(&resolver, models);
+                models::read(workspace, &resolver, models, &projects, |project| {
+                    NodeHook::new(workspace, &packages, project)
+                })
+            },
+            || FrontEnds::read(workspace, &packages, &models.standard),
+        );
+        declarations.inventory.front_ends = front_ends.list;
+        declarations.pages = front_ends.pages;
+        declarations
+    }
+}

@@ -1,0 +1,60 @@
+//! The root fields that a front end's GraphQL documents ask for.
+
+use apollo_parser::{
+    Parser,
+    cst::{Definition, Selection},
+};
+use model::UiRequest;
+
+use super::{
+    requests::{self, Base, Sent},
+    session::Page,
+};
+use crate::eval::{Invocation, Part, Value};
+
+/// How deep a document may nest.
+const MAX_DEPTH: usize = 100;
+
+/// Notes the operations in a call of `gql`. The call itself stays a library's.
+pub(super) fn note_document(page: &mut Page<'_>, call: &Invocation<'_>) -> Option<Value> {
+    let text = page.text(call.arguments.positional.first()?);
+    // What a document interpolates is a fragment's definition.
+    let document: String = text
+        .parts()
+        .iter()
+        .map(|part| if let Part::Known(text) = part { text.as_str() } else { " " })
+        .collect();
+    for field in root_fields(&document) {
+        let url = format!("{}{field}", UiRequest::GRAPHQL);
+        requests::note(
+            page,
+            &url.as_str().into(),
+            &Value::Unknown,
+            &Sent { base: Base::None, is_link: false, site: call.site },
+        );
+    }
+    None
+}
+
+fn root_fields(document: &str) -> Vec<String> {
+    let tree = Parser::new(document).recursion_limit(MAX_DEPTH).parse();
+    let mut fields = Vec::new();
+    for definition in tree.document().definitions() {
+        let Definition::OperationDefinition(operation) = definition else { continue };
+        let root = match operation.operation_type() {
+            Some(kind) if kind.mutation_token().is_some() => "Mutation",
+            Some(kind) if kind.subscription_token().is_some() => "Subscription",
+            _ => "Query",
+        };
+        let selections = operation.selection_set().into_iter().flat_map(|set| set.selections());
+        let names = selections.filter_map(|selection| {
+            if let Selection::Field(field) = selection { field.name() } else { None }
+        });
+        fields.extend(
+            names
+                .map(|name| format!("{root}.{}", name.text()))
+                .filter(|field| !field.contains(".__")),
+        );
+    }
+    fields
+}

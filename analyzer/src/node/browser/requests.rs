@@ -1,0 +1,259 @@
+//! Collects requests while a front end runs, and settles their URLs once all of it has.
+
+use std::collections::BTreeSet;
+
+use model::{CallSite, Method, UiRequest};
+
+use super::{session::Page, url};
+use crate::{
+    code::{Function, Site, Sources},
+    eval::{Part, Text, Value},
+    node::values::{field, library_name},
+};
+
+/// The most requests that are kept of one front end, repeats included.
+const MAX_REQUESTS: usize = 200_000;
+
+#[derive(Default)]
+pub(super) struct Requests {
+    noted: Vec<Noted>,
+    /// The base URLs with which clients were made.
+    pub(super) bases: Vec<Value>,
+    /// What an interceptor of Angular's client puts before each URL.
+    pub(super) intercepted_base: Option<Text>,
+}
+
+/// What goes before a request's URL. A client's may be set after the code that uses it was read.
+#[derive(Clone)]
+pub(super) enum Base {
+    None,
+    Given(Value),
+    /// The base of this client.
+    Of(Value),
+    /// The base that the front end's clients have, for a client that could not be followed.
+    Usual,
+    /// None, or the usual one.
+    Either,
+}
+
+/// How a request is sent.
+#[derive(Clone)]
+pub(super) struct Sent {
+    pub(super) base: Base,
+    pub(super) is_link: bool,
+    pub(super) site: Site,
+}
+
+struct Noted {
+    url: Text,
+    method: Option<Method>,
+    sent: Sent,
+    /// The calls that led to it, outermost first.
+    callers: Vec<Site>,
+    root: Option<*const Function>,
+}
+
+impl Requests {
+    pub(super) fn len(&self) -> usize {
+        self.noted.len()
+    }
+}
+
+/// Notes a request for each value that its URL and its method may have.
+pub(super) fn note(page: &mut Page<'_>, url: &Value, method: &Value, sent: &Sent) {
+    let (urls, methods) = (page.force(url), page.force(method));
+    for url in urls.alternatives() {
+        let href = field(page, url, "href");
+        let url = page.text(if href == Value::Null { url } else { &href });
+        if sent.is_link && last_word(&url).is_none() && url.known().is_none()
+            || page.host.requests.len() >= MAX_REQUESTS
+        {
+            continue;
+        }
+        for method in methods.alternatives() {
+            let method = page
+                .known_text(method)
+                .and_then(|name| Method::parse(&name.trim().to_ascii_uppercase()));
+            let (callers, root) = (page.call_sites().collect(), page.host.root);
+            page.host.requests.noted.push(Noted {
+                url: url.clone(),
+                method,
+                sent: sent.clone(),
+                callers,
+                root,
+            });
+        }
+        if !sent.is_link {
+            page.note_effect();
+        }
+    }
+}
+
+/// Whether one of the requests noted since `start` has this URL in its own. Those are given the
+/// method if they lack one. Requests whose URL was lost are dropped, since this is what they were.
+pub(super) fn confirm(page: &mut Page<'_>, start: usize, url: &Value, method: &Value) -> bool {
+    let urls = page.force(url);
+    let words: Vec<_> =
+        urls.alternatives().iter().filter_map(|url| last_word(&page.text(url))).collect();
+    let method = page.known_text(method).and_then(|name| Method::parse(&name.to_ascii_uppercase()));
+    let mut recent = page.host.requests.noted.split_off(start);
+    recent.retain(|request| last_word(&request.url).is_some());
+    let mut is_confirmed = false;
+    for request in recent.iter_mut().filter(|request| !request.sent.is_link) {
+        if words.iter().any(|word| request.url.to_string().contains(word)) {
+            request.method = request.method.or(method);
+            is_confirmed = true;
+        }
+    }
+    page.host.requests.noted.append(&mut recent);
+    is_confirmed
+}
+
+/// The base URL among a client's options.
+pub(super) fn base_in(page: &mut Page<'_>, options: &Value) -> Option<Value> {
+    let Value::Object(_) = options else { return None };
+    ["baseURL", "baseUrl", "prefixUrl"]
+        .into_iter()
+        .map(|name| field(page, options, name))
+        .find(|base| *base != Value::Null)
+}
+
+/// The requests, each once.
+pub(super) fn finish(page: &mut Page<'_>) -> Vec<UiRequest> {
+    let noted = std::mem::take(&mut page.host.requests.noted);
+    let usual = usual_base(page);
+    let is_sent: BTreeSet<_> = noted
+        .iter()
+        .filter(|request| !request.sent.is_link)
+        .map(|request| url::tail(&request.url))
+        .collect();
+    let mut requests = BTreeSet::new();
+    for mut request in noted {
+        // A helper that was also run by its callers had arguments then, which say more.
+        if request.root.is_some_and(|root| page.host.called.contains(&root))
+            && request.url.known().is_none()
+        {
+            if request.method.is_none() || last_word(&request.url).is_none() {
+                continue;
+            }
+            request.sent.is_link = true;
+        }
+        // The options of a request are mentioned before they are sent, and then with no method.
+        if matches!(request.sent.base, Base::Either) && is_sent.contains(&url::tail(&request.url)) {
+            continue;
+        }
+        let site = place(page.sources, &request);
+        for base in bases(page, &request.sent.base, &usual) {
+            let Some(written) = url::write(&base, &request.url, request.sent.is_link) else {
+                continue;
+            };
+            let file = page.sources.file(site.file).name.clone();
+            let site = CallSite {
+                file,
+                line: site.line,
+                sends: request.method,
+                url: written.shown,
+                private_url: written.private,
+                ..CallSite::default()
+            };
+            requests.insert(UiRequest { site, is_link: written.is_link });
+        }
+    }
+    // Code that a limit kept from running may hold any request.
+    for site in page.cut_short() {
+        let site = CallSite {
+            file: page.sources.file(site.file).name.clone(),
+            line: site.line,
+            url: "{}".into(),
+            ..CallSite::default()
+        };
+        requests.insert(UiRequest { site, is_link: false });
+    }
+    requests.into_iter().collect()
+}
+
+fn usual_base(page: &mut Page<'_>) -> Vec<Text> {
+    let axios = page.import(0, "axios");
+    let mut bases = page.host.requests.bases.clone();
+    bases.extend(client_base(page, &axios));
+    let base = page.force(&Value::either(bases));
+    let known = base.alternatives().iter().filter(|base| **base != Value::Null);
+    let texts: Vec<_> = known.map(|base| page.text(base)).collect();
+    if texts.is_empty() { vec![Text::unknown("")] } else { texts }
+}
+
+fn bases(page: &mut Page<'_>, base: &Base, usual: &[Text]) -> Vec<Text> {
+    let value = match base {
+        Base::None => None,
+        Base::Given(base) => Some(base.clone()),
+        Base::Usual => return usual.to_vec(),
+        Base::Either => {
+            return usual
+                .iter()
+                .filter(|base| !base.start().is_empty())
+                .cloned()
+                .chain([Text::default()])
+                .collect();
+        }
+        Base::Of(client) if library_name(page, client).starts_with("@angular") => {
+            page.host.requests.intercepted_base.clone().map(Value::Text)
+        }
+        // A client that is known only by its type was made somewhere else.
+        Base::Of(client) if library_name(page, client).contains("AxiosInstance") => {
+            return usual.to_vec();
+        }
+        Base::Of(client) => client_base(page, client),
+    };
+    let Some(value) = value.map(|value| page.force(&value)) else { return vec![Text::default()] };
+    value.alternatives().iter().map(|base| page.text(base)).collect()
+}
+
+/// The base that a client was made with, or that was set among its defaults or its parent's.
+fn client_base(page: &mut Page<'_>, client: &Value) -> Option<Value> {
+    let mut next = Some(client.clone());
+    while let Some(client) = next {
+        let symbol = page.symbol(&client)?.clone();
+        let defaults = field(page, &client, "defaults");
+        let set = Some(field(page, &defaults, "baseURL")).filter(|base| *base != Value::Null);
+        let options = symbol.arguments.iter().flat_map(|arguments| &arguments.positional);
+        let base = set.or_else(|| {
+            options.into_iter().find_map(|options| {
+                let options = page.force(options);
+                base_in(page, &options)
+            })
+        });
+        if base.is_some() {
+            return base;
+        }
+        next = symbol.parent;
+    }
+    None
+}
+
+/// The last word of a URL's path that the sources spell out.
+fn last_word(url: &Text) -> Option<String> {
+    let known = url
+        .parts()
+        .iter()
+        .map(|part| if let Part::Known(text) = part { text.as_str() } else { "/" });
+    let path: String = known.collect();
+    let words = path.split(['?', '#']).next()?.split('/');
+    words.rev().find(|word| word.contains(char::is_alphabetic)).map(str::to_owned)
+}
+
+/// The call, among those that led to a request, at which its URL is written. The line of a shared
+/// helper would tell the user nothing.
+fn place(sources: &Sources<'_>, request: &Noted) -> Site {
+    /// How many lines a call's arguments are taken to span.
+    const LINES_OF_A_CALL: usize = 6;
+    let word = last_word(&request.url).filter(|_| request.callers.len() > 1);
+    let spells_it = |site: &&Site, word: &str| {
+        let lines = sources.text(site.file).lines().skip((site.line as usize).saturating_sub(1));
+        lines
+            .take(LINES_OF_A_CALL)
+            .any(|line| line.contains(word) && line.contains(['/', '"', '\'', '`']))
+    };
+    // The first caller is the session itself.
+    let mut sites = [&request.sent.site].into_iter().chain(request.callers.iter().skip(1).rev());
+    *word.and_then(|word| sites.find(|site| spells_it(site, &word))).unwrap_or(&request.sent.site)
+}

@@ -1,0 +1,150 @@
+//! Resolves imports as Node, TypeScript and the usual bundlers do.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+
+use super::{
+    aliases::{Aliases, conditional_paths, fill},
+    layout::{self, SCRIPTS},
+    packages::{Package, Packages, entries, normalize},
+};
+use crate::{
+    code::{FileId, Module, Sources},
+    eval::{Import, Linker},
+    workspace::{File, Workspace},
+};
+
+/// The folders that a compiler writes to, whose files stand for those of `src`.
+const OUTPUT: [&str; 4] = ["dist", "build", "lib", "out"];
+
+pub(super) struct Resolver<'w> {
+    pub(super) sources: Sources<'w>,
+    pub(super) packages: &'w Packages,
+    aliases: Aliases,
+    by_name: HashMap<&'w str, &'w Package>,
+}
+
+impl<'w> Resolver<'w> {
+    pub(super) fn new(
+        workspace: &'w Workspace,
+        packages: &'w Packages,
+        lower: fn(&File, &str) -> Module,
+    ) -> Self {
+        // Only a package that another depends on is imported by its name: an application may well be
+        // named after its framework.
+        let used = packages.iter().filter(|package| package.is_used || package.is_library);
+        let files = workspace.files.iter().chain(&workspace.resources);
+        Self {
+            sources: Sources::new(files.filter(|file| layout::is_source(file)), lower),
+            packages,
+            aliases: Aliases::read(workspace),
+            by_name: used.filter_map(|package| Some((package.name()?, package))).collect(),
+        }
+    }
+
+    pub(super) fn package_named(&self, name: &str) -> Option<&'w Package> {
+        self.by_name.get(name).copied()
+    }
+
+    /// The file that a path names, with or without its extension, or as a folder with an index.
+    pub(super) fn file(&self, path: &Path) -> Option<FileId> {
+        let written = path.to_string_lossy();
+        // TypeScript imports a file by the name that it will have once it is compiled.
+        let stem = [".js", ".jsx", ".mjs", ".cjs"].iter().find_map(|end| written.strip_suffix(end));
+        let with_extension = |stem: &str| {
+            let mut extensions = SCRIPTS.iter().chain(&["json", "vue"]);
+            extensions
+                .find_map(|extension| self.sources.find(Path::new(&format!("{stem}.{extension}"))))
+        };
+        (self.sources.find(path))
+            .or_else(|| with_extension(stem.unwrap_or(&written)))
+            .or_else(|| with_extension(&path.join("index").to_string_lossy()))
+    }
+
+    /// Like [`Self::file`], but a path in a package's build output gives its source.
+    pub(super) fn source_of(&self, package: &Package, path: &Path) -> Option<FileId> {
+        let inside = path.strip_prefix(&package.folder).unwrap_or(path);
+        let compiled = OUTPUT.iter().find_map(|output| inside.strip_prefix(output).ok());
+        let places = compiled
+            .into_iter()
+            .flat_map(|rest| ["src", ""].map(|folder| package.folder.join(folder).join(rest)));
+        places.chain([path.to_owned()]).find_map(|place| self.file(&place))
+    }
+
+    /// The file of the workspace that an import names.
+    pub(super) fn own_file(&self, from: FileId, specifier: &str) -> Option<FileId> {
+        let from = self.sources.file(from);
+        let specifier = specifier.strip_prefix("file://").unwrap_or(specifier);
+        let package = self.packages.around(&from.path).next();
+        let find = |path: PathBuf| self.file(&path).or_else(|| self.source_of(package?, &path));
+        if is_path(specifier) {
+            return find(normalize(&from.folder().join(specifier)));
+        }
+        (self.aliases.targets(&from.path, specifier).into_iter().find_map(find))
+            .or_else(|| self.in_package(specifier))
+            .or_else(|| self.by_convention(package?, specifier))
+    }
+
+    /// A file of another package of the workspace.
+    fn in_package(&self, specifier: &str) -> Option<FileId> {
+        let name_parts = if specifier.starts_with('@') { 2 } else { 1 };
+        let end =
+            specifier.match_indices('/').nth(name_parts - 1).map_or(specifier.len(), |(at, _)| at);
+        let (name, rest) = specifier.split_at(end);
+        let package = self.by_name.get(name)?;
+        let (subpath, exports) = (format!(".{rest}"), &package.manifest["exports"]);
+        let mut paths = Vec::new();
+        for (name, target) in entries(exports) {
+            if let Some(filled) = fill(name, &subpath) {
+                paths
+                    .extend(conditional_paths(target).iter().map(|path| path.replace('*', filled)));
+            }
+        }
+        if rest.is_empty() {
+            let fields = [exports, &package.manifest["main"], &package.manifest["module"]];
+            paths.extend(fields.into_iter().flat_map(conditional_paths).map(str::to_owned));
+        }
+        paths.extend([format!("src{rest}"), subpath]);
+        paths
+            .iter()
+            .find_map(|path| self.source_of(package, &normalize(&package.folder.join(path))))
+    }
+
+    /// A file by an alias that a bundler's or Babel's configuration usually sets, or by `NODE_PATH`.
+    fn by_convention(&self, package: &Package, specifier: &str) -> Option<FileId> {
+        let (first, rest) = specifier.split_once('/')?;
+        let inside = match first {
+            "@" | "~" | "@@" | "~~" | "#" | "@src" => rest.to_owned(),
+            "$lib" => format!("lib/{rest}"),
+            _ if package
+                .dependencies()
+                .any(|name| name == first || specifier.starts_with(name)) =>
+            {
+                return None;
+            }
+            _ => specifier.trim_start_matches(['@', '~', '#']).to_owned(),
+        };
+        ["src", "", "app"]
+            .iter()
+            .find_map(|root| self.file(&package.folder.join(root).join(&inside)))
+    }
+}
+
+impl Linker for Resolver<'_> {
+    fn sources(&self) -> &Sources<'_> {
+        &self.sources
+    }
+
+    fn import(&self, from: FileId, specifier: &str) -> Import {
+        match self.own_file(from, specifier).filter(|file| *file != from) {
+            Some(file) => Import::Module { files: vec![file], folder: None },
+            None if is_path(specifier) || specifier.starts_with("@/") => Import::Missing,
+            None => Import::Library(specifier.trim_start_matches("node:").to_owned()),
+        }
+    }
+}
+
+fn is_path(specifier: &str) -> bool {
+    specifier.starts_with('.') || Path::new(specifier).is_absolute()
+}

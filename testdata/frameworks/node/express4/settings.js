@@ -1,0 +1,1 @@
+exports.prefix = process.env.API_PREFIX || "/api";

@@ -1,0 +1,3 @@
+export const autoPrefix = "/system";
+
+export default async (system) => system.get("/status", async () => "ok");

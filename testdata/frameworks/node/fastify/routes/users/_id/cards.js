@@ -1,0 +1,1 @@
+export default async (user) => user.delete("/cards/:card", async () => "ok");

@@ -1,0 +1,3 @@
+export default async function (users) {
+  users.get("/", async () => []).post("/", { schema: {} }, async () => ({}));
+}
