@@ -4,7 +4,7 @@
 //! set-up code in ways that cannot be followed, so a *sweep* then runs every file and function that
 //! has a sign of endpoints and was not reached. Handlers never run.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::{reading::Reader, signs::any_within};
 use crate::{
@@ -49,8 +49,9 @@ impl<'a> Reader<'a> {
 
     /// Runs the functions that were handed to libraries, as those would sooner or later.
     pub(crate) fn run_callbacks(&mut self) {
-        let mut done = HashSet::default();
-        loop {
+        // A recursive function makes new closures without end, so code runs in one round only.
+        let (mut done, mut rounds) = (HashSet::default(), HashMap::default());
+        for round in 0.. {
             let callbacks = self.take_callbacks();
             if callbacks.is_empty() {
                 return;
@@ -61,6 +62,7 @@ impl<'a> Reader<'a> {
                 if let (Some((code, file)), Value::Function(id)) =
                     (self.code_of(&callback), &callback)
                     && !self.is_handler(code)
+                    && *rounds.entry(std::ptr::from_ref(code)).or_insert(round) == round
                     && done.insert(*id)
                 {
                     self.call(&callback, Arguments::partial([]), Site { file, line: code.line });

@@ -289,9 +289,14 @@ pub(super) fn observe(page: &mut Page<'_>, object: &Value, site: Site) {
     let method = page.known_text(&method).and_then(|name| verb(&name));
     for (name, value) in page.entries(object).unwrap_or_default() {
         if name.ends_with("Url") && name != "baseUrl"
-            || matches!(name.as_str(), "url" | "href" | "action")
+            || matches!(name.as_str(), "url" | "action")
         {
             mention(page, &value, method, site);
+        }
+        // A link's address is one even if it is relative.
+        if name == "href" {
+            let sent = Sent { base: Base::None, is_link: true, site };
+            requests::note(page, &value, &"GET".into(), &sent);
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Gives functions the receiver and the arguments that their framework would: Vue's `this`,
 //! AngularJS's injection by parameter name, and Angular's `inject`.
 
-use std::ptr;
+use std::{collections::BTreeMap, ptr};
 
 use foldhash::HashMap;
 
 use super::{clients, session::Page};
 use crate::{
-    code::{Function, Site},
+    code::{FileId, Function, Site},
     eval::{Arguments, Invocation, Value},
     node::values::{argument, field, library_name},
 };
@@ -19,8 +19,8 @@ const MAX_DATA_DEPTH: usize = 3;
 pub(super) struct Components {
     /// Each method of an object literal, bound to its object or its component.
     methods: HashMap<*const Function, Value>,
-    /// What AngularJS injects under each name.
-    providers: HashMap<String, Provider>,
+    /// What AngularJS injects under each name, by file, since pages may use one name differently.
+    providers: HashMap<String, BTreeMap<FileId, Provider>>,
 }
 
 #[derive(Clone)]
@@ -129,7 +129,12 @@ pub(super) fn call(page: &mut Page<'_>, call: &Invocation<'_>) -> Option<Value> 
                 _ => None,
             };
             if let (Some(name), Some(provider)) = (page.known_text(&name), provider) {
-                page.host.components.providers.insert(name, provider);
+                page.host
+                    .components
+                    .providers
+                    .entry(name)
+                    .or_default()
+                    .insert(call.site.file, provider);
             }
             call.receiver.clone()
         }
@@ -141,16 +146,21 @@ pub(super) fn call(page: &mut Page<'_>, call: &Invocation<'_>) -> Option<Value> 
 fn injected(page: &mut Page<'_>, code: &Function, site: Site) -> Arguments {
     let mut arguments = Arguments::partial([]);
     for name in code.parameters.iter().filter_map(|parameter| parameter.name()) {
-        let value = match (name, page.host.components.providers.remove(name)) {
+        // A provider is taken out while it runs, since providers may ask for each other.
+        let provider = page
+            .host
+            .components
+            .providers
+            .get_mut(name)
+            .and_then(|files| files.remove_entry(&site.file).or_else(|| files.pop_last()));
+        let value = match (name, provider) {
             ("$http" | "$resource" | "$", _) => page.import(site.file, name),
             ("$scope", _) => open_object(page, Vec::new()),
             (_, None) => continue,
-            (_, Some(provider)) => {
-                let value = provide(page, provider, site);
-                page.host
-                    .components
-                    .providers
-                    .insert(name.to_owned(), Provider::Value(value.clone()));
+            (_, Some((file, provider))) => {
+                let value = provide(page, provider, Site { file, ..site });
+                let files = page.host.components.providers.entry(name.to_owned()).or_default();
+                files.insert(file, Provider::Value(value.clone()));
                 value
             }
         };

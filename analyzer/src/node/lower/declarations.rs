@@ -93,8 +93,14 @@ impl Script<'_> {
                 "decorator" => decorators.push(self.decorator(member)),
                 "method_definition" if !has_keyword(member, "set") => {
                     let (method, decorators) = (self.function(member), take(&mut decorators));
+                    // A constructor is no member, and one with the name of its class is taken for none.
+                    let name = if method.kind == FunctionKind::Constructor {
+                        class.name.clone()
+                    } else {
+                        method.name
+                    };
                     let line = decorators.first().map_or(method.line, |first| first.line);
-                    class.methods.push(Function { decorators, line, ..method });
+                    class.methods.push(Function { name, decorators, line, ..method });
                 }
                 "public_field_definition" => class.fields.push(self.class_field(member)),
                 _ => decorators.clear(),

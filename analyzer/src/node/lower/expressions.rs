@@ -170,7 +170,11 @@ impl Script<'_> {
         if operator == "&&" {
             return combine(operator, self.condition(node, "left"), self.field(node, "right"));
         } else if operator != "+" {
-            return combine(operator, self.field(node, "left"), self.field(node, "right"));
+            let (left, right) = (self.field(node, "left"), self.field(node, "right"));
+            let is_input = matches!(&right, Code::Text(default) if default.is_empty())
+                && matches!(operator, "||" | "??")
+                && left.last_name().is_some_and(|name| self.is_filled_later(name));
+            return if is_input { left } else { combine(operator, left, right) };
         }
         // A sum of many texts is as deep as it is long, so it is taken apart without recursion.
         let (mut terms, mut rest) = (Vec::new(), Some(node));

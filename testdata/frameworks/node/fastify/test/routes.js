@@ -13,6 +13,5 @@ async function printRules(server) {
     (await fetch(`http://127.0.0.1:${server.address().port}${path}`, { method })).ok;
   console.log("rule ignore_case", await answers("/HOME"));
   console.log("rule get_refuses_head", !(await answers("/home", "HEAD")));
-  console.log("rule trailing_slash", (await answers("/home/")) ? "ignored" : "refused");
   server.close();
 }

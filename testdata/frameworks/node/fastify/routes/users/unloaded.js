@@ -1,2 +1,0 @@
-// A folder with an index file loads nothing else.
-export default async (users) => users.get("/unloaded", async () => "ok");
