@@ -82,8 +82,8 @@ impl Cli {
             Command::Minimize(minimize) => minimize.run(config()?),
             Command::Init(init) => init.run(),
             Command::Demo(demo) => demo.run(),
-            Command::Completions(completions) => completions.run(),
-            Command::Man(pages) => pages.run(),
+            Command::Completions(completions) => completions.run(Self::command()),
+            Command::Man(pages) => pages.run(Self::command()),
         }
     }
 }

@@ -7,9 +7,7 @@ use std::{
     thread,
 };
 
-use model::Diagnostic;
-
-use crate::{Environment, Signals, signals::TICK};
+use crate::{Environment, Error, Signals, signals::TICK};
 
 /// A command that is still there at this request to stop is killed.
 const LAST_REQUEST: u32 = 3;
@@ -30,28 +28,6 @@ impl Ending {
         // that ended it or its child: HUP, INT, ABRT, KILL, SEGV or TERM.
         self.interrupted
             || matches!(self.status.code(), None | Some(124 | 129 | 130 | 134 | 137 | 139 | 143))
-    }
-}
-
-/// Why the command could not be run.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The program, and why it did not start.
-    #[error("cannot start `{0}`: {1}")]
-    Start(String, io::Error),
-    /// The system refused to tell of a process or a signal.
-    #[error("cannot watch for signals and processes: {0}")]
-    Watch(io::Error),
-}
-
-impl Diagnostic for Error {
-    fn code(&self) -> &'static str {
-        "cannot-run"
-    }
-
-    fn help(&self) -> Option<String> {
-        let help = "give a program and its arguments; for a line of shell, write -- sh -c 'LINE'";
-        matches!(self, Self::Start(..)).then(|| help.into())
     }
 }
 

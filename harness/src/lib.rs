@@ -7,6 +7,7 @@
 
 mod command;
 mod environment;
+mod error;
 mod folder;
 pub mod jacoco;
 pub mod jvm_agent;
@@ -14,8 +15,9 @@ pub mod proxy;
 mod reports;
 mod signals;
 
-pub use command::{Ending, Error, run};
+pub use command::{Ending, run};
 pub use environment::Environment;
+pub use error::Error;
 pub use folder::private_folder;
 pub use reports::{Snapshot, usual_reports};
 pub use signals::{Deferral, Signals};

@@ -1,6 +1,12 @@
 //! What the tests reached. These types are the stored form of `spancov report -o json`.
 
+mod dependencies;
+mod depth;
+mod doubt;
 mod endpoint;
+mod lines;
+mod metric;
+mod operations;
 mod service;
 mod test;
 mod traffic;
@@ -8,10 +14,13 @@ mod traffic;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::{endpoint::*, service::*, test::*, traffic::*};
+pub use self::{
+    dependencies::*, depth::*, doubt::Doubt, endpoint::*, lines::*, metric::Metric, operations::*,
+    service::*, test::*, traffic::*,
+};
 use crate::{
-    Call, Dependencies, Depth, Endpoint, Kind, Language, Lines, OpenCall, OperationCoverage,
-    Percent, Ratio, Reference, Signature, TimeRange, Unresolved, Warning, is_default,
+    Call, Endpoint, Kind, Language, OpenCall, Percent, Ratio, Signature, TimeRange, Unresolved,
+    Warning, is_default,
 };
 
 /// The result of a measurement. Its lists are sorted.

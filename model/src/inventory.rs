@@ -3,6 +3,8 @@
 mod calls;
 mod front_end;
 mod gateway;
+mod linking;
+mod routes;
 mod service;
 mod unresolved;
 
@@ -14,7 +16,9 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     calls::*,
     front_end::{FrontEnd, UiRequest},
-    gateway::{Gateway, GatewayRoute, Rewrite},
+    gateway::Gateway,
+    linking::ServiceOverride,
+    routes::{GatewayRoute, Rewrite},
     service::{ApiVersioning, Language, Service},
     unresolved::Unresolved,
 };

@@ -1,11 +1,14 @@
 //! Which tests ran, and when.
 
+mod selector;
+
 use std::{path::PathBuf, time::Duration};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Selector, TimeRange, TraceId, Warning};
+pub use self::selector::*;
+use crate::{TimeRange, TraceId, Warning};
 
 /// The id that a test class's set-up has, in a test tag or as a row of test windows.
 pub const SETUP_ID: &str = "(setup)";

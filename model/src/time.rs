@@ -2,6 +2,7 @@
 
 mod calendar;
 mod number;
+mod reading;
 mod written;
 
 use std::{borrow::Cow, fmt, time::Duration};
@@ -11,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use number::{parse_length, parse_seconds};
-pub use written::{Precision, TimeError};
+pub use reading::{Precision, TimeError};
 
 /// An instant, in microseconds since the Unix epoch. It is stored and shown as RFC 3339 in UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
 use crate::{
-    cli::Cli,
     failure::{Exit, Result},
     files, output, terminal,
 };
@@ -23,10 +22,10 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn run(self) -> Result<Exit> {
+    pub(crate) fn run(self, mut top: Command) -> Result<Exit> {
         // The generator panics where it cannot write, as into a closed pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "spancov", &mut script);
+        clap_complete::generate(self.shell, &mut top, "spancov", &mut script);
         output::print(false, |out| out.write_all(&script))?;
         Ok(Exit::Done)
     }
@@ -44,8 +43,8 @@ pub(crate) struct ManPages {
 }
 
 impl ManPages {
-    pub(crate) fn run(self) -> Result<Exit> {
-        let mut top = Cli::command().disable_help_subcommand(true);
+    pub(crate) fn run(self, top: Command) -> Result<Exit> {
+        let mut top = top.disable_help_subcommand(true);
         top.build();
         let mut commands = vec![top];
         while let Some(command) = commands.pop() {

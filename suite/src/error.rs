@@ -4,7 +4,10 @@ use std::{io, path::PathBuf};
 
 use model::{Diagnostic, TimeError, TimeRange};
 
-use crate::formats;
+/// The formats, for messages.
+const KNOWN_FORMATS: &str = "JUnit XML, Open Test Reporting, TestNG, Allure, Cucumber, \
+    Playwright, Mochawesome, Newman, CTRF, TRX, NUnit 3, Robot Framework and `go test -json` \
+    reports, and CSV or JSON with `test`, `start` and `end`";
 
 /// Why reports could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -67,10 +70,10 @@ impl Diagnostic for Error {
             Self::Unreadable { .. } => {
                 "check the path given to --tests, and that the tests have run".to_owned()
             }
-            Self::UnknownFormat { .. } => format!("--tests takes {}", formats::KNOWN),
+            Self::UnknownFormat { .. } => format!("--tests takes {KNOWN_FORMATS}"),
             Self::Archive { .. } => "unpack it, and give its folder to --tests".to_owned(),
             Self::NoTests { .. } => {
-                format!("check that the tests have run; --tests takes {}", formats::KNOWN)
+                format!("check that the tests have run; --tests takes {KNOWN_FORMATS}")
             }
             Self::Broken { fault, .. } => fault.help().to_owned(),
         })

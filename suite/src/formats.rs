@@ -31,11 +31,6 @@ use crate::{
     time::Clock,
 };
 
-/// The formats, for messages.
-pub(crate) const KNOWN: &str = "JUnit XML, Open Test Reporting, TestNG, Allure, Cucumber, \
-    Playwright, Mochawesome, Newman, CTRF, TRX, NUnit 3, Robot Framework and `go test -json` \
-    reports, and CSV or JSON with `test`, `start` and `end`";
-
 /// Of two formats that time a test equally well, the earlier here is believed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Format {

@@ -1,17 +1,9 @@
-//! The calls that services declare, and how many of them the tests exercise.
-
-mod hosts;
-mod link;
-mod pattern;
-mod remote;
-mod supplied;
+//! The calls that services declare.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use hosts::ServiceOverride;
-
-use crate::{Address, Method, Ratio, Signature, Traffic, is_default};
+use crate::{Address, Method, Signature, is_default};
 
 /// A place in the sources where one service calls an endpoint of another.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -101,33 +93,4 @@ pub struct CallSite {
 impl CallSite {
     /// What stands for the path of a third party's URL.
     pub const WITHHELD_PATH: &'static str = "/…";
-}
-
-/// Dependency coverage.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Dependencies {
-    /// The pairs that a test exercised, out of all.
-    #[serde(flatten)]
-    pub ratio: Ratio,
-    /// Each declared pair of a calling service and a target endpoint.
-    #[serde(default)]
-    pub pairs: Vec<Dependency>,
-}
-
-/// A service, and an endpoint that its sources call.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Dependency {
-    /// The calling service.
-    pub from: String,
-    /// The called service.
-    pub to: String,
-    /// The target endpoint's address.
-    #[serde(flatten)]
-    pub address: Address,
-    /// Whether a test exercised it.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub covered: bool,
-    /// The requests that the caller made to the endpoint.
-    #[serde(flatten)]
-    pub traffic: Traffic,
 }

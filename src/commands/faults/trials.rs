@@ -11,20 +11,15 @@ use model::{
     Bias, Coverage, Faults, TestFilter, TimeRange, Trial, TrialOutcome, UnfailedCall, Warning,
 };
 
-use super::{Proxies, command::Template, witness::LineWitness};
+use super::{
+    Proxies,
+    command::Template,
+    witness::{Episode, LineWitness},
+};
 use crate::{commands::impact::filters, failure::Result, terminal, trace_receiver::now};
 
 /// How long a fault stays after the command, for the calls that a test sets off and does not await.
 const LINGER: Duration = Duration::from_millis(500);
-
-/// One run of one test.
-pub(super) struct Episode {
-    /// The positions of its call and of its trial. None for a run without a fault.
-    pub(super) trial: Option<(usize, usize)>,
-    pub(super) range: TimeRange,
-    /// What had run by its end.
-    pub(super) dump: Dump,
-}
 
 pub(super) struct Bench<'a> {
     coverage: &'a Coverage,

@@ -7,7 +7,6 @@ use matcher::{Scope, System};
 use model::{Answer, Coverage, Faults, LineGain, LineSet, Ratio, TimeRange, Warning};
 use tempfile::TempDir;
 
-use super::trials::Episode;
 use crate::{
     args::{Collecting, Running, Traces, Traffic},
     failure::{Failure, Result},
@@ -15,6 +14,15 @@ use crate::{
     lines::{self, Meter},
     trace_receiver::TraceReceiver,
 };
+
+/// One run of one test.
+pub(super) struct Episode {
+    /// The positions of its call and of its trial. None for a run without a fault.
+    pub(super) trial: Option<(usize, usize)>,
+    pub(super) range: TimeRange,
+    /// What had run by its end.
+    pub(super) dump: Dump,
+}
 
 pub(super) struct StatusWitness {
     traces: Traces,

@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Call, CallSite, OpenCall};
-use crate::{Address, Broker, Endpoint, Inventory, Kind, QueueBinding, RpcSystem};
+use crate::{
+    Address, Broker, Call, CallSite, Endpoint, Inventory, Kind, OpenCall, QueueBinding, RpcSystem,
+};
 
 impl CallSite {
     /// The URL of a call of a remote procedure, which is `package.Service/Method`.

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Selector;
-use crate::TestCoverage;
+use crate::{Selector, TestCoverage};
 
 /// Chosen tests, as their runners know them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

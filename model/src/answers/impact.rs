@@ -2,7 +2,6 @@
 
 mod filter;
 mod location;
-mod selector;
 
 use std::collections::BTreeSet;
 
@@ -12,9 +11,8 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     filter::TestFilter,
     location::{Fit, jvm_source},
-    selector::{MavenPlugin, Selector, is_java_name},
 };
-use crate::{Signature, TestIndex, Warning, is_default};
+use crate::{Selector, Signature, TestIndex, Warning, is_default};
 
 /// The tests to run for a change.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -6,12 +6,14 @@ mod ui;
 use std::{collections::BTreeMap, mem::take};
 
 use super::{
-    Call, CallSite, OpenCall, ServiceOverride,
     hosts::{Host, Hosts},
     pattern::{self, Pattern},
     remote::RemoteEndpoints,
 };
-use crate::{Endpoint, Gateway, HttpRoute, Inventory, Method, Service, TemplateIndex};
+use crate::{
+    Call, CallSite, Endpoint, Gateway, HttpRoute, Inventory, Method, OpenCall, Service,
+    ServiceOverride, TemplateIndex,
+};
 
 const BROKEN: &str = "broken-call";
 const UNKNOWN: &str = "unknown-target";

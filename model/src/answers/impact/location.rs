@@ -1,7 +1,6 @@
 //! Which source file holds a test.
 
-use super::Selector;
-use crate::TestCoverage;
+use crate::{Selector, TestCoverage};
 
 /// How well a file's path fits a test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
