@@ -180,7 +180,8 @@ impl Config {
 /// repository only the working folder counts, since a file above it may be anybody's.
 fn nearest() -> Option<PathBuf> {
     let working = std::env::current_dir().unwrap_or_default();
-    let is_root = |folder: &Path| [".git", ".hg", ".jj"].iter().any(|it| folder.join(it).exists());
+    let is_root =
+        |folder: &Path| [".git", ".hg", ".jj"].iter().any(|marker| folder.join(marker).exists());
     let depth = working.ancestors().position(is_root).unwrap_or(0);
     let above = |steps| PathBuf::from_iter(vec![".."; steps]).join(DEFAULT_FILE);
     (0..=depth).map(above).find(|file| file.exists())

@@ -48,7 +48,11 @@ impl KnownGaps {
 
     /// Every gap of `coverage`, for a team's first list.
     pub(crate) fn first(coverage: &Coverage) -> Self {
-        let gaps = coverage.endpoints.iter().filter(|one| !one.covered).map(|one| &one.endpoint);
+        let gaps = coverage
+            .endpoints
+            .iter()
+            .filter(|result| !result.covered)
+            .map(|result| &result.endpoint);
         let gaps = gaps.map(|endpoint| (format!("{endpoint}\n"), Some(endpoint.identity())));
         Self { lines: [(HEADER.to_owned(), None)].into_iter().chain(gaps).collect() }
     }
@@ -79,7 +83,7 @@ impl KnownGaps {
 }
 
 fn respelled((service, method, path): &EndpointIdentity, coverage: &Coverage) -> EndpointIdentity {
-    let names = coverage.services.iter().map(|one| &one.service.name);
+    let names = coverage.services.iter().map(|result| &result.service.name);
     let alike = names.filter(|name| name.eq_ignore_ascii_case(service));
     (alike.max_by_key(|name| *name == service).unwrap_or(service).clone(), method, path.clone())
 }

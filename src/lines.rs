@@ -70,7 +70,8 @@ impl Survey {
         inventory: &Inventory,
     ) -> Result<Self> {
         let mut own = Jacoco { reset: false, per_test: false, ..options.clone() };
-        own.agents.retain(|agent| options.reports.iter().all(|one| one.service != agent.service));
+        own.agents
+            .retain(|agent| options.reports.iter().all(|report| report.service != agent.service));
         Self::prepare(&own, sources, inventory)
     }
 
@@ -183,11 +184,12 @@ fn callees(
     if roots.is_empty() {
         return Ok(BTreeMap::new());
     }
-    let services = coverage.services.iter().map(|one| &one.service);
-    let measured = services.filter(|one| lines.services.iter().any(|own| own.name == one.name));
+    let services = coverage.services.iter().map(|service| &service.service);
+    let measured =
+        services.filter(|service| lines.services.iter().any(|own| own.name == service.name));
     let with_endpoints = measured.map(|service| {
-        let endpoints = coverage.endpoints.iter().map(|one| &one.endpoint);
-        (service, endpoints.filter(|one| one.service == service.name).collect())
+        let endpoints = coverage.endpoints.iter().map(|result| &result.endpoint);
+        (service, endpoints.filter(|endpoint| endpoint.service == service.name).collect())
     });
     Ok(analyzer::callees(&roots, &with_endpoints.collect::<Vec<_>>())?)
 }

@@ -36,7 +36,7 @@ libfuzzer_sys::fuzz_target!(|edits: Vec<(u16, u64, &str)>| {
     if let Ok(selection) = insights::prioritize(coverage, Cost::Time) {
         draw(Subject::Selection(&selection));
     }
-    let services = coverage.services.iter().map(|one| &one.service.name);
+    let services = coverage.services.iter().map(|result| &result.service.name);
     let services = services.map(|name| insights::explain_service(coverage, name, None));
     let tests = coverage.tests.iter().map(|test| insights::explain_test(coverage, &test.id));
     services.chain(tests).flatten().for_each(|all| draw(Subject::Explanations(&all)));

@@ -44,7 +44,9 @@ impl Loss {
     /// Judges a file of no known format by its path and its first bytes.
     pub fn of(path: &Path, head: &[u8]) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
-        if name.starts_with('.') || [".log.", ".txt.", ".har."].iter().any(|it| name.contains(it)) {
+        if name.starts_with('.')
+            || [".log.", ".txt.", ".har."].iter().any(|ending| name.contains(ending))
+        {
             return None;
         }
         let ending = name.rsplit_once('.').map(|(_, ending)| ending);

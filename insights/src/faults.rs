@@ -8,16 +8,17 @@ use model::{Answer, Coverage, Faults, Ratio, SCHEMA, UnfailedCall, Warning};
 pub fn unfailed_calls(coverage: &Coverage, with_gateways: bool) -> Faults {
     let declared = coverage.dependencies.pairs.iter();
     let declared = declared.map(|pair| ((&*pair.from, &*pair.to, &pair.address), &pair.traffic));
-    let traced = coverage.endpoints.iter().flat_map(|one| {
-        let (to, address) = one.endpoint.sort_key();
-        one.callers.iter().map(move |(from, traffic)| ((&**from, to, address), traffic))
+    let traced = coverage.endpoints.iter().flat_map(|result| {
+        let (to, address) = result.endpoint.sort_key();
+        result.callers.iter().map(move |(from, traffic)| ((&**from, to, address), traffic))
     });
     let mut all: BTreeMap<_, _> = declared.chain(traced).collect();
 
     let mut notices = Vec::new();
-    let gateways = coverage.services.iter().filter(|one| one.service.gateway && !with_gateways);
+    let gateways =
+        coverage.services.iter().filter(|result| result.service.gateway && !with_gateways);
     let (gateways, before): (BTreeSet<_>, _) =
-        (gateways.map(|one| &*one.service.name).collect(), all.len());
+        (gateways.map(|result| &*result.service.name).collect(), all.len());
     all.retain(|(from, ..), _| !gateways.contains(from));
     if all.len() < before {
         let message = format!("calls from a gateway that are left out: {}", before - all.len());
@@ -51,10 +52,12 @@ pub fn unfailed_calls(coverage: &Coverage, with_gateways: bool) -> Faults {
 
 /// Each status that each endpoint answered with.
 pub fn answers(coverage: &Coverage) -> BTreeSet<Answer> {
-    let each = coverage.endpoints.iter().flat_map(|one| {
-        let answer =
-            |status: &String| Answer { endpoint: (&one.endpoint).into(), status: status.clone() };
-        one.statuses.keys().map(answer)
+    let each = coverage.endpoints.iter().flat_map(|result| {
+        let answer = |status: &String| Answer {
+            endpoint: (&result.endpoint).into(),
+            status: status.clone(),
+        };
+        result.statuses.keys().map(answer)
     });
     each.collect()
 }

@@ -68,7 +68,7 @@ pub fn services(
     each: Option<Percent>,
     own: &[(&str, Percent)],
 ) -> Result<Option<Warning>, Error> {
-    let names = || coverage.services.iter().map(|one| one.service.name.as_str());
+    let names = || coverage.services.iter().map(|result| result.service.name.as_str());
     if let Some((name, _)) = own.iter().find(|(name, _)| names().all(|other| other != *name)) {
         let help = service_help(name, names());
         return Err(Error::new(
@@ -77,8 +77,8 @@ pub fn services(
             help,
         ));
     }
-    let short = coverage.services.iter().filter_map(|one| {
-        let (name, ratio) = (&one.service.name, one.ratio);
+    let short = coverage.services.iter().filter_map(|result| {
+        let (name, ratio) = (&result.service.name, result.ratio);
         let goal = own.iter().rfind(|(other, _)| other == name).map(|&(_, goal)| goal).or(each)?;
         let line = || {
             format!(
@@ -117,8 +117,8 @@ pub fn no_drop(diff: &Diff) -> Result<Option<Warning>, Error> {
     ];
     let lines = causes.iter().flat_map(|&(list, covered, cause)| {
         list.iter()
-            .filter(move |one| one.covered == covered)
-            .map(move |one| format!("{one} {cause}"))
+            .filter(move |listed| listed.covered == covered)
+            .map(move |listed| format!("{listed} {cause}"))
     });
     Ok(new.compare(old).is_lt().then(|| {
         let message = format!(
@@ -140,7 +140,7 @@ pub fn no_new_gaps(diff: &Diff) -> Result<Option<Warning>, Error> {
             "give a file that `spancov report -o json` wrote",
         ));
     }
-    let gaps = diff.added.iter().filter(|one| one.covered == Some(false));
+    let gaps = diff.added.iter().filter(|listed| listed.covered == Some(false));
     Ok(shortfall(
         "no-new-gaps",
         "new endpoints without a test",
@@ -158,8 +158,8 @@ pub fn ratchet(
     let gaps = coverage
         .endpoints
         .iter()
-        .filter(|one| !one.covered && !known.contains(&one.endpoint.identity()));
-    let lines = gaps.map(|one| located(&ListedEndpoint::new(&one.endpoint, None)));
+        .filter(|result| !result.covered && !known.contains(&result.endpoint.identity()));
+    let lines = gaps.map(|result| located(&ListedEndpoint::new(&result.endpoint, None)));
     let title = format!("uncovered endpoints that {file} does not list");
     shortfall("known-gaps", &title, lines.collect(), "test them, or add them to that file by hand")
 }

@@ -105,7 +105,8 @@ impl Choice<'_> {
     fn add_endpoint(&mut self, endpoint: &Signature, result: Option<&EndpointCoverage>) {
         let (service, name) = (&endpoint.service, endpoint.to_string());
         let Some(result) = result else {
-            let mut excluded = self.coverage.excluded.iter().map(|one| one.endpoint.sort_key());
+            let mut excluded =
+                self.coverage.excluded.iter().map(|excluded| excluded.endpoint.sort_key());
             if excluded.any(|key| key == endpoint.sort_key()) && self.is_deployed(service) {
                 self.add_if(|_| true, &format!("{name} is excluded, so its tests are not known"));
             }
@@ -127,16 +128,18 @@ impl Choice<'_> {
 
     fn add_service(&mut self, name: &str) {
         let coverage = self.coverage;
-        for result in coverage.endpoints.iter().filter(|one| one.endpoint.service == name) {
+        for result in coverage.endpoints.iter().filter(|result| result.endpoint.service == name) {
             self.add_endpoint(&Signature::from(&result.endpoint), Some(result));
         }
         for edge in coverage.edges.iter().filter(|edge| edge.from == name || edge.to == name) {
             self.add(&edge.traffic.tests, &format!("reaches {name}"));
         }
-        for excluded in coverage.excluded.iter().filter(|one| one.endpoint.service == name) {
+        for excluded in
+            coverage.excluded.iter().filter(|excluded| excluded.endpoint.service == name)
+        {
             self.add_endpoint(&Signature::from(&excluded.endpoint), None);
         }
-        let service = coverage.services.iter().find(|one| one.service.name == name);
+        let service = coverage.services.iter().find(|result| result.service.name == name);
         let why = match service {
             None => "is not in the coverage",
             Some(one) if one.tracing == Tracing::NotDeployed => return,
@@ -162,6 +165,7 @@ impl Choice<'_> {
 
     fn is_deployed(&self, name: &str) -> bool {
         let mut services = self.coverage.services.iter();
-        !services.any(|one| one.service.name == name && one.tracing == Tracing::NotDeployed)
+        !services
+            .any(|result| result.service.name == name && result.tracing == Tracing::NotDeployed)
     }
 }

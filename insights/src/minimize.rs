@@ -93,12 +93,17 @@ fn failed_tests<'c>(chosen: impl Iterator<Item = &'c TestCoverage>) -> Option<Wa
 
 /// The tests that may be the only ones behind a covered endpoint that no test owns for certain.
 fn kept_for_doubt(coverage: &Coverage) -> (Vec<usize>, Vec<Warning>) {
-    let unowned =
-        coverage.endpoints.iter().filter(|one| one.covered && one.traffic.tests.is_empty());
+    let unowned = coverage
+        .endpoints
+        .iter()
+        .filter(|result| result.covered && result.traffic.tests.is_empty());
     let (shared, testless): (Vec<_>, Vec<_>) =
-        unowned.partition(|one| !one.ambiguous_tests.is_empty());
-    let mut kept: BTreeSet<_> =
-        shared.iter().flat_map(|one| &one.ambiguous_tests).map(|&test| test as usize).collect();
+        unowned.partition(|result| !result.ambiguous_tests.is_empty());
+    let mut kept: BTreeSet<_> = shared
+        .iter()
+        .flat_map(|result| &result.ambiguous_tests)
+        .map(|&test| test as usize)
+        .collect();
     // What a test with no time and no tag reaches was never seen.
     kept.extend(ran(coverage).filter(|&at| coverage.tests[at].attribution == Attribution::None));
     let mut warnings = Vec::new();
@@ -111,7 +116,7 @@ fn kept_for_doubt(coverage: &Coverage) -> (Vec<usize>, Vec<Warning>) {
         );
     }
     if !testless.is_empty() {
-        let names = testless.iter().map(|one| one.endpoint.to_string());
+        let names = testless.iter().map(|result| result.endpoint.to_string());
         let message = format!(
             "the chosen tests may miss endpoints that only set-up code reached{}",
             model::details(names.collect())

@@ -50,9 +50,10 @@ struct Measured<'a> {
 fn comparable<'a>(parts: &[&'a Part]) -> Vec<Vec<Measured<'a>>> {
     let mut groups: Vec<Vec<Measured<'_>>> = Vec::new();
     for Part { coverage, .. } in parts {
-        let identities = coverage.endpoints.iter().map(|one| one.endpoint.identity()).collect();
+        let identities =
+            coverage.endpoints.iter().map(|result| result.endpoint.identity()).collect();
         let run = Measured { coverage, identities };
-        let labels = |one: &'a Coverage| one.suites.iter().map(|suite| &suite.label);
+        let labels = |coverage: &'a Coverage| coverage.suites.iter().map(|suite| &suite.label);
         let alike = |other: &Measured<'a>| {
             other.coverage.revision == coverage.revision
                 && other.identities == run.identities
@@ -71,13 +72,13 @@ fn comparable<'a>(parts: &[&'a Part]) -> Vec<Vec<Measured<'a>>> {
 fn flickering_endpoints(groups: &[Vec<Measured<'_>>]) -> Vec<FlickeringEndpoint> {
     let mut found = BTreeMap::new();
     for group in groups {
-        for (position, one) in group[0].coverage.endpoints.iter().enumerate() {
+        for (position, result) in group[0].coverage.endpoints.iter().enumerate() {
             let runs =
                 Ratio::count(group.iter().map(|run| run.coverage.endpoints[position].covered));
             if runs.covered > 0 && runs.covered < runs.total {
                 let entry = found.entry(&group[0].identities[position]).or_insert_with(|| {
                     FlickeringEndpoint {
-                        endpoint: ListedEndpoint::new(&one.endpoint, None),
+                        endpoint: ListedEndpoint::new(&result.endpoint, None),
                         runs: Ratio::default(),
                     }
                 });
@@ -100,7 +101,7 @@ fn flickering_tests(groups: &[Vec<Measured<'_>>]) -> Vec<FlickeringTest> {
     let mut found = BTreeMap::<String, Vec<String>>::new();
     for group in groups {
         let endpoints = group[0].coverage.endpoints.iter();
-        let names: Vec<_> = endpoints.map(|one| one.endpoint.to_string()).collect();
+        let names: Vec<_> = endpoints.map(|result| result.endpoint.to_string()).collect();
         let mut by_test = BTreeMap::<_, Vec<Reach>>::new();
         for Measured { coverage, .. } in group {
             for (test, reach) in coverage.tests.iter().zip(reaches(coverage)) {

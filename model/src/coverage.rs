@@ -147,8 +147,8 @@ pub struct Coverage {
 impl Coverage {
     /// Every endpoint, whether it counts or is excluded.
     pub fn all_endpoints(&self) -> impl Iterator<Item = &Endpoint> + Clone {
-        let counted = self.endpoints.iter().map(|one| &one.endpoint);
-        counted.chain(self.excluded.iter().map(|one| &one.endpoint))
+        let counted = self.endpoints.iter().map(|result| &result.endpoint);
+        counted.chain(self.excluded.iter().map(|excluded| &excluded.endpoint))
     }
 
     /// The covered endpoints of one kind, out of all of that kind, if there are any.
@@ -187,7 +187,7 @@ impl Coverage {
             let own = [&mut endpoint.traffic.tests, &mut endpoint.ambiguous_tests];
             own.into_iter().chain(callers).chain(turned_away)
         });
-        let of_operations = self.operations.iter_mut().map(|one| &mut one.traffic.tests);
+        let of_operations = self.operations.iter_mut().map(|result| &mut result.traffic.tests);
         let of_edges =
             self.edges.iter_mut().flat_map(|edge| [&mut edge.traffic.tests, &mut edge.failed_in]);
         of_endpoints.chain(of_operations).chain(of_edges)

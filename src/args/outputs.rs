@@ -95,10 +95,11 @@ impl FromStr for Destination {
                 _ => Ok(Self { format, file: file.filter(|&file| file != "-").map(PathBuf::from) }),
             };
         }
-        let extension = Path::new(text).extension().map(|one| one.to_string_lossy());
+        let extension = Path::new(text).extension().map(|ending| ending.to_string_lossy());
         // `jsno=a.json` is a slip of the finger, not the name of a file.
         let is_path = file.is_none() || name.contains(['/', '\\']);
-        let format = extension.filter(|_| is_path).and_then(|one| Format::from_extension(&one));
+        let format =
+            extension.filter(|_| is_path).and_then(|ending| Format::from_extension(&ending));
         format.map(|format| Self { format, file: Some(text.into()) }).ok_or_else(|| {
             let names: Vec<_> = Format::ALL.iter().map(|format| format.name()).collect();
             format!(

@@ -103,7 +103,7 @@ impl Login {
     fn from_environment() -> Result<Self> {
         // A CI job sets a secret that it lacks to the empty string.
         let read =
-            |name| env::var(format!("SPANCOV_STORE_{name}")).ok().filter(|it| !it.is_empty());
+            |name| env::var(format!("SPANCOV_STORE_{name}")).ok().filter(|value| !value.is_empty());
         Ok(Self {
             user: read("USER"),
             password: read("PASSWORD"),

@@ -76,7 +76,8 @@ fn check_traces(
     sheet: &mut Sheet,
 ) -> Result<()> {
     let Settings { traces, traffic, .. } = settings;
-    let mut ledgers = system.map(|it| it.ledgers(pipeline::workers())).into_iter().flatten();
+    let mut ledgers =
+        system.map(|system| system.ledgers(pipeline::workers())).into_iter().flatten();
     let mut sinks: Vec<_> =
         (0..pipeline::workers()).map(|_| Counted::new(ledgers.next())).collect();
     let run = pipeline::FinishedRun::described_by(settings, tests)?;
@@ -94,9 +95,11 @@ fn check_traces(
     sheet.note(tests.and_then(|tests| reading.expiry(tests)).as_slice(), &[]);
 
     let coverage = system.map(|system| pipeline::count(settings, system, &run, ledgers, &reading));
-    sheet.services(&census, coverage.as_ref().and_then(|it| it.as_ref().ok()));
+    sheet.services(&census, coverage.as_ref().and_then(|measured| measured.as_ref().ok()));
     match coverage {
-        Some(coverage) => coverage.map(|it| sheet.note(&it.warnings, &it.notices)),
+        Some(coverage) => {
+            coverage.map(|coverage| sheet.note(&coverage.warnings, &coverage.notices))
+        }
         None => census.check(period),
     }
 }

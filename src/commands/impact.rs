@@ -76,15 +76,17 @@ impl Impact {
             sources.paths.push(".".into());
         }
         let roots = files::expand(&sources.paths, "--source")?;
-        let written = output.formats.iter().filter_map(|one| one.file.as_ref());
+        let written = output.formats.iter().filter_map(|destination| destination.file.as_ref());
         let own_files = written.chain([&self.coverage]).filter_map(|file| file.canonicalize().ok());
         let (base, ignored) = (&self.base, &self.ignored);
         let query = Query { base, ignored, own_files: own_files.collect(), coverage: &coverage };
         let found = query.changes(&roots)?;
 
         let (now, placed) = analyzer::place(&roots, &sources.scan_options(), &found.files)?;
-        let placed =
-            placed.into_iter().zip(found.earlier).map(|(one, earlier)| Change { earlier, ..one });
+        let placed = placed
+            .into_iter()
+            .zip(found.earlier)
+            .map(|(change, earlier)| Change { earlier, ..change });
         let mut changes: Vec<_> = placed.chain(found.settled).collect();
         changes.sort_by(|a, b| (a.earlier, &a.file).cmp(&(b.earlier, &b.file)));
         let mut impact = model::Impact {
@@ -97,7 +99,11 @@ impl Impact {
         impact.warnings.extend(filters::prepare(&mut impact.filter, formats)?);
 
         plan.write(Subject::Impact(&impact))?;
-        if output.formats.iter().any(|one| one.file.is_none() && one.format != Format::Text) {
+        if output
+            .formats
+            .iter()
+            .any(|destination| destination.file.is_none() && destination.format != Format::Text)
+        {
             explain(&impact);
         }
         let allowed = gate_plan::allowed(self.allow, config.gates.allow, &impact.warnings);
@@ -125,7 +131,8 @@ fn check_suite(coverage: &Coverage, label: &str) -> Result<()> {
 
 /// A script takes standard output, so the reasons to run more go to standard error.
 fn explain(impact: &model::Impact) {
-    let wide = impact.changes.iter().filter(|one| one.everything || !one.services.is_empty());
+    let wide =
+        impact.changes.iter().filter(|change| change.everything || !change.services.is_empty());
     for change in wide {
         let extent =
             if change.everything { "the system".into() } else { change.services.join(", ") };

@@ -40,7 +40,8 @@ impl Meter {
             let service = known_service(&agent.service, inventory, "--jacoco-agent")?;
             classes.insert(service.name.clone(), classes_of(service, inventory, options, sources)?);
         }
-        let instances = options.agents.iter().map(|one| (one.service.clone(), one.value.0.clone()));
+        let instances =
+            options.agents.iter().map(|agent| (agent.service.clone(), agent.value.0.clone()));
         let agents = Agents::new(instances.collect::<BTreeSet<_>>(), options.timeout());
         Ok(Some(Self { agents, tool: Tool::find(options.cli.as_deref())?, classes }))
     }

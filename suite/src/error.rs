@@ -5,7 +5,7 @@ use std::{io, path::PathBuf};
 use model::{Diagnostic, TimeError, TimeRange};
 
 /// The formats, for messages.
-const KNOWN_FORMATS: &str = "JUnit XML, Open Test Reporting, TestNG, Allure, Cucumber, \
+pub(crate) const KNOWN_FORMATS: &str = "JUnit XML, Open Test Reporting, TestNG, Allure, Cucumber, \
     Playwright, Mochawesome, Newman, CTRF, TRX, NUnit 3, Robot Framework and `go test -json` \
     reports, and CSV or JSON with `test`, `start` and `end`";
 

@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use input::Loss;
 use model::{Bias, TestRuns, TestStatus, Warning};
 
-use crate::{
-    Error, Source, files::File, fold::Test, formats, leftovers::Leftovers, report::Timing,
-};
+use crate::{Error, Source, files::File, fold::Test, leftovers::Leftovers, report::Timing};
 
 /// The places that each finding concerns.
 #[derive(Default)]
@@ -56,7 +54,7 @@ impl Findings {
             "test-files-passed-over",
             &format!("files of no known format were passed over ({})", self.passed_over.len()),
             &self.passed_over,
-            &format!("--tests takes {}", formats::KNOWN),
+            &format!("--tests takes {}", crate::error::KNOWN_FORMATS),
         ));
         runs.notices.extend(finding(
             "test-zone-of-writer",

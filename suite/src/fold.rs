@@ -68,14 +68,15 @@ fn test_of(format: Format, mut attempts: Vec<Attempt>) -> Test {
         let verdict = |status: &_| matches!(status, TestStatus::Passed | TestStatus::Failed);
         statuses().find(verdict).unwrap_or_default()
     };
-    let mut traces: Vec<_> = attempts.iter().flat_map(|one| one.traces.iter().copied()).collect();
+    let mut traces: Vec<_> =
+        attempts.iter().flat_map(|attempt| attempt.traces.iter().copied()).collect();
     traces.sort();
     traces.dedup();
     attempts
         .dedup_by(|a, b| a.window.is_some() && (a.window, a.duration) == (b.window, b.duration));
     let mut windows: Vec<_> = attempts.iter().filter_map(|attempt| attempt.window).collect();
     windows.dedup();
-    let timing = attempts.iter().filter_map(|one| one.window.map(|_| one.timing)).max();
+    let timing = attempts.iter().filter_map(|attempt| attempt.window.map(|_| attempt.timing)).max();
     let ran = attempts.iter().filter(|attempt| attempt.has_run());
     let duration = ran.filter_map(|attempt| attempt.duration).reduce(Duration::saturating_add);
     let selector = one_selector(&attempts);

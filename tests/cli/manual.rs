@@ -51,7 +51,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             if !(target.exists()
-                && (heading.is_empty() || anchors(&target).iter().any(|one| one == heading)))
+                && (heading.is_empty() || anchors(&target).iter().any(|anchor| anchor == heading)))
             {
                 broken.push(format!("{}: {link}", page.display()));
             }

@@ -6,7 +6,11 @@ use crate::sandbox::Sandbox;
 
 fn signatures(inventory: &Value) -> Vec<String> {
     let endpoints = inventory["endpoints"].as_array().unwrap().iter();
-    endpoints.map(|one| format!("{} {} {}", one["service"], one["method"], one["path"])).collect()
+    endpoints
+        .map(|endpoint| {
+            format!("{} {} {}", endpoint["service"], endpoint["method"], endpoint["path"])
+        })
+        .collect()
 }
 
 #[test]

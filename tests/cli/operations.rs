@@ -10,9 +10,10 @@ const SHOP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/shop");
 
 /// `SERVICE SYSTEM VERB RESOURCE HITS [TESTS]`.
 fn cells(report: &Value) -> Vec<String> {
-    let cell = |one: &Value| {
-        let names = ["service", "system", "verb", "resource"].map(|key| one[key].as_str().unwrap());
-        format!("{} {} {}", names.join(" "), one["hits"], one["tests"])
+    let cell = |operation: &Value| {
+        let names =
+            ["service", "system", "verb", "resource"].map(|key| operation[key].as_str().unwrap());
+        format!("{} {} {}", names.join(" "), operation["hits"], operation["tests"])
     };
     report["operations"].as_array().into_iter().flatten().map(cell).collect()
 }
@@ -38,11 +39,12 @@ fn the_shop_s_matrix_is_what_its_handlers_query() {
         let handlers =
             log.lines().filter_map(|row| row.strip_prefix("catalog ")?.split('\t').next());
         let hits = handlers.filter(|handler| routes.contains(handler)).count();
-        let endpoints = report["endpoints"].as_array().unwrap().iter().filter(|one| {
-            let [method, path] = ["method", "path"].map(|key| one[key].as_str().unwrap());
-            one["service"] == "catalog" && routes.contains(&format!("{method} {path}").as_str())
+        let endpoints = report["endpoints"].as_array().unwrap().iter().filter(|endpoint| {
+            let [method, path] = ["method", "path"].map(|key| endpoint[key].as_str().unwrap());
+            endpoint["service"] == "catalog"
+                && routes.contains(&format!("{method} {path}").as_str())
         });
-        let tests = endpoints.flat_map(|one| one["tests"].as_array().unwrap());
+        let tests = endpoints.flat_map(|endpoint| endpoint["tests"].as_array().unwrap());
         let tests: std::collections::BTreeSet<_> = tests.map(Value::as_u64).collect();
         format!("catalog h2 {verb} {table} {hits} {}", json!(tests))
     });

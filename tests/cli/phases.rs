@@ -73,7 +73,10 @@ fn after_a_failed_phase_only_the_last_one_runs() {
         assert!(ran.stderr.contains(&format!("the phase `before` {verb}")), "{}", ran.stderr);
         assert!(column(&report["warnings"], "code").contains(&"phases-skipped"));
         let messages = column(&report["warnings"], "message");
-        assert!(messages.iter().any(|it| it.ends_with("phases: during, after")), "{messages:?}");
+        assert!(
+            messages.iter().any(|message| message.ends_with("phases: during, after")),
+            "{messages:?}"
+        );
     }
     let (ran, report) = run(&[("data", &[], 1), ("down", &[], 0)]);
     assert_eq!((ran.status, report), (3, Value::Null));

@@ -222,7 +222,8 @@ fn the_coverage_of_a_killed_command_says_so() {
         });
         let report: Value = serde_json::from_str(&ran.stdout).unwrap();
         let mut warnings = report["warnings"].as_array().unwrap().iter();
-        let says_so = warnings.any(|it| it["code"] == "interrupted" && it["bias"] == "low");
+        let says_so =
+            warnings.any(|warning| warning["code"] == "interrupted" && warning["bias"] == "low");
         assert_eq!((ran.status, says_so), (3, is_killed), "{script}");
     }
 }

@@ -113,8 +113,9 @@ fn hits(traces: &[String]) -> Vec<String> {
     let config = config.path().to_str().unwrap();
     let mut arguments = vec!["--config", config, "--count", "any", "--count-untagged", "--traces"];
     arguments.extend(traces.iter().map(String::as_str));
-    let line =
-        |it: &Value| format!("{} {} {} {}", it["service"], it["method"], it["path"], it["hits"]);
+    let line = |miss: &Value| {
+        format!("{} {} {} {}", miss["service"], miss["method"], miss["path"], miss["hits"])
+    };
     report_on_shop(&arguments)["endpoints"].as_array().unwrap().iter().map(line).collect()
 }
 

@@ -159,7 +159,8 @@ struct Seen(Vec<(String, SpanId, Option<SpanId>)>);
 impl SpanSink for Seen {
     fn span(&mut self, span: &Span<'_>) {
         let Span { trace, service, kind, status, error, selected, .. } = span;
-        let words = [span.method, span.route, span.target, span.test].map(|it| it.unwrap_or("-"));
+        let words =
+            [span.method, span.route, span.target, span.test].map(|text| text.unwrap_or("-"));
         let (start, words, status) = (span.start.unwrap(), words.join(" "), status.unwrap());
         let line =
             format!("{start} {trace} {service} {kind:?} {words} {status} {error} {selected}");

@@ -61,7 +61,9 @@ fn recorded(span: &Value, shared: &[(String, String)]) -> Recorded {
 
 fn attributes(owner: &Value) -> Vec<(String, String)> {
     let value = |of: &Value| text(of["value"].as_object().unwrap().values().next().unwrap());
-    items(&owner["attributes"]).map(|it| (text(&it["key"]), value(it))).collect()
+    items(&owner["attributes"])
+        .map(|attribute| (text(&attribute["key"]), value(attribute)))
+        .collect()
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {

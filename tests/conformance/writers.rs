@@ -46,7 +46,8 @@ impl Recorded {
     /// A SkyWalking segment is what one service does for one request.
     fn segment(&self, run: &[Self]) -> String {
         let within = self.parent_in(run).filter(|parent| parent.service == self.service);
-        within.map_or_else(|| format!("{:x}.{:x}", self.trace, self.id), |it| it.segment(run))
+        within
+            .map_or_else(|| format!("{:x}.{:x}", self.trace, self.id), |parent| parent.segment(run))
     }
 
     fn number_in_segment(&self, run: &[Self]) -> i64 {
@@ -62,7 +63,8 @@ impl Recorded {
     /// Its number in its segment, its parent's, and its reference to another segment.
     fn in_segment(&self, run: &[Self], segment_key: &str) -> (i64, i64, Vec<Value>) {
         let number = self.number_in_segment(run);
-        match self.parent_in(run).map(|it| (it.segment(run), it.number_in_segment(run))) {
+        match self.parent_in(run).map(|parent| (parent.segment(run), parent.number_in_segment(run)))
+        {
             Some((segment, parent)) if segment == self.segment(run) => (number, parent, vec![]),
             Some((segment, parent)) => {
                 (number, -1, vec![json!({ segment_key: segment, "parentSpanId": parent })])
@@ -209,7 +211,10 @@ fn data_prepper(span: &Recorded, attributes: Map<String, Value>) -> Value {
 
 pub(crate) fn data_prepper_bulk(run: &[Recorded]) -> Vec<u8> {
     let flat = |key: &str| format!("span.attributes.{}", key.replace('.', "@"));
-    lines(run.iter().flat_map(|it| [json!({ "index": {} }), data_prepper(it, it.tag_map(flat))]))
+    lines(
+        run.iter()
+            .flat_map(|span| [json!({ "index": {} }), data_prepper(span, span.tag_map(flat))]),
+    )
 }
 
 pub(crate) fn data_prepper_otel(run: &[Recorded]) -> Vec<u8> {

@@ -35,7 +35,8 @@ impl Choice {
         for name in &self.names {
             ensure!(parts.iter().any(|part| part.name == name), "no part `{name}`; see --list");
         }
-        let is_chosen = |name| self.names.is_empty() || self.names.iter().any(|one| one == name);
+        let is_chosen =
+            |name| self.names.is_empty() || self.names.iter().any(|chosen| chosen == name);
         Ok(parts.iter().filter(|part| is_chosen(part.name)).collect())
     }
 }

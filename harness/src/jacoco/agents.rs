@@ -90,9 +90,9 @@ impl Agents {
 
     /// The service, the address and the cause, for each instance that missed the last dump.
     pub fn silent(&self) -> impl Iterator<Item = (&str, &str, &str)> {
-        self.instances
-            .iter()
-            .filter_map(|one| Some((&*one.service, &*one.address, one.failure.as_deref()?)))
+        self.instances.iter().filter_map(|instance| {
+            Some((&*instance.service, &*instance.address, instance.failure.as_deref()?))
+        })
     }
 
     /// Names each instance that makes a service's figure less than whole.
@@ -105,8 +105,8 @@ impl Agents {
                 "start it with output=tcpserver, and keep it running until spancov ends",
             )
         });
-        let restarted = self.instances.iter().filter(|one| one.has_lost_counters).map(|one| {
-            let Instance { service, address, .. } = one;
+        let restarted = self.instances.iter().filter(|instance| instance.has_lost_counters).map(|instance| {
+            let Instance { service, address, .. } = instance;
             Warning::new(
                 "agent-restarted",
                 format!("the JaCoCo agent of `{service}` at {address} was restarted or reset during the run, so its lines are partial"),

@@ -18,7 +18,7 @@ pub(super) struct Affected<'c> {
 
 impl<'c> Affected<'c> {
     pub(super) fn by(coverage: &'c Coverage, now: &Inventory, changes: &[Change]) -> Self {
-        let measured = coverage.endpoints.iter().map(|one| (one.endpoint.identity(), one));
+        let measured = coverage.endpoints.iter().map(|result| (result.endpoint.identity(), result));
         let mut affected = Self {
             measured: measured.collect(),
             endpoints: BTreeMap::new(),
@@ -31,7 +31,7 @@ impl<'c> Affected<'c> {
         for change in changes {
             for endpoint in &change.endpoints {
                 let key = endpoint.identity();
-                let is_reached = affected.measured.get(&key).is_some_and(|one| one.covered);
+                let is_reached = affected.measured.get(&key).is_some_and(|result| result.covered);
                 if !is_reached && !change.earlier && !excluded.contains(&key) {
                     gap.insert(endpoint.clone());
                 }
@@ -66,7 +66,8 @@ impl<'c> Affected<'c> {
             let is_shadowed = |old: &&Endpoint| {
                 old.service == *service && old.address.http().is_some_and(takes_request)
             };
-            for old in coverage.endpoints.iter().map(|one| &one.endpoint).filter(is_shadowed) {
+            for old in coverage.endpoints.iter().map(|result| &result.endpoint).filter(is_shadowed)
+            {
                 self.add(old.into(), || format!("{method} {path} may take its requests"));
             }
         }
@@ -75,7 +76,8 @@ impl<'c> Affected<'c> {
     /// An endpoint that came from the sources and is no longer there.
     fn add_removed(&mut self, coverage: &Coverage, now: &Inventory, changes: &[Change]) {
         let present: BTreeSet<_> = now.endpoints.iter().map(Endpoint::identity).collect();
-        let touched = changes.iter().flat_map(|change| &change.endpoints).map(|one| &one.service);
+        let touched =
+            changes.iter().flat_map(|change| &change.endpoints).map(|endpoint| &endpoint.service);
         let touched: BTreeSet<_> = touched.cloned().chain(self.services.clone()).collect();
         let is_removed = |old: &&Endpoint| {
             let is_changed =

@@ -24,7 +24,7 @@ pub(super) fn unite(mut parts: Vec<Option<Lines>>) -> (Option<Lines>, Vec<Warnin
         known.extend((service.extent != Extent::Unknown).then_some(service));
     }
     let services = by_name.into_iter().map(|(name, known)| {
-        if known.iter().any(|one| one.code != known[0].code) {
+        if known.iter().any(|lines| lines.code != known[0].code) {
             let message =
                 format!("the lines of `{name}` are left out: the runs had different code");
             notice(message, "measure all against one build");

@@ -16,9 +16,9 @@ pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {
     part.test_lists().flatten().for_each(|test| *test += earlier_tests);
     whole.tests.extend(part.tests);
 
-    join(&mut whole.services, part.services, |one| one.service.name.clone(), add_service);
-    join(&mut whole.endpoints, part.endpoints, |one| one.endpoint.identity(), add_endpoint);
-    join(&mut whole.excluded, part.excluded, |one| one.endpoint.identity(), |_, _| {});
+    join(&mut whole.services, part.services, |result| result.service.name.clone(), add_service);
+    join(&mut whole.endpoints, part.endpoints, |result| result.endpoint.identity(), add_endpoint);
+    join(&mut whole.excluded, part.excluded, |excluded| excluded.endpoint.identity(), |_, _| {});
     join(
         &mut whole.edges,
         part.edges,
@@ -31,15 +31,15 @@ pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {
     join(
         &mut whole.operations,
         part.operations,
-        |one| one.operation.clone(),
-        |one, more| {
-            add_traffic(&mut one.traffic, more.traffic);
-            one.expected |= more.expected;
-            one.reference_hits = one.reference_hits.max(more.reference_hits);
+        |result| result.operation.clone(),
+        |result, more| {
+            add_traffic(&mut result.traffic, more.traffic);
+            result.expected |= more.expected;
+            result.reference_hits = result.reference_hits.max(more.reference_hits);
         },
     );
-    let path = |one: &model::Unmatched| model::Unmatched { hits: 0, ..one.clone() };
-    join(&mut whole.unmatched, part.unmatched, path, |one, more| one.hits += more.hits);
+    let path = |miss: &model::Unmatched| model::Unmatched { hits: 0, ..miss.clone() };
+    join(&mut whole.unmatched, part.unmatched, path, |miss, more| miss.hits += more.hits);
     unite(&mut whole.unmatched_truncated, part.unmatched_truncated);
     unite(&mut whole.calls, part.calls);
     unite(&mut whole.broken_calls, part.broken_calls);
@@ -74,8 +74,9 @@ pub(super) fn tidy(whole: &mut Coverage) {
     whole.tests = tests.into_iter().map(|(_, test)| test).collect();
     renumber(whole, &positions);
 
-    let counted: BTreeSet<_> = whole.endpoints.iter().map(|one| one.endpoint.identity()).collect();
-    whole.excluded.retain(|one| !counted.contains(&one.endpoint.identity()));
+    let counted: BTreeSet<_> =
+        whole.endpoints.iter().map(|result| result.endpoint.identity()).collect();
+    whole.excluded.retain(|excluded| !counted.contains(&excluded.endpoint.identity()));
     let unresolved: BTreeSet<_> = whole.unresolved.iter().collect();
     whole.excluded_unresolved.retain(|excluded| !unresolved.contains(&excluded.item));
     whole.excluded.sort_by(|a, b| a.endpoint.sort_key().cmp(&b.endpoint.sort_key()));
@@ -163,9 +164,10 @@ fn add_service(service: &mut ServiceCoverage, more: ServiceCoverage) {
         Tracing::Inferred => 3,
         Tracing::Traced => 4,
     };
-    service.tracing = std::cmp::max_by_key(service.tracing, more.tracing, |&one| evidence(one));
+    service.tracing =
+        std::cmp::max_by_key(service.tracing, more.tracing, |&tracing| evidence(tracing));
     service.spans += more.spans;
-    join(&mut service.versions, more.versions, |one| one.version.clone(), |_, _| {});
+    join(&mut service.versions, more.versions, |version| version.version.clone(), |_, _| {});
     service.versions.sort_by(|a, b| a.version.cmp(&b.version));
     unite(&mut service.traced_as, more.traced_as);
 }

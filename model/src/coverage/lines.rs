@@ -29,7 +29,7 @@ pub struct Lines {
 impl Lines {
     /// The figure of the whole, unless a service is missing from it.
     pub(crate) fn of_all(&self) -> Option<Ratio> {
-        self.services.iter().all(|one| one.extent != Extent::Unknown).then_some(self.ratio)
+        self.services.iter().all(|service| service.extent != Extent::Unknown).then_some(self.ratio)
     }
 }
 

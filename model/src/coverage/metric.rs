@@ -38,8 +38,8 @@ impl Metric {
         Self::new("failures", "edges with a failure", |all| all.depth.failures.known)
             .but(|all| all.depth.failures.unknown),
         Self::new("operations", "operations of the reference or of your list", |all| {
-            let wanted = all.operations.iter().filter(|one| one.is_wanted());
-            Some(Ratio::count(wanted.map(|one| one.covered))).filter(|ratio| ratio.total > 0)
+            let wanted = all.operations.iter().filter(|result| result.is_wanted());
+            Some(Ratio::count(wanted.map(|result| result.covered))).filter(|ratio| ratio.total > 0)
         }),
         Self::new("reference", "endpoints that the reference reached", |all| {
             Some(all.reference.as_ref()?.reached)

@@ -42,7 +42,7 @@ impl Gateway {
         let path = path.strip_prefix(&self.base_path).unwrap_or(path);
         let request = RequestPath::parse(path);
         let mut answers = Vec::new();
-        for compiled in self.routes.iter().filter(|one| one.takes(method, &request)) {
+        for compiled in self.routes.iter().filter(|compiled| compiled.takes(method, &request)) {
             answers.push((compiled.route.to.as_deref()?, compiled.rewrite(path)?));
             let is_certain = method.is_some() || compiled.route.methods.is_empty();
             if is_certain && !compiled.route.conditional {
@@ -59,8 +59,10 @@ impl Gateway {
         let whole = format!("{base_path}{}", route.path);
         let sample = PathTemplate::with_variables_as(&whole, "1").replace('*', "1");
         let method = Some(route.method).filter(|method| *method != Method::Any);
-        let mut routes =
-            self.routes.iter().filter(|one| one.route.to.as_ref() == Some(&endpoint.service));
+        let mut routes = self
+            .routes
+            .iter()
+            .filter(|compiled| compiled.route.to.as_ref() == Some(&endpoint.service));
         routes.any(|compiled| {
             compiled.requests_like(&sample).iter().any(|path| {
                 let arrives = |forwarded: String| {
@@ -100,7 +102,8 @@ impl Compiled {
         for (rewrite, regex) in self.route.rewrites.iter().zip(&self.regexes) {
             path = match rewrite {
                 Rewrite::Strip { segments } => {
-                    let kept = path.split('/').filter(|one| !one.is_empty()).skip(*segments);
+                    let kept =
+                        path.split('/').filter(|segment| !segment.is_empty()).skip(*segments);
                     format!("/{}", kept.collect::<Vec<_>>().join("/"))
                 }
                 Rewrite::Prefix { path: prefix } => prefix.trim_end_matches('/').to_owned() + &path,

@@ -37,7 +37,9 @@ impl DeclaredPaths {
             };
             templates.insert(route.path.identity(), route.path.clone());
             let parameters = endpoint.handlers.iter().flat_map(|handler| &handler.parameters);
-            for parameter in parameters.filter(|it| it.location == ParameterLocation::Path) {
+            for parameter in
+                parameters.filter(|parameter| parameter.location == ParameterLocation::Path)
+            {
                 declared.words.extend(parameter.values.iter().map(|value| value.to_lowercase()));
             }
         }

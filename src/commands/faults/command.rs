@@ -65,7 +65,8 @@ impl Template {
 /// Whether the word at `at` follows a shell and its `-c`. Windows's shells take all further words
 /// for their line.
 fn is_script_flag(words: &[OsString], at: usize) -> bool {
-    let before: Vec<_> = words[..at].iter().map(|it| it.to_string_lossy().to_lowercase()).collect();
+    let before: Vec<_> =
+        words[..at].iter().map(|word| word.to_string_lossy().to_lowercase()).collect();
     let program = |word: &str| {
         word.rsplit(['/', '\\']).next().unwrap_or(word).trim_end_matches(".exe").to_owned()
     };

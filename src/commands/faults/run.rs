@@ -128,7 +128,7 @@ impl FaultsRun {
 
 fn inventory_of(coverage: &Coverage) -> Inventory {
     Inventory {
-        services: coverage.services.iter().map(|one| one.service.clone()).collect(),
+        services: coverage.services.iter().map(|service| service.service.clone()).collect(),
         endpoints: coverage.all_endpoints().cloned().collect(),
         ..Inventory::default()
     }

@@ -4,7 +4,6 @@ use std::{collections::BTreeMap, ffi::OsString, time::Duration};
 
 use harness::{
     Environment, Signals,
-    jacoco::Dump,
     proxy::{Ambush, Fault, Proxy, Route},
 };
 use model::{
@@ -164,9 +163,9 @@ impl<'a> Bench<'a> {
     }
 
     fn route(&self, call: &UnfailedCall) -> Route {
-        let service = self.coverage.services.iter().find(|one| one.service.name == call.to);
-        let own = self.coverage.all_endpoints().filter(|one| one.service == call.to);
-        let base_path = service.map_or("", |one| &one.service.base_path);
+        let service = self.coverage.services.iter().find(|result| result.service.name == call.to);
+        let own = self.coverage.all_endpoints().filter(|endpoint| endpoint.service == call.to);
+        let base_path = service.map_or("", |result| &result.service.base_path);
         Route::new(
             call.address.http().map_or(model::Method::Any, |route| route.method),
             call.address.path(),
@@ -178,8 +177,11 @@ impl<'a> Bench<'a> {
     /// A proxy cannot tell who calls it.
     fn other_callers(&self, call: &UnfailedCall) -> Option<Warning> {
         let UnfailedCall { from, to, address, .. } = call;
-        let target =
-            self.coverage.endpoints.iter().find(|one| one.endpoint.sort_key() == (to, address))?;
+        let target = self
+            .coverage
+            .endpoints
+            .iter()
+            .find(|result| result.endpoint.sort_key() == (to, address))?;
         let other = target.callers.keys().find(|caller| *caller != from)?;
         Some(Warning::new(
             "shared-proxy",

@@ -154,7 +154,9 @@ impl LineWitness {
             let Some(analysis) = analysis else { continue };
             let mut seen = LineSet::default();
             let stored = coverage.lines.iter().flat_map(|lines| &lines.services);
-            for same_build in stored.filter(|one| one.name == name && one.code == analysis.code) {
+            for same_build in
+                stored.filter(|lines| lines.name == name && lines.code == analysis.code)
+            {
                 seen.unite(&same_build.ran);
             }
             let mut gained = 0;

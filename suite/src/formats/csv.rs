@@ -66,7 +66,7 @@ fn as_header(cells: &[String]) -> Option<Vec<String>> {
     }
     let name = cells.iter().position(|cell| cell.eq_ignore_ascii_case("name"))?;
     let is_of_span = |cell: &String| {
-        ["span", "service", "parent", "kind"].iter().any(|it| cell.to_lowercase().contains(it))
+        ["span", "service", "parent", "kind"].iter().any(|word| cell.to_lowercase().contains(word))
     };
     let mut header = cells.to_vec();
     "test".clone_into(&mut header[name]);

@@ -58,11 +58,12 @@ pub(super) fn read(values: &Values<'_>, clock: &mut Clock<'_>) -> Result<Report,
             let module = Some(values.file.module());
             let origin = Origin { module, variant, namesakes: *count, key: None };
             *count += 1;
-            for one in test.retry_attempts.iter().flatten().chain([&test.last]) {
-                let attempt = Attempt { origin: origin.clone(), ..one.attempt(&test.name, clock)? };
+            for tried in test.retry_attempts.iter().flatten().chain([&test.last]) {
+                let attempt =
+                    Attempt { origin: origin.clone(), ..tried.attempt(&test.name, clock)? };
                 if attempt.window.is_some() {
                     report.attempts.push(attempt);
-                } else if std::ptr::eq(one, &raw const test.last) {
+                } else if std::ptr::eq(tried, &raw const test.last) {
                     untimed.push(attempt);
                 }
             }

@@ -66,7 +66,8 @@ pub(super) fn read(values: &Values<'_>, clock: &mut Clock<'_>) -> Result<Report,
                     scenarios.push((element, std::mem::take(&mut outcomes)));
                 }
             }
-            let titles = scenarios.iter().map(|(one, _)| one.name.as_deref().unwrap_or_default());
+            let titles =
+                scenarios.iter().map(|(scenario, _)| scenario.name.as_deref().unwrap_or_default());
             let titles = name::numbered(&titles.collect::<Vec<_>>());
             for ((scenario, outcomes), title) in scenarios.iter().zip(titles) {
                 let nanos: f64 = outcomes.iter().filter_map(|outcome| outcome.duration).sum();
@@ -120,7 +121,8 @@ pub(super) fn status<'a>(steps: impl Iterator<Item = &'a str>) -> TestStatus {
 
 /// The steps add up to a little less than their scenario, which ends where the next one begins.
 fn close_gaps(attempts: &mut [Attempt]) {
-    let mut starts: Vec<_> = attempts.iter().filter_map(|one| Some(one.window?.start)).collect();
+    let mut starts: Vec<_> =
+        attempts.iter().filter_map(|attempt| Some(attempt.window?.start)).collect();
     starts.sort();
     for window in attempts.iter_mut().filter_map(|attempt| attempt.window.as_mut()) {
         if let Some(&next) = starts.get(starts.partition_point(|&start| start < window.end)) {

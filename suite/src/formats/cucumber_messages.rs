@@ -140,14 +140,14 @@ pub(super) fn read(values: &Values<'_>, _: &mut Clock<'_>) -> Result<Report, Pla
             names.insert(&pickle.id, (Name { title: pickle.name.clone(), ..name }, uri));
         }
     }
-    let attempt = |one: &Try| {
-        let (name, uri) = names.get(&one.pickle).ok_or(Fault::Missing("pickle"))?;
-        let status = cucumber_json::status(one.steps.iter().map(String::as_str));
-        let status = if one.finished { status } else { TestStatus::Unknown };
+    let attempt = |tried: &Try| {
+        let (name, uri) = names.get(&tried.pickle).ok_or(Fault::Missing("pickle"))?;
+        let status = cucumber_json::status(tried.steps.iter().map(String::as_str));
+        let status = if tried.finished { status } else { TestStatus::Unknown };
         let (module, key) = (Some(values.file.module()), Some((*uri).clone()));
         let origin = Origin { module, key, ..Origin::default() };
         let selector = Some(Selector::scenario(&name.title, Some(uri)));
-        Ok(Attempt { origin, selector, ..Attempt::new(name.clone(), status, Some(one.window))? })
+        Ok(Attempt { origin, selector, ..Attempt::new(name.clone(), status, Some(tried.window))? })
     };
     let attempts = log.tries.iter().map(attempt).collect::<Result<_, _>>().map_err(|f| (0, f))?;
     Ok(Report { attempts, setups: log.setups, ..Report::default() })

@@ -89,7 +89,8 @@ fn tree<'a, 'input>(
         let start =
             clock.read("start", attribute(node, "start").ok_or(Fault::Missing("start"))?)?;
         let written = attribute(node, "duration").unwrap_or("PT0S");
-        let length = written.parse::<SignedDuration>().ok().and_then(|one| one.try_into().ok());
+        let length =
+            written.parse::<SignedDuration>().ok().and_then(|length| length.try_into().ok());
         let end = start.plus(length.ok_or_else(|| Fault::Duration(written.to_owned()))?);
         let (parent, result) = (node.parent().filter(is_item), children(node, "result").next());
         Ok(Item { node, parent, window: TimeRange { start, end }, result })

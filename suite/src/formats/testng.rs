@@ -95,7 +95,8 @@ fn attempts(calls: &[&Call<'_, '_>], origin: &Origin) -> Result<Vec<Attempt>, Pl
 /// Where a test's uncertain edge reaches into a configuration method, a request may as well serve
 /// the neighbouring test. That one gets the edge too, which makes the request ambiguous.
 fn doubts(attempts: &[Attempt], setups: &[TimeRange]) -> Vec<Attempt> {
-    let timed: Vec<_> = attempts.iter().filter_map(|one| Some((one, one.window?))).collect();
+    let timed: Vec<_> =
+        attempts.iter().filter_map(|attempt| Some((attempt, attempt.window?))).collect();
     let mut doubts = Vec::new();
     for pair in timed.windows(2) {
         let [(first, early), (second, late)] = *pair else { continue };

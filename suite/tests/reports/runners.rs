@@ -232,7 +232,7 @@ fn a_rerun_of_one_row_of_an_outline_is_a_retry() {
     let found = crate::outcome(&files, &["."], &suite::ReadOptions::default());
     let tests: Vec<_> = found.lines().filter_map(|line| line.split_once(" [")).collect();
     assert_eq!(
-        tests.iter().map(|it| it.0).collect::<Vec<_>>(),
+        tests.iter().map(|test| test.0).collect::<Vec<_>>(),
         ["Cart.Pay[1] Passed", "Cart.Pay[2] Passed"]
     );
 }

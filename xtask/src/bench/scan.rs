@@ -33,8 +33,10 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch, options: &Options) -> Re
     }
     let inventory: Value = serde_json::from_str(&own.output)?;
     let endpoints = list(&inventory["endpoints"]);
-    let place = |one: &Value| (format!("{tree}/{}", text(&one["file"])), one["line"].as_u64());
-    let agreed = endpoints.iter().filter(|one| annotations.contains(&place(one))).count();
+    let place = |endpoint: &Value| {
+        (format!("{tree}/{}", text(&endpoint["file"])), endpoint["line"].as_u64())
+    };
+    let agreed = endpoints.iter().filter(|endpoint| annotations.contains(&place(endpoint))).count();
     ensure!(
         agreed > 0 && 100 * agreed >= 95 * endpoints.len(),
         "only {agreed} of {} endpoints lie on an annotation",
@@ -48,8 +50,9 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch, options: &Options) -> Re
 
 /// With 100 requests for each `GET` endpoint that has no variable.
 fn to_html(spancov: &Spancov, scratch: &Scratch, tree: &str, endpoints: &[Value]) -> Result<()> {
-    let is_plain =
-        |one: &&Value| one["method"] == "GET" && !text(&one["path"]).contains(['{', '*']);
+    let is_plain = |endpoint: &&Value| {
+        endpoint["method"] == "GET" && !text(&endpoint["path"]).contains(['{', '*'])
+    };
     let reached: Vec<_> = endpoints.iter().filter(is_plain).collect();
     let spans = reached.iter().cycle().zip(1..=100 * reached.len()).map(|(endpoint, number)| {
         let id = format!("{number:016x}");

@@ -83,13 +83,13 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
 
 /// `SERVICE VERB RESOURCE HITS ERRORS TEST…`.
 fn cells(report: &Value) -> Result<BTreeSet<String>> {
-    let cell = |one: &Value| {
-        let tests = one["tests"].as_array()?.iter();
+    let cell = |operation: &Value| {
+        let tests = operation["tests"].as_array()?.iter();
         let ids =
             tests.map(|at| report["tests"][usize::try_from(at.as_u64()?).ok()?]["id"].as_str());
         let [service, verb, resource] =
-            ["service", "verb", "resource"].map(|key| one[key].as_str());
-        let (hits, errors) = (&one["hits"], one["errors"].as_u64().unwrap_or(0));
+            ["service", "verb", "resource"].map(|key| operation[key].as_str());
+        let (hits, errors) = (&operation["hits"], operation["errors"].as_u64().unwrap_or(0));
         let ids = ids.collect::<Option<Vec<_>>>()?.join(" ");
         Some(format!("{} {} {} {hits} {errors} {ids}", service?, verb?, resource?))
     };

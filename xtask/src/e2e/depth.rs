@@ -44,10 +44,10 @@ pub(super) fn reference(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
         // What Schemathesis thinks of the answers is not the question, so its status is ignored.
         let mut driver = Command::new("sh");
         driver.args(["-c", DRIVE, &seed.to_string()]).arg(python.join("bin/schemathesis"));
-        for one in instances.iter().filter(|one| one.service != "gateway") {
+        for instance in instances.iter().filter(|instance| instance.service != "gateway") {
             driver
-                .arg(documents.join(format!("{}.json", one.service)))
-                .arg(Http(one.address).url());
+                .arg(documents.join(format!("{}.json", instance.service)))
+                .arg(Http(instance.address).url());
         }
         step(&format!("Schemathesis, run {seed}"), || {
             spancov.run_around(
@@ -59,7 +59,8 @@ pub(super) fn reference(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
         arguments.extend(["--reference".to_owned(), recording]);
     }
     let report = spancov.report(&arguments.iter().map(String::as_str).collect::<Vec<_>>())?.0;
-    let reached = list(&report["endpoints"]).iter().filter(|one| !one["reference_hits"].is_null());
+    let reached =
+        list(&report["endpoints"]).iter().filter(|endpoint| !endpoint["reference_hits"].is_null());
     let mut declared: BTreeSet<_> = list(&report["endpoints"]).iter().map(name).collect();
     // Schemathesis does not log in.
     declared.retain(|endpoint| !endpoint.ends_with("/cancel") && !endpoint.ends_with("/invoice"));

@@ -59,8 +59,9 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
             // The shared code that is changed here runs in `orders`, whose own jar comes first.
             let service = if module == "common" { "orders" } else { module };
             let mut fresh = instances.clone();
-            fresh.retain(|one| one.service == service || one.service == last);
-            shop.running.retain(|one| fresh.iter().all(|new| new.service != one.instance.service));
+            fresh.retain(|instance| instance.service == service || instance.service == last);
+            shop.running
+                .retain(|running| fresh.iter().all(|new| new.service != running.instance.service));
             for instance in &mut fresh {
                 instance.jvm_arguments.retain(|argument| !argument.starts_with("-javaagent"));
                 if instance.service == service {

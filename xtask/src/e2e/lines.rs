@@ -40,11 +40,13 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
     let collector = free_address()?;
     let mut instances = Instance::of_each_service(&build, collector)?;
     let proxies = Proxies::between(&mut instances)?;
-    let first = instances.iter().find(|one| one.service == "catalog").context("no catalog")?;
+    let first =
+        instances.iter().find(|instance| instance.service == "catalog").context("no catalog")?;
     let twin = Instance { address: free_address()?, ..first.clone() };
     let twin_http = Http(twin.address);
     instances.push(twin);
-    let agents = instances.iter_mut().map(|one| Ok((one.service, jacoco.attach(one)?)));
+    let agents =
+        instances.iter_mut().map(|instance| Ok((instance.service, jacoco.attach(instance)?)));
     let agents: Vec<_> = agents.collect::<Result<_>>()?;
     let named: Vec<_> = agents.iter().map(|(service, at)| format!("{service}={at}")).collect();
     let config = format!(
@@ -102,10 +104,10 @@ impl Stage<'_> {
 
         // The handler has two lines. `describe` has six, of which the `catch` has three.
         let mut endpoints = catalog["endpoints"].as_array().into_iter().flatten();
-        let behind = endpoints.find(|one| one["path"] == "/products/{sku}/availability");
+        let behind = endpoints.find(|endpoint| endpoint["path"] == "/products/{sku}/availability");
         let behind = behind.context("no lines are behind the availability")?;
-        let figures =
-            [&behind["handler"], &behind["callees"]].map(|one| [&one["covered"], &one["total"]]);
+        let figures = [&behind["handler"], &behind["callees"]]
+            .map(|ratio| [&ratio["covered"], &ratio["total"]]);
         ensure!(json!(figures) == json!([[2, 2], [3, 6]]), "{behind}");
 
         // Only the cart's test calls `orders`, so all that this gained is that test's.
@@ -138,7 +140,8 @@ impl Stage<'_> {
             "stock=stock-after.xml",
         ];
         let (coverage, _) = self.spancov(&flags, None)?;
-        let extents = MEASURED.map(|name| service(&coverage, name).map(|one| &one["extent"]).ok());
+        let extents =
+            MEASURED.map(|name| service(&coverage, name).map(|lines| &lines["extent"]).ok());
         ensure!(
             json!(extents) == json!(["partial", "whole", "partial", "unknown", "whole"]),
             "{extents:?}"

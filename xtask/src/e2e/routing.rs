@@ -66,7 +66,7 @@ pub(super) fn shop(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
         instance.jvm_arguments.retain(|argument| !argument.starts_with("-javaagent"));
     }
     let shop = step("the shop starts", || Shop::start(scratch, instances))?;
-    for Instance { service, address, .. } in shop.running.iter().map(|one| &one.instance) {
+    for Instance { service, address, .. } in shop.running.iter().map(|running| &running.instance) {
         step(&format!("{service}: the scan equals Actuator's mappings"), || {
             let path = format!("{}/actuator/mappings", scan.base_path(service)?);
             actuator::compare(&Http(*address).get(&path)?, &scan.endpoints(service))
@@ -80,8 +80,10 @@ fn as_inventory(spancov: &Spancov, scan: &Scan, service: &str, url: &str) -> Res
     let named = format!("{service}={url}");
     let mut alone = Scan::run(spancov, &["--inventory", &named])?;
     // Actuator names no handler for a functional route.
-    alone.0["endpoints"] =
-        items(&alone.0["endpoints"]).filter(|one| one["handler"].is_string()).cloned().collect();
+    alone.0["endpoints"] = items(&alone.0["endpoints"])
+        .filter(|endpoint| endpoint["handler"].is_string())
+        .cloned()
+        .collect();
     ensure!(alone.base_path(service)? == scan.base_path(service)?, "the base paths differ");
     let annotated = |scan: &Scan| lines(&scan.endpoints(service), "annotated");
     same_lines(&annotated(scan), &annotated(&alone))?;
@@ -90,7 +92,9 @@ fn as_inventory(spancov: &Spancov, scan: &Scan, service: &str, url: &str) -> Res
     let all = |scan: &Scan| {
         let endpoints = items(&scan.0["endpoints"]);
         endpoints
-            .map(|one| format!("{} {} {}", one["service"], one["method"], one["path"]))
+            .map(|endpoint| {
+                format!("{} {} {}", endpoint["service"], endpoint["method"], endpoint["path"])
+            })
             .collect()
     };
     same_lines(&all(scan), &all(&both))
@@ -130,19 +134,19 @@ impl Scan {
     }
 
     fn base_path(&self, service: &str) -> Result<&str> {
-        let found = items(&self.0["services"]).find(|one| one["name"] == service);
+        let found = items(&self.0["services"]).find(|listed| listed["name"] == service);
         found
-            .and_then(|one| one["base_path"].as_str())
+            .and_then(|listed| listed["base_path"].as_str())
             .with_context(|| format!("the scan has no service {service}"))
     }
 
     fn endpoints(&self, service: &str) -> Vec<Listed> {
-        let own = items(&self.0["endpoints"]).filter(|one| one["service"] == service);
+        let own = items(&self.0["endpoints"]).filter(|endpoint| endpoint["service"] == service);
         let text = |value: &Value| value.as_str().unwrap_or("annotated").to_owned();
-        own.map(|one| Listed {
-            method: text(&one["method"]),
-            path: text(&one["path"]),
-            kind: text(&one["routing"]["kind"]),
+        own.map(|endpoint| Listed {
+            method: text(&endpoint["method"]),
+            path: text(&endpoint["path"]),
+            kind: text(&endpoint["routing"]["kind"]),
         })
         .collect()
     }
@@ -154,6 +158,6 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 
 /// `METHOD PATH` for each endpoint of one kind.
 fn lines(endpoints: &[Listed], kind: &str) -> BTreeSet<String> {
-    let own = endpoints.iter().filter(|one| one.kind == kind);
-    own.map(|one| format!("{} {}", one.method, one.path)).collect()
+    let own = endpoints.iter().filter(|endpoint| endpoint.kind == kind);
+    own.map(|endpoint| format!("{} {}", endpoint.method, endpoint.path)).collect()
 }

@@ -102,7 +102,7 @@ impl Oap {
             // A busy machine takes longer than the defaults allow to make the indices.
             .envs(
                 ["CONNECT", "RESPONSE", "SOCKET"]
-                    .map(|it| (format!("SW_STORAGE_ES_{it}_TIMEOUT"), "120000")),
+                    .map(|phase| (format!("SW_STORAGE_ES_{phase}_TIMEOUT"), "120000")),
             )
             .args(["-Xmx600m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"])
             .args(["-Duser.timezone=Asia/Kolkata", "-cp"])

@@ -41,7 +41,10 @@ impl Hosts {
             let folder = service.folder.as_deref().and_then(|folder| folder.rsplit('/').next());
             aliases.chain([&service.name]).map(String::as_str).chain(folder).map(fold).collect()
         });
-        Self { names: names.collect(), ports: services.iter().map(|one| one.port).collect() }
+        Self {
+            names: names.collect(),
+            ports: services.iter().map(|service| service.port).collect(),
+        }
     }
 
     pub(super) fn resolve(&self, authority: &str) -> Host {
@@ -50,7 +53,8 @@ impl Hosts {
             None => (authority, None),
         };
         // `orders.shop` and `orders.shop.svc.cluster.local` are ours; `orders.vendor.com` is not.
-        let is_internal = name.matches('.').count() < 2 || name.split('.').any(|one| one == "svc");
+        let is_internal =
+            name.matches('.').count() < 2 || name.split('.').any(|label| label == "svc");
         let label = name.split('.').next().unwrap_or(name);
         let on_port = self.those(|id| port.is_some() && self.ports[id] == port);
         if let Some(service) = self.named(authority).or_else(|| self.named(name)) {

@@ -144,7 +144,8 @@ impl<'a> Linker<'a> {
     fn with_public_parts(&self, mut site: CallSite, target: &Endpoint) -> CallSite {
         let Some(private) = site.private_url.take() else { return site };
         let services = self.inventory.services.iter();
-        let routes = services.clone().flat_map(|service| &service.routes).flat_map(|it| &it.paths);
+        let routes =
+            services.clone().flat_map(|service| &service.routes).flat_map(|route| &route.paths);
         let bases = services.map(|service| service.base_path.as_str());
         let bases = bases.chain(self.addresses.values().filter_map(|address| address.base_path));
         let declared = bases.chain(routes.map(String::as_str)).chain([target.address.path()]);
@@ -174,7 +175,7 @@ impl<'a> Linker<'a> {
             Err(miss) if !service.gateway => return Err(miss),
             Err(miss) => miss,
         };
-        let names: Vec<_> = services.iter().map(|one| one.name.as_str()).collect();
+        let names: Vec<_> = services.iter().map(|service| service.name.as_str()).collect();
         let gateway = Gateway::new(service, &names);
         let forwarded = gateway.forward(method, path).and_then(|(to, path)| {
             Some((services.iter().position(|service| service.name == to)?, path))
@@ -200,8 +201,8 @@ impl<'a> Linker<'a> {
         let service = &self.inventory.services[id];
         let name = &service.name;
         let all = &self.inventory.endpoints;
-        let endpoints = &all[all.partition_point(|one| one.service < *name)
-            ..all.partition_point(|one| one.service <= *name)];
+        let endpoints = &all[all.partition_point(|endpoint| endpoint.service < *name)
+            ..all.partition_point(|endpoint| endpoint.service <= *name)];
         let routes = || endpoints.iter().filter_map(|endpoint| endpoint.address.http());
         let base = self.base_path(service);
         let miss = |code, reason: String| {
@@ -267,5 +268,11 @@ fn best<'a>(
     });
     let ranked: Vec<_> = ranked.collect();
     let least = ranked.iter().map(|(rank, _)| *rank).min()?;
-    Some(ranked.into_iter().filter(|(rank, _)| *rank == least).map(|(_, one)| one).collect())
+    Some(
+        ranked
+            .into_iter()
+            .filter(|(rank, _)| *rank == least)
+            .map(|(_, endpoint)| endpoint)
+            .collect(),
+    )
 }

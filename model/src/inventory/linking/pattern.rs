@@ -20,7 +20,11 @@ impl Pattern {
     pub(super) fn new(path: &str) -> Self {
         let path = RequestPath::parse(path);
         Self(
-            path.segments().iter().filter(|one| !one.is_empty()).map(ToString::to_string).collect(),
+            path.segments()
+                .iter()
+                .filter(|segment| !segment.is_empty())
+                .map(ToString::to_string)
+                .collect(),
         )
     }
 

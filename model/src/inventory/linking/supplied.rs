@@ -17,8 +17,10 @@ impl Inventory {
 
     pub(super) fn drop_supplied_items(&mut self, hosts: &Hosts) {
         // The scan names a handler for each of its endpoints. Documents and lists do not.
-        let supplied: Vec<_> = self.endpoints.iter().filter(|it| it.handler.is_none()).collect();
-        let with_endpoints: BTreeSet<_> = self.endpoints.iter().map(|it| &it.service).collect();
+        let supplied: Vec<_> =
+            self.endpoints.iter().filter(|endpoint| endpoint.handler.is_none()).collect();
+        let with_endpoints: BTreeSet<_> =
+            self.endpoints.iter().map(|endpoint| &endpoint.service).collect();
         let is_supplied = |item: &Unresolved| {
             if supplied.iter().any(|endpoint| names_place(endpoint, item)) {
                 return true;

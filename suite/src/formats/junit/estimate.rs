@@ -47,12 +47,12 @@ pub(super) fn windows(
     };
     let sum = attempts
         .iter()
-        .filter_map(|one| one.duration)
+        .filter_map(|attempt| attempt.duration)
         .fold(Duration::ZERO, Duration::saturating_add);
     let length = if is_run_start {
         suite.parent_element().and_then(length)
     } else {
-        length(suite).or(attempts.iter().all(|one| one.duration.is_some()).then_some(sum))
+        length(suite).or(attempts.iter().all(|attempt| attempt.duration.is_some()).then_some(sum))
     };
     let Some(length) = length else { return Ok(None) };
     let mut end = start.plus(length);

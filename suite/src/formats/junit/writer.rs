@@ -37,7 +37,7 @@ impl Writer {
         let has_host = suite.has_attribute("hostname");
         let cases = || children(suite, "testcase");
         match attribute(root, "name").unwrap_or_default() {
-            _ if root.attributes().any(|one| one.value().contains("-test-report")) => {
+            _ if root.attributes().any(|attribute| attribute.value().contains("-test-report")) => {
                 Self::Surefire
             }
             "Mocha Tests" if !is_bare => Self::Mocha,

@@ -88,7 +88,8 @@ fn check_upgrade_view(report: &Value) -> Result<()> {
     let mut endpoints = list(&report["endpoints"]).iter();
     let loader = endpoints.find(|endpoint| endpoint_name(endpoint) == "stock PUT /items/{sku}");
     // The suite's own set-up restocks too, but only through the gateway.
-    let is_left_out = loader.is_some_and(|it| it["hits"] == it["callers"]["gateway"]["hits"]);
+    let is_left_out =
+        loader.is_some_and(|endpoint| endpoint["hits"] == endpoint["callers"]["gateway"]["hits"]);
     ensure!(is_left_out, "putting data in counts: {loader:?}");
     Ok(())
 }

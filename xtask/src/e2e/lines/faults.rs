@@ -23,7 +23,8 @@ impl Proxies {
         for (from, to, listen) in
             [("catalog", "stock", free_address()?), ("orders", "catalog", proxies.1)]
         {
-            let caller = instances.iter_mut().find(|one| one.service == from).context(from)?;
+            let caller =
+                instances.iter_mut().find(|instance| instance.service == from).context(from)?;
             let variable = format!("SHOP_{}_URL", to.to_uppercase());
             let url = caller.environment.insert(variable, Http(listen).url()).context(to)?;
             proxies.0.push(format!("{from}:{to}={}={url}", listen.port()));
@@ -64,7 +65,7 @@ pub(super) fn check(stage: &Stage<'_>, suite: &Suite) -> Result<()> {
     let broken = json!({ "service": "orders", "kind": "http", "method": "POST", "path": "/carts/{customer}/lines", "status": "500" });
     ensure!(seen(cart) == json!(["noticed", [broken]]), "{cart}");
 
-    let gain = list("lines").find(|one| one["service"] == "catalog").context("no lines")?;
+    let gain = list("lines").find(|gain| gain["service"] == "catalog").context("no lines")?;
     let ours = [&gain["before"], &gain["after"]].map(|ratio| [&ratio["covered"], &ratio["total"]]);
     ensure!(
         json!(ours) == json!([before, after]) && after.0 == before.0 + 3,

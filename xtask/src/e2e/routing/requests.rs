@@ -13,7 +13,7 @@ pub(super) const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 pub(super) fn compare(url: &str, endpoints: &[Listed], hidden: &[&str]) -> Result<()> {
     let agent =
         ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().new_agent();
-    let mut paths: BTreeSet<_> = endpoints.iter().map(|one| example(&one.path)).collect();
+    let mut paths: BTreeSet<_> = endpoints.iter().map(|endpoint| example(&endpoint.path)).collect();
     paths.extend(hidden.iter().map(ToString::to_string));
     let (mut served, mut listed) = (BTreeSet::new(), BTreeSet::new());
     for (path, method) in paths.iter().flat_map(|path| METHODS.map(|method| (path, method))) {
@@ -27,8 +27,8 @@ pub(super) fn compare(url: &str, endpoints: &[Listed], hidden: &[&str]) -> Resul
         if ![404, 405].contains(&sent.with_context(|| line.clone())?.status().as_u16()) {
             served.insert(line.clone());
         }
-        if endpoints.iter().any(|one| {
-            [method, "ANY"].contains(&one.method.as_str()) && example(&one.path) == *path
+        if endpoints.iter().any(|endpoint| {
+            [method, "ANY"].contains(&endpoint.method.as_str()) && example(&endpoint.path) == *path
         }) {
             listed.insert(line);
         }

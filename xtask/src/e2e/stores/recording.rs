@@ -47,7 +47,7 @@ impl<'a> Recording<'a> {
         ensure!(*read == spans.len(), "{read} of the {} spans in {file} were read", spans.len());
         Ok(Self {
             spancov,
-            inputs: inputs.iter().map(|it| (*it).to_owned()).collect(),
+            inputs: inputs.iter().map(|input| (*input).to_owned()).collect(),
             spans,
             from_file,
         })
