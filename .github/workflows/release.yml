@@ -13,8 +13,10 @@ jobs:
       matrix:
         include:
           - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-musl, libc: musllinux_1_2 }
           - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
     defaults:
@@ -25,9 +27,11 @@ jobs:
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}
-          manylinux: auto
+          manylinux: ${{ matrix.libc || 'auto' }}
           args: --release --out dist
       - name: Run the wheel's binary outside the checkout
+        # The runner's Python is built against glibc, and so takes no wheel for musl.
+        if: ${{ !matrix.libc }}
         run: cd "$RUNNER_TEMP" && pipx run --spec "$GITHUB_WORKSPACE"/dist/*.whl spancov demo
       - name: Pack the bare binary
         env:
@@ -52,6 +56,8 @@ jobs:
         with:
           path: dist
           merge-multiple: true
+      - run: sha256sum -- * >SHA256SUMS
+        working-directory: dist
       - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}

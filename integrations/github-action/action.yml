@@ -31,7 +31,10 @@ runs:
   steps:
     - name: Install spancov, unless it is on the PATH
       shell: bash
-      run: command -v spancov || cargo install --locked --path "$GITHUB_ACTION_PATH/../.."
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+      run: bash "$GITHUB_ACTION_PATH/install.sh"
     - name: Measure
       id: measure
       shell: bash

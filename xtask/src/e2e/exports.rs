@@ -69,7 +69,38 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
     println!("  junitparser counts 2 failures in 6 cases");
 
     schemas(&work, &command)?;
-    action(&work, &command)
+    action(&work, &command)?;
+    installation(spancov, &scratch.path("runner"))
+}
+
+/// The action's installer, against a release that lies in a folder.
+fn installation(spancov: &Spancov, runner: &Path) -> Result<()> {
+    const PUBLISH: &str = r#"
+        name=spancov-x86_64-unknown-linux-musl release=acme/spancov/releases/download/v1
+        mkdir -p $name $release && cp "$BINARY" $name/spancov
+        tar -cf - $name | gzip -1 >$release/$name.tar.gz && cd $release && sha256sum -- * >SHA256SUMS"#;
+    fs::create_dir(runner)?;
+    let bash = |script: &str| {
+        let mut bash = Command::new("bash");
+        bash.args(["-ec", script]).current_dir(runner).env("PATH", "/usr/bin:/bin");
+        bash.envs([("RUNNER_OS", "Linux"), ("RUNNER_ARCH", "X64"), ("ACTION_REF", "v1")]);
+        bash.env("ACTION_REPOSITORY", "acme/spancov").env("BINARY", spancov.path());
+        bash.env("GITHUB_SERVER_URL", format!("file://{}", runner.display()));
+        bash.env("RUNNER_TEMP", runner).env("GITHUB_PATH", runner.join("path"));
+        bash.env("INSTALL", in_repository("integrations/github-action/install.sh"));
+        bash
+    };
+    process::run(&mut bash(PUBLISH))?;
+    let version = process::run(&mut bash(r#"bash "$INSTALL" && "$(cat path)/spancov" --version"#))?;
+    ensure!(version.contains("\nspancov "), "the installed binary says {version}");
+    let spoilt = bash(r#"echo >>"$(echo acme/*/*/*/*/*.tar.gz)" && bash "$INSTALL""#).output()?;
+    let said = String::from_utf8_lossy(&spoilt.stdout);
+    ensure!(
+        !spoilt.status.success() && said.contains("checksum"),
+        "a changed archive gives {said}"
+    );
+    println!("  the action installs a release's binary, and refuses one with another checksum");
+    Ok(())
 }
 
 fn schemas(work: &Path, command: &dyn Fn(&str) -> Command) -> Result<()> {

@@ -288,9 +288,7 @@ pub(super) fn observe(page: &mut Page<'_>, object: &Value, site: Site) {
     let method = method_in(page, object);
     let method = page.known_text(&method).and_then(|name| verb(&name));
     for (name, value) in page.entries(object).unwrap_or_default() {
-        if name.ends_with("Url") && name != "baseUrl"
-            || matches!(name.as_str(), "url" | "action")
-        {
+        if name.ends_with("Url") && name != "baseUrl" || matches!(name.as_str(), "url" | "action") {
             mention(page, &value, method, site);
         }
         // A link's address is one even if it is relative.
