@@ -16,9 +16,14 @@ impl Inventory {
     }
 
     pub(super) fn drop_supplied_items(&mut self, hosts: &Hosts) {
-        // The scan names a handler for each of its endpoints. Documents and lists do not.
+        // A scanned endpoint has a handler with a name, or at least one in a source file, as a
+        // lambda is. Those of documents and lists have neither.
+        let is_scanned = |endpoint: &Endpoint| {
+            let mut files = endpoint.handlers.iter().map(|handler| &handler.file);
+            endpoint.handler.is_some() || files.any(|file| crate::Language::of_file(file).is_some())
+        };
         let supplied: Vec<_> =
-            self.endpoints.iter().filter(|endpoint| endpoint.handler.is_none()).collect();
+            self.endpoints.iter().filter(|endpoint| !is_scanned(endpoint)).collect();
         let with_endpoints: BTreeSet<_> =
             self.endpoints.iter().map(|endpoint| &endpoint.service).collect();
         let is_supplied = |item: &Unresolved| {
