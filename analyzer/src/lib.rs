@@ -11,6 +11,7 @@
 mod code;
 mod contracts;
 #[allow(dead_code)]
+mod dotnet;
 mod ecosystem;
 mod error;
 #[allow(dead_code, unused_imports)]

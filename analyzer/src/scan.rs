@@ -14,6 +14,7 @@ use crate::{
 
 /// The ecosystems besides the JVM's, which needs options.
 const ECOSYSTEMS: &[&dyn Ecosystem] = &[
+    &crate::dotnet::DotNet,
     // One line for each.
     &crate::python::Python,
     &crate::node::Node,

@@ -537,6 +537,16 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         self.applied(decorator, scope)
     }
 
+    /// A decorator of a class or of one of its members, evaluated inside that class.
+    pub(crate) fn decorator_on(
+        &mut self,
+        class: &Value,
+        decorator: &'a Decorator,
+    ) -> Option<Applied> {
+        let scope = self.class(class)?.statics;
+        Some(self.applied(decorator, scope))
+    }
+
     fn applied(&mut self, Decorator { code, line }: &'a Decorator, scope: ObjectId) -> Applied {
         let (callee, arguments) = match code {
             Code::Call(call) => (&call.callee, self.arguments(call, scope).unwrap_or_default()),

@@ -54,6 +54,7 @@ impl<'a> Reader<'a> {
         routes.sort_by(|a, b| (a.way.top, &a.way.order).cmp(&(b.way.top, &b.way.order)));
         let mut service = self.service(&routes);
         let mut endpoints = self.route_endpoints(routes);
+        self.host.hook.revise(&mut endpoints);
         for declared in std::mem::take(&mut self.host.declared) {
             served.insert((declared.site, String::new()));
             endpoints.push(self.declared_endpoint(declared));

@@ -54,6 +54,9 @@ pub(crate) trait Hook {
 
     /// Runs last.
     fn finish(&self, _reader: &mut Reader<'_>) {}
+
+    /// Sees the endpoints of the routers once their paths are put together.
+    fn revise(&self, _endpoints: &mut Vec<model::Endpoint>) {}
 }
 
 impl Hook for () {}
@@ -116,7 +119,7 @@ pub(crate) struct Reading<'a> {
     /// The calls that pass a router to a method whose code is not known.
     pub(super) open_calls: Vec<(String, Arguments, Site)>,
     /// Whether the running code is such as no entry point was seen to reach.
-    pub(super) is_sweeping: bool,
+    pub(crate) is_sweeping: bool,
 }
 
 pub(super) struct Declared {
@@ -242,6 +245,17 @@ impl Reader<'_> {
     pub(crate) fn unresolved(&mut self, site: Site, reason: impl Into<String>) {
         let item = self.item(site, "unsupported-routes", reason);
         self.host.inventory.unresolved.push(item);
+    }
+
+    /// Keeps a function that is known to be unused from being run by a sweep.
+    pub(crate) fn pass_over(&mut self, function: &Value) {
+        self.host.new_handlers.push(function.clone());
+    }
+
+    /// The rules of the model file with this name.
+    pub(crate) fn http_rules(&self, model: &str) -> model::HttpRules {
+        let found = self.host.shared.models.all.iter().find(|own| own.name == model);
+        found.map(|model| model.http.clone()).unwrap_or_default()
     }
 
     pub(crate) fn item(&self, site: Site, code: &str, reason: impl Into<String>) -> Unresolved {

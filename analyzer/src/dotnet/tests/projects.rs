@@ -1,0 +1,74 @@
+//! Which projects are services, and what they are called.
+
+use expect_test::expect;
+
+use super::check;
+
+#[test]
+fn libraries_lend_their_controllers_and_tests_have_none() {
+    check(
+        r#"
+//- Shop.Api/Shop.Api.csproj
+<Project Sdk="Microsoft.NET.Sdk.Web"><ItemGroup>
+<ProjectReference Include="..\common\Common.csproj" /><Compile Remove="Old\**" /></ItemGroup></Project>
+//- Shop.Api/Program.cs
+START app.MapControllers();
+//- Shop.Api/Old/Gone.cs
+public class GoneController : Controller { [HttpGet("gone")] public void Get() { } }
+//- Common/Common.csproj
+<Project Sdk="Microsoft.NET.Sdk" />
+//- Common/Info.cs
+public class InfoController : Controller { [HttpGet("info")] public void Get() { } }
+//- Tool/Tool.csproj
+<Project Sdk="Microsoft.NET.Sdk"><ItemGroup><ProjectReference Include="../Common/Common.csproj" /></ItemGroup></Project>
+//- Tool/Program.cs
+Console.WriteLine();
+//- Checks/Checks.csproj
+<Project Sdk="Microsoft.NET.Sdk"><ItemGroup><PackageReference Include="xunit" /></ItemGroup></Project>
+//- Checks/Fake.cs
+public class FakeController : Controller { [HttpGet("fake")] public void Get() { } }
+//- Plugin/Plugin.csproj
+<Project Sdk="Microsoft.NET.Sdk" />
+//- Plugin/Extra.cs
+public class ExtraController : Controller { [HttpGet("extra")] public void Get() { } }
+"#,
+        &expect![[r"
+            Plugin GET /extra Extra.cs:1
+            Shop.Api GET /info Info.cs:1
+        "]],
+    );
+}
+
+#[test]
+fn a_name_comes_from_the_code_the_deployment_or_the_app_host() {
+    let project = |name: &str, set_up: &str| {
+        format!(
+            "//- {name}/{name}.csproj\n<Project Sdk='Microsoft.NET.Sdk.Web' />\n\
+             //- {name}/Program.cs\nSTART app.MapGet(\"/\", () => 1); {set_up}\n"
+        )
+    };
+    let in_code = r#"builder.Services.AddOpenTelemetry().ConfigureResource(resource => resource.AddService("till"));"#;
+    let others = r#"
+//- compose.yaml
+services: {vans: {environment: [OTEL_SERVICE_NAME=fleet]}, pay: {environment: [OTEL_SERVICE_NAME=unused]}}
+//- Host/Host.csproj
+<Project Sdk="Aspire.AppHost.Sdk/13.0.0" />
+//- Host/Program.cs
+builder.AddProject<Projects.Stock_Api>(Names.Stock);
+static class Names { public const string Stock = "stock-api"; }
+"#;
+    check(
+        &[
+            project("Pay", in_code),
+            project("Vans", ""),
+            project("Stock.Api", ""),
+            others.to_owned(),
+        ]
+        .concat(),
+        &expect![[r"
+            fleet GET / Program.cs:1
+            stock-api GET / Program.cs:1
+            till GET / Program.cs:1
+        "]],
+    );
+}

@@ -1,0 +1,83 @@
+//! Lists the ways into a C# program that have no reader.
+
+use std::sync::LazyLock;
+
+use regex::bytes::{Regex, RegexSet};
+
+use super::runtime::Program;
+use crate::{code::Site, models::Reader};
+
+const LISTENER: &str = "unread-listener";
+const ROUTES: &str = "unsupported-routes";
+
+/// The code of each kind of item, what it is, and the pattern that finds it in a line.
+const SIGNS: [(&str, &str, &str); 11] = [
+    (
+        LISTENER,
+        "a consumer of MassTransit",
+        r"[:,]\s*I(?:Job)?Consumer<[\w.<>]+>\s*(?:[,{]|$|where)",
+    ),
+    (
+        LISTENER,
+        "a message handler",
+        r"[:,]\s*(?:IHandleMessages|IAmStartedByMessages|IConsumeAsync)<",
+    ),
+    (LISTENER, "a subscriber of CAP", r"\[CapSubscribe\("),
+    (
+        LISTENER,
+        "a poller of SQS",
+        r"\.ReceiveMessageAsync\(\s*(?:new ReceiveMessageRequest|\w*[rR]equest)",
+    ),
+    (ROUTES, "an Azure function", r"\[(?:Http|ServiceBus|Queue|EventHub|Kafka|RabbitMQ)Trigger\b"),
+    (
+        ROUTES,
+        "a set of controllers that ABP generates",
+        r"ConventionalControllers\s*\.Create\(|\.CreateControllersForAppServices\(",
+    ),
+    (ROUTES, "a route of OData", r"\.(?:AddRouteComponents|MapODataRoute|MapODataServiceRoute)\("),
+    (ROUTES, "a route that is chosen for each request", r"\.MapDynamic(?:Controller|Page)Route<"),
+    (
+        ROUTES,
+        "a module of Nancy or a service of ServiceStack",
+        r":\s*NancyModule\b|\.UseServiceStack\(",
+    ),
+    ("unread-rpc", "a SOAP service", r"\.(?:UseSoapEndpoint|AddServiceEndpoint)<"),
+    ("unread-graphql", "a GraphQL server", r"\.(?:MapGraphQL|UseGraphQL)(?:<[^>]*>)?\("),
+];
+
+static PATTERNS: LazyLock<(Regex, RegexSet)> = LazyLock::new(|| {
+    let patterns = SIGNS.map(|(.., pattern)| format!("(?m-u:{pattern})"));
+    let any = Regex::new(&patterns.join("|")).expect("the patterns are valid");
+    (any, RegexSet::new(patterns).expect("the patterns are valid"))
+});
+
+pub(super) fn list(program: Program<'_>, reader: &mut Reader<'_>) {
+    let (any, each) = &*PATTERNS;
+    // A tool that only shares the libraries of a service has none of its listeners.
+    let is_service = program.build().is_web() || program.build().sdk.contains("Worker");
+    let project = reader.host.project;
+    for &file in project
+        .files
+        .iter()
+        .filter(|file| is_service || program.solution.home(**file) == program.project)
+    {
+        let text = reader.sources.text(file);
+        if !any.is_match(text.as_bytes()) {
+            continue;
+        }
+        for (source, line) in
+            text.lines().zip(1..).filter(|(source, _)| !source.trim_start().starts_with(['/', '*']))
+        {
+            if let Some(sign) = each.matches(source.as_bytes()).iter().next() {
+                let (code, what, _) = SIGNS[sign];
+                let accept =
+                    format!("file = {:?} under [[exclude]]", reader.sources.file(file).name);
+                let reason = format!(
+                    "{what} is not read; list its endpoints with --inventory, or write {accept}"
+                );
+                let item = reader.item(Site { file, line }, code, reason);
+                reader.host.inventory.unresolved.push(item);
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+[Route("old")]
+public class OldController : ControllerBase
+{
+    [HttpGet] public string Get() => "";
+}
