@@ -5,7 +5,7 @@
 
 use std::{num::NonZero, path::PathBuf, slice, thread};
 
-use matcher::{Baseline, Ledger, Scope, System};
+use matcher::{Baseline, Scope, SpanRecorder, System};
 use model::{Bias, Coverage, Slug, TestRuns, TimeRange, Warning};
 use tracer::Reading;
 use viz::Level;
@@ -107,7 +107,7 @@ pub(crate) fn count(
     settings: &Settings,
     system: &System,
     run: &FinishedRun<'_>,
-    recorders: Vec<Ledger<'_>>,
+    recorders: Vec<SpanRecorder<'_>>,
     reading: &Reading,
 ) -> Result<Coverage> {
     let (baseline, baseline_warnings) = baseline(settings, system, run)?;
@@ -188,8 +188,8 @@ fn read<'s>(
     system: &'s System,
     paths: &[PathBuf],
     period: Option<TimeRange>,
-) -> Result<(Vec<Ledger<'s>>, Reading)> {
-    let mut recorders = system.ledgers(workers());
+) -> Result<(Vec<SpanRecorder<'s>>, Reading)> {
+    let mut recorders = system.recorders(workers());
     let reading =
         settings.traces.read(paths, period, settings.traffic.filters(), &mut recorders)?;
     Ok((recorders, reading))

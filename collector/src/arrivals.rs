@@ -1,6 +1,7 @@
 //! Tells when the traces of a test run have stopped growing.
 //!
-//! Probes and scheduled jobs never fall silent, so only traces that began during the run count.
+//! Probes and scheduled jobs never fall silent, so only traces that began during the run count,
+//! and those that link to them, as a consumer's does.
 
 use std::{sync::Mutex, time::Instant};
 
@@ -39,8 +40,12 @@ impl Arrivals {
         let Some(watch) = &mut *lock(&self.0) else { return };
         let now = Instant::now();
         for span in spans {
-            let trace = span.trace_id.last_chunk().copied().map_or(0, u64::from_be_bytes);
-            if Time::from_micros((span.start_time_unix_nano / 1000).cast_signed()) < watch.end {
+            let trace = lower_half(&span.trace_id);
+            let start = Time::from_micros((span.start_time_unix_nano / 1000).cast_signed());
+            let mut links = span.links.iter();
+            if start < watch.end
+                || links.any(|link| watch.traces.contains(&lower_half(&link.trace_id)))
+            {
                 watch.traces.insert(trace);
             }
             if watch.traces.contains(&trace) {
@@ -48,4 +53,8 @@ impl Arrivals {
             }
         }
     }
+}
+
+fn lower_half(trace_id: &[u8]) -> u64 {
+    trace_id.last_chunk().copied().map_or(0, u64::from_be_bytes)
 }

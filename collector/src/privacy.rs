@@ -9,7 +9,7 @@ use opentelemetry_proto::tonic::{
     common::v1::{AnyValue, KeyValue, any_value::Value},
     trace::v1::{Span, TracesData},
 };
-use tracer::wire::{Use, is_logged, only_ids, use_of};
+use tracer::wire::{Use, graphql_root_fields, is_logged, only_ids, use_of};
 
 use self::conditions::Conditions;
 use crate::hosts::OwnHosts;
@@ -82,6 +82,11 @@ impl Keep {
             redact::route(&mut span.name);
         }
         redact::trace_state(&mut span.trace_state);
+        let texts = span.attributes.iter().filter_map(|pair| Some((&*pair.key, text_of(pair)?)));
+        if let Some((key, fields)) = graphql_root_fields(texts) {
+            let value = Some(AnyValue { value: Some(Value::StringValue(fields)) });
+            span.attributes.push(KeyValue { key: key.to_owned(), value, ..KeyValue::default() });
+        }
         self.strip_attributes(&mut span.attributes);
         // An event's name and a status's message are free text, often an exception's.
         span.events.retain_mut(|event| {
@@ -169,12 +174,18 @@ fn is_context(key: &str) -> bool {
             | "db.namespace"
             | "db.instance"
             | "messaging.operation.name"
-            | "rabbit.queue"
     )
 }
 
 fn is_statement(pair: &KeyValue) -> bool {
     matches!(pair.key.as_str(), "db.statement" | "db.query.text")
+}
+
+fn text_of(attribute: &KeyValue) -> Option<&str> {
+    match attribute.value.as_ref()?.value.as_ref()? {
+        Value::StringValue(text) => Some(text),
+        _ => None,
+    }
 }
 
 /// Edits a string, or those of a list. A map or bytes could hold anything, and are emptied.

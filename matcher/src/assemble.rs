@@ -14,9 +14,10 @@ use xxhash_rust::xxh3::Xxh3;
 
 use self::advice::{Advice, Evidence};
 use crate::{
-    count::{Counts, EndpointCounts, Measurement},
+    count::{Counts, EndpointCounts, Measurement, MissedAddress},
     metrics,
     record::{Node, RecordedSpans},
+    resolve::Ending,
     system::{IndexedService, System},
 };
 
@@ -30,6 +31,8 @@ pub(crate) fn assemble(measurement: Measurement<'_>, mut counts: Counts) -> Cove
     let mut coverage = Coverage {
         schema: SCHEMA,
         count: scope.count,
+        kinds: system.kinds.clone(),
+        languages: system.languages.clone(),
         tagged_only: scope.tagged_only,
         count_untagged: scope.count_untagged,
         coarse: counts.coarse,
@@ -55,6 +58,7 @@ pub(crate) fn assemble(measurement: Measurement<'_>, mut counts: Counts) -> Cove
                 untraceable: advice.untraceable.contains(&id),
                 ..endpoint_coverage(endpoint, counts, system, recorded)
             }),
+            Some(_) if system.is_left_out(id) => {}
             Some(exclusion) => coverage.excluded.push(Excluded {
                 endpoint,
                 reason: exclusion.reason.clone(),
@@ -165,7 +169,9 @@ fn edges(system: &System, recorded: &RecordedSpans, counts: &Counts) -> Vec<Edge
             from: name(from),
             to: name(to),
             versions: versions.remove(&(from, to)).unwrap_or_default(),
-            traffic: own.clone().finish(),
+            kinds: own.kinds.iter().copied().collect(),
+            failed_in: own.failed_in.iter().copied().collect(),
+            traffic: own.traffic.clone().finish(),
             ..Edge::default()
         })
         .collect();
@@ -211,6 +217,17 @@ fn list_unmatched(
             miss.method.filter(|&method| method != Method::Any).map_or("?", Method::as_str);
         *rows.entry((service(miss.source), path, method, miss.reason.slug())).or_default() += hits;
     }
+    for (&(source, address, reason), hits) in &counts.other_misses {
+        let (method, path) = match address {
+            MissedAddress::Listed(id) => {
+                (system.endpoint(id).address.method(), system.endpoint(id).address.path())
+            }
+            MissedAddress::Unlisted(way) => (recorded.word(way.method), recorded.word(way.path)),
+        };
+        if !explained.contains_key(&source) {
+            *rows.entry((service(source), path, method, reason.slug())).or_default() += hits;
+        }
+    }
     coverage.unmatched = (rows.into_iter())
         .map(|((service, path, method, reason), hits)| Unmatched {
             service: service.into(),
@@ -239,9 +256,15 @@ fn endpoint_coverage(
     let used =
         declared.iter().zip(0..u64::BITS).filter(|(_, bit)| counts.parameters >> bit & 1 == 1);
     let versions: BTreeSet<_> =
-        counts.versions.iter().map(|&one| recorded.version(Some(one))).collect();
-    let by_text = |statuses: &BTreeMap<u16, u64>| {
-        statuses.iter().map(|(status, &requests)| (status.to_string(), requests)).collect()
+        counts.versions.iter().map(|&version| recorded.version(Some(version))).collect();
+    let by_text = |endings: &BTreeMap<Ending, u64>| {
+        let mut statuses = BTreeMap::new();
+        for (status, requests) in
+            endings.iter().filter_map(|(ending, requests)| Some((ending.label()?, requests)))
+        {
+            *statuses.entry(status).or_default() += requests;
+        }
+        statuses
     };
     let turned_away = counts.turned_away.finish();
     let handler_ran = |position: usize| {

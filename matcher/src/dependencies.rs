@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
-    Call, Coverage, Dependencies, Dependency, Edge, EndpointCoverage, Gateway, Ratio, Signature,
-    Tracing, Traffic,
+    Call, Coverage, Dependencies, Dependency, Edge, EndpointCoverage, Gateway, Kind, Ratio,
+    Signature, Tracing, Traffic,
 };
 
 /// Works out the declared edges, dependency coverage and the candidates for removal anew.
@@ -23,19 +23,29 @@ fn gateways(coverage: &Coverage) -> Vec<(String, Gateway)> {
 }
 
 fn declare_edges(coverage: &mut Coverage, gateways: &[(String, Gateway)]) {
-    let calls = coverage.calls.iter().map(|call| (&*call.from, &**first_stop(call)));
+    let calls =
+        coverage.calls.iter().map(|call| (&*call.from, &**first_stop(call), call.address.kind()));
     // Discovery also routes to registries and the like, which would only clutter the graph.
     let serving: BTreeSet<_> = coverage.endpoints.iter().map(|e| &*e.endpoint.service).collect();
     let routes = gateways.iter().flat_map(|(name, gateway)| {
-        gateway.targets().filter(|to| serving.contains(to)).map(move |to| (name.as_str(), to))
+        gateway
+            .targets()
+            .filter(|to| serving.contains(to))
+            .map(move |to| (name.as_str(), to, Kind::Http))
     });
     let observed = coverage.edges.drain(..).filter(|edge| edge.traffic.hits > 0);
     let mut edges: BTreeMap<_, _> = observed
         .map(|edge| ((edge.from.clone(), edge.to.clone()), Edge { declared: false, ..edge }))
         .collect();
-    for (from, to) in calls.chain(routes).filter(|(from, to)| from != to) {
+    for (from, to, kind) in calls.chain(routes).filter(|(from, to, _)| from != to) {
         let unseen = || Edge { from: from.into(), to: to.into(), ..Edge::default() };
-        edges.entry((from.into(), to.into())).or_insert_with(unseen).declared = true;
+        let edge = edges.entry((from.into(), to.into())).or_insert_with(unseen);
+        edge.declared = true;
+        // A GraphQL field is asked for by an HTTP request.
+        let kind = if kind == Kind::GraphQl { Kind::Http } else { kind };
+        if let Err(position) = edge.kinds.binary_search(&kind) {
+            edge.kinds.insert(position, kind);
+        }
     }
     coverage.edges = edges.into_values().collect();
 }

@@ -60,7 +60,8 @@ pub fn is_phase(label: &str, phase: &str) -> bool {
 fn responses(result: &mut EndpointCoverage, ignored: &[u16]) {
     let turned_away = result.turned_away.iter().flat_map(|requests| requests.statuses.keys());
     let seen: BTreeSet<_> = result.statuses.keys().chain(turned_away).collect();
-    let classes = seen.iter().filter_map(|status| Some(format!("{}xx", status.get(..1)?)));
+    let classes =
+        seen.iter().filter_map(|status| Some(format!("{}xx", status.parse::<u16>().ok()? / 100)));
     result.status_classes = classes.collect::<BTreeSet<_>>().into_iter().collect();
     let blind = result.traffic.hits > result.statuses.values().sum();
     let declared = result.endpoint.handlers.iter().flat_map(|handler| &handler.statuses);

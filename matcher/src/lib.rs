@@ -1,9 +1,9 @@
 //! Ties requests to endpoints and tests, and computes every metric. It sees no file, network or
 //! clock.
 //!
-//! A [`System`] is an inventory with the user's [`Setup`] applied. It hands out a [`Ledger`] for
+//! A [`System`] is an inventory with the user's [`Setup`] applied. It hands out a [`SpanRecorder`] for
 //! each worker thread: a sink that matches a span's route at once and keeps a small record of it.
-//! [`measure`] does the rest. No result depends on the order of spans or on the number of ledgers.
+//! [`measure`] does the rest. No result depends on the order of spans or on the number of recorders.
 //!
 //! The folders follow the data:
 //!
@@ -19,21 +19,21 @@
 //!
 //! ```
 //! use matcher::{Scope, Setup, System};
-//! use model::{Endpoint, Inventory, Method, PathTemplate, Span, SpanKind, SpanSink};
+//! use model::*;
 //!
 //! let endpoint = Endpoint::new("shop", Method::Get, PathTemplate::parse("/cart/{id}").unwrap());
 //! let inventory = Inventory { endpoints: vec![endpoint], ..Inventory::default() };
 //! let system = System::new(inventory, &Setup::default());
 //!
-//! let mut ledgers = system.ledgers(1);
-//! ledgers[0].span(&Span {
+//! let request = HttpExchange { method: Some("GET"), target: Some("/cart/7"), ..Default::default() };
+//! let mut recorders = system.recorders(1);
+//! recorders[0].span(&Span {
 //!     service: "shop",
 //!     kind: SpanKind::Server,
-//!     method: Some("GET"),
-//!     target: Some("/cart/7"),
+//!     activity: Activity::Http(request),
 //!     ..Span::default()
 //! });
-//! let coverage = matcher::measure(&system, ledgers, &Scope::default()).unwrap();
+//! let coverage = matcher::measure(&system, recorders, &Scope::default()).unwrap();
 //! assert_eq!(coverage.suite.to_string(), "1/1");
 //! ```
 
@@ -60,7 +60,7 @@ pub use depth::is_phase;
 pub use error::Error;
 pub use lines::add_lines;
 pub use metrics::{derive, restore};
-pub use record::Ledger;
+pub use record::SpanRecorder;
 pub use reference::add_reference;
 pub use system::{
     Exclusion, Glob, ServiceSetup, Setup, System,
@@ -68,22 +68,30 @@ pub use system::{
 };
 pub use test_next::CallGraph;
 
-/// Joins what the ledgers hold into a coverage.
+/// Joins what the recorders hold into a coverage.
 ///
 /// It fails when no request counts, since that says more about the set-up than about the tests.
 pub fn measure(
     system: &System,
-    ledgers: Vec<Ledger<'_>>,
+    recorders: Vec<SpanRecorder<'_>>,
     scope: &Scope<'_>,
 ) -> Result<Coverage, Error> {
-    let (mut recorded, traces) = record::RecordedSpans::gather(system, ledgers);
+    let (mut recorded, traces) = record::RecordedSpans::gather(system, recorders);
     attribution::mark_shared_services(system, scope, &mut recorded);
     let attributor = attribution::Attributor::new(scope, &recorded, &traces);
     let other_environments =
         attribution::OtherEnvironments::find(system, &recorded, &traces, scope, &attributor)?;
     let measurement =
         count::Measurement { system, recorded: &recorded, scope, attributor: &attributor };
-    let counts = count::count(measurement, &other_environments, &traces);
+    let claims = attribution::Claims::new(
+        system,
+        &recorded,
+        &traces,
+        scope,
+        &attributor,
+        other_environments,
+    );
+    let counts = count::count(measurement, &claims, &traces);
     if counts.requests_in_tests == 0 {
         return Err(Error::no_request_counts(&counts, scope, !recorded.tags.is_empty()));
     }

@@ -85,7 +85,8 @@ fn flag(endpoint: &EndpointCoverage) -> Option<Flag> {
     if hits == 0 {
         return endpoint.turned_away.as_ref().map(|_| Flag::TurnedAway);
     }
-    let denied: u64 = ["401", "403"].iter().filter_map(|&code| endpoint.statuses.get(code)).sum();
+    let denials = ["401", "403", "UNAUTHENTICATED", "PERMISSION_DENIED"];
+    let denied: u64 = denials.iter().filter_map(|&code| endpoint.statuses.get(code)).sum();
     let flag = if denied == hits { Flag::DeniedOnly } else { Flag::ErrorOnly };
     (endpoint.traffic.errors == hits).then_some(flag)
 }

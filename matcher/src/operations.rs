@@ -1,17 +1,14 @@
 //! The matrix of what each service does to clusters, databases and queues.
 
-mod resources;
-
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use model::{
     Bias, Counting, Coverage, LoggedOperation, Operation, OperationCoverage, Traffic, Warning,
 };
-pub(crate) use resources::without_ids;
 
 use crate::{
     count::{Counts, Measurement, TrafficCounts},
-    resolve::Ending,
+    resolve::{Ending, without_ids},
     system::System,
 };
 
@@ -60,7 +57,7 @@ fn count_logged(measurement: Measurement<'_>) -> BTreeMap<Operation, TrafficCoun
     let mut tests = Vec::new();
     for logged in scope.logged {
         if attributor.choose_by_time(logged.begins, &mut tests) {
-            let ending = Ending { status: logged.status, marked: false };
+            let ending = Ending { status: logged.status, ..Ending::default() };
             let covers = scope.count != Counting::Success || !ending.failed();
             let test = tests.first().filter(|_| covers && tests.len() == 1);
             as_logged.entry(&logged.operation).or_default().add(ending, test.copied());
@@ -76,7 +73,7 @@ fn count_logged(measurement: Measurement<'_>) -> BTreeMap<Operation, TrafficCoun
 /// With the names that its spans would give it.
 fn in_system(operation: &Operation, system: &System) -> Operation {
     let service = system.service_named(&operation.service).unwrap_or(&operation.service).into();
-    without_ids(Operation { service, ..operation.clone() })
+    Operation { service, resource: without_ids(&operation.resource).into(), ..operation.clone() }
 }
 
 fn outside_tests(logged: &[LoggedOperation], counted: u64) -> Option<Warning> {

@@ -1,187 +1,21 @@
-//! From one span to the endpoint that it shows: by its route, else by its path, else by its handler.
+//! From one span to the endpoint that it shows, with a file or folder for each protocol.
 //!
 //! Everything here looks at a single span. What needs the rest of the trace, such as a controller
 //! span under the request, is settled later, in `join`.
 
-mod calls;
-mod conversion;
-mod forwarding;
-mod handlers;
-mod query;
-mod ranking;
-mod relation_names;
-mod request;
-mod route_or_path;
-
-use model::{Method, Reason, Routing};
+mod ending;
+mod generated_names;
+mod graphql;
+mod http;
+mod message;
+mod resolution;
+mod rpc;
 
 pub(crate) use self::{
-    calls::split_port,
-    handlers::ALL_HANDLERS,
-    request::{Ending, PathHash, Request},
-    route_or_path::RouteFit,
+    ending::Ending,
+    generated_names::without_ids,
+    http::{HIDDEN_METHODS, Plugin, Request, method_rank, split_port},
+    message::shown_destination,
+    resolution::{ALL_HANDLERS, PathHash, Resolution, Resolved, RouteFit},
+    rpc::{is_builtin_rpc, rpc_in_path},
 };
-use crate::system::{EndpointId, ServiceId, System, infrastructure};
-
-/// The methods that a `POST` can ask to be handled as, where a hidden method filter is on.
-pub(crate) const HIDDEN_METHODS: [Method; 3] = [Method::Put, Method::Patch, Method::Delete];
-
-/// Which endpoint a span belongs to.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Resolution {
-    Endpoint(EndpointId),
-    /// The span alone cannot decide; its parent's method or a child's handler may.
-    Candidates(Box<[EndpointId]>),
-    Miss(Reason),
-}
-
-/// All that one span says about the endpoint that served its request.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Resolved {
-    pub(crate) resolution: Resolution,
-    pub(crate) route: RouteFit,
-    /// The user's error handler, if the recorded route shows a dispatch to it.
-    pub(crate) error_handler: Option<EndpointId>,
-    /// A bit for each handler of the endpoint whose conditions the request may meet best.
-    pub(crate) handlers: u64,
-    /// A bit for each query parameter of the endpoint that it used, if that is known.
-    pub(crate) parameters: Option<u64>,
-}
-
-impl Resolved {
-    pub(crate) const fn miss(reason: Reason) -> Self {
-        Self {
-            resolution: Resolution::Miss(reason),
-            route: RouteFit::Unrecorded,
-            error_handler: None,
-            handlers: ALL_HANDLERS,
-            parameters: None,
-        }
-    }
-
-    /// Without an inventory, a request can only be told from those that every server gets.
-    pub(crate) fn of_unlisted_service(request: &Request<'_>) -> Self {
-        let path = request.path.as_ref().map(model::RequestPath::segments);
-        let reason = match request.method {
-            Some(Method::Options) => Reason::Preflight,
-            _ if path.is_some_and(<[_]>::is_empty) || request.is_infrastructure(path) => {
-                Reason::Infrastructure
-            }
-            _ if request.route.is_some_and(infrastructure::is_route_of_infrastructure) => {
-                Reason::Infrastructure
-            }
-            _ => Reason::UnknownService,
-        };
-        let names_handler = |route: &str| route.starts_with('/') && !route.ends_with(['*', '/']);
-        let has_route = request.route.is_some_and(names_handler);
-        let route = if has_route { RouteFit::Undeclared } else { RouteFit::Unrecorded };
-        Self { route, ..Self::miss(reason) }
-    }
-
-    /// The endpoint, if there is only one that the span can mean.
-    pub(crate) fn only_endpoint(&self) -> Option<EndpointId> {
-        match &self.resolution {
-            Resolution::Endpoint(endpoint) => Some(*endpoint),
-            Resolution::Candidates(only) if only.len() == 1 => Some(only[0]),
-            _ => None,
-        }
-    }
-}
-
-impl System {
-    /// What the request alone says about the endpoint of `service` that served it.
-    pub(crate) fn resolve(&self, service: ServiceId, request: &Request<'_>) -> Resolved {
-        let routes = &self.services[service].routes;
-        let path = request.path.as_ref().map(|path| routes.inside(path).0);
-        let mut found = self.find_with_hidden_method(service, request);
-
-        // The actuator is asked before the controllers, so it takes what a variable would match.
-        let in_actuator = path.is_some_and(|path| infrastructure::is_under(path, &routes.actuator));
-        if in_actuator {
-            let own = |id: &EndpointId| self.endpoint(*id).address.path().split('/').nth(1);
-            found.endpoints.retain(|id| own(id) == routes.actuator.first().map(String::as_str));
-        }
-        let is_discovery = path.is_some_and(|path| routes.repositories.is_discovery(path));
-        if is_discovery {
-            let is_repository = |id| matches!(self.endpoint(id).routing, Routing::DataRest { .. });
-            found.endpoints.retain(|&id| !is_repository(id));
-        }
-        let resolution = if found.endpoints.is_empty() {
-            self.resolve_miss(service, request, in_actuator || is_discovery)
-        } else {
-            let converts = |id| conversion::may_have_run(self.endpoint(id), path, request.ending);
-            found.endpoints.retain(|&id| converts(id));
-            match (&found.endpoints[..], request.method) {
-                ([], _) => Resolution::Miss(Reason::TypeMismatch),
-                ([only], Some(_)) => Resolution::Endpoint(*only),
-                _ => Resolution::Candidates(found.endpoints.into()),
-            }
-        };
-        let (mut handlers, mut parameters) = (ALL_HANDLERS, None);
-        if let Resolution::Endpoint(endpoint) = resolution {
-            handlers = self.possible_handlers(service, endpoint, request);
-            let declared = &self.query_parameters[endpoint];
-            parameters = request.query.and_then(|query| query::used_parameters(declared, query));
-        }
-        let (route, error_handler) = (found.route, found.error_handler);
-        Resolved { resolution, route, error_handler, handlers, parameters }
-    }
-
-    /// A form can only send `POST`, and names the method that it means in a parameter. That may be
-    /// in the body, which no span records; then a `POST` that succeeded where no mapping takes one
-    /// must have been handled as another method.
-    fn find_with_hidden_method(
-        &self,
-        service: ServiceId,
-        request: &Request<'_>,
-    ) -> route_or_path::Found {
-        let routes = &self.services[service].routes;
-        let find = |method| self.by_route_or_path(routes, request, method);
-        let parameter = self.services[service].service.method_parameter.as_deref();
-        let Some(parameter) = parameter.filter(|_| request.method == Some(Method::Post)) else {
-            return find(request.method);
-        };
-        let asked = request.query.and_then(|query| query::value_of(query, parameter));
-        let asked = asked.and_then(|name| Method::parse(&name));
-        if asked.is_some_and(|method| HIDDEN_METHODS.contains(&method)) {
-            return find(asked);
-        }
-        let as_post = find(request.method);
-        if !as_post.endpoints.is_empty() || matches!(request.ending.status, Some(404 | 405)) {
-            return as_post;
-        }
-        let hidden = HIDDEN_METHODS.into_iter().map(|method| find(Some(method)));
-        let hidden = hidden.filter(|found| !found.endpoints.is_empty()).reduce(|mut all, more| {
-            all.endpoints.extend(more.endpoints);
-            all
-        });
-        hidden.unwrap_or(as_post)
-    }
-
-    /// Why a request fits no endpoint, unless the handler that it names still finds one.
-    fn resolve_miss(
-        &self,
-        service: ServiceId,
-        request: &Request<'_>,
-        is_built_in: bool,
-    ) -> Resolution {
-        let indexed = &self.services[service];
-        let path = request.path.as_ref().map(|path| indexed.routes.inside(path).0);
-        let is_login =
-            path.is_some_and(|path| indexed.routes.login_pages.iter().any(|it| it == path));
-        if request.method == Some(Method::Options) {
-            return Resolution::Miss(Reason::Preflight);
-        }
-        if is_built_in || is_login || request.is_infrastructure(path) {
-            return Resolution::Miss(Reason::Infrastructure);
-        }
-        // Handler names repeat, so one without its class is believed only where nothing else speaks.
-        let handler = request.handler.filter(|handler| handler.class.is_some() || path.is_none());
-        let named = handler.map(|name| indexed.routes.handled_by(name, &self.inventory.endpoints));
-        match named.filter(|named| !named.is_empty()) {
-            Some(named) => Resolution::Candidates(named.iter().map(|&(id, _)| id).collect()),
-            None if indexed.service.gateway => Resolution::Miss(Reason::Gateway),
-            None => Resolution::Miss(Reason::NoSuchEndpoint),
-        }
-    }
-}

@@ -28,9 +28,13 @@ pub enum Reason {
 impl Reason {
     /// Each reason with its slug and its meaning, in the order of the variants.
     pub const TABLE: &[(Self, &str, &str)] = &[
-        (Self::NotARequest, "not-a-request", "client, internal, database or messaging span"),
+        (
+            Self::NotARequest,
+            "not-a-request",
+            "a span of a client, a producer, a database or the like",
+        ),
         (Self::Duplicate, "duplicate", "delivered more than once"),
-        (Self::Nested, "nested", "a second server span of the same request"),
+        (Self::Nested, "nested", "a second span of the same request or message"),
         (Self::Rollup, "rollup", "a summary of requests that finer data counts"),
         (Self::OutsideTests, "outside-tests", "belongs to no test"),
         (Self::Filtered, "filtered", "its trace lacks what --where asks for"),

@@ -1,9 +1,14 @@
 //! A span as sources lend it, and the sink that takes it.
 
-use std::{borrow::Cow, fmt, time::Duration};
+mod activity;
+
+use std::{fmt, time::Duration};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+pub use self::activity::{
+    Activity, GraphQlStep, GrpcStatus, HttpExchange, MessageStep, Messaging, RpcCall,
+};
 use crate::{Action, Reason, Time};
 
 /// Takes the spans of one worker thread.
@@ -36,6 +41,8 @@ pub struct Span<'a> {
     pub id: SpanId,
     /// The span that caused it, in this service or in the calling one.
     pub parent: Option<SpanId>,
+    /// The other spans that caused it, in any trace. A batch has one for each of its messages.
+    pub links: &'a [Link],
     /// The name of the service that recorded it, as traced.
     pub service: &'a str,
     /// Its role.
@@ -46,28 +53,17 @@ pub struct Span<'a> {
     pub start: Option<Time>,
     /// Set if it is a line of an access log. Such a span is alone in its trace.
     pub logged: Option<Logged>,
-    /// The HTTP method, in any letter case.
-    pub method: Option<&'a str>,
-    /// The route that the framework recorded. A name that may be either a template or a concrete
-    /// path (SkyWalking's endpoint names) goes here too.
-    pub route: Option<&'a str>,
-    /// Whether `route` was read from the span's name, which a tracer may have made up from a path.
-    pub route_is_from_name: bool,
-    /// The concrete path or the whole URL, still percent-encoded, with or without its query.
-    pub target: Option<&'a str>,
-    /// The query, or an empty one where the tracer would have recorded it. It can hold secrets.
-    pub query: Option<&'a str>,
+    /// What it did.
+    pub activity: Activity<'a>,
     /// The version of the service that recorded it.
     pub version: Option<&'a str>,
-    /// The HTTP status of the answer.
-    pub status: Option<u16>,
     /// Whether the tracer marked it as failed.
     pub error: bool,
     /// The controller method, where the span names one.
     pub handler: Option<HandlerName<'a>>,
-    /// On a client span, the host that it called (with or without a port), if `target` has none.
+    /// On a client span, the host that it called (with or without a port), if its URL has none.
     pub peer: Option<&'a str>,
-    /// On a client span, the port that it called, if neither `target` nor `peer` has it.
+    /// On a client span, the port that it called, if neither its URL nor `peer` has it.
     pub peer_port: Option<u16>,
     /// On a client or producer span, what it does to a cluster, a database or a queue.
     pub action: Option<Action<'a>>,
@@ -81,10 +77,6 @@ pub struct Span<'a> {
     pub selected: bool,
     /// The attributes that say in which environment its service runs.
     pub environment: [Option<Attribute<'a>>; 3],
-    /// The request headers that the tracer captured, by their names in lower case.
-    pub headers: &'a [(Cow<'a, str>, Cow<'a, str>)],
-    /// On a server span, the user agent of the client.
-    pub user_agent: Option<&'a str>,
     /// The class of the exception that it ended with.
     pub exception: Option<&'a str>,
     /// What recorded it: an instrumentation library, or the number of a SkyWalking component.
@@ -93,9 +85,55 @@ pub struct Span<'a> {
     pub is_proxy: bool,
     /// Whether it shows the application's own work, which a filter or a router does not do.
     pub is_application_work: bool,
-    /// On a consumer span, the RPC method or the destination by which work entered its service.
-    pub entry: Option<Entry<'a>>,
 }
+
+impl<'a> Span<'a> {
+    /// The HTTP request that it served or sent, if that is what it did.
+    pub fn http(&self) -> Option<&HttpExchange<'a>> {
+        if let Activity::Http(exchange) = &self.activity { Some(exchange) } else { None }
+    }
+
+    /// Whether it shows work that entered its service: a request, a call or a message.
+    pub fn is_way_in(&self) -> bool {
+        match self.activity {
+            Activity::Http(_) | Activity::Rpc(_) => self.kind == SpanKind::Server,
+            Activity::Message(message) => message.step != MessageStep::Send,
+            Activity::GraphQl(_) => true,
+            Activity::Other => false,
+        }
+    }
+}
+
+/// The span that a link leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link {
+    /// Its trace.
+    pub trace: TraceId,
+    /// Its id within that trace.
+    pub span: SpanId,
+}
+
+impl Link {
+    /// Gives nothing for ids of zero, which tracers write for a message that came without a context.
+    pub fn new(trace: TraceId, span: SpanId) -> Option<Self> {
+        (trace != TraceId::NONE && span.0 != 0).then_some(Self { trace, span })
+    }
+
+    /// The same for ids as text.
+    pub fn parse(trace: &str, span: &str) -> Option<Self> {
+        Self::new(TraceId::parse(trace), SpanId::parse(span))
+    }
+}
+
+/// The attributes that say in which environment a service runs. Of the first three, which mean the
+/// same, the earliest that a span has is used.
+pub const ENVIRONMENT_KEYS: [&str; 5] = [
+    "deployment.environment.name",
+    "deployment.environment",
+    "env",
+    "k8s.namespace.name",
+    "service.namespace",
+];
 
 /// A key and its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,15 +142,6 @@ pub struct Attribute<'a> {
     pub key: &'static str,
     /// The value.
     pub value: &'a str,
-}
-
-/// A way into a service other than HTTP.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry<'a> {
-    /// The protocol or broker, such as `grpc` or `kafka`.
-    pub system: &'a str,
-    /// The RPC method, or the topic or queue.
-    pub name: &'a str,
 }
 
 /// The service of the lines of an access log that was given without one: the system's front door.
@@ -139,11 +168,11 @@ pub struct HandlerName<'a> {
 /// The role of a span.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SpanKind {
-    /// An HTTP request that its service served. The only kind that is a hit by itself.
+    /// A request that its service served, by any protocol.
     Server,
     /// A call that its service made, by any protocol.
     Client,
-    /// Work that entered its service other than by HTTP: a message, a gRPC call.
+    /// A message that its service got.
     Consumer,
     /// A message that its service sent.
     Producer,

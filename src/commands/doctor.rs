@@ -76,10 +76,10 @@ fn check_traces(
     sheet: &mut Sheet,
 ) -> Result<()> {
     let Settings { traces, traffic, .. } = settings;
-    let mut ledgers =
-        system.map(|system| system.ledgers(pipeline::workers())).into_iter().flatten();
+    let mut recorders =
+        system.map(|system| system.recorders(pipeline::workers())).into_iter().flatten();
     let mut sinks: Vec<_> =
-        (0..pipeline::workers()).map(|_| Counted::new(ledgers.next())).collect();
+        (0..pipeline::workers()).map(|_| Counted::new(recorders.next())).collect();
     let run = pipeline::FinishedRun::described_by(settings, tests)?;
     let period = run.period();
     // Without the time of any tests, there are no last spans to wait for.
@@ -88,13 +88,14 @@ fn check_traces(
         .transpose()
         .and_then(|_| traces.read(&traces.paths, period, traffic.filters(), &mut sinks))
         .inspect_err(|_| sheet.unchecked("Traces", true))?;
-    let (census, ledgers) = Census::gather(sinks);
+    let (census, recorders) = Census::gather(sinks);
     sheet.traces(&reading, &census);
     sheet.clocks(tests.and_then(TestRuns::period), &census);
     sheet.note(&reading.warnings, &reading.notices);
     sheet.note(tests.and_then(|tests| reading.expiry(tests)).as_slice(), &[]);
 
-    let coverage = system.map(|system| pipeline::count(settings, system, &run, ledgers, &reading));
+    let coverage =
+        system.map(|system| pipeline::count(settings, system, &run, recorders, &reading));
     sheet.services(&census, coverage.as_ref().and_then(|measured| measured.as_ref().ok()));
     match coverage {
         Some(coverage) => {

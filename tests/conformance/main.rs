@@ -158,10 +158,11 @@ struct Seen(Vec<(String, SpanId, Option<SpanId>)>);
 
 impl SpanSink for Seen {
     fn span(&mut self, span: &Span<'_>) {
-        let Span { trace, service, kind, status, error, selected, .. } = span;
+        let http = span.http().copied().unwrap_or_default();
+        let Span { trace, service, kind, error, selected, .. } = span;
         let words =
-            [span.method, span.route, span.target, span.test].map(|text| text.unwrap_or("-"));
-        let (start, words, status) = (span.start.unwrap(), words.join(" "), status.unwrap());
+            [http.method, http.route, http.target, span.test].map(|text| text.unwrap_or("-"));
+        let (start, words, status) = (span.start.unwrap(), words.join(" "), http.status.unwrap());
         let line =
             format!("{start} {trace} {service} {kind:?} {words} {status} {error} {selected}");
         self.0.push((line, span.id, span.parent));

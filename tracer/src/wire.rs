@@ -1,14 +1,16 @@
 //! What agents send, converted to OTLP for the collector.
 //!
 //! Reading the result gives the same spans as reading what was sent. Every attribute of a span
-//! is kept, and so are those of OTLP's events; annotations, logs and links are not.
+//! is kept, and so are its links and the attributes of OTLP's events; annotations and logs are not.
 
 #[cfg(test)]
 mod tests;
 
 use opentelemetry_proto::tonic::trace::v1::ResourceSpans;
 
-pub use crate::conventions::uses::{Use, is_kubernetes_call, is_logged, only_ids, use_of};
+pub use crate::conventions::uses::{
+    Use, graphql_root_fields, is_kubernetes_call, is_logged, only_ids, use_of,
+};
 pub use crate::formats::skywalking::messages::{SegmentCollection, SegmentObject};
 use crate::formats::{
     json::{self, Flaw},

@@ -9,12 +9,12 @@ use std::ops::Range;
 use foldhash::HashMap;
 use model::{Method, PathMask, RequestPath, looks_like_a_secret};
 use opentelemetry_proto::tonic::{
-    common::v1::{KeyValue, any_value::Value},
+    common::v1::KeyValue,
     trace::v1::{Span, span::SpanKind},
 };
 use tracer::wire::{Use, is_kubernetes_call};
 
-use super::{Declared, Keep, edit_text};
+use super::{Declared, Keep, edit_text, text_of};
 use crate::hosts;
 
 /// Words that show a call to be a framework's own, and not the work of a handler.
@@ -86,11 +86,11 @@ fn edit_paths(span: &mut Span, keep: &Keep, edit: &dyn Fn(&mut String)) {
 
 fn mask(span: &mut Span, keep: &Keep, masks: &mut RouteMasks) {
     // The path of a gRPC call is the name of its method.
-    if span
-        .attributes
-        .iter()
-        .any(|it| it.key.starts_with("rpc.system") && text_of(it) == Some("grpc"))
-    {
+    let shows_grpc = |pair: &KeyValue| {
+        pair.key.starts_with("grpc.")
+            || pair.key.starts_with("rpc.system") && text_of(pair) == Some("grpc")
+    };
+    if span.attributes.iter().any(shows_grpc) {
         return;
     }
     let uses: Vec<_> = span.attributes.iter().map(|pair| keep.use_of(&pair.key)).collect();
@@ -199,13 +199,6 @@ impl Masker<'_> {
         let mut masks = of_route.into_iter().chain(of_endpoint);
         let first = masks.next().unwrap_or(&PathMask::default()).apply(path, &matches_alike);
         masks.fold(first, |path, mask| mask.apply(&path, &matches_alike))
-    }
-}
-
-fn text_of(attribute: &KeyValue) -> Option<&str> {
-    match attribute.value.as_ref()?.value.as_ref()? {
-        Value::StringValue(text) => Some(text),
-        _ => None,
     }
 }
 

@@ -161,3 +161,31 @@ fn everything_can_be_kept() {
     });
     assert_eq!(fixture.spans(), [expected]);
 }
+
+#[test]
+fn a_graphql_document_is_recorded_as_the_names_of_its_root_fields() {
+    let attributes = [
+        ("graphql.operation.type", "mutation"),
+        ("graphql.operation.name", "B"),
+        ("graphql.source", r#"query A { me } mutation B { login(password: "SECRET") { id } }"#),
+        ("graphql.param.password", "SECRET"),
+        ("query", "SECRET"),
+    ];
+    assert_eq!(
+        recorded(SpanKind::Internal, "mutation", &attributes),
+        ["mutation", "mutation", "login"]
+    );
+}
+
+#[test]
+fn a_message_keeps_its_group_and_its_count_and_not_its_key() {
+    let attributes = [
+        ("messaging.kafka.consumer.group", "mail"),
+        ("messaging.kafka.message.key", "SECRET"),
+        ("messaging.batch.message_count", "3"),
+    ];
+    assert_eq!(
+        recorded(SpanKind::Consumer, "paid process", &attributes),
+        ["paid process", "mail", "3"]
+    );
+}

@@ -26,6 +26,10 @@ pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {
         |edge, more| {
             add_traffic(&mut edge.traffic, more.traffic);
             edge.versions.extend(more.versions);
+            edge.failed_in.extend(more.failed_in);
+            edge.kinds.extend(more.kinds);
+            edge.kinds.sort_unstable();
+            edge.kinds.dedup();
         },
     );
     join(

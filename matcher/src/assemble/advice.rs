@@ -5,6 +5,7 @@
 mod access_logs;
 mod clocks;
 mod fit;
+mod graphql;
 mod missing_spans;
 mod services;
 mod short_total;
@@ -63,6 +64,7 @@ impl Advice {
         }
         short_total::advise(evidence, &mut advice);
         untraceable::advise(evidence, &mut advice);
+        graphql::advise(evidence, &mut advice);
         advice.warnings.extend(missing_spans::lost(evidence));
         advice.warnings.extend(missing_spans::sampled(evidence));
         advice.warnings.extend(access_logs::advise(evidence));

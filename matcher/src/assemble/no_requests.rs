@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use model::{Reason, Time, TimeRange};
 
-use crate::{Error, attribution::Scope, count::Counts};
+use crate::{attribution::Scope, count::Counts, error::Error};
 
 impl Error {
     /// No request could be tied to a test, so any figure would describe the set-up.
@@ -21,7 +21,9 @@ impl Error {
             (tests, range) => tests.or(range),
         };
         if read > 0 && counts.requests == 0 {
-            let message = format!("none of the {read} spans in {traces} is an HTTP server span");
+            let message = format!(
+                "none of the {read} spans in {traces} shows a request, a call or a message that a service handled"
+            );
             let help = "give the traces of the services themselves, not only those of their \
                         clients, and check that their agents instrument the web server";
             return Self::new("no-requests", message, help);

@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Reason, SpanKind};
+use model::{ENVIRONMENT_KEYS, Reason, SpanKind};
 
-use super::{Attributor, Owners, Scope};
+use super::{attributor::Attributor, owners::Owners, scope::Scope};
 use crate::{
-    Error,
+    error::Error,
     join::{self, Linked},
     record::{Node, RecordedSpans, SpanFacts, Traces},
     system::{ServiceId, System, names::namespace_in},
@@ -33,15 +33,6 @@ enum Evidence {
     Tag,
     RunId,
 }
-
-/// The keys with which `--where` chooses an environment.
-const ENVIRONMENT_KEYS: [&str; 5] = [
-    "deployment.environment.name",
-    "deployment.environment",
-    "env",
-    "k8s.namespace.name",
-    "service.namespace",
-];
 
 /// Where the user chose an environment, marks the listed services that never name one. They are
 /// shared by all environments, and a request that stays among them must not be lost to the filter.
@@ -121,7 +112,8 @@ fn places<'r>(
     else {
         return Vec::new();
     };
-    let in_name = namespace_in(&source.name, &system.services[service]).map(|it| (NAME_KEY, it));
+    let in_name = namespace_in(&source.name, &system.services[service])
+        .map(|namespace| (NAME_KEY, namespace));
     let attributes = facts.environment.iter().flatten().map(|&(key, id)| (key, recorded.word(id)));
     let is_settled = |key: &str| {
         let mut filtered = scope.filters.iter().map(|(filtered, _)| filtered);

@@ -12,8 +12,9 @@ use std::{
 use model::{Bias, Reason, SETUP_ID, TestRuns, TimeRange, Warning, some_of};
 
 use super::{
-    Scope, TestLookup,
+    scope::Scope,
     survey::{Carried, Survey},
+    test_lookup::TestLookup,
 };
 use crate::{
     join::Marks,

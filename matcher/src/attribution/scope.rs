@@ -1,11 +1,15 @@
 //! What the user says about one run of the tests.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use model::{Counting, LoggedOperation, Operation, Reason, TestRuns, TimeRange};
 
-use super::Baseline;
-use crate::join::Marks;
+use super::baseline::{Baseline, RequestKind};
+use crate::{
+    join::{self, Marks},
+    record::{RecordedSpans, SpanRecorder},
+    system::System,
+};
 
 /// Which requests count, and for whom.
 #[derive(Clone, Debug, Default)]
@@ -59,5 +63,36 @@ impl Scope<'_> {
 
     pub(crate) fn selects(&self, has_selected_span: bool) -> bool {
         self.filters.is_empty() || has_selected_span
+    }
+}
+
+impl Baseline {
+    /// Adds the untagged requests in the recorders that lie within the scope's range and filter, and
+    /// gives how many there were.
+    pub fn learn(
+        &mut self,
+        system: &System,
+        recorders: Vec<SpanRecorder<'_>>,
+        scope: &Scope<'_>,
+    ) -> usize {
+        let (recorded, traces) = RecordedSpans::gather(system, recorders);
+        let start = || (BTreeSet::new(), 0);
+        let shares =
+            join::each_trace(&recorded, &traces, start, |(kinds, seen), tree, entering| {
+                let served = join::served(system, tree, entering);
+                for caused in join::caused(tree, entering, &served) {
+                    let marks = &caused.request.marks;
+                    if scope.admits(marks).is_ok() && marks.tag.is_none() && marks.run.is_none() {
+                        kinds.insert(RequestKind::of(system, &caused));
+                        *seen += 1;
+                    }
+                }
+            });
+        let mut total = 0;
+        for (kinds, seen) in shares {
+            self.0.extend(kinds);
+            total += seen;
+        }
+        total
     }
 }

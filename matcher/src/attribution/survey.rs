@@ -7,7 +7,7 @@ use std::{
 
 use model::{Reason, SpanKind, TestRuns, Time, TimeRange, TraceId};
 
-use super::{Scope, TestLookup};
+use super::{scope::Scope, test_lookup::TestLookup};
 use crate::{
     join::{self, EnteringRequest, EnteringRequests, Marks, Tree},
     record::{Id, RecordedSpans, Traces},

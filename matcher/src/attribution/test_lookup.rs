@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use model::{TestIndex, TestRun, TimeRange, TraceId};
 
-use super::{Scope, intervals::Intervals};
+use super::{intervals::Intervals, scope::Scope};
 use crate::record::{Id, RecordedSpans};
 
 pub(super) struct TestLookup {

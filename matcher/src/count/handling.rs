@@ -34,7 +34,8 @@ impl Handling {
         let is_turned_away = match served.ending.status {
             _ if system.handles_errors(endpoint) => false,
             // A controller span also covers method security and the reading of the body.
-            Some(401 | 403 | 415) => true,
+            status if served.ending.is_denied() || status == Some(415) => true,
+            _ if served.span.facts.resolved.redirected_by_router => true,
             // Advice can turn a binding failure into any status, but a handler that ran and then
             // failed to parse something itself answers 500.
             status if served.binding_failed && status != Some(500) => true,
@@ -68,7 +69,7 @@ impl Handling {
         let mut possible = handlers.filter(|(_, bit)| served.handlers >> bit & 1 == 1);
         let can_redirect = possible.any(|(handler, _)| {
             handler.redirects
-                || served.ending.status.is_some_and(|it| handler.statuses.contains(&it))
+                || served.ending.status.is_some_and(|status| handler.statuses.contains(&status))
         });
         let has_login = matches!(served.node, Node::Listed(id) if !system.services[id].service.login_paths.is_empty());
         // The login page's own handler lies before the login.

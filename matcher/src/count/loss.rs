@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use model::SpanKind;
 
-use super::add_up;
+use super::traffic::add_up;
 use crate::{
     join::{EnteringRequest, Tree},
     record::{Id, Node},
@@ -17,7 +17,7 @@ type Address = (Id, u16);
 /// The gaps in the traces of the requests that count.
 #[derive(Default)]
 pub(crate) struct Loss {
-    /// How many HTTP calls have a server span of a listed service under them.
+    /// How many calls have a server span of a listed service under them.
     pub(crate) complete_calls: u64,
     /// How many spans of each service name a parent that never came.
     pub(crate) orphans: BTreeMap<ServiceId, u64>,
@@ -47,7 +47,7 @@ impl Loss {
             }
             let Node::Listed(service) = span.node else { continue };
             let call =
-                span.anchor.map(|at| &tree.spans[at]).filter(|it| it.kind == SpanKind::Client);
+                span.anchor.map(|at| &tree.spans[at]).filter(|call| call.kind == SpanKind::Client);
             if let Some(call) = call.filter(|_| span.kind == SpanKind::Server) {
                 self.complete_calls += 1;
                 self.answered_at.extend(call.facts.address.map(|address| (address, service)));
@@ -57,7 +57,11 @@ impl Loss {
             let is_entering = position == request.top
                 && matches!(span.kind, SpanKind::Server | SpanKind::Consumer)
                 && !matches!(caller, Some(Node::Listed(_)));
-            if span.is_orphan() && !is_entering && span.facts.period.is_none() {
+            if span.is_orphan()
+                && !is_entering
+                && !span.facts.has_links
+                && span.facts.period.is_none()
+            {
                 *self.orphans.entry(service).or_default() += 1;
             }
         }

@@ -1,14 +1,35 @@
 //! Splits a trace into the requests that entered the system, each with all that it caused.
 //!
 //! Mostly a trace is one such request. But where the test runner is traced, one trace holds the
-//! requests of a whole suite, under spans of the runner that are no part of the system.
+//! requests of a whole suite, under spans of the runner that are no part of the system. And a span
+//! with links begins a request of its own, since it belongs to what it links to and not to its parent.
 
 use std::{ops::Range, time::Duration};
 
-use model::{SpanId, SpanKind, Time, TimeRange, TraceId};
+use model::{Kind, Link, MessageStep, SpanId, SpanKind, Time, TimeRange, TraceId};
 
-use super::{Linked, Tree};
-use crate::record::{Id, Node};
+use super::tree::{Linked, Tree};
+use crate::record::{Id, Node, RecordedSpans, SpanKey, Traces};
+
+/// Lends each trace to `visit`, in parallel. Each thread has a state of its own, which `start`
+/// makes; all of them are returned.
+pub(crate) fn each_trace<'r, S: Send>(
+    recorded: &'r RecordedSpans,
+    traces: &Traces,
+    start: impl Fn() -> S + Sync,
+    visit: impl Fn(&mut S, &Tree<'r>, &EnteringRequests) + Sync,
+) -> Vec<S> {
+    traces.share_out(|share| {
+        let (mut state, mut tree) = (start(), Tree::new(recorded));
+        let mut entering = EnteringRequests::default();
+        share.for_each(|records| {
+            tree.rebuild(records);
+            entering.rebuild(&tree);
+            visit(&mut state, &tree, &entering);
+        });
+        state
+    })
+}
 
 /// The entering requests of one trace. Its buffers are used again for each trace.
 #[derive(Default)]
@@ -28,6 +49,10 @@ pub(crate) struct EnteringRequest {
     pub(crate) top: usize,
     pub(crate) root: usize,
     pub(crate) marks: Marks,
+    /// The spans that it links to. Its owners are those of the requests that hold them.
+    pub(crate) links: Vec<Link>,
+    /// How many messages of its batch came without a link.
+    pub(crate) unlinked_messages: u32,
     members: Range<usize>,
 }
 
@@ -51,7 +76,7 @@ pub(crate) struct Marks {
 }
 
 impl EnteringRequests {
-    pub(super) fn rebuild(&mut self, tree: &Tree<'_>) {
+    fn rebuild(&mut self, tree: &Tree<'_>) {
         self.inherit(tree);
         self.group(tree, |_| false);
         // A job or a batch that works for several tests is split where each test's tag begins.
@@ -72,6 +97,7 @@ impl EnteringRequests {
             let cuts: Vec<_> = (0..tree.spans.len()).map(begins_tag).collect();
             self.group(tree, |position| cuts[position]);
         }
+        self.gather_links(tree);
         self.mark(tree);
     }
 
@@ -107,7 +133,7 @@ impl EnteringRequests {
             let span = &tree.spans[position];
             let above = span.parent.or(root).and_then(|at| self.of_span[at]);
             self.of_span[position] = match above {
-                Some(request) if !is_cut(position) => Some(request),
+                Some(request) if !is_cut(position) && !follows_links(tree, span) => Some(request),
                 None if !enters(span) => None,
                 _ => Some(self.begin(position)),
             };
@@ -125,8 +151,36 @@ impl EnteringRequests {
 
     fn begin(&mut self, top: usize) -> usize {
         let root = self.inherited[top].1;
-        self.all.push(EnteringRequest { top, root, marks: Marks::default(), members: 0..0 });
+        let (marks, links, unlinked_messages, members) = Default::default();
+        self.all.push(EnteringRequest { top, root, marks, links, unlinked_messages, members });
         self.all.len() - 1
+    }
+
+    /// KafkaJS puts a batch listener's own work under the span of the poll, beside a linked span for
+    /// each message. So a poll without links takes those of the spans under it.
+    fn gather_links(&mut self, tree: &Tree<'_>) {
+        for index in 0..self.all.len() {
+            let top = &tree.spans[self.all[index].top];
+            if !follows_links(tree, top) {
+                continue;
+            }
+            let links: Vec<_> = links_of(tree, top).collect();
+            let poll = top.anchor.filter(|&anchor| {
+                let facts = tree.spans[anchor].facts;
+                !facts.has_links
+                    && facts
+                        .delivery()
+                        .is_some_and(|delivery| delivery.step == MessageStep::Receive)
+            });
+            if let Some(outer) = poll
+                .and_then(|poll| self.of_span[poll].filter(|&outer| self.all[outer].top == poll))
+            {
+                self.all[outer].links.extend(&links);
+            }
+            let linked = u32::try_from(links.len()).unwrap_or(u32::MAX);
+            self.all[index].unlinked_messages = top.facts.messages().saturating_sub(linked);
+            self.all[index].links = links;
+        }
     }
 
     fn mark(&mut self, tree: &Tree<'_>) {
@@ -136,22 +190,33 @@ impl EnteringRequests {
         for request in &mut self.all {
             let top = &tree.spans[request.top];
             let spans = || self.members[request.members.clone()].iter().map(|&at| &tree.spans[at]);
-            let first =
-                [top].into_iter().chain(spans()).find(|span| span.record.start != Time::MAX);
+            // A message that the test runner sent began when it was sent, however late it is handled.
+            let sender = top.anchor.map(|anchor| &tree.spans[anchor]);
+            let sender = sender
+                .filter(|sender| sender.kind == SpanKind::Producer && request.links.is_empty());
+            let first = sender
+                .into_iter()
+                .chain([top])
+                .chain(spans())
+                .find(|span| span.record.start != Time::MAX);
             let begins = first.map(|Linked { record, facts, .. }| TimeRange {
                 start: record.start,
                 end: record.start.plus(facts.start_within().unwrap_or(Duration::from_micros(1))),
             });
             let agreed = || only(spans().filter_map(|span| span.record.tag));
+            let is_linked = !request.links.is_empty();
             request.marks = Marks {
                 trace: top.record.trace,
                 begins,
-                tag: self.inherited[request.top].0.or_else(agreed),
-                trace_tag,
+                tag: if is_linked { top.record.tag } else { self.inherited[request.top].0 }
+                    .or_else(agreed),
+                trace_tag: trace_tag.filter(|_| !is_linked),
                 run: top.run.or(trace_run).or_else(|| spans().find_map(|span| span.run)),
                 selected,
                 hides_tag: top.facts.logged.is_some_and(|logged| !logged.shows_tags),
-                is_job: top.kind == SpanKind::Internal && top.record.parent == SpanId(0),
+                is_job: top.kind == SpanKind::Internal
+                    && top.record.parent == SpanId(0)
+                    && top.facts.protocol.kind() != Some(Kind::GraphQl),
             };
         }
     }
@@ -162,10 +227,22 @@ impl EnteringRequests {
 fn enters(span: &Linked<'_>) -> bool {
     match (span.node, span.kind) {
         (Node::Listed(_), _) | (_, SpanKind::Server) => true,
-        (_, SpanKind::Consumer) => span.facts.entry.is_some(),
+        (_, SpanKind::Consumer) => span.facts.messages() > 0,
         (_, SpanKind::Client | SpanKind::Producer) => !span.answered,
-        (_, SpanKind::Internal) => false,
+        (_, SpanKind::Internal) => span.facts.protocol.kind() == Some(Kind::GraphQl),
     }
+}
+
+/// Whether a span belongs to what it links to. The child of a producer's span that has one link does
+/// not: some tracers link it to the poll that fetched its message.
+fn follows_links(tree: &Tree<'_>, span: &Linked<'_>) -> bool {
+    let is_under_sender =
+        || span.anchor.is_some_and(|at| tree.spans[at].kind == SpanKind::Producer);
+    span.facts.has_links && !(is_under_sender() && links_of(tree, span).nth(1).is_none())
+}
+
+fn links_of<'r>(tree: &Tree<'r>, span: &Linked<'_>) -> impl Iterator<Item = Link> + use<'r> {
+    tree.recorded.links.of(SpanKey::new(span.record.trace, span.record.id))
 }
 
 /// The value that all of `ids` have, if there is one.

@@ -2,7 +2,7 @@
 
 use model::{Reason, SpanKind};
 
-use super::{Served, Tree};
+use super::{served::Served, tree::Tree};
 use crate::{record::Node, system::System};
 
 /// What the spans under a gateway's request show of its way onwards.

@@ -3,47 +3,18 @@
 
 use model::{Method, Reason, SpanKind};
 
-use super::{EnteringRequests, Linked, Tree};
+use super::{
+    deliveries,
+    entering::EnteringRequests,
+    gateway, graphql,
+    served::Served,
+    tree::{Linked, Tree},
+};
 use crate::{
-    record::Node,
-    resolve::{ALL_HANDLERS, Ending, HIDDEN_METHODS, Resolution, RouteFit},
+    record::{Node, Protocol},
+    resolve::{ALL_HANDLERS, HIDDEN_METHODS, Resolution, method_rank},
     system::{EndpointId, System},
 };
-
-/// One request, served by one service.
-#[derive(Clone)]
-#[expect(clippy::struct_excessive_bools, reason = "each is a separate piece of evidence")]
-pub(crate) struct Served<'t> {
-    /// The span that says most about it.
-    pub(crate) span: &'t Linked<'t>,
-    /// Where its outermost span is in the tree.
-    pub(crate) position: usize,
-    pub(crate) node: Node,
-    pub(crate) method: Option<Method>,
-    pub(crate) endpoint: Result<EndpointId, Reason>,
-    pub(crate) ending: Ending,
-    /// A bit for each handler of the endpoint that may have served it.
-    pub(crate) handlers: u64,
-    /// The further endpoints whose handlers spans show to have run, by a forward or for an error.
-    pub(crate) dispatched_to: Vec<EndpointId>,
-    pub(crate) caller: Option<Node>,
-    /// Where a gateway's span stands for the request that it forwarded, who called the gateway.
-    pub(crate) gateway_caller: Option<Node>,
-    /// Whether it is known only from its caller's span.
-    pub(crate) inferred: bool,
-    /// Whether its service passed it on as it came, as a proxy does.
-    pub(crate) forwarded: bool,
-    /// Whether the handler that it forwarded to has a server span, and so is a request of its own.
-    pub(crate) has_traced_forward: bool,
-    /// Whether a span names the endpoint's handler.
-    pub(crate) handler_is_named: bool,
-    /// Whether the application's own work shows under it.
-    pub(crate) shows_work: bool,
-    /// Whether a span shows that the handler's arguments could not be made.
-    pub(crate) binding_failed: bool,
-    /// Whether all its spans are a proxy's.
-    pub(crate) only_proxied: bool,
-}
 
 /// Sorted by their entering request, and then by position.
 pub(crate) fn served<'t>(
@@ -59,10 +30,21 @@ pub(crate) fn served<'t>(
         let span = &tree.spans[position];
         let upstream = span.anchor.and_then(|anchor| serving[anchor]);
         if span.kind != SpanKind::Server {
+            // What a listener does is no part of the request that sent its message.
+            let upstream = upstream.filter(|_| span.facts.delivery().is_none());
             serving[position] = upstream;
-            if let Some(request) = upstream.map(|at| &mut requests[at]) {
-                request.shows_work |= request.node == span.node && span.facts.is_application_work;
+            if let Some(request) =
+                upstream.map(|at| &mut requests[at]).filter(|request| request.node == span.node)
+            {
+                request.shows_work |= span.facts.is_application_work;
+                // SkyWalking has the status of a gRPC call only on a local span under it.
+                if span.kind == SpanKind::Internal && request.span.facts.protocol == Protocol::Rpc {
+                    request.ending.grpc = request.ending.grpc.or(span.ending.grpc);
+                }
             }
+            let fields =
+                graphql::root_fields(system, tree, position, upstream.map(|at| &mut requests[at]));
+            requests.extend(fields);
             requests.extend(inferred(tree, position));
             continue;
         }
@@ -84,7 +66,8 @@ pub(crate) fn served<'t>(
         serving[position] = Some(requests.len());
         requests.push(request);
     }
-    super::gateway::infer(system, tree, &serving, &mut requests);
+    gateway::infer(system, tree, &serving, &mut requests);
+    deliveries::add(system, tree, &mut requests);
     requests.sort_unstable_by_key(|request| (entering.of_span[request.position], request.position));
     requests
 }
@@ -121,6 +104,15 @@ fn settle<'t>(
 ) -> Served<'t> {
     let span = &tree.spans[position];
     let anchor = span.anchor.map(|anchor| &tree.spans[anchor]);
+    let named_caller = span.facts.caller.map(|caller| tree.recorded.node(caller));
+    let caller = anchor.map(|anchor| anchor.node).or(named_caller);
+    if span.facts.protocol == Protocol::Rpc {
+        return Served {
+            caller,
+            only_proxied: span.facts.is_proxy,
+            ..Served::of_resolved(span, position, |_| true)
+        };
+    }
     let client = anchor.filter(|anchor| anchor.kind == SpanKind::Client);
     let method = span.facts.method.or_else(|| client?.facts.method);
     let choose = |candidates: &[EndpointId]| choose(system, span.node, method, candidates);
@@ -171,16 +163,15 @@ fn settle<'t>(
     let others = others.filter_map(|other| choose(&endpoints_of(other)).ok());
     let mut dispatched_to: Vec<_> = others.chain(span.facts.resolved.error_handler).collect();
     dispatched_to.retain(|&other| Ok(other) != endpoint);
-    let named_caller = span.facts.caller.map(|caller| tree.recorded.node(caller));
     Served {
         method,
         handlers: if both == 0 { by_name.unwrap_or(0) } else { both },
         dispatched_to,
-        caller: anchor.map(|anchor| anchor.node).or(named_caller),
+        caller,
         forwarded: span.facts.wildcard_route,
         handler_is_named: by_name.is_some(),
         binding_failed: span.facts.binding_failed
-            || first.is_some_and(|it| it.facts.binding_failed),
+            || first.is_some_and(|first| first.facts.binding_failed),
         only_proxied: span.facts.is_proxy,
         ..Served::new(span, position, span.node, endpoint)
     }
@@ -193,12 +184,13 @@ fn choose(
     method: Option<Method>,
     candidates: &[EndpointId],
 ) -> Result<EndpointId, Reason> {
-    let may_hide_method = method == Some(Method::Post)
-        && matches!(node, Node::Listed(id) if system.services[id].service.method_parameter.is_some());
+    let Node::Listed(service) = node else { return Err(Reason::UnknownService) };
+    let service = &system.services[service].service;
+    let may_hide_method = method == Some(Method::Post) && service.method_parameter.is_some();
     let closeness = |id: &EndpointId| {
         let own = system.route(*id).method;
         let hidden = (may_hide_method && HIDDEN_METHODS.contains(&own)).then_some(u8::MAX);
-        method.map_or(Some(0), |method| own.rank_for(method).or(hidden))
+        method.map_or(Some(0), |method| method_rank(&service.http, own, method).or(hidden))
     };
     let closest = candidates.iter().filter_map(closeness).min();
     let mut best = candidates.iter().filter(|id| closest.is_some() && closeness(id) == closest);
@@ -221,78 +213,4 @@ fn inferred<'t>(tree: &'t Tree<'t>, position: usize) -> Option<Served<'t>> {
         inferred: true,
         ..Served::new(span, position, Node::Listed(callee), Ok(endpoint))
     })
-}
-
-impl<'t> Served<'t> {
-    /// A request of which nothing is known but its span and its endpoint.
-    pub(super) fn new(
-        span: &'t Linked<'t>,
-        position: usize,
-        node: Node,
-        endpoint: Result<EndpointId, Reason>,
-    ) -> Self {
-        Self {
-            span,
-            position,
-            node,
-            method: span.facts.method,
-            endpoint,
-            ending: span.ending,
-            handlers: ALL_HANDLERS,
-            dispatched_to: Vec::new(),
-            caller: None,
-            gateway_caller: None,
-            inferred: false,
-            forwarded: false,
-            has_traced_forward: false,
-            handler_is_named: false,
-            shows_work: false,
-            binding_failed: false,
-            only_proxied: false,
-        }
-    }
-
-    /// A server span right under another is the same request, seen by a sidecar, a second tracer or
-    /// an error dispatch, unless it went to another path and ran another handler.
-    fn is_same_as(&self, system: &System, inner: &Self) -> bool {
-        self.endpoint.is_err()
-            || inner.endpoint.ok().is_none_or(|endpoint| system.handles_errors(endpoint))
-            || self.endpoint == inner.endpoint
-            || self.span.record.path == inner.span.record.path
-    }
-
-    /// The inner span knows the handler better, and the outer one what the caller was told.
-    fn absorb(&mut self, system: &System, inner: Self) {
-        let doubt = |request: &Self| {
-            let of_endpoint = match request.endpoint {
-                Ok(_) => 0,
-                Err(Reason::TypeMismatch | Reason::AmbiguousEndpoint) => 1,
-                Err(Reason::NoSuchEndpoint) => 2,
-                Err(_) => 3,
-            };
-            (
-                of_endpoint,
-                !request.handler_is_named,
-                request.span.facts.resolved.route != RouteFit::Own,
-            )
-        };
-        let is_elsewhere = self.span.record.path != inner.span.record.path;
-        match inner.endpoint {
-            Ok(endpoint) if is_elsewhere && system.handles_errors(endpoint) => {
-                self.dispatched_to.push(endpoint);
-            }
-            _ if doubt(&inner) <= doubt(self) => {
-                (self.span, self.endpoint) = (inner.span, inner.endpoint);
-                (self.handlers, self.handler_is_named) = (inner.handlers, inner.handler_is_named);
-                self.method = inner.method.or(self.method);
-            }
-            _ => {}
-        }
-        self.dispatched_to.extend(inner.dispatched_to);
-        self.binding_failed |= inner.binding_failed;
-        self.only_proxied &= inner.only_proxied;
-        if self.ending.status.is_none() {
-            self.ending = self.ending.max(inner.ending);
-        }
-    }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use model::{SpanId, SpanKind};
 
 use crate::{
-    record::{Id, Node, Record, RecordedSpans, SpanFacts},
+    record::{Id, Node, Protocol, Record, RecordedSpans, SpanFacts},
     resolve::Ending,
 };
 
@@ -68,7 +68,7 @@ impl<'r> Tree<'r> {
         }
         for position in 0..self.spans.len() {
             let span = &self.spans[position];
-            let is_same_call = span.kind == SpanKind::Client && span.facts.method.is_some();
+            let is_same_call = span.facts.is_call();
             if let Some(anchor) = span.anchor
                 && (matches!(span.kind, SpanKind::Server | SpanKind::Consumer) || is_same_call)
             {
@@ -209,13 +209,12 @@ impl<'r> Linked<'r> {
     fn add_part(&mut self, part: &Self, recorded: &RecordedSpans) {
         // A server span with no sign of HTTP is read as a consumer's, until a part brings the sign.
         let may_serve = self.kind == SpanKind::Server
-            || self.kind == SpanKind::Consumer && self.facts.entry.is_none();
+            || self.kind == SpanKind::Consumer && self.facts.protocol == Protocol::Other;
         if may_serve && part.facts.resolved.resolution < self.facts.resolved.resolution {
             (self.kind, self.facts) = (SpanKind::Server, part.facts);
             self.record.path = part.record.path;
         }
-        self.ending.status = self.ending.status.or(part.ending.status);
-        self.ending.marked |= part.ending.marked;
+        self.ending.complete_with(part.ending);
         self.record.start = self.record.start.min(part.record.start);
         if self.record.parent == SpanId(0) {
             self.record.parent = part.record.parent;
@@ -234,7 +233,7 @@ impl<'r> Linked<'r> {
         // A client can retry within one span of its own, but not within a millisecond.
         let is_of_one_call = || {
             let caller = self.parent.map(|parent| &spans[parent]);
-            caller.is_some_and(|span| span.kind == SpanKind::Client && span.facts.method.is_some())
+            caller.is_some_and(|span| span.facts.is_call())
         };
         let is_together = if view(self) == view(other) {
             micros_apart < 1_000 && is_of_one_call()

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use model::{Logged, Method, Reason, Span, SpanId, SpanKind, Time, TraceId};
+use model::{
+    Activity, Kind, Logged, MessageStep, Method, Reason, Span, SpanId, SpanKind, Time, TraceId,
+};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Id, Plugin};
+use super::intern::Id;
 use crate::{
-    resolve::{Ending, PathHash, Resolved},
+    resolve::{Ending, PathHash, Plugin, Resolved},
     system::{EndpointId, NamedHandlers, ServiceId},
 };
 
@@ -56,18 +58,20 @@ const _: () = assert!(size_of::<Record>() == 56, "memory is this times the numbe
 pub(crate) struct SpanFacts {
     /// The traced name of its service.
     pub(crate) source: Id,
+    /// Its role, as [`role`] gives it.
     pub(crate) kind: SpanKind,
+    pub(crate) protocol: Protocol,
     pub(crate) method: Option<Method>,
     pub(crate) ending: Ending,
-    /// On a server span, its endpoint. On a client span, the endpoint that it called, where the
+    /// On the span of a way in, its endpoint. On a client span, the endpoint that it called, where the
     /// callee may have no agent.
     pub(crate) resolved: Resolved,
     /// The handlers that it names, which proves that the request reached one.
     pub(crate) named_handlers: NamedHandlers,
     /// On a server span, its recorded route if the inventory lacks that.
     pub(crate) undeclared_route: Option<Id>,
-    /// On a consumer span, the protocol or broker, and the RPC method or destination.
-    pub(crate) entry: Option<(Id, Id)>,
+    /// The RPC method, the destination or the root fields that it served and the inventory lacks.
+    pub(crate) unlisted: Box<[Way]>,
     /// On a client span, the listed service that its host, or its port and path, name.
     pub(crate) callee: Option<ServiceId>,
     /// On a client span, the host and port that it called, if the host is no service's name.
@@ -77,7 +81,7 @@ pub(crate) struct SpanFacts {
     pub(crate) routed: Option<(ServiceId, EndpointId)>,
     /// On a server span, the traced name of its caller, where the source gives it.
     pub(crate) caller: Option<Id>,
-    /// On a server span, a hash of what tells one tracer's span of a request from another's.
+    /// On a server's or a consumer's span, a hash of what tells one tracer's span of a request from another's.
     pub(crate) tracer: u64,
     /// On a server span of SkyWalking's agent, the plugin that recorded it.
     pub(crate) plugin: Option<Plugin>,
@@ -97,6 +101,12 @@ pub(crate) struct SpanFacts {
     pub(crate) expects_server_span: bool,
     /// Whether its route is a wildcard, as on a proxy.
     pub(crate) wildcard_route: bool,
+    /// Whether it has links that say what caused it. Those of any other span are not kept.
+    pub(crate) has_links: bool,
+    /// Whether better spans of its service show the same. That is known once all spans are read.
+    pub(crate) is_redundant: bool,
+    /// Whether it is a request that succeeded at the path where its service takes GraphQL.
+    pub(crate) carries_graphql: bool,
     pub(crate) is_proxy: bool,
     pub(crate) is_login_page: bool,
     pub(crate) is_application_work: bool,
@@ -104,7 +114,84 @@ pub(crate) struct SpanFacts {
     pub(crate) binding_failed: bool,
 }
 
+/// The protocol of a span, with what counting needs to know of it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Protocol {
+    Other,
+    Http,
+    Rpc,
+    /// It sent a message, to this destination.
+    Send(Option<Id>),
+    Delivery(Delivery),
+    GraphQlOperation(GraphQlOperation),
+    GraphQlField,
+}
+
+/// A span that fetched or processed messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Delivery {
+    pub(crate) step: MessageStep,
+    pub(crate) messages: u32,
+    pub(crate) group: Option<Id>,
+    /// If its broker is RabbitMQ, whether it names its queue.
+    pub(crate) names_rabbit_queue: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct GraphQlOperation {
+    /// `Query`, `Mutation` or `Subscription`.
+    pub(crate) root: &'static str,
+    /// The root fields that its document shows to have run, and whether those are all.
+    pub(crate) fields: Box<[EndpointId]>,
+    pub(crate) is_complete: bool,
+}
+
+/// The two words of an address that is in no inventory, such as `KAFKA` and `paid`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Way {
+    pub(crate) method: Id,
+    pub(crate) path: Id,
+}
+
+impl Protocol {
+    pub(crate) fn kind(&self) -> Option<Kind> {
+        match self {
+            Self::Other => None,
+            Self::Http => Some(Kind::Http),
+            Self::Rpc => Some(Kind::Rpc),
+            Self::Send(_) | Self::Delivery(_) => Some(Kind::Message),
+            Self::GraphQlOperation(_) | Self::GraphQlField => Some(Kind::GraphQl),
+        }
+    }
+}
+
+/// The role that a span has in its trace, where its tracer's choice of a kind would mislead. Only
+/// HTTP requests and RPCs have servers. Any other work that enters a service has a consumer, and a
+/// GraphQL field runs within the request that carried it.
+fn role(span: &Span<'_>) -> SpanKind {
+    match (span.kind, span.activity) {
+        (_, Activity::GraphQl(_)) => SpanKind::Internal,
+        (_, Activity::Message(message)) if message.step == MessageStep::Send => SpanKind::Producer,
+        (_, Activity::Message(_)) | (SpanKind::Server, Activity::Other) => SpanKind::Consumer,
+        (kind, _) => kind,
+    }
+}
+
 impl SpanFacts {
+    pub(crate) fn delivery(&self) -> Option<&Delivery> {
+        if let Protocol::Delivery(delivery) = &self.protocol { Some(delivery) } else { None }
+    }
+
+    /// How many messages its listener got.
+    pub(crate) fn messages(&self) -> u32 {
+        self.delivery().map_or(0, |delivery| delivery.messages)
+    }
+
+    /// Whether it is a client's span of a call that a server's span can answer.
+    pub(crate) fn is_call(&self) -> bool {
+        self.kind == SpanKind::Client && (self.method.is_some() || self.protocol == Protocol::Rpc)
+    }
+
     /// How long after its recorded start it may have begun, where that is no exact time.
     pub(crate) fn start_within(&self) -> Option<Duration> {
         let logged = self.logged.map(|logged| logged.start_within);
@@ -118,19 +205,28 @@ impl SpanFacts {
                 .iter()
                 .any(|name| class.ends_with(name) || class.contains(&format!("{name}$")))
         };
-        let tracer = (span.kind == SpanKind::Server).then(|| {
+        let (kind, http) = (role(span), span.http());
+        let tracer = matches!(kind, SpanKind::Server | SpanKind::Consumer).then(|| {
             let library = xxh3_64(span.instrumentation.unwrap_or_default().as_bytes());
-            library ^ u64::from(span.name.starts_with('/'))
+            // Tracers that name no library still differ in how they name a span.
+            match span.activity {
+                Activity::Rpc(_) => library ^ xxh3_64(span.name.as_bytes()),
+                _ => library ^ u64::from(span.name.starts_with('/')),
+            }
         });
+        let is_delivery = kind == SpanKind::Consumer && span.is_way_in();
         Self {
             source,
-            kind: span.kind,
-            method: span.method.map(|name| Method::parse(name).unwrap_or(Method::Any)),
+            kind,
+            protocol: if http.is_some() { Protocol::Http } else { Protocol::Other },
+            method: http
+                .and_then(|http| http.method)
+                .map(|name| Method::parse(name).unwrap_or(Method::Any)),
             ending: Ending::of(span),
             resolved: Resolved::miss(Reason::NotARequest),
             named_handlers: NamedHandlers::default(),
             undeclared_route: None,
-            entry: None,
+            unlisted: Box::default(),
             callee: None,
             address: None,
             routed: None,
@@ -138,7 +234,7 @@ impl SpanFacts {
             tracer: tracer.unwrap_or(0),
             plugin: span
                 .instrumentation
-                .filter(|_| span.kind == SpanKind::Server)
+                .filter(|_| kind == SpanKind::Server && http.is_some())
                 .and_then(Plugin::of),
             operation: None,
             version: None,
@@ -148,7 +244,12 @@ impl SpanFacts {
             logged: span.logged,
             selected: span.selected,
             expects_server_span: false,
-            wildcard_route: span.route.is_some_and(|route| route.ends_with('*')),
+            wildcard_route: http
+                .and_then(|http| http.route)
+                .is_some_and(|route| route.ends_with('*')),
+            has_links: !span.links.is_empty() && (is_delivery || span.parent.is_none()),
+            is_redundant: false,
+            carries_graphql: false,
             is_proxy: span.is_proxy,
             is_login_page: false,
             is_application_work: span.is_application_work,

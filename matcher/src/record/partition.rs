@@ -2,7 +2,7 @@
 
 use model::TraceId;
 
-use super::Record;
+use super::facts::Record;
 
 /// Enough that a partition of ten million spans sorts within the processor's cache.
 pub(super) const PARTITIONS: usize = 256;

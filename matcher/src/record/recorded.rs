@@ -6,24 +6,16 @@ use foldhash::HashMap;
 use model::{Operation, Reason, TraceId};
 
 use super::{
-    Id, Ledger, SpanFacts, Traces,
-    intern::Interner,
+    facts::SpanFacts,
+    intern::Id,
+    links::Links,
     partition::{PARTITIONS, Partition},
+    recorder::SpanRecorder,
+    redundant,
     samples::Samples,
+    traces::Traces,
 };
 use crate::system::{ServiceId, System, names::NamedService};
-
-/// The interned values that the threads of one measurement share.
-#[derive(Default)]
-pub(super) struct InternedValues {
-    pub(super) names: Interner<String>,
-    pub(super) facts: Interner<SpanFacts>,
-    pub(super) tags: Interner<String>,
-    /// Run ids, versions, hosts and other short texts.
-    pub(super) words: Interner<String>,
-    /// Without their service.
-    pub(super) operations: Interner<Operation>,
-}
 
 /// A node of the dependency graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,6 +41,7 @@ pub(crate) struct Source {
 pub(crate) struct RecordedSpans {
     pub(crate) sources: Vec<Source>,
     pub(crate) facts: Vec<SpanFacts>,
+    pub(crate) links: Links,
     pub(crate) tags: Vec<String>,
     pub(crate) operations: Vec<Operation>,
     pub(crate) set_aside: BTreeMap<Reason, u64>,
@@ -62,11 +55,15 @@ pub(crate) struct RecordedSpans {
 }
 
 impl RecordedSpans {
-    pub(crate) fn gather(system: &System, ledgers: Vec<Ledger<'_>>) -> (Self, Traces) {
-        let interned = ledgers.first().map(|ledger| ledger.interned.clone()).unwrap_or_default();
+    pub(crate) fn gather(system: &System, recorders: Vec<SpanRecorder<'_>>) -> (Self, Traces) {
+        let interned = recorders
+            .first()
+            .map(|recorder| recorder.describer.vocabulary.shared.clone())
+            .unwrap_or_default();
         let mut recorded = Self {
             sources: sources(system, interned.names.values()),
             facts: interned.facts.values(),
+            links: Links::default(),
             tags: interned.tags.values(),
             operations: interned.operations.values(),
             set_aside: BTreeMap::new(),
@@ -83,21 +80,25 @@ impl RecordedSpans {
             }
         }
         let mut partitions = vec![Partition::default(); PARTITIONS];
-        for Ledger { kept, .. } in ledgers {
-            for (partition, records) in partitions.iter_mut().zip(kept.partitions) {
+        let mut links = Vec::new();
+        for recorder in recorders {
+            links.push(recorder.links);
+            for (partition, records) in partitions.iter_mut().zip(recorder.partitions) {
                 partition.absorb(records);
             }
-            for (source, samples) in kept.samples {
+            for (source, samples) in recorder.describer.samples {
                 recorded.sources[source.index()].samples.absorb(samples);
             }
-            for (reason, count) in kept.set_aside {
+            for (reason, count) in recorder.set_aside {
                 *recorded.set_aside.entry(reason).or_default() += count;
             }
-            for source in kept.heard_from {
+            for source in recorder.heard_from {
                 recorded.sources[source.index()].was_heard = true;
             }
-            recorded.trace_labels.push(kept.trace_labels);
+            recorded.trace_labels.push(recorder.trace_labels);
         }
+        recorded.links = Links::unite(links);
+        redundant::mark(&mut recorded.facts, |source| recorded.sources[source.index()].node);
         (recorded, Traces::new(partitions))
     }
 

@@ -5,30 +5,11 @@
 
 use model::{Endpoint, Routing};
 
-use super::{Node, RecordedSpans, SpanFacts};
-use crate::system::ServiceId;
-
-/// The plugin that recorded a server span.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Plugin {
-    Container,
-    SpringMvc,
-    WebFlux,
-    Other,
-}
-
-impl Plugin {
-    /// Reads a number of SkyWalking's `component-libraries.yml`. Other tracers give a name.
-    pub(crate) fn of(instrumentation: &str) -> Option<Self> {
-        Some(match instrumentation.parse::<u16>().ok()? {
-            // Tomcat, Jetty and Undertow.
-            1 | 19 | 84 => Self::Container,
-            14 => Self::SpringMvc,
-            67 => Self::WebFlux,
-            _ => Self::Other,
-        })
-    }
-}
+use super::{
+    facts::SpanFacts,
+    recorded::{Node, RecordedSpans},
+};
+use crate::{resolve::Plugin, system::ServiceId};
 
 /// The plugins that each service is seen to have.
 pub(crate) struct Plugins(Vec<Vec<Plugin>>);

@@ -3,7 +3,7 @@
 use model::TraceId;
 use rayon::prelude::*;
 
-use super::{Record, partition::Partition};
+use super::{facts::Record, partition::Partition};
 
 pub(crate) struct Traces(Vec<Partition>);
 
@@ -32,7 +32,9 @@ impl Share<'_> {
         for partition in self.0 {
             records.clear();
             partition.copy_to(&mut records);
-            records.sort_unstable_by_key(|it| (it.trace.low(), it.trace.high(), it.id));
+            records.sort_unstable_by_key(|record| {
+                (record.trace.low(), record.trace.high(), record.id)
+            });
             records.chunk_by_mut(|a, b| a.trace.low() == b.trace.low()).for_each(widen_short_ids);
             records.chunk_by(together).for_each(&mut visit);
         }

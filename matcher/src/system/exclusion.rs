@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use model::{Endpoint, Method, PathTemplate, Service, TemplateError, Unresolved};
+use model::{Endpoint, PathTemplate, Service, TemplateError, Unresolved};
 
 /// Excludes the endpoints that match every key that is given.
 #[derive(Clone, Debug, Default)]
@@ -49,11 +49,11 @@ impl Exclusion {
     pub(crate) fn matches_traced(
         &self,
         service: &str,
-        method: Option<Method>,
+        method: Option<&str>,
         path: Option<&str>,
     ) -> bool {
         self.service.as_ref().is_none_or(|glob| glob.matches(service))
-            && self.method.is_none_or(|own| Some(own) == method.map(Method::as_str))
+            && self.method.is_none_or(|own| Some(own) == method)
             && self.path.as_ref().is_none_or(|glob| path.is_some_and(|path| glob.matches(path)))
             && (self.label.is_none() && self.annotation.is_none() && self.file.is_none())
     }
@@ -126,5 +126,18 @@ impl FromStr for Glob {
     fn from_str(text: &str) -> Result<Self, TemplateError> {
         let pattern = PathTemplate::parse(&PathTemplate::with_variables_as(text, VARIABLE))?;
         Ok(Self { text: text.to_owned(), pattern })
+    }
+}
+
+/// Why something is outside the total, as the report shows it.
+pub(crate) struct Excluding {
+    pub(crate) rule: String,
+    pub(crate) reason: String,
+}
+
+impl From<&Exclusion> for Excluding {
+    fn from(rule: &Exclusion) -> Self {
+        let reason = rule.reason.clone().unwrap_or_else(|| rule.to_string());
+        Self { rule: rule.to_string(), reason }
     }
 }

@@ -75,7 +75,8 @@ const STATIC_FILES: &[&str] = &[
 /// Asked only about a path that fits no endpoint.
 pub(crate) fn is_infrastructure(path: &[Cow<'_, str>]) -> bool {
     let extension = path.last().and_then(|last| last.rsplit_once('.')).map(|(_, ending)| ending);
-    extension.is_some_and(|ending| STATIC_FILES.iter().any(|one| one.eq_ignore_ascii_case(ending)))
+    extension
+        .is_some_and(|ending| STATIC_FILES.iter().any(|known| known.eq_ignore_ascii_case(ending)))
         || matches!(path, [only] if AT_THE_ROOT.contains(&only.as_ref()))
         || PREFIXES.iter().any(|prefix| is_under(path, prefix))
 }

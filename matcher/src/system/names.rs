@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{IndexedService, ServiceId};
+use super::{ids::ServiceId, service::IndexedService};
 
 /// A declared service, and how sure its name makes us.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use foldhash::HashMap;
 use model::{Endpoint, RequestPath};
 
-use super::{IndexedService, ServiceId};
+use super::{ids::ServiceId, service::IndexedService};
 
 /// The port of a scanned service whose configuration names none.
 const DEFAULT_PORT: u16 = 8080;

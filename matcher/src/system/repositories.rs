@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use model::{Endpoint, Routing};
 
-use super::{EndpointId, infrastructure::is_under};
+use super::{ids::EndpointId, infrastructure::is_under};
 
 /// The variables of the generic mappings that stand for a literal of an endpoint.
 const GENERIC: [&str; 3] = ["{repository}", "{property}", "{search}"];

@@ -4,13 +4,14 @@ use std::{borrow::Cow, ops::Range};
 
 use foldhash::HashMap;
 use model::{
-    Address, Endpoint, HandlerName, HttpRoute, JaxRsPattern, PathTemplate, RequestPath, Routing,
-    Service, TemplateIndex,
+    Address, Endpoint, HandlerName, HttpRoute, HttpRules, JaxRsPattern, PathTemplate, RequestPath,
+    RouteShape, Routing, Service, TemplateIndex,
 };
 
-use super::{EndpointId, repositories::Repositories, route_shape::RouteShape};
+use super::{ids::EndpointId, repositories::Repositories};
 
 pub(crate) struct Routes {
+    pub(crate) rules: HttpRules,
     base_path: String,
     /// The segments of the base path, of the actuator's path and of each login page.
     pub(crate) base: Vec<String>,
@@ -20,6 +21,8 @@ pub(crate) struct Routes {
     by_identity: HashMap<String, Vec<EndpointId>>,
     by_shape: HashMap<String, Vec<EndpointId>>,
     by_path: TemplateIndex<EndpointId>,
+    /// The further templates of conventional routes, in lower case.
+    by_other_path: TemplateIndex<EndpointId>,
     /// The JAX-RS endpoints that have regexes or stars, which Spring's syntax would misread.
     by_pattern: Vec<(JaxRsPattern, EndpointId)>,
     by_handler_method: HashMap<String, Vec<EndpointId>>,
@@ -34,6 +37,7 @@ impl Routes {
         let split =
             |path: &str| RequestPath::parse(path).segments().iter().map(Cow::to_string).collect();
         let mut routes = Self {
+            rules: service.http.clone(),
             base_path: service.base_path.clone(),
             base: split(&service.base_path),
             actuator: split(service.actuator_path.as_deref().unwrap_or("/actuator")),
@@ -42,6 +46,7 @@ impl Routes {
             by_identity: HashMap::default(),
             by_shape: HashMap::default(),
             by_path: TemplateIndex::default(),
+            by_other_path: TemplateIndex::default(),
             by_pattern: Vec::new(),
             by_handler_method: HashMap::default(),
         };
@@ -62,7 +67,15 @@ impl Routes {
             matches!(routing, Routing::JaxRs { .. }) && path.as_str().contains([':', '*']);
         match is_special.then(|| path.jax_rs_pattern()).flatten() {
             Some(pattern) => self.by_pattern.push((pattern, id)),
+            None if self.rules.ignore_case => {
+                self.by_path.insert(path.with_lowercase_literals(), id)
+            }
             None => self.by_path.insert(path.clone(), id),
+        }
+        if let Routing::Conventional { other_paths } = routing {
+            for other in other_paths {
+                self.by_other_path.insert(other.with_lowercase_literals(), id);
+            }
         }
         self.repositories.add(endpoint, id);
         for (_, method) in handler_names(endpoint) {
@@ -106,16 +119,41 @@ impl Routes {
 
     pub(crate) fn matching(&self, path: &[impl AsRef<str>]) -> Vec<EndpointId> {
         let mut found = Vec::new();
-        self.by_path.each_match(path, |_, &id| found.push(id));
+        if self.rules.ignore_case {
+            self.by_path.each_match(&lowercase(path), |_, &id| found.push(id));
+        } else {
+            self.by_path.each_match(path, |_, &id| found.push(id));
+        }
         let patterns = self.by_pattern.iter().filter(|(pattern, _)| pattern.matches(path));
         found.extend(patterns.map(|(_, id)| id));
+        if found.is_empty() {
+            self.by_other_path.each_match(&lowercase(path), |_, &id| found.push(id));
+            found.sort_unstable();
+            found.dedup();
+        }
         found
+    }
+
+    /// Whether a path fits a template, in whatever letter case the framework allows.
+    pub(crate) fn fits(&self, template: &PathTemplate, path: &[impl AsRef<str>]) -> bool {
+        template.matches(path)
+            || self.rules.ignore_case
+                && template.with_lowercase_literals().matches(&lowercase(path))
+    }
+
+    /// Whether the framework serves this path by itself.
+    pub(crate) fn is_builtin(&self, path: &[impl AsRef<str>]) -> bool {
+        self.rules.builtin_paths.iter().any(|template| self.fits(template, path))
     }
 
     /// The part of `path` that mappings see, and whether the base path was really there.
     pub(crate) fn inside<'p>(&self, path: &'p RequestPath<'p>) -> (&'p [Cow<'p, str>], bool) {
         path.after(&self.base).map_or((path.segments(), false), |inside| (inside, true))
     }
+}
+
+fn lowercase(path: &[impl AsRef<str>]) -> Vec<String> {
+    path.iter().map(|segment| segment.as_ref().to_lowercase()).collect()
 }
 
 /// The class and the method of each handler. A list written by hand may have only `handler`.

@@ -1,13 +1,16 @@
 //! Reads a case and prints its coverage, a line for each item.
 //!
 //! An endpoint is `SERVICE METHOD PATH [handler=Class.method] [VARIABLE:TYPE|?QUERY|status=CODE]…`,
-//! perhaps with `order=N`, `late=N`, `resource=PATH` or `base=PATH` for its routing, `label=…` and
+//! perhaps with `group=NAME` or `bound=EXCHANGE:KEY` for a listener, with `place=N`, `also=PATH,…`,
+//! `order=N`, `late=N`, `resource=PATH` or `base=PATH` for its routing, `label=…` and
 //! `@Name`, and with `redirects`, `errors`, `forwards=PATH` and `if=CONDITION` for its handler. Two
 //! lines of one endpoint are two handlers. A span is `SERVICE METHOD TARGET STATUS [KEY=VALUE]…`,
 //! with `-` for what it lacks; `route=` is a recorded route, and `named=` one in the span's name.
+//! The first of `rpc=NAME`, `topic=NAME`, `broker=NAME`, `field=NAME` and `operation=ROOT` that a span has
+//! makes it one of that protocol, and `links=TRACE:ID,…` gives its links.
 //! A test is `ID [START END]…`, in seconds.
 
-use std::{collections::BTreeMap, fmt::Write, time::Duration};
+use std::{borrow::Cow, collections::BTreeMap, fmt::Write, time::Duration};
 
 use expect_test::Expect;
 use matcher::{Scope, ServiceSetup, Setup, System};
@@ -78,11 +81,11 @@ impl Case<'_> {
         let endpoints = rows(self.endpoints).map(|row| endpoint(&row)).collect();
         let system = System::new(Inventory { endpoints, ..self.inventory.clone() }, &self.setup);
         let read = |spans| {
-            let mut ledgers = system.ledgers(workers);
+            let mut recorders = system.recorders(workers);
             for (number, row) in rows(spans).enumerate() {
-                feed(&mut ledgers[number % workers], number, &row);
+                feed(&mut recorders[number % workers], number, &row);
             }
-            ledgers
+            recorders
         };
         let mut scope = Scope { tests: self.tests.as_ref(), ..self.scope.clone() };
         scope.baseline.learn(&system, read(self.idle), &Scope::default());
@@ -111,9 +114,8 @@ impl Case<'_> {
 }
 
 fn endpoint(row: &[&str]) -> Endpoint {
-    let path = PathTemplate::parse(row[2]).unwrap();
     let mut handler = Handler { trailing_slash: row[2].ends_with('/'), ..Handler::default() };
-    let mut endpoint = Endpoint::new(row[0], Method::parse(row[1]).unwrap(), path);
+    let mut endpoint = Endpoint::at(row[0], Address::parse(row[1], row[2]).unwrap());
     for word in &row[3..] {
         if let Some(name) = word.strip_prefix("handler=") {
             let (class, method) = name.rsplit_once('.').unwrap();
@@ -126,6 +128,13 @@ fn endpoint(row: &[&str]) -> Endpoint {
             handler.forwards_to = Some(path.into());
         } else if let Some(condition) = word.strip_prefix("if=") {
             handler.conditions.push(condition.into());
+        } else if let Some(group) = word.strip_prefix("group=") {
+            handler.subscription.get_or_insert_default().group = Some(group.into());
+        } else if let Some((exchange, key)) =
+            word.strip_prefix("bound=").and_then(|rest| rest.split_once(':'))
+        {
+            let binding = QueueBinding { exchange: exchange.into(), routing_key: key.into() };
+            handler.subscription.get_or_insert_default().bindings.push(binding);
         } else if let Some(label) = word.strip_prefix("label=") {
             endpoint.labels.push(label.into());
         } else if let Some(name) = word.strip_prefix('@') {
@@ -136,6 +145,13 @@ fn endpoint(row: &[&str]) -> Endpoint {
             endpoint.routing = match key {
                 "resource" => Routing::JaxRs { resource: PathTemplate::parse(value).unwrap() },
                 "base" => Routing::DataRest { base: PathTemplate::parse(value).unwrap() },
+                "place" => Routing::Ordered { order: value.parse().unwrap() },
+                "also" => Routing::Conventional {
+                    other_paths: value
+                        .split(',')
+                        .map(|path| PathTemplate::parse(path).unwrap())
+                        .collect(),
+                },
                 _ => Routing::Functional {
                     order: value.parse().unwrap(),
                     after_controllers: key == "late",
@@ -171,6 +187,11 @@ fn feed(sink: &mut impl SpanSink, number: usize, row: &[&str]) {
     let header = get("header").and_then(|header| header.split_once(':'));
     let headers = Vec::from_iter(header.map(|(name, value)| (name.into(), value.into())));
     let place = get("in").map(|value| Attribute { key: "deployment.environment", value });
+    let links = get("links").into_iter().flat_map(|links| links.split(','));
+    let links =
+        links.map(|link| link.split_once(':').and_then(|(trace, span)| Link::parse(trace, span)));
+    let links: Vec<_> = links.map(Option::unwrap).collect();
+    let fields = get("fields").unwrap_or_default().replace(',', " ");
     let span = Span {
         trace: TraceId::parse(get("trace").unwrap_or(&own_id)),
         id: SpanId::parse(get("id").unwrap_or(&own_id)),
@@ -180,22 +201,19 @@ fn feed(sink: &mut impl SpanSink, number: usize, row: &[&str]) {
             None => SpanKind::Server,
             Some("client") => SpanKind::Client,
             Some("consumer") => SpanKind::Consumer,
+            Some("producer") => SpanKind::Producer,
             Some(_) => SpanKind::Internal,
         },
         start: Some(Time::from_millis(get("at").map_or(0, |at| at.parse::<i64>().unwrap() * 1000))),
-        method: Some(row[1]).filter(|&method| method != "-"),
-        target: Some(row[2]).filter(|&target| target != "-"),
-        status: row[3].parse().ok(),
-        route: get("route").or(get("named")),
-        route_is_from_name: get("route").is_none(),
-        headers: &headers,
+        activity: activity(row, &more, &headers, &fields),
+        links: &links,
+        error: get("failed").is_some(),
+        peer: get("peer"),
         environment: [place, None, None],
-        user_agent: get("agent"),
         exception: get("threw"),
         instrumentation: get("by"),
         is_proxy: get("by") == Some("proxy"),
         is_application_work: get("work").is_some(),
-        entry: get("topic").map(|name| Entry { system: "kafka", name }),
         handler: get("handler").map(|name| match name.rsplit_once('.') {
             Some((class, method)) => HandlerName { class: Some(class), method },
             None => HandlerName { class: None, method: name },
@@ -207,7 +225,6 @@ fn feed(sink: &mut impl SpanSink, number: usize, row: &[&str]) {
         caller: get("caller"),
         test: get("test"),
         run: get("run"),
-        query: get("query"),
         version: get("version"),
         name: get("name").unwrap_or_default(),
         selected: get("env") == Some("ours"),
@@ -216,6 +233,60 @@ fn feed(sink: &mut impl SpanSink, number: usize, row: &[&str]) {
     match get("bucket") {
         Some(length) => sink.tally(&span, Duration::from_secs(length.parse().unwrap())),
         None => sink.span(&span),
+    }
+}
+
+fn activity<'a>(
+    row: &[&'a str],
+    more: &BTreeMap<&str, &'a str>,
+    headers: &'a [(Cow<'a, str>, Cow<'a, str>)],
+    fields: &'a str,
+) -> Activity<'a> {
+    let get = |key| more.get(key).copied();
+    let root = |key| ["Query", "Mutation"].into_iter().find(|root| get(key) == Some(root));
+    if let Some((interface, method)) = get("rpc").and_then(|name| name.split_once('/')) {
+        Activity::Rpc(RpcCall {
+            system: "GRPC",
+            interface,
+            method,
+            status: GrpcStatus::parse(row[3]),
+        })
+    } else if get("topic").or(get("broker")).is_some() {
+        Activity::Message(Messaging {
+            broker: get("broker").unwrap_or("KAFKA"),
+            step: match (get("kind"), get("step")) {
+                (Some("producer"), _) => MessageStep::Send,
+                (_, Some("receive")) => MessageStep::Receive,
+                _ => MessageStep::Process,
+            },
+            destination: get("topic"),
+            queue: get("queue"),
+            routing_key: get("key"),
+            group: get("group"),
+            count: get("count").map(|count| count.parse().unwrap()),
+            is_temporary: false,
+        })
+    } else if let Some(name) = get("field") {
+        Activity::GraphQl(GraphQlStep::Field { root: root("root"), name })
+    } else if let Some(root) = root("operation") {
+        Activity::GraphQl(GraphQlStep::Operation {
+            root,
+            fields,
+            is_complete: get("partial").is_none(),
+        })
+    } else if row[1..4] == ["-"; 3] && get("kind").is_some() {
+        Activity::Other
+    } else {
+        Activity::Http(HttpExchange {
+            method: Some(row[1]).filter(|&method| method != "-"),
+            target: Some(row[2]).filter(|&target| target != "-"),
+            status: row[3].parse().ok(),
+            route: get("route").or(get("named")),
+            route_is_from_name: get("route").is_none(),
+            query: get("query"),
+            headers,
+            user_agent: get("agent"),
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! What holds for any spans, sound or not.
 
-use model::{Coverage, Diagnostic};
+use model::Coverage;
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 use crate::fixture::case;
@@ -21,9 +21,17 @@ fn span() -> impl Strategy<Value = String> {
             "kind=client",
             "kind=internal handler=C.m",
             "test=one",
-            "test=two run=1",
+            "test=two run=ours",
             "run=2",
             "route=/a/{n}",
+            "rpc=a.B/C",
+            "kind=client rpc=a.B/C",
+            "kind=producer topic=t",
+            "kind=consumer topic=t",
+            "kind=consumer topic=t step=receive count=2",
+            "kind=consumer topic=t links=1:1,2:2",
+            "kind=internal field=f",
+            "kind=internal operation=Query fields=f,g",
         ][..],
     );
     (request, place, more).prop_map(|((service, method, target, status), (trace, id, parent, at), more)| {
@@ -31,19 +39,18 @@ fn span() -> impl Strategy<Value = String> {
     })
 }
 
-fn measure(spans: &[String], workers: usize) -> Option<Coverage> {
+/// Random spans may hold no request of a test, which is an error. So one such request is added.
+fn measure(spans: &[String], workers: usize) -> Coverage {
     let system =
-        "shop GET /a handler=C.m\nshop PUT /a\nshop GET /a/{n} n:int\nstock GET /a\nmail GET /a";
-    let spans = spans.join("\n");
+        "shop GET /a handler=C.m\nshop PUT /a\nshop GET /a/{n} n:int\nstock GET /a\nmail GET /a
+                  stock GRPC a.B/C\nshop KAFKA t\nshop GRAPHQL Query.f";
+    let spans =
+        format!("shop PUT /a 200 trace=9 id=1 at=1 test=one run=ours\n{}", spans.join("\n"));
     let case = case(system, &spans)
         .tests("one 0 10\ntwo 5 20")
-        .service("mail", |mail| mail.traced = false);
-    // Random spans may hold no request of a test, and that is the only failure that they can cause.
-    case.measure(workers)
-        .inspect_err(|error| {
-            assert!(["no-requests", "no-spans-in-tests", "all-set-aside"].contains(&error.code()));
-        })
-        .ok()
+        .service("mail", |mail| mail.traced = false)
+        .with(|case| case.scope.run = Some("ours"));
+    case.measure(workers).unwrap()
 }
 
 proptest! {
@@ -51,10 +58,9 @@ proptest! {
 
     #[test]
     fn every_span_is_accounted_for(spans in vec(span(), 1..30)) {
-        if let Some(Coverage { spans: account, .. }) = measure(&spans, 2) {
-            prop_assert_eq!(account.read, spans.len() as u64);
-            prop_assert_eq!(account.read, account.hits + account.set_aside.values().sum::<u64>());
-        }
+        let account = measure(&spans, 2).spans;
+        prop_assert_eq!(account.read, spans.len() as u64 + 1);
+        prop_assert_eq!(account.read, account.hits + account.set_aside.values().sum::<u64>());
     }
 
     #[test]
@@ -67,7 +73,7 @@ proptest! {
 
     #[test]
     fn repeating_spans_adds_no_hit(spans in vec(span(), 1..30)) {
-        let endpoints = |spans: &[String]| measure(spans, 2).map(|coverage| coverage.endpoints);
+        let endpoints = |spans: &[String]| measure(spans, 2).endpoints;
         prop_assert_eq!(endpoints(&spans), endpoints(&[&spans[..], &spans[..]].concat()));
     }
 }

@@ -58,7 +58,7 @@ pub struct EndpointCoverage {
     /// How many of its requests were somebody else's, by the slug of the reason.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub set_aside: BTreeMap<String, u64>,
-    /// Its hits by HTTP status, where the spans had one.
+    /// Its hits by HTTP or gRPC status, where the spans had one.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub statuses: BTreeMap<String, u64>,
     /// The classes of those statuses, such as `2xx`.
@@ -125,7 +125,7 @@ impl From<Endpoint> for EndpointCoverage {
 pub struct TurnedAway {
     /// How many there were.
     pub requests: u64,
-    /// Their number by HTTP status.
+    /// Their number by HTTP or gRPC status.
     pub statuses: BTreeMap<String, u64>,
     /// The tests that made them, or may have.
     pub tests: Vec<TestIndex>,

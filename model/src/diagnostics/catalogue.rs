@@ -383,6 +383,11 @@ catalogue! {
         /// SkyWalking's agent makes no span for some endpoints, so they look uncovered whatever the
         /// tests do. Change the agent's settings as the message shows, or exclude them.
         UntraceableEndpoints = "untraceable-endpoints", Warning(Low);
+        /// Tests sent GraphQL requests whose spans do not show which root fields ran. Those fields
+        /// stay uncovered, so the figure may be too low. Have the tracer make a span for each
+        /// resolver: for OpenTelemetry's Java agent, set
+        /// `OTEL_INSTRUMENTATION_GRAPHQL_DATA_FETCHER_ENABLED=true`.
+        UnknownGraphqlFields = "unknown-graphql-fields", Warning(Low);
         /// SkyWalking's GraphQL API showed no traces. If the services use other agents than
         /// SkyWalking's, give the address of its Zipkin API.
         NoSegments = "no-segments", Notice;

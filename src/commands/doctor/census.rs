@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use matcher::Ledger;
-use model::{Reason, Span, SpanKind, SpanSink, TimeRange};
+use matcher::SpanRecorder;
+use model::{Reason, Span, SpanSink, TimeRange};
 
 use crate::failure::{Failure, Result};
 
@@ -17,57 +17,57 @@ pub(super) struct Census {
     pub(super) period: Option<TimeRange>,
 }
 
-/// A sink that takes a census on the way to a ledger.
+/// A sink that takes a census on the way to a recorder.
 pub(super) struct Counted<'a> {
     census: Census,
-    ledger: Option<Ledger<'a>>,
+    recorder: Option<SpanRecorder<'a>>,
 }
 
 impl<'a> Counted<'a> {
-    pub(super) fn new(ledger: Option<Ledger<'a>>) -> Self {
-        Self { census: Census::default(), ledger }
+    pub(super) fn new(recorder: Option<SpanRecorder<'a>>) -> Self {
+        Self { census: Census::default(), recorder }
     }
 }
 
 impl SpanSink for Counted<'_> {
     fn span(&mut self, span: &Span<'_>) {
         self.census.count(span, Duration::ZERO);
-        self.ledger.iter_mut().for_each(|ledger| ledger.span(span));
+        self.recorder.iter_mut().for_each(|recorder| recorder.span(span));
     }
 
     fn tally(&mut self, request: &Span<'_>, period: Duration) {
         self.census.count(request, period);
-        self.ledger.iter_mut().for_each(|ledger| ledger.tally(request, period));
+        self.recorder.iter_mut().for_each(|recorder| recorder.tally(request, period));
     }
 
     fn set_aside(&mut self, reason: Reason) {
-        self.ledger.iter_mut().for_each(|ledger| ledger.set_aside(reason));
+        self.recorder.iter_mut().for_each(|recorder| recorder.set_aside(reason));
     }
 
     fn heard_from(&mut self, service: &str) {
-        self.ledger.iter_mut().for_each(|ledger| ledger.heard_from(service));
+        self.recorder.iter_mut().for_each(|recorder| recorder.heard_from(service));
     }
 }
 
 impl Census {
-    pub(super) fn gather(sinks: Vec<Counted<'_>>) -> (Self, Vec<Ledger<'_>>) {
-        let (mut all, mut ledgers) = (Self::default(), Vec::new());
-        for Counted { census, ledger } in sinks {
+    pub(super) fn gather(sinks: Vec<Counted<'_>>) -> (Self, Vec<SpanRecorder<'_>>) {
+        let (mut all, mut recorders) = (Self::default(), Vec::new());
+        for Counted { census, recorder } in sinks {
             for (service, spans) in census.services {
                 *all.services.entry(service).or_default() += spans;
             }
             all.requests += census.requests;
             all.tagged += census.tagged;
             all.stretch(census.period);
-            ledgers.extend(ledger);
+            recorders.extend(recorder);
         }
-        (all, ledgers)
+        (all, recorders)
     }
 
     fn count(&mut self, span: &Span<'_>, length: Duration) {
         *self.services.entry(span.service.to_owned()).or_default() += 1;
         self.tagged += u64::from(span.test.is_some());
-        if span.kind == SpanKind::Server {
+        if span.is_way_in() {
             self.requests += 1;
             self.stretch(span.start.map(|start| TimeRange { start, end: start.plus(length) }));
         }
@@ -91,7 +91,11 @@ impl Census {
             Err(Failure::new("no-spans", "no span was found", help))
         } else if self.requests == 0 {
             let help = "check that the services' agents instrument their web servers";
-            Err(Failure::new("no-requests", "no span is an HTTP server span", help))
+            Err(Failure::new(
+                "no-requests",
+                "no span shows a request, a call or a message that a service handled",
+                help,
+            ))
         } else if self.period.zip(wanted).is_some_and(misses) {
             let help = "check --tests-zone and --clock-offset, and that both are from the same run";
             Err(Failure::new("no-spans-in-tests", "no request falls inside a test", help))

@@ -105,8 +105,8 @@ fn answers(
     traffic: &Traffic,
     range: TimeRange,
 ) -> Result<BTreeSet<Answer>, Failure> {
-    let mut ledgers = system.ledgers(1);
-    traces.read(&traces.paths, Some(range), traffic.filters(), &mut ledgers)?;
+    let mut recorders = system.recorders(1);
+    traces.read(&traces.paths, Some(range), traffic.filters(), &mut recorders)?;
     let scope = Scope {
         range: Some(range),
         filters: &traffic.filters(),
@@ -114,7 +114,7 @@ fn answers(
         tagged_only: traffic.tagged_only,
         ..Scope::default()
     };
-    Ok(insights::answers(&matcher::measure(system, ledgers, &scope)?))
+    Ok(insights::answers(&matcher::measure(system, recorders, &scope)?))
 }
 
 pub(super) struct LineWitness {

@@ -4,7 +4,7 @@
 
 use model::{Action, Span, SpanKind};
 
-use super::{Attributes, keys::Field, kubernetes};
+use super::{attributes::Attributes, keys::Field, kubernetes};
 
 const SQL_VERBS: [&str; 10] = [
     "select", "insert", "update", "delete", "merge", "call", "create", "alter", "drop", "truncate",
@@ -16,10 +16,11 @@ impl Attributes<'_> {
             SpanKind::Producer => self.message(span.name, "publish"),
             SpanKind::Client => self.query_of(span.name).or_else(|| {
                 // A batch's `send` is a client span too, beside a producer span for each message.
-                let verb = self.get(Field::MessageVerb).filter(|_| span.method.is_none());
+                let verb =
+                    self.get(Field::MessageVerb).filter(|_| self.get(Field::Method).is_none());
                 match verb {
                     Some(verb @ ("receive" | "settle")) => self.message(span.name, verb),
-                    _ => kubernetes::action(span),
+                    _ => kubernetes::action(span.http()?, span.peer),
                 }
             }),
             _ => None,
@@ -42,9 +43,10 @@ impl Attributes<'_> {
     }
 
     /// RabbitMQ's default exchange delivers to the queue that the routing key names.
-    pub(super) fn message_destination(&self) -> Option<&str> {
+    fn message_destination(&self) -> Option<&str> {
         let is_named = |name: &&str| !matches!(*name, "<default>" | "amq.default");
-        self.get(Field::Destination).filter(is_named).or(self.get(Field::RoutingKey))
+        let destination = self.get(Field::DestinationTemplate).or(self.get(Field::Destination));
+        destination.filter(is_named).or(self.get(Field::RoutingKey))
     }
 
     fn message<'s>(&'s self, name: &'s str, verb: &'s str) -> Option<Action<'s>> {
@@ -77,7 +79,8 @@ fn database(system: &str) -> &str {
 /// A name may also be a whole statement, or just the database's.
 fn verb_in_name<'s>(system: &str, name: &'s str) -> Option<&'s str> {
     let first = name.split_whitespace().next()?;
-    let is_one_of = |word: &str, all: &[&str]| all.iter().any(|one| one.eq_ignore_ascii_case(word));
+    let is_one_of =
+        |word: &str, all: &[&str]| all.iter().any(|known| known.eq_ignore_ascii_case(word));
     if is_one_of(first, &SQL_VERBS) || is_one_of(system, &["redis", "mongo", "memcached"]) {
         Some(first.rsplit('/').next()?).filter(|verb| is_verb(verb))
     } else {

@@ -1,6 +1,6 @@
 //! Which attribute key means what, across tracers and their versions.
 
-use model::SpanKind;
+use model::{Broker, ENVIRONMENT_KEYS, SpanKind};
 
 use super::names;
 
@@ -12,6 +12,12 @@ pub(crate) const TRACE_STATE: &str = "w3c.tracestate";
 pub(crate) const TRACE_LABEL: &str = "sw8.trace_id";
 /// The calling service, in a span that was converted to OTLP.
 pub(crate) const CALLER: &str = "spancov.caller";
+/// The number of the plugin that recorded a span of SkyWalking.
+pub(crate) const SKYWALKING_COMPONENT: &str = "sw8.component_id";
+/// Set on the spans that SkyWalking puts in its layer for RPC frameworks.
+pub(crate) const SKYWALKING_LAYER: &str = "sw8.span_layer";
+/// The root fields of a GraphQL operation, which a recording holds in place of its document.
+pub(super) const ROOT_FIELDS: &str = "spancov.graphql.root_fields";
 
 /// What an attribute can tell.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +42,8 @@ pub(super) enum Field {
     HandlerMethod,
     CodeClass,
     CodeMethod,
-    Rpc,
+    RpcSystem,
+    RpcStatus,
     RpcService,
     RpcMethod,
     Database,
@@ -46,11 +53,24 @@ pub(super) enum Field {
     Broker,
     MessageVerb,
     Destination,
+    DestinationTemplate,
     RoutingKey,
+    Queue,
+    Listener,
+    Group,
+    MessageCount,
     Temporary,
+    OperationType,
+    OperationName,
+    Document,
+    RootFields,
+    FieldName,
+    FieldPath,
+    ParentType,
     Component,
     Scope,
     SkyWalkingComponent,
+    SkyWalkingLayer,
     TraceLabel,
     Caller,
     TraceState,
@@ -64,6 +84,10 @@ pub(super) enum Field {
 
 impl Field {
     pub(super) const COUNT: usize = Self::Test as usize + 1;
+
+    pub(super) fn names_destination(self) -> bool {
+        matches!(self, Self::Destination | Self::RoutingKey | Self::Queue | Self::Listener)
+    }
 
     /// Whether `value` is of this field's sort. Short keys such as `method` have other uses too.
     pub(super) fn accepts(self, value: &str) -> bool {
@@ -111,11 +135,8 @@ pub(super) fn meaning(key: &str) -> Option<(Field, u8)> {
         "error.type" | "error.kind" | "exception" => (Field::Exception, 1),
         "mvc.controller.class" | "handler.class_simple_name" => (Field::HandlerClass, 0),
         "mvc.controller.method" | "handler.method_name" => (Field::HandlerMethod, 0),
-        "rpc.system" | "rpc.system.name" | "grpc.path" | "grpc.status_code" => (Field::Rpc, 0),
         "code.namespace" => (Field::CodeClass, 0),
         "code.function.name" | "code.function" => (Field::CodeMethod, 0),
-        "rpc.service" => (Field::RpcService, 0),
-        "rpc.method" | "grpc.method" => (Field::RpcMethod, 0),
         "db.system.name" | "db.system" => (Field::Database, 0),
         "db.type" | "cache.type" => (Field::Database, 1),
         "db.operation.name" | "db.operation" | "cache.cmd" => (Field::DatabaseVerb, 0),
@@ -125,19 +146,10 @@ pub(super) fn meaning(key: &str) -> Option<(Field, u8)> {
         | "db.cassandra.table"
         | "db.cosmosdb.container" => (Field::Table, 0),
         "db.query.summary" => (Field::QuerySummary, 0),
-        "messaging.system" => (Field::Broker, 0),
-        "messaging.operation.type" | "messaging.operation" => (Field::MessageVerb, 0),
-        "messaging.destination.template" => (Field::Destination, 0),
-        "messaging.destination.name" | "messaging.destination" => (Field::Destination, 1),
-        "mq.topic" | "kafka.topic" | "rabbit.exchange" => (Field::Destination, 2),
-        "messaging.rabbitmq.destination.routing_key"
-        | "messaging.rabbitmq.routing_key"
-        | "rabbit.routing_key"
-        | "mq.queue" => (Field::RoutingKey, 0),
-        "messaging.destination.temporary" | "messaging.temp_destination" => (Field::Temporary, 0),
         "component" => (Field::Component, 0),
         SCOPE | "otel.library.name" => (Field::Scope, 0),
-        "sw8.component_id" => (Field::SkyWalkingComponent, 0),
+        SKYWALKING_COMPONENT => (Field::SkyWalkingComponent, 0),
+        SKYWALKING_LAYER => (Field::SkyWalkingLayer, 0),
         TRACE_LABEL => (Field::TraceLabel, 0),
         CALLER => (Field::Caller, 0),
         TRACE_STATE => (Field::TraceState, 0),
@@ -147,19 +159,85 @@ pub(super) fn meaning(key: &str) -> Option<(Field, u8)> {
             (Field::SampledShare, 0)
         }
         "SampleRate" => (Field::SampledOneIn, 0),
+        _ => return meaning_beyond_http(key),
+    })
+}
+
+/// The same for the keys of RPC, messaging and GraphQL.
+fn meaning_beyond_http(key: &str) -> Option<(Field, u8)> {
+    Some(match key {
+        "rpc.system" | "rpc.system.name" => (Field::RpcSystem, 0),
+        "rpc.service" => (Field::RpcService, 0),
+        "rpc.method_original" => (Field::RpcMethod, 0),
+        "rpc.method" | "grpc.method" | "grpc.method.path" | "grpc.path" => (Field::RpcMethod, 1),
+        "rpc.response.status_code" | "rpc.grpc.status_code" | "rpc.status_code" => {
+            (Field::RpcStatus, 0)
+        }
+        "rpc.connect_rpc.error_code" | "grpc.status_code" | "grpc.status.code" | "grpc.status" => {
+            (Field::RpcStatus, 1)
+        }
+        "messaging.system" => (Field::Broker, 0),
+        "messaging.operation.type" => (Field::MessageVerb, 0),
+        "messaging.operation" => (Field::MessageVerb, 1),
+        "messaging.destination.template" => (Field::DestinationTemplate, 0),
+        "messaging.destination.name" | "messaging.destination" | "messaging.source.name" => {
+            (Field::Destination, 0)
+        }
+        "mq.topic" | "kafka.topic" | "rabbit.exchange" | "jms.queue" | "jms.topic" => {
+            (Field::Destination, 1)
+        }
+        "messaging.rabbitmq.destination.routing_key"
+        | "messaging.rabbitmq.routing_key"
+        | "rabbit.routing_key"
+        | "mq.queue" => (Field::RoutingKey, 0),
+        "messaging.destination.subscription.name" | "rabbit.queue" => (Field::Queue, 0),
+        "spring.rabbit.listener.id" | "spring.kafka.listener.id" => (Field::Listener, 0),
+        "messaging.consumer.group.name"
+        | "messaging.kafka.consumer.group"
+        | "messaging.kafka.consumer_group"
+        | "messaging.rocketmq.client_group" => (Field::Group, 0),
+        "messaging.batch.message_count" => (Field::MessageCount, 0),
+        "messaging.destination.temporary" | "messaging.temp_destination" => (Field::Temporary, 0),
+        "graphql.operation.type" => (Field::OperationType, 0),
+        "graphql.operation.name" => (Field::OperationName, 0),
+        "graphql.document" | "graphql.source" => (Field::Document, 0),
+        ROOT_FIELDS => (Field::RootFields, 0),
+        "graphql.field.name" | "graphql.selection.field.name" | "gql.resolver.field" => {
+            (Field::FieldName, 0)
+        }
+        "graphql.field.path" | "graphql.path" | "graphql.selection.path" | "gql.resolver.path" => {
+            (Field::FieldPath, 0)
+        }
+        "graphql.parent.name"
+        | "graphql.parentType"
+        | "graphql.selection.field.declaringType"
+        | "gql.resolver.object" => (Field::ParentType, 0),
         _ => return None,
     })
 }
 
-/// The keys that say in which environment a service runs, and their fields. Of two keys for one
-/// field, the earlier one wins.
-pub(super) const ENVIRONMENT: [(&str, Field); 5] = [
-    ("deployment.environment.name", Field::Environment),
-    ("deployment.environment", Field::Environment),
-    ("env", Field::Environment),
-    ("k8s.namespace.name", Field::KubernetesNamespace),
-    ("service.namespace", Field::ServiceNamespace),
-];
+/// The broker that a key implies. Brave and Micrometer name it nowhere else.
+pub(super) fn broker_of(key: &str) -> Option<&'static str> {
+    let broker = match key.strip_prefix("spring.").unwrap_or(key).split('.').next()? {
+        "kafka" => Broker::Kafka,
+        "rabbit" => Broker::RabbitMq,
+        "jms" => Broker::Jms,
+        _ => return None,
+    };
+    Some(broker.as_str())
+}
+
+/// The field of a key that says in which environment a service runs. Its rank is the key's position
+/// in [`ENVIRONMENT_KEYS`].
+pub(super) fn environment(key: &str) -> Option<(Field, u8)> {
+    let (rank, _) = (0..).zip(ENVIRONMENT_KEYS).find(|(_, known)| *known == key)?;
+    let field = match key {
+        "k8s.namespace.name" => Field::KubernetesNamespace,
+        "service.namespace" => Field::ServiceNamespace,
+        _ => Field::Environment,
+    };
+    Some((field, rank))
+}
 
 /// Reads `server`, `SPAN_KIND_SERVER`, `SpanKind.SERVER` or SkyWalking's `Entry`.
 pub(crate) fn kind(value: &str) -> SpanKind {

@@ -2,7 +2,7 @@
 //!
 //! <https://kubernetes.io/docs/reference/access-authn-authz/authorization/#determine-the-request-verb>
 
-use model::{Action, Method, RequestPath, Span};
+use model::{Action, HttpExchange, Method, RequestPath};
 
 /// The groups that have no dot in their name.
 const BUILT_IN: [&str; 5] = ["apps", "autoscaling", "batch", "extensions", "policy"];
@@ -24,10 +24,10 @@ const COMMON: [&str; 5] = ["bindings", "endpoints", "events", "secrets", "servic
 const CLUSTER_IPS: [&str; 6] =
     ["10.96.0.1", "10.43.0.1", "172.30.0.1", "10.100.0.1", "172.20.0.1", "10.0.0.1"];
 
-pub(super) fn action<'s>(span: &Span<'s>) -> Option<Action<'s>> {
-    let target = span.target?;
+pub(super) fn action<'s>(call: &HttpExchange<'s>, peer: Option<&str>) -> Option<Action<'s>> {
+    let target = call.target?;
     let (_, after_api) = target.split_once("/api")?;
-    let by_host = RequestPath::host_of(target).or(span.peer).is_some_and(is_api_server);
+    let by_host = RequestPath::host_of(target).or(peer).is_some_and(is_api_server);
     if !by_host && is_applications_own(after_api) {
         return None;
     }
@@ -54,10 +54,10 @@ pub(super) fn action<'s>(span: &Span<'s>) -> Option<Action<'s>> {
         return None;
     }
     let named = rest.len() > 1;
-    let verb = match Method::parse(span.method?)? {
+    let verb = match Method::parse(call.method?)? {
         _ if old_watch => "watch",
         Method::Get | Method::Head if named => "get",
-        Method::Get | Method::Head if span.query.is_some_and(asks_to_watch) => "watch",
+        Method::Get | Method::Head if call.query.is_some_and(asks_to_watch) => "watch",
         Method::Get | Method::Head => "list",
         Method::Post => "create",
         Method::Put => "update",

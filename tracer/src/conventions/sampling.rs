@@ -1,6 +1,6 @@
 //! The signs by which a span shows that other traces were thrown away.
 
-use super::{Attributes, keys::Field};
+use super::{attributes::Attributes, keys::Field};
 
 /// A limit of this many traces a second, in one process, is above what a test suite causes.
 const AMPLE_RATE: f64 = 100.0;

@@ -1,12 +1,16 @@
 //! What of an attribute the conventions read, for whoever stores spans and wants to store no more.
 
-use model::Span;
+use std::borrow::Cow;
+
+use model::HttpExchange;
 
 use super::{
+    attributes::Attributes,
     keys::{self, Field},
     kubernetes, lists,
-    marks::{self, Carrier},
+    test_ids::{self, Carrier},
 };
+use crate::ReadOptions;
 
 /// What is read of an attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,9 +42,11 @@ pub fn use_of(key: &str, test_tags: &[String]) -> Option<Use> {
         Some((Field::Peer, _)) => Use::Host,
         Some((Field::Query, _)) => Use::Query,
         Some((Field::Error, _)) => Use::Failure,
+        // See `graphql_root_fields`.
+        Some((Field::Document | Field::OperationName, _)) => return None,
         Some(_) => Use::Whole,
-        None if keys::ENVIRONMENT.iter().any(|(known, _)| *known == key) => Use::Whole,
-        None => match marks::carrier(key, test_tags)? {
+        None if keys::environment(key).is_some() => Use::Whole,
+        None => match test_ids::carrier(key, test_tags)? {
             Carrier::Plain(..) | Carrier::Header(..) | Carrier::UserAgent => Use::Whole,
             Carrier::HeaderLines | Carrier::Baggage | Carrier::Correlation => Use::Ids,
         },
@@ -55,13 +61,30 @@ pub fn is_logged(key: &str) -> bool {
 
 /// Whether a call of `url` is one to the Kubernetes API, whose path says what it does.
 pub fn is_kubernetes_call(url: &str, peer: Option<&str>) -> bool {
-    let call = Span { method: Some("GET"), target: Some(url), peer, ..Span::default() };
-    kubernetes::action(&call).is_some()
+    let call = HttpExchange { method: Some("GET"), target: Some(url), ..HttpExchange::default() };
+    kubernetes::action(&call, peer).is_some()
+}
+
+/// The key and value of an attribute that stands in for the GraphQL document among a span's
+/// `attributes`, if they have one. It holds only the names of root fields.
+pub fn graphql_root_fields<'a>(
+    attributes: impl Iterator<Item = (&'a str, &'a str)> + Clone,
+) -> Option<(&'static str, String)> {
+    let of_graphql = attributes.filter(|(key, _)| key.starts_with("graphql."));
+    of_graphql.clone().next()?;
+    let options = ReadOptions::default();
+    let mut gathered = Attributes::new(&options);
+    for (key, value) in of_graphql {
+        gathered.add(key, || Some(Cow::Borrowed(value)));
+    }
+    Some((keys::ROOT_FIELDS, gathered.root_fields()?.to_owned()))
 }
 
 /// The attribute's value without the members that name no test and no run.
 pub fn only_ids(key: &str, value: &str, test_tags: &[String]) -> String {
-    marks::carrier(key, test_tags).map(|carrier| cut(carrier, value, test_tags)).unwrap_or_default()
+    test_ids::carrier(key, test_tags)
+        .map(|carrier| cut(carrier, value, test_tags))
+        .unwrap_or_default()
 }
 
 fn cut(carrier: Carrier, value: &str, test_tags: &[String]) -> String {
@@ -69,7 +92,10 @@ fn cut(carrier: Carrier, value: &str, test_tags: &[String]) -> String {
         Carrier::HeaderLines => {
             let line = |line: &str| {
                 let (name, value) = line.split_once('=')?;
-                Some(format!("{name}={}", cut(marks::header(name, test_tags)?, value, test_tags)))
+                Some(format!(
+                    "{name}={}",
+                    cut(test_ids::header(name, test_tags)?, value, test_tags)
+                ))
             };
             value.lines().filter_map(line).collect::<Vec<_>>().join("\n")
         }

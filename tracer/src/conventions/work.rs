@@ -6,7 +6,7 @@
 
 use model::{Span, SpanKind};
 
-use super::{Attributes, names};
+use super::{attributes::Attributes, keys::Field, names};
 
 /// Stores in which sessions are commonly kept.
 const SESSION_STORES: [&str; 4] = ["redis", "valkey", "memcached", "hazelcast"];
@@ -40,14 +40,14 @@ impl Attributes<'_> {
                         && !is_of_framework(action.resource)
                 }
                 // A filter asks an identity provider about a token.
-                None => span.target.is_none_or(|url| {
+                None => span.http().and_then(|call| call.target).is_none_or(|url| {
                     !["oauth", "openid", "introspect"].iter().any(|word| url.contains(word))
                 }),
             },
             SpanKind::Internal => {
                 let class = names::handler(span.name).and_then(|method| method.class);
                 class.is_some_and(|class| !is_of_framework(class))
-                    && self.get(super::Field::Scope).is_none_or(|scope| !is_of_framework(scope))
+                    && self.get(Field::Scope).is_none_or(|scope| !is_of_framework(scope))
             }
             SpanKind::Server | SpanKind::Consumer => false,
         }

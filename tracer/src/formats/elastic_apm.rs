@@ -44,6 +44,9 @@ const ATTRIBUTES: [(&str, &str); 11] = [
     ("kubernetes.namespace", "k8s.namespace.name"),
 ];
 
+/// The last words of known keys that have an underscore of their own.
+const UNDERSCORED: [&str; 3] = ["status_code", "message_count", "routing_key"];
+
 const HEADER: &str = "http.request.header.";
 
 fn decode(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
@@ -67,6 +70,7 @@ fn decode(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
 
     let mut attributes = Attributes::new(decoder.options);
     add_attributes(&fields, kind, &mut attributes);
+    attributes.links = fields.links("span.links", "trace.id", "span.id");
     let outline = Span {
         trace: TraceId::parse(trace),
         id: SpanId::parse(id),
@@ -140,7 +144,19 @@ fn add_attributes<'a>(fields: &'a Flat<'_>, kind: SpanKind, attributes: &mut Att
             add("span.subtype", "messaging.system");
             add("span.action", "messaging.operation.type");
         }
+        // A transaction that a message began names its broker only by the framework.
+        None if kind == SpanKind::Consumer => {
+            attributes.add("messaging.system", || Some(broker_of(fields).into()));
+        }
         _ => {}
+    }
+}
+
+/// Elastic's agents write `Kafka`, `RabbitMQ`, `Spring AMQP` or `JMS`.
+fn broker_of<'a>(fields: &'a Flat<'_>) -> &'a str {
+    match fields.get("service.framework.name") {
+        Some("Spring AMQP") => "rabbitmq",
+        framework => framework.unwrap_or("messaging"),
     }
 }
 
@@ -149,6 +165,13 @@ fn add_attributes<'a>(fields: &'a Flat<'_>, kind: SpanKind, attributes: &mut Att
 fn key_of_label(label: &str) -> String {
     match label.strip_prefix("http_request_header_") {
         Some(name) => [HEADER, name].concat(),
-        None => label.replace('_', "."),
+        None => {
+            let key = label.replace('_', ".");
+            let ending = UNDERSCORED.iter().find(|ending| label.ends_with(**ending));
+            ending.map_or_else(
+                || key.clone(),
+                |ending| [&key[..key.len() - ending.len()], ending].concat(),
+            )
+        }
     }
 }

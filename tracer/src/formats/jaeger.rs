@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::{Span, SpanId, TraceId};
+use model::{Link, Span, SpanId, TraceId};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -135,6 +135,7 @@ impl JaegerSpan<'_> {
             attributes.add_logged(&field.key, || json::text_of(field.value?));
         }
         let trace = TraceId::parse(&self.trace_id);
+        attributes.links.extend(self.links(trace));
         decoder.emit(
             &attributes,
             Span {
@@ -148,6 +149,15 @@ impl JaegerSpan<'_> {
             },
         );
         Ok(())
+    }
+
+    /// Jaeger stores a link as a reference that is not to a parent in the span's own trace.
+    fn links(&self, own_trace: TraceId) -> impl Iterator<Item = Link> {
+        self.references.iter().flatten().filter_map(move |reference| {
+            let trace = reference.trace_id.as_deref().map_or(own_trace, TraceId::parse);
+            let is_parent = trace == own_trace && &*reference.kind == "CHILD_OF";
+            Link::new(trace, SpanId::parse(&reference.span_id)).filter(|_| !is_parent)
+        })
     }
 
     /// The span that it is a child of, else one that it follows. A link to another trace is neither.

@@ -91,6 +91,7 @@ impl FieldNames {
         attributes.add(conventions::SCOPE, || fields.first(self.scope).map(Cow::Borrowed));
         let trace_state = fields.get(self.trace_state);
         attributes.add(conventions::TRACE_STATE, || trace_state.map(Cow::Borrowed));
+        attributes.links = fields.links("links", self.trace, self.span);
         let outline = Span {
             trace: TraceId::parse(fields.get(self.trace).unwrap_or_default()),
             id: SpanId::parse(id),

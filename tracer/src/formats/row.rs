@@ -5,7 +5,7 @@ pub(super) mod clickhouse;
 mod columns;
 
 use jiff::tz::TimeZone;
-use model::{Span, SpanId, SpanKind, TraceId};
+use model::{Link, Span, SpanId, SpanKind, TraceId};
 
 pub(crate) use columns::Columns;
 use columns::Role;
@@ -50,6 +50,10 @@ impl Columns {
         }
         for (key, value) in &resource {
             attributes.add_of_process(key, || Some(value.into()));
+        }
+        if let Some((traces, spans)) = get(Role::LinkedTraces).zip(get(Role::LinkedSpans)) {
+            let ids = cells::ids(traces).zip(cells::ids(spans));
+            attributes.links.extend(ids.filter_map(|(trace, span)| Link::parse(trace, span)));
         }
 
         let name = get(Role::Name).unwrap_or_default();

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use model::{Span, Time};
+use model::{Link, Span, Time};
 
 use super::Decoder;
 use crate::conventions::Attributes;
@@ -13,6 +13,7 @@ pub(crate) struct Tagged<'a> {
     pub(super) outline: Span<'a>,
     pub(super) end: Option<Time>,
     pub(super) tags: Vec<(&'a str, Cow<'a, str>)>,
+    pub(super) links: Vec<Link>,
 }
 
 impl Tagged<'_> {
@@ -21,6 +22,7 @@ impl Tagged<'_> {
         for (key, value) in &self.tags {
             attributes.add(key, || Some(Cow::Borrowed(value)));
         }
+        attributes.links.clone_from(&self.links);
         decoder.emit(&attributes, self.outline);
     }
 }

@@ -5,7 +5,7 @@ mod v1;
 
 use std::borrow::Cow;
 
-use model::{Span, SpanId, SpanKind, TraceId};
+use model::{Link, Span, SpanId, SpanKind, TraceId};
 use opentelemetry_proto::tonic::trace::v1::ResourceSpans;
 use serde::Deserialize;
 
@@ -102,5 +102,11 @@ fn complete<'a>(
         tags.extend(remote.map(|service| ("peer.service", service.into())));
     }
     let end = outline.start.and_then(|start| tagged::time(start.micros().saturating_add(duration)));
-    Tagged { outline, end, tags }
+    // Zipkin has no links. The Collector's exporter writes each as a tag, `TRACE|SPAN|…`.
+    let links =
+        tags.iter().filter(|(key, _)| key.starts_with("otlp.link.")).filter_map(|(_, link)| {
+            let mut ids = link.split('|');
+            Link::parse(ids.next()?, ids.next()?)
+        });
+    Tagged { outline, end, links: links.collect(), tags }
 }

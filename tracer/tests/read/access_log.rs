@@ -10,12 +10,13 @@ struct Requests(Vec<String>);
 
 impl SpanSink for Requests {
     fn span(&mut self, span: &Span<'_>) {
+        let http = span.http().copied().unwrap_or_default();
         let logged = span.logged.unwrap();
-        let path = span.target.unwrap().split('?').next().unwrap();
+        let path = http.target.unwrap().split('?').next().unwrap();
         let words = [
-            Some(format!("{} {} {path}", span.service, span.method.unwrap())),
-            span.query.map(|query| format!("?{query}")),
-            span.status.map(|status| status.to_string()),
+            Some(format!("{} {} {path}", span.service, http.method.unwrap())),
+            http.query.map(|query| format!("?{query}")),
+            http.status.map(|status| status.to_string()),
             Some(span.start.unwrap().to_string().replace("2026-03-02T", "")),
             (logged.start_within.as_secs() > 0).then(|| "within a second".to_owned()),
             (span.kind == SpanKind::Client).then(|| format!("to {}", span.peer.unwrap())),

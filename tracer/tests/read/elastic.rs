@@ -21,7 +21,7 @@ fn read(document: &Value) -> Vec<String> {
 }
 
 /// What `pick` finds in the span of a document.
-fn find(document: &Value, pick: fn(&Span<'_>) -> Option<String>) -> Option<String> {
+pub(super) fn find(document: &Value, pick: fn(&Span<'_>) -> Option<String>) -> Option<String> {
     struct Picker(fn(&Span<'_>) -> Option<String>, Option<String>);
     impl SpanSink for Picker {
         fn span(&mut self, span: &Span<'_>) {

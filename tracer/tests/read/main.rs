@@ -4,6 +4,7 @@ mod access_log;
 mod elastic;
 mod files;
 mod limits;
+mod links;
 mod otlp;
 mod skywalking;
 mod store;
@@ -21,7 +22,8 @@ struct Lines(Vec<(SpanId, Option<SpanId>, String)>);
 
 impl SpanSink for Lines {
     fn span(&mut self, span: &Span<'_>) {
-        let words = [Some(span.service), span.method, span.route, span.target, span.caller];
+        let http = span.http().copied().unwrap_or_default();
+        let words = [Some(span.service), http.method, http.route, http.target, span.caller];
         let words: Vec<_> = words.into_iter().flatten().collect();
         self.0.push((span.id, span.parent, format!("{:?} {}", span.kind, words.join(" "))));
     }

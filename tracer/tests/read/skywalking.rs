@@ -33,8 +33,8 @@ fn minute_rows_are_tallies_in_the_given_zone() {
     assert_eq!(
         read_folder(&[("t", text.as_bytes())], &options),
         [
-            "Consumer stock orders at 2026-03-02T02:01:00Z for 60s",
             "Server stock GET /a/{id} at 2026-03-02T02:00:00Z for 60s",
+            "Server stock orders at 2026-03-02T02:01:00Z for 60s",
             "rollup",
             "coarse-traces"
         ]

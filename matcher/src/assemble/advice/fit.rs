@@ -34,7 +34,8 @@ impl Missed<'_> {
     /// Whether `service` has an endpoint for it as it stands.
     pub(super) fn fits(&self, system: &System, service: ServiceId) -> bool {
         let routes = &system.services[service].routes;
-        let fitting = system.best(routes.matching(routes.inside(&self.path).0), self.method);
+        let fitting =
+            system.best(routes, routes.matching(routes.inside(&self.path).0), self.method);
         fitting.iter().any(|&id| system.route(id).path.has_literal())
     }
 }
@@ -74,7 +75,7 @@ pub(super) fn best(
     for Missed { method, path, requests } in misses {
         for length in shortest..=LONGEST_PREFIX.min(path.segments().len()) {
             let (prefix, rest) = path.segments().split_at(length);
-            let fitting = system.best(routes.matching(rest), *method);
+            let fitting = system.best(routes, routes.matching(rest), *method);
             if fitting.iter().any(|&id| system.route(id).path.has_literal()) {
                 let prefix: String = prefix.iter().flat_map(|part| ["/", part]).collect();
                 let example = format!("{} {path}", method.map_or("?", Method::as_str));

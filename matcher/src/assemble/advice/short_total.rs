@@ -1,16 +1,19 @@
 //! Ways into the listed services that are missing from the total, and the exclusions that accept them.
 
-use model::{Bias, ExcludedUnresolved, Method, Unresolved, Warning, counted, quoted, some_of};
+use model::{
+    Bias, ExcludedUnresolved, Kind, Language, Method, Unresolved, Warning, counted, quoted, some_of,
+};
 
 use super::{Advice, Evidence, exclusions};
 use crate::{
     count::UnlistedWay,
+    record::Node,
     system::{Excluding, Exclusion, System},
 };
 
 /// Parts the scan's unresolved items into those that stand and those that an exclusion takes.
 pub(super) fn sort_unresolved(system: &System, advice: &mut Advice) {
-    for item in &system.inventory.unresolved {
+    for item in system.inventory.unresolved.iter().filter(|item| is_in_total(system, item)) {
         let takes = |rule: &Exclusion| rule.matches_unresolved(item, &system.inventory.services);
         if let Some(position) = system.rules.iter().position(takes) {
             let Excluding { rule, reason } = (&system.rules[position]).into();
@@ -33,6 +36,13 @@ pub(super) fn sort_unresolved(system: &System, advice: &mut Advice) {
     }
 }
 
+/// Whether the item may declare an endpoint of the kinds and languages that the total is narrowed to.
+fn is_in_total(system: &System, item: &Unresolved) -> bool {
+    // An item that is not marked with a kind may be a whole service, with endpoints of any.
+    let kind = Some(item.hidden_kind()).filter(|kind| *kind != Kind::Http);
+    system.takes(kind, Language::of_file(&item.file))
+}
+
 fn is_in_absent_service(system: &System, item: &Unresolved) -> bool {
     let mut absent = system.services.iter().filter(|indexed| !indexed.setup.deployed);
     absent.any(|indexed| {
@@ -52,7 +62,7 @@ pub(super) fn advise(evidence: &Evidence<'_>, advice: &mut Advice) {
     let System { rules, inventory, .. } = evidence.system;
     let is_used = |&(position, rule): &(usize, &Exclusion)| {
         advice.used_rules.contains(&position)
-            || inventory.endpoints.iter().any(|it| rule.matches(it))
+            || inventory.endpoints.iter().any(|endpoint| rule.matches(endpoint))
     };
     let help = "a rule's path is matched against the paths that `spancov scan` lists, without the \
                 base path";
@@ -90,39 +100,45 @@ fn unresolved(items: &[Unresolved]) -> Option<Warning> {
 fn unlisted_endpoints(evidence: &Evidence<'_>, advice: &mut Advice) -> Option<Warning> {
     let Evidence { system, recorded, counts, .. } = evidence;
     let mut unlisted = Vec::new();
-    for &(id, way) in
-        counts.unlisted_ways.iter().filter(|(id, _)| !advice.misconfigured.contains(id))
-    {
+    for &(node, way) in &counts.unlisted_ways {
+        let Node::Listed(id) = node else { continue };
         let service = &system.services[id].service;
-        let (method, kind, path) = match way {
+        let (kind, method, path) = match way {
             UnlistedWay::Route(method, route) => {
                 let route = recorded.word(route);
                 let inside =
-                    route.strip_prefix(&service.base_path).filter(|it| it.starts_with('/'));
-                (method, method.map_or("ANY", Method::as_str).to_owned(), inside.unwrap_or(route))
+                    route.strip_prefix(&service.base_path).filter(|rest| rest.starts_with('/'));
+                (Kind::Http, method.map_or("ANY", Method::as_str), inside.unwrap_or(route))
             }
-            UnlistedWay::Other(system, name) => {
-                (None, recorded.word(system).to_uppercase(), recorded.word(name))
+            UnlistedWay::Other(kind, way) => {
+                (kind, recorded.word(way.method), recorded.word(way.path))
             }
         };
-        // The scan lists listeners and RPC handlers as unresolved, and there the user has answered.
-        let is_accepted = matches!(way, UnlistedWay::Other(..))
+        if advice.misconfigured.contains(&id) || !system.takes(Some(kind), service.language) {
+            continue;
+        }
+        // The user has accepted that a part of the service is unread, and it may be this one.
+        let is_accepted = kind != Kind::Http
             && advice.excluded_unresolved.iter().any(|excluded| excluded.item.lies_in(service));
-        let rule =
-            system.rules.iter().position(|it| it.matches_traced(&service.name, method, Some(path)));
+        let rule = system
+            .rules
+            .iter()
+            .position(|rule| rule.matches_traced(&service.name, Some(method), Some(path)));
         advice.used_rules.extend(rule);
         if rule.is_none() && !is_accepted && system.services[id].setup.deployed {
-            unlisted.push((&service.name, path, kind));
+            unlisted.push((&service.name, path, method));
         }
     }
     unlisted.sort();
     unlisted.dedup();
-    let keys = |(service, path, _): &(&String, &str, String)| {
+    let keys = |(service, path, _): &(&String, &str, &str)| {
         format!("service = {}\npath = {}", quoted(service), quoted(path))
     };
     let rules = exclusions(unlisted.iter().map(keys))?;
-    let names: Vec<_> =
-        unlisted.iter().map(|(service, path, kind)| format!("{service} {kind} {path}")).collect();
+    let names: Vec<_> = unlisted
+        .iter()
+        .map(|(service, path, method)| format!("{service} {method} {path}"))
+        .collect();
     let message = format!(
         "tests reached {} that the inventory lacks, so the total is short and the figure may be too \
          high: {}",
@@ -130,7 +146,7 @@ fn unlisted_endpoints(evidence: &Evidence<'_>, advice: &mut Advice) -> Option<Wa
         some_of(&names)
     );
     let help = format!(
-        "check that the sources are those of the running version. List missing HTTP endpoints with \
+        "check that the sources are those of the running version. List the missing endpoints with \
          --inventory, or leave them out in spancov.toml:{rules}"
     );
     Some(Warning::new("unlisted-endpoints", message, help).with_bias(Bias::High))

@@ -1,13 +1,17 @@
 //! Traced services that the inventory lacks: misnamed, gateways, infrastructure, or not scanned.
 
-use model::{Bias, Reason, Warning, quoted, some_of};
+use std::collections::BTreeSet;
+
+use model::{Address, Bias, Kind, Language, Reason, SpanKind, Warning, quoted, some_of};
 
 use super::{
     Advice, Evidence, exclusions,
     fit::{self, Fit},
 };
 use crate::{
+    count::UnlistedWay,
     record::Node,
+    resolve::Resolution,
     system::{
         ServiceId,
         names::{ALIKE, likeness},
@@ -41,7 +45,7 @@ pub(super) fn advise(evidence: &Evidence<'_>, advice: &mut Advice) {
     let mut unscanned = Vec::new();
     for (position, source) in evidence.recorded.sources.iter().enumerate() {
         let counts = evidence.counts.sources[position];
-        if counts.unlisted_requests == 0 && !counts.has_other_entries {
+        if counts.unlisted_requests == 0 {
             continue;
         }
         if let Some(reason) = explanation(evidence, advice, position) {
@@ -61,7 +65,7 @@ pub(super) fn advise(evidence: &Evidence<'_>, advice: &mut Advice) {
             advice.misconfigured.extend(sharing);
         } else if let Some((service, fit)) = twin {
             advice.misconfigured.insert(service);
-            advice.warnings.push(alias(evidence, &source.name, service, fit.as_ref()));
+            advice.warnings.push(alias(evidence, source.node, service, fit.as_ref()));
         } else if is_gateway(evidence, position) {
             advice.explained.insert(position, Reason::Gateway);
         } else {
@@ -82,13 +86,34 @@ fn explanation(evidence: &Evidence<'_>, advice: &mut Advice, source: usize) -> O
     let is_this = |item: &model::Unresolved| {
         item.service.as_ref() == Some(name) || item.file.split('/').any(|folder| folder == name)
     };
-    if rule.is_some() || advice.excluded_unresolved.iter().any(|excluded| is_this(&excluded.item)) {
+    // The scan lists a service that it cannot read, and its files show its language.
+    let mut unread = evidence.system.inventory.unresolved.iter().filter(|item| is_this(item));
+    let is_left_out = unread
+        .any(|item| !evidence.system.takes(None, Language::of_file(&item.file)))
+        || !served_kinds(evidence, source).any(|kind| evidence.system.takes(Some(kind), None));
+    if rule.is_some()
+        || is_left_out
+        || advice.excluded_unresolved.iter().any(|excluded| is_this(&excluded.item))
+    {
         return Some(Reason::Excluded);
     }
     let is_listed_too =
         |service: &model::ServiceCoverage| likeness(name, &service.service.name) >= ALIKE;
     (has_word(name, &INFRASTRUCTURE) && !evidence.services.iter().any(is_listed_too))
         .then_some(Reason::Infrastructure)
+}
+
+/// The kinds of way in by which a traced service has spans.
+fn served_kinds<'e>(
+    evidence: &Evidence<'e>,
+    source: usize,
+) -> impl Iterator<Item = Kind> + use<'e> {
+    let own = evidence.recorded.facts.iter().filter(move |facts| facts.source.index() == source);
+    let served = own.filter(|facts| {
+        !matches!(facts.kind, SpanKind::Client | SpanKind::Producer)
+            && facts.resolved.resolution != Resolution::Miss(Reason::Infrastructure)
+    });
+    served.filter_map(|facts| facts.protocol.kind())
 }
 
 /// A gateway calls other services. `payment-gateway` may do that too, but matches requests to
@@ -171,7 +196,8 @@ fn listed_twin(
         }
         let likeness = likeness(name, &service.service.name);
         let fit = fit::best(evidence.system, id, &misses, 0);
-        let paths = fit.as_ref().map_or(0, |fit| fit.paths);
+        let paths = fit.as_ref().map_or(0, |fit| fit.paths)
+            + usize::from(shared_procedure(evidence, unlisted, id).is_some());
         // A service that is traced under its own name too takes more convincing.
         let convincing = match (silent, likeness >= ALIKE) {
             (true, alike) => paths > 0 || alike && misses.is_empty(),
@@ -184,10 +210,27 @@ fn listed_twin(
     Some((best.3, best.4))
 }
 
+/// An RPC method of a listed service that an unlisted one served.
+fn shared_procedure<'e>(
+    evidence: &Evidence<'e>,
+    unlisted: Node,
+    service: ServiceId,
+) -> Option<&'e Address> {
+    let Evidence { system, recorded, counts, .. } = *evidence;
+    let served = counts.unlisted_ways.iter().filter_map(|&(node, way)| match way {
+        UnlistedWay::Other(Kind::Rpc, way) if node == unlisted => Some(recorded.word(way.path)),
+        _ => None,
+    });
+    let served: BTreeSet<_> = served.collect();
+    let mut declared =
+        system.services[service].endpoints.clone().map(|id| &system.endpoint(id).address);
+    declared.find(|address| served.contains(address.path()))
+}
+
 /// If the two are one service the figure is too low, and if they are not the total is short.
-fn alias(evidence: &Evidence<'_>, traced: &str, id: ServiceId, fit: Option<&Fit>) -> Warning {
+fn alias(evidence: &Evidence<'_>, unlisted: Node, id: ServiceId, fit: Option<&Fit>) -> Warning {
     let indexed = &evidence.system.services[id];
-    let name = &indexed.service.name;
+    let (name, traced) = (&indexed.service.name, evidence.recorded.name(unlisted, evidence.system));
     let aliases = indexed.setup.aliases.iter().map(String::as_str).chain([traced]).map(quoted);
     let mut lines =
         vec![table_header(name), format!("aliases = [{}]", aliases.collect::<Vec<_>>().join(", "))];
@@ -196,9 +239,10 @@ fn alias(evidence: &Evidence<'_>, traced: &str, id: ServiceId, fit: Option<&Fit>
     {
         lines.push(format!("base_path = {}", quoted(&fit.prefix)));
     }
-    let sign = match fit {
-        Some(fit) => format!("its requests fit `{name}`, such as {}", fit.example),
-        None => format!("`{name}` has a like name and sends no span"),
+    let procedure = || shared_procedure(evidence, unlisted, id).map(Address::to_string);
+    let sign = match fit.map(|fit| fit.example.clone()).or_else(procedure) {
+        Some(example) => format!("its requests fit `{name}`, such as {example}"),
+        None => format!("`{name}` has a similar name and sends no span"),
     };
     Warning::new(
         "unknown-service",

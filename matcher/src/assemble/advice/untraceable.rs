@@ -5,10 +5,7 @@ use std::collections::BTreeSet;
 use model::{Bias, Routing, Warning, counted, some_of};
 
 use super::{Advice, Evidence};
-use crate::{
-    record::{Plugin, Plugins},
-    system::EndpointId,
-};
+use crate::{record::Plugins, resolve::Plugin, system::EndpointId};
 
 /// The default of the agent's `agent.ignore_suffix`.
 const IGNORED_SUFFIXES: [&str; 12] = [
@@ -37,7 +34,9 @@ pub(super) fn advise(evidence: &Evidence<'_>, advice: &mut Advice) {
             continue;
         }
         let (seen, mut unseen): (Vec<_>, Vec<_>) = indexed.endpoints.clone().partition(has_spans);
-        unseen.retain(|&id| system.exclusions[id].is_none());
+        unseen.retain(|&id| {
+            system.exclusions[id].is_none() && system.endpoint(id).address.http().is_some()
+        });
         // One span of such an endpoint shows that the agent has been set to see them.
         let traced_suffixes: BTreeSet<_> = seen.iter().filter_map(|&id| suffix(id)).collect();
         let sees_functional = plugins.iter().any(|plugin| *plugin != Plugin::SpringMvc)

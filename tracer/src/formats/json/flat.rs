@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use model::Link;
 use serde_json::value::RawValue;
 
 use super::{Fields, Flaw, parse, text_of};
@@ -32,6 +33,16 @@ impl<'a> Flat<'a> {
             fields.extend(Flat::parse(&object)?.into_owned());
         }
         Ok(fields)
+    }
+
+    /// The links in the list at `path`, each of which has its ids at the paths `trace` and `span`.
+    pub(in crate::formats) fn links(&self, path: &str, trace: &str, span: &str) -> Vec<Link> {
+        let list = self.get(path).and_then(|list| parse::<Vec<&RawValue>>(list).ok());
+        let link = |object: &RawValue| {
+            let fields = Flat::parse(object.get()).ok()?;
+            Link::parse(fields.get(trace)?, fields.get(span)?)
+        };
+        list.into_iter().flatten().filter_map(link).collect()
     }
 
     fn add(&mut self, prefix: &str, object: &Fields<'a>, depth: usize) {

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use model::{SpanId, SpanKind, Time, TraceId};
+use model::{Link, SpanId, SpanKind, Time, TraceId};
 use opentelemetry_proto::tonic::{
     common::v1::{AnyValue, KeyValue, any_value::Value},
     resource::v1::Resource,
-    trace::v1::{ResourceSpans, ScopeSpans, Span, Status, span::SpanKind as Kind},
+    trace::v1::{
+        ResourceSpans, ScopeSpans, Span, Status,
+        span::{self, SpanKind as Kind},
+    },
 };
 
 use super::STATUS_ERROR;
@@ -31,7 +34,7 @@ pub(in crate::formats) fn convert<'a>(
     services.into_iter().map(resource_spans).collect()
 }
 
-fn span(Tagged { outline, end, tags }: &Tagged<'_>) -> Span {
+fn span(Tagged { outline, end, tags, links }: &Tagged<'_>) -> Span {
     let nanos = |time: Option<Time>| {
         time.map_or(0, |time| time.micros().cast_unsigned().saturating_mul(1000))
     };
@@ -55,8 +58,17 @@ fn span(Tagged { outline, end, tags }: &Tagged<'_>) -> Span {
         start_time_unix_nano: nanos(outline.start),
         end_time_unix_nano: nanos(*end),
         attributes: fields.chain(tags.iter().map(|(key, value)| attribute(key, value))).collect(),
+        links: links.iter().copied().map(link).collect(),
         status: outline.error.then(|| Status { code: STATUS_ERROR, ..Status::default() }),
         ..Span::default()
+    }
+}
+
+pub(super) fn link(link: Link) -> span::Link {
+    span::Link {
+        trace_id: trace_bytes(link.trace),
+        span_id: span_bytes(link.span),
+        ..Default::default()
     }
 }
 

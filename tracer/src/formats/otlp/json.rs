@@ -1,12 +1,12 @@
 //! OTLP as JSON. Protobuf's JSON form also allows the names in the schema, and `null` for a default.
 
-use model::Span;
+use model::{Link, Span};
 use opentelemetry_proto::tonic::{common::v1 as common, resource, trace::v1 as proto};
 use serde::Deserialize;
 
 use super::{
     STATUS_ERROR, UNNAMED_SERVICE,
-    convert::{span_bytes, trace_bytes},
+    convert::{link, span_bytes, trace_bytes},
     value::{self, Id, KeyValue},
 };
 use crate::{
@@ -95,7 +95,17 @@ struct OtlpSpan<'a> {
     trace_state: Option<Text<'a>>,
     attributes: Option<Vec<KeyValue<'a>>>,
     events: Option<Vec<Attributed<'a>>>,
+    links: Option<Vec<OtlpLink<'a>>>,
     status: Option<Status>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct OtlpLink<'a> {
+    #[serde(borrow, alias = "trace_id")]
+    trace_id: Option<Id<'a>>,
+    #[serde(alias = "span_id")]
+    span_id: Option<Id<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -148,6 +158,7 @@ fn emit(record: &ResourceSpans<'_>, decoder: &mut Decoder<'_>) -> Result<(), Fla
             for field in span.events.iter().flatten().flat_map(Attributed::attributes) {
                 attributes.add_logged(&field.key, || field.text());
             }
+            attributes.links.extend(span.links());
             decoder.emit(&attributes, Span { service, ..span.outline() });
         }
     }
@@ -193,12 +204,20 @@ impl OtlpSpan<'_> {
             end_time_unix_nano: self.end_time_unix_nano,
             attributes: converted(self.attributes.as_deref().unwrap_or_default()),
             events: self.events.iter().flatten().map(event).collect(),
+            links: self.links().map(link).collect(),
             status: self
                 .status
                 .as_ref()
-                .map(|it| proto::Status { code: it.code, ..Default::default() }),
+                .map(|status| proto::Status { code: status.code, ..Default::default() }),
             ..Default::default()
         }
+    }
+
+    fn links(&self) -> impl Iterator<Item = Link> {
+        let links = self.links.iter().flatten();
+        links.filter_map(|link| {
+            Link::new(link.trace_id.as_ref()?.trace(), link.span_id.as_ref()?.span())
+        })
     }
 
     fn outline(&self) -> Span<'_> {

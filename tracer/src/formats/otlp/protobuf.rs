@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use model::Span;
+use model::{Link, Span};
 use opentelemetry_proto::tonic::{
     common::v1::{AnyValue, any_value::Value},
     trace::v1::ResourceSpans,
@@ -41,6 +41,11 @@ pub(in crate::formats) fn decode(bytes: &[u8], decoder: &mut Decoder<'_>) -> Res
             for field in span.events.iter().flat_map(|event| &event.attributes) {
                 attributes.add_logged(&field.key, || text(field.value.as_ref()?));
             }
+            let links = span.links.iter();
+            (attributes.links)
+                .extend(links.filter_map(|link| {
+                    Link::new(trace_id(&link.trace_id), span_id(&link.span_id))
+                }));
             let outline = Span {
                 trace: trace_id(&span.trace_id),
                 id: span_id(&span.span_id),

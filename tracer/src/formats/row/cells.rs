@@ -26,6 +26,11 @@ pub(super) fn id(cell: &str) -> Result<&str, Flaw> {
     Ok(cell)
 }
 
+/// The ids in a list, as JSON or ClickHouse's SQL writes it.
+pub(super) fn ids(cell: &str) -> impl Iterator<Item = &str> {
+    cell.split(',').map(|id| id.trim_matches(['[', ']', '\'', '"', ' ', '\n', '\r', '\t']))
+}
+
 /// Reads a kind's name, or its number in OTLP.
 pub(super) fn kind(cell: &str) -> Result<SpanKind, Flaw> {
     const INTERNAL: [&str; 6] =

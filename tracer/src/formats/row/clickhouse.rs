@@ -17,7 +17,7 @@ pub(in crate::formats) const JSON_ROW: Format = Format {
 };
 
 /// The columns that spancov reads. Every version of the table begins with the first nine.
-const TITLES: [&str; 13] = [
+const TITLES: [&str; 15] = [
     "Timestamp",
     "TraceId",
     "SpanId",
@@ -31,6 +31,8 @@ const TITLES: [&str; 13] = [
     "SpanAttributes",
     "StatusCode",
     "Events.Attributes",
+    "Links.TraceId",
+    "Links.SpanId",
 ];
 const FIXED_COLUMNS: usize = 9;
 
@@ -70,8 +72,9 @@ impl Columns {
         titles[..FIXED_COLUMNS].copy_from_slice(&TITLES[..FIXED_COLUMNS]);
         titles[attributes] = "SpanAttributes";
         *titles.get_mut(duration + 1)? = "StatusCode";
-        if let Some(title) = titles.get_mut(duration + 5) {
-            *title = "Events.Attributes";
+        for (title, known) in titles.iter_mut().skip(duration + 5).zip(&TITLES[TITLES.len() - 3..])
+        {
+            *title = known;
         }
         Self::from_header(titles.into_iter())
     }

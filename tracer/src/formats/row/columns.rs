@@ -21,10 +21,13 @@ pub(super) enum Role {
     Resource,
     /// Those of each event, as a list.
     Events,
+    /// The trace id of each link, as a list, and the span id of each.
+    LinkedTraces,
+    LinkedSpans,
 }
 
 /// Titles as [`plain`] gives them. Where a table has several for one role, the earlier one wins.
-const ROLES: [(Role, &[&str]); 12] = [
+const ROLES: [(Role, &[&str]); 14] = [
     (Role::Trace, &["traceid", "trace"]),
     (Role::Span, &["spanid", "id"]),
     (Role::Parent, &["parentspanid", "parentid", "parentspan", "parent"]),
@@ -66,6 +69,8 @@ const ROLES: [(Role, &[&str]); 12] = [
     (Role::Attributes, &["spanattributes", "attributes", "tags"]),
     (Role::Resource, &["resourceattributes"]),
     (Role::Events, &["eventsattributes"]),
+    (Role::LinkedTraces, &["linkstraceid"]),
+    (Role::LinkedSpans, &["linksspanid"]),
 ];
 
 /// Attributes by the titles that people and databases give them. Any other title is the key itself.

@@ -5,7 +5,10 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{
-    messages::{self, ENTRY, KeyStringValuePair, SegmentObject, SegmentReference, SpanObject},
+    messages::{
+        self, ENTRY, GRAPHQL_COMPONENT, KeyStringValuePair, SegmentObject, SegmentReference,
+        SpanObject,
+    },
     segment::span_id,
 };
 use crate::formats::{
@@ -94,8 +97,8 @@ fn find_spans<'a>(text: &'a str, depth: usize, lists: &mut Vec<&'a str>) -> Resu
     Ok(())
 }
 
-/// GraphQL names a component where a segment numbers it. These are the ones that serve HTTP in
-/// Java, from SkyWalking's `component-libraries.yml`.
+/// GraphQL names a component where a segment numbers it. These are the ones that serve HTTP and
+/// GraphQL in Java, from SkyWalking's `component-libraries.yml`.
 fn component_id(name: &str) -> i32 {
     match name {
         "Tomcat" => 1,
@@ -104,6 +107,7 @@ fn component_id(name: &str) -> i32 {
         "spring-cloud-gateway" => 61,
         "spring-webflux" => 67,
         "Undertow" => 84,
+        "GraphQL" => GRAPHQL_COMPONENT,
         _ => 0,
     }
 }

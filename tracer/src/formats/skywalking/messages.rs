@@ -103,6 +103,10 @@ pub struct SegmentReference {
     #[prost(int32, tag = "1")]
     #[serde(alias = "type", deserialize_with = "ref_type")]
     pub ref_type: i32,
+    /// That segment's trace, which for a message of a batch need not be this one.
+    #[prost(string, tag = "2")]
+    #[serde(deserialize_with = "json::or_default")]
+    pub trace_id: String,
     /// That segment's id.
     #[prost(string, tag = "3")]
     #[serde(alias = "parentSegmentId", deserialize_with = "json::or_default")]
@@ -133,8 +137,10 @@ pub struct KeyStringValuePair {
 pub(super) const ENTRY: i32 = 0;
 pub(super) const EXIT: i32 = 1;
 pub(super) const UNKNOWN_LAYER: i32 = 0;
+pub(super) const RPC_LAYER: i32 = 2;
 pub(super) const HTTP_LAYER: i32 = 3;
 pub(super) const MESSAGE_LAYER: i32 = 4;
+pub(super) const GRAPHQL_COMPONENT: i32 = 92;
 pub(super) const CROSS_PROCESS: i32 = 0;
 
 pub(super) fn span_type<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i32, D::Error> {

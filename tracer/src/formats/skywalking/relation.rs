@@ -16,9 +16,10 @@ use crate::formats::{
     Decoder, Format,
     json::{self, Flaw, Text},
 };
-use crate::{ReadOptions, Reading, conventions::Attributes};
-
-use super::segment::COMPONENT_KEY;
+use crate::{
+    ReadOptions, Reading,
+    conventions::{Attributes, SKYWALKING_COMPONENT},
+};
 
 pub(in crate::formats) const ROW: Format = Format {
     name: "SkyWalking endpoint relation",
@@ -161,7 +162,7 @@ impl HeldBack {
         for row in &self.rows {
             let period = period_of(row.minute, row.zone.as_ref().or(zone).unwrap_or(&utc));
             let mut attributes = Attributes::new(options);
-            attributes.add(COMPONENT_KEY, || row.component.as_deref().map(Into::into));
+            attributes.add(SKYWALKING_COMPONENT, || row.component.as_deref().map(Into::into));
             let request = attributes.complete(Span {
                 trace: row.identity,
                 id: SpanId(1),

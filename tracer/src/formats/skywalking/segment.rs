@@ -1,24 +1,23 @@
 //! Turns SkyWalking's segments into spans.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use model::{Span, SpanId, SpanKind, Time, TraceId};
+use model::{Link, Span, SpanId, SpanKind, Time, TraceId};
 use opentelemetry_proto::tonic::trace::v1::ResourceSpans;
 use prost::Message;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::messages::{
-    CROSS_PROCESS, ENTRY, EXIT, HTTP_LAYER, MESSAGE_LAYER, SegmentObject, SpanObject, UNKNOWN_LAYER,
+    CROSS_PROCESS, ENTRY, EXIT, GRAPHQL_COMPONENT, HTTP_LAYER, MESSAGE_LAYER, RPC_LAYER,
+    SegmentObject, SegmentReference, SpanObject, UNKNOWN_LAYER,
 };
+use crate::conventions::{SKYWALKING_COMPONENT, SKYWALKING_LAYER};
 use crate::formats::{
     Decoder, Format, bucket_zone,
     json::{self, Flaw, Text},
     otlp,
     tagged::{self, Tagged, non_empty},
 };
-
-/// The attribute that holds the number of the plugin that recorded an entry span.
-pub(super) const COMPONENT_KEY: &str = "sw8.component_id";
 
 pub(in crate::formats) const SENT: Format = Format {
     name: "SkyWalking segment",
@@ -76,21 +75,29 @@ pub(crate) fn to_otlp(segments: &[SegmentObject]) -> Vec<ResourceSpans> {
 
 impl SegmentObject {
     pub(super) fn tagged<'a>(&'a self, span: &'a SpanObject) -> Tagged<'a> {
+        let trace = TraceId::parse(&self.trace_id);
+        let link = |reference: &SegmentReference| {
+            let segment = non_empty(&reference.parent_trace_segment_id)?;
+            let trace = non_empty(&reference.trace_id).map_or(trace, TraceId::parse);
+            Some(Link { trace, span: span_id(segment, reference.parent_span_id) })
+        };
+        // A consumer has a reference for each message of its batch. The first is also its parent.
+        let is_delivery = (span.span_type, span.span_layer) == (ENTRY, MESSAGE_LAYER);
+        let links = span.refs.iter().filter(|_| is_delivery).filter_map(link).collect();
         let reference = span.refs.first();
-        let linked = reference.filter(|to| !to.parent_trace_segment_id.is_empty());
-        let linked = linked.map(|to| span_id(&to.parent_trace_segment_id, to.parent_span_id));
+        let linked = reference.and_then(link).map(|link| link.span);
         let within = (span.parent_span_id >= 0)
             .then(|| span_id(&self.trace_segment_id, span.parent_span_id));
         let id = span_id(&self.trace_segment_id, span.span_id);
         let caller = reference.filter(|to| to.ref_type == CROSS_PROCESS);
         let outline = Span {
-            trace: TraceId::parse(&self.trace_id),
+            trace,
             trace_label: non_empty(&self.trace_id),
             id,
             parent: linked.or(within).filter(|&parent| parent != id),
             service: &self.service,
             kind: match (span.span_type, span.span_layer) {
-                (ENTRY, HTTP_LAYER | UNKNOWN_LAYER) => SpanKind::Server,
+                (ENTRY, HTTP_LAYER | RPC_LAYER | UNKNOWN_LAYER) => SpanKind::Server,
                 (ENTRY, _) => SpanKind::Consumer,
                 (EXIT, MESSAGE_LAYER) => SpanKind::Producer,
                 (EXIT, _) => SpanKind::Client,
@@ -103,14 +110,19 @@ impl SegmentObject {
             ..Span::default()
         };
         let peer = non_empty(&span.peer).filter(|_| span.span_type == EXIT);
-        let fields =
-            [("server.address", peer), ("service.instance.id", non_empty(&self.service_instance))];
+        let layer = (span.span_layer == RPC_LAYER).then_some("RPCFramework");
+        let fields = [
+            ("server.address", peer),
+            (SKYWALKING_LAYER, layer),
+            ("service.instance.id", non_empty(&self.service_instance)),
+        ];
         let fields = fields.into_iter().filter_map(|(key, value)| Some((key, value?.into())));
-        let component = (span.span_type == ENTRY && span.component_id != 0)
-            .then(|| (COMPONENT_KEY, span.component_id.to_string().into()));
+        let component = (span.span_type == ENTRY && span.component_id != 0
+            || span.component_id == GRAPHQL_COMPONENT)
+            .then(|| (SKYWALKING_COMPONENT, span.component_id.to_string().into()));
         let tags = span.tags.iter().map(|tag| (tag.key.as_str(), tag.value.as_str().into()));
         let end = tagged::time(span.end_time.saturating_mul(1000));
-        Tagged { outline, end, tags: fields.chain(component).chain(tags).collect() }
+        Tagged { outline, end, links, tags: fields.chain(component).chain(tags).collect() }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Follows a request onwards: through a gateway's routes, or through a handler's forward.
 
-use model::{Method, RequestPath, Span};
+use model::{Method, RequestPath};
 
-use super::Request;
+use super::request::Request;
 use crate::system::{EndpointId, Routes, ServiceId, System};
 
 impl System {
@@ -10,27 +10,28 @@ impl System {
     pub(crate) fn routed(
         &self,
         gateway: ServiceId,
-        span: &Span<'_>,
+        request: &Request<'_>,
     ) -> Option<(ServiceId, EndpointId)> {
         let (routes, targets) = self.services[gateway].forwarding.as_ref()?;
-        let path = RequestPath::parse(span.target?).to_string();
-        let (name, path) = routes.forward(span.method.and_then(Method::parse), &path)?;
+        let path = request.path.as_ref()?.to_string();
+        let (name, path) = routes.forward(request.method, &path)?;
         let service = *targets.iter().find(|&&id| self.services[id].service.name == name)?;
-        let (method, status) = (span.method, span.status);
-        let forwarded = Span { method, status, target: Some(&path), ..Span::default() };
-        Some((service, self.resolve(service, &Request::new(&forwarded)).only_endpoint()?))
+        let path = Some(RequestPath::parse(&path));
+        let forwarded =
+            Request { method: request.method, path, ending: request.ending, ..Request::default() };
+        Some((service, self.resolve_request(service, &forwarded).only_endpoint()?))
     }
 
     /// The one endpoint that a line of a log without a service can mean. It is a gateway's own or
     /// one that a gateway's routes lead to. Where no routes are known, it is any that the path fits.
     pub(crate) fn routed_by_unnamed_gateway(
         &self,
-        span: &Span<'_>,
+        request: &Request<'_>,
     ) -> Option<(ServiceId, EndpointId)> {
-        let request = Request::new(span);
-        let own = |service| Some((service, self.resolve(service, &request).only_endpoint()?));
+        let own =
+            |service| Some((service, self.resolve_request(service, request).only_endpoint()?));
         let mut found: Vec<_> = if self.gateways().next().is_some() {
-            self.gateways().filter_map(|id| own(id).or_else(|| self.routed(id, span))).collect()
+            self.gateways().filter_map(|id| own(id).or_else(|| self.routed(id, request))).collect()
         } else {
             (0..self.services.len()).filter_map(own).collect()
         };
@@ -57,7 +58,7 @@ impl System {
         }
         let method = method
             .or(Some(endpoint.address.http()?.method).filter(|method| *method != Method::Any));
-        match self.best(routes.matching(RequestPath::parse(path).segments()), method)[..] {
+        match self.best(routes, routes.matching(RequestPath::parse(path).segments()), method)[..] {
             [only] => Some(only),
             _ => None,
         }

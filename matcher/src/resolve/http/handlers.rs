@@ -6,11 +6,11 @@
 
 use model::{Method, Seen};
 
-use super::{Request, query};
-use crate::system::{Condition, EndpointId, HandlerConditions, ServiceId, System, Version};
-
-/// The bits of a request of which nothing narrows the handlers down.
-pub(crate) const ALL_HANDLERS: u64 = u64::MAX;
+use super::{query, request::Request};
+use crate::{
+    resolve::resolution::ALL_HANDLERS,
+    system::{Condition, EndpointId, HandlerConditions, ServiceId, System, Version},
+};
 
 impl System {
     /// A bit for each handler of `endpoint` that may have served `request`.
@@ -70,7 +70,9 @@ impl System {
 /// Of two handlers that both fit, Spring takes the one for which this is greater.
 fn priority(handler: &HandlerConditions) -> impl Ord + use<> {
     let count = |conditions: &[Condition]| {
-        let with_value = conditions.iter().filter(|it| it.value.is_some() && !it.is_negated);
+        let with_value = conditions
+            .iter()
+            .filter(|condition| condition.value.is_some() && !condition.is_negated);
         (conditions.len(), with_value.count())
     };
     let media_types = (!handler.consumes.is_empty(), !handler.produces.is_empty());

@@ -4,12 +4,12 @@
 //! annotation, placeholders and all, takes only its first path, and cuts the name short. And the
 //! server's grouping rules put `{var}` where several paths differed.
 
-use model::{Endpoint, Routing, Span};
+use model::{Endpoint, RouteShape, Routing, Span};
 
-use super::{ALL_HANDLERS, Resolution, Resolved, RouteFit};
+use super::skywalking_plugin::Plugin;
 use crate::{
-    record::Plugin,
-    system::{EndpointId, ServiceId, System, route_shape::RouteShape},
+    resolve::resolution::{ALL_HANDLERS, Resolution, Resolved, RouteFit},
+    system::{EndpointId, ServiceId, System},
 };
 
 /// The agent and the server both cut a name at this many characters.
@@ -24,7 +24,7 @@ impl System {
         row: &Span<'_>,
         resolved: &mut Resolved,
     ) {
-        let Some(route) = row.route else { return };
+        let Some(route) = row.http().and_then(|http| http.route) else { return };
         let indexed = &self.services[service];
         let those = |is_meant: &dyn Fn(&Endpoint) -> bool| -> Vec<EndpointId> {
             let routes =

@@ -1,7 +1,10 @@
 //! Which service a client span called, when its host is an address and not a name.
 
-use super::{Request, Resolved};
-use crate::system::{ServiceId, System};
+use super::request::Request;
+use crate::{
+    resolve::resolution::Resolved,
+    system::{ServiceId, System},
+};
 
 impl System {
     /// The one service that listens on the port and has an endpoint for the request.
@@ -13,7 +16,7 @@ impl System {
     ) -> Option<(ServiceId, Resolved)> {
         let candidates = self.ports.candidates(host, port, request.path.as_ref()?).iter();
         let mut fitting = candidates
-            .map(|&service| (service, self.resolve(service, request)))
+            .map(|&service| (service, self.resolve_request(service, request)))
             .filter(|(_, resolved)| resolved.only_endpoint().is_some());
         fitting.next().filter(|_| fitting.next().is_none())
     }

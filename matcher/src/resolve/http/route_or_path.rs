@@ -7,26 +7,13 @@
 
 use std::borrow::Cow;
 
-use model::{Endpoint, Method, RequestPath, Routing};
+use model::{Endpoint, Method, RequestPath, RouteShape, Routing, TrailingSlash};
 
-use super::Request;
-use crate::system::{
-    EndpointId, Routes, System,
-    route_shape::{self, RouteShape},
+use super::request::Request;
+use crate::{
+    resolve::resolution::RouteFit,
+    system::{EndpointId, Routes, System},
 };
-
-/// What a span's recorded route is to the endpoint that was found for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum RouteFit {
-    /// It is that endpoint's own.
-    Own,
-    /// It is a handler's whole route, and no endpoint in the inventory has it.
-    Undeclared,
-    /// There is none, or only a name that repeats the path.
-    Unrecorded,
-    /// It is a mount point, a catch-all or an error page, and so names no handler of this request.
-    Foreign,
-}
 
 pub(super) struct Found {
     pub(super) endpoints: Vec<EndpointId>,
@@ -58,7 +45,8 @@ impl System {
         method: Option<Method>,
     ) -> Found {
         let inside = request.path.as_ref().map(|path| routes.inside(path).0);
-        let fits = |id: &EndpointId| inside.is_none_or(|path| self.route(*id).path.matches(path));
+        let fits =
+            |id: &EndpointId| inside.is_none_or(|path| routes.fits(&self.route(*id).path, path));
         let Some(route) = request.route else {
             return Found::new(self.by_path(routes, request, method), RouteFit::Unrecorded);
         };
@@ -67,7 +55,7 @@ impl System {
         if exact.is_empty() {
             exact.extend(routes.declared_as(route));
         }
-        let exact = self.best(exact, method);
+        let exact = self.best(routes, exact, method);
         let takes_all = |id: &EndpointId| {
             let path = &self.route(*id).path;
             inside.is_some() && path.is_catch_all() && !path.has_literal()
@@ -83,7 +71,7 @@ impl System {
             if by_route.iter().any(fits) {
                 by_route.retain(fits);
             }
-            by_route = self.best(by_route, method);
+            by_route = self.best(routes, by_route, method);
         }
         let Some(inside) = inside else {
             return match (by_route.is_empty(), shape.is_catch_all()) {
@@ -132,7 +120,7 @@ impl System {
         let is_more_exact = |id: &EndpointId| {
             shape.literals() > RouteShape::parse(self.endpoint(*id).address.path()).literals()
         };
-        if request.route_is_from_name && !route_shape::is_template(route) {
+        if request.route_is_from_name && !RouteShape::is_template(route) {
             Found::new(by_path, RouteFit::Unrecorded)
         } else if !is_whole {
             Found::new(by_path, RouteFit::Foreign)
@@ -196,12 +184,30 @@ impl System {
         let mut fitting = routes.matching(inside);
         // A request that fits only by leniency and got a 404 was turned away by the framework.
         if request.ending.not_found() {
-            fitting.retain(|&id| has_base_path && takes_slash(self.endpoint(id), path));
-            return self.best(fitting, method);
+            let ignores_slash = routes.rules.trailing_slash == TrailingSlash::Ignored;
+            fitting.retain(|&id| {
+                has_base_path && (ignores_slash || takes_slash(self.endpoint(id), path))
+            });
+            return self.best(routes, fitting, method);
+        }
+        // A strict router passes over a route with the other ending, for a later one that fits.
+        let is_strict = matches!(
+            routes.rules.trailing_slash,
+            TrailingSlash::Refused | TrailingSlash::Redirected
+        );
+        if is_strict && fitting.len() > 1 {
+            let exact = fitting.iter().copied().filter(|&id| takes_slash(self.endpoint(id), path));
+            let exact = self.best(routes, exact.collect(), method);
+            if !exact.is_empty() && !request.ending.is_redirect() {
+                return exact;
+            }
         }
         let lenient = || lenient_forms(path, inside).into_iter().map(|form| routes.matching(&form));
         let readings = [fitting].into_iter().chain(std::iter::once_with(lenient).flatten());
-        readings.map(|all| self.best(all, method)).find(|best| !best.is_empty()).unwrap_or_default()
+        readings
+            .map(|all| self.best(routes, all, method))
+            .find(|best| !best.is_empty())
+            .unwrap_or_default()
     }
 }
 
@@ -218,7 +224,7 @@ fn weigh_mount_point(both: Disagreement<'_>, request: &Request<'_>) -> Found {
 }
 
 /// Whether the endpoint declares the path's ending, with its slash or without.
-fn takes_slash(endpoint: &Endpoint, path: &RequestPath<'_>) -> bool {
+pub(super) fn takes_slash(endpoint: &Endpoint, path: &RequestPath<'_>) -> bool {
     let slash = path.has_trailing_slash();
     let Some(route) = endpoint.address.http() else { return false };
     route.path.is_catch_all()

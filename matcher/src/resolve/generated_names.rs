@@ -1,8 +1,7 @@
-//! Takes ids out of the names of resources, so that two runs name the same ones.
+//! Takes ids out of the names of queues and other resources, so that two runs name the same ones.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
-use model::Operation;
 use regex::Regex;
 
 /// A UUID, a long hex number, a date or a long number, and the names that AMQP clients make up.
@@ -15,8 +14,8 @@ static IDS: LazyLock<Regex> = LazyLock::new(|| {
     .expect("the pattern is a constant")
 });
 
-pub(crate) fn without_ids(operation: Operation) -> Operation {
-    Operation { resource: IDS.replace_all(&operation.resource, "${kept}*").into(), ..operation }
+pub(crate) fn without_ids(name: &str) -> Cow<'_, str> {
+    IDS.replace_all(name, "${kept}*")
 }
 
 #[cfg(test)]
@@ -31,8 +30,7 @@ mod tests {
             ("amq.gen-JzTY20BRgKO-HjmUJj0wLg", "amq.gen-*"),
             ("oauth2_client_v10", "oauth2_client_v10"),
         ] {
-            let operation = Operation { resource: name.into(), ..Operation::default() };
-            assert_eq!(without_ids(operation).resource, expected);
+            assert_eq!(without_ids(name), expected);
         }
     }
 }

@@ -2,24 +2,32 @@
 
 use std::borrow::Cow;
 
-use model::{Endpoint, Handler, Parameter, ParameterLocation};
+use model::{Endpoint, Handler, Language, Parameter, ParameterLocation};
 
-use super::Ending;
+use crate::resolve::ending::Ending;
 
-/// False when Spring must have refused the request before any handler of the endpoint ran.
+/// False when the framework must have refused the request before any handler of the endpoint ran.
 pub(super) fn may_have_run(
     endpoint: &Endpoint,
+    language: Option<Language>,
     path: Option<&[Cow<'_, str>]>,
     ending: Ending,
 ) -> bool {
     // An application may register converters of its own, so a success settles it.
     let succeeded = ending.status.is_some_and(|status| status < 400);
-    let Some(path) = path.filter(|_| !succeeded && !endpoint.handlers.is_empty()) else {
+    // Outside the JVM, a value that does not convert is answered with 400 or 422. A type that a
+    // route itself names is a regex in the template by now.
+    let is_jvm = matches!(language, None | Some(Language::Java | Language::Kotlin));
+    let may_be_refusal = !succeeded && (is_jvm || matches!(ending.status, Some(400 | 422)));
+    let Some(path) = path.filter(|_| may_be_refusal && !endpoint.handlers.is_empty()) else {
         return true;
     };
     let values = endpoint.address.http().map(|route| route.path.values(path)).unwrap_or_default();
     let accepts = |handler: &Handler| {
-        let in_path = handler.parameters.iter().filter(|p| p.location == ParameterLocation::Path);
+        let in_path = handler
+            .parameters
+            .iter()
+            .filter(|parameter| parameter.location == ParameterLocation::Path);
         in_path.into_iter().all(|parameter| {
             let value = values.iter().find(|(name, _)| *name == parameter.name);
             // A recording made without the sources masks an enum's constant too. Spring refuses
@@ -31,14 +39,16 @@ pub(super) fn may_have_run(
                     && matches!(ending.status, Some(404 | 409))
                     && !matches!(endpoint.routing, model::Routing::JaxRs { .. })
             };
-            value.is_none_or(|(_, value)| converts(value, parameter) || may_be_constant(value))
+            value.is_none_or(|(_, value)| {
+                converts(value, parameter, language) || may_be_constant(value)
+            })
         })
     };
     endpoint.handlers.iter().any(accepts)
 }
 
 /// Follows Spring's default converters. A type that is not known here accepts everything.
-fn converts(value: &str, parameter: &Parameter) -> bool {
+fn converts(value: &str, parameter: &Parameter, language: Option<Language>) -> bool {
     let value = value.trim();
     if !parameter.values.is_empty() {
         return parameter.values.iter().any(|constant| constant.eq_ignore_ascii_case(value));
@@ -46,7 +56,18 @@ fn converts(value: &str, parameter: &Parameter) -> bool {
     let fits = |bits: u32| {
         integer(value).is_some_and(|number| (-(1 << (bits - 1))..1 << (bits - 1)).contains(&number))
     };
-    match bare_type(&parameter.type_name) {
+    let type_name = match (language, bare_type(&parameter.type_name)) {
+        (Some(Language::Python), "int") => "BigInteger",
+        // Pydantic takes many words for a truth value, and .NET and Python a UUID without hyphens.
+        (Some(Language::Python), "bool") => return true,
+        (Some(Language::Python | Language::CSharp), "UUID" | "UUID4" | "Guid") => {
+            return value.bytes().filter(u8::is_ascii_hexdigit).count() >= 32;
+        }
+        (_, "number" | "decimal") => "double",
+        (_, "bool") => "boolean",
+        (_, name) => name,
+    };
+    match type_name {
         "byte" | "Byte" => fits(8),
         "short" | "Short" => fits(16),
         "int" | "Integer" | "Int" => fits(32),
