@@ -42,6 +42,7 @@ pub(crate) fn assemble(measurement: Measurement<'_>, mut counts: Counts) -> Cove
         tests: tests(measurement, &counts),
         edges: edges(system, recorded, &counts),
         calls: system.inventory.calls.clone(),
+        ui_calls: system.inventory.ui_calls.clone(),
         broken_calls: system.inventory.broken_calls.clone(),
         unknown_calls: system.inventory.unknown_calls.clone(),
         unresolved: advice.unresolved,

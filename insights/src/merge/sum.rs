@@ -46,6 +46,7 @@ pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {
     join(&mut whole.unmatched, part.unmatched, path, |miss, more| miss.hits += more.hits);
     unite(&mut whole.unmatched_truncated, part.unmatched_truncated);
     unite(&mut whole.calls, part.calls);
+    unite(&mut whole.ui_calls, part.ui_calls);
     unite(&mut whole.broken_calls, part.broken_calls);
     unite(&mut whole.unknown_calls, part.unknown_calls);
     unite(&mut whole.unresolved, part.unresolved);
