@@ -18,7 +18,7 @@ use self::{frameworks::Frameworks, linker::PythonLinker};
 use crate::{
     code::Sources,
     ecosystem::{Declarations, Ecosystem},
-    models::{self, Models},
+    models::{self, Models, Project},
     workspace::Workspace,
 };
 
@@ -35,9 +35,18 @@ impl Ecosystem for Python {
         sources.ids().into_par_iter().for_each(|file| _ = sources.text(file));
         let files_by_folder = layout::projects(workspace, &sources);
         let linker = PythonLinker::new(sources, files_by_folder);
-        let projects = project::applications(&linker);
-        models::read(workspace, &linker, Models::of("python"), &projects, |project| {
-            Frameworks::new(linker.django_settings(&project.folder))
-        })
+        let applications = project::applications(&linker).into_iter();
+        let (projects, borrowed): (Vec<_>, Vec<_>) = applications
+            .map(|application| (application.project, application.borrowed_files))
+            .unzip();
+        let hook_for = |project: &Project| Frameworks::new(linker.django_settings(&project.folder));
+        let mut declarations =
+            models::read(workspace, &linker, Models::of("python"), &projects, hook_for);
+        for (project, files) in projects.iter().zip(borrowed) {
+            if let Some(own) = declarations.project_files.get_mut(&project.folder) {
+                own.extend(files.into_iter().map(|file| linker.sources.file(file).path.clone()));
+            }
+        }
+        declarations
     }
 }

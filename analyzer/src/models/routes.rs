@@ -124,6 +124,15 @@ impl<'a> Reader<'a> {
 
     fn piece(&mut self, path: Option<&Value>, syntax: PathSyntax) -> Piece {
         let path = path.map(|path| self.force(path)).filter(|path| *path != Value::Null);
+        // Of a known path and others that a deployment may put in its place, the known one counts.
+        let path = path.map(|path| {
+            let is_known =
+                |value: &&Value| matches!(value, Value::Text(text) if text.known().is_some());
+            match path.alternatives().iter().filter(is_known).collect::<Vec<_>>()[..] {
+                [known] => known.clone(),
+                _ => path,
+            }
+        });
         Piece { texts: path.map(|path| self.texts(&path)).unwrap_or_default(), syntax }
     }
 
@@ -201,10 +210,10 @@ impl<'a> Reader<'a> {
         if children.is_empty() && !rule.router.0.is_empty() {
             return None;
         }
-        let path = self.selected_path(model, rule, matched);
         let router = self.router_of(model, rule, matched.call.site);
         let id = self.tag(&router)?;
-        self.host.graph.nodes[id].path = path;
+        // With a handler it is a route, which is made first and then listed in a router.
+        self.amend(id, rule, matched);
         for child in children {
             self.attach(id, child, Piece::default(), false);
         }

@@ -1,13 +1,13 @@
 //! What Python's frameworks do that a model file cannot say. Each has a file here.
 
 mod aio_pika;
+mod discovery;
 mod django;
 mod flask;
 mod graphql;
 mod language;
 mod library;
 mod settings;
-mod starlette;
 mod start_up;
 mod tornado;
 mod unread;
@@ -35,11 +35,10 @@ impl Frameworks {
         match call.package() {
             IS_MAIN => Some(Value::Bool(reader.is_started_directly())),
             "django" => django::call(reader, call),
-            "fastapi" | "starlette" if call.name() != "Config" => starlette::call(reader, call),
             "tornado" => tornado::call(reader, call),
             "strawberry" | "graphene" | "graphene_federation" => graphql::call(reader, call),
             "aio_pika" => aio_pika::call(reader, call),
-            "pkgutil" | "importlib" => language::import_call(reader, call),
+            "glob" | "importlib" | "os" | "pathlib" | "pkgutil" => discovery::call(reader, call),
             package if package.starts_with("rest_framework") => {
                 self.django.routers.call(reader, call)
             }

@@ -106,7 +106,7 @@ fn is_illustration(file: &File, project: &Path) -> bool {
 }
 
 /// Whether a text makes a server of its own.
-pub(super) fn may_serve(text: &str) -> bool {
+fn may_serve(text: &str) -> bool {
     makes_server(text) || text.contains("ROOT_URLCONF")
 }
 

@@ -42,7 +42,7 @@ const LIBRARIES: [&str; 16] = [
 ];
 
 /// The folders of a project that hold its top-level packages.
-const SOURCE_FOLDERS: [&str; 2] = ["", "src"];
+const SOURCE_FOLDERS: [&str; 3] = ["", "src", "apps"];
 
 pub(super) struct PythonLinker<'w> {
     pub(super) sources: Sources<'w>,
@@ -116,17 +116,29 @@ impl<'w> PythonLinker<'w> {
         // The scanned folder may itself be the top-level package.
         let top = file.root.parent().filter(|_| relative.starts_with(name_of(&file.root)));
         let above = file.folder().ancestors().take_while(|folder| folder.starts_with(&file.root));
-        // A package's own folder is on the path only where one of its files is run as a script.
+        // A package's own folder is on the path only where a script in it is started.
         let (packages, plain): (Vec<_>, Vec<_>) =
             above.partition(|folder| self.sources.find(&folder.join("__init__.py")).is_some());
-        let own = plain.into_iter().chain(top).chain(packages.into_iter().rev());
+        let started = packages.iter().rev().enumerate().filter(|(depth, folder)| {
+            *depth == 0
+                || **folder == file.folder()
+                || name_of(folder) == "apps"
+                || self.projects.contains_key(*folder)
+        });
+        let own = plain.into_iter().chain(top).chain(started.map(|(_, folder)| *folder));
         let roots = own.chain(self.projects.keys().copied());
         let paths =
             roots.flat_map(|root| SOURCE_FOLDERS.map(|folder| root.join(folder).join(&relative)));
-        let mut found = paths.filter_map(|path| self.module_at(path));
-        found.find(
-            |module| !matches!(module, Import::Module { files, folder: None } if files == &[from]),
-        )
+        // A folder without `__init__.py` is a package only where no other module has its name.
+        let mut namespace = None;
+        for module in paths.filter_map(|path| self.module_at(path)) {
+            match &module {
+                Import::Module { files, .. } if files.is_empty() => namespace = namespace.or(Some(module)),
+                Import::Module { files, folder: None } if files == &[from] => {}
+                _ => return Some(module),
+            }
+        }
+        namespace
     }
 }
 

@@ -34,11 +34,12 @@ fn module_attributes(file: &File) -> Vec<Code> {
     let dotted = file.name.trim_end_matches(".py").replace('/', ".");
     let package = dotted.rsplit_once('.').map_or("", |(package, _)| package);
     let name = if dotted.ends_with("__init__") { package } else { &dotted };
-    let path = Code::Text(file.path.to_string_lossy().into_owned());
+    let text = |path: &std::path::Path| Code::Text(path.to_string_lossy().into_owned());
     vec![
         Code::declare("__name__", Code::Text(name.to_owned())),
         Code::declare("__package__", Code::Text(package.to_owned())),
-        Code::declare("__path__", Code::List(vec![path])),
+        Code::declare("__path__", Code::List(vec![text(file.folder())])),
+        Code::declare("__file__", text(&file.path)),
     ]
 }
 

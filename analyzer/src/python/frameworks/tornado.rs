@@ -47,7 +47,12 @@ fn add_rules(
     if reader.force(rules) == Value::Null || depth > MAX_NESTING {
         return;
     }
-    for rule in reader.items(rules).unwrap_or_else(|| vec![Value::Unknown]) {
+    // Of a known list and a copy with a prefix that a deployment may set, the known one counts.
+    let lists = reader.force(rules);
+    let known = lists.alternatives().iter().filter(|list| has_known_patterns(reader, list, site));
+    let known: Vec<_> = known.cloned().collect();
+    let lists = if known.is_empty() { lists } else { Value::either(known) };
+    for rule in reader.items(&lists).unwrap_or_else(|| vec![Value::Unknown]) {
         for rule in reader.force(&rule).alternatives() {
             match pattern_and_target(reader, rule, site) {
                 Some((_, target @ Value::List(_), site)) => {
@@ -64,6 +69,15 @@ fn add_rules(
             }
         }
     }
+}
+
+fn has_known_patterns(reader: &mut Reader<'_>, rules: &Value, site: Site) -> bool {
+    reader.items(rules).is_some_and(|rules| {
+        rules.iter().all(|rule| {
+            pattern_and_target(reader, rule, site)
+                .is_some_and(|(pattern, ..)| reader.known_text(&pattern).is_some())
+        })
+    })
 }
 
 /// Takes apart a tuple, a `url(…)` or a `Rule(PathMatches(…), …)`.
@@ -103,7 +117,8 @@ fn add_handler(
     }
     let mut handlers = reader.verb_methods(class);
     // A base class often answers the preflight requests of all its subclasses.
-    if handlers.len() > 1 {
+    let own = reader.class(class).map_or(&[][..], |class| &class.code.methods);
+    if handlers.len() > 1 || !own.iter().any(|method| method.name == "options") {
         handlers.retain(|(method, _)| *method != Method::Options);
     }
     if handlers.is_empty() {

@@ -44,6 +44,9 @@ impl Lowerer<'_> {
             }
             "binary_operator" => match self.text.field_source(node, "operator") {
                 "+" => self.sum(node),
+                "/" => operand("left")
+                    .member("__truediv__")
+                    .call(vec![*operand("right")], self.text.line(node)),
                 "%" => Code::Binary(Operator::Format, operand("left"), operand("right")),
                 _ => Code::Other(self.statements(node)),
             },
@@ -92,11 +95,18 @@ impl Lowerer<'_> {
 
     fn subscript(&self, node: Node<'_>) -> Code {
         let value = self.field(node, "value");
-        // A whole slice is a copy.
-        if self.text.field_source(node, "subscript") == ":" {
-            return Code::Sum(vec![Code::List(Vec::new()), value]);
-        }
-        Code::Index(value.into(), self.field(node, "subscript").into())
+        let Some(slice) = node.child_by_field_name("subscript").filter(|key| key.kind() == "slice")
+        else {
+            return Code::Index(value.into(), self.field(node, "subscript").into());
+        };
+        let bound = |written: &str| match written.trim() {
+            "" => Code::Null,
+            number => number.parse().map_or_else(|_| Code::unknown(), Code::Integer),
+        };
+        let (start, end) = self.text.source(slice).split_once(':').unwrap_or_default();
+        value
+            .member("__slice__")
+            .call(vec![bound(start), bound(end.trim_end_matches(':'))], self.text.line(node))
     }
 
     fn comparison(&self, node: Node<'_>) -> Code {

@@ -1,7 +1,7 @@
 //! The routers of Django's REST framework, which make routes from the actions of view sets.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     collections::{BTreeMap, BTreeSet},
 };
 
@@ -13,7 +13,7 @@ use model::{
 use super::views::limited;
 use crate::{
     code::{Code, Site},
-    eval::{Applied, Invocation, Text, Value},
+    eval::{Applied, Arguments, Invocation, Text, Value},
     models::{Methods, Reader},
     python::frameworks::library::{
         LibraryCall, argument, last_name, library_ancestors, text_attribute,
@@ -30,9 +30,13 @@ const STANDARD_ACTIONS: [(&str, bool, Method, &str); 6] = [
     ("destroy", true, Delete, "DestroyModelMixin"),
 ];
 
-/// The routers of a project, by their tags.
+/// The routers of a project.
 #[derive(Default)]
-pub(in crate::python::frameworks) struct Routers(RefCell<BTreeMap<usize, Router>>);
+pub(in crate::python::frameworks) struct Routers {
+    by_tag: RefCell<BTreeMap<usize, Router>>,
+    /// Whether a subclass's own `urls` or `get_urls` is running.
+    is_in_subclass: Cell<bool>,
+}
 
 #[derive(Clone)]
 struct Router {
@@ -78,7 +82,7 @@ impl Routers {
             owes_root_view: call.name().contains("Default") && !call.name().contains("Nested"),
         };
         let value = reader.new_router("django", false, call.site);
-        self.0.borrow_mut().insert(reader.tag(&value)?, router);
+        self.by_tag.borrow_mut().insert(reader.tag(&value)?, router);
         Some(value)
     }
 
@@ -96,7 +100,7 @@ impl Routers {
 
     fn get(&self, reader: &mut Reader<'_>, value: &Value) -> Option<Router> {
         let tag = reader.tag(value)?;
-        self.0.borrow().get(&tag).cloned()
+        self.by_tag.borrow().get(&tag).cloned()
     }
 
     pub(in crate::python::frameworks) fn member(
@@ -105,13 +109,33 @@ impl Routers {
         owner: &Value,
         name: &str,
     ) -> Option<Value> {
-        let router = matches!(name, "urls" | "registry").then(|| self.get(reader, owner))??;
+        if !matches!(name, "urls" | "registry") {
+            return None;
+        }
+        let Some(router) = self.get(reader, owner) else {
+            // The patterns of an admin site are Django's own, also where the project extends it.
+            let class = reader.class_of(owner).filter(|_| name == "urls")?;
+            let is_site =
+                library_ancestors(reader, &class).iter().any(|base| base.contains("AdminSite"));
+            return is_site.then(|| reader.new_list([]));
+        };
         if name == "registry" {
             return Some(owner.clone());
         }
+        // A subclass may add patterns to those that it asks of its base class.
+        if !self.is_in_subclass.replace(true) {
+            let own = reader.find_member(owner, "urls").or_else(|| {
+                let get_urls = reader.find_member(owner, "get_urls")?;
+                Some(reader.call(&get_urls, Arguments::default(), router.site))
+            });
+            self.is_in_subclass.set(false);
+            if own.is_some() {
+                return own;
+            }
+        }
         let flag = reader.find_member(owner, "include_root_view").map(|flag| reader.force(&flag));
         if router.owes_root_view && flag != Some(Value::Bool(false)) {
-            self.0
+            self.by_tag
                 .borrow_mut()
                 .insert(reader.tag(owner)?, Router { owes_root_view: false, ..router });
             reader.add_route(

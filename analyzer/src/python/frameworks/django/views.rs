@@ -66,12 +66,11 @@ const LIBRARY_VIEWS: [(&[&str], &[Method]); 11] = [
             "CompleteView",
             "FilterView",
             "TableView",
-            "Feed",
             "sitemap",
         ],
         &[Get],
     ),
-    (&["RedirectView"], &[Any]),
+    (&["RedirectView", "Feed"], &[Any]),
     (&[".View", "APIView", "Mixin", "ViewSet", "object", "Generic", "ABC"], &[]),
 ];
 
