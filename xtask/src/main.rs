@@ -8,6 +8,7 @@
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "only developers read this output")]
 
 mod bench;
+mod corpus;
 mod e2e;
 mod large_coverage;
 mod licences;
@@ -37,6 +38,8 @@ enum Task {
     E2e(e2e::Options),
     /// Measure speed and memory.
     Bench(bench::Options),
+    /// Scan pinned public projects, and compare with the stored counts.
+    Corpus(corpus::Options),
     /// Lint, type-check and check the format of all code that is not Rust.
     Lint(lint::Options),
     /// Check the licences of the dependencies.
@@ -59,6 +62,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::E2e(options) => e2e::run(&options),
         Task::Bench(options) => bench::run(&options),
+        Task::Corpus(options) => corpus::run(&options),
         Task::Lint(options) => lint::run(&options),
         Task::Licences => licences::run(),
         Task::Shop(task) => shop::run(&task),

@@ -13,6 +13,7 @@ mod graphql;
 mod grpc;
 mod instances;
 mod listeners;
+pub(super) mod producers;
 mod resources;
 mod service;
 mod spel;
@@ -30,7 +31,7 @@ use crate::{
     contracts::protobuf::{ProtoIndex, ProtoService},
     jvm::{
         build::{FileId, ModuleId},
-        index::{Index, TypeId},
+        index::{FunctionId, Index, TypeId},
         provider::{Kind, Provider},
     },
 };
@@ -49,6 +50,8 @@ pub(super) struct Protocols {
     /// The files that use a broker's client or a gRPC stub, each with the names of the methods
     /// that send, subscribe or bind.
     pub(super) client_files: BTreeMap<FileId, BTreeSet<String>>,
+    /// The methods of interfaces that a framework implements to send messages.
+    pub(super) producers: Vec<FunctionId>,
     /// The classes that subscribe through a client.
     subscribers: Vec<TypeId>,
 }
@@ -68,6 +71,7 @@ impl Protocols {
             listener_classes: listeners::annotated_classes(index),
             function_classes: listeners::function_classes(index),
             graphql_classes: graphql::classes(index),
+            producers: producers::find(index),
             subscribers: clients::subscribers(index, &client_files),
             protos,
             bean_files,

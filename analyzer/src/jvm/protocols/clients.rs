@@ -9,7 +9,7 @@ use model::{Broker, RpcSystem};
 
 use self::{
     Action::{Bind, Send, Subscribe},
-    Effect::{Becomes, Does, Names, Remembers},
+    Effect::{Becomes, Does, Names, Opens, Remembers},
     Part::{Anonymous, Argument, Receiver, Rest, Setting},
 };
 use super::service::Name;
@@ -80,6 +80,8 @@ pub(crate) enum Effect {
     Remembers,
     /// The method gives an object that stands for the name in its part.
     Names,
+    /// The method gives the channel of this binding.
+    Opens(&'static str),
     /// The method gives the client that has this type.
     Becomes(&'static str),
 }
@@ -131,8 +133,15 @@ const RABBIT_SENDING: &str =
 const RABBIT_EXCHANGE: Part = Setting("spring.rabbitmq.template.exchange", Some(""));
 const JMS_SENDING: &str = "send convertAndSend sendAndReceive convertSendAndReceive";
 
+/// The position in [`CLIENTS`] of the channel of an output binding.
+pub(crate) const BOUND_CHANNEL: usize = 0;
+
 #[rustfmt::skip]
 pub(crate) const CLIENTS: &[Client] = &[
+    Client { transport: Transport::Binding, ..client("cloud.stream", "MessageChannel", Broker::Kafka, &[on("send", 1, Does(Send), &[Receiver])]) },
+    Client { transport: Transport::Binding, ..client("cloud.stream.messaging", "Source Processor", Broker::Kafka, &[
+        on("output", 0, Opens("output"), &[]),
+    ]) },
     client("kafka", "KafkaTemplate KafkaOperations ReplyingKafkaTemplate RoutingKafkaTemplate ReactiveKafkaProducerTemplate KafkaProducer Producer", Broker::Kafka, &[
         on("send sendAndReceive", 1, Does(Send), FIRST),
         on("sendDefault", 1, Does(Send), &[Setting("spring.kafka.template.default-topic", None)]),
@@ -175,10 +184,11 @@ pub(crate) const CLIENTS: &[Client] = &[
         on("queueDeclare", 0, Names, &[Anonymous]),
     ]),
 
-    client("jms", "JmsTemplate JmsOperations JmsMessagingTemplate JMSProducer", Broker::Jms, &[
+    client("jms", "JmsTemplate JmsOperations JmsMessagingTemplate", Broker::Jms, &[
         on(JMS_SENDING, 2, Does(Send), FIRST),
         on(JMS_SENDING, 1, Does(Send), &[Setting("spring.jms.template.default-destination", None)]),
     ]),
+    builder("jms", "JMSProducer", Broker::Jms, &[on("send", 2, Does(Send), FIRST)]),
     client("jms", "Session QueueSession TopicSession JMSContext", Broker::Jms, &[
         on("createQueue createTopic", 1, Names, FIRST),
         on("createConsumer createReceiver createSubscriber createDurableSubscriber createDurableConsumer createSharedConsumer createSharedDurableConsumer", 1, Does(Subscribe), FIRST),
@@ -244,10 +254,11 @@ impl Client {
     /// The words that a function holds if it does what is `wanted` with this client.
     fn words(&self, wanted: impl Fn(Action) -> bool) -> impl Iterator<Item = &'static str> {
         let types = self.types;
-        let acting = self
-            .operations
-            .iter()
-            .filter(move |operation| matches!(operation.effect, Does(action) if wanted(action)));
+        let acting = self.operations.iter().filter(move |operation| match operation.effect {
+            Does(action) => wanted(action),
+            Opens(_) => wanted(Send),
+            _ => false,
+        });
         let methods = acting.flat_map(|operation| operation.methods.split(' '));
         methods
             .flat_map(move |method| if method == CONSTRUCTOR { types } else { method }.split(' '))

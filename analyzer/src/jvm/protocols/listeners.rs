@@ -132,13 +132,15 @@ pub(crate) fn destination_url(
         Transport::Broker(Broker::RabbitMq) => {
             Some(CallSite::message_url(Broker::RabbitMq, &parts.join("/")))
         }
-        Transport::Broker(broker) if call.parts[0].is_err() => {
-            Some(CallSite::message_url(broker, "{}"))
+        Transport::Broker(broker) => {
+            let name = plain_names(broker, first)
+                .into_iter()
+                .next()
+                .filter(|name| call.parts[0].is_ok() || !name.contains(['{', '}']));
+            Some(CallSite::message_url(broker, name.as_deref().unwrap_or("{}")))
         }
-        Transport::Broker(broker) => Some(CallSite::message_url(
-            broker,
-            plain_names(broker, first).first().map_or("{}", String::as_str),
-        )),
+        // A channel that nothing names may as well be one inside the application.
+        Transport::Binding | Transport::Channel if call.parts[0].is_err() => None,
         Transport::Binding => stream::output_url(config, artifacts, first),
         Transport::Channel => channels::output_url(config, artifacts, first),
     }

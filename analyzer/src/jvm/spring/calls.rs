@@ -54,6 +54,9 @@ const CLIENTS: [&str; 12] = [
     "getRestTemplate",
 ];
 
+/// How many partly known destinations one site may have before they count as one.
+const MAX_PARTIAL_NAMES: usize = 3;
+
 /// What is the same for every service.
 struct Shared<'p> {
     protocols: &'p Protocols,
@@ -225,7 +228,21 @@ fn remote_sites(
             sites.entry((request.file, request.line, url)).or_default().extend(reached_from);
         }
     }
-    let sites = sites.into_iter().map(|((file, line, url), reached_from)| CallSite {
+    let mut names = BTreeMap::<_, usize>::new();
+    for (file, line, url) in sites.keys() {
+        *names.entry((*file, *line)).or_default() += usize::from(url.contains('{'));
+    }
+    // A helper that builds many names, none of them in full, is one unknown call.
+    let mut merged = BTreeMap::<_, BTreeSet<_>>::new();
+    for ((file, line, url), reached_from) in sites {
+        let scheme = url
+            .split_once("://")
+            .map(|(scheme, _)| scheme)
+            .filter(|_| names[&(file, line)] > MAX_PARTIAL_NAMES);
+        let url = scheme.map_or_else(|| url.clone(), |scheme| format!("{scheme}://{{}}"));
+        merged.entry((file, line, url)).or_default().extend(reached_from);
+    }
+    let sites = merged.into_iter().map(|((file, line, url), reached_from)| CallSite {
         file: index.source(file).name.clone(),
         line,
         url,

@@ -5,7 +5,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Annotation, Parameter, TypeName, skim};
+use super::{Annotation, Expression, Parameter, TypeName, skim};
 
 /// What a type holds besides its declarations.
 #[derive(Default)]
@@ -14,6 +14,8 @@ pub(crate) struct Members {
     pub(crate) fields: Vec<Field>,
     /// Its constructors. An initializer block is one without parameters.
     pub(crate) constructors: Vec<Constructor>,
+    /// The arguments of each constant of an enum, in the order of the constants.
+    pub(crate) enum_arguments: Vec<Vec<Expression>>,
 }
 
 /// The code of a function or a constructor.

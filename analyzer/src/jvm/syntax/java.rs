@@ -76,6 +76,11 @@ impl<'t> Reader<'t> {
             ("enum_constant", Some(owner)) => {
                 let name = self.name(node)?;
                 self.unit.types[owner].enum_constants.push(name);
+                let arguments =
+                    node.child_by_field_name("arguments").into_iter().flat_map(children);
+                let arguments =
+                    arguments.map(|argument| expression::read(argument, self.text)).collect();
+                self.unit.types[owner].members.enum_arguments.push(arguments);
             }
             ("field_declaration" | "constant_declaration", Some(owner)) => {
                 for declarator in children(node) {
@@ -130,7 +135,7 @@ impl<'t> Reader<'t> {
             supertypes: lists.flat_map(children).map(|used| self.type_name(used, 0)).collect(),
             annotations: self.annotations(node),
             variables: self.variables(node),
-            members: Members { fields: self.components(node), constructors: Vec::new() },
+            members: Members { fields: self.components(node), ..Members::default() },
             ..self.unit.new_type(name, kind, outer, line(node.child_by_field_name("name")?))
         })
     }

@@ -78,6 +78,11 @@ impl Reader<'_> {
             "enum_entry" => {
                 let name = self.name(node)?;
                 self.unit.types[owner].enum_constants.push(name);
+                let arguments = child(node, "value_arguments").into_iter().flat_map(children);
+                let arguments = arguments
+                    .map(|argument| self.constant(children(argument).pop().unwrap_or(argument)))
+                    .collect();
+                self.unit.types[owner].members.enum_arguments.push(arguments);
             }
             "function_declaration" => self.add_function(node, owner)?,
             "property_declaration" => self.add_property(node, owner)?,

@@ -135,8 +135,8 @@ fn plain_clients_and_containers_subscribe() {
 import org.apache.kafka.clients.consumer.KafkaConsumer
 const val topic = "orders"
 fun main() {
-    val consumer = KafkaConsumer<String, ByteArray>(props)
-    consumer.subscribe(listOf(topic, System.getenv("EXTRA")))
+    val consumer = KafkaConsumer<String, ByteArray>(props).apply { subscribe(listOf(topic)) }
+    consumer.subscribe(listOf(if (isOld) "guessed" else System.getenv("EXTRA")))
 }
 //- audit/src/main/java/Audit.java
 import org.apache.kafka.clients.consumer.*;
@@ -284,6 +284,52 @@ APP
             shop POST /pay Shop.pay
             call shop > mail KAFKA paid from POST /pay
             notice outside-component-scan
+        "#]],
+    );
+}
+
+#[test]
+fn producers_may_be_interfaces_and_names_may_be_in_enums() {
+    check_kinds(
+        r#"
+//- mail/src/main/java/Mail.java
+@Component class Mail {
+    @KafkaListener(topics = {"paid", "shipped", "packed"}) void take() {}
+    @RocketMQMessageListener(topic = "late") @Component static class Late {}
+}
+//- shop/src/main/java/Topics.java
+@Getter enum Topics { LATE(1, "late"), PAID(2, "paid"); int code; String topic; }
+//- shop/src/main/java/Events.java
+@KafkaClient interface Events { @Topic("shipped") void ship(A a); void send(@Topic String topic, A a); }
+//- shop/src/main/java/Channels.java
+import org.springframework.cloud.stream.annotation.Output;
+interface Channels { @Output("packing") MessageChannel packing(); }
+//- shop/src/main/resources/application.properties
+spring.cloud.stream.bindings.packing.destination=packed
+spring.cloud.stream.default-binder=kafka
+//- shop/src/main/java/Shop.java
+import org.apache.rocketmq.spring.core.RocketMQTemplate;
+@RestController class Shop {
+    Events events; Channels channels; RocketMQTemplate rocket;
+    @PostMapping("/ship") void ship(A a) { events.ship(a); }
+    @PostMapping("/pay") void pay(A a) { events.send(Topics.PAID.getTopic(), a); }
+    @PostMapping("/pack") void pack(A a) { channels.packing().send(a); }
+    @PostMapping("/wait") void delay(A a) { rocket.syncSend(Topics.LATE.getTopic() + ":" + a.tag(), a); }
+}
+"#,
+        &expect![[r#"
+            mail ROCKETMQ late Late.
+            mail KAFKA packed Mail.take
+            mail KAFKA paid Mail.take
+            mail KAFKA shipped Mail.take
+            shop POST /pack Shop.pack
+            shop POST /pay Shop.pay
+            shop POST /ship Shop.ship
+            shop POST /wait Shop.delay
+            call shop > mail ROCKETMQ late from POST /wait
+            call shop > mail KAFKA packed from POST /pack
+            call shop > mail KAFKA paid from POST /pay
+            call shop > mail KAFKA shipped from POST /ship
         "#]],
     );
 }

@@ -1,6 +1,8 @@
 //! Listeners without an annotation: those that subscribe through a client or a container, in code
 //! or in Spring's XML.
 
+use std::collections::BTreeMap;
+
 use model::{Broker, Kind};
 
 use super::listener::{Listener, broker_in};
@@ -25,10 +27,21 @@ pub(super) fn in_code<'s>(
 ) -> Vec<Listener<'s>> {
     let index = service.index;
     let mut listeners = Vec::new();
+    // A call that gets some of its names at run time is part of a project's own library for
+    // messaging. Its other names are then the branches of that library, which need not all run.
+    let mut unknown = BTreeMap::new();
+    for call in &subscriptions {
+        if let Some(Err(shown)) = call.parts.first() {
+            unknown.entry((call.place.file, call.place.line)).or_insert_with(|| shown.clone());
+        }
+    }
     for ClientCall { place, transport, parts, .. } in subscriptions {
         let (Transport::Broker(broker), Some(name)) = (transport, parts.into_iter().next()) else {
             continue;
         };
+        let name = unknown
+            .get(&(place.file, place.line))
+            .map_or(name, |shown| Err(shown.replace("{ ", "{")));
         let Some((class, function)) = enclosing(index, place) else { continue };
         let lines = function
             .map_or(place.line..=place.line + 1, |function| function.line..=function.end_line);

@@ -132,7 +132,7 @@ impl<'i> Evaluator<'i> {
     /// What `@Value` gives.
     fn annotated(&self, scope: TypeId, annotations: &[Annotation]) -> Option<Values> {
         let Some(value) = annotations.iter().find(|annotation| is_value(annotation)) else {
-            return self.channel(scope, annotations);
+            return self.injected_name(scope, annotations);
         };
         // MicroProfile and Micronaut name a key, where Spring writes a placeholder.
         let of_key = || {

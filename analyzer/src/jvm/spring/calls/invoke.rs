@@ -98,7 +98,9 @@ impl Frame<'_, '_> {
             place,
         };
         for receiver in receivers.unwrap_or_else(|| self.name("this")) {
-            if let Kind::Instance(id) | Kind::Class(id) = receiver.kind {
+            if receiver.is_client() {
+                self.apply(&receiver, &Invocation { arguments: vec![Vec::new()], ..invocation });
+            } else if let Kind::Instance(id) | Kind::Class(id) = receiver.kind {
                 let named = self.evaluator.functions_named(id, &call.name);
                 let counts = named.iter().map(|id| self.evaluator.parameters(*id).len());
                 for count in counts.collect::<std::collections::BTreeSet<_>>() {
@@ -165,7 +167,7 @@ impl Frame<'_, '_> {
             // Kotlin's scope functions, and subclasses, call a `RestTemplate` without naming it.
             None => self
                 .template(&Value::new(Kind::Text, ""), call)
-                .or_else(|| self.static_method("", call))
+                .or_else(|| self.without_receiver(call))
                 .unwrap_or_else(|| self.name(&property(call.name))),
         })
     }

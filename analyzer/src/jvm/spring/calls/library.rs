@@ -5,7 +5,7 @@ use super::{
     flow::Frame,
     invoke::{Invocation, property},
     urls::{self, BUILDING, KEEPING},
-    value::{self, Kind, Value, Values, text, unknown},
+    value::{self, Kind, SCOPE_FUNCTIONS, Value, Values, text, unknown},
 };
 
 /// The methods by which discovery clients and load balancers look up a service by name.
@@ -57,6 +57,9 @@ impl Frame<'_, '_> {
     pub(super) fn lent_to_lambda(&self, receivers: &[Value], method: &str) -> Values {
         match receivers.first() {
             Some(first) if first.kind == Kind::Spec && method == "uri" => text(""),
+            Some(first) if first.is_client() && SCOPE_FUNCTIONS.contains(&method) => {
+                receivers.to_vec()
+            }
             Some(first) if self.evaluator.stands_for_items(first) => receivers.to_vec(),
             _ => Vec::new(),
         }

@@ -6,7 +6,10 @@ use super::{
     flow::Frame,
     value::{self, Kind, Value, Values, text, tidy, unknown},
 };
-use crate::jvm::syntax::{Expression, simple_name};
+use crate::jvm::{
+    index::{Index, TypeId},
+    syntax::{Expression, simple_name},
+};
 
 impl Frame<'_, '_> {
     pub(super) fn name(&mut self, name: &str) -> Values {
@@ -61,9 +64,16 @@ impl Frame<'_, '_> {
 
     /// The field `name` of each of `owners`.
     pub(super) fn member(&mut self, owners: &[Value], name: &str) -> Values {
+        let index = self.evaluator.index;
         let values = owners.iter().flat_map(|owner| {
             let known = match owner.kind {
+                Kind::Class(id) if index.get(id).enum_constants.iter().any(|own| own == name) => {
+                    Some(vec![Value::new(Kind::Instance(id), name)])
+                }
                 Kind::Class(id) => self.evaluator.field(id, name),
+                Kind::Instance(id) if index.get(id).enum_constants.contains(&owner.text) => {
+                    enum_field(index, id, &owner.text, name).map(text)
+                }
                 Kind::Instance(id) if id == self.this || self.evaluator.is_bean(id) => {
                     self.evaluator.field(id, name)
                 }
@@ -77,5 +87,27 @@ impl Frame<'_, '_> {
             known.unwrap_or_else(|| unknown(&format!("{} {name}", value::hint(&owner.text))))
         });
         tidy(values.collect())
+    }
+}
+
+/// What a constant of an enum passes to its constructor for a field. Without a written constructor,
+/// Lombok makes one that takes the fields in their order. `name` is else the constant's own.
+fn enum_field(index: &Index<'_>, id: TypeId, constant: &str, field: &str) -> Option<String> {
+    let members = index.members(id);
+    let position = index.get(id).enum_constants.iter().position(|own| own == constant)?;
+    let arguments = members.enum_arguments.get(position)?;
+    let fitting = members
+        .constructors
+        .iter()
+        .find(|constructor| constructor.parameters.len() == arguments.len());
+    let parameter = if let Some(constructor) = fitting {
+        constructor.parameters.iter().position(|parameter| parameter.name == field)
+    } else {
+        let mut fields = members.fields.iter().filter(|own| own.value.is_none());
+        fields.position(|own| own.variable.name == field)
+    };
+    match parameter {
+        Some(parameter) => index.evaluate(id, arguments.get(parameter)?).ok(),
+        None => (field == "name").then(|| constant.to_owned()),
     }
 }

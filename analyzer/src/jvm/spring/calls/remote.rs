@@ -17,6 +17,7 @@ use crate::jvm::{
     protocols::{
         self, Name,
         clients::{self, ANONYMOUS, Action, CLIENTS, ClientCall, Effect, PATTERN, Part, Transport},
+        producers::{self, Producer},
     },
     syntax::{Annotation, Code, TypeKind, simple_name},
 };
@@ -77,12 +78,25 @@ impl Evaluator<'_> {
         Some(Value::new(Kind::Stub, service.wire_name()))
     }
 
-    /// The channel that an injected emitter writes to.
-    pub(super) fn channel(&self, scope: TypeId, annotations: &[Annotation]) -> Option<Values> {
-        let channel =
-            annotations.iter().find(|annotation| simple_name(&annotation.name) == "Channel")?;
-        let name = self.index.evaluate(scope, channel.argument("value")?).ok()?;
-        Some(vec![Value::new(self.remote_kind(scope, "Emitter")?, name)])
+    /// What an annotation injects: an emitter with its channel, or a destination of JMS by its name
+    /// in JNDI, whose last part is by custom its name in the broker.
+    pub(super) fn injected_name(
+        &self,
+        scope: TypeId,
+        annotations: &[Annotation],
+    ) -> Option<Values> {
+        annotations.iter().find_map(|annotation| {
+            let argument = |name| self.index.evaluate(scope, annotation.argument(name)?).ok();
+            Some(vec![match simple_name(&annotation.name) {
+                "Channel" => Value::new(self.remote_kind(scope, "Emitter")?, argument("value")?),
+                "Resource" => {
+                    let name = argument("lookup").or_else(|| argument("mappedName"))?;
+                    self.remote_kind(scope, "Destination")?;
+                    Value::new(Kind::Named, name.rsplit(['/', ':']).next()?)
+                }
+                _ => return None,
+            }])
+        })
     }
 
     /// Whether the interface is Dubbo's, and no class of this service serves it. The stubs and mocks
@@ -115,6 +129,9 @@ impl Frame<'_, '_> {
     pub(super) fn remote(&mut self, receiver: &Value, call: &Invocation<'_>) -> Option<Values> {
         let index = self.evaluator.index;
         match receiver.kind {
+            _ if receiver.is_client() && matches!(call.name, "apply" | "also") => {
+                Some(vec![receiver.clone()])
+            }
             Kind::Stub => {
                 let file = &index.source(self.scope.file).name;
                 let service = self.evaluator.shared.protocols.grpc_service(&receiver.text, file)?;
@@ -130,6 +147,9 @@ impl Frame<'_, '_> {
                 self.evaluator.functions_named(id, call.name).first()?;
                 let name = format!("{}/{}", index.binary_name(id), call.name);
                 Some(self.call_procedure(RpcSystem::Dubbo, &name, call))
+            }
+            Kind::Instance(id) if index.get(id).kind == TypeKind::Interface => {
+                self.declared_producer(id, call)
             }
             Kind::Client(client) => Some(self.use_client(client, receiver, call)),
             Kind::Named => Some(named_method(receiver, call)),
@@ -154,8 +174,42 @@ impl Frame<'_, '_> {
         }
     }
 
+    /// A call of a function of Kotlin's, or of a client's method inside `client.apply { … }`.
+    pub(super) fn without_receiver(&mut self, call: &Invocation<'_>) -> Option<Values> {
+        self.static_method("", call).or_else(|| {
+            let receiver =
+                self.variables.get("it")?.first().filter(|value| value.is_client())?.clone();
+            self.remote(&receiver, call).filter(|values| !values.iter().all(Value::is_client))
+        })
+    }
+
+    /// A method of an interface that a framework implements to send messages.
+    fn declared_producer(&mut self, id: TypeId, call: &Invocation<'_>) -> Option<Values> {
+        let method = *self.evaluator.functions_named(id, call.name).first()?;
+        let (transport, parts) = match producers::of(self.evaluator.index, method)? {
+            Producer::Channel(binding) => {
+                return Some(vec![Value::new(Kind::Client(clients::BOUND_CHANNEL), binding)]);
+            }
+            Producer::Sender(transport, parts) => (transport, parts),
+        };
+        let mut parts = parts.into_iter().map(|part| match part {
+            Ok(written) => text(self.evaluator.fill(&written)),
+            Err(position) => {
+                position.map_or_else(|| unknown(""), |position| call.argument(position).to_vec())
+            }
+        });
+        let first = parts.next()?;
+        let names = parts.fold(first, |joined, part| combine(&joined, &part, Request::join_parts));
+        self.summary.requests.extend(Request::remote(
+            call.place,
+            (Action::Send, transport),
+            &names,
+        ));
+        Some(unknown(""))
+    }
+
     /// A static method of a library's class, or a function of Kotlin's, whose class is empty.
-    pub(super) fn static_method(&mut self, class: &str, call: &Invocation<'_>) -> Option<Values> {
+    fn static_method(&mut self, class: &str, call: &Invocation<'_>) -> Option<Values> {
         if LISTS.iter().any(|list| list.split_once('.') == Some((class, call.name))) {
             return Some(as_names(&call.arguments.concat(), "")).filter(|names| !names.is_empty());
         }
@@ -230,6 +284,9 @@ impl Frame<'_, '_> {
         let first = parts.next().unwrap_or_default();
         let names = parts.fold(first, |joined, part| combine(&joined, &part, Request::join_parts));
         match operation.effect {
+            Effect::Opens(binding) => {
+                return vec![Value::new(Kind::Client(clients::BOUND_CHANNEL), binding)];
+            }
             Effect::Names => return as_names(&names, ""),
             Effect::Becomes(other) => {
                 return clients::sibling(client, other)

@@ -42,6 +42,7 @@ pub(super) fn find<'i>(
     let references = shared.protocols.dubbo_interfaces.iter().copied();
     let references = references.filter(|id| is_near(*id) && evaluator.is_dubbo_reference(*id));
     fresh.extend(references.flat_map(|id| index.lineage(id)).flat_map(|id| index.functions(id)));
+    fresh.extend(shared.protocols.producers.iter().filter(|id| is_near(id.owner)));
     let seeds = shared.seed_files.iter().filter(|file| may_use(**file));
     let mut leads: Leads<'_> = seeds.map(|file| (*file, sending_names().collect())).collect();
     let mut suspects: Vec<_> =

@@ -10,6 +10,9 @@ const PARAMETER: char = '\u{e002}';
 /// After the method in the text of a request that is being built.
 pub(super) const AFTER_METHOD: char = '\u{e003}';
 
+/// Kotlin's functions that hand their receiver to a lambda.
+pub(super) const SCOPE_FUNCTIONS: [&str; 5] = ["apply", "also", "let", "run", "use"];
+
 /// How many alternatives are kept, and how long each may be, so that no code can blow them up.
 const MOST: usize = 32;
 const LONGEST: usize = 2_000;
@@ -62,6 +65,11 @@ impl Value {
 
     pub(super) fn with(&self, kind: Kind, text: impl Into<String>) -> Self {
         Self { kind, text: text.into(), branches: self.branches.clone() }
+    }
+
+    /// Whether it is a gRPC stub or the client of a broker.
+    pub(super) fn is_client(&self) -> bool {
+        matches!(self.kind, Kind::Stub | Kind::Client(_))
     }
 
     /// Whether nothing is known of it.
