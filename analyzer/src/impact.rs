@@ -38,7 +38,7 @@ pub fn place(
     Ok(with_large_stacks(|| {
         let project = Project::discover(&workspace);
         let index = Index::lazy(&project);
-        let (declared, homes) = jvm::read(&index, options);
+        let (declared, homes) = jvm::read(&index, &workspace, options);
         let whole = beside(declared, &workspace);
         let placer = Placer::new(&index, &whole.inventory, homes);
         let changes = files.iter().map(|file| {

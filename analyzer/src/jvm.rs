@@ -16,8 +16,10 @@ mod marks;
 mod micronaut;
 mod naming;
 mod protocols;
+mod program;
 mod provider;
 pub(crate) mod replies;
+mod routers;
 mod servlets;
 mod spring;
 pub(crate) mod syntax;
@@ -46,13 +48,19 @@ pub(crate) struct Jvm<'o>(pub(crate) &'o ScanOptions);
 
 impl Ecosystem for Jvm<'_> {
     fn read(&self, workspace: &Workspace) -> Declarations {
-        read(&Index::lazy(&Project::discover(workspace)), self.0).0
+        read(&Index::lazy(&Project::discover(workspace)), workspace, self.0).0
     }
 }
 
-pub(crate) fn read(index: &Index<'_>, options: &ScanOptions) -> (Declarations, Homes) {
+pub(crate) fn read(
+    index: &Index<'_>,
+    workspace: &Workspace,
+    options: &ScanOptions,
+) -> (Declarations, Homes) {
     let others = unread::OtherLanguages::find(index.project);
-    let (mut inventory, homes, explained) = spring::read(index, options, &others.applications);
+    let (inventory, mut homes, explained) = spring::read(index, options, &others.applications);
+    let mut inventory =
+        Inventory::join([inventory, routers::read(index, workspace, &mut homes).inventory]);
     inventory.unresolved.extend(others.controllers);
     unread::add(index, &homes, &explained, &mut inventory);
     set_languages(&mut inventory);

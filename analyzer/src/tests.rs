@@ -53,8 +53,9 @@ pub(crate) fn scan(folder: &Path, roots: &[&str], profiles: &[&str]) -> Inventor
     let lazy = crate::scan(&roots, &options).unwrap();
     let workspace = Workspace::open(&roots).unwrap();
     let project = Project::discover(&workspace);
-    let full =
-        with_large_stacks(|| beside(jvm::read(&Index::full(&project), &options).0, &workspace));
+    let full = with_large_stacks(|| {
+        beside(jvm::read(&Index::full(&project), &workspace, &options).0, &workspace)
+    });
     assert_eq!(lazy, full.inventory);
     lazy
 }

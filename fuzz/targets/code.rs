@@ -1,4 +1,5 @@
-//! Java and Kotlin: the skimmer, the facts, every framework, and an edit as `impact` sees it.
+//! Sources in every language: their parsers, the evaluator, every framework, and an edit as
+//! `impact` sees it.
 
 #![no_main]
 

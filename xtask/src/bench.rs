@@ -3,6 +3,7 @@
 mod collector;
 mod decisions;
 mod html;
+mod languages;
 mod load;
 mod scan;
 mod stopwatch;
@@ -21,6 +22,11 @@ type Run = fn(&Spancov, &Scratch, &Options) -> Result<()>;
 
 const PARTS: &[Part<Run>] = &[
     Part { name: "scan", about: "A real tree of Java sources, beside ast-grep", run: scan::run },
+    Part {
+        name: "languages",
+        about: "Real repositories in Go, Python, Node and C#, beside ast-grep",
+        run: languages::run,
+    },
     Part {
         name: "traces",
         about: "1 GB of OTLP beside DuckDB, and the same as Jaeger JSON",
@@ -61,6 +67,9 @@ pub(crate) struct Options {
     /// The tree of Java sources to scan.
     #[arg(long, value_name = "DIR")]
     tree: Option<PathBuf>,
+    /// A repository to scan, and its language: go, python, javascript, typescript or csharp.
+    #[arg(long = "repository", value_name = "LANGUAGE=DIR")]
+    repositories: Vec<String>,
     /// How many spans the store holds, at least.
     #[arg(long, value_name = "COUNT", default_value_t = 1_000_000)]
     store_spans: usize,

@@ -20,14 +20,30 @@ pub(crate) struct Site {
 /// Source files in the order of their paths. Threads share them, and each is parsed at most once.
 pub(crate) struct Sources<'w> {
     sources: Vec<Source<'w>>,
-    lower: fn(&File, &str) -> Module,
+    lower: Box<Lower<'w>>,
 }
+
+type Lower<'w> = dyn Fn(FileId, &File, &str) -> Module + Send + Sync + 'w;
 
 struct Source<'w> {
     file: &'w File,
+    /// The text, if the ecosystem has read it already.
+    given: Option<&'w str>,
     text: OnceLock<Result<String, Warning>>,
     line_starts: OnceLock<Vec<usize>>,
     module: OnceLock<Module>,
+}
+
+impl<'w> Source<'w> {
+    fn new(file: &'w File, given: Option<&'w str>) -> Self {
+        Self {
+            file,
+            given,
+            text: OnceLock::new(),
+            line_starts: OnceLock::new(),
+            module: OnceLock::new(),
+        }
+    }
 }
 
 impl<'w> Sources<'w> {
@@ -36,15 +52,18 @@ impl<'w> Sources<'w> {
         files: impl IntoIterator<Item = &'w File>,
         lower: fn(&File, &str) -> Module,
     ) -> Self {
-        let unread = |file| Source {
-            file,
-            text: OnceLock::new(),
-            line_starts: OnceLock::new(),
-            module: OnceLock::new(),
-        };
-        let mut sources: Vec<_> = files.into_iter().map(unread).collect();
+        let mut sources: Vec<_> = files.into_iter().map(|file| Source::new(file, None)).collect();
         sources.sort_by(|a, b| a.file.path.cmp(&b.file.path));
-        Self { sources, lower }
+        Self { sources, lower: Box::new(move |_, file, text| lower(file, text)) }
+    }
+
+    /// Files that have been read already, in the order of their paths.
+    pub(crate) fn with_texts(
+        files: impl Iterator<Item = (&'w File, &'w str)>,
+        lower: impl Fn(FileId) -> Module + Send + Sync + 'w,
+    ) -> Self {
+        let sources = files.map(|(file, text)| Source::new(file, Some(text))).collect();
+        Self { sources, lower: Box::new(move |id, _, _| lower(id)) }
     }
 
     pub(crate) fn ids(&self) -> std::ops::Range<FileId> {
@@ -69,9 +88,9 @@ impl<'w> Sources<'w> {
 
     /// The text of a file, which is empty if it cannot be read.
     pub(crate) fn text(&self, id: FileId) -> &str {
-        let Source { file, text, .. } = &self.sources[id];
+        let Source { file, given, text, .. } = &self.sources[id];
         let read = || read_text(&file.path).map_err(|error| unreadable(&file.path, &error));
-        text.get_or_init(read).as_deref().unwrap_or_default()
+        given.unwrap_or_else(|| text.get_or_init(read).as_deref().unwrap_or_default())
     }
 
     /// The text of some lines of a file.
@@ -87,7 +106,7 @@ impl<'w> Sources<'w> {
     }
 
     pub(crate) fn module(&self, id: FileId) -> &Module {
-        self.sources[id].module.get_or_init(|| (self.lower)(self.file(id), self.text(id)))
+        self.sources[id].module.get_or_init(|| (self.lower)(id, self.file(id), self.text(id)))
     }
 
     /// Whether a file holds `word` as a whole word, even in a comment. The file is not parsed.

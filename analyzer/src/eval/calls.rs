@@ -21,7 +21,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 (Some(self.run(object, scope)?), name.as_str(), Value::Unknown)
             }
             Code::Name(name) => match self.find(name, scope) {
-                Some(callee) => (None, name.as_str(), callee),
+                Some(callee) => (None, name.as_str(), self.with_builder(callee, scope)),
                 None => match self.implicit_receiver(name, scope, site) {
                     Some(receiver) => (Some(receiver), name.as_str(), Value::Unknown),
                     None => (None, name.as_str(), self.library_global(name, scope)),
@@ -319,19 +319,34 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         arguments: Arguments,
         site: Site,
     ) -> Value {
-        let takes_receiver = self.standard.implicit_this;
-        let bound = match self.function(function).cloned() {
+        let bound = self.block_on(function, this);
+        self.call(&bound, arguments, site)
+    }
+
+    fn block_on(&mut self, function: &Value, this: &Value) -> Value {
+        let is_block = |code: &Function| {
+            code.name.is_empty()
+                && code.parameters.iter().all(|parameter| parameter.name() == Some("it"))
+        };
+        match self.function(function).cloned() {
             Some(closure)
-                if takes_receiver
+                if self.standard.implicit_this
                     && closure.this.is_none()
-                    && closure.class.is_none()
-                    && closure.code.parameters.is_empty() =>
+                    && is_block(closure.code) =>
             {
                 self.heap.closure(Closure { this: Some(this.clone()), ..closure })
             }
             _ => function.clone(),
-        };
-        self.call(&bound, arguments, site)
+        }
+    }
+
+    /// A block that is called inside a builder, as in `route("v1") { build() }`, runs on it.
+    fn with_builder(&mut self, callee: Value, scope: ObjectId) -> Value {
+        let this = self.standard.implicit_this.then(|| self.lookup("this", scope));
+        match this.filter(|this| self.tag(this).is_some()) {
+            Some(builder) => self.block_on(&callee, &builder),
+            None => callee,
+        }
     }
 
     fn run_function(
@@ -415,7 +430,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             {
                 Some(arguments.positional.remove(0))
             }
-            (None, Some(class)) => Some(self.instance_of(class)),
+            (None, Some(class)) => Some(self.heap.defer(Thunk::Instance(class.clone()))),
             (None, None) => {
                 code.receiver.as_ref().map(|_| self.typed(Value::Unknown, declared, closure.scope))
             }

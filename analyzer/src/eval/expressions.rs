@@ -428,6 +428,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             Thunk::Typed(declared, scope, found, site) => {
                 self.value_of_type(declared, *scope, found, *site)
             }
+            Thunk::Instance(class) => self.instance_of(class),
             Thunk::Running | Thunk::Done(_) => Value::Unknown,
         };
         let value = self.force(&value);

@@ -110,6 +110,8 @@ pub(super) enum Thunk<'a> {
     Type(&'a Type, ObjectId),
     /// A value of a declared type, for which evaluation gave only this unknown or library value.
     Typed(&'a Type, ObjectId, Value, Site),
+    /// The instance that stands in for a class.
+    Instance(Value),
     Running,
     Done(Value),
 }

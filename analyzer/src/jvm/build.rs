@@ -48,6 +48,8 @@ pub(crate) struct Project {
     pub(crate) roots: Vec<PathBuf>,
     pub(crate) modules: Vec<Module>,
     pub(crate) sources: Vec<Source>,
+    /// The file of each source.
+    pub(crate) source_files: Vec<OtherFile>,
     /// The files that are no Java or Kotlin sources.
     pub(crate) other_files: Vec<OtherFile>,
     pub(crate) warnings: Vec<Warning>,
@@ -144,6 +146,7 @@ impl Project {
         }
 
         let paths: Vec<_> = folders.keys().map(PathBuf::as_path).collect();
+        let source_files = placed.iter().map(|(file, ..)| OtherFile::clone(file)).collect();
         let sources = placed.into_par_iter().map(|(file, language, folder, text)| Source {
             name: file.name.clone(),
             path: file.path.clone(),
@@ -166,7 +169,7 @@ impl Project {
         let mut modules: Vec<_> = modules.collect();
         classpath::link(&mut modules);
         let (roots, deployments) = (workspace.roots.clone(), workspace.deployments().clone());
-        Self { roots, modules, sources, other_files, warnings, deployments }
+        Self { roots, modules, sources, source_files, other_files, warnings, deployments }
     }
 
     /// The environment in which a module is deployed. `name` is what it calls itself, if anything.

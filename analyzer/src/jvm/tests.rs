@@ -24,6 +24,7 @@ mod other_frameworks;
 mod prefixes;
 mod replies;
 mod rpc;
+mod routers;
 mod secrets;
 mod services;
 mod unread;

@@ -30,7 +30,7 @@ pub(super) fn add(
     explained: &[Explained],
     inventory: &mut Inventory,
 ) {
-    inventory.unresolved.extend(jvm::find(index, homes, &inventory.endpoints, explained));
+    inventory.unresolved.extend(jvm::find(index, homes, inventory, explained));
     let services = modules::missing(index.project);
     // A route to one of these services says nothing more than the service's own item.
     let is_listed = |host: &str| {

@@ -173,6 +173,13 @@ impl<'a> Reader<'a> {
                     }
                 };
                 match read {
+                    Ok((path, _))
+                        if path.path.is_catch_all()
+                            && way.methods == Methods::Any
+                            && self.handler_has(&handler, &model.passes_on) == Some(true) =>
+                    {
+                        // What takes every request and passes it on is middleware.
+                    }
                     Ok((path, methods)) => {
                         served.insert((site, String::new()));
                         served

@@ -123,6 +123,8 @@ pub(super) struct Rule {
     /// The kinds of node on which the call is made. The default is `router`. `package` stands for
     /// a function of the package that works on its default router.
     on: Vec<String>,
+    /// How many positional arguments the call has, where overloads differ in that.
+    pub(super) arguments: Option<usize>,
     /// The kind of the node that the call returns.
     pub(super) gives: Option<String>,
     /// Whether the router serves requests unless it is mounted in another.

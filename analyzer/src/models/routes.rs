@@ -232,7 +232,10 @@ impl<'a> Reader<'a> {
     ) -> Option<Value> {
         let model = self.host.graph.nodes[id].model;
         let fitting = |rules: &'a [Rule]| {
-            let rules = rules.iter().filter(|rule| rule.is_on(kind));
+            let rules = rules.iter().filter(|rule| {
+                rule.is_on(kind)
+                    && rule.arguments.is_none_or(|count| count == call.arguments.positional.len())
+            });
             rules
                 .filter_map(|rule| Some((rule, Matched { call, name: rule.matches(name)? })))
                 .collect::<Vec<_>>()
@@ -305,7 +308,8 @@ impl<'a> Reader<'a> {
     fn amend(&mut self, id: NodeId, rule: &Rule, matched: Matched<'_>) {
         let model = self.host.graph.nodes[id].model;
         let mut path = self.selected_path(model, rule, matched);
-        let named = self.select_all(&rule.methods, matched);
+        let mut named = self.select_all(&rule.methods, matched);
+        named.retain(|value| !matches!(value, Value::Function(_)));
         let mut methods = if named.is_empty() {
             (!rule.default_methods.is_empty()).then(|| Methods::Only(rule.default_methods.clone()))
         } else {

@@ -151,6 +151,11 @@ impl Labels {
         ordered
     }
 
+    /// The name of the argument at a position.
+    pub(crate) fn of(&self, position: usize) -> Option<&str> {
+        self.0.iter().find(|(own, _)| *own == position).map(|(_, label)| label.as_str())
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

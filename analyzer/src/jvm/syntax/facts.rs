@@ -116,6 +116,8 @@ pub(crate) struct Function {
     pub(crate) end_line: u32,
     pub(crate) annotations: Vec<Annotation>,
     pub(crate) variables: Vec<TypeVariable>,
+    /// The type that it extends, if it is one of Kotlin's extension functions.
+    pub(crate) receiver: Option<TypeName>,
     /// None where the list could not be parsed.
     pub(crate) parameters: Option<Vec<Parameter>>,
     pub(crate) returns: Option<TypeName>,

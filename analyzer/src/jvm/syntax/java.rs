@@ -153,6 +153,7 @@ impl<'t> Reader<'t> {
             end_line: line_number(node.end_position().row),
             annotations: self.annotations(node),
             variables: self.variables(node),
+            receiver: None,
             parameters,
             returns: node.child_by_field_name("type").map(|used| self.type_name(used, 0)),
             throws: child(node, "throws")

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Endpoint, Unresolved};
+use model::{Endpoint, Inventory, Unresolved};
 use rayon::prelude::*;
 use regex::Regex;
 
@@ -22,7 +22,7 @@ use crate::jvm::{
 pub(super) fn find(
     index: &Index<'_>,
     homes: &Homes,
-    endpoints: &[Endpoint],
+    read: &Inventory,
     explained: &[Explained],
 ) -> Vec<Unresolved> {
     let search = Search { index, homes };
@@ -30,12 +30,20 @@ pub(super) fn find(
         signs.par_iter().flat_map_iter(|sign| search.items(sign, |_| true)).collect()
     };
     let mut items = all(signs::SIGNS);
-    let with_routes = items.iter().filter(|item| item.code == ROUTES && item.path.is_some());
-    let with_routes: BTreeSet<_> = with_routes.map(|item| item.service.clone()).collect();
+    let with_routes = items
+        .iter()
+        .filter(|item| item.path.is_some())
+        .chain(&read.unresolved)
+        .filter(|item| item.code == ROUTES);
+    let mut with_routes: BTreeSet<_> = with_routes.map(|item| item.service.clone()).collect();
+    // Only a service whose routes come from a model file has rules other than Spring's.
+    let modelled =
+        read.services.iter().filter(|service| service.http != model::HttpRules::default());
+    with_routes.extend(modelled.map(|service| Some(service.name.clone())));
     let servers = all(&signs::SERVERS).into_iter();
     items.extend(servers.filter(|server| !with_routes.contains(&server.service)));
     items.extend(search.items(&signs::FUNCTION_BEAN, |file| search.binds_functions(file)));
-    search.add_servlets(endpoints, &mut items);
+    search.add_servlets(&read.endpoints, &mut items);
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
     for code in explained {
         by_file

@@ -127,8 +127,6 @@ pub(super) const SIGNS: &[Sign] = &[
     sign(ROUTES, "a resource that Panache generates", "quarkus", r"(?:extends|:) Panache\w*Resource<"),
     sign(ROUTES, "a reactive route of Quarkus", "quarkus.vertx.web", r"@Route\b"),
     sign(ROUTES, "a context of the JDK's HTTP server", "net.httpserver", r#"\.createContext\(\s*(?:"([^"]*)")?"#),
-    sign(ROUTES, "a route of Vert.x", "vertx.ext.web.Router", VERB_ROUTE),
-    sign(ROUTES, "a route of Ktor", "ktor.server.routing ktor.routing", VERB_ROUTE),
     sign(ROUTES, "a route of Javalin", "io.javalin", VERB_ROUTE),
     sign(ROUTES, "a route of Spark", "spark.Spark spark.Service", VERB_ROUTE),
     sign(ROUTES, "a route of Helidon", "helidon.webserver", VERB_ROUTE),

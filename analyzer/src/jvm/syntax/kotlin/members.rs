@@ -29,6 +29,7 @@ impl Reader<'_> {
             end_line: line_number(node.end_position().row),
             annotations: self.annotations(child(node, "modifiers")),
             variables: self.variables(node),
+            receiver: child(node, "receiver_type").and_then(|receiver| self.declared(receiver)),
             parameters: Some(Vec::new()),
             returns: None,
             throws: Vec::new(),

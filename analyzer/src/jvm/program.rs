@@ -1,0 +1,59 @@
+//! Java and Kotlin as the evaluator runs them.
+
+mod lower;
+
+use crate::{
+    code::{FileId, Sources},
+    eval::{Import, Linker},
+    jvm::index::{Index, TypeId},
+};
+
+/// The JVM's sources, lowered on demand from the facts that the index holds. A file has the same
+/// id here as there.
+pub(super) struct Program<'i> {
+    index: &'i Index<'i>,
+    sources: Sources<'i>,
+}
+
+impl<'i> Program<'i> {
+    pub(super) fn new(index: &'i Index<'i>) -> Self {
+        let files = index.project.source_files.iter();
+        let texts = index.project.sources.iter().map(|source| source.text.as_str());
+        Self {
+            index,
+            sources: Sources::with_texts(files.zip(texts), move |file| lower::module(index, file)),
+        }
+    }
+
+    /// The file of the type, or of Kotlin's top-level function or property, that a name means.
+    fn home(&self, from: FileId, name: &str) -> Option<FileId> {
+        let index = self.index;
+        let scope = index.types_in(from).next()?;
+        let declares = |owner: TypeId, name: &str| {
+            let declared = index.get(owner);
+            let mut fields = declared.members.fields.iter();
+            let has_it = declared.functions.iter().any(|function| function.name == name)
+                || fields.any(|field| field.variable.name == name);
+            (has_it && owner.file != from).then_some(owner)
+        };
+        Some(index.resolve(scope, name).or_else(|| index.top_level(scope, name, declares))?.file)
+    }
+}
+
+impl Linker for Program<'_> {
+    fn sources(&self) -> &Sources<'_> {
+        &self.sources
+    }
+
+    /// A specifier is the qualified name of a type, and its module is what holds that type.
+    fn import(&self, from: FileId, specifier: &str) -> Import {
+        match self.home(from, specifier) {
+            Some(file) => Import::Module { files: vec![file], folder: None },
+            None => Import::Library(specifier.rsplit_once('.').unwrap_or_default().0.to_owned()),
+        }
+    }
+
+    fn declaring(&self, from: FileId, name: &str) -> Vec<FileId> {
+        self.home(from, name).into_iter().collect()
+    }
+}

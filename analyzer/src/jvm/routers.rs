@@ -1,0 +1,124 @@
+//! The frameworks of the JVM that declare routes in code, as the files in `models/jvm` describe
+//! them: Ktor and Vert.x.
+
+use std::sync::LazyLock;
+
+use model::Language;
+use regex::Regex;
+
+use super::{
+    Homes,
+    build::{ModuleId, name_of},
+    index::{Index, TypeId},
+    program::Program,
+    syntax::simple_name,
+};
+use crate::{
+    ecosystem::Declarations,
+    eval::{Invocation, Value},
+    models::{self, Hook, Models, Project, Reader},
+    workspace::Workspace,
+};
+
+/// How many resources may be nested in each other.
+const MAX_PARENTS: usize = 16;
+
+/// Reads the routes of each application that uses such a framework, and notes its module in `homes`.
+pub(super) fn read(index: &Index<'_>, workspace: &Workspace, homes: &mut Homes) -> Declarations {
+    let models = Models::of("jvm");
+    let words: Vec<_> = models.words().collect();
+    let users: Vec<_> =
+        index.files_mentioning(&words).into_iter().map(|file| index.source(file).module).collect();
+    if users.is_empty() {
+        return Declarations::default();
+    }
+    let modules = &index.project.modules;
+    let has_routes = |id: ModuleId| modules[id].classpath.iter().any(|used| users.contains(used));
+    let is_library = |id: ModuleId| {
+        (0..modules.len()).any(|other| other != id && modules[other].classpath.contains(&id))
+    };
+    let known_name =
+        |id: ModuleId| homes.iter().find(|(_, home)| **home == id).map(|(name, _)| name.clone());
+    let is_application =
+        |id: &ModuleId| has_routes(*id) && (known_name(*id).is_some() || !is_library(*id));
+    let applications: Vec<_> = (0..modules.len()).filter(is_application).collect();
+    let projects = applications.iter().map(|id| {
+        let files = (0..index.project.sources.len())
+            .filter(|file| modules[*id].classpath.contains(&index.source(*file).module));
+        Project {
+            folder: modules[*id].path.clone(),
+            name: known_name(*id).unwrap_or_else(|| name_of(&modules[*id].path).to_owned()),
+            other_names: Vec::new(),
+            language: Language::Java,
+            entries: Vec::new(),
+            files: files.collect(),
+        }
+    });
+    let projects: Vec<_> = projects.collect();
+    let declared =
+        models::read(workspace, &Program::new(index), models, &projects, |_| Ktor { index });
+    for service in &declared.inventory.services {
+        let home = applications.iter().find(|id| modules[**id].folder == service.folder);
+        homes.extend(home.map(|id| (service.name.clone(), *id)));
+    }
+    declared
+}
+
+/// Ktor's type-safe routes, in which `get<Articles> { }` takes its path from the annotation of a
+/// class.
+struct Ktor<'i> {
+    index: &'i Index<'i>,
+}
+
+impl Hook for Ktor<'_> {
+    fn call(&self, reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value> {
+        static TYPED: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(\w+)\s*<([\w.]+)").expect("the pattern is valid"));
+        let router =
+            call.receiver.as_ref().filter(|router| reader.model_of(router) == Some("ktor"))?;
+        // The facts keep no type arguments, so this one is taken from the source.
+        let line = reader.sources.lines(call.site.file, call.site.line..=call.site.line);
+        let typed = TYPED.captures_iter(line).find(|found| found[1] == *call.name)?;
+        let scope = self.index.types_in(call.site.file).next()?;
+        let path = self.path_of(self.index.resolve(scope, &typed[2])?, 0)?;
+        let group = reader.add_group(router, &path, call.site);
+        let block = call.arguments.positional.last()?;
+        if matches!(call.name, "resource" | "location") {
+            reader.call_on(block, &group, call.arguments.clone(), call.site);
+        } else {
+            let methods = reader.http_methods(&[call.name.into()]);
+            reader.add_route(&group, methods, &Value::Null, block, call.site);
+        }
+        Some(group)
+    }
+}
+
+impl Ktor<'_> {
+    /// The path of a resource class, after that of the resource that is one of its properties.
+    fn path_of(&self, class: TypeId, depth: usize) -> Option<Value> {
+        let index = self.index;
+        let mut annotations = index.get(class).annotations.iter().filter(|_| depth < MAX_PARENTS);
+        let annotation = annotations
+            .find(|annotation| matches!(simple_name(&annotation.name), "Resource" | "Location"))?;
+        let own = annotation.argument("value").or(annotation.argument("path"));
+        let Some(own) = own.and_then(|own| index.evaluate(class, own).ok()) else {
+            return Some(Value::Unknown);
+        };
+        let types = index
+            .members(class)
+            .fields
+            .iter()
+            .filter_map(|field| index.resolve(class, &field.variable.type_name.as_ref()?.name));
+        Some(match types.into_iter().find_map(|parent| self.path_of(parent, depth + 1)) {
+            Some(Value::Text(parent)) => format!(
+                "{}/{}",
+                parent.to_string().trim_end_matches('/'),
+                own.trim_start_matches('/')
+            )
+            .as_str()
+            .into(),
+            Some(unknown) => unknown,
+            None => own.as_str().into(),
+        })
+    }
+}

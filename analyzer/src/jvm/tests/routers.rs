@@ -1,0 +1,137 @@
+//! Ktor and Vert.x.
+
+use expect_test::expect;
+
+use super::{check, scan, write};
+
+#[test]
+fn ktor_routes_nest_through_extensions_in_other_files() {
+    check(
+        r#"
+//- shop/Application.kt
+package acme
+import io.ktor.server.application.*
+import io.ktor.server.routing.*
+import acme.orders.orderRoutes
+const val ROOT = "/api"
+fun Application.module() {
+    routing {
+        get("/") { call.respondText(cache.get("/no")) }
+        route(ROOT) { versioned { authenticate("jwt") { orderRoutes("orders") } } }
+        route("/hook", HttpMethod.Put) { handle { call.respond(1) } }
+        for (page in listOf("a", "b")) { get("/$page") { } }
+    }
+}
+fun Route.versioned(build: Route.() -> Unit) = route("v2") { build() }
+//- shop/orders/Orders.kt
+package acme.orders
+import io.ktor.server.routing.Route
+import io.ktor.server.routing.get
+fun Route.orderRoutes(name: String) {
+    route("/$name") {
+        get { call.respond(1) }
+        delete("{id}") { call.respond(1) }
+    }
+}
+fun Route.forgotten() { post("/lost") { } }
+"#,
+        &expect![[r"
+            shop GET / Application.kt:8
+            shop GET /a Application.kt:11
+            shop GET /api/v2/orders Orders.kt:6
+            shop DELETE /api/v2/orders/{id} Orders.kt:7
+            shop GET /b Application.kt:11
+            shop PUT /hook Application.kt:10
+            unresolved unsupported-routes Orders.kt:10
+        "]],
+    );
+}
+
+#[test]
+fn ktor_resources_take_their_paths_from_their_classes() {
+    check(
+        r#"
+//- blog/Blog.kt
+import io.ktor.server.routing.*
+@Resource("/articles")
+class Articles {
+    @Resource("{id}")
+    class Id(val parent: Articles = Articles(), val id: Long)
+}
+class Draft
+fun Application.module() = routing {
+    get<Articles> { }
+    put<Articles.Id> { }
+    post<Draft>("/drafts") { }
+}
+"#,
+        &expect![[r"
+            blog GET /articles Blog.kt:9
+            blog PUT /articles/{id} Blog.kt:10
+            blog POST /drafts Blog.kt:11
+        "]],
+    );
+}
+
+const METERS: &str = r#"
+//- meters/Api.java
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.handler.*;
+public class Api extends AbstractVerticle {
+    private static final String METERS = Paths.ROOT + "/meters";
+    @Override public void start() {
+        Router router = Router.router(vertx);
+        router.route().handler(BodyHandler.create());
+        router.route("/assets/*").handler(StaticHandler.create());
+        router.route("/v1/*").handler(context -> context.next());
+        router.get(METERS + "/:id").handler(this::show);
+        router.get(METERS + "/first").handler(this::show);
+        router.route(HttpMethod.POST, METERS).handler(BodyHandler.create()).handler(this::show);
+        router.route().path("/both").method(HttpMethod.PUT).method(HttpMethod.PATCH).handler(this::show);
+        router.route("/admin/*").subRouter(new Admin().routes(vertx));
+    }
+    void show(RoutingContext context) { context.end(); }
+}
+//- meters/Paths.java
+interface Paths { String ROOT = "/v1"; }
+//- meters/Admin.java
+import io.vertx.ext.web.Router;
+class Admin {
+    Router routes(Vertx vertx) {
+        var router = Router.router(vertx);
+        router.delete("/cache").handler(context -> context.end());
+        return router;
+    }
+}
+"#;
+
+#[test]
+fn vertx_routes_are_built_by_chains_and_middleware_is_none() {
+    check(
+        METERS,
+        &expect![[r"
+            meters DELETE /admin/cache Admin.java:5
+            meters PATCH /both Api.java:13
+            meters PUT /both Api.java:13
+            meters POST /v1/meters Api.java:12
+            meters GET /v1/meters/first Api.java:11
+            meters GET /v1/meters/{id} Api.java:10
+        "]],
+    );
+}
+
+#[test]
+fn a_vertx_route_behind_a_wider_one_is_shadowed() {
+    let endpoints = scan(write(METERS).path(), &[""], &[]).endpoints;
+    let shadowed = endpoints.iter().filter_map(|endpoint| {
+        Some((
+            endpoint.address.path(),
+            endpoint.handler.as_deref()?,
+            endpoint.shadowed_by.as_deref()?,
+        ))
+    });
+    assert_eq!(
+        shadowed.collect::<Vec<_>>(),
+        [("/v1/meters/first", "Api.show", "GET /v1/meters/{id}")]
+    );
+}

@@ -1,0 +1,83 @@
+//! The scan of a real repository in each further language, beside ast-grep merely finding the
+//! calls and attributes that are named like routes.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use super::{Options, stopwatch::best_of};
+use crate::spancov::{Spancov, list, text};
+use crate::{scratch::Scratch, tools};
+
+/// For each language: the kind of node that declares a route, its field with the name, and the names.
+const ROUTES: [(&str, &str, &str, &str); 5] = [
+    (
+        "go",
+        "call_expression",
+        "function",
+        r"\.(?i:get|post|put|patch|delete|any|handle|handlefunc)$",
+    ),
+    (
+        "python",
+        "call",
+        "function",
+        r"(\.(get|post|put|patch|delete|route|register|add_resource)|path)$",
+    ),
+    ("javascript", "call_expression", "function", r"\.(get|post|put|patch|delete|all|route)$"),
+    (
+        "typescript",
+        "call_expression",
+        "function",
+        r"(^|\.)(?i:get|post|put|patch|delete|all|route)$",
+    ),
+    ("csharp", "attribute", "name", "^(Http(Get|Post|Put|Patch|Delete)|Route)$"),
+];
+
+pub(super) fn run(spancov: &Spancov, scratch: &Scratch, options: &Options) -> Result<()> {
+    if options.repositories.is_empty() {
+        println!("  passed over: name repositories with --repository LANGUAGE=DIR");
+    }
+    for repository in &options.repositories {
+        let (language, tree) =
+            repository.split_once('=').context("write --repository LANGUAGE=DIR")?;
+        let tree = std::path::absolute(tree)?;
+        let tree = tree.to_str().context("the tree's name is not UTF-8")?.trim_end_matches('/');
+        compare(spancov, scratch, language, tree).context(repository.clone())?;
+    }
+    Ok(())
+}
+
+fn compare(spancov: &Spancov, scratch: &Scratch, language: &str, tree: &str) -> Result<()> {
+    let (_, kind, field, names) = ROUTES
+        .iter()
+        .find(|(own, ..)| *own == language)
+        .context("the language is none of go, python, javascript, typescript and csharp")?;
+    let rule = format!(
+        "{{id: route, language: {language}, rule: {{kind: {kind}, has: {{field: {field}, regex: '{names}'}}}}}}"
+    );
+    let ast_grep = tools::install(&["ast-grep=0.41.0"])?.join("bin/ast-grep");
+    let peer =
+        best_of(3, scratch, ast_grep, &["scan", "--inline-rules", &rule, "--json=stream", tree])?;
+    let own = best_of(3, scratch, spancov.path(), &["scan", tree, "-o", "json"])?;
+
+    let mut files = BTreeSet::new();
+    for line in peer.output.lines() {
+        files.insert(text(&serde_json::from_str::<Value>(line)?["file"]).to_owned());
+    }
+    let inventory: Value = serde_json::from_str(&own.output)?;
+    let endpoints = list(&inventory["endpoints"]);
+    let is_agreed =
+        |endpoint: &&Value| files.contains(&format!("{tree}/{}", text(&endpoint["file"])));
+    let agreed = endpoints.iter().filter(is_agreed).count();
+    ensure!(
+        2 * agreed > endpoints.len(),
+        "only {agreed} of {} endpoints lie in files where ast-grep finds routes",
+        endpoints.len()
+    );
+    println!("  {language}, {tree}");
+    println!("    ast-grep {peer}  {} matches", peer.output.lines().count());
+    println!("    spancov  {own}  {} endpoints", endpoints.len());
+    println!("    {:.1} times as fast (goal: 2)", peer.seconds / own.seconds);
+    Ok(())
+}
