@@ -19,6 +19,7 @@ mod owners;
 #[allow(dead_code, unused_imports)]
 pub(crate) mod protobuf;
 mod references;
+pub(crate) mod statuses;
 #[cfg(test)]
 mod tests;
 

@@ -10,7 +10,7 @@
 //! - Imports, hoisted declarations and declared types are [`Value::Deferred`] until they are used,
 //!   so a file that cannot matter is never parsed.
 //!
-//! The files of this folder are parts of one recursive algorithm. `budget` holds its limits.
+//! The files of this folder are parts of one recursive algorithm. `limits` bounds it.
 
 mod budget;
 mod calls;
@@ -19,11 +19,14 @@ mod collections;
 mod expressions;
 mod flow;
 mod heap;
+mod limits;
 mod linker;
 mod members;
 mod modules;
 mod standard;
 mod strings;
+#[cfg(test)]
+mod tests;
 mod text;
 mod value;
 

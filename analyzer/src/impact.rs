@@ -146,3 +146,50 @@ fn with_other_users(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::write;
+
+    const SYSTEM: &str = r#"
+//- README.md
+//- shop/pom.xml
+POM(shop)
+//- shop/src/main/java/Shop.java
+@SpringBootApplication @RestController class Shop { @GetMapping("/a") void a() {} }
+//- mail/package.json
+{"dependencies": {"express": "5"}}
+//- mail/index.js
+require('express')().get('/letters', require('./letters'));
+//- mail/letters.js
+module.exports = (request, response) => response.end();
+//- mail/views/letter.html
+//- protos/mail.proto
+"#;
+
+    #[test]
+    fn a_change_in_another_language_bears_on_whole_services() {
+        let folder = write(SYSTEM);
+        let root = folder.path().canonicalize().unwrap();
+        for (name, services) in [
+            ("mail/letters.js", Some(["mail"])),
+            ("mail/deleted.js", Some(["mail"])),
+            ("mail/views/letter.html", Some(["mail"])),
+            ("shop/pom.xml", Some(["shop"])),
+            ("protos/mail.proto", None),
+            ("README.md", None),
+        ] {
+            let changed =
+                [ChangedFile { name: name.to_owned(), path: root.join(name), before: None }];
+            let (_, changes) =
+                place(std::slice::from_ref(&root), &ScanOptions::default(), &changed).unwrap();
+            match services {
+                Some(services) => {
+                    assert!(changes[0].services == services && !changes[0].everything, "{name}")
+                }
+                None => assert!(changes[0].everything, "{name}"),
+            }
+        }
+    }
+}

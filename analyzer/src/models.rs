@@ -49,7 +49,11 @@ pub(crate) fn read<H: Hook>(
         return Declarations::default();
     }
     let sources = linker.sources();
-    let signs = Signs::find(sources, models, projects);
+    let signs = Signs::find(
+        sources,
+        models,
+        &projects.iter().flat_map(|project| &project.files).copied().collect(),
+    );
     let shared = Shared::new(workspace, models, &signs);
     let mut outcomes: Vec<_> = (projects.par_iter())
         .map(|project| {

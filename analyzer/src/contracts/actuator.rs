@@ -3,7 +3,6 @@
 use model::{Endpoint, Handler, Method, PathTemplate, Unresolved, Warning};
 
 use super::{Fault, Operation, Spec, base_path, references::as_url};
-use crate::jvm::syntax::simple_name;
 use crate::nodes::Node;
 
 /// The packages of controllers that no application has written.
@@ -130,9 +129,9 @@ fn add(spec: &mut Spec, mapping: &Node, base: &str) {
             let endpoint = Endpoint {
                 file: Some(file.clone()),
                 line: Some(line),
-                handler: handler
-                    .as_ref()
-                    .map(|h| format!("{}.{}", simple_name(&h.class), h.method)),
+                handler: handler.as_ref().map(|h| {
+                    format!("{}.{}", h.class.rsplit('.').next().unwrap_or_default(), h.method)
+                }),
                 handlers: handler.iter().cloned().collect(),
                 ..Endpoint::new("", method, template.clone())
             };

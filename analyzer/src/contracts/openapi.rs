@@ -8,7 +8,7 @@ use super::{
     Fault, Operation, Spec, SpecError, base_path,
     references::{Documents, Located, as_url, shown},
 };
-use crate::{jvm::replies, nodes::Node};
+use crate::nodes::Node;
 
 /// Where `scan -o openapi` keeps the endpoints that OpenAPI cannot express.
 const OWN_ENDPOINTS: &str = "x-spancov-endpoints";
@@ -102,7 +102,7 @@ fn handler(
         parameters: parameters::read(documents, items, operation)?,
         ..Handler::default()
     };
-    let mut handler = replies::with(statuses.collect(), handler);
+    let mut handler = super::statuses::with_statuses(statuses.collect(), handler);
     handler.redirects |= responses.iter().any(|(code, _)| code.eq_ignore_ascii_case("3XX"));
     Ok(handler)
 }

@@ -2,9 +2,9 @@
 
 use super::{
     Arguments, Closure, Eval, Host, Invocation, ObjectId, Symbol, Value,
-    budget::MAX_RECURSION,
     flow::{Exit, Flow, Frame},
     heap::{Kind, Thunk},
+    limits::MAX_RECURSION,
     standard::{GeneralOperation, Operation},
 };
 use crate::code::{Call, Code, Function, FunctionKind, Parameter, ParameterKind, Site};

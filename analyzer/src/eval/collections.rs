@@ -1,7 +1,7 @@
 //! The standard library's operations on lists and maps.
 
 use super::{
-    Arguments, Eval, Host, Value, budget::MAX_LENGTH, expressions::equal, members::position_in,
+    Arguments, Eval, Host, Value, expressions::equal, limits::MAX_LENGTH, members::position_in,
     standard::CollectionOperation as Do,
 };
 use crate::code::Site;

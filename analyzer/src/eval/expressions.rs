@@ -2,9 +2,9 @@
 
 use super::{
     Closure, Eval, Host, ObjectId, Text, Value,
-    budget::MAX_LENGTH,
     flow::{Exit, Flow},
     heap::{Kind, Thunk},
+    limits::MAX_LENGTH,
 };
 use crate::code::{Code, Entry, Function, Operator, Pattern, Site};
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::{
-    Arguments, Eval, Host, Part, Text, Value, budget::MAX_LENGTH, standard::TextOperation,
+    Arguments, Eval, Host, Part, Text, Value, limits::MAX_LENGTH, standard::TextOperation,
 };
 
 static PRINTF: LazyLock<Regex> = LazyLock::new(|| {

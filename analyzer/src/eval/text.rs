@@ -2,7 +2,7 @@
 
 use std::{fmt, rc::Rc};
 
-use super::budget::MAX_LENGTH;
+use super::limits::MAX_LENGTH;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Text {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Part, Text, budget::MAX_ALTERNATIVES};
+use super::{Part, Text, limits::MAX_ALTERNATIVES};
 use crate::code::Site;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

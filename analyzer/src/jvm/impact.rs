@@ -2,6 +2,7 @@
 
 mod handlers;
 mod methods;
+mod spread;
 mod usage;
 
 use std::path::Path;

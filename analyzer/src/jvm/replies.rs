@@ -11,10 +11,8 @@ use std::collections::BTreeSet;
 
 use model::Handler;
 
-use self::{
-    redirects::{Redirects, is_redirect_status},
-    statuses::Search,
-};
+use self::{redirects::Redirects, statuses::Search};
+use crate::contracts::statuses::{is_redirect_status, with_statuses};
 use crate::jvm::{
     index::{Declaration, Index, TypeId},
     syntax::{Call, Code, Function, simple_name},
@@ -78,20 +76,14 @@ pub(super) fn of_method(
     } else if found.is_empty() || exits::can_answer_plainly(site, has_views) {
         found.insert(annotated.unwrap_or(conventions.plain));
     }
-    Handler { forwards_to: views::forward_target(site, has_views), ..with(found, handler) }
+    Handler { forwards_to: views::forward_target(site, has_views), ..with_statuses(found, handler) }
 }
 
 /// Gives `handler` the replies that the code of a functional route builds.
 pub(super) fn of_code(index: &Index<'_>, scope: TypeId, code: &Code, handler: Handler) -> Handler {
     let mut search = Search::new(index);
     search.code(scope, code, statuses::HELPER_DEPTH);
-    with(search.found, handler)
-}
-
-/// `handler` with these statuses, which also tell whether it redirects.
-pub(crate) fn with(statuses: BTreeSet<u16>, handler: Handler) -> Handler {
-    let redirects = statuses.iter().copied().any(is_redirect_status);
-    Handler { statuses: statuses.into_iter().collect(), redirects, ..handler }
+    with_statuses(search.found, handler)
 }
 
 /// A function, with the type in which its names are resolved.

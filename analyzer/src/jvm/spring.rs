@@ -20,6 +20,7 @@ mod sampling;
 mod serving;
 mod settings;
 mod setup;
+mod stack;
 mod texts;
 
 use model::{Bias, Inventory};

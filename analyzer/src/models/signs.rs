@@ -9,10 +9,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use regex::bytes::Regex;
 
-use super::{
-    format::{Model, Models, Rule},
-    reading::Project,
-};
+use super::format::{Model, Models, Rule};
 use crate::code::{FileId, Sources};
 
 /// What follows a name that is called: perhaps type arguments, then the opening parenthesis.
@@ -37,8 +34,7 @@ struct FileSigns {
 }
 
 impl Signs {
-    pub(super) fn find(sources: &Sources<'_>, models: &Models, projects: &[Project]) -> Self {
-        let used: BTreeSet<_> = projects.iter().flat_map(|project| &project.files).collect();
+    pub(super) fn find(sources: &Sources<'_>, models: &Models, used: &BTreeSet<FileId>) -> Self {
         let mentioned_in = |file: FileId| -> Vec<usize> {
             let text = if used.contains(&file) { sources.text(file) } else { "" };
             let has_word =

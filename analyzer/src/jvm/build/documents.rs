@@ -9,6 +9,7 @@ use std::{
 
 use regex::{Captures, Regex};
 
+use super::section::relaxed;
 use super::{Section, read_text};
 use crate::nodes::Node;
 
@@ -115,9 +116,4 @@ impl Document {
         }
         Ok(())
     }
-}
-
-/// `context-path`, `contextPath` and `context_path` are one key.
-pub(super) fn relaxed(key: &str) -> String {
-    key.replace(['-', '_'], "").to_lowercase()
 }

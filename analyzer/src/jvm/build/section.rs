@@ -1,7 +1,5 @@
 //! The properties under one key.
 
-use super::documents::relaxed;
-
 /// The rest of each key as it is written, such as `[0].uri`, with its value, in the files' order.
 #[derive(Default)]
 pub(crate) struct Section(pub(super) Vec<(String, String)>);
@@ -51,4 +49,9 @@ fn split_first(key: &str) -> (&str, &str) {
     let (first, rest) =
         bracketed.unwrap_or_else(|| key.split_at(key.find(['.', '[']).unwrap_or(key.len())));
     (first, rest.trim_start_matches('.'))
+}
+
+/// `context-path`, `contextPath` and `context_path` are one key.
+pub(super) fn relaxed(key: &str) -> String {
+    key.replace(['-', '_'], "").to_lowercase()
 }

@@ -2,9 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use model::Endpoint;
-
-use super::{handlers::is_in, methods};
 use crate::jvm::{
     build::{FileId, ModuleId},
     index::{Hierarchy, Index, TypeId},
@@ -88,38 +85,12 @@ impl<'i> Usage<'i> {
         Self { index }
     }
 
-    /// `before` is the text that the changed file had, if it is not new.
-    pub(super) fn spread(
-        &self,
-        (changed, before): (FileId, Option<&str>),
-        home: ModuleId,
-        endpoints: &[&Endpoint],
-    ) -> Spread<'i> {
-        let index = self.index;
-        let (by_class, unused) = self.by_class(changed, home);
-        let serves = |file: &FileId| endpoints.iter().any(|one| is_in(index, one, *file));
-        let by_method =
-            before.and_then(|before| methods::narrow(self, &by_class, (changed, before)));
-        // A method that leads to no handler may be called in a way that does not show.
-        let by_method = by_method.filter(|spread| spread.files.iter().any(serves));
-        let mut spread = by_method.unwrap_or(by_class);
-
-        // A library holds much that one service never uses.
-        let is_idle = |file: &FileId| index.source(*file).module != home && self.is_inert(*file);
-        let is_unnamed = |file: &&FileId| unused.contains(file) && !serves(file) && !is_idle(file);
-        let files = || spread.files.iter();
-        let escape = files().find_map(|file| self.hook(*file)).or_else(|| {
-            let name = index.source(*files().find(is_unnamed)?).name.rsplit('/').next()?;
-            Some(format!("nothing names {name}, so the framework may run it"))
-        });
-        let leads_nowhere = !files().any(serves) && !files().all(is_idle);
-        spread.escape =
-            escape.or(leads_nowhere.then(|| "no handler is known to use it".to_owned()));
-        spread
-    }
-
     /// The files that use the changed one, directly or not, and those among them that none uses.
-    fn by_class(&self, changed: FileId, home: ModuleId) -> (Spread<'i>, BTreeSet<FileId>) {
+    pub(super) fn by_class(
+        &self,
+        changed: FileId,
+        home: ModuleId,
+    ) -> (Spread<'i>, BTreeSet<FileId>) {
         let index = self.index;
         let classpath = &index.project.modules[home].classpath;
         let mut spread = Spread { files: BTreeSet::from([changed]), ..Spread::default() };
@@ -144,7 +115,7 @@ impl<'i> Usage<'i> {
     }
 
     /// Whether a file holds only plain classes, which no framework looks for or can call.
-    fn is_inert(&self, file: FileId) -> bool {
+    pub(super) fn is_inert(&self, file: FileId) -> bool {
         let index = self.index;
         index.types_in(file).all(|id| {
             let mut annotations = index.get(id).annotations.iter().map(|it| simple_name(&it.name));
@@ -188,7 +159,7 @@ impl<'i> Usage<'i> {
     }
 
     /// Why the code of a file may run without a handler's call.
-    fn hook(&self, file: FileId) -> Option<String> {
+    pub(super) fn hook(&self, file: FileId) -> Option<String> {
         let index = self.index;
         let ends =
             |name: &str, endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));

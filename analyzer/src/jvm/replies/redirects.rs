@@ -7,6 +7,7 @@ use super::{
     statuses::{self, Search},
     views::{self, REDIRECT, VIEW_TYPES},
 };
+use crate::contracts::statuses::is_redirect_status;
 use crate::jvm::{
     index::TypeId,
     syntax::{self, Code, simple_name},
@@ -14,10 +15,6 @@ use crate::jvm::{
 
 /// How many calls deep helpers are followed, in any scanned class.
 const HELPER_DEPTH: usize = 3;
-
-pub(super) fn is_redirect_status(status: u16) -> bool {
-    matches!(status, 301..=303 | 307 | 308)
-}
 
 #[derive(Default)]
 pub(super) struct Redirects {

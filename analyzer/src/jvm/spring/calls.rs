@@ -7,6 +7,7 @@
 
 mod beans;
 mod clients;
+mod customizers;
 mod declared;
 mod flow;
 mod initializers;

@@ -10,7 +10,7 @@ use super::{
         REPOSITORY_CONTROLLER,
     },
     mapping::Mapping,
-    parameters, settings,
+    parameters, stack,
 };
 use crate::jvm::{
     Place,
@@ -85,7 +85,7 @@ fn add_route(
         ..provider::handler(index, id, implementation)
     };
     let marks = marks.with_method(index, method);
-    let is_reactive = settings::has_reactive_stack(index.project, index.module_of(id));
+    let is_reactive = stack::has_reactive_stack(index.project, index.module_of(id));
     let conventions = Conventions {
         plain: 200,
         redirect: if is_reactive { 303 } else { 302 },

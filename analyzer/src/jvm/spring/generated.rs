@@ -10,11 +10,9 @@ use super::{
     mapping::Mapping,
 };
 use crate::{
-    contracts::{
-        Operation,
-        generator::{Generated, is_same_name},
-    },
+    contracts::{Operation, generator::is_same_name},
     jvm::{
+        generator::Generated,
         index::{Hierarchy, Index},
         marks::Marks,
         provider::{self, Kind, Provider, Route},

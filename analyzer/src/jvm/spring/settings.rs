@@ -2,7 +2,12 @@
 
 use model::{Bias, Inventory, Service, Warning};
 
-use super::{applications::Application, dispatch, login, sampling, setup::Setup};
+use super::{
+    applications::Application,
+    dispatch, login, sampling,
+    setup::Setup,
+    stack::{SERVLET_STACK, has_reactive_stack, uses},
+};
 use crate::jvm::{
     build::{Config, Module, ModuleId, Project, name_of},
     jax_rs::settings::is_quarkus,
@@ -18,9 +23,6 @@ pub(super) const GATEWAY_KEYS: [&str; 4] = [
 ];
 const GATEWAY_ARTIFACTS: [&str; 2] =
     ["spring-cloud-starter-gateway", "spring-cloud-gateway-server"];
-/// How the names of each stack's artifacts end.
-const SERVLET_STACK: [&str; 3] = ["starter-web", "webmvc", "gateway-mvc"];
-const REACTIVE_STACK: [&str; 3] = ["starter-webflux", "starter-gateway", "gateway-server-webflux"];
 const REACTIVE_BASE_PATH: &str = "spring.webflux.base-path";
 
 pub(super) fn service(
@@ -133,17 +135,6 @@ pub(super) fn is_reactive(project: &Project, module: ModuleId, config: &Config) 
     // With neither stack in sight, the keys that are set tell.
     has_reactive_stack(project, module)
         || (config.get(REACTIVE_BASE_PATH).is_some() && !uses(project, module, &SERVLET_STACK))
-}
-
-/// With both stacks on the classpath, Spring Boot starts the servlet one.
-pub(super) fn has_reactive_stack(project: &Project, module: ModuleId) -> bool {
-    uses(project, module, &REACTIVE_STACK) && !uses(project, module, &SERVLET_STACK)
-}
-
-fn uses(project: &Project, module: ModuleId, endings: &[&str]) -> bool {
-    let classpath = project.modules[module].classpath.iter();
-    let mut artifacts = classpath.flat_map(|id| project.modules[*id].artifacts());
-    artifacts.any(|name| endings.iter().any(|ending| name.ends_with(ending)))
 }
 
 fn is_gateway(module: &Module, config: &Config) -> bool {

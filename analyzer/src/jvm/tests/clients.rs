@@ -93,6 +93,7 @@ POM(lib)
 @FeignClient("stock") interface Stock {
   @GetMapping("/items") X all(); @PostMapping("/items") X add(); @GetMapping("/items/low") X low(); }
 //- lib/src/main/java/Users.java
+@EnableFeignClients @Configuration class Feign {}
 @Aspect class Audit { Stock stock; @AfterReturning("x") void log() { stock.add(); } }
 class Guard extends OncePerRequestFilter { Stock stock; @Override void doFilterInternal() { stock.all(); } }
 interface Shelf { X low(); }
@@ -166,4 +167,71 @@ package shop; @ImportHttpServices(basePackageClasses = Web.class) class Web {}
 package shop.remote; interface Stock { @GetExchange("/items") String items(); }"#,
         &["1 GET /items"],
     );
+}
+
+#[test]
+fn a_group_configurer_gives_each_group_its_base_url() {
+    check(
+        r#"
+//- shop/src/main/resources/application.properties
+peers.stock=lb://stock
+//- shop/src/main/java/Low.java
+interface Low { @GetExchange("/items/low") boolean any(); }
+@Configuration @ImportHttpServices(group = "goods", types = Low.class)
+class Clients {
+  @Bean RestClientHttpServiceGroupConfigurer urls(@Value("${peers.stock}") String url) {
+    return groups -> {
+      groups.filterByName("mail").forEachClient((group, client) -> client.baseUrl("http://mail"));
+      groups.filterByName("goods").forEachClient((group, client) -> client.baseUrl(url));
+    };
+  }
+}
+"#,
+        &["1 GET /items/low"],
+    );
+}
+
+#[test]
+fn a_customizer_gives_every_builder_its_base_url() {
+    check(
+        r#"
+//- shop/src/main/java/Low.java
+@Service class Low {
+  private final RestClient client;
+  Low(RestClient.Builder builder) { client = builder.build(); }
+  void any() { client.get().uri("/items/low").retrieve(); }
+}
+@Configuration class Clients {
+  @Bean RestClientCustomizer all() { return client -> client.baseUrl("http://stock"); }
+}
+"#,
+        &["4 GET /items/low"],
+    );
+}
+
+#[test]
+fn a_feign_name_keeps_its_default_when_its_key_has_a_constant_from_a_jar() {
+    check(
+        r#"
+//- shop/src/main/java/Low.java
+@FeignClient(name = "${" + Vendor.PREFIX + ".peer:stock}")
+interface Low { @GetMapping("/items/low") boolean any(); }
+"#,
+        &["2 GET /items/low"],
+    );
+}
+
+#[test]
+fn the_hook_of_a_library_calls_through_feign_only_where_feign_is_on() {
+    let library = r#"
+//- lib/pom.xml
+POM(lib)
+//- lib/src/main/java/Low.java
+@FeignClient("stock") interface Low { @GetMapping("/items/low") boolean any(); }
+//- lib/src/main/java/Rows.java
+class Rows implements QueryHook { Low low; @Override public void before() { low.any(); } }
+"#;
+    check(library, &[]);
+    let on = "//- shop/src/main/java/On.java\n@Configuration @EnableFeignClients class On {}\n";
+    check(&format!("{library}{on}"), &["1 GET /items/low"]);
 }

@@ -279,6 +279,7 @@ impl<'i> Evaluator<'i> {
         let made = chosen.and_then(|bean| self.made_by(bean)).filter(|made| !made.is_empty());
         let hint =
             format!("{wanted} {}", if matches!(kind, Kind::Instance(_)) { &used.name } else { "" });
+        let made = made.or_else(|| self.customized_url(&used.name).filter(|_| is_client).map(text));
         let made = made.unwrap_or_else(|| unknown(hint.trim()));
         made.iter().map(|one| one.with(kind, &one.text)).collect()
     }

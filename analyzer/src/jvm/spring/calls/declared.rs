@@ -91,8 +91,12 @@ impl Evaluator<'_> {
         let first = |merged: &Merged<'_>, names: &[&str]| {
             let written = merged.descriptions(index, names).into_iter().next()?;
             let is_known = merged.texts(index, names).first().is_some_and(Result::is_ok);
-            Some(if is_known { self.fill(&written) } else { value::hole(&written) })
-                .filter(|text| !text.is_empty())
+            Some(if is_known {
+                self.fill(&written)
+            } else {
+                self.default_of(merged, names).unwrap_or_else(|| value::hole(&written))
+            })
+            .filter(|text| !text.is_empty())
         };
         let (method, path, line) = if let Some(line) = on_function(index, id, REQUEST_LINE) {
             let written = first(&line, &["value"]).unwrap_or_default();
@@ -123,7 +127,28 @@ impl Evaluator<'_> {
         Request::each(place, &[Value::new(Kind::Text, with_method(&method, &base))], &text(path))
     }
 
-    /// The base URL that the properties give to the group of HTTP services that lists a client.
+    /// The default of a placeholder whose key holds a constant that is not in the sources.
+    fn default_of(&self, merged: &Merged<'_>, names: &[&str]) -> Option<String> {
+        const UNKNOWN: &str = "\u{1}";
+        let (scope, Expression::Sum(terms)) = merged.items(names).into_iter().next()? else {
+            return None;
+        };
+        let terms = terms
+            .iter()
+            .map(|term| self.index.evaluate(scope, term).unwrap_or_else(|_| UNKNOWN.to_owned()));
+        Some(self.fill(&terms.collect::<String>())).filter(|text| !text.contains(UNKNOWN))
+    }
+
+    /// Whether a request is that of a Feign client, in a service that does not turn Feign on.
+    pub(super) fn is_of_idle_client(&self, request: &Request) -> bool {
+        let index = self.index;
+        let is_feign = |id| annotations::on_type(index, id, FEIGN_CLIENT).is_some();
+        let is_visible = |file: &usize| self.classpath.contains(&index.source(*file).module);
+        index.types_in(request.file).any(is_feign)
+            && !index.files_mentioning(&["EnableFeignClients"]).iter().any(is_visible)
+    }
+
+    /// The base URL that the properties or a configurer give to the group of HTTP services that lists a client.
     fn group_url(&self, client: TypeId) -> Option<String> {
         let index = self.index;
         let importers = self.shared.importers.iter().filter(|id| self.can_see(**id));
@@ -153,6 +178,7 @@ impl Evaluator<'_> {
         })?;
         let group = import.descriptions(index, &["group"]).pop().unwrap_or("default".to_owned());
         let url = self.property(&format!("spring.http.serviceclient.{group}.base-url"));
+        let url = self.configured_group_url(&group).or(url);
         Some(url.unwrap_or_else(|| format!("http://{}", value::hole(&group))))
     }
 }

@@ -124,10 +124,15 @@ impl Evaluator<'_> {
             roots.iter().map(|(this, id, _)| self.summary(*this, *id)).collect();
         let mut sent: BTreeMap<_, _> =
             self.sent_at_start(leads).into_iter().map(|one| (one, BTreeSet::new())).collect();
-        for ((_, id, handled), summary) in roots.iter().zip(summaries) {
+        for ((this, id, handled), summary) in roots.iter().zip(summaries) {
             // What depends on a parameter is better known to the function's callers.
             let is_final = !handled.is_empty() || !self.called.contains(id);
+            // A library's hook cannot use a client that the service never makes.
+            let is_lent = handled.is_empty() && self.index.module_of(*this) != self.classpath[0];
             for request in summary.iter().flat_map(|summary| &summary.requests) {
+                if is_lent && self.is_of_idle_client(request) {
+                    continue;
+                }
                 // A factory of beans binds and subscribes to the queues that Spring passes to it.
                 if !request.is_http() && request.has_parameter() && is_factory(index.function(*id))
                 {
