@@ -27,6 +27,16 @@ use crate::{
     workspace::{Workspace, name_of},
 };
 
+/// The packages of web projects that only forward requests, or serve files or a library's pages.
+const WITHOUT_ENDPOINTS: [&str; 6] = [
+    "yarp",
+    "ocelot",
+    "aspnetcore.healthchecks.ui",
+    "duende.identityserver",
+    "microsoft.aspnetcore.spa",
+    "microsoft.aspnetcore.components.webassembly.server",
+];
+
 pub(crate) struct DotNet;
 
 impl Ecosystem for DotNet {
@@ -45,15 +55,21 @@ impl Ecosystem for DotNet {
         let mut declarations =
             models::read(workspace, &solution, Models::of("dotnet"), &projects, hook_for);
         declarations.inventory.warnings.extend(warnings);
-        // A project in which nothing was found has been read all the same.
-        let folders =
-            solution.projects.iter().map(|project| (project.folder.clone(), Language::CSharp));
+        // A web project in which nothing was found may use a framework that has no reader.
+        let is_explained = |id: &ProjectId| {
+            let project = &solution.projects[*id];
+            !project.is_web()
+                || !programs.contains(id)
+                || WITHOUT_ENDPOINTS.iter().any(|package| project.uses(package))
+        };
+        let explained = (0..solution.projects.len()).filter(is_explained);
+        let folders = explained.map(|id| (solution.projects[id].folder.clone(), Language::CSharp));
         declarations.read_folders.extend(folders);
         declarations
     }
 }
 
-/// The projects that start a program, and the libraries with controllers that none of those uses.
+/// The projects that start a program, and the libraries with routes that none of those uses.
 fn programs(solution: &Solution<'_>) -> Vec<ProjectId> {
     let candidates =
         (0..solution.projects.len()).filter(|id| !solution.projects[*id].is_no_service());
@@ -62,7 +78,10 @@ fn programs(solution: &Solution<'_>) -> Vec<ProjectId> {
     let used: HashSet<_> =
         programs.iter().flat_map(|id| &solution.projects[*id].visible).copied().collect();
     let is_orphan = |id: &ProjectId| {
-        !used.contains(id) && aspnet::has_controllers(Program { solution, project: *id })
+        let library = Program { solution, project: *id };
+        !used.contains(id)
+            && (aspnet::has_controllers(library)
+                || solution.files(*id).iter().any(|file| library.maps_routes(*file)))
     };
     programs.extend(libraries.into_iter().filter(is_orphan));
     programs
@@ -70,7 +89,13 @@ fn programs(solution: &Solution<'_>) -> Vec<ProjectId> {
 
 fn describe(solution: &Solution<'_>, id: ProjectId, names: &aspire::Names) -> models::Project {
     let project = &solution.projects[id];
-    let folder = Some(name_of(&project.folder)).filter(|folder| *folder != "src");
+    // A folder that is called `src`, or the same as another project's, names no service.
+    let is_telling = |folder: &&str| {
+        *folder != "src"
+            && solution.projects.iter().filter(|other| name_of(&other.folder) == *folder).count()
+                == 1
+    };
+    let folder = Some(name_of(&project.folder)).filter(is_telling);
     let name = names.of(project).or(folder).unwrap_or(&project.name);
     let mut files: Vec<_> = solution
         .visible_files(id)

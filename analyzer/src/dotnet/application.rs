@@ -57,7 +57,14 @@ impl Hook for Application<'_> {
     fn start(&self, reader: &mut Reader<'_>) {
         self.run_entry_point(reader);
         self.host.complete_start(&self.runtime, reader);
-        self.runtime.program.pass_over_unused_extensions(reader);
+        let program = self.runtime.program;
+        if program.solution.has_entry_point(program.project) {
+            program.pass_over_listeners_of_others(reader);
+            program.pass_over_unused_routes(
+                reader,
+                self.host.is_started() || program.build().is_web(),
+            );
+        }
     }
 
     fn finish(&self, reader: &mut Reader<'_>) {

@@ -1,14 +1,15 @@
-//! What the evaluator lacks to run C#: method lookup, reflection and configuration.
+//! What the evaluator lacks to run C#: method lookup, LINQ, reflection and configuration.
 
 mod methods;
 mod program;
+mod queries;
 mod reflection;
 mod settings;
 
 use std::cell::RefCell;
 
 pub(super) use self::program::{Program, simple_name};
-use self::{methods::Methods, reflection::Reflection, settings::Settings};
+use self::{methods::Methods, queries::Queries, reflection::Reflection, settings::Settings};
 use super::syntax::DAMAGED;
 use crate::{
     eval::{Arguments, Invocation, Value},
@@ -18,6 +19,7 @@ use crate::{
 pub(super) struct Runtime<'s> {
     pub(super) program: Program<'s>,
     methods: Methods,
+    queries: Queries,
     reflection: Reflection,
     settings: Settings,
     /// The arguments of the last call of a library's constructor that takes a route.
@@ -29,6 +31,7 @@ impl<'s> Runtime<'s> {
         Self {
             program,
             methods: Methods::default(),
+            queries: Queries::default(),
             reflection: Reflection::default(),
             settings: Settings::read(program),
             route_arguments: RefCell::default(),
@@ -45,6 +48,7 @@ impl<'s> Runtime<'s> {
         }
         (self.methods.call(self.program, reader, call))
             .or_else(|| self.reflection.call(self.program, reader, call))
+            .or_else(|| self.queries.call(reader, call))
             .or_else(|| self.settings.call(reader, call))
             .or_else(|| library_call(reader, call))
     }
@@ -67,6 +71,7 @@ impl<'s> Runtime<'s> {
             (Value::Object(_), "Value" | "CurrentValue") if reader.class_of(owner).is_some() => {
                 reader.find_member(owner, name).or(Some(owner.clone()))
             }
+            (Value::List(group), "Key") => self.queries.key_of(*group),
             (Value::Text(text), "Length") => {
                 Some(Value::Integer(text.known()?.len().try_into().ok()?))
             }

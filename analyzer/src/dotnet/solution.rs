@@ -304,7 +304,8 @@ impl Linker for Solution<'_> {
         &self.sources
     }
 
-    /// The lowering imports only the next part of a partial type, which stands as a base of this part.
+    /// The lowering imports a type where a bare name would mean something else: the next part of a
+    /// partial type, and the type of a property that has the same name.
     fn import(&self, from: FileId, name: &str) -> Import {
         let own = self
             .types_in(from)
@@ -315,8 +316,9 @@ impl Linker for Solution<'_> {
             .map(|part| part.file)
             .filter(|file| *file != from)
             .collect();
-        let next = others.iter().find(|file| **file > from).or(others.first());
-        next.map_or(Import::Missing, |file| Import::Module { files: vec![*file], folder: None })
+        let next = others.iter().find(|file| **file > from).or(others.first()).copied();
+        let next = next.or_else(|| self.declaring(from, name).pop());
+        next.map_or(Import::Missing, |file| Import::Module { files: vec![file], folder: None })
     }
 
     fn declaring(&self, from: FileId, name: &str) -> Vec<FileId> {

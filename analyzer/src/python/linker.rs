@@ -133,7 +133,9 @@ impl<'w> PythonLinker<'w> {
         let mut namespace = None;
         for module in paths.filter_map(|path| self.module_at(path)) {
             match &module {
-                Import::Module { files, .. } if files.is_empty() => namespace = namespace.or(Some(module)),
+                Import::Module { files, .. } if files.is_empty() => {
+                    namespace = namespace.or(Some(module))
+                }
                 Import::Module { files, folder: None } if files == &[from] => {}
                 _ => return Some(module),
             }

@@ -106,15 +106,20 @@ impl Action<'_> {
 
     /// Whether it is a helper that was left public: its controller calls it, and it has no
     /// attribute and gives no action result. A conventional route reaches it, but only by accident.
-    pub(super) fn is_helper(&self, reader: &Reader<'_>) -> bool {
+    pub(super) fn is_helper(&self, reader: &Reader<'_>, controller: FileId) -> bool {
         let gives_result = self.code.returns.as_ref().is_none_or(|returned| {
             returned.arguments.iter().chain([returned]).any(|part| part.name.ends_with("Result"))
         });
         let calls = || {
-            reader.sources.text(self.file).matches(&format!(" {}(", self.code.name)).count()
-                + reader.sources.text(self.file).matches(&format!("({}(", self.code.name)).count()
+            let text = reader.sources.text(controller);
+            text.match_indices(&format!("{}(", self.code.name))
+                .filter(|(at, _)| text[..*at].ends_with([' ', '(', '!']))
+                .count()
         };
-        self.attributes.is_empty() && !gives_result && calls() > 1
+        // Its own declaration looks like one call.
+        self.attributes.is_empty()
+            && !gives_result
+            && calls() > usize::from(controller == self.file)
     }
 
     fn has_mapping(&self) -> bool {

@@ -1,12 +1,13 @@
 //! Finds the controllers of a program, and puts the routes of their actions together.
 
+use model::Method;
 use rayon::prelude::*;
 
 use super::{
     actions::{self, Action, Selector},
     attributes::{self, Attribute, Template},
     conventions::{Conventions, Names, separated},
-    endpoints::{Paths, Target},
+    endpoints::Target,
     host::Setup,
     versions,
 };
@@ -224,15 +225,20 @@ impl<'c> Controller<'c> {
                 reader.unresolved(selector.site, reason);
                 continue;
             };
-            let routed = templates.iter().flat_map(|template| {
-                versions::paths(&self.fill_tokens(template, &names), &versions)
-            });
-            let conventional =
-                (templates.is_empty() && self.follows_conventions && !action.is_helper(reader))
-                    .then(|| self.conventions.paths_of(&names));
-            let all_paths: Vec<Paths> = routed.chain(conventional.flatten()).collect();
-            for paths in all_paths {
-                target.declare(reader, &selector.methods, &paths, selector.site);
+            for template in &templates {
+                for paths in versions::paths(&self.fill_tokens(template, &names), &versions) {
+                    target.declare(reader, &selector.methods, &paths, selector.site);
+                }
+            }
+            if templates.is_empty()
+                && self.follows_conventions
+                && !action.is_helper(reader, self.lineage[0].file)
+                && let Some((paths, limit)) = self.conventions.paths_of(&names)
+            {
+                let methods = limit
+                    .filter(|_| selector.methods == [Method::Any])
+                    .unwrap_or(&selector.methods);
+                target.declare(reader, methods, &paths, selector.site);
             }
         }
     }

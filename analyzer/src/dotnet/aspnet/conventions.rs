@@ -1,12 +1,14 @@
 //! What applies to all controllers of a program: conventional routes, a prefix, and the spelling
 //! of names in paths.
 
+use model::Method;
+
 use super::endpoints::Paths;
 use crate::{
     code::Site,
     dotnet::runtime::Program,
     eval::{Invocation, Value},
-    models::Reader,
+    models::{Methods, Reader},
 };
 
 const DEFAULT_PATTERN: &str = "{controller=Home}/{action=Index}/{id?}";
@@ -30,6 +32,8 @@ pub(super) struct ConventionalRoute {
     /// None if it is worked out at run time.
     pub(super) pattern: Option<String>,
     defaults: Vec<(String, String)>,
+    /// The methods to which a constraint limits it.
+    methods: Option<Vec<Method>>,
 }
 
 /// The names by which a conventional route finds an action.
@@ -81,15 +85,19 @@ impl Conventions {
     }
 
     /// The paths of an action without a route of its own. The first route that has the action's
-    /// name in it gives the main one.
-    pub(super) fn paths_of(&self, names: &Names<'_>) -> Option<Paths> {
+    /// name in it gives the main one, and the methods if it limits them.
+    pub(super) fn paths_of(&self, names: &Names<'_>) -> Option<(Paths, Option<&[Method]>)> {
         let is_general = |route: &&ConventionalRoute| {
             route.pattern.as_ref().is_some_and(|pattern| pattern.contains("{action"))
         };
         let (general, special): (Vec<_>, Vec<_>) = self.routes.iter().partition(is_general);
-        let mut all =
-            general.into_iter().chain(special).filter_map(|route| route.paths_of(names)).flatten();
-        Some(Paths { main: all.next()?, others: all.collect() })
+        let reaching = general
+            .into_iter()
+            .chain(special)
+            .filter_map(|route| Some((route, route.paths_of(names)?)));
+        let (routes, paths): (Vec<_>, Vec<_>) = reaching.unzip();
+        let mut paths = paths.into_iter().flatten();
+        Some((Paths { main: paths.next()?, others: paths.collect() }, routes[0].methods.as_deref()))
     }
 }
 
@@ -101,6 +109,7 @@ impl ConventionalRoute {
                     site: call.site,
                     pattern: Some(DEFAULT_PATTERN.to_owned()),
                     defaults: Vec::new(),
+                    methods: None,
                 });
             }
             "MapControllerRoute" | "MapRoute" => 1,
@@ -122,7 +131,11 @@ impl ConventionalRoute {
         let defaults = defaults
             .filter_map(|(name, value)| Some((name.to_lowercase(), reader.known_text(&value)?)))
             .collect();
-        Some(Self { site: call.site, pattern: reader.known_text(pattern), defaults })
+        let methods = call
+            .arguments
+            .get(position + 2, "constraints")
+            .and_then(|constraints| methods_among(reader, constraints));
+        Some(Self { site: call.site, pattern: reader.known_text(pattern), defaults, methods })
     }
 
     /// The paths by which this route reaches an action: first the one that ends with the last
@@ -181,6 +194,21 @@ impl ConventionalRoute {
             segments[..length].iter().map(|(text, ..)| text.as_str()).collect::<Vec<_>>().join("/")
         };
         Some(lengths.map(path).collect())
+    }
+}
+
+fn methods_among(reader: &mut Reader<'_>, constraints: &Value) -> Option<Vec<Method>> {
+    let named = reader.entries(constraints)?.into_iter().find_map(|(_, constraint)| {
+        reader
+            .symbol(&constraint)
+            .filter(|symbol| symbol.name.ends_with("HttpMethodRouteConstraint"))?
+            .arguments
+            .clone()
+    })?;
+    if let Methods::Only(methods) = reader.http_methods(&named.positional) {
+        Some(methods)
+    } else {
+        None
     }
 }
 

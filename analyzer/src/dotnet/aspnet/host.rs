@@ -43,6 +43,8 @@ pub(in crate::dotnet) struct WebHost {
     pub(in crate::dotnet) versions: GroupVersions,
     fast_endpoints: FastEndpoints,
     root: RefCell<Option<Value>>,
+    /// The branches of the pipeline that `Map` has started.
+    branches: RefCell<Vec<Value>>,
     /// The router on which a library such as Carter was told to map the classes that it finds.
     module_router: RefCell<Option<Value>>,
 }
@@ -85,11 +87,15 @@ impl WebHost {
             }
         }
         match call.name {
-            "UseStartup" => self.run_startup(reader, call.arguments.types.first()?, call.site),
+            "UseStartup" => {
+                let class =
+                    call.arguments.types.first().filter(|class| reader.class(class).is_some())?;
+                self.run_startup(reader, class, call.site);
+            }
             "Configure"
-                if text_of_callback(reader, call).is_some_and(|text| {
-                    text.contains(".UseRouting(") || text.contains(".UseMvc")
-                }) =>
+                if call.arguments.types.is_empty()
+                    && text_of_callback(reader, call)
+                        .is_some_and(|text| text.contains("app") && text.contains(".Use")) =>
             {
                 let (callback, root) =
                     (call.arguments.positional.first()?, self.root(reader, call.site));
@@ -105,7 +111,7 @@ impl WebHost {
     /// Runs the parts of a start-up that libraries would call.
     pub(in crate::dotnet) fn complete_start(&self, runtime: &Runtime<'_>, reader: &mut Reader<'_>) {
         let program = runtime.program;
-        if self.root.borrow().is_none() {
+        if !self.is_started() {
             for id in program
                 .solution
                 .types(program.project)
@@ -122,6 +128,11 @@ impl WebHost {
         }
         self.fast_endpoints.declare(runtime, reader);
         self.note_unreached_calls(program);
+    }
+
+    /// Whether the program was seen to make an application that serves requests.
+    pub(in crate::dotnet) fn is_started(&self) -> bool {
+        self.root.borrow().is_some()
     }
 
     fn root(&self, reader: &mut Reader<'_>, site: Site) -> Value {
@@ -247,6 +258,7 @@ impl WebHost {
                     .is_some_and(|text| text.contains(".Run(") || text.contains(".Use")) =>
             {
                 let branch = reader.add_group(router, &first, call.site);
+                self.branches.borrow_mut().push(branch.clone());
                 reader.call(
                     call.arguments.positional.last()?,
                     Arguments::partial([branch]),
@@ -254,8 +266,7 @@ impl WebHost {
                 );
             }
             "Run"
-                if reader.function(&first).is_some()
-                    && self.root.borrow().as_ref() != Some(router) =>
+                if reader.function(&first).is_some() && self.branches.borrow().contains(router) =>
             {
                 reader.add_route(router, Methods::Any, &"{**path}".into(), &first, call.site);
             }

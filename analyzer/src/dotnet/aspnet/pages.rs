@@ -27,7 +27,9 @@ static HANDLER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn declare(setup: &Setup, program: Program<'_>, reader: &mut Reader<'_>) {
-    for file in program.solution.visible_files(program.project) {
+    for &file in
+        program.served_projects().iter().flat_map(|project| program.solution.files(*project))
+    {
         match reader.sources.file(file).extension() {
             "cshtml" if setup.maps_pages => razor_page(setup, program, reader, file),
             "razor" if setup.maps_components => component(program, reader, file),

@@ -90,7 +90,9 @@ fn call_implementations(
     let passes_router = call.arguments.positional.iter().any(|value| {
         matches!(value, Value::Object(_) | Value::Deferred(_)) && reader.tag(value).is_some()
     });
-    if !passes_router || (interface.is_none() && *receiver != Value::Unknown) {
+    let is_unknown = *receiver == Value::Unknown
+        || reader.symbol(receiver).is_some_and(|symbol| symbol.arguments.is_some());
+    if !passes_router || (interface.is_none() && !is_unknown) {
         return None;
     }
     let solution = program.solution;
@@ -155,10 +157,12 @@ fn fit(reader: &mut Reader<'_>, code: &Function, arguments: &Arguments) -> Optio
             .iter()
             .all(|(name, _)| parameters.iter().any(|parameter| parameter.name() == Some(name)));
     let mut score = is_possible.then_some(usize::from(arguments.types.len() == types.len()))?;
-    for (parameter, value) in parameters.iter().zip(&arguments.positional) {
+    for (position, (parameter, value)) in parameters.iter().zip(&arguments.positional).enumerate() {
         let name = parameter.declared.as_ref().map_or("object", |declared| declared.simple_name());
         if name != "object" && !types.iter().any(|generic| generic.name() == Some(name)) {
-            score += fit_of_value(reader, name, value)?;
+            // A call on a router that no model knows gives the router, whatever its real result is.
+            let may_be_other = position > 0 && reader.tag(value).is_some();
+            score += fit_of_value(reader, name, value).or(may_be_other.then_some(0))?;
         }
     }
     Some(score)

@@ -1,5 +1,9 @@
 //! One program's view of the solution, and the link between its types and the evaluator's classes.
 
+use std::cell::LazyCell;
+
+use foldhash::HashSet;
+
 use crate::{
     code::FileId,
     dotnet::{
@@ -10,8 +14,10 @@ use crate::{
     models::Reader,
 };
 
-const ROUTE_CALLS: [&str; 7] =
-    [".MapGet(", ".MapPost(", ".MapPut(", ".MapPatch(", ".MapDelete(", ".MapMethods(", ".Map("];
+const ROUTE_CALLS: [&str; 6] =
+    [".MapGet(", ".MapPost(", ".MapPut(", ".MapPatch(", ".MapDelete(", ".MapMethods("];
+
+const LISTENER_CALLS: [&str; 3] = ["ConsumerBuilder<", ".BasicConsume", ".CreateProcessor("];
 
 #[derive(Clone, Copy)]
 pub(in crate::dotnet) struct Program<'s> {
@@ -26,7 +32,19 @@ impl<'s> Program<'s> {
 
     /// The types of the program and of its libraries.
     pub(in crate::dotnet) fn types(self) -> impl Iterator<Item = TypeId> + 's {
-        self.build().visible.iter().flat_map(|project| self.solution.types(*project))
+        self.served_projects().iter().flat_map(|project| self.solution.types(*project))
+    }
+
+    /// The projects whose endpoints it serves. A library that stands for a service, as a plug-in
+    /// does, serves only its own.
+    pub(in crate::dotnet) fn served_projects(self) -> &'s [ProjectId] {
+        let visible = &self.build().visible;
+        if self.solution.has_entry_point(self.project) { visible } else { &visible[..1] }
+    }
+
+    /// Whether a file has a call of the kind that maps a route of a minimal API.
+    pub(in crate::dotnet) fn maps_routes(self, file: FileId) -> bool {
+        self.has(file, ".Map") && ROUTE_CALLS.iter().any(|call| self.has(file, call))
     }
 
     /// The classes that can have instances, and that derive from something.
@@ -90,25 +108,61 @@ impl<'s> Program<'s> {
             .find(|id| self.solution.class(*id).is_some_and(|code| std::ptr::eq(code, class.code)))
     }
 
-    /// Keeps the extension methods that nothing calls from being run in search of lost routes. A
-    /// shared library often offers more of them than its users take.
-    pub(in crate::dotnet) fn pass_over_unused_extensions(self, reader: &mut Reader<'_>) {
+    /// Keeps methods from being run in search of lost routes. A program that serves no requests has
+    /// none, a `Startup` that did not run is left over from an older version, and a shared library
+    /// often offers extension methods that nothing calls.
+    pub(in crate::dotnet) fn pass_over_unused_routes(
+        self,
+        reader: &mut Reader<'_>,
+        serves_requests: bool,
+    ) {
         let files = &reader.host.project.files;
-        for &file in files.iter().filter(|file| {
-            !self.solution.outline(**file).extensions.is_empty()
-                && ROUTE_CALLS.iter().any(|call| self.has(**file, call))
-        }) {
-            for (name, position) in &self.solution.outline(file).extensions {
-                let class = self.class(reader, TypeId { file, position: *position });
+        let called = LazyCell::new(|| {
+            let members = files.iter().flat_map(|file| self.text(*file).split('.').skip(1));
+            members.filter_map(|member| member.split(['(', '<']).next()).collect::<HashSet<_>>()
+        });
+        for &file in files.iter().filter(|file| self.maps_routes(**file)) {
+            let extensions = &self.solution.outline(file).extensions;
+            for id in self.solution.types_in(file) {
+                let class = self.class(reader, id);
                 for method in reader.methods(&class) {
-                    let is_waiting = reader
-                        .code_of(&method)
-                        .is_some_and(|(code, _)| code.name == *name && !reader.has_run(code));
-                    let is_called = || {
-                        let calls = [format!(".{name}("), format!(".{name}<")];
-                        files.iter().any(|user| calls.iter().any(|call| self.has(*user, call)))
+                    let Some((code, _)) =
+                        reader.code_of(&method).filter(|(code, _)| !reader.has_run(code))
+                    else {
+                        continue;
                     };
-                    if is_waiting && !is_called() {
+                    let is_extension = extensions.iter().any(|(name, _)| *name == code.name);
+                    let is_left_over = self.solution.get(id).name == "Startup";
+                    let is_mapping = reader.text_of(code, file).contains(".Map");
+                    if is_mapping
+                        && (!serves_requests
+                            || is_left_over
+                            || (is_extension && !called.contains(code.name.as_str())))
+                    {
+                        reader.pass_over(&method);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Keeps the listeners of a shared library from counting for this program, where only the
+    /// sources of others name their class.
+    pub(in crate::dotnet) fn pass_over_listeners_of_others(self, reader: &mut Reader<'_>) {
+        let (files, sources) = (&reader.host.project.files, &self.solution.sources);
+        let shared = files.iter().filter(|file| self.solution.home(**file) != self.project);
+        for &file in shared.filter(|file| LISTENER_CALLS.iter().any(|call| self.has(**file, call)))
+        {
+            for id in self.solution.types_in(file) {
+                let mut users = sources
+                    .ids()
+                    .filter(|user| {
+                        *user != file && sources.mentions(*user, &self.solution.get(id).name)
+                    })
+                    .peekable();
+                if users.peek().is_some() && users.all(|user| files.binary_search(&user).is_err()) {
+                    let class = self.class(reader, id);
+                    for method in reader.methods(&class) {
                         reader.pass_over(&method);
                     }
                 }

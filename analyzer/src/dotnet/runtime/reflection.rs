@@ -66,9 +66,13 @@ impl Reflection {
                 let id = arguments.iter().find_map(|argument| self.id_of(reader, argument));
                 let class = id
                     .map(|id| program.class(reader, id))
-                    .or_else(|| call.arguments.types.first().cloned())?;
-                reader.class(&class)?;
-                reader.instance_of(&class)
+                    .or_else(|| call.arguments.types.first().cloned());
+                match class.filter(|class| reader.class(class).is_some()) {
+                    Some(class) => reader.instance_of(&class),
+                    // The type that the code declares for the instance says more than this call does.
+                    None if call.name.starts_with("Get") => return None,
+                    None => Value::Unknown,
+                }
             }
             _ => {
                 return self.call_on_type(

@@ -159,7 +159,8 @@ impl Settings {
             return;
         }
         let text = node.text().unwrap_or_default();
-        let is_private = is_secret(path, text)
+        // A secret is often committed empty, and set by the deployment.
+        let is_private = is_secret(path, if text.is_empty() { "to be set" } else { text })
             || without_login(text) != text
             || path.contains("connectionstring");
         if node.is_scalar() && !is_private {

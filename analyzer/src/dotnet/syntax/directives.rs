@@ -14,8 +14,13 @@ struct Choice {
     is_settled: bool,
 }
 
-/// The text with the directives and the lines of inactive branches emptied.
+/// The text with the directives and the lines of inactive branches emptied, and with plain spaces
+/// for the invisible characters that the compiler takes for spaces.
 pub(super) fn active_code<'t>(file: &File, text: &'t str) -> Cow<'t, str> {
+    const SPACES: [char; 2] = ['\u{a0}', '\u{feff}'];
+    if !text.is_ascii() && text.contains(SPACES) {
+        return active_code(file, &text.replace(SPACES, " ")).into_owned().into();
+    }
     if !text.contains("#if") {
         return text.into();
     }

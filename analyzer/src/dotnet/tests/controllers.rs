@@ -114,7 +114,8 @@ class Startup { public void Configure(IApplicationBuilder app, IWebHostEnvironme
 public class HomeController : Controller {
     public IActionResult Index() => View();
     [HttpPost, ActionName("Enter")] public IActionResult Post() => View();
-    public override void OnActionExecuting(ActionExecutingContext context) { }
+    public override void OnActionExecuting(ActionExecutingContext context) { Log(Describe()); }
+    public Summary Describe() => new();
 }
 [Area("Staff")] public class RotaController : Controller { public void Week() { } }
 //- site/Pages/Cart/Index.cshtml

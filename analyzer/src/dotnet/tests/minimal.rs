@@ -74,6 +74,33 @@ class Lost { void Map(RouteGroupBuilder group) { group.MapGet("lost", () => 1); 
 }
 
 #[test]
+fn modules_from_unknown_types_and_grouped_services_map_their_routes() {
+    check(
+        r#"
+//- shop/Program.cs
+START
+foreach (var type in Vendor.Types()) if (Activator.CreateInstance(type) is IModule module) module.Map(app);
+foreach (var area in app.Services.GetRequiredService<IEnumerable<IPart>>().GroupBy(part => part.Area)) {
+    var group = app.MapGroup(area.Key + area.First().Suffix);
+    foreach (var part in area) part.Map(group);
+}
+//- shop/Parts.cs
+interface IModule { void Map(IEndpointRouteBuilder routes); }
+interface IPart { string Area { get; } string Suffix => "s"; void Map(IEndpointRouteBuilder routes); }
+class Till : IModule { public void Map(IEndpointRouteBuilder routes) => routes.MapGet("till", () => 1); }
+class Wash : IPart { public string Area => "van"; public void Map(IEndpointRouteBuilder routes) => routes.MapPut("wash", () => 1); }
+//- plugin/Routes.cs
+static class Routes { public static void MapExtra(this IEndpointRouteBuilder routes) => routes.MapGet("/extra", () => 1); }
+"#,
+        &expect![[r"
+            shop GET /till Parts.cs:3
+            shop PUT /vans/wash Parts.cs:4
+            unresolved unsupported-routes Routes.cs:1
+        "]],
+    );
+}
+
+#[test]
 fn versions_come_from_the_route_or_its_nearest_group() {
     check(
         r#"
@@ -88,6 +115,23 @@ api.MapGet("new", () => 1).MapToApiVersion(2);
             shop GET /v1/both Program.cs:4
             shop GET /v2/both Program.cs:4
             shop GET /v2/new Program.cs:5
+        "]],
+    );
+}
+
+#[test]
+fn a_pipeline_may_branch_and_dispatch() {
+    check(
+        r#"
+//- shop/Program.cs
+WebHost.CreateDefaultBuilder(args).Configure(app => app
+    .Map("/echo", branch => branch.Run(context => Task.CompletedTask))
+    .UseDispatcherEndpoints(routes => routes.Get("", context => 1).Post<PlaceOrder>("orders")));
+"#,
+        &expect![[r"
+            shop GET / Program.cs:3
+            shop ANY /echo/{*path} Program.cs:2
+            shop POST /orders Program.cs:3
         "]],
     );
 }

@@ -72,3 +72,11 @@ static class Names { public const string Stock = "stock-api"; }
         "]],
     );
 }
+
+#[test]
+fn a_no_break_space_is_a_space() {
+    let fixture = "//- shop/Usings.cs\nglobal\u{a0}using\u{a0}Shop;\n\
+                   //- shop/Paths.cs\nnamespace Shop; class Paths { public const string Up = \"up\"; }\n\
+                   //- shop/Program.cs\nSTART app.MapGet(Paths.Up, () => 1);";
+    check(fixture, &expect!["shop GET /up Program.cs:1\n"]);
+}

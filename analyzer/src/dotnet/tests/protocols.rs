@@ -61,3 +61,24 @@ class Bus(IModel channel) : IEventBus { void Start() { channel.BasicConsume("pay
         &expect!["pay RABBITMQ OrderPlaced Program.cs:1\n"],
     );
 }
+
+#[test]
+fn a_shared_listener_counts_for_the_programs_that_name_it() {
+    let program = |name: &str, set_up: &str| {
+        format!(
+            "//- {name}/{name}.csproj\n<Project Sdk='Microsoft.NET.Sdk.Worker'><ItemGroup>\
+             <ProjectReference Include='../Bus/Bus.csproj' /></ItemGroup></Project>\n\
+             //- {name}/Program.cs\nvar builder = Host.CreateApplicationBuilder(); {set_up}\n"
+        )
+    };
+    let library = r#"
+//- Bus/Bus.csproj
+<Project Sdk="Microsoft.NET.Sdk" />
+//- Bus/Paid.cs
+class Paid { Topic Topic => Topic.Paid; void Run() => new ConsumerBuilder<int, int>(null).Build().Subscribe($"on{Topic}"); }
+enum Topic { Paid }
+"#;
+    let programs =
+        [program("mail", "builder.Services.AddHostedService<Paid>();"), program("audit", "")];
+    check(&(programs.concat() + library), &expect!["mail KAFKA onPaid Paid.cs:1\n"]);
+}

@@ -53,6 +53,9 @@ pub(super) fn service(
         .or_else(|| config.get("management.context-path"));
     let mut service = Service::named(name);
     service.base_path = base_path;
+    if is_micronaut(module, config) {
+        service.http.trailing_slash = model::TrailingSlash::Ignored;
+    }
     service.port = config
         .get("server.port")
         .or_else(|| config.get("micronaut.server.port"))

@@ -20,7 +20,7 @@ import io.micronaut.http.annotation.*;
 @Controller("${desk.root}") class Seats implements Booking {
     public void hold(int row) {}
     @Get(uris = {"/", "/free{.format}"}) String all() {}
-    @Get("/{row:[0-9]{1,2}}/{seat:2}") String one() {}
+    @Get("/{row:[0-9]+}/{seat:2}") String one() {}
     @Delete(uri = "plans/{+path}") void drop() {}
     @Put("/price{/day}") void price() {}
     @CustomHttpMethod(method = "LOCK", value = "/all") void lock() {}
@@ -36,7 +36,7 @@ fn micronaut_controllers_inherit_mappings_and_use_uri_templates() {
             box-office GET /seats/free Seats.java:4
             box-office DELETE /seats/plans/{*path} Seats.java:6
             box-office PUT /seats/price/{day?} Seats.java:7
-            box-office GET /seats/{row:[0-9]{1,2}}/{seat} Seats.java:5
+            box-office GET /seats/{row:[0-9]+}/{seat} Seats.java:5
             box-office POST /seats/{row}/hold Booking.java:2
             unresolved unsupported-routes Seats.java:8
         "]],

@@ -164,19 +164,29 @@ impl Lowerer<'_> {
             accessors.filter(|accessor| self.lowering.field_source(*accessor, "name") == "get");
         let getter = getters.find_map(|getter| getter.child_by_field_name("body"));
         let code = getter.or(value.filter(|value| value.kind() == "arrow_expression_clause"));
-        match code {
-            Some(code) if !is_static => class.methods.push(Function {
+        // In `Kind Kind => Kind.Small` the name inside means the type.
+        let has_name_of_type = declared.as_ref().is_some_and(|declared| declared.name == name);
+        let body = code.map(|code| self.body(code)).map(|body| {
+            let own_type = || Code::declare(&name, Code::import(&name).member(&name));
+            if has_name_of_type {
+                Body::new(Code::Sequence(vec![own_type(), body.code().clone()]))
+            } else {
+                body
+            }
+        });
+        match body {
+            Some(body) if !is_static => class.methods.push(Function {
                 name,
                 kind: FunctionKind::Getter,
                 returns: declared,
-                body: Some(self.body(code)),
+                body: Some(body),
                 line: self.line(node),
                 end_line: self.lowering.end_line(node),
                 ..Function::default()
             }),
-            _ => {
-                let computed = code.map(|code| {
-                    let getter = Function { body: Some(self.body(code)), ..Function::default() };
+            body => {
+                let computed = body.map(|body| {
+                    let getter = Function { body: Some(body), ..Function::default() };
                     Code::Function(getter.into()).call(Vec::new(), self.line(node))
                 });
                 let value =

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{Lowerer, TYPE_OF, TYPE_TEST, child_of_kind, path_of, statements::either};
-use crate::code::{Argument, Call, Code, Function, Operator, Parameter, Type, children};
+use crate::code::{Argument, Call, Code, Function, Operator, Parameter, Pattern, Type, children};
 
 /// The variable that holds the left side of `?.`, or the value that a pattern tests.
 const SUBJECT: &str = "<operand>";
@@ -195,7 +195,10 @@ impl Lowerer<'_> {
                     both(condition, self.test(&subject.clone().member(self.source(name)), inner));
             }
         }
-        Code::Sequence(vec![Code::declare(self.field_name(pattern), subject.clone()), condition])
+        let (name, declared) =
+            (Pattern::Name(self.field_name(pattern)), self.declared(pattern, "type"));
+        let named = Code::Declare { pattern: name, declared, value: subject.clone().into() };
+        Code::Sequence(vec![named, condition])
     }
 
     /// `from item in items where … select …`, as the calls that it stands for.
