@@ -112,7 +112,7 @@ impl Protocols {
         ]
         .map(|classes| service.own(classes));
         grpc::read(&mut service, &self.protos, &grpc_classes);
-        dubbo::read(&mut service, &self.dubbo_exports, &bean_files);
+        dubbo::read(&mut service, &self.protos, &self.dubbo_exports, &bean_files);
         listeners::read(&mut service, &listener_classes, &function_classes, &bean_files);
         graphql::read(&mut service, &graphql_classes);
         service.finish()

@@ -21,7 +21,8 @@ const MAX_DEPTH: usize = 256;
 const MAX_STEPS: usize = 100_000;
 
 /// Constants of libraries that mappings and listeners use, by the end of their qualified names.
-const WELL_KNOWN: [(&str, &str); 16] = [
+const WELL_KNOWN: [(&str, &str); 17] = [
+    ("IntegrationContextUtils.ERROR_CHANNEL_BEAN_NAME", "errorChannel"),
     ("Sink.INPUT", "input"),
     ("Processor.INPUT", "input"),
     ("Processor.OUTPUT", "output"),

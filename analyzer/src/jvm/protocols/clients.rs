@@ -12,7 +12,6 @@ use self::{
     Effect::{Becomes, Does, Names, Opens, Remembers},
     Part::{Anonymous, Argument, Receiver, Rest, Setting},
 };
-use super::service::Name;
 use crate::jvm::{
     Place,
     build::FileId,
@@ -25,6 +24,9 @@ pub(crate) const PATTERN: char = '\u{e005}';
 pub(crate) const ANONYMOUS: char = '\u{e006}';
 /// The name of a constructor among a client's methods.
 pub(crate) const CONSTRUCTOR: &str = "new";
+
+/// A name that code gives, or else what can be said of it.
+pub(crate) type Name = Result<String, String>;
 
 /// One use of a client.
 pub(crate) struct ClientCall {
@@ -50,6 +52,8 @@ pub(crate) enum Transport {
     Binding,
     /// A channel of MicroProfile Reactive Messaging, likewise.
     Channel,
+    /// A channel of Eventuate Tram, whose broker the dependencies choose.
+    Eventuate,
     Rpc(RpcSystem),
 }
 
@@ -216,6 +220,9 @@ pub(crate) const CLIENTS: &[Client] = &[
     builder("pulsar", "ConsumerBuilder", Broker::Pulsar, &[on("topic topics topicsPattern", 1, Does(Subscribe), ALL)]),
     builder("pulsar", "ProducerBuilder", Broker::Pulsar, &[on("topic", 1, Does(Send), FIRST)]),
 
+    Client { transport: Transport::Eventuate, ..builder("eventuate", "DomainEventHandlersBuilder SagaCommandHandlersBuilder CommandHandlersBuilder", Broker::Kafka, &[
+        on("forAggregateType andForAggregateType fromChannel andFromChannel", 1, Does(Subscribe), FIRST),
+    ]) },
     Client { transport: Transport::Binding, ..client("cloud.stream", "StreamBridge StreamOperations", Broker::Kafka, &[on("send", 2, Does(Send), FIRST)]) },
     Client { transport: Transport::Channel, ..client("reactive.messaging", "Emitter MutinyEmitter", Broker::Kafka, &[
         on("send sendAndAwait sendAndForget sendMessage sendMessageAndAwait sendMessageAndForget", 1, Does(Send), &[Receiver]),

@@ -10,6 +10,7 @@ use super::{
     service::{Implementation, Location, Service},
     xml::{self, BeanFile},
 };
+use crate::contracts::protobuf::ProtoIndex;
 use crate::jvm::{
     Place,
     annotations::{self, Family, Merged},
@@ -214,7 +215,12 @@ pub(super) fn interfaces(
     interfaces
 }
 
-pub(super) fn read(service: &mut Service<'_>, exports: &[Export], files: &[&BeanFile]) {
+pub(super) fn read(
+    service: &mut Service<'_>,
+    protos: &ProtoIndex,
+    exports: &[Export],
+    files: &[&BeanFile],
+) {
     let index = service.index;
     for export in exports {
         if !service.runs(export.owner) {
@@ -230,6 +236,13 @@ pub(super) fn read(service: &mut Service<'_>, exports: &[Export], files: &[&Bean
             service.report(Kind::Rpc, location, None, reason);
             continue;
         };
+        // An interface that is generated from a `.proto` file is read with gRPC's services.
+        if index.resolve(*scope, written).is_none()
+            && export.class.is_none()
+            && protos.defines(simple_name(written))
+        {
+            continue;
+        }
         let imported = index.single_import(*scope, written).unwrap_or(written);
         // With no import that could supply it, an interface lies in the package of its user.
         let package = &index.unit(scope.file).package;

@@ -141,6 +141,7 @@ pub(crate) fn destination_url(
         }
         // A channel that nothing names may as well be one inside the application.
         Transport::Binding | Transport::Channel if call.parts[0].is_err() => None,
+        Transport::Eventuate => None,
         Transport::Binding => stream::output_url(config, artifacts, first),
         Transport::Channel => channels::output_url(config, artifacts, first),
     }

@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, ops::RangeInclusive};
 use model::{Address, Endpoint, Handler, Inventory, Kind, OpenCall, Unresolved, Warning};
 
 use super::clients::ClientCall;
+pub(crate) use super::clients::Name;
 use crate::jvm::{
     Place,
     build::{Config, FileId, ModuleId},
@@ -13,9 +14,6 @@ use crate::jvm::{
     marks::Marks,
     syntax::{Code, Function, simple_name},
 };
-
-/// A name that code gives, or else the reason why it is unknown.
-pub(crate) type Name = Result<String, String>;
 
 /// What the readers need from the evaluator of an application's code.
 pub(crate) trait Values {

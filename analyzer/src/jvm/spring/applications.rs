@@ -112,7 +112,7 @@ fn services(
             let label = modules[module].label();
             notices.push(Warning::new(
                 "no-application",
-                format!("no scanned application depends on {label}, so its controllers form a service of their own"),
+                format!("no scanned application depends on {label}, so its endpoints form a service of their own"),
                 "if it is a library, scan the application that uses it too, or exclude the service",
             ));
         }

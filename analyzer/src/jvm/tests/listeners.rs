@@ -333,3 +333,31 @@ import org.apache.rocketmq.spring.core.RocketMQTemplate;
         "#]],
     );
 }
+
+#[test]
+fn eventuate_handlers_listen_through_the_broker_of_the_build() {
+    check_kinds(
+        r#"
+//- kitchen/pom.xml
+POM(kitchen, eventuate-tram-spring-jdbc-kafka)
+//- kitchen/src/main/java/Order.java
+package shop;
+class Order {}
+//- kitchen/src/main/java/Handlers.java
+package shop;
+import io.eventuate.tram.events.subscriber.*;
+class Handlers { DomainEventHandlers handlers() {
+    return DomainEventHandlersBuilder.forAggregateType(Order.class.getName()).onEvent(Paid.class, this::cook)
+        .andForAggregateType("menu").onEvent(Revised.class, this::revise).build();
+} }
+//- kitchen/src/main/java/Saga.java
+import io.eventuate.tram.sagas.simpledsl.SimpleSaga;
+class Saga implements SimpleSaga<State> {}
+"#,
+        &expect![[r#"
+            kitchen KAFKA menu Handlers.handlers
+            kitchen KAFKA shop.Order Handlers.handlers
+            unresolved unread-listener Saga.java:2
+        "#]],
+    );
+}

@@ -281,6 +281,12 @@ impl<'s> Reader<'_, 's> {
                     bindings,
                     ..Listener::new(broker, name, location.clone(), Some(*code))
                 },
+                // Failed messages arrive on channels inside the application.
+                (Target::Binding, Ok(name))
+                    if name == "errorChannel" || name.rsplit('.').next() == Some("errors") =>
+                {
+                    return None;
+                }
                 (Target::Binding, Ok(name)) => {
                     stream::listener(self.service, &name, location.clone(), Some(*code))
                 }
@@ -373,7 +379,15 @@ impl<'s> Reader<'_, 's> {
             None => index.evaluate(scope, item),
         };
         match written {
-            Ok(written) if written.is_empty() && inner.is_some() => vec![Ok(ANONYMOUS.to_string())],
+            // A queue with a random name is anonymous too.
+            Ok(written)
+                if inner.is_some()
+                    && (written.is_empty()
+                        || written.contains("randomUUID")
+                        || written.contains("${random.")) =>
+            {
+                vec![Ok(ANONYMOUS.to_string())]
+            }
             Ok(written) => spel::names(self.service, self.used.code.class, &written),
             Err(error) => vec![Err(error.to_string())],
         }

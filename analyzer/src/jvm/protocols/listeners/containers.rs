@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use model::{Broker, Kind};
 
-use super::listener::{Listener, broker_in};
+use super::listener::{Listener, broker_in, only_broker};
 use crate::jvm::{
     Place,
     index::{Index, TypeId},
@@ -36,8 +36,11 @@ pub(super) fn in_code<'s>(
         }
     }
     for ClientCall { place, transport, parts, .. } in subscriptions {
-        let (Transport::Broker(broker), Some(name)) = (transport, parts.into_iter().next()) else {
-            continue;
+        let Some(name) = parts.into_iter().next() else { continue };
+        let broker = match transport {
+            Transport::Broker(broker) => Ok(broker),
+            _ => only_broker(service.artifacts().filter(|artifact| artifact.contains("eventuate")))
+                .ok_or_else(|| "the dependencies do not show the broker".to_owned()),
         };
         let name = unknown
             .get(&(place.file, place.line))
@@ -59,7 +62,10 @@ pub(super) fn in_code<'s>(
         }
         let code = Implementation { class, function: handler.map(|function| (class, function)) };
         let name = name.map_err(|shown| format!("`{shown}` is known only at run time"));
-        listeners.push(Listener::new(broker, name, service.location(place), Some(code)));
+        listeners.push(Listener {
+            broker,
+            ..Listener::new(Broker::Kafka, name, service.location(place), Some(code))
+        });
     }
     listeners
 }

@@ -156,6 +156,12 @@ impl Frame<'_, '_> {
             Kind::Class(id) if call.name.ends_with("Stub") => {
                 Some(vec![self.evaluator.stub(self.scope, &index.get(id).name)?])
             }
+            Kind::Class(id)
+                if call.name == "getName"
+                    && self.evaluator.functions_named(id, call.name).is_empty() =>
+            {
+                Some(text(index.binary_name(id)))
+            }
             Kind::Library => self.static_method(&receiver.text, call),
             Kind::Text
                 if call.name == "split"
