@@ -7,6 +7,7 @@ mod depth;
 mod exports;
 mod frameworks;
 mod impact;
+mod kinds;
 mod lines;
 mod listeners;
 mod recipes;
@@ -83,6 +84,11 @@ const PARTS: &[Part<Run>] = &[
         name: "bikes",
         about: "A system in Go, Python and Node.js under `spancov run`, with no config",
         run: bikes::run,
+    },
+    Part {
+        name: "kinds",
+        about: "gRPC, Dubbo, Kafka, RabbitMQ and GraphQL on real brokers, under `spancov run`",
+        run: kinds::run,
     },
     Part {
         name: "shop-jaeger",

@@ -24,7 +24,8 @@ const PARTS: &[Part<Run>] = &[
 ];
 
 const FOLDERS: [&str; 2] = ["integrations", "testdata/shop"];
-const JAVA_FOLDERS: [&str; 3] = ["integrations", "testdata/routing", "testdata/shop"];
+const JAVA_FOLDERS: [&str; 4] =
+    ["integrations", "testdata/routing", "testdata/shop", "testdata/shop-kinds"];
 const SHELL_SCRIPTS: [&str; 3] = [".ci/run", "fuzz/run", "integrations/github-action/measure.sh"];
 
 #[derive(clap::Args)]

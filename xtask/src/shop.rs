@@ -17,7 +17,7 @@ use std::thread;
 use anyhow::Result;
 
 pub(crate) use self::build::Build;
-pub(crate) use self::log::Log;
+pub(crate) use self::log::{Log, figures};
 pub(crate) use self::suite::{Suite, program};
 pub(crate) use self::system::{Instance, Shop};
 use crate::parts::Binary;

@@ -3,7 +3,6 @@
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::Result;
 
@@ -45,15 +44,8 @@ impl Build {
     /// Builds a copy of the sources, which a check may have changed.
     pub(crate) fn in_place(folder: PathBuf) -> Result<Self> {
         process::run(maven::command(&folder).arg("package"))?;
-        // Under the agent, a service starts much sooner from plain jars than from nested ones.
         for service in SERVICES {
-            process::run(
-                Command::new("java")
-                    .current_dir(folder.join(service).join("target"))
-                    .args(maven::QUICK_START)
-                    .args(["-Djarmode=tools", "-jar", &format!("{service}.jar")])
-                    .args(["extract", "--force", "--destination", "extracted"]),
-            )?;
+            maven::extract(&folder, service)?;
         }
         Ok(Self(folder))
     }

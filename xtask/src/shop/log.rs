@@ -106,7 +106,8 @@ fn tag_of(test: &Value) -> String {
     test["module"].as_str().map_or_else(|| id.into(), |project| format!("[{project}] › {id}"))
 }
 
-fn figures(report: &Value) -> BTreeSet<String> {
+/// The covered endpoints of a report with their hits and tests, and its warnings, one a line.
+pub(crate) fn figures(report: &Value) -> BTreeSet<String> {
     let tests: Vec<_> = list(&report["tests"]).iter().map(tag_of).collect();
     let mut lines = BTreeSet::from([format!("{} covered", report["suite"]["covered"])]);
     for endpoint in list(&report["endpoints"]) {

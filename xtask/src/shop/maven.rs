@@ -31,6 +31,15 @@ pub(crate) fn wrapped(mut wrapper: Command, command: &Command) -> Command {
     wrapper
 }
 
+/// Unpacks a Spring Boot module's jar into `target/extracted`. Under the agent, a service starts
+/// much sooner from plain jars than from nested ones.
+pub(crate) fn extract(project: &Path, module: &str) -> Result<()> {
+    let mut java = Command::new("java");
+    java.current_dir(project.join(module).join("target")).args(QUICK_START);
+    java.args(["-Djarmode=tools", "-jar", &format!("{module}.jar")]);
+    process::run(java.args(["extract", "--force", "--destination", "extracted"])).map(drop)
+}
+
 /// Puts the JVM integration in the local Maven repository, as its users do.
 pub(crate) fn install_integration(scratch: &Scratch) -> Result<()> {
     let project = copy(scratch, INTEGRATION)?;
