@@ -16,6 +16,7 @@ mod ecosystem;
 mod error;
 #[allow(dead_code, unused_imports)]
 mod eval;
+mod go;
 mod impact;
 mod jvm;
 #[allow(dead_code, unused_imports)]

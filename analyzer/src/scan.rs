@@ -16,8 +16,9 @@ use crate::{
 const ECOSYSTEMS: &[&dyn Ecosystem] = &[
     &crate::dotnet::DotNet,
     // One line for each.
-    &crate::python::Python,
+    &crate::go::Go,
     &crate::node::Node,
+    &crate::python::Python,
 ];
 
 /// Finds the services under `roots`, and their endpoints.

@@ -50,7 +50,7 @@ impl<'w> Sources<'w> {
     /// `files` should leave out tests, vendored libraries and generated stubs.
     pub(crate) fn new(
         files: impl IntoIterator<Item = &'w File>,
-        lower: fn(&File, &str) -> Module,
+        lower: impl Fn(&File, &str) -> Module + Send + Sync + 'w,
     ) -> Self {
         let mut sources: Vec<_> = files.into_iter().map(|file| Source::new(file, None)).collect();
         sources.sort_by(|a, b| a.file.path.cmp(&b.file.path));

@@ -393,7 +393,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         if let Value::Function(id) = result
             && id >= first_new
         {
-            self.wrappers.insert(id, given);
+            // The innermost call that returned it is the one that was given what it wraps.
+            self.wrappers.entry(id).or_insert(given);
         }
         let result = self.typed(result, code.returns.as_ref(), closure.scope);
         self.budget.record_run(code, start, &result);

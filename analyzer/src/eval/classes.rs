@@ -264,6 +264,11 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         value
     }
 
+    /// Whether a class has a method of this name that is declared apart from it.
+    pub(crate) fn has_outside_method(&mut self, class: &Value, name: &str) -> bool {
+        matches!(self.force(class), Value::Class(id) if self.outside_method(id, name).is_some())
+    }
+
     /// A method that is declared apart from its class, as Go's are.
     fn outside_method(&mut self, id: ClassId, name: &str) -> Option<(&'a Function, FileId)> {
         let ClassValue { code, file, ref outside_methods, .. } = self.heap.classes[id.0];

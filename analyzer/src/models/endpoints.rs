@@ -50,9 +50,15 @@ enum Top {
 impl<'a> Reader<'a> {
     pub(super) fn outcome(mut self) -> Outcome {
         let mut served = BTreeSet::new();
-        let mut routes = self.routes(&mut served);
+        let mut builtin_paths = Vec::new();
+        let mut routes = self.routes(&mut served, &mut builtin_paths);
         routes.sort_by(|a, b| (a.way.top, &a.way.order).cmp(&(b.way.top, &b.way.order)));
         let mut service = self.service(&routes);
+        // Files that are served at the root must not hide the routes that the scan has missed.
+        builtin_paths
+            .retain(|path| !path.as_str().starts_with("/*") && !path.as_str().starts_with("/{"));
+        service.http.builtin_paths.extend(builtin_paths);
+        service.http.get_refuses_head &= !self.host.serves_head;
         let mut endpoints = self.route_endpoints(routes);
         self.host.hook.revise(&mut endpoints);
         for declared in std::mem::take(&mut self.host.declared) {
@@ -139,7 +145,12 @@ impl<'a> Reader<'a> {
         tops.collect()
     }
 
-    fn routes(&mut self, served: &mut BTreeSet<(Site, String)>) -> Vec<Route<'a>> {
+    /// The routes that are endpoints. The paths of files, metrics and API documents go to `builtin_paths`.
+    fn routes(
+        &mut self,
+        served: &mut BTreeSet<(Site, String)>,
+        builtin_paths: &mut Vec<PathTemplate>,
+    ) -> Vec<Route<'a>> {
         let (tops, mut routes) = (self.tops(), Vec::new());
         for id in 0..self.host.graph.nodes.len() {
             let node = &self.host.graph.nodes[id];
@@ -149,7 +160,15 @@ impl<'a> Reader<'a> {
                 continue;
             };
             let written = node.path.texts.clone();
-            if self.is_ignored_handler(&handler, model) {
+            // A router that is given as a handler has endpoints of its own.
+            if model.serves_by.is_some() && !self.routers_behind(&handler, id).is_empty() {
+                continue;
+            }
+            if self.is_ignored_handler(&handler) {
+                let ways = self.host.graph.ways(id).unwrap_or_default();
+                let paths = ways.iter().filter_map(|way| full_path(&way.pieces, is_subtree).ok());
+                builtin_paths.extend(paths.map(|route| route.path));
+                served.insert((site, String::new()));
                 continue;
             }
             let Some(ways) = self.host.graph.ways(id) else {
@@ -180,7 +199,13 @@ impl<'a> Reader<'a> {
                     {
                         // What takes every request and passes it on is middleware.
                     }
-                    Ok((path, methods)) => {
+                    Ok((path, mut methods)) => {
+                        if methods.iter().any(|(method, _)| !model.implied_methods.contains(method))
+                        {
+                            self.host.serves_head |=
+                                methods.iter().any(|(method, _)| *method == Method::Head);
+                            methods.retain(|(method, _)| !model.implied_methods.contains(method));
+                        }
                         served.insert((site, String::new()));
                         served
                             .extend(written.iter().filter_map(|text| Some((site, text.known()?))));
@@ -192,6 +217,14 @@ impl<'a> Reader<'a> {
                             handler,
                             site,
                         }));
+                    }
+                    // A router may be mounted below a prefix only if a setting gives one.
+                    Err(reason)
+                        if way.is_conditional
+                            && written.iter().all(|text| text.known().is_some()) =>
+                    {
+                        let reason = format!("{reason}; list its endpoints in an inventory file");
+                        self.doubt_route(site, written.first(), reason);
                     }
                     Err(reason) => self.unresolved(
                         site,
@@ -345,7 +378,13 @@ impl<'a> Reader<'a> {
 
 /// The pieces of a path as one text, for a message.
 fn joined(pieces: &[(Text, PathSyntax, Join)]) -> Text {
-    pieces.iter().fold(Text::default(), |path, (piece, ..)| path.concat(piece))
+    pieces.iter().fold(Text::default(), |path, (piece, _, join)| {
+        let needs_slash = *join == Join::Slash
+            && !path.end().is_empty()
+            && !path.end().ends_with('/')
+            && piece.start().starts_with(|first| first != '/');
+        path.concat(&if needs_slash { "/" } else { "" }.into()).concat(piece)
+    })
 }
 
 /// The template of a route. Neighbouring pieces of one syntax are converted together, since a

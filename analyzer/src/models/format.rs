@@ -81,6 +81,8 @@ pub(super) struct Model {
     pub(super) ignored_handlers: Vec<String>,
     /// Whether a route with no path at all is middleware, and not the root path.
     pub(super) needs_path: bool,
+    /// The methods that are no endpoints of their own where one route names them beside another.
+    pub(super) implied_methods: Vec<Method>,
     /// The methods of a route that names none, where its handler is a function and not a class.
     pub(super) function_methods: Vec<Method>,
     /// Whether a path variable has the type of the handler's parameter of the same name.
@@ -140,6 +142,8 @@ pub(super) struct Rule {
     pub(super) subtree: bool,
     /// Whether it does so if its path ends in a slash.
     pub(super) slash_is_subtree: bool,
+    /// Whether the route takes only some requests for its path, so that it shadows no other.
+    pub(super) narrows: bool,
     pub(super) handler: Selector,
     /// Whether the call returns a function that takes the handler.
     pub(super) decorator: bool,

@@ -41,6 +41,8 @@ pub(super) struct Node<'a> {
     /// Whether something that could not be followed was mounted on it.
     pub(super) has_lost_mount: bool,
     pub(super) is_subtree: bool,
+    /// Whether it takes only requests with a certain host, header or query.
+    pub(super) is_narrowed: bool,
     pub(super) parents: Vec<Edge>,
 }
 
@@ -82,7 +84,7 @@ pub(super) struct Way {
     pub(super) methods: Methods,
     /// The place of each step in the order of declaration, outermost first.
     pub(super) order: Vec<usize>,
-    /// Whether that order is the one of the real start-up.
+    /// Whether that order is the one of the real start-up, and alone decides who gets a request.
     pub(super) is_in_order: bool,
     pub(super) is_conditional: bool,
 }
@@ -101,6 +103,7 @@ impl<'a> Node<'a> {
             is_swept: false,
             has_lost_mount: false,
             is_subtree: false,
+            is_narrowed: false,
             parents: Vec::new(),
         }
     }
@@ -150,6 +153,7 @@ impl Graph<'_> {
             }
             let node = &self.nodes[way.top];
             way.methods = way.methods.within(&node.methods);
+            way.is_in_order &= !node.is_narrowed;
             if node.parents.is_empty() {
                 ways.extend(way.after(&node.path, node.model.join));
             }

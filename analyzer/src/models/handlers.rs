@@ -2,11 +2,7 @@
 
 use model::{Handler, Method};
 
-use super::{
-    format::{Model, match_end},
-    reading::Reader,
-    select::MAX_SEARCH_DEPTH,
-};
+use super::{format::match_end, reading::Reader, select::MAX_SEARCH_DEPTH};
 use crate::{
     code::{FileId, Function, Type},
     eval::Value,
@@ -63,15 +59,21 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether a handler is, or wraps, one of a library's that are no endpoints.
-    pub(super) fn is_ignored_handler(&mut self, handler: &Value, model: &Model) -> bool {
+    pub(super) fn is_ignored_handler(&mut self, handler: &Value) -> bool {
         let mut pending = vec![handler.clone()];
         for _ in 0..MAX_SEARCH_DEPTH {
             for value in std::mem::take(&mut pending).iter().take(100) {
                 let value = self.force(value);
                 // The name of a Go package is the last part of its path.
-                let name = self.symbol(&value).map(|symbol| symbol.name.replace('/', "."));
+                let name = self
+                    .symbol(&value)
+                    .map(|symbol| symbol.name.replace("/v2.", ".").replace('/', "."));
                 if name.is_some_and(|name| {
-                    model.ignored_handlers.iter().any(|pattern| match_end(pattern, &name).is_some())
+                    self.host
+                        .models
+                        .iter()
+                        .flat_map(|model| &model.ignored_handlers)
+                        .any(|pattern| match_end(pattern, &name).is_some())
                 }) {
                     return true;
                 }

@@ -57,6 +57,11 @@ pub(crate) trait Hook {
 
     /// Sees the endpoints of the routers once their paths are put together.
     fn revise(&self, _endpoints: &mut Vec<model::Endpoint>) {}
+
+    /// Whether the project surely never runs the code at a place, so that no sweep should.
+    fn is_dead(&self, _reader: &Reader<'_>, _site: Site) -> bool {
+        false
+    }
 }
 
 impl Hook for () {}
@@ -120,6 +125,8 @@ pub(crate) struct Reading<'a> {
     pub(super) open_calls: Vec<(String, Arguments, Site)>,
     /// Whether the running code is such as no entry point was seen to reach.
     pub(crate) is_sweeping: bool,
+    /// Whether a route names `HEAD` beside another method.
+    pub(super) serves_head: bool,
 }
 
 pub(super) struct Declared {
@@ -174,6 +181,7 @@ impl<'a> Reading<'a> {
             new_handlers: Vec::new(),
             open_calls: Vec::new(),
             is_sweeping: false,
+            serves_head: false,
         }
     }
 

@@ -326,6 +326,7 @@ impl<'a> Reader<'a> {
             self.set_handler(id, handler);
         }
         let node = &mut self.host.graph.nodes[id];
+        node.is_narrowed |= rule.narrows;
         if let Some(methods) = methods {
             node.methods = match (std::mem::take(&mut node.methods), methods) {
                 (Methods::Only(earlier), Methods::Only(more)) => {
@@ -389,7 +390,9 @@ impl<'a> Reader<'a> {
         let is_the_path = is_alone
             && self.select(&rule.path, matched).as_ref() == Some(&handler)
             && !self.selected_path(model, rule, matched).texts.is_empty();
-        let is_data = matches!(handler, Value::Text(_) | Value::Bool(_) | Value::Integer(_));
+        // Where a method makes a handler, even a text may be one: Go gives methods to any named type.
+        let is_data = model.serves_by.is_none()
+            && matches!(handler, Value::Text(_) | Value::Bool(_) | Value::Integer(_));
         // Handlers that are spread from an unknown list leave the path as the last argument.
         let spread =
             matched.call.arguments.is_partial.then_some(Value::Unknown).filter(|_| !rule.decorator);
@@ -406,6 +409,14 @@ impl<'a> Reader<'a> {
         let routers: Vec<_> =
             values.iter().flat_map(|value| self.routers_in(value, model)).collect();
         routers.iter().filter_map(|router| self.tag(router)).collect()
+    }
+
+    /// The routers that a handler is or wraps, less those that hold the node which it is given to.
+    pub(crate) fn routers_behind(&mut self, handler: &Value, node: NodeId) -> Vec<Value> {
+        let mut routers = self.routers_in(handler, self.host.graph.nodes[node].model);
+        routers
+            .retain(|router| self.tag(router).is_some_and(|id| !self.host.graph.holds(id, node)));
+        routers
     }
 
     /// The routers that a value is, lists or wraps.

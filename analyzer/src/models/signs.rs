@@ -14,8 +14,8 @@ use crate::code::{FileId, Sources};
 
 /// What follows a name that is called: perhaps type arguments, then the opening parenthesis.
 const OPENING: &str = r"\s*(?:<[^()\n]*>)?\(";
-/// A first argument that is a text with a slash at its start.
-const PATH_ARGUMENT: &str = r#"\s*(?:\w+\s*[=:]\s*)?[a-z@$]{0,2}["'`]/"#;
+/// A first argument that is a text with a slash at its start, or after a method as in `GET /a`.
+const PATH_ARGUMENT: &str = r#"\s*(?:\w+\s*[=:]\s*)?[a-z@$]{0,2}["'`](?:[A-Z]+ +)?/"#;
 /// The usual ends of the names of routers.
 const ROUTER_NAME: &str = "(?:app|App|api|bp|[rR]outer|[rR]outes|server)";
 

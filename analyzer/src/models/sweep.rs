@@ -84,6 +84,7 @@ impl<'a> Reader<'a> {
                     waiting.push((function, code, file));
                 }
             }
+            waiting.retain(|(_, code, file)| self.has_run(code) || !self.is_dead(code, *file));
             self.run_open_calls(&waiting);
             self.note_handlers();
             waiting.retain(|(_, code, _)| !self.has_run(code) && !self.is_handler(code));
@@ -111,6 +112,10 @@ impl<'a> Reader<'a> {
             }
             waiting = later;
         }
+    }
+
+    fn is_dead(&self, function: &Function, file: FileId) -> bool {
+        self.host.hook.is_dead(self, Site { file, line: function.line })
     }
 
     /// Makes the calls that pass a router to a method of an interface, as in a loop over injected
@@ -161,7 +166,9 @@ impl<'a> Reader<'a> {
             .iter()
             .any(|node| node.site.file == file && node.handler.is_some());
         let enters = |function: &Function| {
-            any_within(&lines, &(function.line..=function.end_line)) && !self.is_handler(function)
+            any_within(&lines, &(function.line..=function.end_line))
+                && !self.is_handler(function)
+                && !self.is_dead(function, file)
         };
         let mut unreached = Vec::new();
         module.each_call(enters, |call: &Call, is_decorator| {
@@ -173,6 +180,7 @@ impl<'a> Reader<'a> {
             };
             if let [Code::Text(path), ..] = arguments[..]
                 && is_route
+                && let path = path.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == ' ')
                 && path.starts_with('/')
                 && lines.contains(&call.line)
                 && call
@@ -180,7 +188,7 @@ impl<'a> Reader<'a> {
                     .last_name()
                     .is_some_and(|name| self.host.shared.signs.is_route_name(name))
             {
-                unreached.push((call.line, Text::from(path.as_str())));
+                unreached.push((call.line, Text::from(path)));
             }
         });
         for (line, path) in unreached {

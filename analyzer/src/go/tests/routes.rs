@@ -1,0 +1,247 @@
+//! Routers as values, and the ways in which Go code hands them around.
+
+use expect_test::expect;
+
+use super::{check, scanned};
+
+#[test]
+fn generated_routes_follow_an_unset_base_url_and_a_given_router() {
+    check(
+        r#"
+//- main.go
+package main
+import chi
+type Options struct { BaseURL string; BaseRouter chi.Router }
+func handler(options Options) chi.Router {
+	r := options.BaseRouter
+	if r == nil { r = chi.NewRouter() }
+	r.Group(func(r chi.Router) { r.Get(options.BaseURL+"/pets", list) })
+	return r
+}
+func main() {
+	root := chi.NewRouter()
+	root.Route("/api", func(r chi.Router) { handler(Options{BaseRouter: r}) })
+}
+"#,
+        &expect![[r"
+            shop GET /api/pets
+        "]],
+    );
+}
+
+#[test]
+fn a_router_of_another_framework_keeps_its_whole_path() {
+    check(
+        r#"
+//- main.go
+package main
+import chi gin http
+func main() {
+	inner := http.NewServeMux()
+	inner.HandleFunc("GET /legacy/orders", list)
+	stripped := http.NewServeMux()
+	stripped.HandleFunc("GET /users", list)
+	root := chi.NewRouter()
+	root.Mount("/legacy", inner)
+	engine := gin.New()
+	engine.Group("/old").Any("/*rest", gin.WrapH(http.StripPrefix("/old", stripped)))
+	engine.GET("/routes", describe(engine))
+}
+func wrap(next http.Handler) http.Handler { return http.HandlerFunc(func() {}) }
+func guarded() http.Handler { m := http.NewServeMux(); m.HandleFunc("GET /v1/a", list); return wrap(m) }
+func init() { http.Handle("/v1/", guarded()) }
+func describe(engine *gin.Engine) gin.HandlerFunc { return func(c *gin.Context) {} }
+"#,
+        &expect![[r"
+            shop GET /legacy/orders
+            shop GET /old/users
+            shop GET /routes
+            shop GET /v1/a
+        "]],
+    );
+}
+
+#[test]
+fn files_and_metrics_are_no_endpoints() {
+    check(
+        r#"
+//- main.go
+package main
+import http github.com/prometheus/client_golang/prometheus/promhttp
+func main() {
+	http.Handle("/static/", http.StripPrefix("/static/", http.FileServer(http.Dir("."))))
+	http.Handle("/metrics", promhttp.Handler())
+	http.Handle("/counted", promhttp.InstrumentHandlerCounter(nil, http.HandlerFunc(list)))
+}
+func list(w http.ResponseWriter, r *http.Request) {}
+"#,
+        &expect![[r"
+            shop ANY /counted
+        "]],
+    );
+}
+
+#[test]
+fn an_earlier_route_shadows_a_later_one_unless_it_is_narrowed() {
+    check(
+        r#"
+//- main.go
+package main
+import mux
+func main() {
+	r := mux.NewRouter()
+	r.HandleFunc("/a/{id}", show).Methods("GET")
+	r.HandleFunc("/a/new", show).Methods("GET")
+	r.HandleFunc("/b/{id}", show).Methods("GET").Queries("old", "1")
+	r.HandleFunc("/b/new", show).Methods("GET", "HEAD", "OPTIONS")
+}
+"#,
+        &expect![[r"
+            shop GET /a/new (shadowed)
+            shop GET /a/{id}
+            shop GET /b/new
+            shop GET /b/{id}
+        "]],
+    );
+}
+
+#[test]
+fn errors_switches_and_singletons_do_not_end_the_walk() {
+    check(
+        r#"
+//- main.go
+package main
+import gin os sync github.com/swaggo/gin-swagger
+var engine *gin.Engine
+var once sync.Once
+func get() *gin.Engine { once.Do(func() { engine = gin.New() }); return engine }
+func open() (*gin.RouterGroup, error) {
+	if _, err := os.Open("x"); err != nil { return nil, err }
+	return get().Group("/v1"), nil
+}
+func main() {
+	api, err := open()
+	if err != nil { return }
+	api.GET("/swagger/*any", ginSwagger.WrapHandler(nil))
+	for _, kind := range []string{"read", "write"} {
+		switch kind {
+		case "none", "read":
+			api.GET("/a", h)
+			break
+		default:
+			go func() { api.PUT("/b", h) }()
+		}
+	}
+}
+"#,
+        &expect![[r"
+            shop GET /v1/a
+            shop PUT /v1/b
+        "]],
+    );
+}
+
+#[test]
+fn fx_hands_a_provided_group_to_each_controller() {
+    check(
+        r#"
+//- main.go
+package main
+import fx gin
+type Controller interface { Attach(*gin.RouterGroup) }
+type Params struct { fx.In; Group *gin.RouterGroup; Controllers []Controller `group:"controllers"` }
+type Orders struct{ prefix string }
+func NewOrders() *Orders { return &Orders{"/orders"} }
+func (o *Orders) Attach(group *gin.RouterGroup) { group.GET(o.prefix, list) }
+var orders = fx.Module("orders", fx.Provide(fx.Annotate(NewOrders, fx.As(new(Controller)))))
+func main() {
+	fx.New(
+		fx.Invoke(func(p Params) { for _, c := range p.Controllers { c.Attach(p.Group) } }),
+		fx.Provide(func() *gin.Engine { return gin.New() }),
+		fx.Provide(func(e *gin.Engine) (*gin.RouterGroup, error) { return e.Group("/api"), nil }),
+		orders,
+	).Run()
+}
+"#,
+        &expect![[r"
+            shop GET /api/orders
+        "]],
+    );
+}
+
+#[test]
+fn go_zero_lists_its_routes_as_structs() {
+    check(
+        r#"
+//- main.go
+package main
+import http github.com/zeromicro/go-zero/rest
+func main() {
+	server := rest.MustNewServer(conf)
+	server.AddRoutes(
+		rest.WithMiddlewares(nil, []rest.Route{{Method: http.MethodPost, Path: "/orders/:id", Handler: h}}...),
+		rest.WithPrefix("/v1"),
+	)
+}
+"#,
+        &expect![[r"
+            shop POST /v1/orders/{id}
+        "]],
+    );
+}
+
+#[test]
+fn a_computed_path_and_an_unknown_framework_are_unresolved() {
+    check(
+        r#"
+//- main.go
+package main
+import echo github.com/kataras/iris/v12 example.com/db
+func main() {
+	e := echo.New()
+	e.GET("/known", h)
+	for _, table := range db.Tables() { e.GET("/"+table, h) }
+}
+"#,
+        &expect![[r"
+            shop GET /known
+            unresolved unsupported-routes shop/main.go:2
+            unresolved unsupported-routes shop/main.go:6
+        "]],
+    );
+}
+
+#[test]
+fn braces_in_strings_comments_and_types_do_not_end_a_body() {
+    check(
+        r#"
+//- main.go
+package main
+import http
+var (
+	first, second = "/a", "/b" +
+		"/c"
+	brace = '{'
+)
+func empty() struct{} { return struct{}{} }
+func generic[T interface{ ~string }](path T) (r interface{}) {
+	_ = "}\"" + `}` // }
+	/* } */ http.HandleFunc(string(path), h)
+	return
+}
+func main() { generic(first); generic[string](second) }
+"#,
+        &expect![[r"
+            shop ANY /a
+            shop ANY /b/c
+        "]],
+    );
+}
+
+#[test]
+fn code_that_is_nested_too_deeply_is_unresolved() {
+    let (open, close) = ("{".repeat(5_000), "}".repeat(5_000));
+    let body = format!("{open} http.HandleFunc(\"/a\", h) {close}");
+    let inventory = scanned(&format!("//- main.go\npackage main\nimport http\nfunc main() {body}"));
+    assert!(inventory.endpoints.is_empty() && !inventory.unresolved.is_empty());
+}

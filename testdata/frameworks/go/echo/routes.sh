@@ -1,0 +1,3 @@
+# Prints the routes of the running framework, and how it matches requests.
+go mod tidy
+CGO_ENABLED=0 go run .

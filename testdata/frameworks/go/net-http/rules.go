@@ -1,0 +1,32 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+)
+
+// printRules asks for /books/:id, and for /books/new which was declared after it.
+func printRules(handler http.Handler, books string) {
+	ask := func(method, path string) *httptest.ResponseRecorder {
+		response := httptest.NewRecorder()
+		handler.ServeHTTP(response, httptest.NewRequest(method, path, nil))
+		return response
+	}
+	if ask("GET", strings.ToUpper(books)+"/7").Code == http.StatusOK {
+		fmt.Println("rule ignore_case true")
+	} else {
+		fmt.Println("rule ignore_case null")
+	}
+	if ask("HEAD", books+"/7").Code == http.StatusOK {
+		fmt.Println("rule get_refuses_head null")
+	} else {
+		fmt.Println("rule get_refuses_head true")
+	}
+	if ask("GET", books+"/new").Body.String() == "new" {
+		fmt.Println("rule precedence literal-first")
+	} else {
+		fmt.Println("rule precedence declared")
+	}
+}
