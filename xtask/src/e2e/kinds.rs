@@ -60,7 +60,7 @@ fn expected_figures(log: &[HandlerRun]) -> BTreeSet<String> {
     let mut lines = BTreeSet::new();
     for HandlerRun { endpoint, test } in log {
         *hits.entry(endpoint).or_default() += 1;
-        lines.extend(test.iter().map(|test| format!("{endpoint} by {test}")));
+        lines.insert(format!("{endpoint} by {test}"));
     }
     lines.insert(format!("{} covered", hits.len()));
     lines.extend(hits.iter().map(|(endpoint, hits)| format!("{endpoint} {hits} times")));

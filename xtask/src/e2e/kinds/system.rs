@@ -15,9 +15,6 @@ use crate::shop::maven;
 
 const SERVICES: [&str; 2] = ["warehouse", "storefront"];
 
-/// What the batch listener logs in place of a test, for a batch that holds messages of several.
-const SHARED: &str = "(shared)";
-
 /// Dropping it stops both services.
 pub(super) struct System(Vec<Service>);
 
@@ -33,7 +30,7 @@ struct Service {
 pub(super) struct HandlerRun {
     /// The endpoint, as `SERVICE METHOD PATH`.
     pub(super) endpoint: String,
-    pub(super) test: Option<String>,
+    pub(super) test: String,
 }
 
 impl System {
@@ -109,7 +106,7 @@ impl System {
             let logged =
                 text.lines().filter_map(|line| line.split_once(": handler\t")?.1.split_once('\t'));
             for (test, address) in logged.skip(service.runs_taken) {
-                let test = (test != SHARED).then(|| test.to_owned());
+                let test = test.to_owned();
                 runs.push(HandlerRun { endpoint: format!("{} {address}", service.name), test });
                 service.runs_taken += 1;
             }

@@ -8,9 +8,6 @@ import org.slf4j.LoggerFactory;
  * every call and message, so this account owes nothing to tracing.
  */
 public final class HandlerLog {
-  /** The buyer of each message in a batch that holds messages of several buyers. */
-  public static final String SHARED = "(shared)";
-
   private static final Logger LOG = LoggerFactory.getLogger(HandlerLog.class);
 
   private HandlerLog() {}

@@ -1,7 +1,6 @@
 package shop.warehouse;
 
 import java.util.List;
-import java.util.Set;
 import org.springframework.amqp.rabbit.annotation.Exchange;
 import org.springframework.amqp.rabbit.annotation.Queue;
 import org.springframework.amqp.rabbit.annotation.QueueBinding;
@@ -32,9 +31,8 @@ class Listeners {
       batch = "true",
       properties = {"fetch.min.bytes=100000", "fetch.max.wait.ms=1000"})
   void countViews(List<String> buyers) {
-    boolean shared = Set.copyOf(buyers).size() > 1;
     for (String buyer : buyers) {
-      HandlerLog.ran("KAFKA views", shared ? HandlerLog.SHARED : buyer);
+      HandlerLog.ran("KAFKA views", buyer);
       deliveries.add(buyer);
     }
   }
