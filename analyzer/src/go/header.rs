@@ -64,14 +64,20 @@ impl Header {
                 "import" | "(" | ")" => {}
                 quoted if quoted.starts_with(['"', '`']) => {
                     let path = quoted.trim_matches(['"', '`']).to_owned();
-                    imports.push(ImportSpec { alias: alias.take(), path, library_name: String::new() });
+                    imports.push(ImportSpec {
+                        alias: alias.take(),
+                        path,
+                        library_name: String::new(),
+                    });
                 }
                 name => alias = Some(name.to_owned()),
             }
         }
         let taken: Vec<_> = imports
             .iter()
-            .map(|spec: &ImportSpec| spec.alias.as_deref().unwrap_or(last_part(&spec.path)).to_owned())
+            .map(|spec: &ImportSpec| {
+                spec.alias.as_deref().unwrap_or(last_part(&spec.path)).to_owned()
+            })
             .collect();
         for spec in &mut imports {
             spec.library_name = library_name(&spec.path, &taken, text);
@@ -105,7 +111,8 @@ pub(super) fn is_built(name: &str) -> bool {
 /// The last part of an import path that is no version: `chi` for `go-chi/chi/v5`.
 fn last_part(path: &str) -> &str {
     let is_version = |part: &&str| {
-        part.strip_prefix('v').is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))
+        part.strip_prefix('v')
+            .is_some_and(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))
     };
     path.rsplit('/').find(|part| !is_version(part)).unwrap_or(path)
 }
@@ -124,7 +131,8 @@ fn library_name(path: &str, taken: &[String], text: &str) -> String {
         word.split_at_checked(1).map(|(first, rest)| first.to_uppercase() + rest)
     });
     let camel_case = words.iter().take(1).map(ToString::to_string).chain(capitalised).collect();
-    let spellings = [camel_case, words.concat()].into_iter().chain(words.iter().map(ToString::to_string));
+    let spellings =
+        [camel_case, words.concat()].into_iter().chain(words.iter().map(ToString::to_string));
     let mut free = spellings.filter(|name| !taken.contains(name));
     free.find(|name| text.contains(&format!("{name}."))).unwrap_or_else(|| "_".to_owned())
 }
