@@ -6,7 +6,7 @@
 use std::{num::NonZero, path::PathBuf, slice, thread};
 
 use matcher::{Baseline, Scope, SpanRecorder, System};
-use model::{Bias, Coverage, Slug, TestRuns, TimeRange, Warning};
+use model::{Bias, Coverage, Inventory, Slug, TestRuns, TimeRange, Warning};
 use tracer::Reading;
 use viz::Level;
 
@@ -74,18 +74,36 @@ pub(crate) fn report(settings: &Settings) -> Result<Coverage> {
 
 /// The endpoints to be covered.
 pub(crate) fn system(settings: &Settings) -> Result<System> {
-    if settings.sources.is_empty() {
+    if settings.sources.is_empty() && !settings.reference_inventory {
         let help =
             "give --source DIR or --inventory PATH, or `paths` under [sources] in spancov.toml";
         return Err(Failure::new("no-sources", "nothing says where the endpoints are", help));
     }
-    let inventory = settings.sources.read()?;
+    let mut inventory =
+        if settings.sources.is_empty() { Inventory::default() } else { settings.sources.read()? };
+    if settings.reference_inventory {
+        inventory = with_observed_endpoints(settings, inventory)?;
+    }
     if inventory.endpoints.is_empty() {
         terminal::findings(Level::Warning, &inventory.warnings);
         let help = "`spancov scan DIR` shows what was found, and what could not be resolved";
         return Err(Failure::new("no-endpoints", "the sources declare no endpoint", help));
     }
     Ok(System::new(inventory, &settings.setup))
+}
+
+/// Adds the endpoints that the reference's traces show of the services that could not be read.
+fn with_observed_endpoints(settings: &Settings, inventory: Inventory) -> Result<Inventory> {
+    if settings.references.is_empty() {
+        let help = "give traces of production or of a random driver with --reference";
+        return Err(Failure::new("bad-usage", "--reference-inventory needs a reference", help));
+    }
+    let system = System::new(inventory.clone(), &settings.setup);
+    let range = settings.reference_range;
+    let (recorders, reading) = read(settings, &system, &settings.references, range)?;
+    let scope =
+        Scope { range, anonymous: true, trace_sources: &reading.sources, ..Scope::default() };
+    Ok(matcher::with_observed(inventory, matcher::observed_endpoints(&system, recorders, &scope)?))
 }
 
 /// Reads the traces of a run, and counts them.

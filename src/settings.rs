@@ -30,6 +30,8 @@ pub(crate) struct Settings {
     pub(crate) references: Vec<PathBuf>,
     /// What `--reference-since` and `--reference-until` say.
     pub(crate) reference_range: Option<TimeRange>,
+    /// Whether the reference's traces supply the endpoints of services that cannot be read.
+    pub(crate) reference_inventory: bool,
 }
 
 /// Where the traffic of the idle system can be seen.
@@ -61,6 +63,7 @@ impl Settings {
                 reference.since.as_deref(),
                 reference.until.as_deref(),
             )?,
+            reference_inventory: reference.inventory,
             references: reference.paths,
             traces: flags.traces.or(config.traces),
             operations: flags.operations.or(config.operations),

@@ -58,8 +58,9 @@ fn without_port(host: &str) -> &str {
     match host.strip_prefix('[') {
         Some(bracketed) => bracketed.split(']').next().unwrap_or(bracketed),
         // An IPv6 address with no brackets has several colons, and no port.
-        None => {
-            host.split_once(':').filter(|(_, port)| !port.contains(':')).map_or(host, |it| it.0)
-        }
+        None => host
+            .split_once(':')
+            .filter(|(_, port)| !port.contains(':'))
+            .map_or(host, |parts| parts.0),
     }
 }

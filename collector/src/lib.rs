@@ -1,6 +1,6 @@
 //! Receives spans from agents, and records them in a file that `tracer` reads.
 //!
-//! [`Collector::start`] binds the `ports`, each of which answers all `protocols`. A request's spans
+//! [`Collector::start`] binds the ports to `listen` on, each of which answers all `protocols`. A request's spans
 //! go to the `intake`, which strips them for `privacy`, appends them to the `recording` as one line
 //! of OTLP `json`, and queues them to `forward`. Only then is the request acknowledged. Of
 //! anything else that an agent sends, only the name of its service is recorded: `signs_of_life`.
@@ -11,7 +11,8 @@ mod forward;
 mod hosts;
 mod intake;
 mod json;
-mod ports;
+mod listen;
+mod port;
 mod privacy;
 mod protocols;
 mod recording;
@@ -33,7 +34,8 @@ use tokio::runtime::{self, Runtime};
 
 pub use error::Error;
 pub use forward::Backend;
-pub use ports::{Listen, Port};
+pub use listen::Listen;
+pub use port::Port;
 pub use privacy::{Declared, Keep};
 
 use crate::{forward::Forwarder, intake::Intake, recording::Recording};

@@ -7,7 +7,7 @@ mod redact;
 use model::{DeclaredPaths, Inventory};
 use opentelemetry_proto::tonic::{
     common::v1::{AnyValue, KeyValue, any_value::Value},
-    trace::v1::{Span, TracesData},
+    trace::v1::{Span, TracesData, span::SpanKind},
 };
 use tracer::wire::{Use, graphql_root_fields, is_logged, only_ids, use_of};
 
@@ -78,7 +78,10 @@ impl Keep {
         if span.name.contains(' ') && span.attributes.iter().any(is_statement) {
             redact::statement(&mut span.name);
         }
-        if span.name.contains('/') {
+        // SkyWalking names a consumer by its topics, with `;` between them, which is no path.
+        if span.name.contains('/')
+            && !(span.kind() == SpanKind::Consumer && span.name.contains("/Consumer"))
+        {
             redact::route(&mut span.name);
         }
         redact::trace_state(&mut span.trace_state);

@@ -40,7 +40,8 @@ pub(crate) fn in_otlp_protobuf(message: &[u8]) -> Vec<String> {
         resource: Option<Resource>,
     }
     let senders = Export::decode(message).unwrap_or_default().senders.into_iter();
-    let attributes = senders.filter_map(|sender| sender.resource).flat_map(|it| it.attributes);
+    let attributes =
+        senders.filter_map(|sender| sender.resource).flat_map(|resource| resource.attributes);
     let name = |attribute: KeyValue| match attribute.value?.value? {
         Value::StringValue(name) if attribute.key == SERVICE_NAME => Some(name),
         _ => None,

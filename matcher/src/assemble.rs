@@ -2,6 +2,7 @@
 
 mod advice;
 mod no_requests;
+mod observed;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,11 +14,12 @@ use model::{
 use xxhash_rust::xxh3::Xxh3;
 
 use self::advice::{Advice, Evidence};
+pub use self::observed::with_observed;
 use crate::{
     count::{Counts, EndpointCounts, Measurement, MissedAddress},
-    metrics,
     record::{Node, RecordedSpans},
     resolve::Ending,
+    sections,
     system::{IndexedService, System},
 };
 
@@ -51,7 +53,7 @@ pub(crate) fn assemble(measurement: Measurement<'_>, mut counts: Counts) -> Cove
         ..Coverage::default()
     };
     list_unmatched(system, recorded, &counts, &advice.explained, &mut coverage);
-    crate::operations::assemble(measurement, &mut counts, &mut coverage);
+    sections::operations::assemble(measurement, &mut counts, &mut coverage);
     for (id, counts) in std::mem::take(&mut counts.endpoints).into_iter().enumerate() {
         let endpoint = system.endpoint(id).clone();
         match &system.exclusions[id] {
@@ -80,8 +82,15 @@ pub(crate) fn assemble(measurement: Measurement<'_>, mut counts: Counts) -> Cove
             endpoint.suites.extend(scope.suite.clone());
         }
     }
-    metrics::derive(&mut coverage);
+    sections::derive(&mut coverage);
     coverage
+}
+
+pub(crate) fn observed_endpoints(measurement: Measurement<'_>, counts: &Counts) -> Vec<Endpoint> {
+    let Measurement { system, recorded, scope, attributor } = measurement;
+    let services = services(system, recorded, counts);
+    let evidence = Evidence { system, recorded, scope, attributor, counts, services: &services };
+    observed::endpoints(&evidence, &Advice::give(&evidence))
 }
 
 fn services(system: &System, recorded: &RecordedSpans, counts: &Counts) -> Vec<ServiceCoverage> {

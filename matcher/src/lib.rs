@@ -5,7 +5,7 @@
 //! each worker thread: a sink that matches a span's route at once and keeps a small record of it.
 //! [`measure`] does the rest. No result depends on the order of spans or on the number of recorders.
 //!
-//! The folders follow the data:
+//! The folders follow the data, and each uses only those above it:
 //!
 //! | Folder | Gives |
 //! | --- | --- |
@@ -15,6 +15,7 @@
 //! | `join` | The requests within one trace. |
 //! | `attribution` | The tests of each request that entered the system. |
 //! | `count` | Hits, turned-away requests, edges and lost spans. |
+//! | `sections` | The figures that follow from hits, with a file for each side feature. |
 //! | `assemble` | The coverage, with its warnings. |
 //!
 //! ```
@@ -40,33 +41,24 @@
 mod assemble;
 mod attribution;
 mod count;
-mod dependencies;
-mod depth;
 mod error;
 mod join;
-mod lines;
-mod metrics;
-mod operations;
 mod record;
-mod reference;
 mod resolve;
+mod sections;
 mod system;
-mod test_next;
 
-use model::Coverage;
+use model::{Coverage, Endpoint};
 
+pub use assemble::with_observed;
 pub use attribution::{Baseline, Scope};
-pub use depth::is_phase;
 pub use error::Error;
-pub use lines::add_lines;
-pub use metrics::{derive, restore};
 pub use record::SpanRecorder;
-pub use reference::add_reference;
+pub use sections::{CallGraph, add_lines, add_reference, derive, is_phase, restore};
 pub use system::{
     Exclusion, Glob, ServiceSetup, Setup, System,
     names::{nearest, service_help},
 };
-pub use test_next::CallGraph;
 
 /// Joins what the recorders hold into a coverage.
 ///
@@ -76,6 +68,27 @@ pub fn measure(
     recorders: Vec<SpanRecorder<'_>>,
     scope: &Scope<'_>,
 ) -> Result<Coverage, Error> {
+    with_counts(system, recorders, scope, assemble::assemble)
+}
+
+/// The endpoints that the recorders' spans show in the services whose sources could not be read, or
+/// not all of them. They are a lower bound: an endpoint that nobody called is not among them.
+pub fn observed_endpoints(
+    system: &System,
+    recorders: Vec<SpanRecorder<'_>>,
+    scope: &Scope<'_>,
+) -> Result<Vec<Endpoint>, Error> {
+    with_counts(system, recorders, scope, |measurement, counts| {
+        assemble::observed_endpoints(measurement, &counts)
+    })
+}
+
+fn with_counts<T>(
+    system: &System,
+    recorders: Vec<SpanRecorder<'_>>,
+    scope: &Scope<'_>,
+    finish: impl FnOnce(count::Measurement<'_>, count::Counts) -> T,
+) -> Result<T, Error> {
     let (mut recorded, traces) = record::RecordedSpans::gather(system, recorders);
     attribution::mark_shared_services(system, scope, &mut recorded);
     let attributor = attribution::Attributor::new(scope, &recorded, &traces);
@@ -95,5 +108,5 @@ pub fn measure(
     if counts.requests_in_tests == 0 {
         return Err(Error::no_request_counts(&counts, scope, !recorded.tags.is_empty()));
     }
-    Ok(assemble::assemble(measurement, counts))
+    Ok(finish(measurement, counts))
 }

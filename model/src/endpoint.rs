@@ -6,6 +6,7 @@ mod http_rules;
 mod method;
 mod protocol;
 mod routing;
+mod wildcards;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,7 @@ pub use self::{
     method::Method,
     protocol::{Broker, Kind, RpcSystem},
     routing::Routing,
+    wildcards::wildcards_match,
 };
 use crate::{PathTemplate, is_default};
 

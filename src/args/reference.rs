@@ -29,6 +29,12 @@ pub(crate) struct Reference {
     #[arg(id = "reference-until", long, value_name = "TIME")]
     #[serde(deserialize_with = "values::parsed")]
     pub(crate) until: Option<String>,
+
+    /// For services that cannot be read, take the endpoints that the reference's traces show
+    ///
+    /// Their total is then a lower bound, since it lacks every endpoint that nobody called.
+    #[arg(id = "reference-inventory", long)]
+    pub(crate) inventory: bool,
 }
 
 impl Reference {
@@ -37,6 +43,7 @@ impl Reference {
             paths: list_or(self.paths, file.paths),
             since: self.since.or(file.since),
             until: self.until.or(file.until),
+            inventory: self.inventory || file.inventory,
         }
     }
 

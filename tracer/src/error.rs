@@ -1,5 +1,7 @@
 //! Why traces could not be read.
 
+pub(crate) mod store;
+
 use std::io;
 
 use model::Diagnostic;
@@ -27,7 +29,7 @@ pub enum Error {
     #[error("{name} is a partial answer: {cause}")]
     PartialFile { name: String, cause: String },
     #[error(transparent)]
-    Store(#[from] crate::StoreError),
+    Store(#[from] store::StoreError),
 }
 
 impl Diagnostic for Error {

@@ -12,8 +12,9 @@ use model::{Bias, Warning, counted, some_of};
 
 use crate::{
     Error, Progress, Reading,
+    formats::Page,
     formats::{self, LogFile, SavedPages},
-    framing::{self, Batch, Counted, Fault, Page, Receiver},
+    framing::{self, Batch, Counted, Fault, Receiver},
     workers::{Origin, Queue},
 };
 
@@ -153,7 +154,7 @@ struct Framed {
 
 impl Files {
     /// Once the workers have ended: refuses what is broken or partial, and notes what is foreign.
-    pub(crate) fn judge(self, reading: &mut Reading) -> Result<(), Error> {
+    pub(crate) fn report(self, reading: &mut Reading) -> Result<(), Error> {
         let mut saved = SavedPages::default();
         for Group { name, is_access_log, is_folder, files } in self.0 {
             let (known, foreign): (Vec<_>, Vec<_>) = files.into_iter().partition(Framed::is_known);
@@ -200,7 +201,7 @@ impl Files {
             }
             for file in known {
                 reading.files.push(file.path.clone());
-                file.judge(&mut saved, reading)?;
+                file.check(&mut saved, reading)?;
             }
         }
         saved.check()
@@ -239,7 +240,7 @@ impl Framed {
         Error::UnknownFormat { name, cause: cause.to_owned() }
     }
 
-    fn judge(self, saved: &mut SavedPages, reading: &mut Reading) -> Result<(), Error> {
+    fn check(self, saved: &mut SavedPages, reading: &mut Reading) -> Result<(), Error> {
         let (name, found) = (&self.origin.name, self.origin.findings());
         if let Some(place) = found.unknown {
             return Err(place.broken(name, "this record is of no known trace format".to_owned()));

@@ -14,28 +14,29 @@ pub(crate) mod skywalking;
 mod tagged;
 pub(crate) mod zipkin;
 
+use std::sync::Arc;
+
 use jiff::tz::TimeZone;
 use model::{Span, SpanSink};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 pub(crate) use access_log::{LogFile, is_entry as is_access_log_entry};
-pub(crate) use envelope::{Envelope, SavedPages, SearchReply};
+pub(crate) use envelope::{Envelope, Page, SavedPages, SearchReply};
 pub(crate) use jaeger::is_cut_warning;
-use json::{Fields, Flaw, Keys};
+use json::{Fields, Flaw, Keys, nesting::container_length};
 pub(crate) use otel_document::date as document_date;
 pub(crate) use remarks::Remarks;
 pub(crate) use row::{Columns, clickhouse::unescape_cell};
 pub(crate) use sampled::Sampled;
 pub(crate) use skywalking::call_counts::CALLS_METRIC;
-pub(crate) use skywalking::relation::{HeldBack, bucket_period, bucket_zone, minute_buckets};
+pub(crate) use skywalking::{
+    buckets::{bucket_period, bucket_zone, minute_buckets},
+    relation::HeldBack,
+};
 use skywalking::{call_counts, graphql, relation, segment};
 
-use crate::{
-    ReadOptions,
-    conventions::Attributes,
-    framing::{Encoding, Place, container_length},
-};
+use crate::{ReadOptions, conventions::Attributes, place::Place};
 
 const FORMATS: &[&Format] = &[
     &otlp::RESOURCE_SPANS,
@@ -54,6 +55,19 @@ const FORMATS: &[&Format] = &[
     &graphql::SPAN,
     &graphql::ANSWER,
 ];
+
+/// How records are written.
+#[derive(Clone, Default)]
+pub(crate) enum Encoding {
+    #[default]
+    Json,
+    /// OTLP's `ResourceSpans`.
+    Protobuf,
+    /// The cells of a table's row, each ended by a zero byte.
+    Row(Arc<Columns>),
+    /// A line of this access log.
+    AccessLog(Arc<LogFile>),
+}
 
 /// A kind of JSON record.
 struct Format {

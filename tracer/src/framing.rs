@@ -8,21 +8,18 @@ mod table;
 mod unpack;
 
 use std::{
-    fmt,
     io::{self, ErrorKind, Read},
     mem,
-    sync::Arc,
 };
 
 use input::text::decoded;
-pub(crate) use json::container_length;
-pub(crate) use log::otlp_start;
 use model::Warning;
 pub(crate) use unpack::{Counted, unpack};
 
 use crate::{
     Error,
-    formats::{Columns, Envelope, LogFile},
+    formats::{Encoding, LogFile, Page},
+    place::Place,
 };
 
 /// Small enough to stay in a core's cache.
@@ -80,46 +77,6 @@ fn peek<'a>(mut input: impl Read + 'a) -> io::Result<(Vec<u8>, Box<dyn Read + 'a
     Ok((head.clone(), Box::new(io::Cursor::new(head).chain(input))))
 }
 
-/// A place in a stream, after it is unpacked and decoded to UTF-8. Binary data is all on line 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    pub(crate) line: u64,
-    pub(crate) byte: u64,
-}
-
-impl Place {
-    pub(crate) fn after(self, bytes: &[u8]) -> Self {
-        let lines = memchr::memchr_iter(b'\n', bytes).count();
-        Self { line: self.line + lines as u64, byte: self.byte + bytes.len() as u64 }
-    }
-
-    pub(crate) fn broken(self, name: &str, cause: String) -> Error {
-        Error::Broken { name: name.to_owned(), place: self.to_string(), cause }
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self { line: 0, byte } => write!(f, "byte {byte}"),
-            Self { line, byte } => write!(f, "line {line} (byte {byte})"),
-        }
-    }
-}
-
-/// How records are written.
-#[derive(Clone, Default)]
-pub(crate) enum Encoding {
-    #[default]
-    Json,
-    /// OTLP's `ResourceSpans`.
-    Protobuf,
-    /// The cells of a table's row, each ended by a zero byte.
-    Row(Arc<Columns>),
-    /// A line of this access log.
-    AccessLog(Arc<LogFile>),
-}
-
 /// Whole records, to be decoded together.
 #[derive(Default)]
 pub(crate) struct Batch {
@@ -136,17 +93,6 @@ impl Batch {
             .iter()
             .map(move |&(place, end)| (place, &self.bytes[mem::replace(&mut start, end)..end]))
     }
-}
-
-/// One envelope that has been read to its end.
-pub(crate) struct Page {
-    pub(crate) envelope: Envelope,
-    pub(crate) place: Place,
-    /// The document without its records.
-    pub(crate) rest: Vec<u8>,
-    pub(crate) records: u64,
-    /// A hash of a search's first hit, which tells a page from a copy of it.
-    pub(crate) fingerprint: u64,
 }
 
 /// Why a stream was not read to its end.

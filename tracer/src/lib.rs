@@ -11,6 +11,8 @@ mod files;
 mod formats;
 mod framing;
 mod logs;
+mod place;
+mod reading;
 mod stores;
 pub mod wire;
 mod workers;
@@ -18,15 +20,13 @@ mod workers;
 use std::path::PathBuf;
 
 use jiff::tz::TimeZone;
-use model::{SpanSink, TimeRange, Warning};
+use model::{SpanSink, TimeRange};
 
-pub use error::Error;
+pub use error::{Error, store::StoreError};
 pub use framing::is_access_log;
 pub use logs::{LinePattern, LogError, Logs};
-pub use stores::{
-    Credentials, Headers, Lag, StoreError, StoreFacts, StoreOptions, StoreTiming, fetch,
-    store_timing,
-};
+pub use reading::{Lag, Progress, Reading, StoreFacts, StoreTiming};
+pub use stores::{Credentials, Headers, StoreOptions, fetch, store_timing};
 
 /// Where spans are kept. Its format or layout is told by its content.
 #[derive(Clone, PartialEq, Eq)]
@@ -69,45 +69,6 @@ pub struct ReadOptions {
     /// Attributes, as key and value, that make a span `selected`: it or its process must have every
     /// key, with any of that key's values. Without filters every span is selected.
     pub filters: Vec<(String, String)>,
-}
-
-/// How far the reading has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
-    /// Through all files together.
-    Bytes {
-        /// Bytes read.
-        done: u64,
-        /// Their size, if each has one.
-        total: Option<u64>,
-    },
-    /// Through one search of a store.
-    Documents {
-        /// Documents fetched.
-        done: u64,
-        /// Documents that the store found.
-        total: Option<u64>,
-    },
-}
-
-/// What there is to say about a complete reading.
-#[derive(Clone, Debug, Default)]
-pub struct Reading {
-    /// The name of each source, without credentials.
-    pub sources: Vec<String>,
-    /// The files that held traces, also those in folders.
-    pub files: Vec<PathBuf>,
-    /// What each store turned out to be.
-    pub stores: Vec<StoreFacts>,
-    /// The times that a store does hold, if it held nothing in the range.
-    pub available: Option<TimeRange>,
-    /// Set if a store has counted more calls than it shows spans for, in a minute whose spans may
-    /// still come. It runs from that minute's start until they would all have come.
-    pub counts_ahead: Option<TimeRange>,
-    /// What makes the result doubtful.
-    pub warnings: Vec<Warning>,
-    /// What was assumed or passed over.
-    pub notices: Vec<Warning>,
 }
 
 /// Lends every span of `sources` to one of `sinks`, each of which gets a thread, and blocks until
@@ -158,8 +119,8 @@ fn read_into(
             urls.iter().map(|url| stores::read(url, options, queue, progress, &mut reading));
         Ok((files, searches.collect::<Result<Vec<_>, _>>()?))
     })?;
-    files.judge(&mut reading)?;
-    searches.iter().try_for_each(stores::Searches::judge)?;
+    files.report(&mut reading)?;
+    searches.iter().try_for_each(stores::Searches::check_complete)?;
     reading.warnings.extend(sampled.warning());
     reading.notices.extend(remarks.notices());
     held_back.release(options, sinks[0], &mut reading);

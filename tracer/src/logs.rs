@@ -98,7 +98,9 @@ fn each_line(
             return Err(LogError::LongLine { name: path.display().to_string(), line: number + 1 });
         }
         // A lone carriage return ends a line too.
-        for text in String::from_utf8_lossy(&line).split_inclusive('\r').filter(|it| *it != "\n") {
+        for text in
+            String::from_utf8_lossy(&line).split_inclusive('\r').filter(|text| *text != "\n")
+        {
             number += 1;
             if !text.trim_ascii().is_empty() {
                 take(number, text)?;

@@ -6,12 +6,9 @@
 mod access;
 mod call_counts;
 mod elasticsearch;
-mod error;
-mod facts;
 mod fan_out;
 mod http;
 mod interrupt;
-mod lag;
 mod query;
 
 use std::{
@@ -20,15 +17,13 @@ use std::{
 };
 
 pub use access::{Credentials, Headers};
-pub use error::StoreError;
-pub use facts::StoreFacts;
-pub use lag::{Lag, StoreTiming};
 
+use crate::error::store::{self as error, Problem, StoreError};
+use crate::reading::{Lag, StoreFacts, StoreTiming};
 use crate::{
     Error, Progress, ReadOptions, Reading,
     workers::{Origin, Queue},
 };
-use error::Problem;
 use fan_out::Drain;
 use http::Http;
 
@@ -87,7 +82,7 @@ pub(crate) struct Searches {
 
 impl Searches {
     /// Once the workers have ended: refuses hits that were searched as spans and hold none.
-    pub(crate) fn judge(&self) -> Result<()> {
+    pub(crate) fn check_complete(&self) -> Result<()> {
         let lost: u64 = self.origins.iter().map(|origin| origin.findings().other_documents).sum();
         if lost == 0 {
             return Ok(());

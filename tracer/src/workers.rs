@@ -12,7 +12,8 @@ use model::SpanSink;
 use crate::{
     Error, ReadOptions,
     formats::{Decoder, HeldBack, Outcome, Remarks, Sampled},
-    framing::{Batch, Place},
+    framing::Batch,
+    place::Place,
 };
 
 /// A file or a search that records come from.

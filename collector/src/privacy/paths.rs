@@ -118,7 +118,7 @@ fn mask(span: &mut Span, keep: &Keep, masks: &mut RouteMasks) {
     let urls = || texts(Use::Url).chain(named);
     let callee = match urls().find_map(RequestPath::host_of).or(peer) {
         _ if !is_call || urls().any(|url| is_kubernetes_call(url, peer)) => Callee::Own,
-        Some(host) if declared.is_some_and(|it| it.hosts.contains(host)) => Callee::Own,
+        Some(host) if declared.is_some_and(|declared| declared.hosts.contains(host)) => Callee::Own,
         Some(host) if !hosts::may_be_own(host) => Callee::ThirdParty,
         Some(_) if declared.is_some() => Callee::OwnIfDeclared,
         Some(_) | None => Callee::Own,

@@ -188,4 +188,6 @@ fn a_message_keeps_its_group_and_its_count_and_not_its_key() {
         recorded(SpanKind::Consumer, "paid process", &attributes),
         ["paid process", "mail", "3"]
     );
+    let name = "Kafka/paid;sent/Consumer/mail";
+    assert_eq!(recorded(SpanKind::Consumer, name, &[]), [name]);
 }

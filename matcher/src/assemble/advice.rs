@@ -45,6 +45,8 @@ pub(super) struct Advice {
     /// The traced names outside the inventory that are no gap in it, and why: each is a gateway,
     /// infrastructure, or excluded.
     pub(super) explained: BTreeMap<usize, Reason>,
+    /// The traced names of the services that were not scanned, by their positions.
+    pub(super) unscanned: BTreeSet<usize>,
     /// The endpoints for which their service's agent makes no span.
     pub(super) untraceable: BTreeSet<EndpointId>,
     /// The services of which a wrong name or base path explains all else that is odd.

@@ -70,7 +70,7 @@ mod tests {
             ranges in vec((0..50_i64, 0..20_i64), 0..30),
             query in (0..60_i64, 1..10_i64),
         ) {
-            let intervals = Intervals::new(ranges.iter().map(|&one| range(one)).zip(0..));
+            let intervals = Intervals::new(ranges.iter().map(|&pair| range(pair)).zip(0..));
             let mut found = Vec::new();
             intervals.each_overlapping(range(query), |number: usize| found.push(number));
             found.sort_unstable();

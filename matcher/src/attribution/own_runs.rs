@@ -137,7 +137,9 @@ struct Rivals<'a> {
 impl<'a> Rivals<'a> {
     fn new(survey: &Survey, reported: &'a TestLookup, recorded: &'a RecordedSpans) -> Self {
         let (mut runs, mut by_tag) = (BTreeMap::<_, Carried>::new(), BTreeMap::<_, Vec<_>>::new());
-        for (&(tag, run), &carried) in survey.carried.iter().filter(|(_, it)| it.in_time > 0) {
+        for (&(tag, run), &carried) in
+            survey.carried.iter().filter(|(_, carried)| carried.in_time > 0)
+        {
             let Some(run) = run else { continue };
             runs.entry(run).or_default().add(carried);
             if let Some(tag) = tag.filter(|&tag| recorded.tag(tag) != SETUP_ID) {
@@ -213,8 +215,10 @@ impl<'a> Rivals<'a> {
 
 /// With neither times nor run ids, only its length can show that a recording holds two runs.
 fn repeated_tests(survey: &Survey, recorded: &RecordedSpans) -> Option<Warning> {
-    let tagged =
-        survey.carried.iter().filter_map(|(&(tag, _), it)| Some((recorded.tag(tag?), it.period?)));
+    let tagged = survey
+        .carried
+        .iter()
+        .filter_map(|(&(tag, _), carried)| Some((recorded.tag(tag?), carried.period?)));
     let repeated =
         tagged.filter(|(tag, period)| *tag != SETUP_ID && period.duration() > LONGEST_TEST);
     let (test, period) = repeated.min()?;

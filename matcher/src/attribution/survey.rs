@@ -53,14 +53,16 @@ impl Survey {
             || reported.has_traces()
             || facts().any(|facts| facts.run.is_some());
         let wants_ids = has_ids && !scope.anonymous;
-        let wants_logins =
-            facts().any(|facts| facts.is_login_page) && facts().any(|it| it.ending.is_redirect());
+        let wants_logins = facts().any(|facts| facts.is_login_page)
+            && facts().any(|facts| facts.ending.is_redirect());
         if !wants_ids && !wants_logins {
             return Self::default();
         }
         let near = scope.tests.and_then(TestRuns::period).map(|all| all.widened(scope.margin));
         let shares = join::each_trace(recorded, traces, Self::default, |survey, tree, entering| {
-            for request in entering.all.iter().filter(|it| scope.selects(it.marks.selected)) {
+            for request in
+                entering.all.iter().filter(|request| scope.selects(request.marks.selected))
+            {
                 if wants_ids {
                     survey.note_ids(&request.marks, scope, near, reported);
                 }

@@ -96,7 +96,7 @@ impl Counter<'_> {
         if let Err(reason) = claimed {
             self.counts.set_aside(reason, caused.served.len());
             for served in caused.served {
-                self.note_set_aside(served, reason, served.span.facts.messages().max(1));
+                self.note_set_aside(served, reason);
             }
             return;
         }
@@ -118,7 +118,7 @@ impl Counter<'_> {
                 Some(own) if served.position == request.top && messages > 0 => {
                     self.count_batch(caused, served, own)
                 }
-                _ => self.count_repeatedly(caused, served, messages.max(1)),
+                _ => self.count_served(caused, served),
             };
             match outcome {
                 Ok(()) => self.counts.hits += 1,
@@ -142,10 +142,9 @@ impl Counter<'_> {
         }
     }
 
-    fn note_set_aside(&mut self, served: &Served<'_>, reason: Reason, requests: u32) {
+    fn note_set_aside(&mut self, served: &Served<'_>, reason: Reason) {
         if let Ok(endpoint) = served.endpoint {
-            *self.counts.endpoints[endpoint].set_aside.entry(reason).or_default() +=
-                u64::from(requests);
+            *self.counts.endpoints[endpoint].set_aside.entry(reason).or_default() += served.count;
         }
     }
 
@@ -166,26 +165,18 @@ impl Counter<'_> {
         let mut outcome = Err(Reason::NotARequest);
         for (claim, sender, messages) in linked.chain(unlinked) {
             let sent = sender.map(|sender| served.sent_by(self.system, self.recorded, sender));
-            let message = sent.as_ref().unwrap_or(served);
+            let message =
+                Served { count: messages.into(), ..sent.unwrap_or_else(|| served.clone()) };
             match claim {
                 Ok(owners) => {
                     self.owners = owners;
-                    outcome = outcome.or(self.count_repeatedly(caused, message, messages));
+                    outcome = outcome.or(self.count_served(caused, &message));
                 }
-                Err(reason) => self.note_set_aside(message, reason, messages),
+                Err(reason) => self.note_set_aside(&message, reason),
             }
         }
         self.owners = of_batch;
         outcome
-    }
-
-    fn count_repeatedly(
-        &mut self,
-        caused: &Caused<'_>,
-        served: &Served<'_>,
-        times: u32,
-    ) -> Result<(), Reason> {
-        (0..times).fold(Ok(()), |_, _| self.count_served(caused, served))
     }
 
     /// Counts one request for the current owners, or says why it gave no hit.
@@ -254,9 +245,9 @@ impl Counter<'_> {
         let is_asked_for =
             Ok(endpoint) == served.endpoint || served.span.facts.protocol != Protocol::Http;
         counts.add(served, is_asked_for, ending, test);
-        counts.shared += u64::from(self.owners.tests.is_empty());
+        counts.shared += served.count * u64::from(self.owners.tests.is_empty());
         if self.owners.is_ambiguous() {
-            counts.add_ambiguous(if covers { &self.owners.tests } else { &[] });
+            counts.add_ambiguous(served.count, if covers { &self.owners.tests } else { &[] });
         }
         if covers {
             counts.add_handlers(handlers);
@@ -301,27 +292,32 @@ impl Counter<'_> {
             let calling = calling.filter(|_| !served.inferred);
             let given_up =
                 calling.filter(|call| call.kind == SpanKind::Client && call.ending.failed());
-            self.count_edge((caller, node), kind, given_up.map_or(ending, |call| call.ending));
+            self.count_edge(
+                (caller, node),
+                kind,
+                served.count,
+                given_up.map_or(ending, |call| call.ending),
+            );
             let versions = if served.inferred {
                 (span.facts.version, None)
             } else {
                 let caller = served.sender.or(calling.map(|call| call.facts));
                 (caller.and_then(|caller| caller.version), span.facts.version)
             };
-            *self.counts.version_pairs.entry((caller, node, versions)).or_default() += 1;
+            *self.counts.version_pairs.entry((caller, node, versions)).or_default() += served.count;
         }
         if let Some(caller) = served.gateway_caller.filter(|&caller| caller != span.node) {
-            self.count_edge((caller, span.node), kind, ending);
+            self.count_edge((caller, span.node), kind, served.count, ending);
         }
         if let (true, Node::Listed(service)) = (served.inferred, node) {
             self.counts.unanswered[service].insert(span.node);
         }
     }
 
-    fn count_edge(&mut self, (from, to): (Node, Node), kind: Kind, ending: Ending) {
+    fn count_edge(&mut self, (from, to): (Node, Node), kind: Kind, count: u64, ending: Ending) {
         let test = self.sole_test(ending);
         let edge = self.counts.edge(from, to);
-        edge.traffic.add(ending, test);
+        edge.traffic.add(count, ending, test);
         edge.kinds.insert(kind);
         edge.failed_in.extend(self.owners.only_test().filter(|_| ending.failed()));
     }
@@ -391,7 +387,11 @@ impl Counter<'_> {
         let route =
             span.facts.undeclared_route.map(|route| UnlistedWay::Route(served.method, route));
         let kind = span.facts.protocol.kind().unwrap_or(Kind::Http);
-        let others = span.facts.unlisted.iter().map(|&way| UnlistedWay::Other(kind, way));
+        let others = span.facts.unlisted.iter().map(|&way| {
+            served
+                .graphql_root
+                .map_or(UnlistedWay::Other(kind, way), |root| UnlistedWay::Field(root, way))
+        });
         self.counts
             .unlisted_ways
             .extend(route.into_iter().chain(others).map(|way| (served.node, way)));
@@ -414,11 +414,11 @@ impl Counter<'_> {
         });
         if !repeats {
             let test = self.sole_test(span.ending);
-            self.counts
-                .operations
-                .entry((span.node, operation))
-                .or_default()
-                .add(span.ending, test);
+            self.counts.operations.entry((span.node, operation)).or_default().add(
+                1,
+                span.ending,
+                test,
+            );
         }
     }
 
@@ -432,7 +432,7 @@ impl Counter<'_> {
                 || caused.served.binary_search_by_key(&position, |served| served.position).is_ok();
             if span.node != Node::Listed(callee) && !is_inferred() {
                 let kind = span.facts.protocol.kind().unwrap_or(Kind::Http);
-                self.count_edge((span.node, Node::Listed(callee)), kind, span.ending);
+                self.count_edge((span.node, Node::Listed(callee)), kind, 1, span.ending);
             }
         }
     }

@@ -14,9 +14,9 @@ use super::{
 };
 use crate::{
     attribution::Owners,
-    record::{Id, Node, Record, Way},
+    record::{Id, Node, Record, RecordedSpans, Way},
     resolve::PathHash,
-    system::EndpointId,
+    system::{EndpointId, System},
 };
 
 /// How many hashes of its requests a run keeps, by which `merge` sees that two runs overlap.
@@ -64,7 +64,39 @@ pub(crate) struct Counts {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum UnlistedWay {
     Route(Option<Method>, Id),
+    /// A root field whose own span did not say under which root it lies, and that root.
+    Field(&'static str, Way),
     Other(Kind, Way),
+}
+
+impl UnlistedWay {
+    /// Its kind, and the method and the path by which a user would list it for the service `node`.
+    pub(crate) fn words<'r>(
+        self,
+        system: &System,
+        recorded: &'r RecordedSpans,
+        node: Node,
+    ) -> (Kind, &'r str, String) {
+        match self {
+            Self::Route(method, route) => {
+                let route = recorded.word(route);
+                let inside = match node {
+                    Node::Listed(id) => route.strip_prefix(&system.services[id].service.base_path),
+                    Node::Unlisted(_) => None,
+                };
+                let path = inside.filter(|rest| rest.starts_with('/')).unwrap_or(route);
+                (Kind::Http, method.map_or("ANY", Method::as_str), path.to_owned())
+            }
+            Self::Field(root, way) => (
+                Kind::GraphQl,
+                recorded.word(way.method),
+                recorded.word(way.path).replacen('*', root, 1),
+            ),
+            Self::Other(kind, way) => {
+                (kind, recorded.word(way.method), recorded.word(way.path).to_owned())
+            }
+        }
+    }
 }
 
 /// What an RPC, a message or a root field that gave no hit was addressed to.

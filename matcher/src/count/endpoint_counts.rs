@@ -50,13 +50,13 @@ impl EndpointCounts {
         let resolved = &served.span.facts.resolved;
         let is_as_resolved = is_asked_for && served.endpoint.ok() == resolved.only_endpoint();
         let parameters = resolved.parameters.filter(|_| is_as_resolved);
-        self.traffic.add(ending, test);
+        self.traffic.add(served.count, ending, test);
         self.inferred += u64::from(served.inferred);
         self.parameters |= parameters.unwrap_or(0);
         self.without_query += u64::from(parameters.is_none());
-        *self.statuses.entry(served.ending).or_default() += 1;
+        *self.statuses.entry(served.ending).or_default() += served.count;
         if let Some(caller) = served.caller.filter(|_| is_asked_for) {
-            self.callers.entry(caller).or_default().add(ending, test);
+            self.callers.entry(caller).or_default().add(served.count, ending, test);
         }
         // The id of a tally names a row, and leads to no trace.
         let trace = served.span.record.trace;
@@ -65,12 +65,12 @@ impl EndpointCounts {
         }
     }
 
-    pub(super) fn add_ambiguous(&mut self, tests: &[TestIndex]) {
-        self.ambiguous.add_for_all(tests);
+    pub(super) fn add_ambiguous(&mut self, count: u64, tests: &[TestIndex]) {
+        self.ambiguous.add_for_all(count, tests);
     }
 
     pub(super) fn add_turned_away(&mut self, ending: Ending, tests: &[TestIndex]) {
-        self.turned_away.add_for_all(tests);
+        self.turned_away.add_for_all(1, tests);
         *self.turned_away_statuses.entry(ending).or_default() += 1;
     }
 

@@ -16,17 +16,18 @@ pub(crate) struct TrafficCounts {
 }
 
 impl TrafficCounts {
-    pub(crate) fn add(&mut self, ending: Ending, test: Option<TestIndex>) {
-        self.hits += 1;
-        self.errors += u64::from(ending.failed());
-        self.without_status += u64::from(ending == Ending::default());
+    /// Adds `count` requests that ended alike.
+    pub(crate) fn add(&mut self, count: u64, ending: Ending, test: Option<TestIndex>) {
+        self.hits += count;
+        self.errors += count * u64::from(ending.failed());
+        self.without_status += count * u64::from(ending == Ending::default());
         if let Some(test) = test {
             self.add_test(test);
         }
     }
 
-    pub(super) fn add_for_all(&mut self, tests: &[TestIndex]) {
-        self.hits += 1;
+    pub(super) fn add_for_all(&mut self, count: u64, tests: &[TestIndex]) {
+        self.hits += count;
         for &test in tests {
             self.add_test(test);
         }

@@ -31,7 +31,7 @@ pub(super) fn root_fields<'t>(
             let endpoint = served.endpoint.and_then(|field| {
                 is_under_root(field).then_some(field).ok_or(Reason::NoSuchEndpoint)
             });
-            Some(Served { endpoint, ..served })
+            Some(Served { endpoint, graphql_root: root, ..served })
         }
         Protocol::GraphQlOperation(operation) => (!span.facts.is_redundant).then(|| {
             let mut served = Served::of_resolved(span, position, |_| true);

@@ -21,12 +21,16 @@ pub(crate) struct Served<'t> {
     pub(crate) method: Option<Method>,
     pub(crate) endpoint: Result<EndpointId, Reason>,
     pub(crate) ending: Ending,
+    /// How many requests it stands for, which for a batch is the number of its messages.
+    pub(crate) count: u64,
     /// A bit for each handler of the endpoint that may have served it.
     pub(crate) handlers: u64,
     /// The further endpoints whose handlers spans show to have run, by a forward or for an error.
     /// For a GraphQL document, they are its other root fields.
     pub(crate) dispatched_to: Vec<EndpointId>,
     pub(crate) caller: Option<Node>,
+    /// For a root field, `Query`, `Mutation` or `Subscription`, as its operation's span says.
+    pub(crate) graphql_root: Option<&'static str>,
     /// For a message, the span that sent it.
     pub(crate) sender: Option<&'t SpanFacts>,
     /// Where a gateway's span stands for the request that it forwarded, who called the gateway.
@@ -62,9 +66,11 @@ impl<'t> Served<'t> {
             method: span.facts.method,
             endpoint,
             ending: span.ending,
+            count: span.facts.messages().max(1).into(),
             handlers: ALL_HANDLERS,
             dispatched_to: Vec::new(),
             caller: None,
+            graphql_root: None,
             sender: None,
             gateway_caller: None,
             inferred: false,

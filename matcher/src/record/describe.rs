@@ -21,9 +21,6 @@ use crate::{
     system::{ServiceId, System, infrastructure, names::NamedService, short_name},
 };
 
-/// A span that claims a larger batch is taken to be wrong, and counts for this many messages.
-const LARGEST_BATCH: u32 = 1_000_000;
-
 /// One thread's means of describing spans.
 pub(super) struct Describer<'s> {
     pub(super) system: &'s System,
@@ -257,7 +254,7 @@ impl<'s> Describer<'s> {
         // An unlisted service that polls may be the test runner, which waits for a message.
         let is_runner_polling = service.is_none() && span.kind == SpanKind::Client;
         let links = u32::try_from(span.links.len()).unwrap_or(u32::MAX);
-        let messages = message.count.unwrap_or(1).max(links).min(LARGEST_BATCH);
+        let messages = message.count.unwrap_or(1).max(links);
         let is_rabbit = message.broker == Broker::RabbitMq.as_str();
         facts.protocol = Protocol::Delivery(Delivery {
             step: message.step,

@@ -149,5 +149,7 @@ fn is_builtin(message: &Messaging<'_>) -> bool {
 /// The name under which a user would list the listener that got a message.
 pub(crate) fn shown_destination(message: &Messaging<'_>) -> Option<String> {
     let queue = message.queue.filter(|queue| !is_anonymous(queue));
-    Some(without_ids(short_name(queue.or(message.destination)?)).into_owned())
+    let name = without_ids(short_name(queue.or(message.destination)?));
+    // A routing key or a topic of MQTT can hold a customer's address.
+    Some(if name.contains('@') { model::mask_path(&name, None) } else { name.into_owned() })
 }

@@ -52,7 +52,8 @@ impl HandlerConditions {
                     conditions.produces.push(value.to_owned());
                 }
                 Some(("version", value)) if Version::parse(value).is_some() => {
-                    conditions.version = Version::parse(value).map(|it| (it, value.ends_with('+')));
+                    conditions.version =
+                        Version::parse(value).map(|version| (version, value.ends_with('+')));
                 }
                 _ => conditions.has_other = true,
             }

@@ -37,8 +37,9 @@ impl Exclusion {
     /// Whether it takes an item that the scan could not resolve. Nothing but the item's file is
     /// known, so a rule with any other key than `service` does not.
     pub(crate) fn matches_unresolved(&self, item: &Unresolved, services: &[Service]) -> bool {
-        let is_in =
-            |glob: &Glob| services.iter().any(|it| glob.matches(&it.name) && item.lies_in(it));
+        let is_in = |glob: &Glob| {
+            services.iter().any(|service| glob.matches(&service.name) && item.lies_in(service))
+        };
         self.file.as_ref().is_some_and(|glob| glob.matches_file(&item.file))
             && self.service.as_ref().is_none_or(is_in)
             && Self { file: None, service: None, ..self.clone() }.matches_all()

@@ -92,6 +92,22 @@ impl Case<'_> {
         matcher::measure(&system, read(self.spans), &scope)
     }
 
+    /// The inventory with the endpoints that the spans show of the services that were not read.
+    pub(crate) fn with_observed(&self) -> Inventory {
+        let endpoints = rows(self.endpoints).map(|row| endpoint(&row)).collect();
+        let inventory = Inventory { endpoints, ..self.inventory.clone() };
+        let system = System::new(inventory.clone(), &self.setup);
+        let mut recorders = system.recorders(1);
+        for (number, row) in rows(self.spans).enumerate() {
+            feed(&mut recorders[0], number, &row);
+        }
+        let scope = Scope { anonymous: true, ..Scope::default() };
+        matcher::with_observed(
+            inventory,
+            matcher::observed_endpoints(&system, recorders, &scope).unwrap(),
+        )
+    }
+
     /// The slugs of the warnings.
     pub(crate) fn warnings(&self) -> Vec<String> {
         self.measure(2).unwrap().warnings.into_iter().map(|warning| warning.code).collect()

@@ -163,3 +163,9 @@ fn a_message_that_two_tracers_saw_is_one_hit() {
         set aside nested x3
     "]]);
 }
+
+#[test]
+fn a_huge_batch_is_counted_at_once() {
+    case(MAIL, "mail - - - kind=consumer topic=paid count=4000000000")
+        .check(expect!["mail KAFKA paid x4000000000\n"]);
+}

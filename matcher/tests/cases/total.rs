@@ -117,3 +117,40 @@ fn an_exclusion_by_file_takes_unresolved_items_and_keeps_them_listed() {
     }
     assert_eq!(excluding(unread(), "", "/letters", "mailer").warnings().len(), 2);
 }
+
+#[test]
+fn a_reference_supplies_the_endpoints_of_a_service_that_cannot_be_read() {
+    let item =
+        Unresolved::new("mailer/app/server.rb", 1, "unread-service", "it is written in Ruby");
+    let inventory = case(
+        "shop GET /a",
+        "shop GET /of-another-version 200 route=/of-another-version
+         mailer GET /letters/7 200 route=/letters/:id(.:format)
+         mailer HEAD /letters/8 200 route=/letters/:id(.:format)
+         mailer POST /letters/ 201 route=letters/
+         mailer GET /typo 404 route=/typo
+         mailer GET /users/4711 200 route=/users/4711
+         mailer GET /health 200 route=/health
+         mailer - - OK rpc=post.Mailer/Send
+         mailer - - - kind=consumer topic=paid
+         mailer - - - kind=internal operation=Mutation trace=1 id=1
+         mailer - - - kind=internal field=send trace=1 id=2 parent=1
+         keycloak GET /realms/shop 200 route=/realms/{realm}",
+    )
+    .with(|case| case.inventory.unresolved.push(item))
+    .with_observed();
+    let endpoints: Vec<_> = inventory.endpoints.iter().map(ToString::to_string).collect();
+    expect![[r"
+        mailer POST /letters
+        mailer GET /letters/{id}
+        mailer GRAPHQL Mutation.send
+        mailer KAFKA paid
+        mailer GRPC post.Mailer/Send
+        shop GET /a"]]
+    .assert_eq(&endpoints.join("\n"));
+    assert!(inventory.unresolved.is_empty());
+    assert!(
+        inventory.warnings[0].code == "observed-total"
+            && inventory.warnings[0].message.contains("lower bound")
+    );
+}

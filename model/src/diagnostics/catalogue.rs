@@ -383,6 +383,11 @@ catalogue! {
         /// SkyWalking's agent makes no span for some endpoints, so they look uncovered whatever the
         /// tests do. Change the agent's settings as the message shows, or exclude them.
         UntraceableEndpoints = "untraceable-endpoints", Warning(Low);
+        /// With `--reference-inventory`, the endpoints of a service that could not be read are those
+        /// that the reference's traces show. An endpoint that nobody called is missing, so the total is
+        /// a lower bound and the figure may be too high. List the endpoints with `--inventory`, or
+        /// accept this with `--allow observed-total`.
+        ObservedTotal = "observed-total", Warning(High);
         /// Tests sent GraphQL requests whose spans do not show which root fields ran. Those fields
         /// stay uncovered, so the figure may be too low. Have the tracer make a span for each
         /// resolver: for OpenTelemetry's Java agent, set

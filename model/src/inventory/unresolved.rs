@@ -36,6 +36,11 @@ impl Unresolved {
         Self { file, line, code, reason, service: None, path: None }
     }
 
+    /// Whether it stands for a whole service of this name, by its own name or its folder's.
+    pub fn is_service(&self, name: &str) -> bool {
+        self.service.as_deref() == Some(name) || self.file.split('/').any(|folder| folder == name)
+    }
+
     /// The code of an item that stands for endpoints of this kind.
     pub fn code_for(kind: Kind) -> &'static str {
         match kind {

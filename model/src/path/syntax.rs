@@ -76,16 +76,27 @@ impl PathSyntax {
                 return Ok(DeclaredRoute { path, types: Vec::new(), trailing_slash });
             }
         };
-        let Route { segments, trailing_slash, inexpressible } = Route::parse(text, dialect);
-        if let Some(part) = inexpressible {
-            return Err(RouteError::Inexpressible { route: text.to_owned(), part });
-        }
-        let template: Vec<_> = segments.iter().map(RouteSegment::to_template).collect();
-        let types = (segments.iter().flat_map(RouteSegment::variables))
-            .filter_map(|variable| Some((variable.name.clone(), variable.type_name.clone()?)))
-            .collect();
-        Ok(DeclaredRoute { path: PathTemplate::parse(&template.join("/"))?, types, trailing_slash })
+        convert(text, dialect)
     }
+}
+
+impl PathTemplate {
+    /// The template of a route that a span records, in whatever syntax, if one can express it.
+    pub fn of_recorded_route(route: &str) -> Option<Self> {
+        convert(route, Dialect::Any).ok().map(|route| route.path)
+    }
+}
+
+fn convert(text: &str, dialect: Dialect) -> Result<DeclaredRoute, RouteError> {
+    let Route { segments, trailing_slash, inexpressible } = Route::parse(text, dialect);
+    if let Some(part) = inexpressible {
+        return Err(RouteError::Inexpressible { route: text.to_owned(), part });
+    }
+    let template: Vec<_> = segments.iter().map(RouteSegment::to_template).collect();
+    let types = (segments.iter().flat_map(RouteSegment::variables))
+        .filter_map(|variable| Some((variable.name.clone(), variable.type_name.clone()?)))
+        .collect();
+    Ok(DeclaredRoute { path: PathTemplate::parse(&template.join("/"))?, types, trailing_slash })
 }
 
 #[cfg(test)]

@@ -12,8 +12,8 @@ pub(super) fn request(name: &str) -> (Option<&str>, Option<&str>) {
     let word = head.trim_end_matches([' ', ':']);
     let braced = word.strip_prefix('{').and_then(|word| word.strip_suffix('}'));
     match braced {
-        Some(one) if is_method(one) => (Some(one), route),
-        Some(several) if several.split(',').all(|one| is_method(one.trim())) => (None, route),
+        Some(method) if is_method(method) => (Some(method), route),
+        Some(several) if several.split(',').all(|method| is_method(method.trim())) => (None, route),
         // `get` alone is as likely the name of a handler or of a cache's command.
         _ if route.is_none() && word.contains(char::is_lowercase) => (None, None),
         _ if is_method(word) && (route.is_none() || word != head) => (Some(word), route),

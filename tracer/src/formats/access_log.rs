@@ -14,8 +14,9 @@ use model::{Logged, Reason, Span, SpanId, SpanKind, Time, TimeError, TimeRange, 
 use super::{
     Decoder, Outcome,
     json::{Flat, Flaw, Text},
+    otlp::otlp_start,
 };
-use crate::{conventions::Attributes, framing::otlp_start};
+use crate::conventions::Attributes;
 
 /// A file that is read as an access log.
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
 use super::json::{self, Flaw};
-use crate::{Error, framing::Page};
+use crate::{Error, place::Place};
 
 /// A kind of document that holds an array of records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,17 @@ impl Envelope {
             rest.first().is_some_and(|next| next.as_bytes() == key)
         })
     }
+}
+
+/// One envelope that has been read to its end.
+pub(crate) struct Page {
+    pub(crate) envelope: Envelope,
+    pub(crate) place: Place,
+    /// The document without its records.
+    pub(crate) rest: Vec<u8>,
+    pub(crate) records: u64,
+    /// A hash of a search's first hit, which tells a page from a copy of it.
+    pub(crate) fingerprint: u64,
 }
 
 impl Page {

@@ -1,6 +1,7 @@
 //! What the JSON formats share: borrowed text, a record's keys, and errors with their place.
 
 mod flat;
+pub(crate) mod nesting;
 mod quick;
 
 use std::{borrow::Cow, fmt, ops::Deref, str::FromStr};

@@ -1,6 +1,7 @@
 //! OpenTelemetry's protocol. A record is one `ResourceSpans`: the spans of one process.
 
 mod convert;
+mod in_log;
 mod json;
 mod protobuf;
 mod value;
@@ -8,6 +9,7 @@ mod value;
 use model::{SpanId, SpanKind, Time, TraceId};
 
 pub(super) use convert::convert;
+pub(crate) use in_log::otlp_start;
 pub(crate) use json::to_protobuf as json_to_protobuf;
 pub(super) use json::{REQUEST, RESOURCE_SPANS};
 pub(super) use protobuf::{decode as decode_protobuf, shows_span};

@@ -28,7 +28,8 @@ impl Columns {
             let (found, expected) = (model::counted(cells.len(), "cell"), self.width);
             return Err(Flaw::new(format!("this row has {found}, and the header {expected}")));
         }
-        let get = |role| cells.get(self.position(role)?).copied().filter(|it| !cells::is_null(it));
+        let get =
+            |role| cells.get(self.position(role)?).copied().filter(|cell| !cells::is_null(cell));
         let service = get(Role::Service).or(get(Role::Pod).map(cells::service_of_pod));
         let service = service.ok_or_else(|| Flaw::new("this row names no service and no pod"))?;
 

@@ -14,7 +14,7 @@ pub(super) fn begins(head: &[u8]) -> bool {
     // The spans of some stores have a method, a path and a status in fields of the same names.
     let is_entry = |line| formats::is_access_log_entry(line) && !formats::begins_known(line);
     !formats::begins_known(head)
-        && log::otlp_start(head).is_none()
+        && crate::formats::otlp::otlp_start(head).is_none()
         && head.split(|&byte| byte == b'\n').take(OTHER_LINES).any(is_entry)
 }
 

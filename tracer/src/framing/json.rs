@@ -3,7 +3,6 @@
 //! A record is a document, an element of a document that is an array, or an element of the array
 //! that an [`Envelope`] wraps. Documents may be lines, pretty-printed, or run together.
 
-mod nesting;
 mod scanner;
 mod split;
 #[cfg(test)]
@@ -16,11 +15,10 @@ use std::{
     ops::Range,
 };
 
-pub(crate) use nesting::container_length;
 use scanner::Scanner;
 
 use super::{Batcher, Encoding, Fault, Page, Place, Receiver};
-use crate::formats::Envelope;
+use crate::formats::{Envelope, json::nesting};
 
 /// How many arrays may lie around records.
 const MAX_LISTS: usize = 8;

@@ -6,19 +6,12 @@ use memchr::memmem;
 use model::Warning;
 
 use super::{Batcher, Encoding, Fault, MAX_RECORD, Place, Receiver};
-
-const BARE: &[u8] = br#"{"resource":{"#;
-const REQUEST: &[u8] = br#"{"resourceSpans":["#;
+use crate::formats::otlp::otlp_start;
 
 pub(super) fn frame(text: impl Read, receiver: &mut dyn Receiver) -> Result<(), Fault> {
     let mut out = Batcher::new(receiver, Encoding::Json);
     let result = lines(text, &mut out);
     out.finish(result, &[])
-}
-
-/// Where OTLP begins in a line of a log.
-pub(crate) fn otlp_start(line: &[u8]) -> Option<usize> {
-    memmem::find(line, REQUEST).or_else(|| memmem::find(line, BARE))
 }
 
 /// Calls `each` with every line and its place. A line has its line break, unless it is the last.

@@ -67,7 +67,8 @@ fn rows(mut rows: Rows<impl Read>, dialect: Dialect, out: &mut Batcher<'_>) -> R
             Err(error) => return Err(Fault::Syntax(place, error.to_string())),
         }
         // Files that were joined with `cat` repeat their header, perhaps in another order.
-        let may_be_header = header.as_ref().is_none_or(|it| it.may_be_header(row.iter().map(tidy)));
+        let may_be_header =
+            header.as_ref().is_none_or(|columns| columns.may_be_header(row.iter().map(tidy)));
         let titled = may_be_header.then(|| columns(row)).flatten();
         let is_header = titled.is_some();
         let implied = || header.is_none().then(|| implied_columns(row)).flatten();

@@ -84,11 +84,12 @@ impl Logs {
             self.warnings.push(Warning::new("empty-log", message, help).with_bias(Bias::Low));
         }
         // A time in whole seconds stands for all of its second, in which a test may begin.
-        let is_unit =
-            |unit: &u32| added.iter().all(|one| one.begins.start.micros() % i64::from(*unit) == 0);
+        let is_unit = |unit: &u32| {
+            added.iter().all(|logged| logged.begins.start.micros() % i64::from(*unit) == 0)
+        };
         let unit = [1_000_000, 1_000].into_iter().find(is_unit).unwrap_or(1);
-        for one in added {
-            one.begins.end = one.begins.start.plus(Duration::from_micros(unit.into()));
+        for logged in added {
+            logged.begins.end = logged.begins.start.plus(Duration::from_micros(unit.into()));
         }
         Ok(())
     }

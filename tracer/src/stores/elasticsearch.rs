@@ -35,7 +35,8 @@ impl Cluster<'_> {
         let given_zone = options.zone.clone().unwrap_or(TimeZone::UTC);
         let asked = match options.range {
             None if options.store.glance => {
-                let held = self.times_held(tables.keys().map(|it| (it, &given_zone)).take(1))?;
+                let held =
+                    self.times_held(tables.keys().map(|table| (table, &given_zone)).take(1))?;
                 held.map(|held| TimeRange { start: held.end.minus(GLANCE), end: Time::MAX })
             }
             range => range,
@@ -53,7 +54,9 @@ impl Cluster<'_> {
                 |other: &&Table| other.content == Content::Segments && other.prefix == table.prefix;
             let shown_zone = match (table.content.is_relations(), tables.keys().find(is_segments)) {
                 // Segments come first in `tables`, and count the same requests more finely.
-                (true, Some(segments)) if filled.iter().any(|(it, _)| *it == segments) => continue,
+                (true, Some(segments)) if filled.iter().any(|(table, _)| *table == segments) => {
+                    continue;
+                }
                 (true, Some(segments)) => self.zone_of(segments, range)?,
                 _ => None,
             };
@@ -107,7 +110,8 @@ impl Cluster<'_> {
         let mut tables = layout::tables(&indices, &wanted);
         let held: BTreeSet<_> = tables.keys().map(|table| table.prefix.clone()).collect();
         let choices = || {
-            let lines = tables.keys().map(|it| format!("\n  {}: {}", it.prefix, it.describe()));
+            let lines =
+                tables.keys().map(|table| format!("\n  {}: {}", table.prefix, table.describe()));
             lines.collect::<BTreeSet<_>>().into_iter().collect::<String>()
         };
         let fail = |problem, detail| Err(self.http.error(problem, detail));

@@ -13,7 +13,8 @@ use crossbeam_channel::Sender;
 use super::Result;
 use crate::{
     Progress,
-    framing::{self, Batch, Fault, Page, Receiver},
+    formats::Page,
+    framing::{self, Batch, Fault, Receiver},
     workers::{Origin, Queue},
 };
 

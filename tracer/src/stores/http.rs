@@ -193,7 +193,8 @@ impl Http {
             let request = self.client.request(method.clone(), url.clone());
             let request = body.into_iter().fold(request, reqwest::RequestBuilder::json);
             let response = request.send().await?;
-            let date = header_of(&response, &header::DATE).and_then(|it| rfc2822::parse(it).ok());
+            let date =
+                header_of(&response, &header::DATE).and_then(|text| rfc2822::parse(text).ok());
             self.answered
                 .get_or_init(|| date.map(|date| date.timestamp().duration_since(Timestamp::now())));
             let target = header_of(&response, &header::LOCATION)
@@ -212,7 +213,7 @@ impl Http {
     }
 
     async fn receive(&self, mut response: Response) -> Result<Reply, Setback> {
-        let seconds = header_of(&response, &header::RETRY_AFTER).and_then(|it| it.parse().ok());
+        let seconds = header_of(&response, &header::RETRY_AFTER).and_then(|text| text.parse().ok());
         let announced = response.content_length().and_then(|length| length.try_into().ok());
         let mut body = Vec::with_capacity(announced.unwrap_or(0).min(LARGEST_REPLY));
         while let Some(chunk) = response.chunk().await? {
@@ -250,7 +251,7 @@ impl Http {
     pub(super) fn quote(&self, words: &str) -> String {
         // A query may hold a token, which a server can repeat in any spelling.
         let may_tell = self.base.query().is_some()
-            || self.credentials.as_ref().is_some_and(|it| it.appear_in(words))
+            || self.credentials.as_ref().is_some_and(|credentials| credentials.appear_in(words))
             || self.own_headers.appear_in(words);
         if words.is_empty() || may_tell {
             return String::new();

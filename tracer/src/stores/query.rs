@@ -164,8 +164,10 @@ pub(super) fn read(
     // A list of services can lack some, and their traces lead to further ones.
     while lock(&harvest).services != swept {
         let services: Vec<_> = lock(&harvest).services.difference(&swept).cloned().collect();
-        let tasks: Vec<_> =
-            services.iter().flat_map(|it| days(range).map(move |day| (it, day))).collect();
+        let tasks: Vec<_> = services
+            .iter()
+            .flat_map(|service| days(range).map(move |day| (service, day)))
+            .collect();
         drain.run(&origin, (&tasks, THREADS), None, |&(service, day), outlet| {
             let mut search = |range, limit| {
                 let answer = if outlet.is_stopped() {

@@ -5,7 +5,10 @@ use prost::Message;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{ReadOptions, formats::Decoder, framing::Encoding};
+use crate::{
+    ReadOptions,
+    formats::{Decoder, Encoding},
+};
 
 #[derive(Default)]
 struct Printed(Vec<String>);

@@ -55,12 +55,12 @@ pub(super) fn lost(evidence: &Evidence<'_>) -> Option<Warning> {
 pub(super) fn sampled(evidence: &Evidence<'_>) -> Option<Warning> {
     // An access log has every request, whatever the service's tracer keeps.
     let has_traces = evidence.recorded.facts.iter().any(|facts| facts.logged.is_none());
-    let sampling = evidence.system.services.iter().enumerate().filter_map(|(id, it)| {
+    let sampling = evidence.system.services.iter().enumerate().filter_map(|(id, indexed)| {
         let is_traced = has_traces && !evidence.recorded.is_logged(Node::Listed(id));
-        (is_traced && it.setup.deployed && it.setup.sampled).then_some(it)
+        (is_traced && indexed.setup.deployed && indexed.setup.sampled).then_some(indexed)
     });
-    let settings =
-        sampling.filter_map(|it| Some((&it.service.name, it.service.sampling.as_ref()?)));
+    let settings = sampling
+        .filter_map(|indexed| Some((&indexed.service.name, indexed.service.sampling.as_ref()?)));
     let settings: Vec<_> = settings.collect();
     let (first, setting) = settings.first()?;
     let names: Vec<_> = settings.iter().map(|(name, _)| format!("`{name}`")).collect();

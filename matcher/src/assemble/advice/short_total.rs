@@ -1,12 +1,11 @@
 //! Ways into the listed services that are missing from the total, and the exclusions that accept them.
 
 use model::{
-    Bias, ExcludedUnresolved, Kind, Language, Method, Unresolved, Warning, counted, quoted, some_of,
+    Bias, ExcludedUnresolved, Kind, Language, Unresolved, Warning, counted, quoted, some_of,
 };
 
 use super::{Advice, Evidence, exclusions};
 use crate::{
-    count::UnlistedWay,
     record::Node,
     system::{Excluding, Exclusion, System},
 };
@@ -103,17 +102,7 @@ fn unlisted_endpoints(evidence: &Evidence<'_>, advice: &mut Advice) -> Option<Wa
     for &(node, way) in &counts.unlisted_ways {
         let Node::Listed(id) = node else { continue };
         let service = &system.services[id].service;
-        let (kind, method, path) = match way {
-            UnlistedWay::Route(method, route) => {
-                let route = recorded.word(route);
-                let inside =
-                    route.strip_prefix(&service.base_path).filter(|rest| rest.starts_with('/'));
-                (Kind::Http, method.map_or("ANY", Method::as_str), inside.unwrap_or(route))
-            }
-            UnlistedWay::Other(kind, way) => {
-                (kind, recorded.word(way.method), recorded.word(way.path))
-            }
-        };
+        let (kind, method, path) = way.words(system, recorded, node);
         if advice.misconfigured.contains(&id) || !system.takes(Some(kind), service.language) {
             continue;
         }
@@ -123,7 +112,7 @@ fn unlisted_endpoints(evidence: &Evidence<'_>, advice: &mut Advice) -> Option<Wa
         let rule = system
             .rules
             .iter()
-            .position(|rule| rule.matches_traced(&service.name, Some(method), Some(path)));
+            .position(|rule| rule.matches_traced(&service.name, Some(method), Some(&path)));
         advice.used_rules.extend(rule);
         if rule.is_none() && !is_accepted && system.services[id].setup.deployed {
             unlisted.push((&service.name, path, method));
@@ -131,7 +120,7 @@ fn unlisted_endpoints(evidence: &Evidence<'_>, advice: &mut Advice) -> Option<Wa
     }
     unlisted.sort();
     unlisted.dedup();
-    let keys = |(service, path, _): &(&String, &str, &str)| {
+    let keys = |(service, path, _): &(&String, String, &str)| {
         format!("service = {}\npath = {}", quoted(service), quoted(path))
     };
     let rules = exclusions(unlisted.iter().map(keys))?;

@@ -69,6 +69,7 @@ pub(super) fn advise(evidence: &Evidence<'_>, advice: &mut Advice) {
         } else if is_gateway(evidence, position) {
             advice.explained.insert(position, Reason::Gateway);
         } else {
+            advice.unscanned.insert(position);
             unscanned.push(source.name.as_str());
         }
     }
@@ -82,18 +83,15 @@ fn explanation(evidence: &Evidence<'_>, advice: &mut Advice, source: usize) -> O
     let rules = &evidence.system.rules;
     let rule = rules.iter().position(|rule| rule.matches_traced(name, None, None));
     advice.used_rules.extend(rule);
-    // A service in another language is an unresolved item of its name, or in a folder of its name.
-    let is_this = |item: &model::Unresolved| {
-        item.service.as_ref() == Some(name) || item.file.split('/').any(|folder| folder == name)
-    };
     // The scan lists a service that it cannot read, and its files show its language.
-    let mut unread = evidence.system.inventory.unresolved.iter().filter(|item| is_this(item));
+    let mut unread =
+        evidence.system.inventory.unresolved.iter().filter(|item| item.is_service(name));
     let is_left_out = unread
         .any(|item| !evidence.system.takes(None, Language::of_file(&item.file)))
         || !served_kinds(evidence, source).any(|kind| evidence.system.takes(Some(kind), None));
     if rule.is_some()
         || is_left_out
-        || advice.excluded_unresolved.iter().any(|excluded| is_this(&excluded.item))
+        || advice.excluded_unresolved.iter().any(|excluded| excluded.item.is_service(name))
     {
         return Some(Reason::Excluded);
     }
@@ -138,7 +136,8 @@ fn has_word(name: &str, words: &[&str]) -> bool {
 
 fn unscanned_services(names: &[&str]) -> Option<Warning> {
     let help = format!(
-        "give its endpoints with --source or --inventory. If it is a gateway, write gateway = true \
+        "give its endpoints with --source or --inventory, or take them from production's traces with \
+         --reference-inventory. If it is a gateway, write gateway = true \
          under {}; if it is not yours to test, leave it out in spancov.toml:{}",
         table_header(names.first()?),
         exclusions(names.iter().map(|name| format!("service = {}", quoted(name))))?

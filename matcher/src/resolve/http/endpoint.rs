@@ -1,6 +1,6 @@
 //! The endpoint of an HTTP request, from all that its span says.
 
-use model::{Method, Reason, Routing, TrailingSlash};
+use model::{Method, Reason, RouteShape, Routing, TrailingSlash};
 
 use super::{conversion, query, request::Request, route_or_path};
 use crate::{
@@ -25,7 +25,12 @@ impl Resolved {
             }
             _ => Reason::UnknownService,
         };
-        let names_handler = |route: &str| route.starts_with('/') && !route.ends_with(['*', '/']);
+        // A route that ends in a slash may be only a mount point, and one with no leading slash a name.
+        let fits_path = |route: &str| path.is_some_and(|path| RouteShape::parse(route).fits(path));
+        let names_handler = |route: &str| {
+            !route.ends_with('*')
+                && (route.starts_with('/') && !route.ends_with('/') || fits_path(route))
+        };
         let has_route = request.route.is_some_and(names_handler);
         let route = if has_route { RouteFit::Undeclared } else { RouteFit::Unrecorded };
         Self { route, ..Self::miss(reason) }

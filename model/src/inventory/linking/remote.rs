@@ -196,21 +196,7 @@ fn bindings(listener: &Endpoint) -> impl Iterator<Item = &QueueBinding> {
 /// Whether a binding's key takes a message's. As in a topic exchange, `*` is one word and `#` is
 /// any number. A word that is known only at run time is taken by those alone.
 fn takes_key(bound: &str, key: &str) -> bool {
-    let words: Vec<_> = key.split('.').collect();
-    // Whether the parts of `bound` that are read so far take the first so many words.
-    let mut takes: Vec<_> = (0..=words.len()).map(|count| count == 0).collect();
-    for part in bound.split('.') {
-        let before = takes.clone();
-        for count in 0..=words.len() {
-            takes[count] = match (part, count.checked_sub(1)) {
-                ("#", last) => before[count] || last.is_some_and(|last| takes[last]),
-                (_, last) => {
-                    last.is_some_and(|last| before[last] && (part == "*" || part == words[last]))
-                }
-            };
-        }
-    }
-    bound.is_empty() || takes[words.len()]
+    bound.is_empty() || crate::wildcards_match(bound, key, '.', ["*", "#"])
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use serde::{
 };
 use wide::u8x16;
 
-use crate::framing::container_length;
+use super::nesting::container_length;
 
 /// What `serde_json` would give, or nothing.
 pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
@@ -255,7 +255,8 @@ mod tests {
     }
 
     fn both(text: &str) -> [String; 2] {
-        [parse::<Sample<'_>>(text), serde_json::from_str(text).ok()].map(|it| format!("{it:?}"))
+        [parse::<Sample<'_>>(text), serde_json::from_str(text).ok()]
+            .map(|parsed| format!("{parsed:?}"))
     }
 
     proptest! {

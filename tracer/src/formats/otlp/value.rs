@@ -87,14 +87,16 @@ impl AnyValue<'_> {
                 json::text_of(raw).and_then(|text| bytes(&text)).map(Value::BytesValue)
             }
             Self::Other(Sort::Array, raw) if depth < MAX_DEPTH => {
-                let values =
-                    values::<Self>(raw).iter().map(|it| it.to_protobuf(depth + 1)).collect();
+                let values = values::<Self>(raw)
+                    .iter()
+                    .map(|member| member.to_protobuf(depth + 1))
+                    .collect();
                 Some(Value::ArrayValue(proto::ArrayValue { values }))
             }
             Self::Other(Sort::Map, raw) if depth < MAX_DEPTH => {
                 let values = values::<KeyValue<'_>>(raw)
                     .iter()
-                    .map(|it| it.to_protobuf(depth + 1))
+                    .map(|member| member.to_protobuf(depth + 1))
                     .collect();
                 Some(Value::KvlistValue(proto::KeyValueList { values }))
             }

@@ -108,8 +108,9 @@ impl Columns {
     pub(crate) fn from_header(titles: impl Iterator<Item = impl AsRef<str>>) -> Option<Self> {
         let keys: Vec<_> = titles.map(|title| key(title.as_ref())).collect();
         let titles: Vec<_> = keys.iter().map(|key| plain(key)).collect();
-        let find =
-            |names: &[&str]| names.iter().find_map(|name| titles.iter().position(|it| it == name));
+        let find = |names: &[&str]| {
+            names.iter().find_map(|name| titles.iter().position(|title| title == name))
+        };
         let roles: Vec<_> =
             ROLES.iter().filter_map(|&(role, names)| Some((role, find(names)?))).collect();
         let mut attributes = Vec::new();
@@ -162,8 +163,9 @@ impl Columns {
 
 fn key(title: &str) -> String {
     let key = title.trim_start_matches(['\u{feff}', '#', '@']).trim().replace('@', ".");
-    let has =
-        |prefix: &&str| key.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));
+    let has = |prefix: &&str| {
+        key.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    };
     key[PREFIXES.into_iter().find(has).map_or(0, str::len)..].to_owned()
 }
 

@@ -14,8 +14,9 @@ use model::{Bias, Span, Time, TimeRange, Warning, counted, some_of};
 use serde::Deserialize;
 
 use super::{
+    buckets::bucket_period,
+    ids::service_name,
     messages::{ENTRY, SpanObject},
-    relation::{bucket_period, service_name},
 };
 use crate::{
     ReadOptions, Reading, StoreFacts,
@@ -24,7 +25,7 @@ use crate::{
         Decoder, Format,
         json::{self, Flaw, Text},
     },
-    stores::Lag,
+    reading::Lag,
 };
 
 /// The metric, as its rows and queries name it.
@@ -109,7 +110,7 @@ impl CallCounts {
 
     /// Warns of the services whose counts exceed their spans. In a minute that is so recent that
     /// its spans may still come, that proves nothing yet, and is noted for the wait.
-    pub(super) fn judge(&self, options: &ReadOptions, reading: &mut Reading) {
+    pub(super) fn compare_with_spans(&self, options: &ReadOptions, reading: &mut Reading) {
         // Outside these minutes the segments may simply have expired, or not have been saved.
         let minutes = || self.shown.values().flat_map(BTreeMap::keys).copied();
         let (Some(first), Some(last)) = (minutes().min(), minutes().max()) else { return };

@@ -1,17 +1,16 @@
 //! SkyWalking's endpoint relations: a row says that one endpoint called another in some minute.
 
-use std::{ops::RangeInclusive, time::Duration};
+use std::time::Duration;
 
-use base64::{Engine, engine::general_purpose::STANDARD};
-use jiff::{
-    Timestamp,
-    civil::DateTime,
-    tz::{Offset, TimeZone},
-};
-use model::{Bias, Reason, Span, SpanId, SpanKind, SpanSink, Time, TimeRange, TraceId, Warning};
+use jiff::{civil::DateTime, tz::TimeZone};
+use model::{Bias, Reason, Span, SpanId, SpanKind, SpanSink, TimeRange, TraceId, Warning};
 use serde::Deserialize;
 
-use super::call_counts::CallCounts;
+use super::{
+    buckets::{DAYS, HOURS, minute_of, period_of},
+    call_counts::CallCounts,
+    ids::service_and_name,
+};
 use crate::formats::{
     Decoder, Format,
     json::{self, Flaw, Text},
@@ -26,11 +25,6 @@ pub(in crate::formats) const ROW: Format = Format {
     claims: |keys| keys.any(&["dest_endpoint", "source_endpoint"]),
     decode,
 };
-
-/// `yyyyMMddHHmm`. Hour and day buckets share the field, with fewer digits.
-const MINUTES: RangeInclusive<i64> = 100_001_010_000..=999_912_312_359;
-const HOURS: RangeInclusive<i64> = 1_000_010_100..=9_999_123_123;
-const DAYS: RangeInclusive<i64> = 10_000_101..=99_991_231;
 
 /// The component ids of HTTP clients. From 9.0 a call that is made on another thread
 /// gives a row too, whose destination is the caller's own exit span and not an endpoint.
@@ -88,21 +82,6 @@ fn decode(text: &str, decoder: &mut Decoder<'_>) -> Result<(), Flaw> {
     Ok(())
 }
 
-/// Reads `base64(service).flag_base64(name)`.
-fn service_and_name(id: &str) -> Option<(String, String)> {
-    let (service, name) = id.split_once('_')?;
-    Some((service_name(service)?, decoded(name)?))
-}
-
-/// Reads `base64(service).flag`.
-pub(super) fn service_name(id: &str) -> Option<String> {
-    decoded(id.split_once('.')?.0)
-}
-
-fn decoded(base64: &str) -> Option<String> {
-    Some(String::from_utf8_lossy(&STANDARD.decode(base64).ok()?).into_owned())
-}
-
 /// Rows of metrics, which mean nothing until all segments have been read.
 #[derive(Default)]
 pub(crate) struct HeldBack {
@@ -131,7 +110,7 @@ impl HeldBack {
         reading: &mut Reading,
     ) {
         if self.saw_segments {
-            self.calls.judge(options, reading);
+            self.calls.compare_with_spans(options, reading);
             self.rows.iter().for_each(|_| sink.set_aside(Reason::Rollup));
             return;
         }
@@ -184,43 +163,4 @@ fn coarse_warning() -> Warning {
                    grouped is missed, and tests that share a minute cannot be told apart";
     let help = "report while the segments are kept: 3 days by default (SW_CORE_RECORD_DATA_TTL)";
     Warning::new("coarse-traces", message, help).with_bias(Bias::Low)
-}
-
-fn minute_of(bucket: i64) -> Option<DateTime> {
-    let digits = MINUTES.contains(&bucket).then(|| bucket.to_string())?;
-    DateTime::strptime("%Y%m%d%H%M", digits).ok()
-}
-
-/// When summer time ends a minute occurs twice, and its period reaches over both.
-fn period_of(minute: DateTime, zone: &TimeZone) -> Option<TimeRange> {
-    let instants = zone.to_ambiguous_timestamp(minute);
-    let (start, last) = (instants.earlier().ok()?, instants.later().ok()?);
-    Some(TimeRange { start: start.into(), end: Time::from(last).plus(Duration::from_secs(60)) })
-}
-
-/// The time that a minute bucket stands for.
-pub(crate) fn bucket_period(bucket: i64, zone: &TimeZone) -> Option<TimeRange> {
-    period_of(minute_of(bucket)?, zone)
-}
-
-/// The minute buckets that overlap `range`.
-pub(crate) fn minute_buckets(range: TimeRange, zone: &TimeZone) -> RangeInclusive<i64> {
-    let ends = [range.start, range.end.minus(Duration::from_micros(1))].map(Timestamp::from);
-    // With the wider offset at each end, no bucket is lost where the clocks are set back.
-    let [a, b] = ends.map(|end| zone.to_offset(end));
-    let bucket = |time, offset: Offset| -> Option<i64> {
-        let digits = offset.to_datetime(time).strftime("%Y%m%d%H%M").to_string();
-        digits.parse().ok().filter(|bucket| MINUTES.contains(bucket))
-    };
-    bucket(ends[0], a.min(b)).unwrap_or(*MINUTES.start())
-        ..=bucket(ends[1], a.max(b)).unwrap_or(*MINUTES.end())
-}
-
-/// The server's zone, from a segment's start and its bucket (`yyyyMMddHHmmss`).
-pub(crate) fn bucket_zone(start: Time, second_bucket: i64) -> Option<TimeZone> {
-    const QUARTER_HOUR: i64 = 15 * 60;
-    let local = bucket_period(second_bucket / 100, &TimeZone::UTC)?.start;
-    let seconds = (local.millis() - start.millis()) / 1000;
-    let rounded = (seconds + QUARTER_HOUR / 2).div_euclid(QUARTER_HOUR) * QUARTER_HOUR;
-    Some(TimeZone::fixed(Offset::from_seconds(rounded.try_into().ok()?).ok()?))
 }

@@ -70,7 +70,9 @@ fn emit(segment: &SegmentObject, decoder: &mut Decoder<'_>) {
 }
 
 pub(crate) fn to_otlp(segments: &[SegmentObject]) -> Vec<ResourceSpans> {
-    otlp::convert(segments.iter().flat_map(|it| it.spans.iter().map(|span| it.tagged(span))))
+    otlp::convert(
+        segments.iter().flat_map(|segment| segment.spans.iter().map(|span| segment.tagged(span))),
+    )
 }
 
 impl SegmentObject {

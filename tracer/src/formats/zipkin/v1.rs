@@ -39,7 +39,8 @@ const ROLES: [(&str, SpanKind); 6] = [
 
 impl ZipkinSpan<'_> {
     pub(super) fn is_v1(&self) -> bool {
-        let names_endpoint = self.annotations.iter().flatten().any(|it| it.endpoint.is_some());
+        let names_endpoint =
+            self.annotations.iter().flatten().any(|annotation| annotation.endpoint.is_some());
         self.local_endpoint.is_none() && (names_endpoint || self.binary_annotations.is_some())
     }
 
@@ -47,7 +48,7 @@ impl ZipkinSpan<'_> {
     /// caller. It keeps the client's tags after its own: Sleuth 1 wrote the path only there.
     pub(super) fn tagged_v1<'s>(&'s self, mut span: Span<'s>) -> Tagged<'s> {
         let annotations = self.annotations.as_deref().unwrap_or_default();
-        let find = |value: &str| annotations.iter().find(|it| &*it.value == value);
+        let find = |value: &str| annotations.iter().find(|annotation| &*annotation.value == value);
         let (addresses, mut tags): (Vec<_>, Vec<_>) = (self.binary_annotations.iter().flatten())
             .partition(|tag| matches!(&*tag.key, "sa" | "ca" | "ma"));
 
@@ -64,7 +65,9 @@ impl ZipkinSpan<'_> {
             span.start = if is_end { stated.or(own) } else { own.or(stated) };
         }
         if matches!(span.kind, SpanKind::Server | SpanKind::Consumer) {
-            span.caller = find("cs").or(find("ms")).and_then(|it| service_of(it.endpoint.as_ref()));
+            span.caller = find("cs")
+                .or(find("ms"))
+                .and_then(|annotation| service_of(annotation.endpoint.as_ref()));
         }
 
         tags.sort_by_key(|tag| service_of(tag.endpoint.as_ref()) != Some(span.service));

@@ -1,14 +1,8 @@
 //! What a cluster is, which indices it has, and single searches. None needs a cluster privilege.
-//!
-//! The `elasticsearch` crate names the paths. Its transport is not used, since it cannot be kept
-//! from following redirects with the credentials.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use elasticsearch::{
-    SearchParts,
-    indices::{IndicesGetAliasParts, IndicesResolveIndexParts},
-};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value, json};
 
 use super::layout;
@@ -72,7 +66,7 @@ impl<'a> Cluster<'a> {
 
     /// The names of the indices, with those of the data streams that may hold spans.
     pub(super) fn indices(&self, prefixes: &[String]) -> Result<Vec<String>> {
-        let reply = self.http.get(&IndicesGetAliasParts::None.url(), &[])?;
+        let reply = self.http.get("_alias", &[])?;
         if reply.status == 403 {
             // A user with no right but to read some indices finds them by searching.
             let found = self.census(&layout::patterns(prefixes), &json!({ "match_all": {} }))?;
@@ -80,7 +74,7 @@ impl<'a> Cluster<'a> {
         }
         let listed: BTreeMap<String, Map<String, Value>> =
             self.http.parse(&self.http.accept(reply)?)?;
-        let streams = IndicesResolveIndexParts::Name(&[layout::DATA_STREAMS]).url();
+        let streams = format!("_resolve/index/{}", layout::DATA_STREAMS);
         let resolved = self.http.get(&streams, &[])?.value();
         let streams = resolved["data_streams"].as_array().into_iter().flatten();
         let hidden = streams.filter_map(|stream| stream["backing_indices"].as_array()).flatten();
@@ -97,7 +91,9 @@ impl<'a> Cluster<'a> {
         let total = &reply["hits"]["total"];
         let total = total.get("value").unwrap_or(total).as_u64();
         let buckets = reply["aggregations"]["indices"]["buckets"].as_array().into_iter().flatten();
-        let count = |it: &Value| Some((it["key"].as_str()?.to_owned(), it["doc_count"].as_u64()?));
+        let count = |bucket: &Value| {
+            Some((bucket["key"].as_str()?.to_owned(), bucket["doc_count"].as_u64()?))
+        };
         Ok(Census {
             total: total
                 .ok_or_else(|| self.http.error(Problem::Partial, "a reply has no total"))?,
@@ -107,11 +103,18 @@ impl<'a> Cluster<'a> {
     }
 
     pub(super) fn search(&self, indices: &str, search: &Value) -> Result<Value> {
-        let reply = self.http.post(&SearchParts::Index(&[indices]).url(), &[], search)?;
+        let reply = self.http.post(&search_path(indices), &[], search)?;
         let body = self.http.accept(reply)?;
         match SearchReply::parse(&body).ok().and_then(|reply| reply.shortfall()) {
             Some(cause) => Err(self.http.error(Problem::Partial, cause)),
             None => self.http.parse(&body),
         }
     }
+}
+
+/// The path of a search in these indices, whose names are parted by commas and may hold `*`.
+pub(super) fn search_path(indices: &str) -> String {
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'_').remove(b'-').remove(b'.').remove(b',').remove(b'*');
+    format!("{}/_search", utf8_percent_encode(indices, ESCAPED))
 }

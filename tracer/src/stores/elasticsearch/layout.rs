@@ -106,8 +106,9 @@ pub(super) fn tables(indices: &[String], prefixes: &[String]) -> BTreeMap<Table,
 
 /// A layout among `indices` that spancov knows only by name.
 pub(super) fn foreign(indices: &[String]) -> Option<(&'static str, &str)> {
-    let find =
-        |&(part, layout)| Some((layout, &**indices.iter().find(|it| it.contains::<&str>(part))?));
+    let find = |&(part, layout)| {
+        Some((layout, &**indices.iter().find(|index| index.contains::<&str>(part))?))
+    };
     FOREIGN.iter().find_map(find)
 }
 
@@ -128,7 +129,9 @@ fn named_by_namespace(index: &str) -> Option<(Content, &str, String)> {
     let rest = parts.next()?;
     // A date or a rollover's number may follow the namespace. Either begins with four digits.
     let is_suffix = |&dash: &usize| {
-        rest.as_bytes().get(dash + 1..dash + 5).is_some_and(|it| it.iter().all(u8::is_ascii_digit))
+        rest.as_bytes()
+            .get(dash + 1..dash + 5)
+            .is_some_and(|year| year.iter().all(u8::is_ascii_digit))
     };
     let suffix = rest.match_indices('-').map(|(dash, _)| dash).find(is_suffix);
     let (namespace, suffix) = rest.split_at(suffix.unwrap_or(rest.len()));

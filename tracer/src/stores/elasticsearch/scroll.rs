@@ -6,11 +6,10 @@ use std::sync::{
     atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use elasticsearch::{ClearScrollParts, ScrollParts, SearchParts};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::cluster::Census;
+use super::cluster::{Census, search_path};
 use crate::{
     formats::{Envelope, SearchReply},
     stores::{
@@ -27,6 +26,7 @@ const KEEP_ALIVE: &str = "2m";
 /// A scroll holds a context on each shard of its index, and a node allows 500 of them.
 const THREADS: usize = 8;
 const ATTEMPTS: u32 = 3;
+const SCROLL_PATH: &str = "_search/scroll";
 
 /// A search that has been counted.
 pub(super) struct Search<'a> {
@@ -95,7 +95,7 @@ impl Search<'_> {
             search["slice"] = json!({ "id": slice.number, "max": slice.of });
         }
         let mut scroll = Scroll { http, id: None };
-        let path = SearchParts::Index(&[slice.index]).url();
+        let path = search_path(slice.index);
         let mut reply = http.post(&path, &[("scroll", KEEP_ALIVE)], &search)?;
         let (mut done, mut found) = (0, None);
         loop {
@@ -108,7 +108,8 @@ impl Search<'_> {
             let page = page.filter(|page| page.envelope == Envelope::Search);
             // The id comes first, so that the scroll is released whatever is wrong with the page.
             let head = SearchReply::parse(page.map_or(&body, |page| &page.rest));
-            scroll.id = head.as_ref().ok().and_then(|it| it.scroll_id.clone()).or(scroll.id.take());
+            scroll.id =
+                head.as_ref().ok().and_then(|head| head.scroll_id.clone()).or(scroll.id.take());
             let head = head.map_err(|flaw| partial(flaw.cause))?;
             if let Some(cause) = head.shortfall() {
                 return Err(partial(cause));
@@ -122,7 +123,7 @@ impl Search<'_> {
                 _ if done == total || outlet.is_stopped() => return Ok(done),
                 Some(id) if done < total && page.records > 0 => {
                     let next = json!({ "scroll": KEEP_ALIVE, "scroll_id": id });
-                    http.post(&ScrollParts::None.url(), &[], &next)?
+                    http.post(SCROLL_PATH, &[], &next)?
                 }
                 _ => return Err(self.short(total, done)),
             };
@@ -143,7 +144,7 @@ struct Scroll<'a> {
 impl Drop for Scroll<'_> {
     fn drop(&mut self) {
         if let Some(id) = &self.id {
-            let url = self.http.url(&ClearScrollParts::None.url(), &[]);
+            let url = self.http.url(SCROLL_PATH, &[]);
             self.http.notify(&Method::DELETE, &url, &json!({ "scroll_id": [id] }));
         }
     }

@@ -74,7 +74,8 @@ impl Cluster<'_> {
                 { "bool": { "should": [{ "term": { "metric_table": CALLS_METRIC } }, unnamed] } },
             ] } },
         });
-        let indices = ["metrics-all", "metrics-cpm", CALLS_METRIC].map(|it| beside(segments, it));
+        let indices =
+            ["metrics-all", "metrics-cpm", CALLS_METRIC].map(|table| beside(segments, table));
         let reply = self.search(&indices.join(","), &search)?;
         let row = |hit: &Value| {
             let stored = &hit["_source"];

@@ -120,7 +120,7 @@ impl Jaeger<'_> {
             let Trace { spans, processes } = http.parse(json.get().as_bytes())?;
             let warnings = spans.iter().flat_map(|span| span.warnings.iter().flatten());
             refuse_cut_trace(http, warnings.map(String::as_str))?;
-            let services = processes.values().filter_map(|it| it["serviceName"].as_str());
+            let services = processes.values().filter_map(|process| process["serviceName"].as_str());
             answer.services.extend(services.filter(|name| !name.is_empty()).map(str::to_owned));
             answer.finds.push(Find {
                 parts: spans
@@ -172,12 +172,16 @@ impl Jaeger<'_> {
                 traces.entry(trace.unwrap_or_default()).or_default().push(resource);
             }
         }
-        let ids: HashSet<_> =
-            traces.values().flatten().flat_map(spans_of).map(|it| it["traceId"].as_str()).collect();
+        let ids: HashSet<_> = traces
+            .values()
+            .flatten()
+            .flat_map(spans_of)
+            .map(|span| span["traceId"].as_str())
+            .collect();
         let full = ids.len() >= limit;
         let services =
             traces.values().flatten().filter_map(service_of).map(str::to_owned).collect();
-        Ok(Answer { finds: traces.values().map(|it| find_of(it)).collect(), full, services })
+        Ok(Answer { finds: traces.values().map(|trace| find_of(trace)).collect(), full, services })
     }
 }
 
@@ -187,7 +191,8 @@ fn find_of(resources: &[Value]) -> Find {
         let nanos = &span["startTimeUnixNano"];
         nanos.as_i64().or_else(|| nanos.as_str()?.parse().ok()).unwrap_or_default() / 1000
     };
-    let part = |it: &Value| Part::of((it["traceId"].as_str(), it["spanId"].as_str(), start(it)));
+    let part =
+        |span: &Value| Part::of((span["traceId"].as_str(), span["spanId"].as_str(), start(span)));
     Find {
         parts: spans().map(part).collect(),
         period: period_of(spans().map(start)),

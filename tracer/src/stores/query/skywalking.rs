@@ -49,7 +49,9 @@ pub(super) fn probe<'a>(
     };
     let time = &ask("getTimeInfo { timezone currentTimestamp }")?["getTimeInfo"];
     let Some(offset) = time["timezone"].as_str().and_then(offset_of) else { return Ok(None) };
-    let now = time["currentTimestamp"].as_i64().and_then(|it| Timestamp::from_millisecond(it).ok());
+    let now = time["currentTimestamp"]
+        .as_i64()
+        .and_then(|millis| Timestamp::from_millisecond(millis).ok());
     let clock_offset = now.map(|now| now.duration_since(Timestamp::now()));
     let is_v2 = ask("hasQueryTracesV2Support")?["hasQueryTracesV2Support"] == true;
     let version =
@@ -128,7 +130,8 @@ impl Api for SkyWalking<'_> {
         let query =
             format!("query ($traceId: ID!) {{ queryTrace(traceId: $traceId) {{ {SPANS} }} }}");
         let spans = self.list("queryTrace", "/spans", &query, &json!({ "traceId": id }))?;
-        let sent: BTreeSet<_> = spans.iter().map(|it| Part::of(it["segmentId"].as_str())).collect();
+        let sent: BTreeSet<_> =
+            spans.iter().map(|span| Part::of(span["segmentId"].as_str())).collect();
         // Over BanyanDB a search lists the ids of its own rows, and only their number compares.
         let missing = if listed.is_disjoint(&sent) {
             listed.len().saturating_sub(sent.len())
@@ -244,7 +247,7 @@ fn whole_trace(trace: &Value) -> Find {
     let spans = || trace["spans"].as_array().into_iter().flatten();
     Find {
         parts: spans()
-            .map(|it| Part::of((it["segmentId"].as_str(), it["spanId"].as_i64())))
+            .map(|span| Part::of((span["segmentId"].as_str(), span["spanId"].as_i64())))
             .collect(),
         period: period_of(spans().filter_map(|span| span["startTime"].as_i64()?.checked_mul(1000))),
         content: Content::Json(document(&trace["spans"])),

@@ -103,7 +103,7 @@ impl<'a> Sweep<'a> {
     /// Fails if `whole` has a trace that the finer searches, which found `parts`, did not show.
     fn refuse_loss(&mut self, whole: &Found, parts: &HashSet<Part>) -> Result<()> {
         let is_in =
-            |trace: &[Part], parts: &HashSet<Part>| trace.iter().any(|it| parts.contains(it));
+            |trace: &[Part], parts: &HashSet<Part>| trace.iter().any(|part| parts.contains(part));
         let lost = whole.traces.iter().filter(|trace| !trace.is_empty() && !is_in(trace, parts));
         let lost: Vec<_> = lost.collect();
         if lost.is_empty() {

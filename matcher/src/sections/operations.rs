@@ -60,7 +60,7 @@ fn count_logged(measurement: Measurement<'_>) -> BTreeMap<Operation, TrafficCoun
             let ending = Ending { status: logged.status, ..Ending::default() };
             let covers = scope.count != Counting::Success || !ending.failed();
             let test = tests.first().filter(|_| covers && tests.len() == 1);
-            as_logged.entry(&logged.operation).or_default().add(ending, test.copied());
+            as_logged.entry(&logged.operation).or_default().add(1, ending, test.copied());
         }
     }
     let mut cells = BTreeMap::<_, TrafficCounts>::new();
@@ -78,7 +78,7 @@ fn in_system(operation: &Operation, system: &System) -> Operation {
 
 fn outside_tests(logged: &[LoggedOperation], counted: u64) -> Option<Warning> {
     let outside = Some(logged.len() as u64 - counted).filter(|&outside| outside > 0)?;
-    let period = logged.iter().map(|one| one.begins).reduce(model::TimeRange::hull)?;
+    let period = logged.iter().map(|logged| logged.begins).reduce(model::TimeRange::hull)?;
     let message = format!(
         "{outside} of {} logged operations are in no test; the logs cover {period}",
         logged.len()
@@ -94,7 +94,7 @@ fn keep_busiest(
     let mut kept = Vec::new();
     for own in all.chunk_by_mut(|a, b| a.operation.service == b.operation.service) {
         if own.len() > MOST_FOR_A_SERVICE {
-            own.sort_by_key(|one| Reverse(one.traffic.hits));
+            own.sort_by_key(|cell| Reverse(cell.traffic.hits));
             let (service, count) = (&own[0].operation.service, own.len());
             let message = format!(
                 "{service} has {count} different operations, of which the busiest {MOST_FOR_A_SERVICE} are kept"
@@ -113,15 +113,19 @@ fn cell<'c>(
     all: &'c mut Vec<OperationCoverage>,
     operation: &Operation,
 ) -> &'c mut OperationCoverage {
-    let position = all.binary_search_by(|one| one.operation.cmp(operation)).unwrap_or_else(|at| {
-        all.insert(at, OperationCoverage { operation: operation.clone(), ..Default::default() });
-        at
-    });
+    let position =
+        all.binary_search_by(|cell| cell.operation.cmp(operation)).unwrap_or_else(|at| {
+            all.insert(
+                at,
+                OperationCoverage { operation: operation.clone(), ..Default::default() },
+            );
+            at
+        });
     &mut all[position]
 }
 
 pub(crate) fn add_reference(coverage: &mut Coverage, run: &Coverage) {
-    for theirs in run.operations.iter().filter(|one| one.covered) {
+    for theirs in run.operations.iter().filter(|cell| cell.covered) {
         cell(&mut coverage.operations, &theirs.operation).reference_hits +=
             run.count.counted(&theirs.traffic);
     }
@@ -129,7 +133,7 @@ pub(crate) fn add_reference(coverage: &mut Coverage, run: &Coverage) {
 
 pub(crate) fn derive(coverage: &mut Coverage) {
     coverage.operations.sort_by(|a, b| a.operation.cmp(&b.operation));
-    for one in &mut coverage.operations {
-        one.covered = coverage.count.covers(&one.traffic);
+    for cell in &mut coverage.operations {
+        cell.covered = coverage.count.covers(&cell.traffic);
     }
 }

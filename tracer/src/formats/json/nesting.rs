@@ -4,7 +4,7 @@
 use wide::u8x16;
 
 /// How deep arrays and objects may nest in one value.
-pub(super) const MAX_DEPTH: u64 = 128;
+pub(crate) const MAX_DEPTH: u64 = 128;
 
 /// A set of places in a block is a `u64`, with a bit for each byte.
 const BLOCK: usize = 64;
@@ -16,7 +16,7 @@ pub(crate) fn container_length(json: &[u8]) -> Option<usize> {
 }
 
 /// How deep a scan is inside a string, an object or an array.
-pub(super) struct Nesting {
+pub(crate) struct Nesting {
     is_string: bool,
     depth: u64,
     quoted: bool,
@@ -25,16 +25,16 @@ pub(super) struct Nesting {
 
 impl Nesting {
     /// Before a value that begins with `first`.
-    pub(super) fn new(first: u8) -> Self {
+    pub(crate) fn new(first: u8) -> Self {
         Self { is_string: first == b'"', depth: 0, quoted: false, escaped: false }
     }
 
-    pub(super) fn is_too_deep(&self) -> bool {
+    pub(crate) fn is_too_deep(&self) -> bool {
         self.depth == MAX_DEPTH
     }
 
     /// How many of `bytes` complete the value or take it to the greatest depth, if they do.
-    pub(super) fn end_in(&mut self, bytes: &[u8]) -> Option<usize> {
+    pub(crate) fn end_in(&mut self, bytes: &[u8]) -> Option<usize> {
         let (blocks, rest) = bytes.as_chunks();
         for (index, block) in blocks.iter().enumerate() {
             if let Some(end) = self.end_in_block(block, BLOCK) {

@@ -37,8 +37,11 @@ impl Reading {
     /// A warning if the stores' oldest span is so late that earlier ones must have expired.
     pub fn expiry(&self, tests: &TestRuns) -> Option<Warning> {
         let begins = |store: &StoreFacts| store.held.map(|held| held.start);
-        let oldest =
-            self.stores.iter().filter(|it| it.held.is_some()).min_by_key(|it| begins(it))?;
+        let oldest = self
+            .stores
+            .iter()
+            .filter(|store| store.held.is_some())
+            .min_by_key(|store| begins(store))?;
         let windows: Vec<_> = tests.tests.iter().flat_map(|test| &test.windows).copied().collect();
         let asked = |window: &TimeRange| oldest.asked.is_none_or(|asked| window.end > asked.start);
         let windows: Vec<_> = windows.into_iter().filter(asked).collect();

@@ -14,9 +14,10 @@ pub fn add_lines(
 ) {
     lines.services.sort_by(|a, b| a.name.cmp(&b.name));
     for service in &mut lines.services {
-        let endpoints = coverage.endpoints.iter().map(|one| &one.endpoint);
+        let endpoints = coverage.endpoints.iter().map(|result| &result.endpoint);
         let own = endpoints.filter(|endpoint| endpoint.service == service.name);
-        let behind = |one: &Endpoint| behind(one, &service.code, callees.get(&one.into()));
+        let behind =
+            |endpoint: &Endpoint| behind(endpoint, &service.code, callees.get(&endpoint.into()));
         service.endpoints = own.filter_map(behind).collect();
     }
     coverage.lines = Some(lines);

@@ -16,7 +16,7 @@ pub struct Lag {
 
 impl Lag {
     /// Jaeger and Zipkin write within a second, and an index refreshes every second by default.
-    pub(super) const USUAL: Self = Self::seconds(1, 1);
+    pub(crate) const USUAL: Self = Self::seconds(1, 1);
 
     /// From 9.4, SkyWalking writes every 5 s to indices that it sets to refresh every 30 s. Earlier
     /// versions, and BanyanDB, are quicker in sum.
@@ -24,9 +24,9 @@ impl Lag {
 
     /// SkyWalking's call counts, which prove sampling, are first gathered for 25 s. That overlaps
     /// the allowance for the agents' batches, since SkyWalking's agents send at once.
-    pub(super) const SKYWALKING: Self = Self::seconds(25, 30);
+    pub(crate) const SKYWALKING: Self = Self::seconds(25, 30);
 
-    pub(super) const fn seconds(flush: u64, refresh: u64) -> Self {
+    pub(crate) const fn seconds(flush: u64, refresh: u64) -> Self {
         Self { flush: Duration::from_secs(flush), refresh: Duration::from_secs(refresh) }
     }
 

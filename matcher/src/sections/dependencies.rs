@@ -16,7 +16,7 @@ pub(crate) fn derive(coverage: &mut Coverage) {
 }
 
 fn gateways(coverage: &Coverage) -> Vec<(String, Gateway)> {
-    let services = || coverage.services.iter().map(|one| &one.service);
+    let services = || coverage.services.iter().map(|result| &result.service);
     let names: Vec<_> = services().map(|service| service.name.as_str()).collect();
     let routing = services().filter(|service| !service.routes.is_empty());
     routing.map(|service| (service.name.clone(), Gateway::new(service, &names))).collect()
@@ -26,7 +26,8 @@ fn declare_edges(coverage: &mut Coverage, gateways: &[(String, Gateway)]) {
     let calls =
         coverage.calls.iter().map(|call| (&*call.from, &**first_stop(call), call.address.kind()));
     // Discovery also routes to registries and the like, which would only clutter the graph.
-    let serving: BTreeSet<_> = coverage.endpoints.iter().map(|e| &*e.endpoint.service).collect();
+    let serving: BTreeSet<_> =
+        coverage.endpoints.iter().map(|result| &*result.endpoint.service).collect();
     let routes = gateways.iter().flat_map(|(name, gateway)| {
         gateway
             .targets()
@@ -57,11 +58,11 @@ fn first_stop(call: &Call) -> &String {
 fn dependencies(coverage: &Coverage) -> Dependencies {
     // What a service without an agent sends cannot be seen, so it would read as never exercised.
     let unseen: BTreeSet<_> = (coverage.services.iter())
-        .filter(|one| matches!(one.tracing, Tracing::NotDeployed | Tracing::Inferred))
-        .map(|one| &one.service.name)
+        .filter(|result| matches!(result.tracing, Tracing::NotDeployed | Tracing::Inferred))
+        .map(|result| &result.service.name)
         .collect();
     let endpoints: BTreeMap<_, _> =
-        coverage.endpoints.iter().map(|one| (one.endpoint.sort_key(), one)).collect();
+        coverage.endpoints.iter().map(|result| (result.endpoint.sort_key(), result)).collect();
     let mut pairs = BTreeMap::<_, Dependency>::new();
     for call in coverage.calls.iter().filter(|call| !unseen.contains(&call.from)) {
         let key = call.target();
@@ -81,7 +82,8 @@ fn dependencies(coverage: &Coverage) -> Dependencies {
 /// Behind a gateway the caller is hidden, so there a test must have made both hops.
 fn observed(coverage: &Coverage, call: &Call, target: &EndpointCoverage) -> Traffic {
     let through = |gateway: &String| {
-        let first = coverage.edges.iter().find(|e| e.from == call.from && e.to == *gateway)?;
+        let first =
+            coverage.edges.iter().find(|edge| edge.from == call.from && edge.to == *gateway)?;
         let mut second = target.callers.get(gateway)?.clone();
         second.tests.retain(|test| first.traffic.tests.contains(test));
         second.hits = second.hits.min(first.traffic.hits);
@@ -98,7 +100,7 @@ fn removal_candidates(coverage: &Coverage, gateways: &[(String, Gateway)]) -> Ve
     }
     let called: BTreeSet<_> = coverage.calls.iter().map(Call::target).collect();
     let services: BTreeMap<_, _> =
-        coverage.services.iter().map(|one| (&one.service.name, &one.service)).collect();
+        coverage.services.iter().map(|result| (&result.service.name, &result.service)).collect();
     let is_reached = |result: &&EndpointCoverage| {
         let endpoint = &result.endpoint;
         let service = services.get(&endpoint.service);

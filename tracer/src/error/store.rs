@@ -3,7 +3,7 @@
 use model::Diagnostic;
 
 /// Where to read the spans that SkyWalking has received from Zipkin's or OpenTelemetry's agents.
-pub(super) const ZIPKIN_API: &str = "give --traces the address of SkyWalking's Zipkin API, usually \
+pub(crate) const ZIPKIN_API: &str = "give --traces the address of SkyWalking's Zipkin API, usually \
                                      http://HOST:9412/zipkin (SW_QUERY_ZIPKIN=default opens it)";
 
 /// What went wrong with the server at `name`. It never holds a credential.
@@ -11,12 +11,12 @@ pub(super) const ZIPKIN_API: &str = "give --traces the address of SkyWalking's Z
 #[error("{name} {}{detail}", .problem.words())]
 pub struct StoreError {
     name: String,
-    pub(super) problem: Problem,
+    pub(crate) problem: Problem,
     detail: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Problem {
+pub(crate) enum Problem {
     BadUrl,
     BadCredentials,
     BadAuthority,
@@ -38,7 +38,7 @@ pub(super) enum Problem {
 }
 
 impl Problem {
-    pub(super) fn at(self, name: &str, detail: impl Into<String>) -> StoreError {
+    pub(crate) fn at(self, name: &str, detail: impl Into<String>) -> StoreError {
         StoreError { name: name.to_owned(), problem: self, detail: detail.into() }
     }
 

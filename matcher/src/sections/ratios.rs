@@ -7,24 +7,8 @@ use model::{
     SuiteCoverage, TestStatus,
 };
 
-/// Makes a coverage that was read from a file safe to work with: checks what it refers to, sorts
-/// it, and works out the fields that the least of files leaves out.
-pub fn restore(coverage: &mut Coverage) -> Result<(), String> {
-    let known = coverage.tests.len();
-    for tests in coverage.test_lists() {
-        tests.sort_unstable();
-        tests.dedup();
-        if let Some(last) = tests.last().filter(|&&last| last as usize >= known) {
-            return Err(format!("it refers to test {last}, and lists only {known} tests"));
-        }
-    }
-    coverage.endpoints.sort_by(|a, b| a.endpoint.sort_key().cmp(&b.endpoint.sort_key()));
-    derive(coverage);
-    Ok(())
-}
-
 /// Works out every ratio, flag and statistic anew from the endpoints' traffic.
-pub fn derive(coverage: &mut Coverage) {
+pub(super) fn derive(coverage: &mut Coverage) {
     let total = coverage.endpoints.len() as u64;
     for test in &mut coverage.tests {
         (test.ratio, test.ambiguous) = (Ratio { covered: 0, total }, 0);
@@ -60,12 +44,6 @@ pub fn derive(coverage: &mut Coverage) {
         services: spread(coverage.services.iter().map(|service| service.ratio)),
         tests: spread(measured.map(|test| test.ratio)),
     };
-    crate::dependencies::derive(coverage);
-    crate::lines::derive(coverage);
-    crate::test_next::derive(coverage);
-    crate::depth::derive(coverage);
-    crate::operations::derive(coverage);
-    crate::reference::derive(coverage);
 }
 
 fn suites(coverage: &Coverage) -> Vec<SuiteCoverage> {
@@ -74,8 +52,10 @@ fn suites(coverage: &Coverage) -> Vec<SuiteCoverage> {
     let suite = |label: &String| SuiteCoverage {
         label: label.clone(),
         ratio: Ratio::count(endpoints().map(|suites| suites.contains(label))),
-        only: Ratio::count(endpoints().map(|suites| matches!(&suites[..], [one] if one == label)))
-            .covered,
+        only: Ratio::count(
+            endpoints().map(|suites| matches!(&suites[..], [only] if only == label)),
+        )
+        .covered,
     };
     labels.into_iter().map(suite).collect()
 }
