@@ -113,7 +113,7 @@ impl Choice<'_> {
             return;
         };
         self.add(&result.traffic.tests, &format!("reaches {name}"));
-        self.add(&result.ambiguous_tests, &format!("may reach {name}"));
+        self.add(&result.ambiguous_tests.iter().collect::<Vec<_>>(), &format!("may reach {name}"));
         // A change to who may call it changes what these tests get.
         let turned_away = result.turned_away.as_ref().map_or(&[][..], |requests| &requests.tests);
         self.add(turned_away, &format!("is turned away from {name}"));

@@ -101,8 +101,8 @@ fn kept_for_doubt(coverage: &Coverage) -> (Vec<usize>, Vec<Warning>) {
         unowned.partition(|result| !result.ambiguous_tests.is_empty());
     let mut kept: BTreeSet<_> = shared
         .iter()
-        .flat_map(|result| &result.ambiguous_tests)
-        .map(|&test| test as usize)
+        .flat_map(|result| result.ambiguous_tests.iter())
+        .map(|test| test as usize)
         .collect();
     // What a test with no time and no tag reaches was never seen.
     kept.extend(ran(coverage).filter(|&at| coverage.tests[at].attribution == Attribution::None));

@@ -136,11 +136,7 @@ fn reaches(coverage: &Coverage) -> Vec<Reach> {
     let at = |test: &TestIndex| *test as usize;
     for (position, endpoint) in coverage.endpoints.iter().enumerate() {
         endpoint.traffic.tests.iter().map(at).for_each(|test| reaches[test].certain.push(position));
-        endpoint
-            .ambiguous_tests
-            .iter()
-            .map(at)
-            .for_each(|test| reaches[test].possible.push(position));
+        endpoint.ambiguous_tests.iter().for_each(|test| reaches[at(&test)].possible.push(position));
     }
     reaches
 }

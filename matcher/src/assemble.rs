@@ -260,7 +260,6 @@ fn endpoint_coverage(
     system: &System,
     recorded: &RecordedSpans,
 ) -> EndpointCoverage {
-    let ambiguous = counts.ambiguous.finish();
     let callers = counts.callers.into_iter();
     let declared = endpoint.query_parameters();
     let used =
@@ -295,8 +294,8 @@ fn endpoint_coverage(
         versions: versions.into_iter().collect(),
         tagged: counts.tagged,
         traffic: counts.traffic.finish(),
-        ambiguous_tests: ambiguous.tests,
-        ambiguous_hits: ambiguous.hits,
+        ambiguous_tests: counts.ambiguous_tests,
+        ambiguous_hits: counts.ambiguous_hits,
         shared_hits: counts.shared,
         inferred_hits: counts.inferred,
         outside_tests: counts.set_aside.remove(&Reason::OutsideTests).unwrap_or(0),

@@ -37,12 +37,15 @@ pub fn derive(coverage: &mut Coverage) {
 /// it, and works out the fields that the least of files leaves out.
 pub fn restore(coverage: &mut Coverage) -> Result<(), String> {
     let known = coverage.tests.len();
+    let mut highest =
+        coverage.endpoints.iter().filter_map(|result| result.ambiguous_tests.last()).max();
     for tests in coverage.test_lists() {
         tests.sort_unstable();
         tests.dedup();
-        if let Some(last) = tests.last().filter(|&&last| last as usize >= known) {
-            return Err(format!("it refers to test {last}, and lists only {known} tests"));
-        }
+        highest = highest.max(tests.last().copied());
+    }
+    if let Some(test) = highest.filter(|&test| test as usize >= known) {
+        return Err(format!("it refers to test {test}, and lists only {known} tests"));
     }
     coverage.endpoints.sort_by(|a, b| a.endpoint.sort_key().cmp(&b.endpoint.sort_key()));
     derive(coverage);

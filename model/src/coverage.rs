@@ -9,6 +9,7 @@ mod metric;
 mod operations;
 mod service;
 mod test;
+mod test_set;
 mod traffic;
 
 use schemars::JsonSchema;
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     dependencies::*, depth::*, doubt::Doubt, endpoint::*, lines::*, metric::Metric, operations::*,
-    service::*, test::*, traffic::*,
+    service::*, test::*, test_set::TestSet, traffic::*,
 };
 use crate::{
     Call, Endpoint, Kind, Language, OpenCall, Percent, Ratio, Signature, TimeRange, Unresolved,
@@ -180,12 +181,13 @@ impl Coverage {
     }
 
     /// Every list of positions in `tests`.
+    ///
+    /// The endpoints' `ambiguous_tests` are sets, and are not among them.
     pub fn test_lists(&mut self) -> impl Iterator<Item = &mut Vec<TestIndex>> {
         let of_endpoints = self.endpoints.iter_mut().flat_map(|endpoint| {
             let callers = endpoint.callers.values_mut().map(|traffic| &mut traffic.tests);
             let turned_away = endpoint.turned_away.iter_mut().map(|requests| &mut requests.tests);
-            let own = [&mut endpoint.traffic.tests, &mut endpoint.ambiguous_tests];
-            own.into_iter().chain(callers).chain(turned_away)
+            [&mut endpoint.traffic.tests].into_iter().chain(callers).chain(turned_away)
         });
         let of_operations = self.operations.iter_mut().map(|result| &mut result.traffic.tests);
         let of_edges =

@@ -160,3 +160,19 @@ fn names_that_hold_data_are_cut_off_with_a_warning() {
     assert_eq!(cells(&report).len(), 1000);
     assert_eq!(report["warnings"][0]["code"], "too-many-operations");
 }
+
+#[test]
+fn a_reference_can_supply_the_endpoints_of_a_service_that_was_not_read() {
+    let sandbox = Sandbox::example();
+    let span = json!([{
+        "traceId": "a1", "id": "b1", "kind": "SERVER", "timestamp": 1_778_490_001_000_000_u64,
+        "localEndpoint": { "serviceName": "mailer" },
+        "tags": { "http.method": "GET", "http.route": "/letters/:id", "http.path": "/letters/7" },
+    }]);
+    sandbox.write("live.json", span.to_string());
+    let scanned = sandbox.json("report")["suite"]["total"].as_u64().unwrap();
+    let report = sandbox.json("report --reference live.json --reference-inventory");
+    assert_eq!(report["suite"]["total"], scanned + 1);
+    assert_eq!(report["warnings"][0]["code"], "observed-total");
+    assert_eq!(report["reference"]["gaps"][0]["path"], "/letters/{id}");
+}

@@ -14,6 +14,10 @@ use model::EXAMPLE_TRACES;
 pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {
     let earlier_tests = whole.tests.len().try_into().unwrap_or(TestIndex::MAX);
     part.test_lists().flatten().for_each(|test| *test += earlier_tests);
+    for result in &mut part.endpoints {
+        result.ambiguous_tests =
+            result.ambiguous_tests.iter().map(|test| test + earlier_tests).collect();
+    }
     whole.tests.extend(part.tests);
 
     join(&mut whole.services, part.services, |result| result.service.name.clone(), add_service);
@@ -99,6 +103,10 @@ pub(super) fn tidy(whole: &mut Coverage) {
 }
 
 fn renumber(coverage: &mut Coverage, positions: &[TestIndex]) {
+    for result in &mut coverage.endpoints {
+        result.ambiguous_tests =
+            result.ambiguous_tests.iter().map(|test| positions[test as usize]).collect();
+    }
     for tests in coverage.test_lists() {
         for test in tests.iter_mut() {
             *test = positions[*test as usize];
@@ -196,7 +204,7 @@ fn add_endpoint(endpoint: &mut EndpointCoverage, more: EndpointCoverage) {
     endpoint.untraceable = (endpoint.untraceable || more.untraceable) && !endpoint.covered;
     endpoint.tagged |= more.tagged;
     unite(&mut endpoint.suites, more.suites);
-    endpoint.ambiguous_tests.extend(more.ambiguous_tests);
+    endpoint.ambiguous_tests.unite(&more.ambiguous_tests);
     endpoint.ambiguous_hits += more.ambiguous_hits;
     endpoint.shared_hits += more.shared_hits;
     endpoint.inferred_hits += more.inferred_hits;

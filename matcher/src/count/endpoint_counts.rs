@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{EXAMPLE_TRACES, Reason, TestIndex, TraceId};
+use model::{EXAMPLE_TRACES, Reason, TestIndex, TestSet, TraceId};
 
 use super::traffic::{TrafficCounts, add_up, keep_lowest};
 use crate::{
@@ -14,7 +14,8 @@ use crate::{
 #[derive(Clone, Default)]
 pub(crate) struct EndpointCounts {
     pub(crate) traffic: TrafficCounts,
-    pub(crate) ambiguous: TrafficCounts,
+    pub(crate) ambiguous_hits: u64,
+    pub(crate) ambiguous_tests: TestSet,
     pub(crate) turned_away: TrafficCounts,
     pub(crate) turned_away_statuses: BTreeMap<Ending, u64>,
     /// How many of its hits are redirects that a login may have made.
@@ -66,11 +67,12 @@ impl EndpointCounts {
     }
 
     pub(super) fn add_ambiguous(&mut self, count: u64, tests: &[TestIndex]) {
-        self.ambiguous.add_for_all(count, tests);
+        self.ambiguous_hits += count;
+        self.ambiguous_tests.unite(&tests.iter().copied().collect());
     }
 
     pub(super) fn add_turned_away(&mut self, ending: Ending, tests: &[TestIndex]) {
-        self.turned_away.add_for_all(1, tests);
+        self.turned_away.add_for_all(tests);
         *self.turned_away_statuses.entry(ending).or_default() += 1;
     }
 
@@ -85,7 +87,8 @@ impl EndpointCounts {
     pub(super) fn merge(&mut self, other: Self) {
         let Self {
             traffic,
-            ambiguous,
+            ambiguous_hits,
+            ambiguous_tests,
             turned_away,
             turned_away_statuses,
             doubtful_redirects,
@@ -103,7 +106,8 @@ impl EndpointCounts {
             examples,
         } = other;
         self.traffic.merge(traffic);
-        self.ambiguous.merge(ambiguous);
+        self.ambiguous_hits += ambiguous_hits;
+        self.ambiguous_tests.unite(&ambiguous_tests);
         self.turned_away.merge(turned_away);
         add_up(&mut self.turned_away_statuses, turned_away_statuses);
         self.doubtful_redirects += doubtful_redirects;

@@ -26,8 +26,8 @@ impl TrafficCounts {
         }
     }
 
-    pub(super) fn add_for_all(&mut self, count: u64, tests: &[TestIndex]) {
-        self.hits += count;
+    pub(super) fn add_for_all(&mut self, tests: &[TestIndex]) {
+        self.hits += 1;
         for &test in tests {
             self.add_test(test);
         }

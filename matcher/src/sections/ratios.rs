@@ -17,12 +17,18 @@ pub(super) fn derive(coverage: &mut Coverage) {
     for endpoint in &mut coverage.endpoints {
         let traffic = &endpoint.traffic;
         endpoint.covered = coverage.count.covers(traffic);
-        endpoint.ambiguous_tests.retain(|test| traffic.tests.binary_search(test).is_err());
+        if !traffic.tests.is_empty() {
+            let uncertain = endpoint
+                .ambiguous_tests
+                .iter()
+                .filter(|test| traffic.tests.binary_search(test).is_err());
+            endpoint.ambiguous_tests = uncertain.collect();
+        }
         endpoint.flag = flag(endpoint);
         for &test in &endpoint.traffic.tests {
             coverage.tests[test as usize].ratio.covered += 1;
         }
-        for &test in &endpoint.ambiguous_tests {
+        for test in endpoint.ambiguous_tests.iter() {
             coverage.tests[test as usize].ambiguous += 1;
         }
         let service = by_service.entry(endpoint.endpoint.service.clone()).or_default();

@@ -42,6 +42,8 @@ const AT_THE_ROOT: &[&str] = &[
     "robots.txt",
     "health",
     "healthz",
+    "_healthz",
+    "alive",
     "livez",
     "readyz",
     "info",

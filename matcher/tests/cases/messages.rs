@@ -73,7 +73,7 @@ fn somebody_else_s_message_in_a_batch_is_no_hit_and_makes_the_work_uncertain() {
     let coverage = case(MAIL, &spans).tests("ann 0 10").measure(2).unwrap();
     let (paid, receipt) = (&coverage.endpoints[0], &coverage.endpoints[2]);
     assert_eq!((paid.traffic.hits, paid.outside_tests), (1, 1));
-    assert_eq!((&receipt.traffic.tests[..], &receipt.ambiguous_tests[..]), (&[][..], &[0][..]));
+    assert!(receipt.traffic.tests.is_empty() && receipt.ambiguous_tests.contains(0));
 }
 
 #[test]

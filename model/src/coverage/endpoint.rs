@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Endpoint, Seen, TestIndex, Traffic, Unresolved, is_default};
+use crate::{Endpoint, Seen, TestIndex, TestSet, Traffic, Unresolved, is_default};
 
 /// How many ids of traces an endpoint's result keeps.
 pub const EXAMPLE_TRACES: usize = 3;
@@ -40,9 +40,9 @@ pub struct EndpointCoverage {
     /// Where it has several handlers, whether each one ran, in the order of `handlers`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub handlers_ran: Vec<Seen>,
-    /// The tests that may have covered it: their windows share a request to it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub ambiguous_tests: Vec<TestIndex>,
+    /// The tests that may have covered it: their windows or a batch share a request to it.
+    #[serde(default, skip_serializing_if = "TestSet::is_empty")]
+    pub ambiguous_tests: TestSet,
     /// How many of its hits could belong to more than one test.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ambiguous_hits: u64,
@@ -100,7 +100,7 @@ impl From<Endpoint> for EndpointCoverage {
             turned_away: None,
             untraceable: false,
             handlers_ran: Vec::new(),
-            ambiguous_tests: Vec::new(),
+            ambiguous_tests: TestSet::default(),
             ambiguous_hits: 0,
             shared_hits: 0,
             inferred_hits: 0,

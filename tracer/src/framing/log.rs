@@ -2,7 +2,6 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use memchr::memmem;
 use model::Warning;
 
 use super::{Batcher, Encoding, Fault, MAX_RECORD, Place, Receiver};

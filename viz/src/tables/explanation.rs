@@ -164,7 +164,7 @@ fn endpoint(sheet: &mut Sheet<'_>, coverage: &Coverage, result: &EndpointCoverag
     sheet.table(
         "Tests that may reach it: their windows overlap",
         &[],
-        result.ambiguous_tests.iter().map(named),
+        result.ambiguous_tests.iter().map(|test| named(&test)),
     );
     sheet.table("Tests that were turned away", &[], turned_away.tests.iter().map(named));
     sheet.table(
@@ -223,7 +223,9 @@ fn test(sheet: &mut Sheet<'_>, coverage: &Coverage, position: usize) {
         &[],
         turned_away.map(|endpoint| vec![Field::name(&endpoint.endpoint)]),
     );
-    let shared = coverage.endpoints.iter().filter(|result| holds(&result.ambiguous_tests));
+    let shared = coverage.endpoints.iter().filter(|result| {
+        TestIndex::try_from(position).is_ok_and(|test| result.ambiguous_tests.contains(test))
+    });
     sheet.table(
         "Endpoints that it may reach: its window overlaps another's",
         &[],

@@ -24,7 +24,7 @@ const PROXIES: [&str; 8] =
     ["zuul", "ingress", "nginx", "envoy", "traefik", "haproxy", "kong", "apisix"];
 
 /// Products that a system runs beside its own services, and that nobody's tests are meant to cover.
-const INFRASTRUCTURE: [&str; 14] = [
+const INFRASTRUCTURE: [&str; 15] = [
     "eureka",
     "consul",
     "nacos",
@@ -33,6 +33,7 @@ const INFRASTRUCTURE: [&str; 14] = [
     "discovery-server",
     "discovery-service",
     "keycloak",
+    "flagd",
     "zipkin",
     "jaeger",
     "otelcol",

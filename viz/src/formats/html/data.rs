@@ -1,8 +1,10 @@
 //! What the page's script reads. `web/src/types.d.ts` describes it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use model::{Coverage, EndpointCoverage, OpenCall, Reason, Signature, TestIndex, Tracing, Warning};
+use model::{
+    Coverage, EndpointCoverage, OpenCall, Reason, Signature, TestIndex, TestSet, Tracing, Warning,
+};
 use serde_json::{Value, json};
 
 use super::{
@@ -16,7 +18,17 @@ use crate::{
 };
 
 pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> Value {
-    let data = Data { coverage, graph, files: Pool::new(), test_lists: Pool::new() };
+    let mut shared_tests = HashMap::new();
+    for tests in coverage.endpoints.iter().map(|result| &result.ambiguous_tests) {
+        shared_tests.entry(tests).or_insert_with(|| tests.iter().collect());
+    }
+    let data = Data {
+        coverage,
+        graph,
+        shared_tests: &shared_tests,
+        files: Pool::new(),
+        test_lists: Pool::new(),
+    };
     let revision = coverage.revision.as_deref();
     let kinds = kinds_in(coverage).into_iter();
     let kinds =
@@ -66,6 +78,8 @@ pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> V
 struct Data<'a> {
     coverage: &'a Coverage,
     graph: &'a Graph<'a>,
+    /// Each distinct set of tests that share requests, as a list.
+    shared_tests: &'a HashMap<&'a TestSet, Vec<TestIndex>>,
     files: Pool<'a, str>,
     test_lists: Pool<'a, [TestIndex]>,
 }
@@ -101,7 +115,7 @@ impl<'a> Data<'a> {
             "flag": result.flag,
             "hits": result.traffic.hits,
             "tests": self.test_lists.position(&result.traffic.tests),
-            "possibleTests": self.test_lists.position(&result.ambiguous_tests),
+            "possibleTests": self.test_lists.position(&self.shared_tests[&result.ambiguous_tests]),
             "turnedAway": turned_away(result),
             "handlers": handlers(result),
             "untraceable": result.untraceable,
