@@ -63,12 +63,15 @@ pub fn draw(subject: Subject<'_>) {
     }
 }
 
-/// The services of the trace fixtures, with a path of each kind.
+/// The services of the trace fixtures, with a path and an endpoint of each kind.
 pub fn system() -> System {
     let paths = ["/", "/{id}", "/orders/{id:[0-9]+}", "/books/{id}.json", "/members/**"];
     let endpoints = ["orders", "catalog", "members"].into_iter().flat_map(|service| {
         paths.map(|path| Endpoint::new(service, Method::Get, PathTemplate::parse(path).unwrap()))
     });
+    let others = ["GRPC a.B/C", "KAFKA t", "KAFKA t.*", "RABBITMQ t", "GRAPHQL Query.a"];
+    let endpoints =
+        endpoints.chain(others.map(|address| Endpoint::at("orders", address.parse().unwrap())));
     let inventory = Inventory { endpoints: endpoints.collect(), ..Inventory::default() };
     System::new(Inventory::join([inventory]), &Setup::default())
 }

@@ -1,9 +1,12 @@
-//! Short texts, on three lines: path templates, URLs, gateway rewrites, times and faults.
+//! Short texts, on three lines: routes in each dialect, URLs, gateway rewrites, times and faults.
 
 #![no_main]
 
 use harness::proxy::Fault;
-use model::{Endpoint, Gateway, GatewayRoute, Method, PathTemplate, RequestPath, Rewrite, Service};
+use model::{
+    Endpoint, Gateway, GatewayRoute, Method, PathSyntax, PathTemplate, RequestPath, Rewrite,
+    Service,
+};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut lines = text.split('\n');
@@ -18,6 +21,17 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = model::without_credentials(text);
     let request = RequestPath::parse(second);
     let _ = (request.to_string(), RequestPath::host_of(second), PathTemplate::identity_of(second));
+    for syntax in [
+        PathSyntax::Colon,
+        PathSyntax::Angle,
+        PathSyntax::Regex,
+        PathSyntax::Braces,
+        PathSyntax::AspNet,
+    ] {
+        let _ = syntax.convert(first);
+    }
+    let _ = (PathTemplate::of_recorded_route(first), model::mask_path(second, Some(first)));
+    let _ = model::wildcards_match(first, second, '.', ["*", "#"]);
     let Ok(template) = PathTemplate::parse(first) else { return };
 
     assert_eq!(PathTemplate::parse(template.as_str()).unwrap().identity(), template.identity());

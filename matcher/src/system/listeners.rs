@@ -46,7 +46,7 @@ impl Listener {
     }
 
     /// Whether a binding leads a RabbitMQ message to its queue, as far as the exchange and the
-    /// routing key are known. A binding that takes every key says nothing without the exchange.
+    /// routing key are known. Without the exchange, a binding with no key takes only a message with none.
     pub(crate) fn is_bound_to(&self, exchange: Option<&str>, routing_key: Option<&str>) -> bool {
         self.bindings.iter().any(|binding| {
             let takes_key = |key| wildcards_match(&binding.routing_key, key, '.', ["*", "#"]);
@@ -55,7 +55,7 @@ impl Listener {
                     binding.exchange == exchange
                         && (binding.routing_key.is_empty() || routing_key.is_none_or(takes_key))
                 }
-                None => routing_key.is_some_and(takes_key),
+                None => routing_key.map_or(binding.routing_key.is_empty(), takes_key),
             }
         })
     }

@@ -138,6 +138,7 @@ fn a_listener_of_rabbitmq_is_found_by_any_of_its_names() {
         ("topic=order.paid", "receipts"),
         ("topic=shop key=order.paid", "receipts"),
         ("topic=all key=anything queue=amq.gen-x", "news"),
+        ("", "news"),
         ("topic=shop key=cart.paid", ""),
         ("topic=shop key=order.paid queue=points", ""),
     ] {

@@ -7,6 +7,14 @@ use percent_encoding::percent_decode_str;
 
 use super::{keys::Field, lists};
 
+/// What tracers put before the name of a header that they capture, for HTTP, RPC and messages.
+const CAPTURED: [&str; 4] = [
+    "http.request.header.",
+    "rpc.request.metadata.",
+    "rpc.grpc.request.metadata.",
+    "messaging.header.",
+];
+
 /// How an attribute holds such ids. With a field comes its rank: the lowest wins.
 #[derive(Clone, Copy)]
 pub(super) enum Carrier {
@@ -33,8 +41,13 @@ pub(super) fn carrier(key: &str, configured: &[String]) -> Option<Carrier> {
     }
     match key {
         "http.headers" => Some(Carrier::HeaderLines),
-        "user_agent.original" | "http.user_agent" | "http.useragent" => Some(Carrier::UserAgent),
-        _ => header(key.strip_prefix("http.request.header.").unwrap_or(key), configured),
+        "user_agent.original" | "http.user_agent" | "http.useragent" | "rpc.user_agent" => {
+            Some(Carrier::UserAgent)
+        }
+        _ => {
+            let name = CAPTURED.iter().find_map(|prefix| key.strip_prefix(prefix));
+            header(name.unwrap_or(key), configured)
+        }
     }
 }
 

@@ -83,6 +83,8 @@ fn a_test_id_is_found_in_each_carrier() {
         ("http.request.header.x_case", r#"["A.b[1]"]"#),
         ("http.headers", "accept=[*/*]\nX-Test-Id=[A.b[1]]"),
         ("user_agent", "Mozilla/5.0 (X11) test.id/A.b%5B1%5D other/1"),
+        ("rpc.grpc.request.metadata.x-test-id", r#"["A.b[1]"]"#),
+        ("messaging.header.x_test_id", r#"["A.b[1]"]"#),
         ("http.useragent", "test.id/A.b%5B1%5D"),
     ] {
         check("GET", &[tag], |span| assert_eq!(span.test, Some("A.b[1]"), "{tag:?}"));
