@@ -156,6 +156,13 @@ catalogue! {
         /// Some routes exist only under a Spring profile that is not active, and are left out. If
         /// the tests run with that profile, give `--profile`.
         InactiveProfile = "inactive-profile", Notice;
+        /// A class has listeners or RPC methods, but it has no bean annotation and nothing names
+        /// it, so it never runs and is left out. If the application does create it, list its
+        /// endpoints with `--inventory`.
+        NotABean = "not-a-bean", Notice;
+        /// A function resolves a GraphQL field that the schema lacks. Spring ignores it, so it is
+        /// left out. If a part of the schema was not scanned, give that part with `--inventory`.
+        NotInSchema = "not-in-schema", Notice;
         /// A module has controllers, and no scanned application depends on it, so it counts as a
         /// service of its own. Scan its application too, or exclude the module.
         NoApplication = "no-application", Notice;

@@ -44,7 +44,9 @@ pub(super) fn affected(
             _ => controller.using(used.map(str::to_owned).collect(), Vec::new()),
         };
         let is_touched = |handler: &Handler| {
+            // A handler without a method is its whole class.
             handler.file != *name
+                || handler.method.is_empty()
                 || touched.as_ref().is_none_or(|all| all.iter().any(|one| holds(one, handler)))
         };
         let hit =

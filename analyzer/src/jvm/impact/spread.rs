@@ -31,7 +31,7 @@ impl<'i> Usage<'i> {
         let is_idle = |file: &FileId| index.source(*file).module != home && self.is_inert(*file);
         let is_unnamed = |file: &&FileId| unused.contains(file) && !serves(file) && !is_idle(file);
         let files = || spread.files.iter();
-        let escape = files().find_map(|file| self.hook(*file)).or_else(|| {
+        let escape = files().find_map(|file| self.hook(*file, endpoints)).or_else(|| {
             let name = index.source(*files().find(is_unnamed)?).name.rsplit('/').next()?;
             Some(format!("nothing names {name}, so the framework may run it"))
         });

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use model::Endpoint;
+
 use crate::jvm::{
     build::{FileId, ModuleId},
     index::{Hierarchy, Index, TypeId},
@@ -158,18 +160,39 @@ impl<'i> Usage<'i> {
             || syntax::words(&index.source(file).text).filter(|w| w == name).count() <= harmless
     }
 
-    /// Why the code of a file may run without a handler's call.
-    pub(super) fn hook(&self, file: FileId) -> Option<String> {
+    /// Why the code of a file may run without a handler's call. A listener that is one of
+    /// `endpoints` is a handler itself.
+    pub(super) fn hook(&self, file: FileId, endpoints: &[&Endpoint]) -> Option<String> {
         let index = self.index;
         let ends =
             |name: &str, endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
         for id in index.types_in(file) {
             let declared = index.get(id);
-            let inner = declared.functions.iter().flat_map(|function| &function.annotations);
-            let mut annotations = declared.annotations.iter().chain(inner).map(|one| &one.name);
+            let others = endpoints.iter().filter(|endpoint| endpoint.address.http().is_none());
+            let handlers = others.flat_map(|endpoint| &endpoint.handlers);
+            let handlers: Vec<_> =
+                handlers.filter(|handler| handler.class == declared.qualified_name).collect();
+            let is_handled = |name: &&String| {
+                !handlers.is_empty()
+                    && ends(name, &["Listener", "QueryResolver", "MutationResolver"])
+            };
+            let unasked = declared
+                .functions
+                .iter()
+                .filter(|function| handlers.iter().all(|handler| handler.line != function.line));
+            let own = declared
+                .annotations
+                .iter()
+                .map(|annotation| &annotation.name)
+                .filter(|name| !is_handled(name));
+            let mut annotations = own.chain(
+                unasked
+                    .flat_map(|function| &function.annotations)
+                    .map(|annotation| &annotation.name),
+            );
             let mut above = index.lineage(id).into_iter().flat_map(|id| {
                 let named = index.get(id).supertypes.iter().map(|used| &used.name);
-                named.filter(move |name| index.resolve(id, name).is_none())
+                named.filter(move |name| index.resolve(id, name).is_none() && !is_handled(name))
             });
             let sign = annotations.find(|name| ends(name, &UNASKED)).map(|name| format!("@{name}"));
             if let Some(sign) = sign.or_else(|| above.find(|name| ends(name, &HOOKS)).cloned()) {

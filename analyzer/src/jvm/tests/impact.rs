@@ -20,6 +20,13 @@ POM(stock, common)
 @SpringBootApplication class Main {}
 //- stock/src/main/java/Items.java
 @RestController class Items { @GetMapping("/items") void all() {} }
+//- stock/src/main/java/Levels.java
+@Component class Levels {
+    @KafkaListener(topics = "sold") int lower() { return 6; }
+    @KafkaListener(topics = "returned") int raise() { return 7; }
+}
+//- stock/src/main/java/Counts.java
+@Component class Counts { @KafkaListener(topics = "${UNSET}") int reset() { return 8; } }
 //- shop/pom.xml
 POM(shop, common)
 //- shop/src/main/java/Main.java
@@ -81,4 +88,13 @@ fn a_shared_class_counts_where_it_is_used_unless_a_framework_runs_it() {
     assert_eq!(paths, ["/price"]);
     assert!(services.is_empty(), "{services:?}");
     assert_eq!(affected("common/src/main/java/Audit.java", "return 2").1, ["shop", "stock"]);
+}
+
+#[test]
+fn a_listener_is_a_handler_unless_its_topic_is_unknown() {
+    assert_eq!(
+        affected("stock/src/main/java/Levels.java", "return 6"),
+        (vec!["sold".into()], vec![])
+    );
+    assert_eq!(affected("stock/src/main/java/Counts.java", "return 8").1, ["stock"]);
 }
