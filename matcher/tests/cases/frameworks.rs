@@ -129,6 +129,21 @@ fn a_conventional_route_leaves_the_choice_to_the_path() {
 }
 
 #[test]
+fn the_route_of_a_razor_page_or_of_a_versioned_controller_is_no_missing_endpoint() {
+    case(
+        "shop GET / also=/Index\nshop GET /Parcels also=/Parcels/Index\nshop GET /api/v1/items",
+        "shop GET / 200 route=/Index
+         shop GET /parcels/index 200 route=Parcels/Index
+         shop GET /api/v1/items 200 route=api/v{version:apiVersion}/items",
+    )
+    .check(expect![[r"
+        shop GET / x1
+        shop GET /Parcels x1
+        shop GET /api/v1/items x1
+    "]]);
+}
+
+#[test]
 fn a_value_converts_by_the_rules_of_its_language() {
     let covered = |request| {
         case("shop GET /a/{id} id:int", request)

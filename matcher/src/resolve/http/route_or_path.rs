@@ -118,7 +118,10 @@ impl System {
         let Disagreement { route, shape, inside, by_path, .. } = both;
         let is_whole = shape.fits(inside) || shape.fits_end(inside);
         let is_more_exact = |id: &EndpointId| {
-            shape.literals() > RouteShape::parse(self.endpoint(*id).address.path()).literals()
+            let endpoint = self.endpoint(*id);
+            // A page's route may be another of its paths, as `/Basket/Index` is of `/Basket`.
+            !matches!(endpoint.routing, Routing::Conventional { .. })
+                && shape.literals() > RouteShape::parse(endpoint.address.path()).literals()
         };
         if request.route_is_from_name && !RouteShape::is_template(route) {
             Found::new(by_path, RouteFit::Unrecorded)
