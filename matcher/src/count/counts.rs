@@ -124,6 +124,7 @@ pub(crate) struct TestCounts {
 }
 
 #[derive(Clone, Copy, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a separate fact about the service")]
 pub(crate) struct SourceCounts {
     pub(crate) spans: u64,
     /// Whether any of its spans is of a request that counts.

@@ -68,10 +68,10 @@ impl<'s> Describer<'s> {
         let mut path = None;
         match (span.kind, &span.activity) {
             (SpanKind::Client, Activity::Http(http)) => {
-                self.describe_http_call(span, http, &mut facts)
+                self.describe_http_call(span, http, &mut facts);
             }
             (SpanKind::Client, Activity::Rpc(call)) => {
-                self.describe_rpc_call(span, call, &mut facts)
+                self.describe_rpc_call(span, call, &mut facts);
             }
             // An internal span with a path is a part of a server's span, as Zipkin lets them come.
             (SpanKind::Internal, Activity::Http(http)) if http.target.is_none() => {}
@@ -82,10 +82,10 @@ impl<'s> Describer<'s> {
                 });
             }
             (SpanKind::Server, Activity::Rpc(call)) => {
-                path = Some(self.describe_rpc(call, service, &mut facts))
+                path = Some(self.describe_rpc(call, service, &mut facts));
             }
             (_, Activity::Message(message)) => {
-                self.describe_message(span, message, service, &mut facts)
+                self.describe_message(span, message, service, &mut facts);
             }
             (_, Activity::GraphQl(step)) => self.describe_graphql(step, service, &mut facts),
             (_, Activity::Rpc(_) | Activity::Other) => {}

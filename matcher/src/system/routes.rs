@@ -68,7 +68,7 @@ impl Routes {
         match is_special.then(|| path.jax_rs_pattern()).flatten() {
             Some(pattern) => self.by_pattern.push((pattern, id)),
             None if self.rules.ignore_case => {
-                self.by_path.insert(path.with_lowercase_literals(), id)
+                self.by_path.insert(path.with_lowercase_literals(), id);
             }
             None => self.by_path.insert(path.clone(), id),
         }

@@ -44,18 +44,18 @@ impl Attributes<'_> {
 
     /// The field that the span resolved, if that is a root field.
     fn resolved_root_field<'s>(&'s self, span: &Span<'s>) -> Option<&'s str> {
-        let Some(path) = self.get(Field::FieldPath) else {
+        let Some(path) = self.get(Field::ResolvedPath) else {
             let is_skywalking = self.get(Field::SkyWalkingComponent) == Some(SKYWALKING_PLUGIN);
             let is_root = || self.get(Field::ParentType).and_then(root).is_some();
             return is_skywalking
                 .then_some(span.name)
-                .or(self.get(Field::FieldName).filter(|_| is_root()));
+                .or(self.get(Field::ResolvedName).filter(|_| is_root()));
         };
         // Strawberry and Ariadne have the field's name only in the span's.
         let in_name =
             || span.name.rsplit(' ').next().filter(|_| self.get(Field::ParentType).is_some());
         let is_root = !path.trim_start_matches('/').contains(['/', '.', '[']);
-        self.get(Field::FieldName).or_else(in_name).filter(|_| is_root)
+        self.get(Field::ResolvedName).or_else(in_name).filter(|_| is_root)
     }
 
     /// The root fields of the operation that the span ran, with a space between each two, and then
@@ -95,7 +95,7 @@ fn read_document(document: &str, operation_name: Option<&str>) -> Option<String>
     if operations.len() > 1 {
         operations.retain(|operation| text(operation.name()).as_deref() == operation_name);
     }
-    let (mut fields, is_complete) = select(operations.first()?.selection_set()?, fragments)?;
+    let (mut fields, is_complete) = select(&operations.first()?.selection_set()?, fragments)?;
     fields.extend((!is_complete).then(|| UNKNOWN_FIELDS.to_owned()));
     Some(fields.join(" "))
 }
@@ -104,7 +104,7 @@ fn read_document(document: &str, operation_name: Option<&str>) -> Option<String>
 /// The Java agent records an operation without its fragments, and no tracer records the variables
 /// on which `@skip` and `@include` depend.
 fn select(
-    operation: cst::SelectionSet,
+    operation: &cst::SelectionSet,
     mut fragments: BTreeMap<String, Option<cst::SelectionSet>>,
 ) -> Option<(Vec<String>, bool)> {
     let (mut fields, mut is_complete) = (Vec::new(), true);
@@ -120,7 +120,7 @@ fn select(
             cst::Selection::FragmentSpread(spread) => spread.directives(),
             cst::Selection::InlineFragment(fragment) => fragment.directives(),
         };
-        match (is_included(directives), selection) {
+        match (is_included(directives.as_ref()), selection) {
             (None, _) => is_complete = false,
             (Some(false), _) => {}
             (_, cst::Selection::Field(field)) => {
@@ -147,9 +147,9 @@ fn select(
 }
 
 /// Whether `@skip` and `@include` let a selection run, unless that depends on a variable.
-fn is_included(directives: Option<cst::Directives>) -> Option<bool> {
+fn is_included(directives: Option<&cst::Directives>) -> Option<bool> {
     let mut is_included = true;
-    for directive in directives.iter().flat_map(cst::Directives::directives) {
+    for directive in directives.into_iter().flat_map(cst::Directives::directives) {
         let includes_if = match text(directive.name())?.as_str() {
             "include" => true,
             "skip" => false,

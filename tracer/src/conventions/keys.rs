@@ -64,8 +64,8 @@ pub(super) enum Field {
     OperationName,
     Document,
     RootFields,
-    FieldName,
-    FieldPath,
+    ResolvedName,
+    ResolvedPath,
     ParentType,
     Component,
     Scope,
@@ -203,10 +203,10 @@ fn meaning_beyond_http(key: &str) -> Option<(Field, u8)> {
         "graphql.document" | "graphql.source" => (Field::Document, 0),
         ROOT_FIELDS => (Field::RootFields, 0),
         "graphql.field.name" | "graphql.selection.field.name" | "gql.resolver.field" => {
-            (Field::FieldName, 0)
+            (Field::ResolvedName, 0)
         }
         "graphql.field.path" | "graphql.path" | "graphql.selection.path" | "gql.resolver.path" => {
-            (Field::FieldPath, 0)
+            (Field::ResolvedPath, 0)
         }
         "graphql.parent.name"
         | "graphql.parentType"

@@ -49,7 +49,7 @@ fn each_tracer_gives_the_same_request() {
     }
     check("GET", &[("uri", "REDIRECTION")], |span| assert_eq!(span.http().unwrap().route, None));
     check("http get", &[("uri", "NOT_FOUND")], |span| {
-        assert_eq!(span.http().unwrap().route, Some("/**"))
+        assert_eq!(span.http().unwrap().route, Some("/**"));
     });
 }
 

@@ -163,15 +163,9 @@ fn broker_of<'a>(fields: &'a Flat<'_>) -> &'a str {
 /// The attribute that a label was made of. The server turns each dot into an underscore, so the
 /// underscores of a key cannot be told from its dots. Those of a header's name are left alone.
 fn key_of_label(label: &str) -> String {
-    match label.strip_prefix("http_request_header_") {
-        Some(name) => [HEADER, name].concat(),
-        None => {
-            let key = label.replace('_', ".");
-            let ending = UNDERSCORED.iter().find(|ending| label.ends_with(**ending));
-            ending.map_or_else(
-                || key.clone(),
-                |ending| [&key[..key.len() - ending.len()], ending].concat(),
-            )
-        }
+    if let Some(name) = label.strip_prefix("http_request_header_") {
+        return [HEADER, name].concat();
     }
+    let ending = UNDERSCORED.into_iter().find(|ending| label.ends_with(ending)).unwrap_or_default();
+    label[..label.len() - ending.len()].replace('_', ".") + ending
 }
