@@ -156,7 +156,7 @@ impl Survey {
         meter: &Meter,
         name: &str,
     ) -> (ServiceLines, Option<Analysis>, Option<Warning>) {
-        let (extent, analysis, warning) = meter.judge(name, self.after.get(name));
+        let (extent, analysis, warning) = meter.analyze_service(name, self.after.get(name));
         let Some(analysis) = analysis else { return (ServiceLines::unknown(name), None, warning) };
         let before = self.before.get(name).map(|before| meter.ran(name, before, &analysis));
         let (before, warning) = match before.transpose() {

@@ -55,7 +55,7 @@ impl Settings {
         let traffic = flags.traffic.or(config.traffic);
         let reference = flags.reference.or(config.reference);
         Ok(Self {
-            setup: sources.narrow(setup),
+            setup: Setup { narrowing: sources.narrowing(), ..setup },
             range: tests.range()?,
             baseline: BaselineSettings::resolve(&traffic.baseline, &tests)?,
             reference_range: tests.between(

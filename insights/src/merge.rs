@@ -116,7 +116,7 @@ impl Merger {
         whole.lines = lines;
         whole.notices.extend(notices);
         sum::tidy(&mut whole);
-        runs::judge(&mut whole, |run| {
+        runs::check_they_belong_together(&mut whole, |run| {
             let holder = self.added.iter().find(|part| part.digests.contains(&run.digest));
             holder.map_or("", |part| &part.name)
         });

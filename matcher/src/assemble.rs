@@ -33,8 +33,8 @@ pub(crate) fn assemble(measurement: Measurement<'_>, mut counts: Counts) -> Cove
     let mut coverage = Coverage {
         schema: SCHEMA,
         count: scope.count,
-        kinds: system.kinds.clone(),
-        languages: system.languages.clone(),
+        kinds: system.narrowing.kinds.clone(),
+        languages: system.narrowing.languages.clone(),
         tagged_only: scope.tagged_only,
         count_untagged: scope.count_untagged,
         coarse: counts.coarse,

@@ -56,7 +56,7 @@ pub use error::Error;
 pub use record::SpanRecorder;
 pub use sections::{CallGraph, add_lines, add_reference, derive, is_phase, restore};
 pub use system::{
-    Exclusion, Glob, ServiceSetup, Setup, System,
+    Exclusion, Glob, Narrowing, ServiceSetup, Setup, System,
     names::{nearest, service_help},
 };
 

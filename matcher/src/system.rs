@@ -7,6 +7,7 @@ mod indexed;
 pub(crate) mod infrastructure;
 mod listeners;
 pub(crate) mod names;
+mod narrowing;
 mod ports;
 mod repositories;
 mod routes;
@@ -26,5 +27,6 @@ pub(crate) use self::{
 pub use self::{
     exclusion::{Exclusion, Glob},
     indexed::System,
+    narrowing::Narrowing,
     setup::{ServiceSetup, Setup},
 };

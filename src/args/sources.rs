@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use matcher::Setup;
+use matcher::Narrowing;
 use model::{Inventory, Kind, Language};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -64,9 +64,8 @@ impl Sources {
         }
     }
 
-    /// `setup` with the total narrowed to the kinds and languages that were asked for.
-    pub(crate) fn narrow(&self, setup: Setup) -> Setup {
-        Setup { kinds: self.kinds.clone(), languages: self.languages.clone(), ..setup }
+    pub(crate) fn narrowing(&self) -> Narrowing {
+        Narrowing { kinds: self.kinds.clone(), languages: self.languages.clone() }
     }
 
     pub(crate) fn scan_options(&self) -> analyzer::ScanOptions {

@@ -49,6 +49,7 @@ impl Scan {
         }
         let mut inventory = sources.read()?;
         setup.link_calls(&mut inventory);
+        sources.narrowing().apply(&mut inventory);
         model::fill_in_biases(&mut inventory.warnings);
         plan.write(Subject::Inventory(&inventory))?;
         let warnings = insights::Side::Inventory(&inventory).warnings();

@@ -62,7 +62,7 @@ impl Meter {
     }
 
     /// What all of a service's dumps come to, how far that can be trusted, and why not further.
-    pub(crate) fn judge(
+    pub(crate) fn analyze_service(
         &self,
         service: &str,
         ran: Option<&Executions>,

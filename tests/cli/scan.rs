@@ -63,3 +63,26 @@ fn labels_are_shown_and_exclusions_can_name_them() {
     sandbox.edit("spancov.toml", |config| config + rules);
     assert_eq!(ratio(&sandbox.json("report")["suite"]), "4/6");
 }
+
+#[test]
+fn kind_and_language_narrow_a_scan_and_a_report() {
+    let sandbox = Sandbox::example();
+    sandbox.write("more.txt", "loans KAFKA loans.due");
+    sandbox.write("services/news/requirements.txt", "flask").write(
+        "services/news/app.py",
+        "from flask import Flask\napp = Flask(__name__)\n@app.get('/news')\ndef news(): pass\n",
+    );
+    // The example has six routes in Java, and the listener belongs to a service in Java.
+    for (options, total) in
+        [("", 8), ("--kind http", 7), ("--language java", 7), ("--kind HTTP --language java", 6)]
+    {
+        let options = format!("--inventory more.txt {options}");
+        let scan = sandbox.json(&format!("scan {options}"));
+        assert_eq!(scan["endpoints"].as_array().unwrap().len(), total, "{options}");
+        assert_eq!(
+            sandbox.json(&format!("report {options}"))["suite"]["total"],
+            total,
+            "{options}"
+        );
+    }
+}

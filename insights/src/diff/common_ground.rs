@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use matcher::Narrowing;
 use model::{
     Endpoint, EndpointIdentity, Kind, Language, Service, Slug, Unresolved, Warning, counted,
 };
@@ -19,9 +20,7 @@ pub(super) struct CommonGround<'a> {
 
 /// What one side was able to see.
 struct View<'a> {
-    /// Empty where the total was not narrowed.
-    kinds: &'a [Kind],
-    languages: &'a [Language],
+    narrowing: Narrowing,
     is_schema_1: bool,
     services: BTreeMap<&'a str, &'a Service>,
     endpoints: BTreeSet<EndpointIdentity>,
@@ -59,8 +58,10 @@ impl<'a> View<'a> {
         let endpoints = side.endpoints();
         let endpoints = || endpoints.iter().map(|&(endpoint, _)| endpoint);
         Self {
-            kinds: side.coverage().map_or(&[], |coverage| &coverage.kinds),
-            languages: side.coverage().map_or(&[], |coverage| &coverage.languages),
+            narrowing: side.coverage().map_or_else(Narrowing::default, |coverage| Narrowing {
+                kinds: coverage.kinds.clone(),
+                languages: coverage.languages.clone(),
+            }),
             is_schema_1: schema == 1,
             services: services
                 .into_iter()
@@ -79,9 +80,7 @@ impl<'a> View<'a> {
         let service = owner.services.get(endpoint.service.as_str());
         let language = service.and_then(|service| service.language);
         let kind = endpoint.address.kind();
-        let is_asked_for = (self.kinds.is_empty() || self.kinds.contains(&kind))
-            && (self.languages.is_empty()
-                || language.is_none_or(|own| self.languages.contains(&own)));
+        let is_asked_for = self.narrowing.takes_endpoint(endpoint, service.copied());
         let was_readable = || {
             // A list by hand or an API document may have supplied a service of any language.
             let is_read = matches!(language, None | Some(Language::Java | Language::Kotlin))

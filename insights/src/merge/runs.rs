@@ -28,7 +28,10 @@ type Named<'a> = (&'a Run, &'a str);
 
 /// Sets the revision of `whole`, and warns of runs that do not belong together. What an earlier
 /// merge said of some of the runs is said anew of all.
-pub(super) fn judge<'n>(whole: &mut Coverage, file_of: impl Fn(&Run) -> &'n str) {
+pub(super) fn check_they_belong_together<'n>(
+    whole: &mut Coverage,
+    file_of: impl Fn(&Run) -> &'n str,
+) {
     let is_other = |finding: &Warning| {
         ![SEVERAL_REVISIONS, STALE_RUN, SHARED_REQUESTS].contains(&finding.code.as_str())
     };

@@ -1,8 +1,11 @@
 //! What to test next, from the declared calls between endpoints.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
-use model::{CheapGain, Coverage, Suggestion};
+use model::{CheapGain, Coverage, Suggestion, Tracing};
 
 /// The most entries that each list holds.
 const KEPT: usize = 100;
@@ -57,6 +60,7 @@ impl CallGraph {
 /// Both lists put first what a browser test can reach, and then what leads to most other uncovered
 /// endpoints. Calls are followed through covered endpoints too, since another way in may take
 /// another branch there. A route that an earlier one shadows can never be covered, and is left out.
+/// No gain is cheap in a service that sent no span, since it may not even be running.
 pub(crate) fn derive(coverage: &mut Coverage) {
     let (graph, results) = (CallGraph::of(coverage), &coverage.endpoints);
     let is_gap = |at: &usize| !results[*at].covered && results[*at].endpoint.shadowed_by.is_none();
@@ -74,8 +78,12 @@ pub(crate) fn derive(coverage: &mut Coverage) {
     let gaps = || (0..results.len()).filter(is_gap);
     let covered_caller =
         |at: usize| graph.callers[at].iter().copied().find(|&at| results[at].covered);
+    let silent = coverage.services.iter().filter(|result| result.tracing == Tracing::NoTracesSeen);
+    let silent: BTreeSet<_> = silent.map(|result| &result.service.name).collect();
+    let is_silent = |at: usize| silent.contains(&results[at].endpoint.service);
     let (entry_points, left_out) = best_of(gaps().filter(|&at| graph.is_entry_point(at)).collect());
-    let (near_gaps, _) = best_of(gaps().filter(|&at| covered_caller(at).is_some()).collect());
+    let (near_gaps, _) =
+        best_of(gaps().filter(|&at| covered_caller(at).is_some() && !is_silent(at)).collect());
 
     let suggestions = entry_points.into_iter().map(|endpoint| {
         let mut reaches: Vec<_> = walk.beyond(endpoint).into_iter().filter(is_gap).collect();

@@ -1,15 +1,14 @@
 //! The whole system under test.
 
 use foldhash::HashMap;
-use model::{
-    Address, Bias, Endpoint, HttpRoute, Inventory, Kind, Language, Service, Warning, table_header,
-};
+use model::{Address, Bias, Endpoint, HttpRoute, Inventory, Service, Warning, table_header};
 
 use super::{
     conditions::HandlerConditions,
     exclusion::{Excluding, Exclusion},
     ids::{EndpointId, ServiceId},
     names::{self, Names},
+    narrowing::Narrowing,
     ports::Ports,
     service::IndexedService,
     setup::Setup,
@@ -31,9 +30,7 @@ pub struct System {
     pub(crate) exclusions: Vec<Option<Excluding>>,
     /// The user's exclusions, which can also take what is not in the inventory.
     pub(crate) rules: Vec<Exclusion>,
-    /// The kinds and the languages that the total is narrowed to. Empty lists leave nothing out.
-    pub(crate) kinds: Vec<Kind>,
-    pub(crate) languages: Vec<Language>,
+    pub(crate) narrowing: Narrowing,
 }
 
 impl System {
@@ -62,8 +59,7 @@ impl System {
         }
         let mut system = Self {
             procedures,
-            kinds: setup.kinds.clone(),
-            languages: setup.languages.clone(),
+            narrowing: setup.narrowing.clone(),
             names: Names::new(&services),
             ports: Ports::new(&services, &inventory.endpoints),
             query_parameters: endpoints().map(parameter_names).collect(),
@@ -103,16 +99,8 @@ impl System {
     /// Whether `--kind` or `--language` leaves an endpoint out. Such an endpoint is still matched,
     /// so that its requests give no warning, and it is in no list of the coverage.
     pub(crate) fn is_left_out(&self, id: EndpointId) -> bool {
-        let endpoint = self.endpoint(id);
-        let language = self.services[self.service_of(id)].service.language;
-        let language = endpoint.file.as_deref().and_then(Language::of_file).or(language);
-        !self.takes(Some(endpoint.address.kind()), language)
-    }
-
-    /// Whether the total takes in what is of this kind and language. What is not known may be in it.
-    pub(crate) fn takes(&self, kind: Option<Kind>, language: Option<Language>) -> bool {
-        kind.is_none_or(|kind| self.kinds.is_empty() || self.kinds.contains(&kind))
-            && language.is_none_or(|own| self.languages.is_empty() || self.languages.contains(&own))
+        let service = &self.services[self.service_of(id)].service;
+        !self.narrowing.takes_endpoint(self.endpoint(id), Some(service))
     }
 
     /// The route of an endpoint that `Routes` gave, which only holds HTTP endpoints.

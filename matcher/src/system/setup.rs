@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use model::{Inventory, Kind, Language, ServiceOverride};
+use model::{Inventory, ServiceOverride};
 
-use super::exclusion::Exclusion;
+use super::{exclusion::Exclusion, narrowing::Narrowing};
 
 /// What the sources cannot tell about a system.
 #[derive(Clone, Debug, Default)]
@@ -13,10 +13,8 @@ pub struct Setup {
     pub services: BTreeMap<String, ServiceSetup>,
     /// The first that matches an endpoint takes it out of the total.
     pub exclusions: Vec<Exclusion>,
-    /// The kinds of endpoint that the total is narrowed to. With none it holds all.
-    pub kinds: Vec<Kind>,
-    /// The languages that the total is narrowed to. With none it holds all.
-    pub languages: Vec<Language>,
+    /// The kinds and the languages that count.
+    pub narrowing: Narrowing,
 }
 
 /// What the sources cannot tell about one service.

@@ -85,8 +85,10 @@ fn a_service_without_an_agent_is_judged_by_its_callers() {
 fn a_served_method_that_the_inventory_lacks_proves_the_total_short() {
     let spans = "shop POST /orders 200\nstock - - OK rpc=shop.Stock/Swap\nprices - - OK rpc=shop.Prices/Get";
     assert_eq!(case(STOCK, spans).warnings(), ["unlisted-endpoints", "unscanned-service"]);
-    let narrowed =
-        case(STOCK, spans).with(|case| case.setup.kinds = vec![Kind::Http]).measure(1).unwrap();
+    let narrowed = case(STOCK, spans)
+        .with(|case| case.setup.narrowing.kinds = vec![Kind::Http])
+        .measure(1)
+        .unwrap();
     assert_eq!((narrowed.suite.total, narrowed.warnings.len(), narrowed.excluded.len()), (1, 0, 0));
 }
 

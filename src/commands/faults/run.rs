@@ -122,7 +122,7 @@ impl FaultsRun {
             return Ok(Exit::CommandFailed);
         }
         let allowed = gate_plan::allowed(self.allow, config.gates.allow, &faults.warnings);
-        judge(&faults, injecting.fail_on_unnoticed, &allowed)
+        check_gate(&faults, injecting.fail_on_unnoticed, &allowed)
     }
 }
 
@@ -134,7 +134,7 @@ fn inventory_of(coverage: &Coverage) -> Inventory {
     }
 }
 
-fn judge(faults: &Faults, fail_on_unnoticed: bool, allowed: &Allowed) -> Result<Exit> {
+fn check_gate(faults: &Faults, fail_on_unnoticed: bool, allowed: &Allowed) -> Result<Exit> {
     let count = |outcome| faults.trials().filter(|(_, trial)| trial.outcome == outcome).count();
     let unnoticed = count(TrialOutcome::Unnoticed);
     if !faults.calls.is_empty() && unnoticed + count(TrialOutcome::Noticed) == 0 {

@@ -149,7 +149,7 @@ impl LineWitness {
             lines::unite(&mut all, &episode.dump);
         }
         for name in meter.services() {
-            let (extent, analysis, warning) = meter.judge(name, all.get(name));
+            let (extent, analysis, warning) = meter.analyze_service(name, all.get(name));
             faults.warnings.extend(warning);
             let Some(analysis) = analysis else { continue };
             let mut seen = LineSet::default();

@@ -1,8 +1,6 @@
 //! Ways into the listed services that are missing from the total, and the exclusions that accept them.
 
-use model::{
-    Bias, ExcludedUnresolved, Kind, Language, Unresolved, Warning, counted, quoted, some_of,
-};
+use model::{Bias, ExcludedUnresolved, Kind, Unresolved, Warning, counted, quoted, some_of};
 
 use super::{Advice, Evidence, exclusions};
 use crate::{
@@ -12,7 +10,8 @@ use crate::{
 
 /// Parts the scan's unresolved items into those that stand and those that an exclusion takes.
 pub(super) fn sort_unresolved(system: &System, advice: &mut Advice) {
-    for item in system.inventory.unresolved.iter().filter(|item| is_in_total(system, item)) {
+    for item in system.inventory.unresolved.iter().filter(|item| system.narrowing.takes_item(item))
+    {
         let takes = |rule: &Exclusion| rule.matches_unresolved(item, &system.inventory.services);
         if let Some(position) = system.rules.iter().position(takes) {
             let Excluding { rule, reason } = (&system.rules[position]).into();
@@ -33,13 +32,6 @@ pub(super) fn sort_unresolved(system: &System, advice: &mut Advice) {
             });
         }
     }
-}
-
-/// Whether the item may declare an endpoint of the kinds and languages that the total is narrowed to.
-fn is_in_total(system: &System, item: &Unresolved) -> bool {
-    // An item that is not marked with a kind may be a whole service, with endpoints of any.
-    let kind = Some(item.hidden_kind()).filter(|kind| *kind != Kind::Http);
-    system.takes(kind, Language::of_file(&item.file))
 }
 
 fn is_in_absent_service(system: &System, item: &Unresolved) -> bool {
@@ -103,7 +95,9 @@ fn unlisted_endpoints(evidence: &Evidence<'_>, advice: &mut Advice) -> Option<Wa
         let Node::Listed(id) = node else { continue };
         let service = &system.services[id].service;
         let (kind, method, path) = way.words(system, recorded, node);
-        if advice.misconfigured.contains(&id) || !system.takes(Some(kind), service.language) {
+        if advice.misconfigured.contains(&id)
+            || !system.narrowing.takes(Some(kind), service.language)
+        {
             continue;
         }
         // The user has accepted that a part of the service is unread, and it may be this one.

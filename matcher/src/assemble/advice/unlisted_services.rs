@@ -88,8 +88,9 @@ fn explanation(evidence: &Evidence<'_>, advice: &mut Advice, source: usize) -> O
     let mut unread =
         evidence.system.inventory.unresolved.iter().filter(|item| item.is_service(name));
     let is_left_out = unread
-        .any(|item| !evidence.system.takes(None, Language::of_file(&item.file)))
-        || !served_kinds(evidence, source).any(|kind| evidence.system.takes(Some(kind), None));
+        .any(|item| !evidence.system.narrowing.takes(None, Language::of_file(&item.file)))
+        || !served_kinds(evidence, source)
+            .any(|kind| evidence.system.narrowing.takes(Some(kind), None));
     if rule.is_some()
         || is_left_out
         || advice.excluded_unresolved.iter().any(|excluded| excluded.item.is_service(name))
