@@ -73,6 +73,6 @@ impl Hook for Application<'_> {
     }
 
     fn revise(&self, endpoints: &mut Vec<Endpoint>) {
-        self.host.versions.fill_in(&self.runtime.program.solution.sources, endpoints);
+        self.host.groups.fill_in(&self.runtime.program.solution.sources, endpoints);
     }
 }

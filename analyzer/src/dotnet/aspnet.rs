@@ -1,24 +1,29 @@
 //! What ASP.NET Core serves without a call for each route: controllers, pages, and the endpoint
-//! classes of libraries. `host` notes what a program's start-up turns on, and [`declare`] then reads it.
+//! classes of libraries. `host` follows a program's start-up and notes in `setup` what it turns on,
+//! and [`declare`] then reads that.
 
 mod actions;
 mod attributes;
+mod controller_classes;
 mod controllers;
 mod conventions;
 mod endpoints;
 mod fast_endpoints;
+mod groups;
 mod host;
+mod modules;
 mod pages;
+mod setup;
 mod versions;
 
 use model::{PathTemplate, Service};
 
-pub(super) use self::{controllers::has_controllers, host::WebHost};
+pub(super) use self::{controller_classes::has_controllers, host::WebHost};
 use super::runtime::Runtime;
 use crate::models::Reader;
 
 /// The paths that the framework and its usual packages serve by themselves.
-const BUILTIN_PATHS: [&str; 12] = [
+const BUILTIN_PATHS: [&str; 13] = [
     "/swagger/**",
     "/openapi/**",
     "/scalar/**",
@@ -31,6 +36,7 @@ const BUILTIN_PATHS: [&str; 12] = [
     "/signin-oidc",
     "/signout-callback-oidc",
     "/metrics",
+    "/dapr/**",
 ];
 
 pub(super) fn declare(host: &WebHost, runtime: &Runtime<'_>, reader: &mut Reader<'_>) {

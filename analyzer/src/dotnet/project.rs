@@ -161,11 +161,11 @@ impl Project<'_> {
             };
             match element.tag_name().name() {
                 "Project" | "Import" => {
-                    self.sdk.push_str(element.attribute("Sdk").unwrap_or_default())
+                    self.sdk.push_str(element.attribute("Sdk").unwrap_or_default());
                 }
                 "Sdk" => self.sdk.push_str(element.attribute("Name").unwrap_or_default()),
                 "AssemblyName" if !value.contains('$') => {
-                    self.assembly_name = Some(value.to_owned())
+                    self.assembly_name = Some(value.to_owned());
                 }
                 "IsTestProject" => self.is_test = value.eq_ignore_ascii_case("true"),
                 "UseMaui" | "UseWPF" | "UseWindowsForms" | "OutputType" => {

@@ -11,17 +11,18 @@ const LISTENER: &str = "unread-listener";
 const ROUTES: &str = "unsupported-routes";
 
 /// The code of each kind of item, what it is, and the pattern that finds it in a line.
-const SIGNS: [(&str, &str, &str); 11] = [
+const SIGNS: [(&str, &str, &str); 13] = [
     (
         LISTENER,
         "a consumer of MassTransit",
-        r"[:,]\s*I(?:Job)?Consumer<[\w.<>]+>\s*(?:[,{]|$|where)",
+        r"(?:^|[:,])\s*I(?:Job)?Consumer<[\w.<>]+>\s*(?:[,{]|$|where)",
     ),
     (
         LISTENER,
         "a message handler",
         r"[:,]\s*(?:IHandleMessages|IAmStartedByMessages|IConsumeAsync)<",
     ),
+    (LISTENER, "a subscriber of EasyNetQ", r"\.(?:PubSub\.Subscribe|Rpc\.Respond)(?:Async)?<"),
     (LISTENER, "a subscriber of CAP", r"\[CapSubscribe\("),
     (
         LISTENER,
@@ -40,6 +41,11 @@ const SIGNS: [(&str, &str, &str); 11] = [
         ROUTES,
         "a module of Nancy or a service of ServiceStack",
         r":\s*NancyModule\b|\.UseServiceStack\(",
+    ),
+    (
+        ROUTES,
+        "a route of Wolverine or of a source generator",
+        r"\[(?:Wolverine|Map)(?:Get|Post|Put|Patch|Delete)\(",
     ),
     ("unread-rpc", "a SOAP service", r"\.(?:UseSoapEndpoint|AddServiceEndpoint)<"),
     ("unread-graphql", "a GraphQL server", r"\.(?:MapGraphQL|UseGraphQL)(?:<[^>]*>)?\("),

@@ -103,9 +103,9 @@ fn servlet(index: &Index<'_>, id: TypeId) -> Option<Provider> {
 /// Boot embeds does so only when asked.
 fn finds_annotated_servlets(index: &Index<'_>, id: TypeId) -> bool {
     let is_used_with = |words: &[&str]| {
-        let modules =
+        let mut modules =
             index.files_mentioning(words).into_iter().map(|file| index.source(file).module);
-        { modules }.any(|user| index.project.modules[user].classpath.contains(&index.module_of(id)))
+        modules.any(|user| index.project.modules[user].classpath.contains(&index.module_of(id)))
     };
     !is_used_with(&["SpringBootApplication"])
         || is_used_with(&["ServletComponentScan", "SpringBootServletInitializer"])

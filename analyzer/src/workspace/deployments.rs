@@ -74,12 +74,12 @@ impl Deployments {
         names.extend(
             built.iter().flat_map(|container| &container.names).map(|name| comparable(name)),
         );
-        let named = self.0.iter().filter(|container| {
+        let linked = self.0.iter().filter(|container| {
             !container.builds(folder)
                 && container.may_build(folder)
                 && container.has_name_among(&names)
         });
-        built.extend(named);
+        built.extend(linked);
         Environment(built)
     }
 }

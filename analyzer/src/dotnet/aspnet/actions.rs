@@ -185,8 +185,7 @@ fn parameter(parameter: &code::Parameter) -> Option<Parameter> {
     let source = parameter
         .decorators
         .iter()
-        .filter_map(|decorator| decorator.code.last_name()?.strip_prefix("From"))
-        .next();
+        .find_map(|decorator| decorator.code.last_name()?.strip_prefix("From"));
     let location = match source {
         Some("Services" | "KeyedServices") => return None,
         None if type_name == "CancellationToken" => return None,

@@ -17,6 +17,8 @@ pub(super) struct Attribute {
     /// Its simple name, or that of the framework's attribute from which it derives.
     pub(super) name: String,
     pub(super) arguments: Arguments,
+    /// The type on which, or on whose member, it is written.
+    pub(super) owner: TypeId,
     pub(super) site: Site,
     pub(super) mapping: Option<Mapping>,
 }
@@ -55,13 +57,13 @@ pub(super) fn read<'a>(
         let mut own =
             names.iter().filter_map(|name| solution.resolve(owner.file, Some(owner), name, None));
         let own = own.find_map(|id| {
-            let bases = solution
+            let mut bases = solution
                 .library_bases(id)
                 .into_iter()
                 .map(|(_, base)| base.simple_name().trim_end_matches("Attribute"));
             Some((
                 id,
-                { bases }.find(|name| {
+                bases.find(|name| {
                     is_read(name) || matches!(*name, "ApiController" | "Controller")
                 })?,
             ))
@@ -86,7 +88,7 @@ pub(super) fn read<'a>(
         {
             mapping.methods = Some(methods);
         }
-        attributes.push(Attribute { name: name.to_owned(), arguments, site, mapping });
+        attributes.push(Attribute { name: name.to_owned(), arguments, owner, site, mapping });
     }
     attributes
 }

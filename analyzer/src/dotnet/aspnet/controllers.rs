@@ -1,4 +1,4 @@
-//! Finds the controllers of a program, and puts the routes of their actions together.
+//! Puts the routes of a program's controllers and of their actions together.
 
 use model::Method;
 use rayon::prelude::*;
@@ -6,56 +6,42 @@ use rayon::prelude::*;
 use super::{
     actions::{self, Action, Selector},
     attributes::{self, Attribute, Template},
-    conventions::{Conventions, Names, separated},
+    controller_classes::{self, has_controller_base, unknown_base},
+    conventions::{Names, separated},
     endpoints::Target,
-    host::Setup,
+    setup::Setup,
     versions,
 };
 use crate::{
     code::Site,
-    dotnet::{
-        runtime::{Program, Runtime},
-        solution::TypeId,
-    },
+    dotnet::{runtime::Runtime, solution::TypeId},
     models::Reader,
 };
-
-/// Whether a project's own sources have a controller, as far as can be told without parsing them.
-pub(in crate::dotnet) fn has_controllers(program: Program<'_>) -> bool {
-    program.solution.types(program.project).any(|id| {
-        may_be_controller(program, id, false)
-            && (has_controller_base(program, id)
-                || program.lineage_has(id, "[Http")
-                || program.lineage_has(id, "[Route"))
-    })
-}
 
 pub(super) fn declare(setup: &Setup, runtime: &Runtime<'_>, reader: &mut Reader<'_>) {
     let (program, conventions) = (runtime.program, &setup.conventions);
     if !setup.maps_controllers {
         return;
     }
-    // Modular systems replace the framework's rule, so that their controllers may be internal.
-    let takes_internal = program.derived_classes().any(|id| {
-        program
-            .solution
-            .get(id)
-            .bases
-            .iter()
-            .any(|base| base.simple_name() == "ControllerFeatureProvider")
-    });
-    let candidates: Vec<_> =
-        program.types().filter(|id| may_be_controller(program, *id, takes_internal)).collect();
+    let sets =
+        |option: &str| reader.host.project.files.iter().any(|file| program.has(*file, option));
+    let options = Options {
+        setup,
+        keeps_async_suffix: sets("SuppressAsyncSuffixInActionNames = false"),
+        versions_by_namespace: sets("new VersionByNamespaceConvention"),
+    };
+    let candidates = controller_classes::candidates(program);
     candidates.par_iter().for_each(|id| _ = program.solution.sources.module(id.file));
     for id in candidates {
-        if let Some(controller) = Controller::read(runtime, reader, id, conventions) {
+        if let Some(controller) = Controller::read(runtime, reader, id, &options) {
             for action in actions::of(runtime, reader, &controller.lineage) {
                 controller.declare(reader, &action);
             }
         }
     }
     for route in conventions.routes.iter().filter(|route| route.pattern.is_none()) {
-        reader.unresolved(route.site, "the pattern of this route is worked out at run time; list its endpoints in an inventory file");
+        let reason = "the pattern of this route is worked out at run time; list its endpoints in an inventory file";
+        reader.unresolved(route.site, reason);
     }
     for site in &conventions.unknown {
         let reason = "this convention changes the routes of controllers, so the listed paths may be wrong; \
@@ -64,40 +50,16 @@ pub(super) fn declare(setup: &Setup, runtime: &Runtime<'_>, reader: &mut Reader<
     }
 }
 
-fn may_be_controller(program: Program<'_>, id: TypeId, takes_internal: bool) -> bool {
-    let solution = program.solution;
-    let (declared, parts) =
-        (solution.get(id), || solution.parts(id).map(|part| solution.get(part)));
-    let is_eligible = declared.outer.is_none()
-        && declared.type_parameters.is_empty()
-        && parts().all(|part| !part.is_abstract)
-        && (takes_internal || parts().any(|part| part.is_public));
-    is_eligible
-        && (declared.name.ends_with("Controller")
-            || has_controller_base(program, id)
-            || program.lineage_has(id, "[ApiController")
-            || program.lineage_has(id, "[Controller]"))
-}
-
-/// Whether a class derives from `ControllerBase`, going by the name of its library's base class.
-fn has_controller_base(program: Program<'_>, id: TypeId) -> bool {
-    program.solution.library_bases(id).iter().any(|(_, base)| {
-        let is_interface = base
-            .simple_name()
-            .strip_prefix('I')
-            .is_some_and(|rest| rest.starts_with(char::is_uppercase));
-        let is_endpoint = ["EndpointBase", "BaseAsyncEndpoint", "BaseEndpoint"]
-            .iter()
-            .any(|start| base.name.starts_with(start));
-        !is_interface
-            && (is_endpoint
-                || base.name.ends_with("Controller")
-                || base.name.ends_with("ControllerBase"))
-    })
+/// What a program says about all of its controllers.
+struct Options<'s> {
+    setup: &'s Setup,
+    keeps_async_suffix: bool,
+    versions_by_namespace: bool,
 }
 
 struct Controller<'c> {
-    conventions: &'c Conventions,
+    options: &'c Options<'c>,
+    unknown_base: Option<&'c str>,
     /// The class and its base classes.
     lineage: Vec<TypeId>,
     qualified_name: &'c str,
@@ -116,7 +78,7 @@ impl<'c> Controller<'c> {
         runtime: &Runtime<'c>,
         reader: &mut Reader<'_>,
         id: TypeId,
-        conventions: &'c Conventions,
+        options: &'c Options<'c>,
     ) -> Option<Self> {
         let (program, solution) = (runtime.program, runtime.program.solution);
         let mut lineage = solution.lineage(id).to_vec();
@@ -159,7 +121,8 @@ impl<'c> Controller<'c> {
         }
         let name = declared.name.strip_suffix("Controller").unwrap_or(&declared.name);
         Some(Self {
-            conventions,
+            options,
+            unknown_base: unknown_base(program, id),
             qualified_name: &declared.qualified_name,
             name: find("ControllerName")
                 .and_then(|name| name.text(reader))
@@ -182,7 +145,7 @@ impl<'c> Controller<'c> {
             .code
             .name
             .strip_suffix("Async")
-            .filter(|name| !name.is_empty())
+            .filter(|name| !name.is_empty() && !self.options.keeps_async_suffix)
             .unwrap_or(&action.code.name);
         let action_name = action.attribute("ActionName").and_then(|name| name.text(reader));
         let area =
@@ -203,37 +166,30 @@ impl<'c> Controller<'c> {
         annotations.sort();
         annotations.dedup();
         let target = Target { handler: action.handler(reader, self.qualified_name), annotations };
-        let levels = [
-            (&action.attributes, "MapToApiVersion"),
-            (&action.attributes, "ApiVersion"),
-            (&self.attributes, "ApiVersion"),
-        ];
-        let mut versions = levels.into_iter().map(|(attributes, name)| {
-            let named = attributes.iter().filter(|attribute| attribute.name == name);
-            named
-                .filter_map(|attribute| versions::of(reader, &attribute.arguments))
-                .collect::<Vec<_>>()
-        });
-        let versions = versions.find(|versions| !versions.is_empty()).unwrap_or_default();
+        let versions = self.versions_of(reader, action);
 
         for selector in action.selectors() {
-            let Some(templates) = self.templates_of(&selector) else {
-                let reason = format!(
-                    "the route of {}.{} holds a constant that is not among the sources; list it in an inventory file",
-                    self.name, action.code.name
-                );
-                reader.unresolved(selector.site, reason);
-                continue;
+            let templates = match self.templates_of(&selector) {
+                Ok(templates) => templates,
+                Err(cause) => {
+                    let reason = format!(
+                        "the route of {}.{} {cause}; list it in an inventory file",
+                        self.name, action.code.name
+                    );
+                    reader.unresolved(selector.site, reason);
+                    continue;
+                }
             };
             for template in &templates {
-                for paths in versions::paths(&self.fill_tokens(template, &names), &versions) {
+                let template = combine(&self.options.setup.group_prefix, template);
+                for paths in versions::paths(&self.fill_tokens(&template, &names), &versions) {
                     target.declare(reader, &selector.methods, &paths, selector.site);
                 }
             }
             if templates.is_empty()
                 && self.follows_conventions
                 && !action.is_helper(reader, self.lineage[0].file)
-                && let Some((paths, limit)) = self.conventions.paths_of(&names)
+                && let Some((paths, limit)) = self.options.setup.conventions.paths_of(&names)
             {
                 let methods = limit
                     .filter(|_| selector.methods == [Method::Any])
@@ -243,25 +199,56 @@ impl<'c> Controller<'c> {
         }
     }
 
-    /// The whole templates of a selector, of which one that conventions route has none. It gives
-    /// nothing at all if a part is unknown.
-    fn templates_of(&self, selector: &Selector) -> Option<Vec<String>> {
+    /// The API versions of an action: its own, or else those of the nearest class that has any.
+    fn versions_of(&self, reader: &mut Reader<'_>, action: &Action<'_>) -> Vec<String> {
+        let levels = [
+            (&action.attributes, "MapToApiVersion"),
+            (&action.attributes, "ApiVersion"),
+            (&self.attributes, "ApiVersion"),
+        ];
+        for (attributes, name) in levels {
+            let named: Vec<_> =
+                attributes.iter().filter(|attribute| attribute.name == name).collect();
+            if let Some(first) = named.first() {
+                let nearest = named.iter().filter(|attribute| attribute.owner == first.owner);
+                return nearest
+                    .filter_map(|attribute| versions::of(reader, &attribute.arguments))
+                    .collect();
+            }
+        }
+        versions::in_namespace(self.qualified_name)
+            .filter(|_| self.options.versions_by_namespace)
+            .into_iter()
+            .collect()
+    }
+
+    /// The whole templates of a selector, of which one that conventions route has none. The error
+    /// says why they are unknown.
+    fn templates_of(&self, selector: &Selector) -> Result<Vec<String>, String> {
         let text = |template: &Template| match template {
-            Template::Text(text) => Some(text.clone()),
-            Template::Missing => Some(String::new()),
-            Template::Unknown => None,
+            Template::Text(text) => Ok(text.clone()),
+            Template::Missing => Ok(String::new()),
+            Template::Unknown => Err("holds a constant that is not among the sources".to_owned()),
         };
-        let own = selector.template.as_ref().map_or(Some(String::new()), text)?;
+        let own = selector.template.as_ref().map_or(Ok(String::new()), text)?;
         if is_absolute(&own) {
-            return Some(vec![combine("", &own)]);
+            return Ok(vec![combine("", &own)]);
         }
-        let mut prefixes = self.templates.iter().map(text).collect::<Option<Vec<_>>>()?;
-        let has_template = matches!(selector.template, Some(Template::Text(_)));
-        if prefixes.is_empty() && (has_template || self.conventions.prefix.is_some()) {
-            prefixes.push(String::new());
+        let conventions = &self.options.setup.conventions;
+        let mut prefixes = self.templates.iter().map(text).collect::<Result<Vec<_>, _>>()?;
+        if prefixes.is_empty() {
+            let has_template = matches!(selector.template, Some(Template::Text(_)));
+            if let Some(base) =
+                self.unknown_base.filter(|_| has_template || conventions.routes.is_empty())
+            {
+                return Err(format!(
+                    "may start with one that `{base}` declares, whose source was not scanned"
+                ));
+            }
+            prefixes.extend((has_template || conventions.prefix.is_some()).then(String::new));
         }
-        let shared = self.conventions.prefix.as_deref().unwrap_or_default();
-        Some(prefixes.iter().map(|prefix| combine(&combine(shared, prefix), &own)).collect())
+        let shared = conventions.prefix.as_deref().unwrap_or_default();
+        Ok(prefixes.iter().map(|prefix| combine(&combine(shared, prefix), &own)).collect())
     }
 
     /// Replaces `[controller]`, `[action]` and `[area]`. A bracket that is no token's is doubled.
@@ -275,6 +262,8 @@ impl<'c> Controller<'c> {
         for (token, value) in tokens.into_iter().filter_map(|(token, value)| Some((token, value?)))
         {
             let value = self
+                .options
+                .setup
                 .conventions
                 .separator
                 .map_or_else(|| value.to_owned(), |separator| separated(value, separator));

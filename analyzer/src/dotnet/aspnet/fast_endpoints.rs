@@ -1,4 +1,4 @@
-//! The endpoint classes of FastEndpoints, which name their routes in a method `Configure`.
+//! The endpoint classes of `FastEndpoints`, which name their routes in a method `Configure`.
 
 use std::cell::RefCell;
 
@@ -56,7 +56,7 @@ impl FastEndpoints {
         }
         let values = &call.arguments.positional;
         if let ("Group", [group]) = (call.name, &call.arguments.types[..]) {
-            self.join_group(runtime, reader, group, call.site);
+            join_group(runtime, reader, group, call.site);
             return Some(Value::Null);
         }
         let mut current = self.current.borrow_mut();
@@ -75,31 +75,11 @@ impl FastEndpoints {
             "Version" => definition.version = values.first().cloned(),
             "RoutePrefixOverride" => definition.prefix = values.first().cloned(),
             "Configure" => {
-                definition.groups.insert(0, call.arguments.get(0, "routePrefix")?.clone())
+                definition.groups.insert(0, call.arguments.get(0, "routePrefix")?.clone());
             }
             _ => return None,
         }
         Some(Value::Null)
-    }
-
-    /// Runs the constructor of a group, and those of the groups that it is a `SubGroup` of.
-    fn join_group(
-        &self,
-        runtime: &Runtime<'_>,
-        reader: &mut Reader<'_>,
-        group: &Value,
-        site: Site,
-    ) {
-        let (program, solution) = (runtime.program, runtime.program.solution);
-        let parent = |id: &TypeId| {
-            let base =
-                solution.get(*id).bases.iter().find(|base| base.simple_name() == "SubGroup")?;
-            solution.resolve(id.file, Some(*id), base.arguments.first()?, None)
-        };
-        for id in std::iter::successors(program.type_id(reader, group), parent).take(16) {
-            let class = program.class(reader, id);
-            reader.call(&class, Arguments::default(), site);
-        }
     }
 
     pub(super) fn declare(&self, runtime: &Runtime<'_>, reader: &mut Reader<'_>) {
@@ -153,6 +133,19 @@ impl FastEndpoints {
     }
 }
 
+/// Runs the constructor of a group, and those of the groups that it is a `SubGroup` of.
+fn join_group(runtime: &Runtime<'_>, reader: &mut Reader<'_>, group: &Value, site: Site) {
+    let (program, solution) = (runtime.program, runtime.program.solution);
+    let parent = |id: &TypeId| {
+        let base = solution.get(*id).bases.iter().find(|base| base.simple_name() == "SubGroup")?;
+        solution.resolve(id.file, Some(*id), base.arguments.first()?, None)
+    };
+    for id in std::iter::successors(program.type_id(reader, group), parent).take(16) {
+        let class = program.class(reader, id);
+        reader.call(&class, Arguments::default(), site);
+    }
+}
+
 impl Definition {
     fn declare(
         self,
@@ -182,8 +175,8 @@ impl Definition {
         let (before, after) =
             if is_prepended { (version, Value::Null) } else { (Value::Null, version) };
 
-        let routes = reader.new_list(self.routes);
-        let parts = [prefix, before].into_iter().chain(self.groups).chain([routes]);
+        let paths = reader.new_list(self.routes);
+        let parts = [prefix, before].into_iter().chain(self.groups).chain([paths]);
         let group = parts.fold(router.clone(), |group, part| reader.add_group(&group, &part, site));
         let methods = if self.methods.is_empty() {
             Methods::Unknown

@@ -1,28 +1,18 @@
 //! The start-up of a web application: the calls that turn on what the framework finds by itself.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, sync::LazyLock};
 
 use model::Method;
+use regex::Regex;
 
-use super::{
-    controllers::has_controllers,
-    conventions::{ConventionalRoute, Conventions},
-    fast_endpoints::FastEndpoints,
-    versions::GroupVersions,
-};
+use super::{fast_endpoints::FastEndpoints, groups::Groups, modules, setup::Setup};
 use crate::{
     code::Site,
-    dotnet::{
-        runtime::{Program, Runtime},
-        syntax::has_modifier,
-    },
+    dotnet::{runtime::Runtime, syntax::has_modifier},
     eval::{Arguments, Invocation, Value},
     models::{Methods, Reader},
 };
 
-/// The calls after which the routes of attributes are served. A conventional route does that too.
-const MAP_CONTROLLERS: [&str; 4] =
-    ["MapControllers", "UseMvc", "UseConfiguredEndpoints", "MapRazorPages"];
 /// What `MapIdentityApi` serves.
 const IDENTITY_API: [(Method, &str); 10] = [
     (Method::Post, "register"),
@@ -40,26 +30,13 @@ const IDENTITY_API: [(Method, &str); 10] = [
 #[derive(Default)]
 pub(in crate::dotnet) struct WebHost {
     pub(super) setup: RefCell<Setup>,
-    pub(in crate::dotnet) versions: GroupVersions,
+    pub(in crate::dotnet) groups: Groups,
     fast_endpoints: FastEndpoints,
     root: RefCell<Option<Value>>,
     /// The branches of the pipeline that `Map` has started.
     branches: RefCell<Vec<Value>>,
     /// The router on which a library such as Carter was told to map the classes that it finds.
     module_router: RefCell<Option<Value>>,
-}
-
-/// What a program has turned on.
-#[derive(Default)]
-pub(super) struct Setup {
-    pub(super) maps_controllers: bool,
-    pub(super) maps_pages: bool,
-    pub(super) maps_components: bool,
-    pub(super) conventions: Conventions,
-    /// Further routes to pages, each after the name of its page.
-    pub(super) page_routes: Vec<(String, String)>,
-    pub(super) builtin_paths: Vec<String>,
-    pub(super) base_path: String,
 }
 
 impl WebHost {
@@ -69,16 +46,14 @@ impl WebHost {
         reader: &mut Reader<'_>,
         call: &Invocation<'_>,
     ) -> Option<Value> {
-        if let Some(result) = self
-            .fast_endpoints
-            .call(runtime, reader, call)
-            .or_else(|| self.versions.call(reader, call))
-        {
-            return Some(result);
+        let taken = self.fast_endpoints.call(runtime, reader, call);
+        if let result @ Some(_) = taken.or_else(|| self.groups.call(reader, call)) {
+            return result;
         }
         let receiver =
             call.receiver.as_ref().filter(|_| !matches!(call.callee, Value::Function(_)))?;
-        self.note(runtime, reader, call);
+        let turned_on = Setup::of_call(runtime.program, reader, call);
+        self.setup.borrow_mut().merge(turned_on);
         if let Some(symbol) = reader.symbol(receiver) {
             let is_builder =
                 symbol.name.starts_with("WebApplication") && !symbol.name.contains(".Services");
@@ -92,11 +67,7 @@ impl WebHost {
                     call.arguments.types.first().filter(|class| reader.class(class).is_some())?;
                 self.run_startup(reader, class, call.site);
             }
-            "Configure"
-                if call.arguments.types.is_empty()
-                    && text_of_callback(reader, call)
-                        .is_some_and(|text| text.contains("app") && text.contains(".Use")) =>
-            {
+            "Configure" if call.arguments.types.is_empty() && sets_up_pipeline(reader, call) => {
                 let (callback, root) =
                     (call.arguments.positional.first()?, self.root(reader, call.site));
                 let count = reader.code_of(callback)?.0.parameters.len();
@@ -112,11 +83,8 @@ impl WebHost {
     pub(in crate::dotnet) fn complete_start(&self, runtime: &Runtime<'_>, reader: &mut Reader<'_>) {
         let program = runtime.program;
         if !self.is_started() {
-            for id in program
-                .solution
-                .types(program.project)
-                .filter(|id| program.solution.get(*id).name == "Startup")
-            {
+            let is_startup = |id: &_| program.solution.get(*id).name == "Startup";
+            for id in program.solution.types(program.project).filter(is_startup) {
                 let class = program.class(reader, id);
                 self.run_startup(reader, &class, Site { file: id.file, line: 1 });
             }
@@ -124,10 +92,10 @@ impl WebHost {
         reader.run_callbacks();
         let module_router = self.module_router.take();
         if let Some(router) = module_router {
-            map_modules(runtime, reader, &router);
+            modules::map(runtime, reader, &router);
         }
         self.fast_endpoints.declare(runtime, reader);
-        self.note_unreached_calls(program);
+        self.setup.borrow_mut().merge(Setup::of_text(program));
     }
 
     /// Whether the program was seen to make an application that serves requests.
@@ -154,70 +122,6 @@ impl WebHost {
             if is_application { root.clone() } else { Value::Unknown }
         });
         reader.call(&configure, Arguments::of(arguments), site);
-    }
-
-    /// Takes note of a call that turns something on, whatever it is made on.
-    fn note(&self, runtime: &Runtime<'_>, reader: &mut Reader<'_>, call: &Invocation<'_>) {
-        // Code that no entry point reaches may be another program's.
-        if reader.host.is_sweeping
-            && runtime.program.solution.home(call.site.file) != runtime.program.project
-        {
-            return;
-        }
-        let mut text = |position, name| reader.known_text(call.arguments.get(position, name)?);
-        let with_slash = |path: String| format!("/{}", path.trim_matches('/'));
-        match call.name {
-            "MapHealthChecks"
-            | "UseHealthChecks"
-            | "MapPrometheusScrapingEndpoint"
-            | "MapMetrics" => {
-                let path = text(0, "pattern").map(with_slash);
-                self.setup.borrow_mut().builtin_paths.extend(path);
-            }
-            "UsePathBase" => {
-                let path = text(0, "pathBase").map(with_slash).filter(|path| path != "/");
-                self.setup.borrow_mut().base_path = path.unwrap_or_default();
-            }
-            "AddPageRoute" => {
-                let route = text(0, "pageName").zip(text(1, "route"));
-                self.setup.borrow_mut().page_routes.extend(route);
-            }
-            "Add" | "Insert" => {
-                let convention = Conventions::added(runtime.program, reader, call);
-                self.setup.borrow_mut().conventions.merge(convention);
-            }
-            name => {
-                let route = ConventionalRoute::of(reader, call);
-                let mut setup = self.setup.borrow_mut();
-                setup.maps_controllers |= MAP_CONTROLLERS.contains(&name) || route.is_some();
-                setup.maps_pages |= matches!(
-                    name,
-                    "MapRazorPages"
-                        | "UseMvc"
-                        | "UseMvcWithDefaultRoute"
-                        | "UseConfiguredEndpoints"
-                );
-                setup.maps_components |= name == "MapRazorComponents";
-                setup.conventions.routes.extend(route);
-            }
-        }
-    }
-
-    /// A start-up is often run by a library, or in ways that evaluation does not follow. So a web
-    /// project serves the controllers of its own, and a call that its own text shows counts as made.
-    fn note_unreached_calls(&self, program: Program<'_>) {
-        let mut texts =
-            program.solution.files(program.project).iter().map(|file| program.text(*file));
-        let is_shown = |text: &str| {
-            ["MapControllers(", "UseConfiguredEndpoints(", "AddControllers"]
-                .iter()
-                .any(|call| text.contains(call))
-        };
-        let mut setup = self.setup.borrow_mut();
-        setup.maps_controllers = setup.maps_controllers
-            || !program.solution.has_entry_point(program.project)
-            || texts.any(is_shown)
-            || (program.build().is_web() && has_controllers(program));
     }
 
     fn call_on_router(
@@ -250,13 +154,10 @@ impl WebHost {
                 }
             }
             "MapForwarder" => {
-                _ = reader.add_route(router, Methods::Any, &first, &Value::Unknown, call.site)
+                reader.add_route(router, Methods::Any, &first, &Value::Unknown, call.site);
             }
             // `Map` also starts a branch of the pipeline, which its callback then sets up.
-            "Map"
-                if text_of_callback(reader, call)
-                    .is_some_and(|text| text.contains(".Run(") || text.contains(".Use")) =>
-            {
+            "Map" if sets_up_pipeline(reader, call) => {
                 let branch = reader.add_group(router, &first, call.site);
                 self.branches.borrow_mut().push(branch.clone());
                 reader.call(
@@ -270,14 +171,18 @@ impl WebHost {
             {
                 reader.add_route(router, Methods::Any, &"{**path}".into(), &first, call.site);
             }
-            "UseFastEndpoints" | "MapFastEndpoints" => {
-                self.fast_endpoints.turn_on(reader, router, call)
+            "UseDispatcherEndpoints" => {
+                let builder = reader.new_router("convey", false, call.site);
+                reader.mount(router, &Value::Null, &builder);
+                reader.call(&first, Arguments::of([builder]), call.site);
             }
-            "MapCarter"
-            | "MapEndpoints"
-            | "MapModules"
-            | "MapEndpointModules"
-            | "UseEndpointDefinitions" => {
+            "MapControllers" => {
+                self.setup.borrow_mut().group_prefix = self.groups.prefix_of(reader.tag(router)?);
+            }
+            "UseFastEndpoints" | "MapFastEndpoints" => {
+                self.fast_endpoints.turn_on(reader, router, call);
+            }
+            name if modules::CALLS.contains(&name) => {
                 self.module_router.replace(Some(router.clone()));
             }
             _ => return None,
@@ -286,45 +191,17 @@ impl WebHost {
     }
 }
 
-/// Calls the method that takes a router on each class that implements a library's interface.
-fn map_modules(runtime: &Runtime<'_>, reader: &mut Reader<'_>, router: &Value) {
-    let program = runtime.program;
-    let takes_router = |id: &_| {
-        program.lineage_has(*id, "IEndpointRouteBuilder")
-            || program.lineage_has(*id, "WebApplication ")
-    };
-    for id in program
-        .derived_classes()
-        .filter(takes_router)
-        .filter(|id| !program.solution.library_bases(*id).is_empty())
-    {
-        let class = program.class(reader, id);
-        let site =
-            Site { file: id.file, line: reader.class(&class).map_or(1, |class| class.code.line) };
-        let (module, base_path) = runtime
-            .with_base_route(reader, |reader| reader.call(&class, Arguments::partial([]), site));
-        let group = reader.add_group(router, &base_path.unwrap_or(Value::Null), site);
-        let methods = program
-            .solution
-            .lineage(id)
-            .iter()
-            .filter_map(|id| program.solution.class(*id))
-            .flat_map(|class| &class.methods);
-        let mut mapping = methods.filter(|method| {
-            let declared =
-                method.parameters.first().and_then(|parameter| parameter.declared.as_ref());
-            declared.is_some_and(|declared| {
-                matches!(declared.simple_name(), "IEndpointRouteBuilder" | "WebApplication")
-            }) && has_modifier(&method.decorators, "public")
+/// Whether the last argument of a call is a lambda that sets up a pipeline, and not a handler of requests.
+fn sets_up_pipeline(reader: &mut Reader<'_>, call: &Invocation<'_>) -> bool {
+    static SIGN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\.(?:Run\(|Use[A-Z(])").expect("the pattern is valid"));
+    let lambda = call.arguments.positional.last().and_then(|last| reader.code_of(last));
+    lambda.is_some_and(|(code, file)| {
+        let takes_builder = code.parameters.last().is_some_and(|last| {
+            last.declared.as_ref().is_none_or(|declared| declared.name.ends_with("Builder"))
         });
-        if let Some(method) = mapping.next() {
-            reader.call_method(&module, &method.name, Arguments::partial([group]), site);
-        }
-    }
-}
-
-/// The source of the lambda that is a call's last argument, unless that is a handler of requests.
-fn text_of_callback<'a>(reader: &mut Reader<'a>, call: &Invocation<'_>) -> Option<&'a str> {
-    let (code, file) = reader.code_of(call.arguments.positional.last()?)?;
-    (!has_modifier(&code.decorators, "async")).then(|| reader.text_of(code, file))
+        takes_builder
+            && !has_modifier(&code.decorators, "async")
+            && SIGN.is_match(reader.text_of(code, file))
+    })
 }

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::{
     actions::shows_redirect,
     endpoints::{Paths, Target},
-    host::Setup,
+    setup::Setup,
 };
 use crate::{
     code::{FileId, Site},

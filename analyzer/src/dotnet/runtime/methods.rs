@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 
-use super::Program;
+use super::program::Program;
 use crate::{
     code::{Function, Parameter, ParameterKind},
     dotnet::{
@@ -131,9 +131,9 @@ fn with_type_arguments(code: &Function, arguments: &Arguments) -> Arguments {
         .iter()
         .filter(|parameter| is_type_parameter(parameter))
         .filter_map(Parameter::name);
-    let mut named = arguments.named.clone();
-    named.extend(names.map(str::to_owned).zip(arguments.types.iter().cloned()));
-    Arguments { named, types: Vec::new(), ..arguments.clone() }
+    let mut labelled = arguments.named.clone();
+    labelled.extend(names.map(str::to_owned).zip(arguments.types.iter().cloned()));
+    Arguments { named: labelled, types: Vec::new(), ..arguments.clone() }
 }
 
 fn is_type_parameter(parameter: &Parameter) -> bool {

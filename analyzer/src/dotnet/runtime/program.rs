@@ -42,6 +42,17 @@ impl<'s> Program<'s> {
         if self.solution.has_entry_point(self.project) { visible } else { &visible[..1] }
     }
 
+    /// Whether a file is in a library that another program uses too.
+    pub(in crate::dotnet) fn shares(self, file: FileId) -> bool {
+        let home = self.solution.home(file);
+        let mut others = (0..self.solution.projects.len()).filter(|other| *other != self.project);
+        home != self.project
+            && others.any(|other| {
+                self.solution.projects[other].visible.contains(&home)
+                    && self.solution.has_entry_point(other)
+            })
+    }
+
     /// Whether a file has a call of the kind that maps a route of a minimal API.
     pub(in crate::dotnet) fn maps_routes(self, file: FileId) -> bool {
         self.has(file, ".Map") && ROUTE_CALLS.iter().any(|call| self.has(file, call))

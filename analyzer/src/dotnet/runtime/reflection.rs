@@ -8,7 +8,7 @@ use std::{
     collections::BTreeSet,
 };
 
-use super::{Program, simple_name};
+use super::program::{Program, simple_name};
 use crate::{
     dotnet::{
         project::ProjectId,
@@ -102,14 +102,15 @@ impl Reflection {
         };
         Some(match (call.name, &call.arguments.positional[..]) {
             ("GetTypeInfo" | "AsType", []) => receiver.clone(),
-            ("IsAssignableTo", [base]) => derives(reader, receiver, base),
+
             ("IsAssignableFrom", [heir]) => derives(reader, heir, receiver),
             ("IsSubclassOf", [base])
                 if self.id_of(reader, receiver) == self.id_of(reader, base) =>
             {
                 Value::Bool(false)
             }
-            ("IsSubclassOf", [base]) => derives(reader, receiver, base),
+
+            ("IsAssignableTo" | "IsSubclassOf", [base]) => derives(reader, receiver, base),
             ("GetMethod" | "GetProperty" | "GetField", [name, ..]) => {
                 let position = reader.member(receiver, TYPE);
                 reader.new_object([(TYPE.to_owned(), position), (MEMBER.to_owned(), name.clone())])

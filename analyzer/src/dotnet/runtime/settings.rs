@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use regex::Regex;
 
-use super::Program;
+use super::program::Program;
 use crate::{
     eval::{Invocation, Value},
     models::Reader,

@@ -117,10 +117,11 @@ impl Outline {
                 }
                 "}" => current = open.pop().unwrap_or(current),
                 // A namespace without braces lasts to the end of the file.
-                ";" => match outline.declare(&header, &current) {
-                    Some(namespace) if namespace.class.is_none() => current = namespace,
-                    _ => {}
-                },
+                ";" => {
+                    let namespace =
+                        outline.declare(&header, &current).filter(|opened| opened.class.is_none());
+                    current = namespace.unwrap_or(current);
+                }
                 "{" => {
                     match outline.declare(&header, &current).filter(|_| open.len() < MAX_DEPTH) {
                         Some(inner) => open.push(std::mem::replace(&mut current, inner)),

@@ -99,6 +99,27 @@ class Slugs { public string TransformOutbound(object name) => Regex.Replace(name
     );
 }
 
+#[test]
+fn options_and_a_group_change_the_paths_of_all_controllers() {
+    check(
+        r#"
+//- shop/Program.cs
+START
+builder.Services.AddControllers(options => options.SuppressAsyncSuffixInActionNames = false);
+builder.Services.AddApiVersioning().AddMvc(options => options.Conventions.Add(new VersionByNamespaceConvention()));
+app.MapGroup("store").MapGroup("/api/").MapControllers();
+//- shop/Vans.cs
+namespace Shop.V2;
+[Route("v{api-version:apiVersion}/[action]")] public class VansController : ControllerBase { [HttpPut] public Task WashAsync() { } }
+public class BinsController : VendorController { [HttpGet("{id}")] public void One() { } }
+"#,
+        &expect![[r"
+            shop PUT /store/api/v2/WashAsync Vans.cs:2
+            unresolved unsupported-routes Vans.cs:3
+        "]],
+    );
+}
+
 const CONVENTIONAL: &str = r#"
 //- site/Program.cs
 class Program { static void Main() => Host.CreateDefaultBuilder().ConfigureWebHostDefaults(web => web.UseStartup<Startup>()); }

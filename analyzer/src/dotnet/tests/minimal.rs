@@ -15,6 +15,7 @@ START
 app.MapGroup(builder.Configuration["Api:Root"]).RequireAuthorization().MapBooks().MapGet(Books.All, "all");
 app.MapMethods(Shop.Web.Paths.Ping, new[] { HttpMethods.Head }, () => "");
 app.MapGet(Vendor.Path(), () => "");
+app.Map("me", context => Write(context.User));
 #if DEBUG
 app.MapGet("/debug", () => "");
 #endif
@@ -35,6 +36,7 @@ namespace Shop.Web { partial class Paths { public const string Ping = $"{Root}/p
 namespace Shop.Web { partial class Paths { const string Root = "up"; } }
 "#,
         &expect![[r"
+            shop ANY /me Program.cs:5
             shop GET /store/books/all Books.cs:7
             shop PUT /store/books/{id} Books.cs:4
             shop HEAD /up/ping Program.cs:3

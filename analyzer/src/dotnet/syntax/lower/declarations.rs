@@ -136,7 +136,7 @@ impl Lowerer<'_> {
             }
             // An enum's constant stands for its name, which is what a path or a topic makes of it.
             "enum_member_declaration" => {
-                class.fields.push(constant(Code::Text(self.field_name(node))))
+                class.fields.push(constant(Code::Text(self.field_name(node))));
             }
             "extension_declaration" => {
                 let receiver = child_of_kind(node, "receiver_parameter")

@@ -56,8 +56,8 @@ impl Lowerer<'_> {
                     Code::Text(unescape(source).replace("{{", "{").replace("}}", "}"))
                 }
                 "interpolation" => {
-                    let inner = children(part).into_iter();
-                    self.code({ inner }.find(|inner| !inner.kind().starts_with("interpolation_"))?)
+                    let mut inner = children(part).into_iter();
+                    self.code(inner.find(|inner| !inner.kind().starts_with("interpolation_"))?)
                 }
                 _ => return None,
             })
@@ -141,9 +141,8 @@ fn between_quotes(literal: &str) -> &str {
 fn unescape(text: &str) -> String {
     let (mut plain, mut letters) = (String::new(), text.chars());
     while let Some(letter) = letters.next() {
-        plain.extend(match (letter, letter == '\\') {
-            (_, false) => Some(letter),
-            _ => match letters.next() {
+        plain.extend(match letter {
+            '\\' => match letters.next() {
                 Some('n') => Some('\n'),
                 Some('t') => Some('\t'),
                 Some('u') => {
@@ -152,6 +151,7 @@ fn unescape(text: &str) -> String {
                 }
                 other => other,
             },
+            other => Some(other),
         });
     }
     plain

@@ -19,6 +19,7 @@ impl Lowerer<'_> {
             "global_statement"
             | "expression_statement"
             | "local_declaration_statement"
+            | "try_statement"
             | "finally_clause" => Code::Sequence(self.all(node)),
             "modifier" => Code::Null,
             "variable_declaration" => {
@@ -61,7 +62,7 @@ impl Lowerer<'_> {
                     .into(),
                 )
             }
-            "try_statement" => Code::Sequence(self.all(node)),
+
             "catch_clause" => Code::branch(Code::Likely(false), self.last(node), Code::Null),
             "switch_statement" => {
                 let sections = node.child_by_field_name("body").into_iter().flat_map(children);
