@@ -7,11 +7,13 @@
 mod aliases;
 mod browser;
 mod decorators;
+mod dotenv;
 mod fastify;
 mod files;
 mod graphql;
 mod hook;
 mod layout;
+mod loaders;
 mod lower;
 mod markup;
 mod nest;

@@ -29,9 +29,7 @@ impl<'a> Reader<'a> {
         hook.start(self);
         self.run_callbacks();
         self.host.is_sweeping = true;
-        let signs = self.host.shared.signs;
-        let files: Vec<_> =
-            project.files.iter().copied().filter(|file| !signs.lines(*file).is_empty()).collect();
+        let files = self.files_with_signs();
         for file in &files {
             self.force_top_level(*file);
             self.run_callbacks();
@@ -45,6 +43,12 @@ impl<'a> Reader<'a> {
         for file in files {
             self.list_unreached_routes(file);
         }
+    }
+
+    /// The files of the project that may declare endpoints.
+    pub(crate) fn files_with_signs(&self) -> Vec<FileId> {
+        let (files, signs) = (self.host.project.files.iter(), self.host.shared.signs);
+        files.copied().filter(|file| !signs.lines(*file).is_empty()).collect()
     }
 
     /// Runs the functions that were handed to libraries, as those would sooner or later.

@@ -1,6 +1,6 @@
 //! Reads the requests that front ends make.
 //!
-//! `bundle` finds each front end's pages and scripts. `session` runs them in the evaluator: first
+//! `bundle` finds each front end's pages and scripts. `run` runs them in the evaluator: first
 //! their top levels, and then every function that nothing has called, since a user's click may.
 //! `clients` knows the calls that send a request, and `url` writes down where it goes. The model
 //! links those requests to endpoints.
@@ -12,6 +12,7 @@ mod graphql;
 mod nginx;
 mod proxies;
 mod requests;
+mod run;
 mod session;
 mod unused;
 mod url;
@@ -57,7 +58,7 @@ impl FrontEnds {
 fn front_end(workspace: &Workspace, bundle: &Bundle<'_>, standard: &Standard) -> Option<FrontEnd> {
     let sources = &bundle.resolver.sources;
     bundle.files.par_iter().for_each(|file| _ = sources.module(*file));
-    let (requests, development_proxies) = session::run(bundle, standard);
+    let (requests, development_proxies) = run::run(bundle, standard);
     let root = &sources.file(*bundle.files.first()?).root;
     (!requests.is_empty()).then(|| FrontEnd {
         name: name_of(&bundle.folder).to_owned(),

@@ -4,8 +4,8 @@ use std::{cell::RefCell, collections::BTreeSet, path::Path};
 
 use super::{
     layout,
-    packages::Package,
-    values::{argument, exports, field, library_name},
+    packages::{Package, normalize},
+    values::{argument, default_of, exports, field, library_name},
 };
 use crate::{
     code::{FileId, Site},
@@ -67,8 +67,7 @@ impl Fastify {
         prefix: &Value,
         site: Site,
     ) {
-        let default = field(reader, module, "default");
-        let plugin = if default == Value::Null { reader.force(module) } else { default };
+        let plugin = default_of(reader, module);
         let is_shared = self.shared.borrow().contains(&plugin);
         let router =
             if is_shared { parent.clone() } else { reader.add_group(parent, prefix, site) };
@@ -91,7 +90,7 @@ impl Fastify {
             ["dir", "options", "dirNameRoutePrefix", "routeParams"]
                 .map(|name| field(reader, settings, name));
         let Some(folder) =
-            reader.known_text(&folder).filter(|_| reader.function(&names_prefix).is_none())
+            folder_of(reader, &folder, site).filter(|_| reader.function(&names_prefix).is_none())
         else {
             return reader.unresolved(site, "the folder or the prefixes of this autoload are worked out at run time; list its routes in an inventory file");
         };
@@ -138,15 +137,23 @@ impl Fastify {
             } else {
                 (Value::Null, replacement)
             };
-            let plugin = Some(field(reader, &module, "default"))
-                .filter(|plugin| *plugin != Value::Null)
-                .unwrap_or(module);
+            let plugin = default_of(reader, &module);
             let is_shared = self.shared.borrow().contains(&plugin);
             let holder =
                 if is_shared { parent.clone() } else { reader.add_group(parent, &outer, site) };
             self.register(reader, &holder, (&plugin, &options), &own, site);
         }
     }
+}
+
+/// The folder that autoload is given. A helper such as `desm` takes it relative to the calling file.
+fn folder_of(reader: &mut Reader<'_>, folder: &Value, site: Site) -> Option<String> {
+    reader.known_text(folder).or_else(|| {
+        let last = reader.symbol(folder)?.arguments.as_ref()?.positional.last()?.clone();
+        let path =
+            normalize(&reader.sources.file(site.file).folder().join(reader.known_text(&last)?));
+        (!reader.sources.under(&path).is_empty()).then(|| path.to_string_lossy().into_owned())
+    })
 }
 
 /// Whether autoload's `matchFilter`, `ignoreFilter` and `ignorePattern` let a file through.

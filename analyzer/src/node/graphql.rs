@@ -71,6 +71,17 @@ pub(super) fn root_types(reader: &mut Reader<'_>, call: &Invocation<'_>) -> Vec<
     types.collect()
 }
 
+/// Runs the files that build a schema in code, so that [`root_types`] sees their calls.
+pub(super) fn run_builders(reader: &mut Reader<'_>) {
+    static BUILDER: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"GraphQLSchema\(|\.(query|mutation|subscription)(Fields?|Type)\("));
+    for file in &reader.host.project.files {
+        if BUILDER.is_match(reader.sources.text(*file)) {
+            reader.run_file(*file);
+        }
+    }
+}
+
 pub(super) fn declare(reader: &mut Reader<'_>, workspace: &Workspace, root_types: Vec<RootType>) {
     let sources = reader.sources;
     let is_server = |file: &&usize| SERVERS.iter().any(|word| sources.text(**file).contains(word));

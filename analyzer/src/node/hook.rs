@@ -6,12 +6,14 @@ use super::{
     decorators,
     fastify::Fastify,
     files, graphql,
+    loaders::Loaders,
     nest::Nest,
     next,
     packages::{Package, Packages},
     patterns, routers,
     settings::{self, Settings},
     unread,
+    values::library_name,
 };
 use crate::{
     eval::{Invocation, Value},
@@ -23,6 +25,7 @@ pub(super) struct NodeHook<'w> {
     workspace: &'w Workspace,
     package: &'w Package,
     fastify: Fastify,
+    loaders: Loaders,
     nest: Nest,
     settings: Settings,
     /// The root types of the schemas that are built in code, each with its operation.
@@ -35,8 +38,9 @@ impl<'w> NodeHook<'w> {
             workspace,
             package: packages.at(&project.folder),
             fastify: Fastify::default(),
+            loaders: Loaders::default(),
             nest: Nest::default(),
-            settings: Settings::default(),
+            settings: Settings::read(&project.folder),
             root_types: RefCell::default(),
         }
     }
@@ -47,7 +51,9 @@ impl Hook for NodeHook<'_> {
         if matches!(call.callee, Value::Function(_) | Value::Class(_)) {
             return None;
         }
-        self.root_types.borrow_mut().extend(graphql::root_types(reader, call));
+        let root_types = graphql::root_types(reader, call);
+        self.root_types.borrow_mut().extend(root_types);
+        self.loaders.observe(reader, call);
         (patterns::call(reader, call))
             .or_else(|| files::call(reader, call))
             .or_else(|| self.settings.call(reader, call))
@@ -57,8 +63,15 @@ impl Hook for NodeHook<'_> {
             .or_else(|| decorators::call(reader, call))
     }
 
+    fn member(&self, reader: &mut Reader<'_>, owner: &Value, name: &str) -> Option<Value> {
+        self.settings
+            .variable(reader, name)
+            .filter(|_| library_name(reader, owner) == "process.env")
+    }
+
     fn start(&self, reader: &mut Reader<'_>) {
         self.fastify.start(reader, self.package);
+        self.loaders.run(reader);
         self.nest.declare_applications(reader);
     }
 
@@ -68,6 +81,7 @@ impl Hook for NodeHook<'_> {
         if self.package.is_next_application() {
             next::declare(reader, &self.package.folder);
         }
+        graphql::run_builders(reader);
         let root_types = self.root_types.take();
         graphql::declare(reader, self.workspace, root_types);
         unread::list(reader, self.package);

@@ -16,7 +16,7 @@ use std::{ops::Deref, path::Path};
 use tree_sitter::Node;
 use tree_sitter_typescript::{LANGUAGE_TSX, LANGUAGE_TYPESCRIPT};
 
-pub(super) use self::browser::{DOUBT, OBSERVE};
+pub(super) use self::browser::{DOUBT, OBSERVE, PROVIDE};
 use super::markup;
 use crate::{
     code::{Code, Entry, Lowering, Module, parse},

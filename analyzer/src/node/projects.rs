@@ -33,15 +33,19 @@ fn project(resolver: &Resolver<'_>, models: &Models, package: &Package) -> Optio
         let text = sources.text(*file);
         models.words().chain(graphql::SERVERS).any(|word| text.contains(word))
     };
-    // A workspace's library may hold the framework, and the application only routes.
-    let libraries = package.dependencies().filter_map(|name| resolver.package_named(name));
-    let lent = libraries
-        .filter(|library| library.is_library)
-        .flat_map(|library| server_files(resolver, library));
     let is_server = package.is_next_application()
         || unread::libraries(package).next().is_some()
-        || files.par_iter().any(uses_server)
-        || (package.is_started() && { lent }.any(|file| uses_server(&file)));
+        || files.par_iter().any(uses_server);
+    // A library of the workspace may hold the framework, and the application only call it.
+    let may_borrow = (is_server || package.is_started())
+        && resolver.packages.iter().any(|other| other.is_library);
+    let mut borrowed =
+        if may_borrow { resolver.with_imports(files.clone(), |_| true) } else { Vec::new() };
+    borrowed.retain(|file| {
+        resolver.packages.around(&sources.file(*file).path).next().is_some_and(|own| own.is_library)
+    });
+    let is_server = is_server || borrowed.iter().any(uses_server);
+    files.extend(borrowed);
     let typed = files.iter().filter(|file| sources.file(**file).extension().contains("ts")).count();
     // A manifest may lie a level below the folder that is named for the service.
     let mut names = package.folder.ancestors().map(name_of);

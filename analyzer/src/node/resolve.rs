@@ -1,12 +1,18 @@
 //! Resolves imports as Node, TypeScript and the usual bundlers do.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::{LazyLock, OnceLock},
+};
 
 use foldhash::HashMap;
+use regex::Regex;
 
 use super::{
     aliases::{Aliases, conditional_paths, fill},
     layout::{self, SCRIPTS},
+    markup::regex,
     packages::{Package, Packages, entries, normalize},
 };
 use crate::{
@@ -22,6 +28,8 @@ pub(super) struct Resolver<'w> {
     pub(super) sources: Sources<'w>,
     pub(super) packages: &'w Packages,
     aliases: Aliases,
+    /// For each source, the scripts that it imports.
+    imports: Vec<OnceLock<Vec<FileId>>>,
     by_name: HashMap<&'w str, &'w Package>,
 }
 
@@ -35,16 +43,14 @@ impl<'w> Resolver<'w> {
         // named after its framework.
         let used = packages.iter().filter(|package| package.is_used || package.is_library);
         let files = workspace.files.iter().chain(&workspace.resources);
+        let sources = Sources::new(files.filter(|file| layout::is_source(file)), lower);
         Self {
-            sources: Sources::new(files.filter(|file| layout::is_source(file)), lower),
+            imports: sources.ids().map(|_| OnceLock::new()).collect(),
+            sources,
             packages,
             aliases: Aliases::read(workspace),
             by_name: used.filter_map(|package| Some((package.name()?, package))).collect(),
         }
-    }
-
-    pub(super) fn package_named(&self, name: &str) -> Option<&'w Package> {
-        self.by_name.get(name).copied()
     }
 
     /// The file that a path names, with or without its extension, or as a folder with an index.
@@ -84,6 +90,40 @@ impl<'w> Resolver<'w> {
         (self.aliases.targets(&from.path, specifier).into_iter().find_map(find))
             .or_else(|| self.in_package(specifier))
             .or_else(|| self.by_convention(package?, specifier))
+    }
+
+    /// Some files and all the scripts that they import, in order. The files are not parsed.
+    pub(super) fn with_imports(
+        &self,
+        mut pending: Vec<FileId>,
+        is_followed: impl Fn(FileId) -> bool,
+    ) -> Vec<FileId> {
+        let mut files = BTreeSet::new();
+        while let Some(file) = pending.pop() {
+            if files.insert(file) {
+                pending.extend(
+                    self.imports_of(file)
+                        .iter()
+                        .filter(|other| !files.contains(*other) && is_followed(**other)),
+                );
+            }
+        }
+        files.into_iter().collect()
+    }
+
+    fn imports_of(&self, file: FileId) -> &[FileId] {
+        static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+            regex(
+                r#"(?-u:\b)(?:import\s+type\s[^'"]*['"]|(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"])"#,
+            )
+        });
+        self.imports[file].get_or_init(|| {
+            let specifiers =
+                IMPORT.captures_iter(self.sources.text(file)).filter_map(|import| import.get(1));
+            let imported =
+                specifiers.filter_map(|specifier| self.own_file(file, specifier.as_str()));
+            imported.filter(|other| self.sources.file(*other).extension() != "json").collect()
+        })
     }
 
     /// A file of another package of the workspace.

@@ -11,7 +11,10 @@ use crate::{
 pub(super) fn call(reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value> {
     match (library_name(reader, &call.callee).as_str(), call.name) {
         ("express-promise-router", _) => Some(reader.new_router("express", false, call.site)),
-        ("@koa/router" | "koa-router", _) => {
+        (
+            "@koa/router" | "koa-router" | "koa2-router" | "koa-swagger-decorator.SwaggerRouter",
+            _,
+        ) => {
             let options = argument(reader, &call.arguments, 0);
             let (router, prefix) =
                 (reader.new_router("koa", false, call.site), field(reader, &options, "prefix"));
@@ -20,6 +23,14 @@ pub(super) fn call(reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Val
         ("koa-mount", _) => {
             let router = reader.new_router("koa", false, call.site);
             Some(reader.call_method(&router, "use", call.arguments.clone(), call.site))
+        }
+        // The routes of a path on an unknown router are listed as those of one that is not mounted.
+        ("", "route") if call.receiver == Some(Value::Unknown) && reader.host.uses("express") => {
+            let path = argument(reader, &call.arguments, 0);
+            reader.text(&path).start().starts_with('/').then(|| {
+                let router = reader.new_router("express", false, call.site);
+                reader.call_method(&router, "route", call.arguments.clone(), call.site)
+            })
         }
         (_, "addService") => add_service(reader, call),
         _ => on_router(reader, call.receiver.as_ref()?, call),

@@ -1,13 +1,14 @@
 //! The libraries from which Node services read their settings, and the name that they trace under.
 
-use std::{cell::RefCell, sync::LazyLock};
+use std::{cell::RefCell, collections::BTreeMap, path::Path, sync::LazyLock};
 
 use regex::Regex;
 
 use super::{
+    dotenv,
     files::working_folder,
     markup::regex,
-    values::{argument, field, library_name, one_or_many},
+    values::{argument, default_of, field, library_name, one_or_many},
 };
 use crate::{
     eval::{Arguments, Invocation, Value},
@@ -18,13 +19,33 @@ use crate::{
 const NAMESPACE: &str = "KEY";
 const FACTORY: &str = "%factory";
 
-#[derive(Default)]
 pub(super) struct Settings {
+    /// The parts of paths and the names of topics that the project's `.env` files give.
+    variables: BTreeMap<String, String>,
     /// What Nest's `ConfigModule` was told to load.
     loaded: RefCell<Vec<Value>>,
 }
 
 impl Settings {
+    /// A service is usually run with a copy of its example file. Only variables that name a part of
+    /// an address are taken from there, so that no secret can reach the inventory.
+    pub(super) fn read(folder: &Path) -> Self {
+        static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+            regex("(^|_)(PREFIX|ROUTE|VERSION|TOPIC|QUEUE|(BASE|API|CONTEXT|ROOT)_?PATH)(_NAME)?$")
+        });
+        let mut variables =
+            dotenv::read(folder, &[".env.sample", ".env.example", ".env.development", ".env"]);
+        variables.retain(|name, value| ADDRESS.is_match(name) && !value.contains(':'));
+        Self { variables, loaded: RefCell::default() }
+    }
+
+    /// The value of a variable that no deployment sets.
+    pub(super) fn variable(&self, reader: &Reader<'_>, name: &str) -> Option<Value> {
+        let value =
+            self.variables.get(name).filter(|_| reader.host.environment.get(name).is_none())?;
+        Some(Value::from(value.as_str()).into_setting())
+    }
+
     pub(super) fn call(&self, reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value> {
         let name = library_name(reader, &call.callee);
         let first = |reader: &mut Reader<'_>| argument(reader, &call.arguments, 0);
@@ -49,6 +70,7 @@ impl Settings {
                 let key = reader.known_text(&key)?;
                 let value = self
                     .nest_setting(reader, &key, call)
+                    .or_else(|| self.variable(reader, &key))
                     .unwrap_or_else(|| reader.setting(&key, false));
                 Some(match (value, argument(reader, &call.arguments, 1)) {
                     (Value::Unset { .. }, default @ Value::Text(_)) => default.into_setting(),
@@ -60,9 +82,8 @@ impl Settings {
                 let (key, file) =
                     (reader.known_text(&key)?, working_folder(reader, call).join("config/default"));
                 let module = reader.import(call.site.file, &file.to_string_lossy());
-                let default = Some(field(reader, &module, "default"))
-                    .filter(|default| *default != Value::Null);
-                nested(reader, default.unwrap_or(module), &key).map(Value::into_setting)
+                let settings = default_of(reader, &module);
+                nested(reader, settings, &key).map(Value::into_setting)
             }
             _ => None,
         }

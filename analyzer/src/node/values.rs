@@ -54,3 +54,11 @@ pub(super) fn exports<'a, H: Host<'a>>(eval: &mut Eval<'a, H>, file: FileId) -> 
     let exports = eval.sources.module(file).exports.as_ref();
     exports.map_or(Value::Unknown, |exports| eval.evaluate_in(file, exports))
 }
+
+/// A module's default export, or the module itself if it has none.
+pub(super) fn default_of<'a, H: Host<'a>>(eval: &mut Eval<'a, H>, module: &Value) -> Value {
+    match field(eval, module, "default") {
+        Value::Null => eval.force(module),
+        default => default,
+    }
+}

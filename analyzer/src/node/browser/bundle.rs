@@ -108,9 +108,10 @@ impl<'r> Bundle<'r> {
             components.extend(own.iter().filter(|file| is_served(sources, **file)));
         }
         roots.push(components);
-        let mut imports = HashMap::default();
-        let pages: Vec<_> =
-            roots.into_iter().map(|roots| with_imports(resolver, roots, &mut imports)).collect();
+        let pages: Vec<_> = roots
+            .into_iter()
+            .map(|roots| resolver.with_imports(roots, |file| !is_vendored(sources, file)))
+            .collect();
         let files: Vec<_> =
             pages.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().collect();
         Self {
@@ -207,42 +208,6 @@ fn page_and_scripts(
             .or_else(|| by_name.get(name_of(written))?.iter().max_by_key(likeness).copied())
     });
     [page].into_iter().chain(scripts.filter(|script| !is_vendored(sources, *script))).collect()
-}
-
-/// Some files and all that they import, in order. `imports` remembers each file's own imports.
-fn with_imports(
-    resolver: &Resolver<'_>,
-    mut pending: Vec<FileId>,
-    imports: &mut HashMap<FileId, Vec<FileId>>,
-) -> Vec<FileId> {
-    static IMPORT: LazyLock<Regex> =
-        LazyLock::new(|| regex(r#"(?-u:\b)(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]"#));
-    static TYPES: LazyLock<Regex> =
-        LazyLock::new(|| regex(r#"import\s+type\s[^'"]*['"][^'"\n]+['"]"#));
-    let sources = &resolver.sources;
-    let mut files = BTreeSet::new();
-    while let Some(file) = pending.pop() {
-        if files.insert(file) {
-            pending.extend(
-                imports
-                    .entry(file)
-                    .or_insert_with(|| {
-                        let text = TYPES.replace_all(sources.text(file), "");
-                        let imported = IMPORT
-                            .captures_iter(&text)
-                            .filter_map(|import| resolver.own_file(file, &import[1]));
-                        imported
-                            .filter(|other| {
-                                sources.file(*other).extension() != "json"
-                                    && !is_vendored(sources, *other)
-                            })
-                            .collect()
-                    })
-                    .iter(),
-            );
-        }
-    }
-    files.into_iter().collect()
 }
 
 fn globals<'r>(sources: &'r Sources<'r>, files: &[FileId]) -> HashMap<&'r str, Vec<FileId>> {

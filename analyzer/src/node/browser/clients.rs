@@ -7,9 +7,8 @@
 use model::{Method, UiRequest};
 
 use super::{
-    graphql,
-    requests::{self, Base, Sent},
-    session::Page,
+    graphql, requests,
+    session::{Base, Page, Sent},
     url,
 };
 use crate::{

@@ -1,34 +1,20 @@
 //! Gives functions the receiver and the arguments that their framework would: Vue's `this`,
 //! AngularJS's injection by parameter name, and Angular's `inject`.
 
-use std::{collections::BTreeMap, ptr};
+use std::ptr;
 
-use foldhash::HashMap;
-
-use super::{clients, session::Page};
+use super::{
+    clients,
+    session::{Page, Provider},
+};
 use crate::{
-    code::{FileId, Function, Site},
+    code::{Function, Site},
     eval::{Arguments, Invocation, Value},
     node::values::{argument, field, library_name},
 };
 
 /// How deep a component's data is searched for URLs.
 const MAX_DATA_DEPTH: usize = 3;
-
-#[derive(Default)]
-pub(super) struct Components {
-    /// Each method of an object literal, bound to its object or its component.
-    methods: HashMap<*const Function, Value>,
-    /// What AngularJS injects under each name, by file, since pages may use one name differently.
-    providers: HashMap<String, BTreeMap<FileId, Provider>>,
-}
-
-#[derive(Clone)]
-enum Provider {
-    Value(Value),
-    /// A function that gives the value, or that fills its `this`.
-    Factory(Value),
-}
 
 /// Calls a function as its framework or a click would.
 pub(super) fn start(page: &mut Page<'_>, function: &Value, site: Site) {

@@ -7,8 +7,8 @@ use apollo_parser::{
 use model::UiRequest;
 
 use super::{
-    requests::{self, Base, Sent},
-    session::Page,
+    requests,
+    session::{Base, Page, Sent},
 };
 use crate::eval::{Invocation, Part, Value};
 

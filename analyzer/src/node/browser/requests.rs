@@ -4,60 +4,18 @@ use std::collections::BTreeSet;
 
 use model::{CallSite, Method, UiRequest};
 
-use super::{session::Page, url};
+use super::{
+    session::{Base, Noted, Page, Sent},
+    url,
+};
 use crate::{
-    code::{Function, Site, Sources},
+    code::{Site, Sources},
     eval::{Part, Text, Value},
     node::values::{field, library_name},
 };
 
 /// The most requests that are kept of one front end, repeats included.
 const MAX_REQUESTS: usize = 200_000;
-
-#[derive(Default)]
-pub(super) struct Requests {
-    noted: Vec<Noted>,
-    /// The base URLs with which clients were made.
-    pub(super) bases: Vec<Value>,
-    /// What an interceptor of Angular's client puts before each URL.
-    pub(super) intercepted_base: Option<Text>,
-}
-
-/// What goes before a request's URL. A client's may be set after the code that uses it was read.
-#[derive(Clone)]
-pub(super) enum Base {
-    None,
-    Given(Value),
-    /// The base of this client.
-    Of(Value),
-    /// The base that the front end's clients have, for a client that could not be followed.
-    Usual,
-    /// None, or the usual one.
-    Either,
-}
-
-/// How a request is sent.
-#[derive(Clone)]
-pub(super) struct Sent {
-    pub(super) base: Base,
-    pub(super) is_link: bool,
-    pub(super) site: Site,
-}
-
-struct Noted {
-    url: Text,
-    method: Option<Method>,
-    sent: Sent,
-    /// The calls that led to it, outermost first.
-    callers: Vec<Site>,
-    root: Option<*const Function>,
-}
-
-impl Requests {
-    pub(super) fn len(&self) -> usize {
-        self.noted.len()
-    }
-}
 
 /// Notes a request for each value that its URL and its method may have.
 pub(super) fn note(page: &mut Page<'_>, url: &Value, method: &Value, sent: &Sent) {
@@ -244,16 +202,24 @@ fn last_word(url: &Text) -> Option<String> {
 /// The call, among those that led to a request, at which its URL is written. The line of a shared
 /// helper would tell the user nothing.
 fn place(sources: &Sources<'_>, request: &Noted) -> Site {
-    /// How many lines a call's arguments are taken to span.
-    const LINES_OF_A_CALL: usize = 6;
     let word = last_word(&request.url).filter(|_| request.callers.len() > 1);
     let spells_it = |site: &&Site, word: &str| {
-        let lines = sources.text(site.file).lines().skip((site.line as usize).saturating_sub(1));
-        lines
-            .take(LINES_OF_A_CALL)
-            .any(|line| line.contains(word) && line.contains(['/', '"', '\'', '`']))
+        let call = call_text(sources, **site);
+        call.match_indices(word).any(|(start, _)| call[..start].ends_with(['/', '"', '\'', '`']))
     };
     // The first caller is the session itself.
     let mut sites = [&request.sent.site].into_iter().chain(request.callers.iter().skip(1).rev());
-    *word.and_then(|word| sites.find(|site| spells_it(site, &word))).unwrap_or(&request.sent.site)
+    let spelling = word.and_then(|word| sites.find(|site| spells_it(site, &word)));
+    *spelling.or(request.callers.iter().skip(1).next_back()).unwrap_or(&request.sent.site)
+}
+
+/// The lines of a call, up to the one that closes its parentheses.
+fn call_text<'s>(sources: &'s Sources<'_>, site: Site) -> &'s str {
+    const MAX_LINES: u32 = 12;
+    let mut texts =
+        (0..MAX_LINES).map(|more| sources.lines(site.file, site.line..=site.line + more));
+    let is_closed = |text: &&str| text.matches('(').count() <= text.matches(')').count();
+    texts
+        .find(is_closed)
+        .unwrap_or_else(|| sources.lines(site.file, site.line..=site.line + MAX_LINES))
 }

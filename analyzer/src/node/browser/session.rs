@@ -1,34 +1,14 @@
-//! Runs all the code of one front end.
+//! What the evaluation of one front end keeps.
 
-use std::{collections::BTreeMap, ptr};
+use std::collections::BTreeMap;
 
-use foldhash::HashSet;
-use model::{GatewayRoute, UiRequest};
+use foldhash::{HashMap, HashSet};
+use model::{GatewayRoute, Method};
 
-use super::{
-    bundle::Bundle,
-    clients,
-    components::{self, Components},
-    proxies,
-    requests::{self, Requests},
-    unused::Unused,
-};
 use crate::{
     code::{FileId, Function, Site},
-    eval::{Arguments, Eval, Host, Invocation, Standard, Value},
-    node::{
-        files,
-        lower::{DOUBT, OBSERVE},
-        patterns,
-    },
-    workspace::read_text,
+    eval::{Eval, Text, Value},
 };
-
-/// How many steps one top level or one click may take, and how many all of them together.
-const STEPS_OF_A_RUN: u64 = 300_000;
-const STEPS_OF_A_FRONT_END: u64 = 40_000_000;
-/// How deep callbacks are followed at once. Deeper ones run later, as clicks of their own.
-const MAX_CALL_DEPTH: usize = 24;
 
 pub(super) type Page<'a> = Eval<'a, Session>;
 
@@ -44,138 +24,67 @@ pub(super) struct Session {
     pub(super) called: HashSet<*const Function>,
     /// Whether the next call is made by the session itself, which has looked at it already.
     pub(super) passes_next_call: bool,
-    environment: BTreeMap<String, String>,
+    pub(super) environment: BTreeMap<String, String>,
 }
 
-/// The requests of a front end, and the proxy rules of its development server.
-pub(super) fn run<'a>(
-    bundle: &'a Bundle<'a>,
-    standard: &'a Standard,
-) -> (Vec<UiRequest>, Vec<GatewayRoute>) {
-    let session = Session { environment: environment(bundle), ..Session::default() };
-    let mut page = Eval::new(session, bundle, standard);
-    let mut steps_left = STEPS_OF_A_FRONT_END;
-    let mut limited = |page: &mut Page<'a>, run: &dyn Fn(&mut Page<'a>)| {
-        steps_left =
-            steps_left.saturating_sub(page.within_steps(STEPS_OF_A_RUN.min(steps_left), run));
-    };
-    for file in &bundle.files {
-        limited(&mut page, &|page| page.declare_all(*file));
-    }
-    let (unused, mut next) = (Unused::new(bundle), 0);
-    while let Some(function) = page.functions_from(next).next() {
-        next += 1;
-        let Some(closure) = page.function(&function) else { continue };
-        let (code, file) = (closure.code, closure.file);
-        if page.has_run(code)
-            || bundle.files.binary_search(&file).is_err()
-            || unused.contains(code, file)
-        {
-            continue;
-        }
-        page.host.root = Some(ptr::from_ref(code));
-        limited(&mut page, &|page| {
-            components::start(page, &function, Site { file, line: code.line })
-        });
-    }
-    let requests = requests::finish(&mut page);
-    limited(&mut page, &|page| proxies::read_configuration(page, &bundle.folder));
-    (requests, page.host.proxies)
+#[derive(Default)]
+pub(super) struct Requests {
+    pub(super) noted: Vec<Noted>,
+    /// The base URLs with which clients were made.
+    pub(super) bases: Vec<Value>,
+    /// What an interceptor of Angular's client puts before each URL.
+    pub(super) intercepted_base: Option<Text>,
 }
 
-impl<'a> Host<'a> for Session {
-    fn call(page: &mut Page<'a>, call: &Invocation<'_>) -> Option<Value> {
-        if std::mem::take(&mut page.host.passes_next_call) {
-            return None;
-        }
-        let first = || call.arguments.positional.first().cloned().unwrap_or_default();
-        match call.name {
-            DOUBT => return Some(doubt(page, &first())),
-            OBSERVE => {
-                components::observe(page, &first(), call.site);
-                clients::observe(page, &first(), call.site);
-                proxies::observe(page, &first(), call.site);
-                return Some(first());
-            }
-            _ => {}
-        }
-        if let Some(closure) = page.function(&call.callee) {
-            let code = ptr::from_ref(closure.code);
-            page.host.called.insert(code);
-            return clients::through_wrapper(page, call);
-        }
-        patterns::call(page, call)
-            .or_else(|| files::call(page, call))
-            .or_else(|| clients::call(page, call))
-    }
+/// What goes before a request's URL. A client's may be set after the code that uses it was read.
+#[derive(Clone)]
+pub(super) enum Base {
+    None,
+    Given(Value),
+    /// The base of this client.
+    Of(Value),
+    /// The base that the front end's clients have, for a client that could not be followed.
+    Usual,
+    /// None, or the usual one.
+    Either,
+}
 
-    fn unknown_call(page: &mut Page<'a>, call: &Invocation<'_>) -> Option<Value> {
-        if let Some(result) = components::call(page, call) {
-            return Some(result);
-        }
-        // A callback runs at once, while the variables that it captured hold this call's values.
-        if page.call_sites().count() < MAX_CALL_DEPTH {
-            for argument in &call.arguments.positional {
-                if matches!(argument, Value::Function(_)) {
-                    page.call(argument, Arguments::partial([]), call.site);
-                }
-            }
-        }
-        None
-    }
+/// How a request is sent.
+#[derive(Clone)]
+pub(super) struct Sent {
+    pub(super) base: Base,
+    pub(super) is_link: bool,
+    pub(super) site: Site,
+}
 
-    fn member(_: &mut Page<'a>, _: &Value, _: &str) -> Option<Value> {
-        None
-    }
+pub(super) struct Noted {
+    pub(super) url: Text,
+    pub(super) method: Option<Method>,
+    pub(super) sent: Sent,
+    /// The calls that led to it, outermost first.
+    pub(super) callers: Vec<Site>,
+    pub(super) root: Option<*const Function>,
+}
 
-    fn typed(_: &mut Page<'a>, _: &Value, _: &Value, _: Site) -> Option<Value> {
-        None
-    }
-
-    fn has_method(&self, _: usize, _: &str) -> bool {
-        false
-    }
-
-    fn is_alias(&self, _: usize, _: &str) -> bool {
-        false
-    }
-
-    fn runs_on_import(&self, _: FileId) -> bool {
-        false
-    }
-
-    fn setting(&self, name: &str) -> Option<String> {
-        self.environment.get(name).cloned()
+impl Requests {
+    pub(super) fn len(&self) -> usize {
+        self.noted.len()
     }
 }
 
-fn doubt(page: &mut Page<'_>, value: &Value) -> Value {
-    match page.force(value) {
-        list @ Value::List(_) if page.items(&list).is_some_and(|items| !items.is_empty()) => list,
-        object @ Value::Object(_) => object,
-        Value::Null => Value::Likely(false),
-        Value::List(_) => Value::Unknown,
-        other => page.truth(&other).into_setting(),
-    }
+#[derive(Default)]
+pub(super) struct Components {
+    /// Each method of an object literal, bound to its object or its component.
+    pub(super) methods: HashMap<*const Function, Value>,
+    /// The members that every Vue component is given, such as `$http`.
+    pub(super) shared_members: HashMap<String, Value>,
+    /// What AngularJS injects under each name, by file, since pages may use one name differently.
+    pub(super) providers: HashMap<String, BTreeMap<FileId, Provider>>,
 }
 
-/// The variables that a bundler writes into the scripts. Their prefixes mark them as public.
-fn environment(bundle: &Bundle<'_>) -> BTreeMap<String, String> {
-    const PUBLIC: [&str; 6] =
-        ["VITE_", "VUE_APP_", "REACT_APP_", "NEXT_PUBLIC_", "NUXT_PUBLIC_", "PUBLIC_"];
-    let mut variables = BTreeMap::new();
-    // The development values win, since they go with the development server's proxy rules.
-    for name in [".env.example", ".env.production", ".env", ".env.development"] {
-        for line in read_text(&bundle.folder.join(name)).unwrap_or_default().lines() {
-            if let Some((name, value)) = line.split_once('=')
-                && PUBLIC.iter().any(|prefix| name.starts_with(prefix))
-                && !value.contains('$')
-            {
-                let value =
-                    value.split(" #").next().unwrap_or(value).trim().trim_matches(['"', '\'']);
-                variables.insert(name.trim().to_owned(), value.to_owned());
-            }
-        }
-    }
-    variables
+#[derive(Clone)]
+pub(super) enum Provider {
+    Value(Value),
+    /// A function that gives the value, or that fills its `this`.
+    Factory(Value),
 }

@@ -20,6 +20,8 @@ pub(in crate::node) const DOUBT: &str = "%doubt";
 /// The global function that is shown each object which may be a component, a request or a proxy
 /// table. It gives its argument.
 pub(in crate::node) const OBSERVE: &str = "%observe";
+/// The global function that gives every Vue component a member. It takes the name and the value.
+pub(in crate::node) const PROVIDE: &str = "%provide";
 
 impl Script<'_> {
     fn is_for_browser(&self) -> bool {
@@ -86,14 +88,21 @@ impl Script<'_> {
             && object.named_child_count() > 0
     }
 
-    /// An assignment that makes the browser load a URL, as one to `location.href` does.
-    pub(super) fn navigation(&self, node: Node<'_>, target: &Code, value: &Code) -> Option<Code> {
-        let name =
-            target.last_name().filter(|name| matches!(*name, "href" | "src" | "location"))?;
-        self.is_for_browser().then(|| {
-            let assigned = Code::assign(target.clone(), value.clone());
-            let attributes = Code::Object(vec![Entry::Pair(Code::Text("href".into()), assigned)]);
-            Code::name(ELEMENT).call(vec![Code::Text(name.into()), attributes], self.line(node))
-        })
+    /// An assignment, which may make the browser load a URL or give Vue's components a member.
+    pub(super) fn assigned(&self, node: Node<'_>, target: Code, value: Code) -> Code {
+        let written = self.field_source(node, "left");
+        let is_shared =
+            written.starts_with("Vue.prototype.") || written.contains(".globalProperties.");
+        match target.last_name().filter(|_| self.is_for_browser()).map(str::to_owned) {
+            Some(name) if is_shared => {
+                Code::name(PROVIDE).call(vec![Code::Text(name), value], self.line(node))
+            }
+            Some(name) if matches!(name.as_str(), "href" | "src" | "location") => {
+                let address = Entry::Pair(Code::Text("href".into()), Code::assign(target, value));
+                Code::name(ELEMENT)
+                    .call(vec![Code::Text(name), Code::Object(vec![address])], self.line(node))
+            }
+            _ => Code::assign(target, value),
+        }
     }
 }

@@ -162,7 +162,7 @@ impl Script<'_> {
             Some(operator) => combine(operator, target.clone(), value),
             None => value,
         };
-        self.navigation(node, &target, &value).unwrap_or_else(|| Code::assign(target, value))
+        self.assigned(node, target, value)
     }
 
     fn binary(&self, node: Node<'_>) -> Code {

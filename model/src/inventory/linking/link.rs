@@ -232,7 +232,11 @@ impl<'a> Linker<'a> {
                 .iter()
                 .any(|gap| gap.may_hide_http() && gap.lies_in(service));
         let other_method = best(None, &inside);
-        if first.as_ref().is_some_and(|(first, _)| INFRASTRUCTURE.contains(first)) {
+        let actuator = service.actuator_path.as_deref().map(|path| path.trim_matches('/'));
+        if first
+            .as_ref()
+            .is_some_and(|(first, _)| INFRASTRUCTURE.contains(first) || actuator == Some(first))
+        {
             miss("infrastructure", "a framework serves this path".into())
         } else if routes().next().is_none() || is_incomplete {
             miss(UNKNOWN, format!("not all endpoints of {name} are known"))

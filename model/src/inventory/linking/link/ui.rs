@@ -157,7 +157,10 @@ impl<'l, 'a> Browser<'l, 'a> {
             _ if host.ends_with('}') => {
                 let based = USUAL_BASES.iter().map(|base| at_origin(&format!("{base}{path}")));
                 let first = self.at_host(host, *sends, &path).or_else(|_| at_origin(&path));
-                let found = [first].into_iter().chain(based).find(Result::is_ok);
+                let is_settled = |reached: &Reached<'_>| {
+                    reached.as_ref().err().is_none_or(|miss| miss.code == "infrastructure")
+                };
+                let found = [first].into_iter().chain(based).find(is_settled);
                 found
                     .unwrap_or_else(|| Err(miss(UNKNOWN, "its base URL is known only at run time")))
             }
