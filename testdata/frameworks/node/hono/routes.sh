@@ -1,0 +1,2 @@
+npm install --silent --no-audit --no-fund
+node test/routes.js
