@@ -175,16 +175,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             self.heap[object].fields.insert(name.to_owned(), value.clone());
             return Some(value);
         }
-        if let Some((code, file)) = self.outside_method(class, name) {
-            let scope = self.run_file(file);
-            return Some(self.heap.closure(Closure {
-                code,
-                file,
-                class: Some(class),
-                this: Some(this),
-                scope,
-                bound: None,
-            }));
+        if let Some(method) = self.bound_outside_method(&Value::Class(class), name, &this) {
+            return Some(method);
         }
         if !self.budget.enter() {
             return None;
@@ -264,9 +256,24 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         value
     }
 
-    /// Whether a class has a method of this name that is declared apart from it.
-    pub(crate) fn has_outside_method(&mut self, class: &Value, name: &str) -> bool {
-        matches!(self.force(class), Value::Class(id) if self.outside_method(id, name).is_some())
+    /// A method that is declared apart from a class, bound to a value of that class.
+    pub(crate) fn bound_outside_method(
+        &mut self,
+        class: &Value,
+        name: &str,
+        this: &Value,
+    ) -> Option<Value> {
+        let Value::Class(class) = self.force(class) else { return None };
+        let (code, file) = self.outside_method(class, name)?;
+        let (scope, this) = (self.run_file(file), Some(this.clone()));
+        Some(self.heap.closure(Closure {
+            code,
+            file,
+            class: Some(class),
+            this,
+            scope,
+            bound: None,
+        }))
     }
 
     /// A method that is declared apart from its class, as Go's are.
@@ -384,15 +391,23 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                     );
                     return Value::Object(object);
                 };
-                let Some(items) = items.filter(|_| self.budget.enter()) else { return contents };
-                let typed = items.into_iter().map(|item| match item {
+                if !self.budget.enter() {
+                    return contents;
+                }
+                let mut typed = |item| match item {
                     Value::Object(id) if !matches!(self.heap[id].kind, Kind::Plain) => item,
                     Value::List(_) | Value::Object(_) => self.literal(item_type, item, outer),
                     _ => item,
-                });
-                let typed: Vec<_> = typed.collect();
+                };
+                let items =
+                    items.map(|items| items.into_iter().map(&mut typed).collect::<Vec<_>>());
+                let entries = entries.into_iter().flatten().map(|(key, item)| (key, typed(item)));
+                let entries: Vec<_> = entries.collect();
                 self.budget.leave();
-                self.new_list(typed)
+                match items {
+                    Some(items) => self.new_list(items),
+                    None => self.new_object(entries),
+                }
             }
             library @ Value::Library(_) => {
                 let named = entries.unwrap_or_default();

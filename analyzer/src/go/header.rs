@@ -34,6 +34,8 @@ pub(super) struct Header {
     pub(super) package: String,
     pub(super) imports: Vec<ImportSpec>,
     pub(super) declarations: Vec<Declaration>,
+    /// Whether only a build with a tag of the project's own holds the file.
+    pub(super) needs_tag: bool,
 }
 
 pub(super) struct ImportSpec {
@@ -82,7 +84,12 @@ impl Header {
         for spec in &mut imports {
             spec.library_name = library_name(&spec.path, &taken, text);
         }
-        Some(Self { package, imports, declarations: outline::declarations(text) })
+        Some(Self {
+            package,
+            imports,
+            declarations: outline::declarations(text),
+            needs_tag: constraint.is_some_and(needs_tag),
+        })
     }
 
     /// Whether a function, method, type, variable or constant of the file's top level has a name.
@@ -135,6 +142,17 @@ fn library_name(path: &str, taken: &[String], text: &str) -> String {
         [camel_case, words.concat()].into_iter().chain(words.iter().map(ToString::to_string));
     let mut free = spellings.filter(|name| !taken.contains(name));
     free.find(|name| text.contains(&format!("{name}."))).unwrap_or_else(|| "_".to_owned())
+}
+
+/// Whether each alternative of a build constraint needs a tag that a plain build does not set.
+fn needs_tag(constraint: &str) -> bool {
+    let is_own = |tag: &str| {
+        tag.starts_with(char::is_alphabetic)
+            && !tag.starts_with("go1")
+            && !["linux", "unix", "amd64", "cgo"].contains(&tag)
+    };
+    !constraint.contains("!(")
+        && constraint.split("||").all(|all| all.split([' ', ',', '(', ')']).any(is_own))
 }
 
 /// Whether each alternative of a build constraint needs a tag that no deployed program has.

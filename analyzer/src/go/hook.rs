@@ -2,6 +2,7 @@
 
 mod graphql;
 mod injection;
+mod named_types;
 mod routers;
 mod rpc;
 mod settings;
@@ -9,7 +10,7 @@ mod zeros;
 
 use std::cell::OnceCell;
 
-use self::{injection::Container, settings::Settings, zeros::Zeros};
+use self::{injection::Container, named_types::NamedTypes, settings::Settings, zeros::Zeros};
 use super::{live_code::DeadCode, packages::Packages};
 use crate::{
     code::Site,
@@ -22,6 +23,7 @@ pub(super) struct GoHook<'w> {
     workspace: &'w Workspace,
     packages: &'w Packages<'w>,
     zeros: Zeros,
+    named_types: NamedTypes,
     settings: Settings<'w>,
     container: Container,
     dead_code: OnceCell<DeadCode>,
@@ -50,6 +52,7 @@ impl<'w> GoHook<'w> {
             workspace,
             packages,
             zeros: Zeros::default(),
+            named_types: NamedTypes::default(),
             settings: Settings::new(workspace),
             container: Container::default(),
             dead_code: OnceCell::new(),
@@ -71,6 +74,9 @@ impl<'w> GoHook<'w> {
 impl Hook for GoHook<'_> {
     fn call(&self, reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value> {
         let arguments = &call.arguments.positional[..];
+        if let Some(converted) = self.named_types.call(reader, call) {
+            return Some(converted);
+        }
         match (call.name, &call.receiver) {
             (name, None) if name.starts_with('<') => return self.zeros.call(reader, call),
             // A constant of a named string type has lost its type, and with it this usual method.
@@ -89,6 +95,12 @@ impl Hook for GoHook<'_> {
                 &LibraryCall { path: &path, name: call.name, arguments, site: call.site },
             )
         })
+    }
+
+    fn member(&self, reader: &mut Reader<'_>, owner: &Value, name: &str) -> Option<Value> {
+        self.named_types
+            .method(reader, owner, name)
+            .or_else(|| settings::base_path(reader, owner, name))
     }
 
     fn start(&self, reader: &mut Reader<'_>) {

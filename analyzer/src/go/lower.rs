@@ -19,8 +19,10 @@ use crate::code::{
 /// The function that stands for all of a file's `init` functions and `var _ = …` declarations.
 pub(super) const INIT: &str = "init";
 
-/// The hook's function that gives the unset fields of a struct literal their zero values.
-pub(super) const FILL_WITH_ZEROS: &str = "<fill with zeros>";
+/// The hook's function that completes a composite literal. Its arguments are the type and the literal.
+pub(super) const LITERAL: &str = "<literal>";
+/// The hook's function for `len(…) == 0`.
+pub(super) const IS_EMPTY: &str = "<is empty>";
 /// The hook's function for the zero value of a type. Its arguments are the type, and an unknown
 /// value of that type.
 pub(super) const ZERO: &str = "<zero>";

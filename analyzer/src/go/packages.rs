@@ -1,13 +1,16 @@
 //! The Go modules and packages of a workspace, and the package that an import path names.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
 use rayon::prelude::*;
 
-use super::header::{self, Header};
+use super::{
+    header::{self, Header},
+    outline::DeclarationKind,
+};
 use crate::{
     code::FileId,
     workspace::{File, Workspace, name_of, read_text, relative},
@@ -51,7 +54,8 @@ impl<'w> Packages<'w> {
             Ok(text) => Header::read(&text),
             Err(_) => Some(Header::default()),
         };
-        let files: Vec<_> = built.filter_map(|file| Some((file, header(file)?))).collect();
+        let files =
+            without_alternatives(built.filter_map(|file| Some((file, header(file)?))).collect());
         let manifests = workspace.files.iter().filter(|file| name_of(&file.path) == "go.mod");
         let modules = manifests.map(|file| (file.folder().to_owned(), GoModule::read(file)));
 
@@ -188,6 +192,30 @@ impl GoModule {
         }
         module
     }
+}
+
+/// Leaves out each file that needs a build tag and declares a function of a plain build again.
+fn without_alternatives(mut files: Vec<(&File, Header)>) -> Vec<(&File, Header)> {
+    let functions = |(file, header): &(&File, Header)| -> Vec<_> {
+        let functions = header
+            .declarations
+            .iter()
+            .filter(|declared| declared.kind == DeclarationKind::Function);
+        let names = functions.flat_map(|function| &function.names).filter(|name| *name != "init");
+        names.map(|name| file.folder().join(name)).collect()
+    };
+    let folders: BTreeSet<_> = files
+        .iter()
+        .filter(|(_, header)| header.needs_tag)
+        .map(|(file, _)| file.folder())
+        .collect();
+    let plain =
+        files.iter().filter(|(file, header)| !header.needs_tag && folders.contains(file.folder()));
+    let plain: BTreeSet<_> = plain.flat_map(functions).collect();
+    files.retain(|entry| {
+        !entry.1.needs_tag || !functions(entry).iter().any(|name| plain.contains(name))
+    });
+    files
 }
 
 /// Whether a repository is that of a library with packages as plainly named as a project's own.

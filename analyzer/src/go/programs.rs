@@ -65,6 +65,7 @@ pub(super) fn find(packages: &Packages<'_>) -> Vec<Project> {
             home(&packages.all[*id], &others.collect::<Vec<_>>()),
         ));
     }
+    tell_apart(&mut projects);
     let mut libraries = BTreeMap::<_, Vec<_>>::new();
     for id in ids().filter(|id| !is_auxiliary(id)) {
         libraries.entry(packages.all[id].module_folder.as_path()).or_default().push(id);
@@ -74,6 +75,25 @@ pub(super) fn find(packages: &Packages<'_>) -> Vec<Project> {
     }
     projects.extend(libraries.iter().map(|(folder, ids)| project(packages, ids, folder)));
     projects
+}
+
+/// Names programs such as `orders/cmd/rpc` and `stock/cmd/rpc` after the folders above them too.
+fn tell_apart(projects: &mut [Project]) {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for project in projects.iter() {
+        *counts.entry(project.name.clone()).or_default() += 1;
+    }
+    for project in projects {
+        let mut above = project.folder.ancestors().skip(1).map(name_of);
+        if (counts[&project.name] > 1 || GENERIC.contains(&project.name.as_str()))
+            && project.folder.parent().is_some_and(|parent| name_of(parent) == "cmd")
+            && let Some(owner) = above.find(|name| !GENERIC.contains(name))
+        {
+            let own = std::mem::take(&mut project.name);
+            project.name = format!("{owner}-{own}");
+            project.other_names.push(own);
+        }
+    }
 }
 
 /// The folder that a program is named after and built from.

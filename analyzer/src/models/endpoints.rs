@@ -59,6 +59,7 @@ impl<'a> Reader<'a> {
             .retain(|path| !path.as_str().starts_with("/*") && !path.as_str().starts_with("/{"));
         service.http.builtin_paths.extend(builtin_paths);
         service.http.get_refuses_head &= !self.host.serves_head;
+        self.note_assumed_base_paths(&service.name, &routes);
         let mut endpoints = self.route_endpoints(routes);
         self.host.hook.revise(&mut endpoints);
         for declared in std::mem::take(&mut self.host.declared) {
@@ -118,6 +119,20 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn note_assumed_base_paths(&mut self, service: &str, routes: &[Route<'a>]) {
+        let pieces = routes.iter().flat_map(|route| &route.way.pieces);
+        let parts: Vec<_> = pieces.flat_map(|(text, ..)| text.parts()).collect();
+        for setting in std::mem::take(&mut self.host.assumed_empty) {
+            if parts.contains(&&crate::eval::Part::Unset(setting.clone())) {
+                self.host.inventory.notices.push(model::Warning::new(
+                    model::Slug::BasePathAssumed,
+                    format!("routes of {service} lie below the setting `{setting}`, which is taken as empty"),
+                    format!("if the tested service sets it, write under [services.{service:?}]: base_path = \"/PREFIX\""),
+                ));
+            }
+        }
+    }
+
     fn tops(&self) -> BTreeMap<NodeId, Top> {
         let nodes = &self.host.graph.nodes;
         let mounted: BTreeSet<_> = nodes
@@ -152,7 +167,8 @@ impl<'a> Reader<'a> {
         builtin_paths: &mut Vec<PathTemplate>,
     ) -> Vec<Route<'a>> {
         let (tops, mut routes) = (self.tops(), Vec::new());
-        for id in 0..self.host.graph.nodes.len() {
+        let copies = self.host.graph.unmounted_copies();
+        for id in (0..self.host.graph.nodes.len()).filter(|id| !copies.contains(id)) {
             let node = &self.host.graph.nodes[id];
             let (Some(handler), model, site, is_subtree) =
                 (node.handler.clone(), node.model, node.site, node.is_subtree)

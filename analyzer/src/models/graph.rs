@@ -1,5 +1,7 @@
 //! The routers and routes of a project, and the ways from a root to each route.
 
+use std::collections::BTreeSet;
+
 use model::{Method, PathSyntax};
 
 use super::format::{Join, Model};
@@ -130,6 +132,27 @@ impl Graph<'_> {
     pub(super) fn holds(&self, outer: NodeId, inner: NodeId) -> bool {
         let above = |node: &NodeId| self.nodes[*node].parents.first().map(|edge| edge.parent);
         std::iter::successors(Some(inner), above).take(MAX_NESTING).any(|node| node == outer)
+    }
+
+    /// The routes of routers that nothing holds or serves, where the same code also made a router
+    /// that is mounted. A Go program builds such a second copy to call itself without the network.
+    pub(super) fn unmounted_copies(&self) -> BTreeSet<NodeId> {
+        let routes = self.nodes.iter().enumerate().filter_map(|(id, route)| {
+            route.handler.as_ref().and(route.model.serves_by.as_ref())?;
+            let above =
+                |node: &&Node<'_>| node.parents.first().map(|edge| &self.nodes[edge.parent]);
+            let mut above = std::iter::successors(Some(route), above).take(MAX_NESTING);
+            let router = above.find(|node| node.is_root)?;
+            let path: Vec<_> = route.path.texts.iter().map(ToString::to_string).collect();
+            Some((id, (router.site, route.site, path), router))
+        });
+        let (mounted, others): (Vec<_>, Vec<_>) =
+            routes.partition(|(.., router)| !router.parents.is_empty());
+        let mounted: BTreeSet<_> = mounted.into_iter().map(|(_, code, _)| code).collect();
+        let copies = others
+            .into_iter()
+            .filter(|(_, code, router)| !router.is_served && mounted.contains(code));
+        copies.map(|(id, ..)| id).collect()
     }
 
     /// The ways to a route, or nothing if there are too many.

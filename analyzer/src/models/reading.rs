@@ -127,6 +127,8 @@ pub(crate) struct Reading<'a> {
     pub(crate) is_sweeping: bool,
     /// Whether a route names `HEAD` beside another method.
     pub(super) serves_head: bool,
+    /// The settings of unknown value that a hook has taken as empty, since they name a base path.
+    pub(crate) assumed_empty: BTreeSet<String>,
 }
 
 pub(super) struct Declared {
@@ -182,6 +184,7 @@ impl<'a> Reading<'a> {
             open_calls: Vec::new(),
             is_sweeping: false,
             serves_head: false,
+            assumed_empty: BTreeSet::new(),
         }
     }
 

@@ -205,6 +205,9 @@ catalogue! {
         /// the document is current and belongs to this service. Where none of its endpoints is in
         /// the sources, this is a warning.
         EndpointsOnlyInDocument = "endpoints-only-in-document", Notice;
+        /// Routes lie below a setting such as `BasePath`, whose value only the running service knows.
+        /// It is taken as empty. If the tested service sets it, set `base_path`.
+        BasePathAssumed = "base-path-assumed", Notice;
         /// An API document did not say which service it describes, so spancov chose one. If that is
         /// wrong, give `--inventory SERVICE=FILE`.
         ServiceNameAssumed = "service-name-assumed", Notice;

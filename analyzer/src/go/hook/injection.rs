@@ -153,7 +153,11 @@ impl Container {
             return exact;
         }
         let implements = |position: &usize| {
-            methods.iter().all(|method| reader.has_outside_method(&types[*position], &method.name))
+            methods.iter().all(|method| {
+                reader
+                    .bound_outside_method(&types[*position], &method.name, &Value::Unknown)
+                    .is_some()
+            })
         };
         positions().filter(implements).collect()
     }

@@ -9,7 +9,10 @@ use crate::{
 };
 
 /// The import paths of frameworks that declare endpoints and have no model, with their names.
-const UNREAD: [(&str, &str); 14] = [
+const UNREAD: [(&str, &str); 17] = [
+    ("github.com/ThreeDotsLabs/watermill/message/router/middleware", "Watermill"),
+    ("github.com/go-openapi/runtime/security", "go-swagger"),
+    ("github.com/zeromicro/go-queue/kq", "go-queue"),
     ("github.com/astaxie/beego", "Beego"),
     ("github.com/beego/beego/v2/server/web", "Beego"),
     ("github.com/cloudwego/kitex/server", "Kitex"),

@@ -39,6 +39,9 @@ const FILE_READERS: [&str; 10] = [
 /// The same for those that fill one from the environment alone.
 const ENVIRONMENT_READERS: [&str; 4] = ["/envconfig", "/go-envconfig", "/caarlos0/env", "/go-env"];
 
+const BASE_PATHS: [&str; 8] =
+    ["BasePath", "BaseURL", "ContextPath", "RootPath", "SubPath", "SubURL", "URLPrefix", "WebRoot"];
+
 const KEY_TAGS: [&str; 5] = ["mapstructure", "koanf", "yaml", "toml", "json"];
 const VARIABLE_TAGS: [&str; 2] = ["env", "envconfig"];
 const DEFAULT_TAGS: [&str; 3] = ["default", "envDefault", "env-default"];
@@ -48,7 +51,9 @@ pub(super) struct Settings<'w> {
     workspace: &'w Workspace,
     /// The texts or lists that the files give to each key, of which there is none without a file.
     files: OnceCell<Option<BTreeMap<String, Vec<Entry>>>>,
-    /// What the code gives to `viper.SetDefault`.
+    /// The environment variables that the code loads from files.
+    variables: RefCell<BTreeMap<String, String>>,
+    /// The defaults of flags, and those that the code gives to `viper.SetDefault`.
     defaults: RefCell<BTreeMap<String, Value>>,
 }
 
@@ -69,7 +74,12 @@ struct Section {
 
 impl<'w> Settings<'w> {
     pub(super) fn new(workspace: &'w Workspace) -> Self {
-        Self { workspace, files: OnceCell::new(), defaults: RefCell::default() }
+        Self {
+            workspace,
+            files: OnceCell::new(),
+            variables: RefCell::default(),
+            defaults: RefCell::default(),
+        }
     }
 
     pub(super) fn call(&self, reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Option<Value> {
@@ -77,15 +87,22 @@ impl<'w> Settings<'w> {
         let is_flag = call.path.starts_with("flag.") || is_among(&["/pflag.", "Flags."]);
         let reads_files = is_among(&FILE_READERS);
         match (call.name, call.arguments) {
-            ("String" | "StringP", [.., default, _help]) if is_flag => {
-                Some(reader.force(default).into_setting())
+            ("String" | "StringP", [name, .., default, _help]) if is_flag => {
+                // Viper may be bound to the flags, and then has their defaults.
+                Some(self.set_default(reader, name, default))
+            }
+            ("Load" | "Overload", files) if is_among(&["/godotenv."]) => {
+                self.load_variables(reader, files);
+                None
+            }
+            ("Getenv", [name]) if call.path == "os.Getenv" => {
+                let name = reader.known_text(name)?;
+                let is_deployed = matches!(reader.setting(&name, true), Value::Text(_));
+                let loaded = self.variables.borrow().get(&name).filter(|_| !is_deployed).cloned();
+                loaded.map(|text| Value::from(text.as_str()).into_setting())
             }
             _ if !reads_files && !is_among(&ENVIRONMENT_READERS) => None,
-            ("SetDefault", [key, value]) => {
-                let key = folded(&reader.known_text(key)?);
-                self.defaults.borrow_mut().insert(key, reader.force(value).into_setting());
-                Some(Value::Null)
-            }
+            ("SetDefault", [key, value]) => Some(self.set_default(reader, key, value)),
             ("GetString" | "GetStringSlice" | "String" | "Strings" | "MustString", [key]) => {
                 let key = reader.known_text(key)?;
                 let variable = reader.setting(&key.to_uppercase().replace(['.', '-'], "_"), true);
@@ -116,6 +133,28 @@ impl<'w> Settings<'w> {
                 None
             }
             _ => None,
+        }
+    }
+
+    fn set_default(&self, reader: &mut Reader<'_>, key: &Value, value: &Value) -> Value {
+        let value = reader.force(value).into_setting();
+        if let Some(key) = reader.known_text(key) {
+            self.defaults.borrow_mut().insert(folded(&key), value.clone());
+        }
+        value
+    }
+
+    /// Reads the files that `godotenv.Load` is given, or else `.env`, from the nearest folder at or
+    /// above the program's that has them.
+    fn load_variables(&self, reader: &mut Reader<'_>, files: &[Value]) {
+        let mut names: Vec<_> = files.iter().filter_map(|file| reader.known_text(file)).collect();
+        names.extend(files.is_empty().then(|| ".env".to_owned()));
+        let is_scanned =
+            |folder: &&Path| self.workspace.roots.iter().any(|root| folder.starts_with(root));
+        for name in names.iter().map(|name| name_of(Path::new(name))) {
+            let mut folders = reader.host.project.folder.ancestors().take_while(is_scanned);
+            let text = folders.find_map(|folder| read_text(&folder.join(name)).ok());
+            self.variables.borrow_mut().extend(variables(&text.unwrap_or_default()));
         }
     }
 
@@ -232,6 +271,40 @@ impl Section {
     }
 }
 
+/// The value of a field such as `BasePath` where it is unknown. Such a setting serves a program
+/// below a proxy's prefix and is empty by default, so the routes are listed without it.
+pub(super) fn base_path(reader: &mut Reader<'_>, owner: &Value, name: &str) -> Option<Value> {
+    BASE_PATHS.iter().find(|known| known.eq_ignore_ascii_case(name))?;
+    reader.class_of(owner)?;
+    let field = reader.find_member(owner, name)?;
+    let field = reader.force(&field);
+    let is_known = |value: &Value| match value {
+        Value::Text(text) => text.known().is_some(),
+        other => !matches!(other, Value::Unknown | Value::Library(_)),
+    };
+    let is_empty_or_unknown = |value: &Value| {
+        !is_known(value) || matches!(value, Value::Text(text) if text.parts().is_empty())
+    };
+    let alternatives = field.alternatives();
+    (!alternatives.iter().all(is_known) && alternatives.iter().all(is_empty_or_unknown)).then(
+        || {
+            reader.host.assumed_empty.insert(name.to_owned());
+            Value::Unset { name: name.into(), is_empty: true }
+        },
+    )
+}
+
+/// The names and values in a file of environment variables.
+fn variables(text: &str) -> impl Iterator<Item = (String, String)> {
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    lines.filter_map(|line| line.split_once('=')).filter(|(_, value)| !value.contains('$')).map(
+        |(name, value)| {
+            let value = value.split(" #").next().unwrap_or(value).trim().trim_matches(['"', '\'']);
+            (name.trim_start_matches("export ").trim().to_owned(), value.to_owned())
+        },
+    )
+}
+
 /// The value of the first of some keys that a field's tag has.
 fn tag<'f>(field: &'f Field, keys: &[&str]) -> Option<&'f str> {
     let Code::Text(text) = &field.decorators.first()?.code else { return None };
@@ -291,9 +364,8 @@ fn add_file(entries: &mut BTreeMap<String, Vec<Entry>>, file: &File) {
     let as_json = || serde_json::to_string(&text.parse::<toml::Table>().ok()?).ok();
     let root = match file.extension() {
         "env" => {
-            for (key, value) in text.lines().filter_map(|line| line.split_once('=')) {
-                let value = value.trim().trim_matches(['"', '\'']).to_owned();
-                entries.entry(folded(key.trim())).or_default().push(Entry::Text(value));
+            for (key, value) in variables(&text) {
+                entries.entry(folded(&key)).or_default().push(Entry::Text(value));
             }
             return;
         }

@@ -10,7 +10,7 @@ use foldhash::HashSet;
 
 use crate::{
     eval::{Arguments, Invocation, Value},
-    go::lower::{FILL_WITH_ZEROS, IS_NIL, ZERO},
+    go::lower::{IS_EMPTY, IS_NIL, LITERAL, ZERO},
     models::Reader,
 };
 
@@ -27,7 +27,20 @@ impl Zeros {
     /// The result of one of the functions that the lowering calls.
     pub(super) fn call(&self, reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value> {
         Some(match (call.name, &call.arguments.positional[..]) {
-            (FILL_WITH_ZEROS, [literal]) => fill(reader, literal.clone()),
+            (LITERAL, [_, literal]) => fill(reader, literal.clone()),
+            (IS_EMPTY, [value]) => match reader.force(value) {
+                text @ (Value::Text(_) | Value::Unset { .. }) => match reader.truth(&text) {
+                    Value::Bool(is_given) => Value::Bool(!is_given),
+                    Value::Likely(is_given) => Value::Likely(!is_given),
+                    _ => Value::Unknown,
+                },
+                Value::Null => Value::Likely(true),
+                other => match reader.items(&other).as_deref() {
+                    Some([]) => Value::Likely(true),
+                    Some([first, ..]) if *first != Value::Unknown => Value::Likely(false),
+                    _ => Value::Unknown,
+                },
+            },
             (ZERO, [named, unknown]) => match reader.class(named).map(|class| class.code) {
                 Some(class) if class.item.is_some() => Value::Null,
                 Some(class) if class.methods.is_empty() && class.bases.is_empty() => {

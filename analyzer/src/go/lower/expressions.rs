@@ -2,7 +2,11 @@
 
 use tree_sitter::Node;
 
-use super::{FILL_WITH_ZEROS, GoLowering, IS_NIL, statements::either, types::item_type};
+use super::{
+    GoLowering, IS_EMPTY, IS_NIL, LITERAL,
+    statements::either,
+    types::{dotted, item_type},
+};
 use crate::code::{Body, Code, Entry, Function, Operator, Type, children};
 
 impl GoLowering<'_> {
@@ -106,6 +110,12 @@ impl GoLowering<'_> {
         let name = callee.child_by_field_name("field").unwrap_or(callee);
         match (self.source(callee), self.source(name), arguments.len()) {
             ("panic", ..) => Code::Sequence(vec![Code::Other(arguments), Code::Throw]),
+            ("cmp.Or", _, 2..=8) => {
+                let or = |first: Code, default: Code| {
+                    Code::Binary(Operator::Or, first.into(), default.into())
+                };
+                arguments.into_iter().reduce(or).unwrap_or(Code::Null)
+            }
             ("string", _, 1) => arguments.remove(0),
             ("append", _, 1..) => {
                 arguments[0] =
@@ -124,6 +134,14 @@ impl GoLowering<'_> {
     fn binary(&self, node: Node<'_>) -> Code {
         let operator = self.field_source(node, "operator");
         let (left, right) = (self.field(node, "left"), self.field(node, "right"));
+        // `len(text) > 0` is how much code asks whether a setting was given.
+        if let (Code::Call(call), Code::Integer(0), "==" | "!=" | ">") = (&left, &right, operator)
+            && let (Code::Name(name), [measured]) = (&call.callee, &call.arguments[..])
+            && name == "len"
+        {
+            let is_empty = Code::name(IS_EMPTY).call(vec![measured.value.clone()], self.line(node));
+            return if operator == "==" { is_empty } else { Code::Not(is_empty.into()) };
+        }
         match operator {
             "==" | "!="
                 if matches!(right, Code::Null) && left.last_name().is_some_and(is_error) =>
@@ -177,8 +195,8 @@ impl GoLowering<'_> {
     }
 
     fn literal(&self, node: Node<'_>, declared: Type, content: Code) -> Code {
-        let literal = Code::Literal(declared, content.into());
-        Code::name(FILL_WITH_ZEROS).call(vec![literal], self.line(node))
+        let arguments = vec![dotted(&declared.name), Code::Literal(declared, content.into())];
+        Code::name(LITERAL).call(arguments, self.line(node))
     }
 }
 

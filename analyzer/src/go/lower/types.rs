@@ -131,7 +131,7 @@ pub(super) fn item_type(written: Node<'_>) -> Option<Node<'_>> {
 }
 
 /// The expression that a name such as `gin.Engine` is.
-fn dotted(name: &str) -> Code {
+pub(super) fn dotted(name: &str) -> Code {
     let mut parts = name.split('.');
     let first = Code::name(parts.next().unwrap_or_default());
     parts.fold(first, Code::member)

@@ -136,3 +136,33 @@ func New() *gin.Engine { e := gin.New(); e.GET("/a", h); return e }
         "]],
     );
 }
+
+#[test]
+fn a_plain_build_wins_over_a_tagged_one_and_namesakes_are_told_apart() {
+    check(
+        r#"
+//- orders/cmd/rpc/a.go
+//go:build small
+package main
+import http
+func routes() { http.HandleFunc("/small", h) }
+//- orders/cmd/rpc/main.go
+package main
+import http
+func main() { routes() }
+//- orders/cmd/rpc/z.go
+//go:build !small
+package main
+import http
+func routes() { http.HandleFunc("/all", h) }
+//- stock/cmd/rpc/main.go
+package main
+import http
+func main() { http.HandleFunc("/stock", h) }
+"#,
+        &expect![[r"
+            orders-rpc ANY /all
+            stock-rpc ANY /stock
+        "]],
+    );
+}

@@ -245,3 +245,78 @@ fn code_that_is_nested_too_deeply_is_unresolved() {
     let inventory = scanned(&format!("//- main.go\npackage main\nimport http\nfunc main() {body}"));
     assert!(inventory.endpoints.is_empty() && !inventory.unresolved.is_empty());
 }
+
+#[test]
+fn named_functions_lists_and_maps_keep_their_methods_and_item_types() {
+    check(
+        r#"
+//- main.go
+package main
+import mux
+type server struct{ prefix string }
+type option interface{ apply(*server) }
+type optionFunc func(*server)
+func (f optionFunc) apply(s *server) { f(s) }
+type Route struct{ Method, Path string }
+type ByName map[string]Route
+type Routes []Route
+func (routes Routes) add(r *mux.Router) {
+	for _, route := range routes { r.HandleFunc(route.Path, h).Methods(route.Method) }
+}
+func main() {
+	s := &server{prefix: "/old"}
+	var o option = optionFunc(func(s *server) { s.prefix = "/new" })
+	o.apply(s)
+	r := mux.NewRouter().PathPrefix(s.prefix).Subrouter()
+	Routes{{"GET", "/a"}}.add(r)
+	for _, route := range (ByName{"b": {"PUT", "/b"}}) { r.HandleFunc(route.Path, h).Methods(route.Method) }
+}
+"#,
+        &expect![[r"
+            shop GET /new/a
+            shop PUT /new/b
+        "]],
+    );
+}
+
+#[test]
+fn a_prefix_is_stripped_by_hand_and_a_second_copy_is_not_served() {
+    check(
+        r#"
+//- main.go
+package main
+import mux http
+type Users struct{ *mux.Router }
+func NewUsers() *Users { u := &Users{mux.NewRouter()}; u.Handle("/users", h); return u }
+type Front struct{ users *Users }
+func (f *Front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	http.StripPrefix("/api", f.users).ServeHTTP(w, r)
+}
+func main() { _ = NewUsers(); http.ListenAndServe(":80", &Front{NewUsers()}) }
+"#,
+        &expect![[r"
+            shop ANY /api/users
+        "]],
+    );
+}
+
+#[test]
+fn hertz_and_routegroup_need_nothing_but_their_models() {
+    check(
+        r#"
+//- main.go
+package main
+import http github.com/cloudwego/hertz/pkg/app/server github.com/go-pkgz/routegroup
+func main() {
+	server.Default().Group("v1").GET("/orders/:id", h)
+	routegroup.New(http.NewServeMux()).Mount("/v2").Route(func(r *routegroup.Bundle) {
+		r.With(auth).HandleFunc("PUT /orders/{id}", h)
+	})
+}
+"#,
+        &expect![[r"
+            shop GET /v1/orders/{id}
+            shop PUT /v2/orders/{id}
+        "]],
+    );
+}

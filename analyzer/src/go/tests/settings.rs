@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use super::check;
+use super::{check, scanned, show};
 
 #[test]
 fn a_struct_is_filled_from_the_files_that_agree() {
@@ -81,4 +81,50 @@ func main() {
             unresolved unsupported-routes shop/main.go:7
         "]],
     );
+}
+
+#[test]
+fn variables_come_from_a_loaded_file_or_from_their_defaults() {
+    check(
+        r#"
+//- .env
+export FIRST="/first" # a comment
+//- main.go
+package main
+import cmp os http github.com/joho/godotenv
+func setting(name, fallback string) string {
+	if value := os.Getenv(name); len(value) > 0 { return value }
+	return fallback
+}
+func main() {
+	godotenv.Load()
+	http.HandleFunc(setting("FIRST", "/unused"), h)
+	http.HandleFunc(setting("SECOND", "/second"), h)
+	http.HandleFunc(cmp.Or(os.Getenv("THIRD"), "/third"), h)
+}
+"#,
+        &expect![[r"
+            shop ANY /first
+            shop ANY /second
+            shop ANY /third
+        "]],
+    );
+}
+
+#[test]
+fn an_unknown_base_path_is_taken_as_empty_with_a_notice() {
+    let inventory = scanned(
+        r#"
+//- main.go
+package main
+import gin example.com/cli
+type Config struct { RootPath string }
+func main() {
+	cfg := Config{RootPath: cli.Argument("root")}
+	gin.New().Group(cfg.RootPath).GET("/orders", h)
+}
+"#,
+    );
+    assert_eq!(show(&inventory), "shop GET /orders\n");
+    assert_eq!(inventory.notices[0].code, "base-path-assumed");
 }

@@ -19,7 +19,8 @@ class OrderController {
   private final KafkaTemplate<String, String> kafka;
   private final RabbitTemplate rabbit;
 
-  @DubboReference(url = "dubbo://127.0.0.1:${shop.dubbo.port}", check = false, lazy = true)
+  /** Dubbo replaces loopback by the machine's own address if it is spelled in the usual way. */
+  @DubboReference(url = "dubbo://[::ffff:127.0.0.1]:${shop.dubbo.port}", check = false, lazy = true)
   private Shipping shipping;
 
   OrderController(
