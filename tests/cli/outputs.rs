@@ -18,6 +18,29 @@ fn several_formats_go_to_their_files_and_text_to_the_screen() {
 }
 
 #[test]
+fn text_keeps_to_the_terminal_s_width_and_a_file_does_not() {
+    let sandbox = Sandbox::example();
+    let output = sandbox.command("report -o r.txt").env("COLUMNS", "60").output().unwrap();
+    let widest = |text: &str| text.lines().map(|line| line.chars().count()).max().unwrap();
+    assert!(widest(&String::from_utf8(output.stdout).unwrap()) <= 60);
+    assert!(widest(&sandbox.read("r.txt")) > 60);
+}
+
+#[test]
+fn a_gap_names_the_script_that_requests_it_in_a_report_and_a_merge() {
+    let sandbox = Sandbox::example();
+    sandbox.write("services/web/index.html", r#"<script src="join.js"></script>"#);
+    sandbox
+        .write("services/web/join.js", r#"fetch("http://members/members", { method: "POST" });"#);
+    for line in ["report -o all.json", "merge all.json"] {
+        let text = sandbox.run(line).stdout;
+        let (_, gaps) = text.split_once("a browser test can reach these (1)\n").expect(&text);
+        let gap = gaps.lines().next().unwrap();
+        assert!(gap.contains("POST /members") && gap.contains("web/join.js:1"), "{text}");
+    }
+}
+
+#[test]
 fn each_service_with_endpoints_gets_a_badge() {
     let sandbox = Sandbox::example();
     sandbox.run("report -o badges=out");

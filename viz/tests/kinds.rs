@@ -96,7 +96,7 @@ fn a_large_system_fits_a_screen_and_the_terminal_s_width() {
         let options = Options { width: Some(width), ..Options::default() };
         let text = render(Subject::Coverage(&coverage), Format::Text, &options);
         assert!(text.lines().all(|line| line.chars().count() <= width), "{text}");
-        assert!(width < 120 || text.lines().count() <= 60, "{text}");
+        assert!(width < 120 || text.lines().count() <= 55, "{text}");
         assert!(text.contains("[[exclude]]\n      file = \"a.py\"\n… and 58 more"), "{text}");
     }
 }

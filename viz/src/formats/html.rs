@@ -12,7 +12,10 @@ mod lines;
 use std::io::{self, Write};
 
 use askama::Template;
+use base64::{Engine, engine::general_purpose::STANDARD};
+use flate2::{Compression, write::GzEncoder};
 use model::{ALL_TESTS_ID, Coverage, EndpointCoverage, Flag, Ratio, TestStatus, Time};
+use serde_json::Value;
 
 use super::svg::Picture;
 use crate::{
@@ -23,17 +26,32 @@ use crate::{
 
 pub(crate) fn write(coverage: &Coverage, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let graph = Graph::new(coverage);
+    let mut picture = Picture::new(&graph);
+    let lines = picture.take_lines();
     let (script, style) = (assets::script(), assets::style());
     let page = Page {
         coverage,
         policy: assets::policy(&script, &style),
-        // In JSON, `<` occurs only inside strings, where it could end the script element.
-        data: data::of(coverage, &graph, options).to_string().replace('<', r"\u003c"),
-        picture: Picture::new(&graph),
+        data: embedded(&data::of(coverage, &graph, &lines, options))?,
+        picture,
         script,
         style,
     };
     page.write_into(out)
+}
+
+/// The data as the text of a script element: JSON, or where that is large, gzip in base64. A usual
+/// report stays plain, so that a search of the file finds a name.
+fn embedded(data: &Value) -> io::Result<String> {
+    const MOST_PLAIN_BYTES: usize = 1_000_000;
+    let json = data.to_string();
+    if json.len() <= MOST_PLAIN_BYTES {
+        // In JSON, `<` occurs only inside strings, where it could end the script element.
+        return Ok(json.replace('<', r"\u003c"));
+    }
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(json.as_bytes())?;
+    Ok(STANDARD.encode(encoder.finish()?))
 }
 
 #[derive(Template)]
@@ -128,12 +146,12 @@ impl Page<'_> {
             },
         ];
         let ratios = [
-            ("Calls", Some(dependencies.ratio), "calls"),
-            ("Front end", self.coverage.of_ui(), "services?way=browser"),
+            ("Calls", Some(dependencies.ratio), "in the code", "calls"),
+            ("Front end", self.coverage.of_ui(), "in its reach", "services?way=browser"),
         ];
-        tiles.extend(ratios.into_iter().filter_map(|(label, ratio, view)| {
+        tiles.extend(ratios.into_iter().filter_map(|(label, ratio, of, view)| {
             let ratio = ratio.filter(|ratio| ratio.total > 0)?;
-            let note = format!("{} of {} covered", grouped(ratio.covered), grouped(ratio.total));
+            let note = format!("{} of {} {of}", grouped(ratio.covered), grouped(ratio.total));
             Some(Tile { label, value: percent(ratio), note, view })
         }));
         tiles

@@ -60,7 +60,7 @@ fn write_table(table: &Table, most: usize, out: &mut dyn Write) -> io::Result<()
 
 fn field(field: &Field) -> String {
     match field {
-        Field::Name(name) | Field::Place(name) if !name.is_empty() => {
+        Field::Name(name) | Field::Place(name) | Field::Test(name) if !name.is_empty() => {
             let (name, fence) = (inert(name), fence(name, 1));
             let space = if name.contains('`') { " " } else { "" };
             format!("{fence}{space}{name}{space}{fence}")

@@ -65,16 +65,16 @@ struct Label {
     radius: f64,
 }
 
-struct Line {
-    path: String,
+pub(super) struct Line {
+    pub(super) path: String,
     tooltip: String,
-    pen: Pen,
+    pub(super) pen: Pen,
     is_message: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Pen {
-    class: &'static str,
+pub(super) struct Pen {
+    pub(super) class: &'static str,
     colour: &'static str,
     width: f64,
     dashes: &'static str,
@@ -139,6 +139,20 @@ impl Picture {
             Legend::new(has_stubs, graph.arrows.iter().any(|arrow| arrow.edge.is_message()));
         let (width, height) = (layout.width.ceil(), layout.height.ceil());
         Self { width, height, legend, boxes, lines: lines.collect() }
+    }
+
+    /// Takes the arrows out, and leaves one of each look with no shape. The report's script copies
+    /// those, which is far smaller than the markup of every arrow.
+    pub(super) fn take_lines(&mut self) -> Vec<Line> {
+        let samples = PENS.into_iter().flat_map(|pen| {
+            [false, true].map(|is_message| Line {
+                path: String::new(),
+                tooltip: String::new(),
+                pen,
+                is_message,
+            })
+        });
+        std::mem::replace(&mut self.lines, samples.collect())
     }
 }
 

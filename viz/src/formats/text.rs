@@ -16,12 +16,15 @@ use crate::{
 
 /// The width that tables keep to in a file or a CI log, unless `--full` is given.
 const LOG_WIDTH: usize = 120;
+/// The lines that a brief report aims at, and how few rows of a table it may keep to get there.
+const SCREEN_LINES: usize = 55;
+const FEWEST_ROWS: usize = 3;
 /// How many warnings and notices are shown without `--full`.
 const MOST_FINDINGS: usize = 60;
 
 /// Writes the answer to a question: the headline first, and then what it rests on.
 pub(crate) fn answer(sheet: &Sheet<'_>, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-    let mut page = Page { options, table_width: options.width, out };
+    let mut page = Page { options, table_width: options.width, most_rows: usize::MAX, out };
     page.sentence(&headline(&sheet.headline))?;
     sheet.remarks.iter().try_for_each(|remark| page.sentence(remark))?;
     writeln!(page.out)?;
@@ -31,10 +34,32 @@ pub(crate) fn answer(sheet: &Sheet<'_>, options: &Options, out: &mut dyn Write) 
 /// Writes a report. It ends with its headline, where the eye lands when the output stops.
 pub(crate) fn report(sheet: &Sheet<'_>, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let table_width = options.width.or((!options.full).then_some(LOG_WIDTH));
-    let mut page = Page { options, table_width, out };
-    page.body(sheet)?;
-    sheet.remarks.iter().try_for_each(|remark| page.sentence(remark))?;
-    page.sentence(&headline(&sheet.headline))
+    let write = |most_rows, out: &mut dyn Write| {
+        let mut page = Page { options, table_width, most_rows, out };
+        page.body(sheet)?;
+        sheet.remarks.iter().try_for_each(|remark| page.sentence(remark))?;
+        page.sentence(&headline(&sheet.headline))
+    };
+    if !sheet.is_brief {
+        return write(usize::MAX, out);
+    }
+    // How many lines a row takes depends on the width, so the longest tables are cut by trial.
+    let mut most_rows = sheet
+        .tables
+        .iter()
+        .filter_map(|table| Some(table.limit?.min(table.rows.len())))
+        .max()
+        .unwrap_or(0);
+    loop {
+        let mut text = Vec::new();
+        write(most_rows, &mut text)?;
+        if most_rows <= FEWEST_ROWS
+            || String::from_utf8_lossy(&text).lines().count() <= SCREEN_LINES
+        {
+            return out.write_all(&text);
+        }
+        most_rows -= 1;
+    }
 }
 
 /// A headline in ANSI styles.
@@ -68,12 +93,14 @@ fn details_in_brief(lines: &[&str]) -> usize {
 struct Page<'a> {
     options: &'a Options,
     table_width: Option<usize>,
+    /// A limit for every table, beside its own.
+    most_rows: usize,
     out: &'a mut dyn Write,
 }
 
 impl Page<'_> {
     fn body(&mut self, sheet: &Sheet<'_>) -> io::Result<()> {
-        sheet.tables.iter().try_for_each(|table| self.table(table))?;
+        sheet.tables.iter().try_for_each(|table| self.table(table, sheet.is_brief))?;
         let shown = self.shown(sheet.findings.len(), MOST_FINDINGS);
         for &(level, finding) in &sheet.findings[..shown] {
             self.finding(level, finding, sheet.is_brief)?;
@@ -81,35 +108,39 @@ impl Page<'_> {
         self.rest(sheet.findings.len() - shown)
     }
 
-    fn table(&mut self, table: &Table) -> io::Result<()> {
+    fn table(&mut self, table: &Table, is_brief: bool) -> io::Result<()> {
         let Table { title, heading, .. } = *table;
-        let (all, shown) = (table.rows.len(), self.shown(table.rows.len(), table.limit));
-        let cells = |fields: &Vec<Field>| fields.iter().map(Cell::of).collect();
-        let mut rows: Vec<Vec<_>> = table.rows[..shown].iter().map(cells).collect();
-        if heading != Heading::Title && !table.header.is_empty() {
-            let style = if heading == Heading::Columns { BOLD } else { DIM };
-            let names = table.header.iter().enumerate();
-            let header =
-                names.map(|(column, name)| Cell::heading(name, style, table.holds_figures(column)));
-            rows.insert(0, header.collect());
-        }
-        let count = grouped(all as u64);
-        match heading {
-            Heading::Columns => {}
-            Heading::TitleAndColumns => self.sentence(&format!("{BOLD}{title}{BOLD:#}"))?,
-            Heading::Title if shown == all => {
-                self.sentence(&format!("{BOLD}{title}{BOLD:#} ({count})"))?
+        let all = table.rows.len();
+        let shown = table.limit.map_or(all, |limit| self.shown(all, limit.min(self.most_rows)));
+        let cut = (shown < all).then(|| format!(" ({shown} of {})", grouped(all as u64)));
+        let count = match heading {
+            Heading::Title => cut.unwrap_or_else(|| format!(" ({})", grouped(all as u64))),
+            _ => cut.unwrap_or_default(),
+        };
+        let header = table.header.iter().enumerate().map(|(column, name)| {
+            let is_figure = table.holds_figures(column);
+            match (heading, column) {
+                (Heading::Columns, 0) => Cell::heading(&format!("{name}{count}"), BOLD, is_figure),
+                (Heading::Columns, _) => Cell::heading(name, BOLD, is_figure),
+                _ => Cell::heading(name, DIM, is_figure),
             }
-            Heading::Title => {
-                self.sentence(&format!("{BOLD}{title}{BOLD:#} ({shown} of {count})"))?
-            }
-        }
+        });
+        let header =
+            (heading != Heading::Title && !table.header.is_empty()).then(|| header.collect());
+        let rows = table.rows[..shown].iter().map(|fields| fields.iter().map(Cell::of).collect());
+        let mut rows: Vec<Vec<_>> = header.into_iter().chain(rows).collect();
         if let Some(width) = self.table_width.filter(|_| !self.options.full) {
-            columns::shorten_places(&mut rows, width);
+            columns::shorten(&mut rows, width);
         }
-        let indent = if heading == Heading::Columns { 0 } else { 2 };
+        let indent = if heading == Heading::Columns {
+            0
+        } else {
+            self.sentence(&format!("{BOLD}{title}{BOLD:#}{count}"))?;
+            2
+        };
         columns::write(&rows, indent, self.table_width, self.out)?;
-        if heading != Heading::Title {
+        // A brief report says once, at its end, how to see the rest.
+        if !is_brief {
             self.rest(all - shown)?;
         }
         writeln!(self.out)

@@ -30,9 +30,9 @@ pub(super) fn not_covered(coverage: &Coverage) -> Table {
     // In reverse, so that the first call to each target is the one that stays.
     let calls = coverage.calls.iter().rev().filter(|call| !call.site.file.is_empty());
     let first_calls: BTreeMap<_, _> =
-        calls.map(|call| ((&call.from, &call.to, &call.address), call)).collect();
+        calls.map(|call| ((&call.from, &call.to, call.address.to_string()), call)).collect();
     let rows = coverage.dependencies.pairs.iter().filter(|pair| !pair.covered).map(|pair| {
-        let call = first_calls.get(&(&pair.from, &pair.to, &pair.address));
+        let call = first_calls.get(&(&pair.from, &pair.to, pair.address.to_string()));
         vec![
             Field::name(&pair.from),
             Field::Name(format!("→ {}", pair.to)),

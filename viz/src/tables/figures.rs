@@ -4,14 +4,16 @@ use std::cmp::Reverse;
 
 use model::{Coverage, Ratio, Statistics, TestCoverage, TestStatus, Tracing};
 
-use super::sheet::{Field, Table};
+use super::{
+    gaps::Order,
+    sheet::{Field, Table},
+};
 use crate::wording::{kinds_in, notes};
 
-/// The services by name. If they are more than `limit`, those with most gaps come first.
-pub(super) fn services(coverage: &Coverage, limit: Option<usize>) -> Table {
-    let limit = limit.unwrap_or(usize::MAX - 1);
+/// The services by name, or those with most gaps first.
+pub(super) fn services(coverage: &Coverage, order: Order) -> Table {
     let mut services: Vec<_> = coverage.services.iter().collect();
-    if services.len() > limit + 1 {
+    if order == Order::MostUsefulFirst {
         services.sort_by_key(|service| {
             Reverse(service.ratio.total.saturating_sub(service.ratio.covered))
         });
@@ -27,7 +29,7 @@ pub(super) fn services(coverage: &Coverage, limit: Option<usize>) -> Table {
         };
         vec![Field::name(&service.service.name), counts, percent, bar, notes]
     });
-    Table::grid("Services", &["Service", "Covered", "Coverage", "", ""], rows).limited_to(limit)
+    Table::grid("Services", &["Service", "Covered", "Coverage", "", ""], rows)
 }
 
 /// The kinds of endpoint, if there are several.
@@ -68,7 +70,7 @@ pub(super) fn tests(coverage: &Coverage) -> Table {
             let word = if test.status == TestStatus::Skipped { "-" } else { "unknown" };
             ["-", word, "-"].map(|text| Field::Figure(text.into()))
         };
-        let name = Field::Name(test.full_name());
+        let name = Field::Test(test.full_name());
         [name].into_iter().chain(figures).chain([test_notes(test)]).collect()
     });
     Table::grid("Tests", &["Test", "Covered", "Coverage", "Only this test", ""], rows)

@@ -80,7 +80,7 @@ pub(super) fn cheap_gains(coverage: &Coverage) -> Table {
     let rows = coverage.cheap_gains.iter().map(|gain| {
         let test = gain.test.map(|test| coverage.tests[test as usize].full_name());
         vec![
-            test.map_or_else(|| Field::words("a test"), Field::Name),
+            test.map_or_else(|| Field::words("a test"), Field::Test),
             Field::Name(format!("for {}", endpoint(gain.endpoint))),
             Field::Name(format!("behind {}", endpoint(gain.behind))),
         ]

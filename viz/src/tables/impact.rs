@@ -34,7 +34,7 @@ pub(crate) fn sheet(impact: &Impact) -> Sheet<'_> {
         Table::list("Test files to run whole", &["File"], files),
         calls::endpoints("Test gap: changed endpoints that no test reaches", &impact.gap),
     ] {
-        sheet.add(table.limited_to(usize::MAX));
+        sheet.add(table.whole());
     }
     sheet.add_findings(Level::Notice, &impact.notices);
     sheet.add_findings(Level::Warning, &impact.warnings);

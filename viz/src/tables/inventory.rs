@@ -30,7 +30,9 @@ pub(crate) fn sheet(inventory: &Inventory) -> Sheet<'_> {
         calls::broken(&inventory.broken_calls),
         left_out::unresolved(&inventory.unresolved),
     ];
-    tables.into_iter().for_each(|table| sheet.add(table.limited_to(20)));
+    for table in tables {
+        sheet.add(table.limited_to(20));
+    }
     sheet.add_findings(Level::Notice, &inventory.notices);
     sheet.add_findings(Level::Warning, &inventory.warnings);
     sheet

@@ -6,23 +6,31 @@ use super::{
     calls, depth, figures,
     gaps::{self, Order},
     left_out, lines,
-    sheet::{Field, Sheet, Table},
+    sheet::{Field, Sheet},
 };
 use crate::wording::{Level, caveats, counted, percent};
 
 /// The metrics that have a row or a line of their own in the text report.
 const SHOWN_APART: [&str; 4] = ["dependencies", "tagged", "lines", "ui"];
 
+const FEW_SERVICES: usize = 8;
+
 /// What fits one screen: the figures, the most useful gaps, and all that puts the total in doubt.
 pub(crate) fn brief(coverage: &Coverage) -> Sheet<'_> {
     let mut sheet = Sheet { is_brief: true, ..ending_in_total(coverage) };
-    sheet.add(figures::services(coverage, Some(7)));
-    sheet.add(figures::kinds(coverage));
+    // A few services are all shown, and are easier to find by name.
+    let services = if coverage.services.len() <= FEW_SERVICES {
+        figures::services(coverage, Order::ByService).whole()
+    } else {
+        figures::services(coverage, Order::MostUsefulFirst).limited_to(FEW_SERVICES)
+    };
+    sheet.add(services);
+    sheet.add(figures::kinds(coverage).whole());
     sheet.add(figures::suites(coverage).limited_to(4));
-    sheet.add(figures::tests(coverage).limited_to(5));
+    sheet.add(figures::tests(coverage).limited_to(8));
     let [in_browser, others] = gaps::not_covered(coverage, Order::MostUsefulFirst);
     let room = if in_browser.rows.is_empty() { 9 } else { 3 };
-    sheet.add(in_browser.limited_to(5));
+    sheet.add(in_browser.limited_to(9));
     sheet.add(others.limited_to(room));
     sheet.add(gaps::cheap_gains(coverage).limited_to(1));
     sheet.add(gaps::handlers(&coverage.endpoints).limited_to(1));
@@ -38,7 +46,7 @@ pub(crate) fn brief(coverage: &Coverage) -> Sheet<'_> {
 /// Everything that a coverage holds.
 pub(crate) fn full(coverage: &Coverage) -> Sheet<'_> {
     let mut sheet = ending_in_total(coverage);
-    sheet.add(figures::services(coverage, None));
+    sheet.add(figures::services(coverage, Order::ByService));
     sheet.add(figures::kinds(coverage));
     sheet.add(figures::suites(coverage));
     sheet.add(figures::tests(coverage));
@@ -72,7 +80,7 @@ pub(crate) fn summary(coverage: &Coverage) -> Sheet<'_> {
     sheet.add(figures::kinds(coverage));
     sheet.add(depth::measures(coverage, &[]));
     sheet.add(figures::suites(coverage));
-    sheet.add(figures::services(coverage, None));
+    sheet.add(figures::services(coverage, Order::ByService));
     let unfolded = sheet.tables.len();
     add_gaps(&mut sheet, coverage);
     sheet.add(figures::tests(coverage));
@@ -84,17 +92,14 @@ pub(crate) fn summary(coverage: &Coverage) -> Sheet<'_> {
 
 fn add_gaps(sheet: &mut Sheet<'_>, coverage: &Coverage) {
     let [in_browser, others] = gaps::not_covered(coverage, Order::ByService);
-    let tables: [Table; 8] = [
-        in_browser,
-        others,
-        gaps::cheap_gains(coverage),
-        gaps::test_next(coverage),
-        gaps::handlers(&coverage.endpoints),
-        gaps::only_errors(coverage),
-        gaps::inferred(coverage),
-        calls::broken(&coverage.broken_calls),
-    ];
-    tables.into_iter().for_each(|table| sheet.add(table));
+    sheet.add(in_browser);
+    sheet.add(others);
+    sheet.add(gaps::cheap_gains(coverage));
+    sheet.add(gaps::test_next(coverage));
+    sheet.add(gaps::handlers(&coverage.endpoints));
+    sheet.add(gaps::only_errors(coverage));
+    sheet.add(gaps::inferred(coverage));
+    sheet.add(calls::broken(&coverage.broken_calls));
 }
 
 /// A sheet with no tables yet, whose remarks and headline are the last lines of the text report.

@@ -25,8 +25,8 @@ pub(crate) struct Table {
     pub(crate) header: &'static [&'static str],
     pub(crate) rows: Vec<Vec<Field>>,
     pub(crate) heading: Heading,
-    /// How many rows a terminal shows without `--full`.
-    pub(crate) limit: usize,
+    /// How many rows a terminal shows without `--full`, unless it always shows all.
+    pub(crate) limit: Option<usize>,
     /// Whether a format that can fold the table away starts with it folded.
     pub(crate) folded: bool,
 }
@@ -53,6 +53,8 @@ pub(crate) enum Field {
     Name(String),
     /// A file with its line, of which a narrow terminal may show only the file's name.
     Place(String),
+    /// A test's name, of which a narrow terminal may leave out the package.
+    Test(String),
     Figure(String),
     /// A bar that repeats a figure. Only a terminal draws it.
     Bar(Ratio),
@@ -91,7 +93,7 @@ impl Table {
         rows: impl IntoIterator<Item = Vec<Field>>,
     ) -> Self {
         let (rows, heading) = (rows.into_iter().collect(), Heading::TitleAndColumns);
-        Self { title, header, rows, heading, limit: Self::USUAL_LIMIT, folded: false }
+        Self { title, header, rows, heading, limit: Some(Self::USUAL_LIMIT), folded: false }
     }
 
     /// A table whose rows explain themselves, so that a terminal does not name its columns.
@@ -113,7 +115,11 @@ impl Table {
     }
 
     pub(crate) fn limited_to(self, limit: usize) -> Self {
-        Self { limit, ..self }
+        Self { limit: Some(limit), ..self }
+    }
+
+    pub(crate) fn whole(self) -> Self {
+        Self { limit: None, ..self }
     }
 
     pub(crate) fn holds_figures(&self, column: usize) -> bool {
@@ -160,6 +166,7 @@ impl Field {
             | Self::Doubt(text)
             | Self::Name(text)
             | Self::Place(text)
+            | Self::Test(text)
             | Self::Figure(text) => text,
             Self::Bar(_) => "",
         }

@@ -2,8 +2,24 @@
 
 import { byId } from "./dom.js";
 
+const embedded = byId("data").textContent;
+
 /** @type {Stored} */
-export const stored = JSON.parse(byId("data").textContent);
+export const stored = embedded.startsWith("{") ? JSON.parse(embedded) : await decompress(embedded);
+
+/**
+ * Reads the data of a large report, which is gzip in base64.
+ * @param {string} text
+ */
+function decompress(text) {
+  byId("view").textContent = "Loading…";
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).json();
+}
 
 /**
  * Long lists are stored a field at a time, which spares them the field names.

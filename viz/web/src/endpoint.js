@@ -48,7 +48,12 @@ export function endpointDetail(endpoint, leading = []) {
       repeatAdvice,
     ),
     ["Front end", wayIn(endpoint)],
-    ["Statuses", statusTags(endpoint.statuses, (status) => (status >= 400 ? "bad" : "good"))],
+    [
+      "Statuses",
+      statusTags(endpoint.statuses, (status) =>
+        status === "OK" || Number(status) < 400 ? "good" : "bad",
+      ),
+    ],
     ["Turned away with", statusTags(turnedAway?.statuses ?? {}, () => "doubt")],
     list("Tried by", turnedAway ? testsAt(turnedAway.tests) : [], testLink),
     ["Statuses in the code", seenTags(endpoint.declaredStatuses)],
@@ -106,8 +111,8 @@ function result(endpoint) {
 function wayIn(endpoint) {
   if (!stored.frontEnd) return null;
   if (!endpoint.fromUi) return "No page or script leads to it, so only an API test can reach it.";
-  const entry = endpoints[endpoint.uiEntry ?? -1];
-  if (!entry) return "A browser test can reach it.";
+  if (endpoint.uiEntry === null) return "A browser test can reach it.";
+  const entry = endpoints[endpoint.uiEntry];
   return [
     entry !== endpoint && h("div", {}, "By way of ", endpointInService(entry), ", from:"),
     shortList(
@@ -124,7 +129,7 @@ function wayIn(endpoint) {
  * @param {Endpoint} endpoint
  */
 export function firstPage({ uiEntry }) {
-  return frontEndCalls.get(endpoints[uiEntry ?? -1])?.[0] ?? null;
+  return uiEntry === null ? null : (frontEndCalls.get(endpoints[uiEntry])?.[0] ?? null);
 }
 
 /** @param {(typeof cheapGains)[number]} gain */
@@ -209,12 +214,12 @@ export function handlerName({ name, conditions }) {
 }
 
 /**
- * @param {Record<string, number>} counts requests by status
- * @param {(status: number) => "good" | "doubt" | "bad"} tone
+ * @param {Record<string, number>} counts requests by HTTP status, or by gRPC's word for one
+ * @param {(status: string) => "good" | "doubt" | "bad"} tone
  */
 function statusTags(counts, tone) {
   const tags = Object.entries(counts).map(([status, count]) =>
-    tag(`${status} × ${grouped(count)}`, tone(Number(status))),
+    tag(`${status} × ${grouped(count)}`, tone(status)),
   );
   return tags.length > 0 && h("span", { class: "tags" }, tags);
 }

@@ -61,7 +61,8 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   action();
 });
-addEventListener("hashchange", () => {
+// Unlike `hashchange`, this comes at once, so no place is saved under the next view's address.
+addEventListener("popstate", () => {
   showView();
   takePlace(true);
 });

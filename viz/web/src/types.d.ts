@@ -231,6 +231,9 @@ interface StoredEdge {
   to: number;
   hits: number;
   errors: number;
+  /** Its arrow in the picture: the data of an SVG path, and its class. */
+  shape: string;
+  look: string;
   noun: "request" | "message";
   failureSeen: Seen;
   tests: TestList;

@@ -2,22 +2,23 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { eachView, launch, openView, visit } from "./harness.js";
+import { drawn, eachView, launch, visit } from "./harness.js";
 
 const { endpoints, tests } = JSON.parse(fs.readFileSync(process.env.COVERAGE));
 const RUNS = 5;
 const SEARCHES = [
-  ["Services", "resource", endpoints.length],
+  ["#services", "resource", endpoints.length],
   [
-    "Services",
+    "#services",
     "domain01 delete",
-    endpoints.filter((one) => one.method === "DELETE" && one.service.startsWith("domain01")).length,
+    endpoints.filter(({ method, service }) => method === "DELETE" && service.startsWith("domain01"))
+      .length,
   ],
-  ["Tests", "journey1", tests.filter(({ id }) => id.includes("Journey1")).length],
-  ["Heat map", "journey", tests.length],
+  ["#tests", "journey1", tests.filter(({ id }) => id.includes("Journey1")).length],
+  ["#heat-map", "journey", tests.length],
 ];
 
-function judge(name, times, goal) {
+function compare(name, times, goal) {
   const median = times.sort((a, b) => a - b)[Math.floor(times.length / 2)];
   console.log(`  ${median.toFixed(0).padStart(5)} ms (goal: ${goal})  ${name}`);
   if (median > goal) process.exitCode = 1;
@@ -45,16 +46,17 @@ try {
       );
     });
   }
-  judge("until the overview is drawn", loads, 2000);
+  compare("until the overview is drawn", loads, 1000);
   await visit(browser, process.env.REPORT, async (page) => {
     await eachView(page, async (title) => assert(await page.innerText("#view"), title));
     for (const [view, text, count] of SEARCHES) {
-      await openView(page, view);
+      await page.evaluate((hash) => (location.hash = hash), view);
+      await drawn(page, view);
       const times = [];
       for (let run = 0; run < RUNS; run++)
         times.push(await page.getByRole("searchbox").evaluate(timeSearch, text));
       assert.equal(parseInt((await page.innerText(".summary")).replaceAll(",", "")), count);
-      judge(`${view}: search for "${text}"`, times, 100);
+      compare(`${view}: search for "${text}"`, times, 100);
     }
   });
 } finally {

@@ -14,6 +14,8 @@ process.on("exit", () => fs.rmSync(folder, { recursive: true }));
 
 export const inRepository = (file) => fileURLToPath(new URL(`../../../${file}`, import.meta.url));
 
+export const fixture = (file) => JSON.parse(fs.readFileSync(inRepository(file)));
+
 export function spancov(...args) {
   const binary = process.env.SPANCOV ?? inRepository("target/debug/spancov");
   return execFileSync(binary, args, {
@@ -36,10 +38,7 @@ export function report(name, coverage, ...options) {
   return write(`${name}.html`, spancov("render", saved, "-o", "html", ...options));
 }
 
-export const isFirefox = process.env.SPANCOV_BROWSER === "firefox";
-
-/** The options of a test that switches scripts off, which cannot be asked of a stock Firefox. */
-export const withoutScripts = { skip: isFirefox };
+const isFirefox = process.env.SPANCOV_BROWSER === "firefox";
 
 function program(variable, names) {
   const onPath = process.env.PATH.split(path.delimiter).flatMap((directory) =>
@@ -64,6 +63,7 @@ export function launch() {
 /** Runs `work` on a page, which must log nothing, open no dialog and ask for no other file. */
 export async function visit(browser, file, work, { hash = "", ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+  page.setDefaultTimeout(15_000);
   const url = pathToFileURL(file).href;
   const faults = [];
   page.on("console", (message) => faults.push(message.text()));
@@ -87,6 +87,15 @@ export const texts = async (locator) =>
 /** The text of each row of the table with this label. */
 export const rows = (page, label) =>
   texts(page.locator(`table[aria-label="${label}"] > * > tr:has(> td):not(.detail)`));
+
+/** The labelled facts of the rows that are unfolded. */
+export async function facts(page) {
+  const [labels, values] = [
+    await texts(page.locator("#view dt")),
+    await texts(page.locator("#view dd")),
+  ];
+  return Object.fromEntries(labels.map((label, index) => [label, values[index]]));
+}
 
 /** Clicks each tab of each group, and runs `work` with the name of its view in the URL. */
 export async function eachView(page, work) {

@@ -1,20 +1,27 @@
 // Every view of the shop's recording, in both schemes and at both ends of the range of widths.
 
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { after, test } from "node:test";
 import axe from "axe-core";
-import { eachView, inRepository, launch, report, spancov, unfold, visit } from "./harness.js";
+import {
+  eachView,
+  fixture,
+  inRepository,
+  launch,
+  report,
+  spancov,
+  unfold,
+  visit,
+} from "./harness.js";
 
 const shop = JSON.parse(
   spancov("report", "--config", inRepository("testdata/shop/spancov.toml"), "-o", "json"),
 );
-const everything = JSON.parse(fs.readFileSync(new URL("everything.json", import.meta.url)));
-const caveats = JSON.parse(fs.readFileSync(inRepository("viz/tests/caveats.json")));
 const files = {
   shop: report("shop", shop),
-  everything: report("everything", everything),
-  caveats: report("caveats", caveats),
+  everything: report("everything", fixture("viz/web/tests/everything.json")),
+  caveats: report("caveats", fixture("viz/tests/caveats.json")),
+  kinds: report("kinds", fixture("viz/tests/kinds.json")),
 };
 const browser = await launch();
 after(() => browser.close());
@@ -24,7 +31,7 @@ for (const [name, colorScheme, width] of [
   ["shop", "dark", 360],
   ["everything", "dark", 1280],
   ["everything", "light", 360],
-  ["caveats", "light", 1280],
+  ["kinds", "light", 1280],
   ["caveats", "dark", 360],
 ]) {
   test(`${name} is accessible, and fits ${width} pixels in the ${colorScheme} scheme`, () =>
@@ -38,8 +45,6 @@ for (const [name, colorScheme, width] of [
           const { violations } = await page.evaluate(() =>
             window.axe.run({
               preload: false,
-              // It takes a tab that is scrolled out of sight for a skip link.
-              rules: { "skip-link": { enabled: false } },
               resultTypes: ["violations"],
             }),
           );
@@ -65,7 +70,7 @@ test("the page shows the endpoints of the JSON report", () =>
     files.shop,
     async (page) => {
       await unfold(page, Infinity);
-      const names = await page.locator(".miss .signature").allTextContents();
+      const names = await page.locator(".miss .toggle .signature").allTextContents();
       const uncovered = shop.endpoints.filter(({ covered }) => !covered);
       assert(uncovered.length > 0);
       assert.deepEqual(

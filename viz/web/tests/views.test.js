@@ -1,11 +1,10 @@
 // What each view shows of `everything.json`, a coverage with one of everything.
 
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { after, test } from "node:test";
-import { eachView, launch, openView, report, rows, texts, visit } from "./harness.js";
+import { drawn, eachView, facts, fixture, launch, report, rows, texts, visit } from "./harness.js";
 
-const coverage = JSON.parse(fs.readFileSync(new URL("everything.json", import.meta.url)));
+const coverage = fixture("viz/web/tests/everything.json");
 const file = report(
   "everything",
   coverage,
@@ -39,18 +38,18 @@ test("the headline, the warning and the services need no script", () =>
     { javaScriptEnabled: false },
   ));
 
-test("a filter counts what it shows, and outlives a reload", () =>
+test("a filter counts what it shows beside the service's own figures, and outlives a reload", () =>
   at("#services", async (page) => {
     await page.getByRole("searchbox").fill("ORDERS /orders");
-    const expected = ["orders 1 0 1 / 2 50.0%", "Total of those shown 1 0 1 / 2 50.0%"];
+    const expected = ["orders 2 1 1 2 / 3 66.7%", "These services 2 1 1 2 / 3 66.7%"];
     assert.deepEqual(await rows(page, "Services"), expected);
-    await button(page, "Uncovered 2").click();
+    await button(page, "Not covered 2").click();
     await page.reload();
     assert.deepEqual(await rows(page, "Endpoints of orders"), [
-      "DELETE /orders/{id}deprecated Uncovered 0 0 Orders#1.java:44",
+      "DELETE /orders/{id}deprecated Not covered 0 0 Orders#1.java:44",
     ]);
     await page.getByRole("searchbox").fill("nothing like it");
-    assert.match(await page.innerText(".empty"), /No endpoint matches/);
+    assert.match(await page.innerText(".empty"), /Nothing matches/);
   }));
 
 test("a column sorts both ways", () =>
@@ -67,13 +66,27 @@ test("a column sorts both ways", () =>
 
 test("an endpoint has a link of its own, and says who reached it", () =>
   at("#services?open=stock&endpoint=stock+GET+/items", async (page) => {
-    assert.deepEqual(await texts(page.locator("#view dd")), [
-      "1 hit.",
-      "pays",
-      "orders 1 hit",
-      "cd34",
-    ]);
-    assert.equal(await page.getAttribute(".outward", "href"), "https://jaeger.example/trace/cd34");
+    assert.deepEqual(await facts(page), {
+      Result: "Tests sent it 1 request.",
+      Tests: "pays",
+      "Called by": "orders 1 request Stock.java:9",
+      "Example trace": "cd34",
+    });
+    assert.equal(
+      await page.getAttribute("dd > .outward", "href"),
+      "https://jaeger.example/trace/cd34",
+    );
+  }));
+
+test("an endpoint's detail has its statuses and its lines", () =>
+  at("#services?endpoint=orders+POST+/orders", async (page) => {
+    const detail = await facts(page);
+    assert.deepEqual(
+      ["Statuses", "Statuses in the code", "Lines that ran", "Lines that never ran"].map(
+        (label) => detail[label],
+      ),
+      ["201 × 2", "✓ 201 ✗ 409", "1 / 2 of the handler", "Mailer.java 5"],
+    );
   }));
 
 test("a test lists what it alone reaches, which an ambiguous hit rules out", () =>
@@ -91,7 +104,7 @@ test("a test lists what it alone reaches, which an ambiguous hit rules out", () 
 
 test("a cell of the heat map leads to its endpoints", () =>
   at("#heat-map", async (page) => {
-    assert.deepEqual(await texts(page.locator("tbody tr")), ["pays 1 1", "peeks 2"]);
+    assert.deepEqual(await texts(page.locator("tbody tr")), ["pays 1–2 1", "peeks 2"]);
     await page.getByRole("link", { name: "peeks reaches 2 of 3 endpoints of orders" }).click();
     await page.locator(".linked").waitFor();
     assert.deepEqual(await texts(page.locator(".signature")), ["POST /orders", "GET /report"]);
@@ -99,19 +112,20 @@ test("a cell of the heat map leads to its endpoints", () =>
 
 test("what to test next follows the declared calls, and links to the source", () =>
   at("#next", async (page) => {
-    assert.deepEqual(await rows(page, "What to test next"), ["DELETE /orders/{id} orders +2"]);
+    assert.deepEqual(await rows(page, "Write a new test"), ["DELETE /orders/{id} orders +2"]);
+    await button(page, "DELETE /orders/{id}").click();
     assert.match(await page.innerText(".detail"), /coverage of 100\.0%[^]*POST\s+\/send/);
     assert.equal(
-      await page.getAttribute(".outward", "href"),
+      await page.getAttribute("dd > .outward", "href"),
       "https://git.example/9fc1/apps/my%20app/Orders%231.java#L44",
     );
   }));
 
-test("calls are exercised, missed or broken", () =>
+test("calls are covered, missed or broken", () =>
   at("#calls", async (page) => {
-    assert.deepEqual(await rows(page, "Declared calls"), [
-      "orders POST /send mail Not exercised 0 Mailer.java:7",
-      "orders GET /items stock Exercised 1 Stock.java:9",
+    assert.deepEqual(await rows(page, "Calls between services"), [
+      "orders POST /send mail Not covered 0 Mailer.java:7",
+      "orders GET /items stock Covered 1 Stock.java:9",
     ]);
     assert.match((await rows(page, "Broken calls"))[0], /stock has no PUT \/item/);
   }));
@@ -130,29 +144,29 @@ test("what is declared was seen, missed or unknown", () =>
     ]);
   }));
 
-test("operations that no test reaches are zeros, and come first", () =>
+test("operations that no test reaches are marked, and come first", () =>
   at("#operations?q=mysql", async (page) => {
     assert.deepEqual(await texts(page.locator(".heat tr")), [
       "select insert delete",
       "lines 1",
-      "orders 9 0",
+      "orders 9 ✗",
     ]);
-    assert.match((await rows(page, "Each operation"))[0], /^delete orders .*not reached 0 0 3$/);
+    assert.match((await rows(page, "Each operation"))[0], /^delete orders .*not covered 0 0 3$/);
   }));
 
-test("an upgrade shows the pairs never crossed, and what was not checked after it", () =>
+test("an upgrade shows the pairs that never met, and what was not checked after it", () =>
   at("#upgrade", async (page) => {
     assert.deepEqual(await rows(page, "Covered before, and not after"), [
-      "GET /report denied-only orders",
+      "GET /report errors only orders",
     ]);
     assert.deepEqual(await rows(page, "Versions"), [
       "orders 1.0 2 / 3 66.7%",
       "orders 2.0 1 / 3 33.3%",
     ]);
-    assert.equal(await page.getByTitle("orders 2.0 → stock: never crossed").innerText(), "0");
+    assert.equal(await page.getByTitle("orders 2.0 → stock: never met").innerText(), "✗");
   }));
 
-test("the reference weighs gaps by its traffic, and its bound settles", () =>
+test("the reference weighs gaps by its traffic, and shows what each recording added", () =>
   at("#reference", async (page) => {
     assert.match((await rows(page, "Figures"))[2], /30 \/ 40 75\.0%$/);
     assert.deepEqual(await rows(page, "Busiest gaps"), ["DELETE /orders/{id} orders 10"]);
@@ -163,17 +177,19 @@ test("the trust view accounts for everything that was left out", () =>
   at("#trust", async (page) => {
     const titles = await texts(page.locator("#view h2"));
     assert.equal(titles.filter((title) => title.endsWith("(1)")).length, 7, titles.join("\n"));
-    assert.match((await rows(page, "Spans"))[1], /^not-a-request .* 1,200 99\.6%$/);
+    assert.match((await rows(page, "Spans"))[1], /not-a-request 1,200 99\.6%$/);
   }));
 
 test("the graph lights up a test's path, selects, zooms and pans", () =>
   at("#graph", async (page) => {
     const tooltips = (selector) => page.locator(`.stage ${selector} > title`).allTextContents();
-    assert.deepEqual(await tooltips(".edge.unexercised"), ["orders → mail: not exercised"]);
+    assert.deepEqual(await tooltips(".edge.unexercised"), [
+      "orders → mail: no request in any test",
+    ]);
     await page.getByLabel("Light up a test").selectOption("peeks");
-    assert.deepEqual(await tooltips(".edge.lit"), ["edge → orders: 3 calls, 1 failed"]);
+    assert.deepEqual(await tooltips(".edge.lit"), ["edge → orders: failed in this test"]);
     await page.locator(".node", { hasText: "stock" }).click();
-    assert.match(await page.innerText(".panel"), /Called by\s+orders\s+1 call/);
+    assert.match(await page.innerText(".panel"), /Called by\s+orders\s+1 request/);
 
     const node = page.locator(".node", { hasText: "orders" });
     const name = node.locator("text").first();
@@ -203,8 +219,9 @@ test("the keyboard reaches views, misses, nodes and help", () =>
       assert.deepEqual(await texts(page.locator(":focus")), [miss]);
     }
     await page.keyboard.press("Enter");
-    assert.match(await page.innerText("#view dd"), /sent no span/);
-    await openView(page, "Graph");
+    assert.match(await page.innerText("#view dd"), /sent no traces/);
+    await page.keyboard.press("4");
+    await drawn(page, "#graph");
     await page.focus(".stage");
     for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
     assert.match(await page.innerText(".panel h2"), /^edge/);

@@ -1,4 +1,4 @@
-//! The tests in `viz/web/tests`, which click through reports in a headless Chromium.
+//! The tests in `viz/web/tests`, which click through reports in Chromium and Firefox.
 
 use anyhow::Result;
 

@@ -12,12 +12,18 @@ use super::{
     depth, lines,
 };
 use crate::{
+    formats::svg::Line,
     graph::{CallGraph, Graph, position_of},
     options::Options,
     wording::{direction, kinds_in, notes, reasons},
 };
 
-pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> Value {
+pub(super) fn of(
+    coverage: &Coverage,
+    graph: &Graph<'_>,
+    lines: &[Line],
+    options: &Options,
+) -> Value {
     let mut shared_tests = HashMap::new();
     for tests in coverage.endpoints.iter().map(|result| &result.ambiguous_tests) {
         shared_tests.entry(tests).or_insert_with(|| tests.iter().collect());
@@ -48,7 +54,7 @@ pub(super) fn of(coverage: &Coverage, graph: &Graph<'_>, options: &Options) -> V
         ("services", services(graph)),
         ("endpoints", data.endpoints()),
         ("tests", tests(coverage)),
-        ("edges", data.edges()),
+        ("edges", data.edges(lines)),
         ("dependencies", data.dependencies()),
         ("depth", depth::of(coverage, &data.test_lists)),
         ("brokenCalls", open_calls(&coverage.broken_calls)),
@@ -135,8 +141,8 @@ impl<'a> Data<'a> {
         endpoints
     }
 
-    fn edges(&self) -> Value {
-        columns!(for arrow in self.graph.arrows => {
+    fn edges(&self, lines: &[Line]) -> Value {
+        let mut edges = columns!(for arrow in self.graph.arrows => {
             "from": arrow.from,
             "to": arrow.to,
             "noun": arrow.noun(),
@@ -145,7 +151,10 @@ impl<'a> Data<'a> {
             "failureSeen": arrow.edge.failure_seen,
             "tests": self.test_lists.position(&arrow.edge.traffic.tests),
             "failedIn": self.test_lists.position(&arrow.edge.failed_in),
-        })
+        });
+        edges["shape"] = lines.iter().map(|line| line.path.as_str()).collect();
+        edges["look"] = lines.iter().map(|line| line.pen.class).collect();
+        edges
     }
 
     fn dependencies(&self) -> Value {
@@ -155,12 +164,15 @@ impl<'a> Data<'a> {
             let site = &call.site;
             let site =
                 (self.files.position(&site.file), site.line, self.positions(&site.reached_from));
-            sites.entry((&call.from, &call.to, &call.address)).or_default().push(site);
+            sites
+                .entry((&call.from, position_of(coverage, &call.to, &call.address)))
+                .or_default()
+                .push(site);
         }
         let pairs = coverage.dependencies.pairs.iter().filter_map(|pair| {
             let ends =
                 (self.graph.position(&pair.from)?, position_of(coverage, &pair.to, &pair.address)?);
-            Some((pair, ends, sites.get(&(&pair.from, &pair.to, &pair.address))?))
+            Some((pair, ends, sites.get(&(&pair.from, Some(ends.1)))?))
         });
         let pairs: Vec<_> = pairs.collect();
         columns!(for entry in pairs => {

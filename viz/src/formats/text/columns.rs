@@ -1,4 +1,4 @@
-//! Rows in aligned columns, within a width. No text is cut: what does not fit goes on a next line.
+//! Rows in aligned columns, within a width. What does not fit goes on a further line.
 
 use std::io::{self, Write};
 
@@ -29,7 +29,8 @@ pub(super) struct Cell {
     text: String,
     style: Style,
     is_right_aligned: bool,
-    is_place: bool,
+    /// How many bytes at its start can go where there is no room for them.
+    prefix: usize,
 }
 
 impl Cell {
@@ -38,14 +39,18 @@ impl Cell {
         match field {
             Field::Words(_) | Field::Name(_) => plain,
             Field::Doubt(_) => Self { style: DOUBTFUL, ..plain },
-            Field::Place(_) => Self { style: DIM, is_place: true, ..plain },
+            Field::Place(_) => {
+                let prefix = plain.text.rfind('/').map_or(0, |slash| slash + 1);
+                Self { style: DIM, prefix, ..plain }
+            }
+            Field::Test(_) => Self { prefix: package_length(&plain.text), ..plain },
             Field::Figure(_) => Self { is_right_aligned: true, ..plain },
             Field::Bar(ratio) => Self::bar(*ratio),
         }
     }
 
     pub(super) fn heading(text: &str, style: Style, is_right_aligned: bool) -> Self {
-        Self { text: text.to_owned(), style, is_right_aligned, is_place: false }
+        Self { text: text.to_owned(), style, is_right_aligned, prefix: 0 }
     }
 
     /// A bar that is empty or full only at exactly 0 and 100.
@@ -72,14 +77,19 @@ impl Cell {
     }
 }
 
-/// Leaves only the name of each file, if the rows are too wide with their folders.
-pub(super) fn shorten_places(rows: &mut [Vec<Cell>], width: usize) {
-    if GAP + total(&column_widths(rows)) <= width {
-        return;
-    }
-    for cell in rows.iter_mut().flatten().filter(|cell| cell.is_place) {
-        if let Some(slash) = cell.text.rfind('/') {
-            cell.text.replace_range(..=slash, "");
+/// The length of `com.example.` in `com.example.CartTest.adds`, or 0 for a name of another form.
+fn package_length(test: &str) -> usize {
+    let length =
+        test.find(|c: char| !(c.is_ascii_lowercase() || c.is_ascii_digit() || "._".contains(c)));
+    let (package, class) = test.split_at(length.unwrap_or(0));
+    if package.ends_with('.') && class.starts_with(char::is_uppercase) { package.len() } else { 0 }
+}
+
+/// Leaves out the folders of files and the packages of tests, if the rows are too wide with them.
+pub(super) fn shorten(rows: &mut [Vec<Cell>], width: usize) {
+    if GAP + total(&column_widths(rows)) > width {
+        for cell in rows.iter_mut().flatten() {
+            cell.text.replace_range(..std::mem::take(&mut cell.prefix), "");
         }
     }
 }
@@ -179,6 +189,17 @@ mod tests {
         assert_eq!(second_column([4, 118, 120]), [120, 120, 120]);
         assert_eq!(second_column([4, 30, 120]), [80, 80, 120]);
         assert_eq!(second_column([4, 70_000, 70_000]), [70_000; 3]);
+    }
+
+    #[test]
+    fn only_a_package_is_taken_from_a_test_s_name() {
+        let names = [
+            "com.shop2.CartTest.adds[1.5]",
+            "tests/cart.py::adds",
+            "cart.spec.ts › Adds",
+            "addsUp",
+        ];
+        assert_eq!(names.map(package_length), ["com.shop2.".len(), 0, 0, 0]);
     }
 
     #[test]

@@ -12,7 +12,7 @@ import {
   sourceLink,
   stateLabel,
 } from "../names.js";
-import { aside, figure, heading, shortList } from "../parts.js";
+import { aside, breakable, figure, heading, shortList } from "../parts.js";
 import { tableCard } from "../table.js";
 import { counted, grouped, percent } from "../words.js";
 
@@ -138,7 +138,7 @@ function openCalls(title, lead, rows) {
           aside(`from ${from}`),
         ],
       },
-      { title: "Cause", cell: ({ reason }) => reason },
+      { title: "Cause", cell: ({ reason }) => breakable(reason) },
       { title: "Source", look: "source", cell: (place) => sourceLink(place) },
     ],
   });

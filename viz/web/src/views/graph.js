@@ -19,6 +19,9 @@ import { muted, shortList, tag } from "../parts.js";
 import { viewport } from "../viewport.js";
 import { counted, fraction, grouped } from "../words.js";
 
+/** More arrows than this bury the picture, so then only those of the selection are drawn. */
+const MOST_ARROWS = 2000;
+
 register({ id: "graph", group: "Calls", title: "Graph", wide: true, render });
 
 function render() {
@@ -27,8 +30,7 @@ function render() {
     ...document.importNode(content, true).children,
   ]);
   const nodes = [...svg.querySelectorAll("g.node")].filter((node) => node instanceof SVGGElement);
-  const arrows = [...svg.querySelectorAll(".edge")];
-  const showFiguresOf = labeller(nodes, arrows);
+  const [showCountsOf, drawArrows] = [labeller(nodes), arrowDrawer(svg)];
   const stage = h(
     "div",
     {
@@ -67,10 +69,8 @@ function render() {
     const lit = test ? pathOf(test) : service && neighbourhoodOf(service);
     svg.classList.toggle("focused", Boolean(lit));
     svg.classList.toggle("of-test", Boolean(test));
-    showFiguresOf(test);
-    arrows.forEach((arrow, index) =>
-      arrow.classList.toggle("lit", Boolean(lit?.edges.has(edges[index]))),
-    );
+    showCountsOf(test);
+    drawArrows(lit?.edges ?? new Set(), test);
     nodes.forEach((node, index) => {
       node.classList.toggle("lit", Boolean(lit?.services.has(services[index])));
       node.ariaPressed = String(services[index] === service);
@@ -119,6 +119,12 @@ function render() {
       testPicker,
       zoom,
     ),
+    edges.length > MOST_ARROWS &&
+      h(
+        "p",
+        { class: "note" },
+        `There are ${grouped(edges.length)} arrows, so only those of the service or test that you choose are drawn.`,
+      ),
     h(
       "div",
       { class: "card" },
@@ -129,46 +135,64 @@ function render() {
 }
 
 /**
- * Gives a function that puts one test's own counts and failures in the picture, or with no test
- * those of the whole suite again.
+ * Gives a function that puts one test's own counts in the boxes, or with no test those of the
+ * whole suite again.
  * @param {SVGGElement[]} nodes
- * @param {Element[]} arrows
  */
-function labeller(nodes, arrows) {
-  /** @type {(() => void)[]} */
-  let undo = [];
-  /** @type {(label: Element | null, text: string) => void} */
-  const replace = (label, text) => {
-    if (!label) return;
-    const original = label.textContent;
-    undo.push(() => (label.textContent = original));
-    label.textContent = text;
-  };
+function labeller(nodes) {
+  const labels = nodes.map((node) => [...node.querySelectorAll("title, text + text")]);
+  const ofSuite = labels.map((pair) => pair.map((label) => label.textContent));
   return (/** @type {Test | undefined} */ test) => {
-    for (const step of undo) step();
-    undo = [];
-    if (!test) return;
-    const reaches = reachOf(test);
+    const reaches = test && reachOf(test);
     for (const service of services.filter(({ total }) => total > 0)) {
-      const count = `${bounds(reaches.get(service) ?? { covered: 0, ambiguous: 0 })} of ${grouped(service.total)}`;
-      replace(nodes[service.index].querySelector("text + text"), count);
-      replace(
-        nodes[service.index].querySelector("title"),
-        `${service.name}: this test reaches ${count}`,
-      );
+      const count = `${bounds(reaches?.get(service) ?? { covered: 0, ambiguous: 0 })} of ${grouped(service.total)}`;
+      const texts = test
+        ? [`${service.name}: this test reaches ${count}`, count]
+        : ofSuite[service.index];
+      labels[service.index].forEach((label, index) => (label.textContent = texts[index]));
     }
-    edges.forEach(({ from, to, tests, failedIn }, index) => {
-      const [arrow, hasFailed] = [arrows[index], failedIn.includes(test)];
-      const outcome = hasFailed
-        ? "failed in this test"
-        : `${tests.includes(test) ? "" : "not "}used by this test`;
-      replace(arrow.querySelector("title"), `${from.name} → ${to.name}: ${outcome}`);
-      if (hasFailed) {
-        arrow.classList.add("failed-in-test");
-        undo.push(() => arrow.classList.remove("failed-in-test"));
-      }
-    });
   };
+}
+
+/**
+ * Gives a function that draws the arrows, as copies of the picture's sample of each look. For a
+ * test, they show that test's own failures and none of the suite's.
+ * @param {SVGSVGElement} svg
+ */
+function arrowDrawer(svg) {
+  const samples = new Map(
+    [...svg.querySelectorAll(".edge")].map((sample) => [sample.classList.value, sample]),
+  );
+  const layer = /** @type {Element} */ (svg.querySelector(".edge")?.parentElement);
+  return (/** @type {Set<Edge>} */ lit, /** @type {Test | undefined} */ test) => {
+    const arrows = (edges.length > MOST_ARROWS ? [...lit] : edges).map((edge) => {
+      const [look, caption] = test ? lookInTest(edge, test) : [edge.look, captionOf(edge)];
+      const sample = samples.get(`edge ${look}${edge.noun === "message" ? " message" : ""}`);
+      const arrow = /** @type {Element} */ (sample?.cloneNode(true));
+      arrow.setAttribute("d", edge.shape);
+      arrow.classList.toggle("lit", lit.has(edge));
+      fill(arrow.children[0], `${edge.from.name} → ${edge.to.name}: ${caption}`);
+      return arrow;
+    });
+    fill(layer, arrows);
+  };
+}
+
+/**
+ * @param {Edge} edge
+ * @param {Test} test
+ */
+function lookInTest({ tests, failedIn }, test) {
+  if (failedIn.includes(test)) return ["failing", "failed in this test"];
+  return tests.includes(test)
+    ? ["exercised", "used by this test"]
+    : ["unexercised", "not used by this test"];
+}
+
+/** @param {Edge} edge */
+function captionOf({ hits, errors, noun }) {
+  if (hits === 0) return `no ${noun} in any test`;
+  return counted(hits, noun) + (errors > 0 ? `, ${grouped(errors)} failed` : "");
 }
 
 /** @param {Test} test */

@@ -109,7 +109,12 @@ function plotCard() {
     );
     if (hasRoom) named.push(service);
     const title = `${name}: ${percent(ratio)}, calls ${counted(dependencies, "service")}`;
-    const dot = h("span", { class: `dot ${extent}`, title }, hasRoom && h("span", {}, name));
+    const side = dependencies > most / 2 ? "right" : "left";
+    const dot = h(
+      "span",
+      { class: `dot ${extent} ${side}`, title },
+      hasRoom && h("span", {}, name),
+    );
     return place(dot, dependencies, share(ratio));
   });
   const title = "Line coverage against dependencies";

@@ -5,7 +5,7 @@ import { filtered, search } from "../controls.js";
 import { reachOf, services, tests } from "../data.js";
 import { h } from "../dom.js";
 import { heatMap } from "../heatmap.js";
-import { bounds, overlapNote, serviceLink, testLink } from "../names.js";
+import { overlapNote, serviceLink, testLink } from "../names.js";
 import { heading } from "../parts.js";
 import { counted, grouped } from "../words.js";
 
@@ -51,10 +51,11 @@ function matrix(shown) {
         const reach = reaches.get(service);
         if (!reach) return null;
         const { covered, ambiguous } = reach;
+        const text = grouped(covered) + (ambiguous > 0 ? `–${grouped(covered + ambiguous)}` : "");
         return {
-          text: grouped(covered) + (ambiguous > 0 ? `–${grouped(covered + ambiguous)}` : ""),
+          text,
           share: covered / service.total,
-          title: `${test.name} reaches ${bounds(reach)} of ${counted(service.total, "endpoint")} of ${service.name}`,
+          title: `${test.name} reaches ${text} of ${counted(service.total, "endpoint")} of ${service.name}`,
           href: address("services", { test: test.name, open: service.name }),
         };
       };

@@ -19,16 +19,17 @@ register({
       "What to test next",
       "One test often covers several endpoints, since services call each other. A gain is the most that a test could add: it may not take every branch, and gains overlap.",
     ),
+    cutNote(),
     suggestions.length + cheapGains.length === 0
       ? h("div", { class: "card" }, nothingLeft())
-      : searched("Search service, path or test", () => [repeats(), ...newTests(), cutNote()]),
+      : searched("Search service, path or test", () => [repeats(), ...newTests()]),
   ],
 });
 
 function repeats() {
   return tableCard({
     title: "Repeat a test on other data",
-    lead: "These are the cheapest gains. A covered handler calls each endpoint, in a branch that no test has taken.",
+    lead: "These are the cheapest gains. A covered handler calls each endpoint, probably in a branch that no test has taken.",
     rows: cheapGains,
     page: 5,
     about: ({ endpoint, behind, test }) => [endpoint, behind, test?.name ?? null],

@@ -71,7 +71,7 @@ function gaps({ gaps }) {
 }
 
 /** @param {Reference} reference */
-function runs({ runs, bound }) {
+function runs({ runs }) {
   const steps = runs.map((run, index) => ({
     ...run,
     number: index + 1,
@@ -87,7 +87,7 @@ function runs({ runs, bound }) {
   const columns = steps.map(({ number, so_far, added }) => {
     const title = `After recording ${number}: ${counted(so_far, "endpoint")}`;
     const column = h("span", { title }, h("i", { class: "new" }), h("i", { class: "earlier" }));
-    column.style.height = `${(100 * so_far) / Math.max(1, bound.covered)}%`;
+    column.style.height = `${(100 * so_far) / Math.max(1, runs.at(-1)?.so_far ?? 0)}%`;
     column.style.gridTemplateRows = `${added}fr ${so_far - added}fr`;
     if (steps.length <= MOST_LABELLED)
       column.append(h("b", {}, grouped(so_far)), h("small", {}, String(number)));

@@ -19,7 +19,7 @@ import {
   sourceLink,
   testLink,
 } from "../names.js";
-import { aside, card, gauge, heading, muted, tag } from "../parts.js";
+import { aside, breakable, card, gauge, heading, muted, tag } from "../parts.js";
 import { matching } from "../search.js";
 import { table, tableCard } from "../table.js";
 import { counted, grouped } from "../words.js";
@@ -152,7 +152,10 @@ function sections() {
       about: (item) => [item, item.reason, item.code],
       columns: [
         { title: "Source", cell: (place) => sourceLink(place, true) },
-        { title: "Cause", cell: ({ code, reason }) => [reason, " ", code && aside(code)] },
+        {
+          title: "Cause",
+          cell: ({ code, reason }) => [breakable(reason), " ", code && aside(code)],
+        },
       ],
     }),
     ...unmatchedPaths(),
