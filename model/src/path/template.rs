@@ -129,9 +129,9 @@ impl PathTemplate {
                 taken.retain(|(earlier, _)| *earlier < segment);
                 taken.push((segment, path[part].as_ref()));
             });
-            let values = taken
-                .into_iter()
-                .flat_map(|(segment, part)| form.get(segment).map(|segment| segment.values(part)));
+            let values = taken.into_iter().filter_map(|(segment, part)| {
+                form.get(segment).map(|segment| segment.values(part))
+            });
             fits.then(|| values.flatten().collect())
         });
         values.unwrap_or_default()
