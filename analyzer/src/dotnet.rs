@@ -8,6 +8,7 @@
 mod application;
 mod aspire;
 mod aspnet;
+mod dead_code;
 mod project;
 mod protocols;
 mod runtime;

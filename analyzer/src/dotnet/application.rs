@@ -4,6 +4,7 @@ use model::Endpoint;
 
 use super::{
     aspnet::{self, WebHost},
+    dead_code::DeadCode,
     protocols,
     runtime::{Program, Runtime},
     unread,
@@ -17,11 +18,16 @@ use crate::{
 pub(super) struct Application<'s> {
     runtime: Runtime<'s>,
     host: WebHost,
+    dead_code: DeadCode<'s>,
 }
 
 impl<'s> Application<'s> {
     pub(super) fn new(program: Program<'s>) -> Self {
-        Self { runtime: Runtime::new(program), host: WebHost::default() }
+        Self {
+            runtime: Runtime::new(program),
+            host: WebHost::default(),
+            dead_code: DeadCode::new(program),
+        }
     }
 
     fn run_entry_point(&self, reader: &mut Reader<'_>) {
@@ -57,14 +63,11 @@ impl Hook for Application<'_> {
     fn start(&self, reader: &mut Reader<'_>) {
         self.run_entry_point(reader);
         self.host.complete_start(&self.runtime, reader);
-        let program = self.runtime.program;
-        if program.solution.has_entry_point(program.project) {
-            program.pass_over_listeners_of_others(reader);
-            program.pass_over_unused_routes(
-                reader,
-                self.host.is_started() || program.build().is_web(),
-            );
-        }
+    }
+
+    fn is_dead(&self, _: &Reader<'_>, site: Site) -> bool {
+        let serves_requests = self.host.is_started() || self.runtime.program.build().is_web();
+        self.dead_code.holds(site, serves_requests)
     }
 
     fn finish(&self, reader: &mut Reader<'_>) {

@@ -258,11 +258,6 @@ impl Reader<'_> {
         self.host.inventory.unresolved.push(item);
     }
 
-    /// Keeps a function that is known to be unused from being run by a sweep.
-    pub(crate) fn pass_over(&mut self, function: &Value) {
-        self.host.new_handlers.push(function.clone());
-    }
-
     /// The rules of the model file with this name.
     pub(crate) fn http_rules(&self, model: &str) -> model::HttpRules {
         let found = self.host.shared.models.all.iter().find(|own| own.name == model);

@@ -131,9 +131,11 @@ fn closing(text: &str, open: char, close: char) -> usize {
 fn variable_shape(variable: &str) -> &'static str {
     let takes_the_rest = ["*", "{*", "<path:"].iter().any(|start| variable.starts_with(start))
         || [":path}", "...}"].iter().any(|end| variable.ends_with(end));
+    // The scan writes an optional variable with a regex as `{id?:REGEX}`.
+    let name = variable.split(':').next().unwrap_or(variable);
     if takes_the_rest {
         "{*}"
-    } else if variable.trim_end_matches('}').ends_with('?') {
+    } else if variable.trim_end_matches('}').ends_with('?') || name.ends_with('?') {
         "{?}"
     } else {
         "{}"
@@ -150,5 +152,6 @@ mod tests {
             assert_eq!(route("GET", path), "GET /a/{}/{*}");
         }
         assert_eq!(route("GET", "/jobs/{id}:cancel/:page?"), "GET /jobs/{}:cancel/{?}");
+        assert_eq!(route("GET", "/jobs/{page?:[0-9]+}"), "GET /jobs/{?}");
     }
 }

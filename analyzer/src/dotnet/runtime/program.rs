@@ -1,9 +1,5 @@
 //! One program's view of the solution, and the link between its types and the evaluator's classes.
 
-use std::cell::LazyCell;
-
-use foldhash::HashSet;
-
 use crate::{
     code::FileId,
     dotnet::{
@@ -16,8 +12,6 @@ use crate::{
 
 const ROUTE_CALLS: [&str; 6] =
     [".MapGet(", ".MapPost(", ".MapPut(", ".MapPatch(", ".MapDelete(", ".MapMethods("];
-
-const LISTENER_CALLS: [&str; 3] = ["ConsumerBuilder<", ".BasicConsume", ".CreateProcessor("];
 
 #[derive(Clone, Copy)]
 pub(in crate::dotnet) struct Program<'s> {
@@ -117,68 +111,6 @@ impl<'s> Program<'s> {
             .filter(|id| self.solution.get(*id).name == class.code.name);
         namesakes
             .find(|id| self.solution.class(*id).is_some_and(|code| std::ptr::eq(code, class.code)))
-    }
-
-    /// Keeps methods from being run in search of lost routes. A program that serves no requests has
-    /// none, a `Startup` that did not run is left over from an older version, and a shared library
-    /// often offers extension methods that nothing calls.
-    pub(in crate::dotnet) fn pass_over_unused_routes(
-        self,
-        reader: &mut Reader<'_>,
-        serves_requests: bool,
-    ) {
-        let files = &reader.host.project.files;
-        let called = LazyCell::new(|| {
-            let members = files.iter().flat_map(|file| self.text(*file).split('.').skip(1));
-            members.filter_map(|member| member.split(['(', '<']).next()).collect::<HashSet<_>>()
-        });
-        for &file in files.iter().filter(|file| self.maps_routes(**file)) {
-            let extensions = &self.solution.outline(file).extensions;
-            for id in self.solution.types_in(file) {
-                let class = self.class(reader, id);
-                for method in reader.methods(&class) {
-                    let Some((code, _)) =
-                        reader.code_of(&method).filter(|(code, _)| !reader.has_run(code))
-                    else {
-                        continue;
-                    };
-                    let is_extension = extensions.iter().any(|(name, _)| *name == code.name);
-                    let is_left_over = self.solution.get(id).name == "Startup";
-                    let is_mapping = reader.text_of(code, file).contains(".Map");
-                    if is_mapping
-                        && (!serves_requests
-                            || is_left_over
-                            || (is_extension && !called.contains(code.name.as_str())))
-                    {
-                        reader.pass_over(&method);
-                    }
-                }
-            }
-        }
-    }
-
-    /// Keeps the listeners of a shared library from counting for this program, where only the
-    /// sources of others name their class.
-    pub(in crate::dotnet) fn pass_over_listeners_of_others(self, reader: &mut Reader<'_>) {
-        let (files, sources) = (&reader.host.project.files, &self.solution.sources);
-        let shared = files.iter().filter(|file| self.solution.home(**file) != self.project);
-        for &file in shared.filter(|file| LISTENER_CALLS.iter().any(|call| self.has(**file, call)))
-        {
-            for id in self.solution.types_in(file) {
-                let mut users = sources
-                    .ids()
-                    .filter(|user| {
-                        *user != file && sources.mentions(*user, &self.solution.get(id).name)
-                    })
-                    .peekable();
-                if users.peek().is_some() && users.all(|user| files.binary_search(&user).is_err()) {
-                    let class = self.class(reader, id);
-                    for method in reader.methods(&class) {
-                        reader.pass_over(&method);
-                    }
-                }
-            }
-        }
     }
 }
 

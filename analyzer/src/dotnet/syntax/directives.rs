@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, cell::LazyCell, fs, path::Path};
 
+use foldhash::HashSet;
+
 use crate::workspace::{File, read_text};
 
 /// The longest condition that is evaluated. A longer one is false.
@@ -25,12 +27,14 @@ pub(super) fn active_code<'t>(file: &File, text: &'t str) -> Cow<'t, str> {
         return text.into();
     }
     let constants = LazyCell::new(|| defined_constants(file));
+    let defined: HashSet<_> =
+        text.lines().filter_map(|line| line.trim().strip_prefix("#define ")).collect();
     let holds = |condition: &str| {
         let condition = condition.split("//").next().unwrap_or(condition);
         let is_defined = |symbol: &str| {
             is_defined_by_sdk(symbol)
                 || (symbol != "DEBUG" && constants.iter().any(|constant| constant == symbol))
-                || text.contains(&format!("#define {symbol}\n"))
+                || defined.contains(symbol)
         };
         condition.len() <= MAX_CONDITION && evaluate(condition, &is_defined)
     };

@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use super::check;
+use super::{check, inventory};
 
 #[test]
 fn libraries_lend_their_controllers_and_tests_have_none() {
@@ -79,4 +79,14 @@ fn a_no_break_space_is_a_space() {
                    //- shop/Paths.cs\nnamespace Shop; class Paths { public const string Up = \"up\"; }\n\
                    //- shop/Program.cs\nSTART app.MapGet(Paths.Up, () => 1);";
     check(fixture, &expect!["shop GET /up Program.cs:1\n"]);
+}
+
+#[test]
+fn a_file_may_end_anywhere() {
+    let text = "#if !A\nusing B = é.C;\n[Route(@\"a\"\"\")] public class D<T> : E<F<T>>(1) {\n\
+                void G(this H h) { i.MapGet($\"{j[\"k\"]}\\n\", '\\''); /* l */ \"\"\"m\"\"\"; } }";
+    let cuts = text.char_indices().map(|(end, _)| format!("//- shop/{end}.cs\n{}", &text[..end]));
+    let program = "//- shop/Program.cs\nSTART app.MapGet(\"/\", () => 1);\n".to_owned();
+    let found = inventory(&[program].into_iter().chain(cuts).collect::<Vec<_>>().concat());
+    assert_eq!(found.endpoints.len(), 1);
 }
