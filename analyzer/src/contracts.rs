@@ -11,12 +11,10 @@ mod combine;
 mod error;
 mod formats;
 pub(crate) mod generator;
-#[allow(dead_code)]
 pub(crate) mod graphql;
 mod list;
 mod openapi;
 mod owners;
-#[allow(dead_code, unused_imports)]
 pub(crate) mod protobuf;
 mod references;
 pub(crate) mod statuses;

@@ -2,7 +2,7 @@
 
 use model::{Address, Endpoint, Inventory};
 
-use super::{Fault, SpecError, references::shown};
+use super::{Fault, SpecError, formats::Format, references::shown};
 
 /// Reads a list, or gives `None` if the text does not begin like one. Where the user has named a
 /// `service`, a line may leave out its own.
@@ -19,7 +19,7 @@ pub fn read_list(
     });
     let lines: Vec<_> = lines.collect();
     // Looking at two lines lets a slip in the first be reported as what it is.
-    if !lines.iter().take(2).any(|(_, words)| is_entry(words)) {
+    if !lines.iter().take(2).any(|(_, words)| is_entry(words)) || is_schema(location, &text) {
         return Ok(None);
     }
     let file = shown(location);
@@ -49,6 +49,11 @@ fn is_entry(words: &[&str]) -> bool {
     before_path.iter().take(2).any(|word| is_method(word))
         && !before_path.iter().any(|word| word.contains([':', '{', '"', '/', '*']))
         && words.len() <= 3
+}
+
+/// `QUERY` is a method of HTTP, so `type Query {` has the shape of an entry.
+fn is_schema(location: &str, text: &str) -> bool {
+    matches!(Format::of(location, text), Some(Format::GraphQl | Format::Protobuf))
 }
 
 fn is_method(word: &str) -> bool {

@@ -390,5 +390,6 @@ fn a_list_takes_any_kind_and_ends_items_once_each_is_listed() {
             .unwrap_err()
             .contains("line 1 is no endpoint: `KAFAK`")
     );
+    assert_eq!(list("type Query {\n  book: ID\n}"), Ok(None));
     assert_eq!(list("openapi: 3.0.0\ntitle: get started"), Ok(None));
 }

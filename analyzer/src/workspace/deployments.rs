@@ -98,6 +98,12 @@ impl<'d> Environment<'d> {
         (!has_login && !secrets::is_secret(variable, value)).then_some(value)
     }
 
+    /// Each variable that has a value by the rules of [`Self::get`]. One may come several times.
+    pub(crate) fn variables(&self) -> impl Iterator<Item = (&'d str, &'d str)> {
+        let names = self.0.iter().flat_map(|container| container.variable_names());
+        names.filter_map(|name| Some((name, self.get(name)?)))
+    }
+
     /// The containers with which tests may run. Those in a file named for production are no such.
     pub(crate) fn containers_for_tests(&self) -> Vec<&'d Container> {
         self.0.iter().copied().filter(|container| !container.is_for_production()).collect()

@@ -3,7 +3,7 @@
 mod loader;
 mod server;
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use model::Warning;
 
@@ -16,6 +16,8 @@ use super::{
     profiles,
 };
 
+const DESTINATION_WORDS: [&str; 5] = ["TOPIC", "QUEUE", "DESTINATION", "EXCHANGE", "ROUTINGKEY"];
+
 /// The properties that an application starts with, as far as its sources tell.
 pub(crate) struct Config {
     /// The documents that apply, weakest first.
@@ -26,6 +28,9 @@ pub(crate) struct Config {
     is_chosen: bool,
     /// Whether more of it comes from a store that is not among the sources.
     pub(crate) is_partial: bool,
+    /// The variables of its deployment that name topics and queues, by their [`variable`] forms.
+    /// They beat every document. Other variables differ too often between where tests run.
+    destinations: BTreeMap<String, String>,
 }
 
 /// The configuration files that an application's code names.
@@ -62,6 +67,7 @@ impl Config {
             active: Vec::new(),
             is_chosen: !chosen.is_empty(),
             is_partial: false,
+            destinations: BTreeMap::new(),
         };
         let active = config.active_profiles(chosen);
 
@@ -82,6 +88,13 @@ impl Config {
             }
         }
         config.active = active;
+        let name = config.get("spring.application.name").and_then(Result::ok);
+        let environment = project.environment(&project.modules[module], name.as_deref());
+        let variables =
+            environment.variables().map(|(name, value)| (variable(name), value.to_owned()));
+        config.destinations = variables
+            .filter(|(name, _)| DESTINATION_WORDS.iter().any(|word| name.contains(word)))
+            .collect();
         config
     }
 
@@ -154,7 +167,10 @@ impl Config {
     }
 
     pub(crate) fn raw(&self, key: &str) -> Option<&str> {
-        self.documents.iter().rev().find_map(|document| document.get(key))
+        let deployed =
+            (!self.destinations.is_empty()).then(|| self.destinations.get(&variable(key)));
+        let written = || self.documents.iter().rev().find_map(|document| document.get(key));
+        deployed.flatten().map(String::as_str).or_else(written)
     }
 
     /// The items of a list as they are written.
@@ -196,6 +212,11 @@ impl Config {
         }
         active
     }
+}
+
+/// The form in which `orders.topic-name` and the variable `ORDERS_TOPIC_NAME` agree.
+fn variable(key: &str) -> String {
+    key.replace(['.', '-', '_'], "").to_uppercase()
 }
 
 fn comma_separated(text: &str) -> impl Iterator<Item = &str> {

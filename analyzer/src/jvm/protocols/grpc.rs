@@ -40,8 +40,8 @@ pub(super) fn definitions(index: &Index<'_>) -> ProtoIndex {
         project.modules.iter().flat_map(|module| resources::of(module, protobuf::is_proto_file));
     let resources: Vec<_> = resources.collect();
     let sources = project.sources.iter().map(|source| (&source.name, &source.path));
-    // Java's definitions are enough, and other languages' generated code can be large.
-    let protos = project.other_files.iter().filter(|file| protobuf::is_proto_file(&file.name));
+    // Plain TypeScript is too much to read for the rare service that only it defines.
+    let protos = project.other_files.iter().filter(|file| file.extension() != "ts");
     let files = (protos.map(|file| (&file.name, &file.path)))
         .chain(resources.iter().map(|(name, path)| (name, path)))
         .chain(sources);

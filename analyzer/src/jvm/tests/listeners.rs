@@ -133,10 +133,10 @@ fn plain_clients_and_containers_subscribe() {
         r#"
 //- fraud/src/main/kotlin/Main.kt
 import org.apache.kafka.clients.consumer.KafkaConsumer
-const val topic = "orders"
+val topic = System.getenv("TOPIC") ?: "orders"
 fun main() {
     val consumer = KafkaConsumer<String, ByteArray>(props).apply { subscribe(listOf(topic)) }
-    consumer.subscribe(listOf(if (isOld) "guessed" else System.getenv("EXTRA")))
+    consumer.subscribe(listOf(if (isOld) "guessed" else chosen()))
 }
 //- audit/src/main/java/Audit.java
 import org.apache.kafka.clients.consumer.*;
@@ -358,6 +358,24 @@ class Saga implements SimpleSaga<State> {}
             kitchen KAFKA menu Handlers.handlers
             kitchen KAFKA shop.Order Handlers.handlers
             unresolved unread-listener Saga.java:2
+        "#]],
+    );
+}
+
+#[test]
+fn a_deployment_sets_the_names_of_topics() {
+    check_kinds(
+        r#"
+//- compose.yaml
+services: {mail: {build: mail, environment: {PAID_TOPIC: paid.v2, TOPICS_LEFT: left.v2}}}
+//- mail/src/main/resources/application.properties
+topics.left=left
+//- mail/src/main/java/Mail.java
+@Component class Mail { @KafkaListener(topics = {"${PAID_TOPIC:paid}", "${topics.left}"}) void take() {} }
+"#,
+        &expect![[r#"
+            mail KAFKA left.v2 Mail.take
+            mail KAFKA paid.v2 Mail.take
         "#]],
     );
 }

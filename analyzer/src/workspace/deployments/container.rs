@@ -93,6 +93,10 @@ impl Container {
         (!value.contains('$') && !value.contains("{{")).then_some(value)
     }
 
+    pub(super) fn variable_names(&self) -> impl Iterator<Item = &str> {
+        self.settings.iter().map(|(name, _)| name.as_str())
+    }
+
     pub(super) fn service_name(&self) -> Option<&str> {
         NAME_SETTINGS.iter().filter_map(|setting| self.get(setting)).find(|name| !name.is_empty())
     }

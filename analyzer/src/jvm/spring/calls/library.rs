@@ -73,7 +73,7 @@ impl Frame<'_, '_> {
             ("getProperty" | "getRequiredProperty" | "getenv" | "getOrDefault", Kind::Text) => {
                 let default = call.arguments.get(1).filter(|_| !value::is_hole(&key.text));
                 let set = self.evaluator.property(&key.text).map(text);
-                Some(set.or(default.cloned()).unwrap_or_else(|| unknown(&key.text)))
+                Some(set.or(default.cloned()).unwrap_or_else(|| value::unset(&key.text)))
             }
             _ => None,
         }

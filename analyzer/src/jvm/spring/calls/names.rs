@@ -25,6 +25,13 @@ impl Frame<'_, '_> {
         if let Ok(constant) = index.evaluate(self.scope, &Expression::Name(name.to_owned())) {
             return text(constant);
         }
+        let property = |owner, name: &str| {
+            let mut fields = index.members(owner).fields.iter();
+            fields.any(|field| field.variable.name == name).then(|| (owner, name.to_owned()))
+        };
+        if let Some((file, name)) = index.top_level(self.scope, name, property) {
+            return self.member(&[Value::new(Kind::Class(file), "")], &name);
+        }
         let qualified = index.single_import(self.scope, name).unwrap_or(name);
         let class = self.class(name);
         match qualified.rsplit_once('.') {

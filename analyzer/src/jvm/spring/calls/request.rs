@@ -42,8 +42,11 @@ impl Request {
     /// A use of a stub or of a broker's client, for each of `names`.
     pub(super) fn remote(place: Place, kind: (Action, Transport), names: &[Value]) -> Vec<Self> {
         let Place { file, line } = place;
+        // Where code has a default for a variable that nothing sets, the default holds.
+        let has_default = names.iter().any(|name| value::known(&name.text).is_ok());
         names
             .iter()
+            .filter(|name| !(has_default && value::is_unset(&name.text)))
             .map(|name| Self { file, line, text: name.text.clone(), remote: Some(kind) })
             .collect()
     }

@@ -7,6 +7,8 @@ const OPEN: char = '\u{e000}';
 const CLOSE: char = '\u{e001}';
 /// After the position of the parameter for which a hole stands.
 const PARAMETER: char = '\u{e002}';
+/// Before the name of a variable of the environment that no file sets.
+const UNSET: char = '\u{e007}';
 /// After the method in the text of a request that is being built.
 pub(super) const AFTER_METHOD: char = '\u{e003}';
 
@@ -92,6 +94,15 @@ pub(super) fn hole(hint: &str) -> String {
     [OPEN].into_iter().chain(plain).chain([CLOSE]).collect()
 }
 
+/// What a look-up gives for a variable or a property that no file sets.
+pub(super) fn unset(name: &str) -> Values {
+    unknown(&format!("{UNSET}{name}"))
+}
+
+pub(super) fn is_unset(text: &str) -> bool {
+    text.contains(UNSET)
+}
+
 pub(super) fn parameter(position: usize, name: &str) -> String {
     format!("{OPEN}{position}{PARAMETER}{name}{CLOSE}")
 }
@@ -121,7 +132,7 @@ pub(super) fn shown(text: &str) -> String {
     for (inner, after) in parts.map(|part| part.split_once(CLOSE).unwrap_or((part, ""))) {
         shown.extend(["{", inner.rsplit(PARAMETER).next().unwrap_or(inner), "}", after]);
     }
-    shown
+    shown.replace(UNSET, "")
 }
 
 /// The text if all of it is known, and else how it is shown.
