@@ -213,7 +213,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     /// The values of an instance's embedded fields.
-    pub(super) fn embedded(&mut self, object: ObjectId) -> Vec<Value> {
+    pub(crate) fn embedded(&mut self, object: ObjectId) -> Vec<Value> {
         let Kind::Instance(class) = self.heap[object].kind else { return Vec::new() };
         let fields =
             self.heap.classes[class.0].code.fields.iter().filter(|field| field.is_embedded);

@@ -98,6 +98,9 @@ impl Hook for GoHook<'_> {
     }
 
     fn member(&self, reader: &mut Reader<'_>, owner: &Value, name: &str) -> Option<Value> {
+        if name == "DefaultServeMux" {
+            return reader.package_router("net-http");
+        }
         self.named_types
             .method(reader, owner, name)
             .or_else(|| settings::base_path(reader, owner, name))

@@ -12,33 +12,9 @@ use model::Inventory;
 
 use crate::tests::{scan, write};
 
-/// The imports that a case may name by one word, as in `import gin http`.
-const IMPORTS: [(&str, &str); 10] = [
-    ("chi", "github.com/go-chi/chi/v5"),
-    ("echo", "github.com/labstack/echo/v4"),
-    ("fiber", "github.com/gofiber/fiber/v2"),
-    ("fx", "go.uber.org/fx"),
-    ("gin", "github.com/gin-gonic/gin"),
-    ("grpc", "google.golang.org/grpc"),
-    ("http", "net/http"),
-    ("kafka", "github.com/segmentio/kafka-go"),
-    ("mux", "github.com/gorilla/mux"),
-    ("viper", "github.com/spf13/viper"),
-];
-
 /// Scans the files of a case. Those of a case that has no `go.mod` are in the module `shop`.
 fn scanned(fixture: &str) -> Inventory {
-    let expand = |line: &str| {
-        let Some(words) = line.strip_prefix("import ").filter(|words| !words.contains('"')) else {
-            return line.to_owned();
-        };
-        let path =
-            |word| IMPORTS.into_iter().find(|(own, _)| *own == word).map_or(word, |(_, path)| path);
-        let imports: Vec<_> =
-            words.split(' ').map(|word| format!("import {:?}", path(word))).collect();
-        imports.join("; ")
-    };
-    let mut fixture = fixture.lines().map(expand).collect::<Vec<_>>().join("\n");
+    let mut fixture = fixture.to_owned();
     if !fixture.contains("go.mod") {
         fixture = fixture.replace("//- ", "//- shop/") + "\n//- shop/go.mod\nmodule shop\n";
     }

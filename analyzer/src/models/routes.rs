@@ -186,6 +186,12 @@ impl<'a> Reader<'a> {
         None
     }
 
+    /// The router on which the functions of a model's package declare their routes.
+    pub(crate) fn package_router(&mut self, model: &str) -> Option<Value> {
+        let model = self.host.models.iter().copied().find(|own| own.name == model)?;
+        Some(self.default_router(model, Site::default()))
+    }
+
     fn default_router(&mut self, model: &'a Model, site: Site) -> Value {
         if let Some(router) = self.host.default_routers.get(model.name.as_str()) {
             return router.clone();
@@ -445,6 +451,7 @@ impl<'a> Reader<'a> {
                                 .filter(|field| matches!(field, Value::Object(_))),
                         );
                     }
+                    Value::Object(id) => pending.extend(self.embedded(*id)),
                     _ => pending.extend(self.wrapped(value)),
                 }
             }

@@ -70,7 +70,7 @@ fn serve_gateway(
                       too old to name them; give its OpenAPI document with --inventory";
         return reader.unresolved(call.site, reason);
     }
-    let router = reader.new_router("net-http", true, call.site);
+    let gateway = reader.new_router("net-http", true, call.site);
     for route in routes {
         // `{name=shelves/*}` is a variable that holds a path of its own.
         let path = SUBPATH.replace_all(&route[3], |variable: &regex::Captures<'_>| {
@@ -86,6 +86,6 @@ fn serve_gateway(
         });
         let methods = Methods::Only(Vec::from_iter(Method::parse(&route[1].to_uppercase())));
         let handler = reader.member(server, &route[2]);
-        reader.add_route(&router, methods, &Value::from(&*path), &handler, call.site);
+        reader.add_route(&gateway, methods, &Value::from(&*path), &handler, call.site);
     }
 }

@@ -372,7 +372,7 @@ fn add_file(entries: &mut BTreeMap<String, Vec<Entry>>, file: &File) {
         "toml" => Node::parse(&as_json().unwrap_or_default()),
         _ => Node::parse(&text),
     };
-    let mut pending = Vec::from_iter(root.iter().map(|root| (String::new(), root)));
+    let mut pending: Vec<_> = root.iter().map(|root| (String::new(), root)).collect();
     for _ in 0..MAX_FIELDS {
         let Some((key, node)) = pending.pop() else { break };
         pending.extend(node.entries().iter().map(|(name, inner)| (below(&key, name), inner)));

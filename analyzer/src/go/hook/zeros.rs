@@ -34,12 +34,8 @@ impl Zeros {
                     Value::Likely(is_given) => Value::Likely(!is_given),
                     _ => Value::Unknown,
                 },
-                Value::Null => Value::Likely(true),
-                other => match reader.items(&other).as_deref() {
-                    Some([]) => Value::Likely(true),
-                    Some([first, ..]) if *first != Value::Unknown => Value::Likely(false),
-                    _ => Value::Unknown,
-                },
+                // A list may be filled by code that is not read.
+                _ => Value::Unknown,
             },
             (ZERO, [named, unknown]) => match reader.class(named).map(|class| class.code) {
                 Some(class) if class.item.is_some() => Value::Null,
@@ -78,7 +74,7 @@ impl Zeros {
                 for (name, value) in reader.entries(&object).unwrap_or_default() {
                     match value {
                         _ if value == empty_string() => {
-                            reader.set_member(&object, &name, Value::Unknown)
+                            reader.set_member(&object, &name, Value::Unknown);
                         }
                         Value::Null if loads => reader.set_member(&object, &name, Value::Unknown),
                         Value::Text(_) | Value::Bool(_) if loads => {

@@ -38,7 +38,7 @@ impl GoLowering<'_> {
             "inc_statement" | "dec_statement" => {
                 Code::assign(self.first_child(node), Code::unknown())
             }
-            "return_statement" => Code::Return(one_or_list(self.returned(node)).into()),
+            "return_statement" => return_or_throw(self.returned(node)),
             "if_statement" => {
                 let part = |field| self.optional_statement(node, field);
                 let condition = self.field(node, "condition");
@@ -210,6 +210,25 @@ fn any(conditions: &[Code]) -> Code {
 pub(super) fn either(left: Code, right: Code) -> Code {
     let (left, right) = (Code::Not(left.into()), Code::Not(right.into()));
     Code::Not(Code::Binary(Operator::And, left.into(), right.into()).into())
+}
+
+/// A `return` of nothing but an error is Go's `throw`. The evaluator then goes on with the other
+/// branch, as it must where a loader refuses settings that only the real deployment gives.
+fn return_or_throw(results: Vec<Code>) -> Code {
+    let is_failure = match &results[..] {
+        [Code::Null, .., error] => !matches!(error, Code::Null | Code::Bool(_)),
+        [Code::Call(call)] => matches!(
+            &call.callee,
+            Code::Member(package, name)
+                if name == "Errorf" || (name == "New" && package.last_name() == Some("errors"))
+        ),
+        _ => false,
+    };
+    if is_failure {
+        Code::Sequence(vec![Code::Other(results), Code::Throw])
+    } else {
+        Code::Return(one_or_list(results).into())
+    }
 }
 
 fn declaration(mut names: Vec<String>, values: Vec<Code>) -> Code {

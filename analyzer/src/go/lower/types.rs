@@ -41,7 +41,7 @@ impl GoLowering<'_> {
                 }
             }
             "qualified_type" | "generic_type" => {
-                class.bases.push(dotted(&self.type_of(written).name))
+                class.bases.push(dotted(&self.type_of(written).name));
             }
             _ => class.item = item_type(written).map(|item| self.type_of(item)),
         }

@@ -16,7 +16,7 @@ const (
 )
 //- main.go
 package main
-import grpc shop/pb google.golang.org/grpc/health/grpc_health_v1
+import ("google.golang.org/grpc"; "shop/pb"; "google.golang.org/grpc/health/grpc_health_v1")
 type server struct { stockv1.UnimplementedStockServer }
 func main() {
 	s := grpc.NewServer()
@@ -50,7 +50,7 @@ func RegisterStockHandlerServer(ctx context.Context, mux *runtime.ServeMux, serv
 }
 //- main.go
 package main
-import grpc http shop/pb shop/gen/shopconnect
+import ("google.golang.org/grpc"; "net/http"; "shop/pb"; "shop/gen/shopconnect")
 type server struct{}
 func (server) Count() {}
 func main() {
@@ -79,7 +79,7 @@ extend type Mutation { rate: Int }
 type Query { foreign: Int }
 //- main.go
 package main
-import http shop/graph github.com/99designs/gqlgen/graphql/handler
+import ("net/http"; "shop/graph"; "github.com/99designs/gqlgen/graphql/handler")
 func main() {
 	http.Handle("/query", handler.NewDefaultServer(graph.NewExecutableSchema(graph.Config{})))
 }
@@ -97,7 +97,7 @@ fn each_kafka_client_names_its_topics() {
         r#"
 //- main.go
 package main
-import kafka github.com/IBM/sarama github.com/twmb/franz-go/pkg/kgo
+import ("github.com/segmentio/kafka-go"; "github.com/IBM/sarama"; "github.com/twmb/franz-go/pkg/kgo")
 import confluent "github.com/confluentinc/confluent-kafka-go/v2/kafka"
 func main() {
 	kafka.NewReader(kafka.ReaderConfig{GroupTopics: []string{"a", "b"}})
@@ -126,7 +126,7 @@ fn a_queue_keeps_its_name_through_its_declaration() {
 //- main.go
 package main
 import amqp "github.com/rabbitmq/amqp091-go"
-import github.com/nats-io/nats.go
+import "github.com/nats-io/nats.go"
 func main() {
 	connection, _ := amqp.Dial(url)
 	channel, _ := connection.Channel()

@@ -10,21 +10,21 @@ fn each_program_has_only_the_routes_that_it_reaches() {
         r#"
 //- cmd/server/main.go
 package main
-import shop/app
+import "shop/app"
 func main() { app.Serve() }
 //- cmd/admin/main.go
 package main
-import http shop/app
+import ("net/http"; "shop/app")
 func main() { app.Migrate(); http.HandleFunc("/flush", h) }
 //- app/app.go
 package app
-import http
+import "net/http"
 func Migrate() {}
 func Serve() { http.HandleFunc("/orders", h) }
 func Retired() { http.HandleFunc("/retired", h) }
 //- examples/hello/main.go
 package main
-import http
+import "net/http"
 func main() { http.HandleFunc("/hello", h) }
 "#,
         &expect![[r"
@@ -43,7 +43,7 @@ module service
 replace example.com/lib v1.0.0 => ../shared
 //- orders/main.go
 package main
-import http service/paths example.com/lib/web
+import ("net/http"; "service/paths"; "example.com/lib/web")
 func main() { http.HandleFunc(paths.Root, h); web.Probe() }
 //- orders/paths/paths.go
 package paths
@@ -52,7 +52,7 @@ const Root = "/orders"
 module service
 //- stock/cmd/main.go
 package main
-import http service/paths
+import ("net/http"; "service/paths")
 func main() { http.HandleFunc(paths.Root, h) }
 //- stock/paths/paths.go
 package paths
@@ -61,7 +61,7 @@ const Root = "/stock"
 module shared
 //- shared/web/web.go
 package web
-import http
+import "net/http"
 func Probe() { http.HandleFunc("/ready", h) }
 "#,
         &expect![[r"
@@ -78,25 +78,25 @@ fn files_that_a_linux_build_leaves_out_are_not_read() {
         r#"
 //- main.go
 package main
-import http
+import "net/http"
 func main() { http.HandleFunc("/a", h) }
 //- extra.go
 //go:build enterprise || windows
 package main
-import http
+import "net/http"
 func init() { http.HandleFunc("/enterprise", h) }
 //- generate.go
 //go:build ignore
 package main
-import http
+import "net/http"
 func init() { http.HandleFunc("/ignored", h) }
 //- service_windows.go
 package main
-import http
+import "net/http"
 func init() { http.HandleFunc("/windows", h) }
 //- main_test.go
 package main
-import http
+import "net/http"
 func init() { http.HandleFunc("/test", h) }
 "#,
         &expect![[r"
@@ -112,7 +112,7 @@ fn the_code_names_its_service() {
         r#"
 //- main.go
 package main
-import http go.opentelemetry.io/otel/semconv/v1.26.0
+import ("net/http"; "go.opentelemetry.io/otel/semconv/v1.26.0")
 const name = "checkout"
 func main() { _ = semconv.ServiceNameKey.String(name); http.HandleFunc("/a", h) }
 "#,
@@ -128,7 +128,7 @@ fn a_module_without_a_program_is_a_service() {
         r#"
 //- api/routes.go
 package api
-import gin
+import "github.com/gin-gonic/gin"
 func New() *gin.Engine { e := gin.New(); e.GET("/a", h); return e }
 "#,
         &expect![[r"
@@ -144,20 +144,20 @@ fn a_plain_build_wins_over_a_tagged_one_and_namesakes_are_told_apart() {
 //- orders/cmd/rpc/a.go
 //go:build small
 package main
-import http
+import "net/http"
 func routes() { http.HandleFunc("/small", h) }
 //- orders/cmd/rpc/main.go
 package main
-import http
+import "net/http"
 func main() { routes() }
 //- orders/cmd/rpc/z.go
 //go:build !small
 package main
-import http
+import "net/http"
 func routes() { http.HandleFunc("/all", h) }
 //- stock/cmd/rpc/main.go
 package main
-import http
+import "net/http"
 func main() { http.HandleFunc("/stock", h) }
 "#,
         &expect![[r"

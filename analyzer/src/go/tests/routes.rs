@@ -10,7 +10,7 @@ fn generated_routes_follow_an_unset_base_url_and_a_given_router() {
         r#"
 //- main.go
 package main
-import chi
+import "github.com/go-chi/chi/v5"
 type Options struct { BaseURL string; BaseRouter chi.Router }
 func handler(options Options) chi.Router {
 	r := options.BaseRouter
@@ -35,7 +35,7 @@ fn a_router_of_another_framework_keeps_its_whole_path() {
         r#"
 //- main.go
 package main
-import chi gin http
+import ("github.com/go-chi/chi/v5"; "github.com/gin-gonic/gin"; "net/http")
 func main() {
 	inner := http.NewServeMux()
 	inner.HandleFunc("GET /legacy/orders", list)
@@ -67,7 +67,7 @@ fn files_and_metrics_are_no_endpoints() {
         r#"
 //- main.go
 package main
-import http github.com/prometheus/client_golang/prometheus/promhttp
+import ("net/http"; "github.com/prometheus/client_golang/prometheus/promhttp")
 func main() {
 	http.Handle("/static/", http.StripPrefix("/static/", http.FileServer(http.Dir("."))))
 	http.Handle("/metrics", promhttp.Handler())
@@ -87,7 +87,7 @@ fn an_earlier_route_shadows_a_later_one_unless_it_is_narrowed() {
         r#"
 //- main.go
 package main
-import mux
+import "github.com/gorilla/mux"
 func main() {
 	r := mux.NewRouter()
 	r.HandleFunc("/a/{id}", show).Methods("GET")
@@ -111,7 +111,7 @@ fn errors_switches_and_singletons_do_not_end_the_walk() {
         r#"
 //- main.go
 package main
-import gin os sync github.com/swaggo/gin-swagger
+import ("github.com/gin-gonic/gin"; "os"; "sync"; "github.com/swaggo/gin-swagger")
 var engine *gin.Engine
 var once sync.Once
 func get() *gin.Engine { once.Do(func() { engine = gin.New() }); return engine }
@@ -147,7 +147,7 @@ fn fx_hands_a_provided_group_to_each_controller() {
         r#"
 //- main.go
 package main
-import fx gin
+import ("go.uber.org/fx"; "github.com/gin-gonic/gin")
 type Controller interface { Attach(*gin.RouterGroup) }
 type Params struct { fx.In; Group *gin.RouterGroup; Controllers []Controller `group:"controllers"` }
 type Orders struct{ prefix string }
@@ -175,7 +175,7 @@ fn go_zero_lists_its_routes_as_structs() {
         r#"
 //- main.go
 package main
-import http github.com/zeromicro/go-zero/rest
+import ("net/http"; "github.com/zeromicro/go-zero/rest")
 func main() {
 	server := rest.MustNewServer(conf)
 	server.AddRoutes(
@@ -196,7 +196,7 @@ fn a_computed_path_and_an_unknown_framework_are_unresolved() {
         r#"
 //- main.go
 package main
-import echo github.com/kataras/iris/v12 example.com/db
+import ("github.com/labstack/echo/v4"; "github.com/kataras/iris/v12"; "example.com/db")
 func main() {
 	e := echo.New()
 	e.GET("/known", h)
@@ -217,7 +217,7 @@ fn braces_in_strings_comments_and_types_do_not_end_a_body() {
         r#"
 //- main.go
 package main
-import http
+import "net/http"
 var (
 	first, second = "/a", "/b" +
 		"/c"
@@ -242,7 +242,8 @@ func main() { generic(first); generic[string](second) }
 fn code_that_is_nested_too_deeply_is_unresolved() {
     let (open, close) = ("{".repeat(5_000), "}".repeat(5_000));
     let body = format!("{open} http.HandleFunc(\"/a\", h) {close}");
-    let inventory = scanned(&format!("//- main.go\npackage main\nimport http\nfunc main() {body}"));
+    let inventory =
+        scanned(&format!("//- main.go\npackage main\nimport \"net/http\"\nfunc main() {body}"));
     assert!(inventory.endpoints.is_empty() && !inventory.unresolved.is_empty());
 }
 
@@ -252,7 +253,7 @@ fn named_functions_lists_and_maps_keep_their_methods_and_item_types() {
         r#"
 //- main.go
 package main
-import mux
+import "github.com/gorilla/mux"
 type server struct{ prefix string }
 type option interface{ apply(*server) }
 type optionFunc func(*server)
@@ -285,7 +286,7 @@ fn a_prefix_is_stripped_by_hand_and_a_second_copy_is_not_served() {
         r#"
 //- main.go
 package main
-import mux http
+import ("github.com/gorilla/mux"; "net/http")
 type Users struct{ *mux.Router }
 func NewUsers() *Users { u := &Users{mux.NewRouter()}; u.Handle("/users", h); return u }
 type Front struct{ users *Users }
@@ -306,7 +307,7 @@ fn hertz_and_routegroup_need_nothing_but_their_models() {
         r#"
 //- main.go
 package main
-import http github.com/cloudwego/hertz/pkg/app/server github.com/go-pkgz/routegroup
+import ("net/http"; "github.com/cloudwego/hertz/pkg/app/server"; "github.com/go-pkgz/routegroup")
 func main() {
 	server.Default().Group("v1").GET("/orders/:id", h)
 	routegroup.New(http.NewServeMux()).Mount("/v2").Route(func(r *routegroup.Bundle) {
@@ -317,6 +318,30 @@ func main() {
         &expect![[r"
             shop GET /v1/orders/{id}
             shop PUT /v2/orders/{id}
+        "]],
+    );
+}
+
+#[test]
+fn an_embedded_handler_and_the_default_mux_are_routers() {
+    check(
+        r#"
+//- main.go
+package main
+import ("net/http"; "github.com/go-chi/chi/v5")
+type Api struct{ http.Handler }
+func wrap(r chi.Router) http.Handler { return http.HandlerFunc(func() { r.ServeHTTP() }) }
+func main() {
+	inner := chi.NewRouter()
+	inner.Get("/items", h)
+	chi.NewRouter().Mount("/api", &Api{wrap(inner)})
+	probes := http.DefaultServeMux
+	probes.HandleFunc("/ready", h)
+}
+"#,
+        &expect![[r"
+            shop GET /api/items
+            shop ANY /ready
         "]],
     );
 }

@@ -10,7 +10,7 @@ fn a_struct_is_filled_from_the_files_that_agree() {
         r#"
 //- main.go
 package main
-import gin kafka viper
+import ("github.com/gin-gonic/gin"; "github.com/segmentio/kafka-go"; "github.com/spf13/viper")
 type Topic struct { Name string `mapstructure:"topic_name"` }
 type Config struct {
 	HTTP struct { BasePath string }
@@ -45,7 +45,7 @@ fn tags_and_flags_give_defaults() {
         r#"
 //- main.go
 package main
-import flag http github.com/caarlos0/env/v11
+import ("flag"; "net/http"; "github.com/caarlos0/env/v11")
 type Config struct { Prefix string `env:"PREFIX" envDefault:"/api"` }
 var admin = flag.String("admin", "/admin", "help")
 func main() {
@@ -69,7 +69,7 @@ fn a_field_that_an_unknown_library_may_set_is_not_empty() {
         r#"
 //- main.go
 package main
-import http example.com/vault
+import ("net/http"; "example.com/vault")
 type Config struct { Prefix string }
 func main() {
 	cfg := Config{}
@@ -91,7 +91,7 @@ fn variables_come_from_a_loaded_file_or_from_their_defaults() {
 export FIRST="/first" # a comment
 //- main.go
 package main
-import cmp os http github.com/joho/godotenv
+import ("cmp"; "os"; "net/http"; "github.com/joho/godotenv")
 func setting(name, fallback string) string {
 	if value := os.Getenv(name); len(value) > 0 { return value }
 	return fallback
@@ -117,7 +117,7 @@ fn an_unknown_base_path_is_taken_as_empty_with_a_notice() {
         r#"
 //- main.go
 package main
-import gin example.com/cli
+import ("github.com/gin-gonic/gin"; "example.com/cli")
 type Config struct { RootPath string }
 func main() {
 	cfg := Config{RootPath: cli.Argument("root")}
@@ -127,4 +127,24 @@ func main() {
     );
     assert_eq!(show(&inventory), "shop GET /orders\n");
     assert_eq!(inventory.notices[0].code, "base-path-assumed");
+}
+
+#[test]
+fn a_loader_that_refuses_an_unset_variable_still_gives_its_settings() {
+    check(
+        r#"
+//- main.go
+package main
+import ("errors"; "os"; "github.com/gin-gonic/gin")
+type Config struct { Prefix string }
+func load() (*Config, error) {
+	if os.Getenv("DATABASE") == "" { return nil, errors.New("no database") }
+	return &Config{Prefix: "/api"}, nil
+}
+func main() { cfg, _ := load(); gin.New().Group(cfg.Prefix).GET("/orders", h) }
+"#,
+        &expect![[r"
+            shop GET /api/orders
+        "]],
+    );
 }

@@ -17,10 +17,10 @@ func printRules(handler http.Handler, books string) {
 	if ask("GET", strings.ToUpper(books)+"/7").Code == http.StatusOK {
 		fmt.Println("rule ignore_case true")
 	} else {
-		fmt.Println("rule ignore_case null")
+		fmt.Println("rule ignore_case false")
 	}
 	if ask("HEAD", books+"/7").Code == http.StatusOK {
-		fmt.Println("rule get_refuses_head null")
+		fmt.Println("rule get_refuses_head false")
 	} else {
 		fmt.Println("rule get_refuses_head true")
 	}

@@ -102,9 +102,10 @@ impl System {
     pub(super) fn take_log(&mut self) -> Result<Vec<HandlerRun>> {
         let mut runs = Vec::new();
         for service in &mut self.0 {
-            let text = fs::read_to_string(&service.log)?;
-            let logged =
-                text.lines().filter_map(|line| line.split_once(": handler\t")?.1.split_once('\t'));
+            let output = fs::read_to_string(&service.log)?;
+            let logged = output
+                .lines()
+                .filter_map(|line| line.split_once(": handler\t")?.1.split_once('\t'));
             for (test, address) in logged.skip(service.runs_taken) {
                 let test = test.to_owned();
                 runs.push(HandlerRun { endpoint: format!("{} {address}", service.name), test });
