@@ -64,7 +64,7 @@ fn full_text_of_a_coverage() {
         Spans
           1,205  read              all the spans of the traces
               4  hits              requests that reached an endpoint
-          1,200  not-a-request     set aside: client, internal, database or messaging span
+          1,200  not-a-request     set aside: a span of a client, a producer, a database or the like
               1  no-such-endpoint  set aside: fits no endpoint of its service
 
         warning[unknown-service]: `tax` is unknown

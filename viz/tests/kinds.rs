@@ -57,7 +57,7 @@ fn the_brief_report_parts_the_gaps_by_what_a_browser_can_reach() {
 
         Not covered: these need an API test, or can be removed (3)
           catalog  GRAPHQL Mutation.addBook          catalog/books.js:20
-          orders   GET /orders/latest                orders/routes.go:13   can never run: an earlier route takes its requests
+          orders   GET /orders/latest                orders/routes.go:13   can never run: an earlier route takes it
           orders   GET /orders/{id}/invoice/{page?}  orders/invoices.go:7
 
         Cheapest gains: repeat a test on other data (1)

@@ -1,5 +1,7 @@
 //! Why an endpoint, a service or a test has the coverage that it has.
 
+use std::collections::BTreeSet;
+
 use model::{
     Attribution, Coverage, EndpointCoverage, Explanation, Flag, TestCoverage, TestIndex,
     TestStatus, Topic, Tracing,
@@ -178,11 +180,14 @@ fn endpoint(sheet: &mut Sheet<'_>, coverage: &Coverage, result: &EndpointCoverag
         .calls
         .iter()
         .filter(|call| call.to == declared.service && call.address == declared.address);
+    // One line may build several URLs, each of which is a call.
+    let sites: BTreeSet<_> =
+        calls.map(|call| (&call.from, &call.site.file, call.site.line)).collect();
     sheet.table(
         "Calls to it in the sources",
         &["Service", "Source"],
-        calls.map(|call| {
-            vec![Field::name(&call.from), Field::place(Some(&call.site.file), Some(call.site.line))]
+        sites.into_iter().map(|(from, file, line)| {
+            vec![Field::name(from), Field::place(Some(file), Some(line))]
         }),
     );
 }

@@ -29,7 +29,11 @@ pub(super) fn services(coverage: &Coverage, order: Order) -> Table {
         };
         vec![Field::name(&service.service.name), counts, percent, bar, notes]
     });
-    Table::grid("Services", &["Service", "Covered", "Coverage", "", ""], rows)
+    let header: &[_] = match order {
+        Order::ByService => &["Service", "Covered", "Coverage", "", ""],
+        Order::MostUsefulFirst => &["Services with most gaps", "Covered", "Coverage", "", ""],
+    };
+    Table::grid("Services", header, rows)
 }
 
 /// The kinds of endpoint, if there are several.

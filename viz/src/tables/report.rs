@@ -29,7 +29,7 @@ pub(crate) fn brief(coverage: &Coverage) -> Sheet<'_> {
     sheet.add(figures::suites(coverage).limited_to(4));
     sheet.add(figures::tests(coverage).limited_to(8));
     let [in_browser, others] = gaps::not_covered(coverage, Order::MostUsefulFirst);
-    let room = if in_browser.rows.is_empty() { 9 } else { 3 };
+    let room = 9_usize.saturating_sub(in_browser.rows.len()).max(3);
     sheet.add(in_browser.limited_to(9));
     sheet.add(others.limited_to(room));
     sheet.add(gaps::cheap_gains(coverage).limited_to(1));

@@ -159,7 +159,8 @@ impl<'a> Data<'a> {
 
     fn dependencies(&self) -> Value {
         let coverage = self.coverage;
-        let mut sites = BTreeMap::<_, Vec<_>>::new();
+        // One line may build several URLs, and is listed once.
+        let mut sites = BTreeMap::<_, BTreeSet<_>>::new();
         for call in &coverage.calls {
             let site = &call.site;
             let site =
@@ -167,7 +168,7 @@ impl<'a> Data<'a> {
             sites
                 .entry((&call.from, position_of(coverage, &call.to, &call.address)))
                 .or_default()
-                .push(site);
+                .insert(site);
         }
         let pairs = coverage.dependencies.pairs.iter().filter_map(|pair| {
             let ends =
