@@ -21,6 +21,9 @@ use crate::{
     models::{Methods, Reader},
 };
 
+/// A language's code at the start of a path, such as `de/` or `pt-br/`.
+const LANGUAGE: &str = "(?P<language>[a-z]{2}|[a-z]{2,3}-[a-z]+)/";
+
 pub(super) struct Django {
     settings: Option<FileId>,
     pub(super) routers: Routers,
@@ -95,19 +98,18 @@ fn pattern(reader: &mut Reader<'_>, call: &LibraryCall<'_>, syntax: PathSyntax) 
     let mut route =
         call.arguments.named("regex").cloned().unwrap_or_else(|| call.argument(0, "route"));
     let view = reader.force(&call.argument(1, "view"));
-    let holds_patterns = |view: &Value| matches!(view, Value::List(_));
-    if view.alternatives().iter().any(holds_patterns) || reader.tag(&view).is_some() {
+    // `admin.site.urls` and its kin are a library's own lists of patterns.
+    let holds_patterns = view.alternatives().iter().any(|view| matches!(view, Value::List(_)))
+        || reader.symbol(&view).is_some_and(|symbol| symbol.name.ends_with("urls"));
+    if holds_patterns || reader.tag(&view).is_some() {
         let group = reader.add_group(&holder, &route, call.site);
         reader.set_syntax(&group, syntax);
         let patterns = included(reader, &view, call.site);
         mount_all(reader, &group, &patterns, call.site);
         return holder;
     }
-    // An empty regex finds a match in every path.
-    if syntax == PathSyntax::Regex
-        && reader.known_text(&route).is_some_and(|regex| matches!(&*regex, "" | "^"))
-    {
-        route = ".*".into();
+    if let Some(regex) = reader.known_text(&route).filter(|_| syntax == PathSyntax::Regex) {
+        route = plain_regex(&regex).as_str().into();
     }
     for view in view.alternatives() {
         let Some(handlers) = views::handlers(reader, view) else {
@@ -118,6 +120,10 @@ fn pattern(reader: &mut Reader<'_>, call: &LibraryCall<'_>, syntax: PathSyntax) 
             reader.unresolved(call.site, reason);
             continue;
         };
+        if handlers.is_empty() {
+            let added = add_built_in(reader, &holder, &route, call.site);
+            reader.set_syntax(&added, syntax);
+        }
         for (method, handler) in handlers {
             let added =
                 reader.add_route(&holder, Methods::Only(vec![method]), &route, &handler, call.site);
@@ -127,8 +133,26 @@ fn pattern(reader: &mut Reader<'_>, call: &LibraryCall<'_>, syntax: PathSyntax) 
     holder
 }
 
+/// A regex in a form that a path template can say.
+fn plain_regex(regex: &str) -> String {
+    static OPTIONAL_LETTER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)(\w\w)\?").expect("the pattern is valid"));
+    match regex {
+        // An empty regex finds a match in every path.
+        "" | "^" => ".*".to_owned(),
+        // The endpoint of `books?` is named by its full spelling.
+        _ => OPTIONAL_LETTER.replace_all(regex, "$1").into_owned(),
+    }
+}
+
+/// Adds a route that a library serves by itself, which is in no total and gives no warning.
+fn add_built_in(reader: &mut Reader<'_>, router: &Value, path: &Value, site: Site) -> Value {
+    let handler = reader.import(site.file, "django.views");
+    reader.add_route(router, Methods::Any, path, &handler, site)
+}
+
 /// The list of patterns that `include` finds in a module's name, a module, a list, or a tuple of
-/// one of those and a namespace. A library's patterns are its own, and give an empty list.
+/// one of those and a namespace.
 fn included(reader: &mut Reader<'_>, argument: &Value, site: Site) -> Value {
     let mut source = reader.force(argument);
     if let Some([first, namespace, ..]) = reader.items(&source).as_deref()
@@ -156,7 +180,9 @@ fn mount_all(reader: &mut Reader<'_>, router: &Value, patterns: &Value, site: Si
             .is_some_and(|symbol| !symbol.is_global && last_name(&symbol.name) != "URLPattern");
         if reader.tag(pattern).is_some() {
             reader.mount(router, &Value::Null, pattern);
-        } else if !is_library && *pattern != Value::Null {
+        } else if is_library {
+            add_built_in(reader, router, &"<path:rest>".into(), site);
+        } else if *pattern != Value::Null {
             let reason = "some of these URL patterns are worked out at run time; list their endpoints in an inventory file";
             reader.unresolved(site, reason);
         }
@@ -174,7 +200,8 @@ fn with_language(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Value {
         return patterns;
     }
     let holder = reader.new_router("django", false, call.site);
-    let group = reader.add_group(&holder, &"<language>/".into(), call.site);
+    let group = reader.add_group(&holder, &LANGUAGE.into(), call.site);
+    reader.set_syntax(&group, PathSyntax::Regex);
     mount_all(reader, &group, &patterns, call.site);
     reader.new_list([holder])
 }

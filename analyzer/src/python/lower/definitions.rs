@@ -15,12 +15,21 @@ impl Lowerer<'_> {
     /// Declares a function or a class, with or without decorators.
     pub(super) fn definition(&self, node: Node<'_>) -> Code {
         let definition = node.child_by_field_name("definition").unwrap_or(node);
-        let value = if definition.kind() == "class_definition" {
-            Code::Class(self.class(node, definition).into())
-        } else {
-            Code::Function(self.function(node, definition).into())
-        };
-        Code::declare(self.text.field_source(definition, "name"), value)
+        let name = self.text.field_source(definition, "name");
+        if definition.kind() != "class_definition" {
+            return Code::declare(name, Code::Function(self.function(node, definition).into()));
+        }
+        // The evaluator looks bases up late. In `class View(View)`, the earlier meaning of the name
+        // must therefore be kept under another.
+        let (mut class, mut steps) = (self.class(node, definition), Vec::new());
+        for base in &mut class.bases {
+            if matches!(base, Code::Name(own) if own == name) {
+                let earlier = format!("<{name} before line {}>", class.line);
+                steps.push(Code::declare(&earlier, std::mem::replace(base, Code::name(&earlier))));
+            }
+        }
+        steps.push(Code::declare(name, Code::Class(class.into())));
+        Code::Sequence(steps)
     }
 
     pub(super) fn lambda(&self, node: Node<'_>) -> Code {

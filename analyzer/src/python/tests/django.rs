@@ -35,11 +35,11 @@ def own_decorator(view):
 def show(request): ...
 @require_POST
 def pay(request): ...
-class Edit(UpdateView): pass
+class UpdateView(UpdateView): pass
 urlpatterns = [
     path("", show),
     path("pay/", login_required(pay)),
-    re_path(r"^edit/(?P<id>\w+)/$", own_decorator(Edit.as_view())),
+    re_path(r"^edit/(?P<id>\w+)/$", own_decorator(UpdateView.as_view())),
     path("drop/", require_http_methods(["DELETE"])(show)),
 ]
 "#,

@@ -117,7 +117,7 @@ impl Routers {
             let class = reader.class_of(owner).filter(|_| name == "urls")?;
             let is_site =
                 library_ancestors(reader, &class).iter().any(|base| base.contains("AdminSite"));
-            return is_site.then(|| reader.new_list([]));
+            return is_site.then(|| reader.import(0, "django.contrib.admin.site.urls"));
         };
         if name == "registry" {
             return Some(owner.clone());

@@ -200,8 +200,7 @@ fn is_built_in(name: &str) -> bool {
 
 fn library_handlers(reader: &mut Reader<'_>, view: &Value) -> Option<Vec<(Method, Value)>> {
     let name = reader.symbol(view).filter(|symbol| !symbol.is_global)?.name.clone();
-    // `admin.site.urls` and its kin are lists of a library's own patterns.
-    if is_built_in(&name) || last_name(&name).ends_with("urls") {
+    if is_built_in(&name) {
         return Some(Vec::new());
     }
     let methods =
