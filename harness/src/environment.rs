@@ -30,6 +30,9 @@ const CAPTURED_HEADERS: [&str; 3] = [
     "OTEL_INSTRUMENTATION_HTTP_CAPTURE_HEADERS_SERVER_REQUEST",
     "OTEL_DOTNET_AUTO_TRACES_ASPNETCORE_INSTRUMENTATION_CAPTURE_REQUEST_HEADERS",
 ];
+/// The Java agent's list of the keys to capture from a gRPC call's metadata.
+const CAPTURED_METADATA: &str = "OTEL_INSTRUMENTATION_GRPC_CAPTURE_METADATA_SERVER_REQUEST";
+const TEST_HEADERS: [&str; 2] = ["x-test-id", "x-test-run"];
 /// Each names a file that replaces all other `OTEL_*` variables.
 const CONFIG_FILES: [&str; 2] = ["OTEL_CONFIG_FILE", "OTEL_EXPERIMENTAL_CONFIG_FILE"];
 
@@ -63,7 +66,8 @@ impl Environment {
             environment.suggest(name, value);
         }
         environment.add_to_list(COPIED_BAGGAGE, &["test.id", "test.run"]);
-        environment.capture_headers(&["x-test-id", "x-test-run"]);
+        environment.capture_headers(&TEST_HEADERS);
+        environment.add_to_list(CAPTURED_METADATA, &TEST_HEADERS);
         if let Some(sampler) =
             environment.chosen(SAMPLER).filter(|name| !name.ends_with("always_on"))
         {

@@ -3,6 +3,7 @@
 mod aio_pika;
 mod discovery;
 mod django;
+mod fastapi;
 mod flask;
 mod graphql;
 mod language;
@@ -45,6 +46,7 @@ impl Frameworks {
             package if package.starts_with("flask") || package == "werkzeug" => {
                 flask::call(reader, call)
             }
+            package if package.starts_with("fastapi_") => fastapi::extension_call(reader, call),
             _ => settings::call(reader, call),
         }
     }

@@ -24,8 +24,8 @@ const PASSED_OVER: [&str; 9] = [
 ];
 
 /// Folders at the top of a project whose applications are not the project's own.
-const ILLUSTRATIONS: [&str; 7] =
-    ["examples", "example", "docs", "docs_src", "samples", "benchmarks", "e2e"];
+const ILLUSTRATIONS: [&str; 8] =
+    ["scripts", "examples", "example", "docs", "docs_src", "samples", "benchmarks", "e2e"];
 
 /// The calls that make a server.
 const SERVERS: [&str; 8] = [
@@ -93,7 +93,8 @@ fn is_manifest(file: &File) -> bool {
         read_text(&file.path).is_ok_and(|text| words.iter().any(|word| text.contains(word)))
     };
     match name_of(&file.path) {
-        "pyproject.toml" | "Pipfile" | "requirements.txt" | "requirements.in" => true,
+        "pyproject.toml" | "Pipfile" => true,
+        name if name.starts_with("requirements") => matches!(file.extension(), "txt" | "in"),
         "setup.py" => holds(&["setuptools", "distutils"]),
         "setup.cfg" => holds(&["[metadata]"]),
         "manage.py" => holds(&["execute_from_command_line"]),

@@ -102,7 +102,9 @@ fn project(sources: &Sources<'_>, folder: &Path, files: &[FileId]) -> Project {
     // Deeper files of these names are ordinary modules, which run when they are imported.
     let top = ranked.first().map(|(depth, ..)| *depth);
     ranked.retain(|(depth, ..)| Some(*depth) == top);
-    let named_folder = folder.parent().filter(|_| matches!(name_of(folder), "src" | "app"));
+    let is_scanned = files.iter().any(|file| *sources.file(*file).root == *folder);
+    let named_folder =
+        folder.parent().filter(|_| !is_scanned && matches!(name_of(folder), "src" | "app"));
     Project {
         folder: folder.to_owned(),
         name: name_of(named_folder.unwrap_or(folder)).to_owned(),

@@ -6,7 +6,7 @@ use model::Address;
 
 use super::library::{LibraryCall, last_name};
 use crate::{
-    code::Site,
+    code::{Code, Site},
     eval::{Arguments, Value},
     models::Reader,
 };
@@ -93,7 +93,7 @@ fn add_fields(
             .and_then(|symbol| Some((symbol.arguments.clone()?, symbol.site?)));
         let is_annotated =
             field.declared.as_ref().is_some_and(|declared| declared.simple_name() != "Private");
-        let is_call = matches!(field.value, Some(crate::code::Code::Call(_)));
+        let is_call = matches!(field.value, Some(Code::Call(_)));
         if is_annotated || is_call || made.is_some() {
             let (options, site) = made.unwrap_or((Arguments::default(), site));
             let resolver = options

@@ -1,7 +1,10 @@
 //! Settings that libraries read from the environment: pydantic's, Starlette's and their kin.
 
 use super::library::{LibraryCall, last_name, library_ancestors, text_attribute};
-use crate::{eval::Value, models::Reader};
+use crate::{
+    eval::{Arguments, Value},
+    models::Reader,
+};
 
 pub(super) fn call(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Option<Value> {
     let is_instance =
@@ -20,12 +23,23 @@ pub(super) fn call(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Option<Va
         _ => return None,
     };
     let key = reader.known_text(&key)?;
+    let default = match default {
+        Value::Null if call.name() == "bool" => Value::Bool(false),
+        Value::Null => default_in_scheme(reader, call, &key).unwrap_or(Value::Null),
+        given => given,
+    };
     Some(from_environment(reader, &key, &default))
+}
+
+/// The default that django-environ was given beforehand, as in `Env(DEBUG=(bool, False))`.
+fn default_in_scheme(reader: &mut Reader<'_>, call: &LibraryCall<'_>, key: &str) -> Option<Value> {
+    let type_and_default = reader.symbol(call.callee)?.arguments.as_ref()?.named(key)?.clone();
+    reader.items(&type_and_default)?.get(1).cloned()
 }
 
 fn field_default(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Option<Value> {
     match call.arguments.named("default_factory") {
-        Some(factory) => Some(reader.call(factory, crate::eval::Arguments::default(), call.site)),
+        Some(factory) => Some(reader.call(factory, Arguments::default(), call.site)),
         None => call.arguments.get(0, "default").cloned(),
     }
 }

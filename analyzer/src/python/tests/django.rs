@@ -13,9 +13,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.live")
 execute_from_command_line()
 //- shop/config/base.py
 import environ
-env = environ.Env()
-ROOT_URLCONF = "config.urls"
-ROOT = env("ROOT", default="store/")
+env = environ.Env(ROOT=(str, "store/"))
+ROOT_URLCONF = env.str("URLS", default="config.urls")
+ROOT = env("ROOT")
 //- shop/config/live.py
 from .base import *
 //- shop/config/urls.py

@@ -19,8 +19,8 @@ settings = Settings()
 //- shop/app/orders/__init__.py
 from .router import router
 //- shop/app/orders/router.py
-from fastapi import APIRouter
-router = APIRouter(prefix="/orders")
+from fastapi_utils.inferring_router import InferringRouter
+router = InferringRouter(prefix="/orders")
 @router.get("/{id}")
 def order(id: int): ...
 //- shop/app/main.py
