@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Needs HANDLER_LOG, and a free port in each of FLEET_PORT, RENTALS_PORT and STOREFRONT_PORT.
 set -eu
-trap 'kill $(jobs -p)' EXIT
+# Node.js's instrumentation takes SIGTERM for itself, and leaves the server running.
+trap 'kill -KILL $(jobs -p)' EXIT
 # Node.js would otherwise ask the clouds' metadata servers where it runs.
 export no_proxy='*' OTEL_NODE_RESOURCE_DETECTORS=env
 

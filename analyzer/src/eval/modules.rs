@@ -185,10 +185,23 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         let own = own.filter(|value| !matches!(value, Value::Deferred(id) if matches!(self.heap.thunks[*id], Thunk::Running)));
         let (files, folder) = self.heap.modules[module].clone();
         let submodule = folder.and_then(|folder| self.linker.submodule(&folder, name));
-        own.or_else(|| Some(self.load(&submodule?))).or_else(|| {
-            let [file] = files[..] else { return None };
-            let scope = self.run_file(file);
-            self.included_member(scope, name, depth)
+        own.or_else(|| {
+            let included = if let [file] = files[..] {
+                let scope = self.run_file(file);
+                self.included_member(scope, name, depth)
+            } else {
+                None
+            };
+            // `from .cart import *` may bring a `cart` that takes the place of the submodule.
+            match (included, submodule) {
+                (Some(value), Some(_))
+                    if !matches!(self.force(&value), Value::Module(_) | Value::Unknown) =>
+                {
+                    Some(value)
+                }
+                (_, Some(submodule)) => Some(self.load(&submodule)),
+                (included, None) => included,
+            }
         })
     }
 

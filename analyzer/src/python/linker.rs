@@ -22,7 +22,8 @@ use crate::{
 pub(super) const DJANGO_SETTINGS: &str = "django.conf.settings";
 
 /// Libraries that projects also name files and folders for, as in `app/kafka.py`.
-const LIBRARIES: [&str; 16] = [
+const LIBRARIES: [&str; 17] = [
+    "aiohttp",
     "django",
     "enum",
     "fastapi",

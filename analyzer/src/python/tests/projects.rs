@@ -102,3 +102,26 @@ fn code_that_is_nested_beyond_the_limit_is_unresolved() {
         "]],
     );
 }
+
+#[test]
+fn a_star_import_may_replace_a_submodule() {
+    check(
+        r#"
+//- shop/requirements.txt
+//- shop/views/__init__.py
+from .cart import *
+//- shop/views/cart.py
+from flask import Blueprint
+cart = Blueprint("cart", __name__)
+@cart.get("/items")
+def items(): ...
+//- shop/app.py
+from flask import Flask
+import views
+Flask(__name__).register_blueprint(views.cart, url_prefix="/cart")
+"#,
+        &expect![[r"
+            shop GET /cart/items cart.py:3
+        "]],
+    );
+}
