@@ -7,13 +7,16 @@ mod generated;
 mod parse;
 mod service;
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use rayon::prelude::*;
 
 pub(crate) use self::{
     parse::{ProtoError, parse},
-    service::{ProtoMethod, ProtoService, folded},
+    service::{ProtoService, folded},
 };
 use crate::workspace::{Workspace, read_text};
 
@@ -142,12 +145,10 @@ impl ProtoIndex {
         let mut equals: Vec<_> = named.iter().filter(|service| rank(service) == best).collect();
         // A stale copy lacks the newer methods, and the implementation says which are served.
         equals.sort_by_key(|service| (service.methods.len(), is_proto_file(&service.file)));
-        let mut names: Vec<_> = equals.iter().map(|service| service.wire_name()).collect();
-        names.sort();
-        names.dedup();
+        let candidates: BTreeSet<_> = equals.iter().map(|service| service.wire_name()).collect();
         match equals.last() {
-            Some(only) if names.len() == 1 => Ok(only),
-            _ => Err(LookupError::Ambiguous(name.to_owned(), names)),
+            Some(only) if candidates.len() == 1 => Ok(only),
+            _ => Err(LookupError::Ambiguous(name.to_owned(), candidates.into_iter().collect())),
         }
     }
 }

@@ -56,16 +56,14 @@ pub(super) fn read(service: &mut Service<'_>, classes: &[TypeId]) {
     let mut unclear = BTreeSet::new();
     for resolver in &resolvers {
         let location = service.location(resolver.place);
-        let operation = match &resolver.parent {
-            Some(parent) => graphql::OPERATIONS
-                .into_iter()
-                .find(|own| own == parent)
-                .or_else(|| schema.operation_of(parent)),
-            None => {
-                unclear.insert(resolver.place.file);
-                None
-            }
+        let Some(parent) = &resolver.parent else {
+            unclear.insert(resolver.place.file);
+            continue;
         };
+        let operation = graphql::OPERATIONS
+            .into_iter()
+            .find(|own| own == parent)
+            .or_else(|| schema.operation_of(parent));
         let Some(operation) = operation else { continue };
         let address = match (field_of(&fields, operation, resolver), resolver.framework) {
             (Some(field), _) => field.address(),
@@ -93,7 +91,7 @@ pub(super) fn read(service: &mut Service<'_>, classes: &[TypeId]) {
     // A field that has no resolver of its own may be served by a repository or a root object.
     for field in fields.iter().filter(|field| !resolved.contains(&field.address())) {
         service.add(field.address(), (field.file.clone(), field.line), None, |handler| {
-            handler.method.clone_from(&field.name)
+            handler.method.clone_from(&field.name);
         });
     }
     for id in classes.iter().flat_map(|class| index.lineage(*class)) {

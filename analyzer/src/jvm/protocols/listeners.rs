@@ -35,7 +35,7 @@ pub(super) fn read(
     listeners.extend(stream::read(service, functions));
     listeners.extend(containers::in_code(service, subscriptions));
     listeners.extend(containers::in_xml(service, files));
-    let bindings = Bindings::new(bound, files, service.config);
+    let bindings = Bindings::new(&bound, files, service.config);
     for listener in listeners {
         add(service, listener, &bindings);
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::resources;
 use crate::jvm::{
-    build::{ModuleId, Project, read_text},
+    build::{Module, ModuleId, Project, read_text},
     index::{Index, TypeId},
 };
 
@@ -75,7 +75,7 @@ pub(super) fn type_named(index: &Index<'_>, module: ModuleId, name: &str) -> Opt
 }
 
 pub(super) fn bean_files(project: &Project) -> Vec<BeanFile> {
-    let mut artifacts = project.modules.iter().flat_map(|module| module.artifacts());
+    let mut artifacts = project.modules.iter().flat_map(Module::artifacts);
     if !artifacts.any(|artifact| ARTIFACTS.iter().any(|word| artifact.contains(word))) {
         return Vec::new();
     }

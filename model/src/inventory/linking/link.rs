@@ -51,7 +51,7 @@ impl Inventory {
         for (from, site) in sites {
             if let Some(address) = site.remote_address() {
                 match remote.link(from, site, &address) {
-                    Ok(linked) => calls.extend(linked),
+                    Ok(reaching) => calls.extend(reaching),
                     Err(call) => open.push(*call),
                 }
                 continue;

@@ -15,7 +15,7 @@ use crate::jvm::{
 pub(super) struct Bindings(Vec<(String, QueueBinding)>);
 
 impl Bindings {
-    pub(super) fn new(calls: Vec<ClientCall>, files: &[&BeanFile], config: &Config) -> Self {
+    pub(super) fn new(calls: &[ClientCall], files: &[&BeanFile], config: &Config) -> Self {
         // `bind(queue).to(exchange).with(key)` gives a call without the key too.
         let is_narrowed = |call: &ClientCall| {
             calls.iter().any(|other| {
