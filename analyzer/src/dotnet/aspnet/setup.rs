@@ -47,7 +47,7 @@ impl Setup {
         let with_slash = |path: String| format!("/{}", path.trim_matches('/'));
         match call.name {
             name if MAP_BUILTIN.contains(&name) => {
-                setup.builtin_paths.extend(text(0, "pattern").map(with_slash))
+                setup.builtin_paths.extend(text(0, "pattern").map(with_slash));
             }
             "UsePathBase" => setup
                 .base_path

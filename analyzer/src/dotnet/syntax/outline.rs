@@ -123,13 +123,14 @@ impl Outline {
                     current = namespace.unwrap_or(current);
                 }
                 "{" => {
-                    match outline.declare(&header, &current).filter(|_| open.len() < MAX_DEPTH) {
-                        Some(inner) => open.push(std::mem::replace(&mut current, inner)),
-                        None => {
-                            let inside = tokens.skip_block();
-                            if current.class.is_some() && header.has("(") && !header.has("=") {
-                                outline.bodies.push(inside);
-                            }
+                    let opened =
+                        outline.declare(&header, &current).filter(|_| open.len() < MAX_DEPTH);
+                    if let Some(inner) = opened {
+                        open.push(std::mem::replace(&mut current, inner));
+                    } else {
+                        let inside = tokens.skip_block();
+                        if current.class.is_some() && header.has("(") && !header.has("=") {
+                            outline.bodies.push(inside);
                         }
                     }
                 }
