@@ -59,11 +59,29 @@ pub(crate) fn read(
     options: &ScanOptions,
 ) -> (Declarations, Homes) {
     let others = unread::OtherLanguages::find(index.project);
-    let (inventory, mut homes, explained) = spring::read(index, options, &others.applications);
-    let mut inventory =
-        Inventory::join([inventory, routers::read(index, workspace, &mut homes).inventory]);
+    let (mut inventory, mut homes, explained) = spring::read(index, options, &others.applications);
+    let routed = routers::read(index, workspace, &mut homes).inventory;
+    // An application that only starts as Spring's follows the rules of the router that it runs.
+    for service in &mut inventory.services {
+        let has_own = inventory
+            .endpoints
+            .iter()
+            .any(|endpoint| endpoint.service == service.name && endpoint.address.http().is_some());
+        if let Some(twin) =
+            routed.services.iter().find(|twin| twin.name == service.name && !has_own)
+        {
+            service.http = twin.http.clone();
+        }
+    }
+    let with_routers = routed
+        .services
+        .iter()
+        .map(|service| &service.name)
+        .chain(routed.unresolved.iter().flat_map(|item| &item.service));
+    let with_routers: Vec<_> = with_routers.cloned().collect();
+    let mut inventory = Inventory::join([inventory, routed]);
     inventory.unresolved.extend(others.controllers);
-    unread::add(index, &homes, &explained, &mut inventory);
+    unread::add(index, &homes, &explained, &with_routers, &mut inventory);
     set_languages(&mut inventory);
     inventory.warnings.extend(index.project.warnings.iter().cloned());
     let read_folders =

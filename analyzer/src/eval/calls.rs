@@ -243,6 +243,15 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         }
     }
 
+    /// Makes a call as one of an extension function of the project, if one takes its arguments.
+    pub(crate) fn call_extension(&mut self, call: &Invocation<'_>) -> Option<Value> {
+        let count = call.arguments.values().count();
+        let extension =
+            self.extension(call.receiver.as_ref()?, call.name, Some(count), call.site)?;
+        takes(extension.code, count)
+            .then(|| self.run_function(extension, call.arguments.clone(), call.site))
+    }
+
     /// The extension function of that name for a receiver, preferably one for `count` arguments.
     fn extension(
         &mut self,
@@ -430,6 +439,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 && !arguments.positional.is_empty() =>
             {
                 Some(arguments.positional.remove(0))
+            }
+            // Kotlin's member extension has a receiver of another type than its class.
+            (None, Some(_)) if declared.is_some() && self.standard.implicit_this => {
+                Some(self.typed(Value::Unknown, declared, closure.scope))
             }
             (None, Some(class)) => Some(self.heap.defer(Thunk::Instance(class.clone()))),
             (None, None) => {

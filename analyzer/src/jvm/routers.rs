@@ -16,7 +16,7 @@ use super::{
 use crate::{
     ecosystem::Declarations,
     eval::{Invocation, Value},
-    models::{self, Hook, Models, Project, Reader},
+    models::{self, Hook, Methods, Models, Project, Reader},
     workspace::Workspace,
 };
 
@@ -39,12 +39,31 @@ pub(super) fn read(index: &Index<'_>, workspace: &Workspace, homes: &mut Homes) 
     };
     let known_name =
         |id: ModuleId| homes.iter().find(|(_, home)| **home == id).map(|(name, _)| name.clone());
-    let is_application =
-        |id: &ModuleId| has_routes(*id) && (known_name(*id).is_some() || !is_library(*id));
+    // One service may depend on another, for the sake of its interfaces.
+    let starts_server = |id: ModuleId| {
+        let mut texts = index
+            .project
+            .sources
+            .iter()
+            .filter(|source| source.module == id)
+            .map(|source| &source.text);
+        modules[id].path.join("Dockerfile").is_file()
+            || texts.any(|text| {
+                text.contains("embeddedServer(")
+                    || (text.contains("Router.router(") && text.contains("createHttpServer("))
+            })
+    };
+    let is_application = |id: &ModuleId| {
+        has_routes(*id) && (known_name(*id).is_some() || !is_library(*id) || starts_server(*id))
+    };
     let applications: Vec<_> = (0..modules.len()).filter(is_application).collect();
     let projects = applications.iter().map(|id| {
-        let files = (0..index.project.sources.len())
-            .filter(|file| modules[*id].classpath.contains(&index.source(*file).module));
+        let is_own = |module: ModuleId| {
+            module == *id
+                || (modules[*id].classpath.contains(&module) && !applications.contains(&module))
+        };
+        let files =
+            (0..index.project.sources.len()).filter(|file| is_own(index.source(*file).module));
         Project {
             folder: modules[*id].path.clone(),
             name: known_name(*id).unwrap_or_else(|| name_of(&modules[*id].path).to_owned()),
@@ -76,17 +95,34 @@ impl Hook for Ktor<'_> {
             LazyLock::new(|| Regex::new(r"(\w+)\s*<([\w.]+)").expect("the pattern is valid"));
         let router =
             call.receiver.as_ref().filter(|router| reader.model_of(router) == Some("ktor"))?;
+        // A project may name its own extension after a verb, as in `fun Route.delete(store: Store)`.
+        if !matches!(call.arguments.positional.first(), Some(Value::Text(_) | Value::Function(_)))
+            && let Some(result) = reader.call_extension(call)
+        {
+            return Some(result);
+        }
         // The facts keep no type arguments, so this one is taken from the source.
         let line = reader.sources.lines(call.site.file, call.site.line..=call.site.line);
-        let typed = TYPED.captures_iter(line).find(|found| found[1] == *call.name)?;
+        let typed = TYPED
+            .captures_iter(line)
+            .find(|found| found[1] == *call.name && call.name != "handle")?;
         let scope = self.index.types_in(call.site.file).next()?;
-        let path = self.path_of(self.index.resolve(scope, &typed[2])?, 0)?;
+        let path = match self.index.resolve(scope, &typed[2]) {
+            Some(class) => self.path_of(class, 0)?,
+            // The type of a verb that has a path or a body may be that of the body.
+            None if call.arguments.positional.len() > 1 || call.name.starts_with('p') => {
+                return None;
+            }
+            None => Value::Unknown,
+        };
+        let is_group = matches!(call.name, "resource" | "location");
+        let methods = reader.http_methods(&[call.name.into()]);
+        (is_group || methods != Methods::Only(Vec::new())).then_some(())?;
         let group = reader.add_group(router, &path, call.site);
         let block = call.arguments.positional.last()?;
-        if matches!(call.name, "resource" | "location") {
+        if is_group {
             reader.call_on(block, &group, call.arguments.clone(), call.site);
         } else {
-            let methods = reader.http_methods(&[call.name.into()]);
             reader.add_route(&group, methods, &Value::Null, block, call.site);
         }
         Some(group)

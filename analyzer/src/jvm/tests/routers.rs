@@ -63,12 +63,17 @@ fun Application.module() = routing {
     get<Articles> { }
     put<Articles.Id> { }
     post<Draft>("/drafts") { }
+    resource<Articles> { method(HttpMethod.Patch) { handle<Articles> { } } }
+    delete(Draft())
 }
+fun Route.delete(draft: Draft) { post("/drafts/delete") { } }
 "#,
         &expect![[r"
             blog GET /articles Blog.kt:9
+            blog PATCH /articles Blog.kt:12
             blog PUT /articles/{id} Blog.kt:10
             blog POST /drafts Blog.kt:11
+            blog POST /drafts/delete Blog.kt:15
         "]],
     );
 }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Endpoint, Inventory, Unresolved};
+use model::{Endpoint, Unresolved};
 use rayon::prelude::*;
 use regex::Regex;
 
@@ -22,28 +22,23 @@ use crate::jvm::{
 pub(super) fn find(
     index: &Index<'_>,
     homes: &Homes,
-    read: &Inventory,
+    endpoints: &[Endpoint],
     explained: &[Explained],
+    with_routers: &[String],
 ) -> Vec<Unresolved> {
     let search = Search { index, homes };
     let all = |signs: &[Sign]| -> Vec<_> {
         signs.par_iter().flat_map_iter(|sign| search.items(sign, |_| true)).collect()
     };
     let mut items = all(signs::SIGNS);
-    let with_routes = items
-        .iter()
-        .filter(|item| item.path.is_some())
-        .chain(&read.unresolved)
-        .filter(|item| item.code == ROUTES);
-    let mut with_routes: BTreeSet<_> = with_routes.map(|item| item.service.clone()).collect();
-    // Only a service whose routes come from a model file has rules other than Spring's.
-    let modelled =
-        read.services.iter().filter(|service| service.http != model::HttpRules::default());
-    with_routes.extend(modelled.map(|service| Some(service.name.clone())));
+    let with_routes = items.iter().filter(|item| item.code == ROUTES && item.path.is_some());
+    let with_routes = with_routes.map(|item| item.service.clone());
+    let with_routes: BTreeSet<_> =
+        with_routes.chain(with_routers.iter().cloned().map(Some)).collect();
     let servers = all(&signs::SERVERS).into_iter();
     items.extend(servers.filter(|server| !with_routes.contains(&server.service)));
     items.extend(search.items(&signs::FUNCTION_BEAN, |file| search.binds_functions(file)));
-    search.add_servlets(&read.endpoints, &mut items);
+    search.add_servlets(endpoints, &mut items);
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
     for code in explained {
         by_file
