@@ -56,28 +56,40 @@ pub(crate) trait Host<'a>: Sized {
     fn unknown_call(eval: &mut Eval<'a, Self>, call: &Invocation<'_>) -> Option<Value>;
 
     /// Sees every read of a member of a forced value. A result takes the place of the member.
-    fn member(eval: &mut Eval<'a, Self>, owner: &Value, name: &str) -> Option<Value>;
+    fn member(_eval: &mut Eval<'a, Self>, _owner: &Value, _name: &str) -> Option<Value> {
+        None
+    }
 
     /// The value of something that is declared to have a library's type, where evaluation gave
     /// only `found`.
     fn typed(
-        eval: &mut Eval<'a, Self>,
-        library_type: &Value,
-        found: &Value,
-        site: Site,
-    ) -> Option<Value>;
+        _eval: &mut Eval<'a, Self>,
+        _library_type: &Value,
+        _found: &Value,
+        _site: Site,
+    ) -> Option<Value> {
+        None
+    }
 
     /// Whether a tagged object has a method of this name.
-    fn has_method(&self, tag: usize, name: &str) -> bool;
+    fn has_method(&self, _tag: usize, _name: &str) -> bool {
+        false
+    }
 
     /// Whether a field of a tagged object stands for the object itself.
-    fn is_alias(&self, tag: usize, field: &str) -> bool;
+    fn is_alias(&self, _tag: usize, _field: &str) -> bool {
+        false
+    }
 
     /// Whether importing a file runs it at once, for what its top level declares.
-    fn runs_on_import(&self, file: FileId) -> bool;
+    fn runs_on_import(&self, _file: FileId) -> bool {
+        false
+    }
 
     /// The value that the deployment gives to an environment variable.
-    fn setting(&self, name: &str) -> Option<String>;
+    fn setting(&self, _name: &str) -> Option<String> {
+        None
+    }
 }
 
 /// The state of one project's evaluation.

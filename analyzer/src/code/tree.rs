@@ -279,16 +279,26 @@ pub(crate) type LowerBody = fn(&str, u32) -> Code;
 pub(crate) struct Body {
     code: OnceLock<Code>,
     unparsed: Option<(String, u32, LowerBody)>,
+    /// What it was lowered from, in a language that keeps a tree of its own.
+    pub(crate) origin: usize,
 }
 
 impl Body {
     pub(crate) fn new(code: Code) -> Self {
-        Self { code: code.into(), unparsed: None }
+        Self { code: code.into(), unparsed: None, origin: 0 }
+    }
+
+    pub(crate) fn with_origin(self, origin: usize) -> Self {
+        Self { origin, ..self }
     }
 
     /// A body that is parsed when it first runs.
     pub(crate) fn lazy(text: &str, first_line: u32, lower: LowerBody) -> Self {
-        Self { code: OnceLock::new(), unparsed: Some((text.to_owned(), first_line, lower)) }
+        Self {
+            code: OnceLock::new(),
+            unparsed: Some((text.to_owned(), first_line, lower)),
+            origin: 0,
+        }
     }
 
     pub(crate) fn code(&self) -> &Code {

@@ -243,13 +243,18 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         }
     }
 
-    /// Makes a call as one of an extension function of the project, if one takes its arguments.
-    pub(crate) fn call_extension(&mut self, call: &Invocation<'_>) -> Option<Value> {
+    /// The extension function of the project that takes a call's receiver and arguments.
+    pub(crate) fn extension_for(&mut self, call: &Invocation<'_>) -> Option<Closure<'a>> {
         let count = call.arguments.values().count();
         let extension =
             self.extension(call.receiver.as_ref()?, call.name, Some(count), call.site)?;
-        takes(extension.code, count)
-            .then(|| self.run_function(extension, call.arguments.clone(), call.site))
+        takes(extension.code, count).then_some(extension)
+    }
+
+    /// Makes a call as one of that function, although a library may have a method of its name.
+    pub(crate) fn call_extension(&mut self, call: &Invocation<'_>) -> Option<Value> {
+        let extension = self.extension_for(call)?;
+        Some(self.run_function(extension, call.arguments.clone(), call.site))
     }
 
     /// The extension function of that name for a receiver, preferably one for `count` arguments.

@@ -262,3 +262,13 @@ fn alias<'i>(
         _ => (target, &function.name),
     }
 }
+
+/// What a `@Value` among `annotations` asks for.
+pub(super) fn injected(
+    index: &Index<'_>,
+    scope: TypeId,
+    annotations: &[Annotation],
+) -> Option<String> {
+    let value = annotations.iter().find(|annotation| simple_name(&annotation.name) == "Value")?;
+    index.evaluate(scope, value.argument("value")?).ok()
+}

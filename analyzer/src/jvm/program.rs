@@ -3,9 +3,12 @@
 mod lower;
 
 use crate::{
-    code::{FileId, Sources},
+    code::{Class, FileId, Function, Sources},
     eval::{Import, Linker},
-    jvm::index::{Index, TypeId},
+    jvm::{
+        index::{Index, TypeId},
+        syntax,
+    },
 };
 
 /// The JVM's sources, lowered on demand from the facts that the index holds. A file has the same
@@ -23,6 +26,32 @@ impl<'i> Program<'i> {
             index,
             sources: Sources::with_texts(files.zip(texts), move |file| lower::module(index, file)),
         }
+    }
+
+    /// The type from which a class was lowered.
+    pub(super) fn type_of(&self, file: FileId, class: &Class) -> Option<TypeId> {
+        self.index.types_in(file).find(|id| {
+            (self.index.get(*id).line, &self.index.get(*id).name) == (class.line, &class.name)
+        })
+    }
+
+    /// The body from which a lambda was lowered, and the type in which it is written.
+    pub(super) fn body_of(
+        &self,
+        file: FileId,
+        lambda: &Function,
+    ) -> Option<(TypeId, &'i syntax::Code)> {
+        let (index, origin) = (self.index, lambda.body.as_ref()?.origin);
+        index.types_in(file).find_map(|id| {
+            let (functions, members) = (&index.get(id).functions, index.members(id));
+            let values = members.fields.iter().filter_map(|field| field.value.as_ref());
+            let mut steps = functions
+                .iter()
+                .filter_map(syntax::Function::code)
+                .chain(values)
+                .flat_map(syntax::Code::walk);
+            Some((id, steps.find(|step| std::ptr::from_ref(*step).addr() == origin)?))
+        })
     }
 
     /// The file of the type, or of Kotlin's top-level function or property, that a name means.

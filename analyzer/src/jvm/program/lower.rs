@@ -9,6 +9,7 @@ use crate::{
         Operator, Parameter, ParameterKind, Pattern, Type,
     },
     jvm::{
+        annotations::injected,
         index::{Index, TypeId},
         syntax::{self, Language, TypeKind, simple_name},
     },
@@ -34,7 +35,7 @@ pub(super) fn module(index: &Index<'_>, file: FileId) -> Module {
             let value = property.value.as_ref().map_or_else(Code::unknown, code);
             module.body.push(Code::Define(property.variable.name.clone(), value.into()));
         }
-        for lowered in declared.functions.iter().map(function) {
+        for lowered in declared.functions.iter().map(|own| function(index, id, own)) {
             match lowered.receiver {
                 Some(_) => module.methods.push(lowered),
                 None => module.body.push(Code::Define(
@@ -87,9 +88,11 @@ fn class(index: &Index<'_>, id: TypeId, is_kotlin: bool) -> Code {
     let declared = index.get(id);
     let mut fields = Vec::new();
     for field in &declared.members.fields {
-        let (name, value) = (field.variable.name.clone(), field.value.as_ref().map(code));
+        let value = injected(index, id, &field.annotations)
+            .map(Code::Text)
+            .or_else(|| field.value.as_ref().map(code));
         fields.push(Field {
-            name,
+            name: field.variable.name.clone(),
             declared: field.variable.type_name.as_ref().map(type_of),
             value,
             ..Field::default()
@@ -113,7 +116,11 @@ fn class(index: &Index<'_>, id: TypeId, is_kotlin: bool) -> Code {
             });
         }
     }
-    let methods = declared.functions.iter().map(function).chain(constructors(declared, is_kotlin));
+    let methods = declared
+        .functions
+        .iter()
+        .map(|own| function(index, id, own))
+        .chain(constructors(index, id, is_kotlin));
     Code::Class(Box::new(Class {
         name: declared.name.clone(),
         bases: declared.supertypes.iter().rev().map(|base| name(&base.name)).collect(),
@@ -126,13 +133,14 @@ fn class(index: &Index<'_>, id: TypeId, is_kotlin: bool) -> Code {
 }
 
 /// Kotlin's primary constructor, its call of the superclass and its `init` blocks run as one.
-fn constructors(declared: &syntax::Type, is_kotlin: bool) -> Vec<Function> {
+fn constructors(index: &Index<'_>, id: TypeId, is_kotlin: bool) -> Vec<Function> {
+    let declared = index.get(id);
     let constructor = |parts: &[&syntax::Constructor]| {
         let kind = if is_kotlin { ParameterKind::Field } else { ParameterKind::Plain };
         let parameters = parts
             .iter()
             .flat_map(|part| &part.parameters)
-            .map(|own| Parameter { kind, ..parameter(own) });
+            .map(|own| Parameter { kind, ..parameter(index, id, own) });
         let body = Code::Block(parts.iter().map(|part| code(part.body.code())).collect());
         let (line, end_line) = lines_of(parts.iter().map(|part| part.body.code()), declared.line);
         Function {
@@ -155,14 +163,19 @@ fn constructors(declared: &syntax::Type, is_kotlin: bool) -> Vec<Function> {
     primary.chunks(usize::MAX).chain(with_parameters.chunks(1).skip(1)).map(constructor).collect()
 }
 
-fn function(declared: &syntax::Function) -> Function {
+fn function(index: &Index<'_>, owner: TypeId, declared: &syntax::Function) -> Function {
     Function {
         name: declared.name.clone(),
         receiver: declared
             .receiver
             .as_ref()
             .map(|receiver| Parameter::new("this", Some(type_of(receiver)))),
-        parameters: declared.parameters.iter().flatten().map(parameter).collect(),
+        parameters: declared
+            .parameters
+            .iter()
+            .flatten()
+            .map(|own| parameter(index, owner, own))
+            .collect(),
         returns: declared.returns.as_ref().map(type_of),
         body: declared.code().map(|body| Body::new(code(body))),
         line: declared.line,
@@ -171,7 +184,8 @@ fn function(declared: &syntax::Function) -> Function {
     }
 }
 
-fn parameter(declared: &syntax::Parameter) -> Parameter {
+/// What `@Value` injects is a parameter's default, and stays a placeholder.
+fn parameter(index: &Index<'_>, owner: TypeId, declared: &syntax::Parameter) -> Parameter {
     let is_optional =
         declared.annotations.iter().any(|annotation| simple_name(&annotation.name) == "Nullable");
     Parameter {
@@ -180,7 +194,9 @@ fn parameter(declared: &syntax::Parameter) -> Parameter {
         } else {
             ParameterKind::Plain
         },
-        default: is_optional.then(Code::unknown),
+        default: injected(index, owner, &declared.annotations)
+            .map(Code::Text)
+            .or_else(|| is_optional.then(Code::unknown)),
         ..Parameter::new(&declared.name, Some(type_of(&declared.type_name)))
     }
 }
@@ -220,7 +236,7 @@ fn code(from: &syntax::Code) -> Code {
         From::Call(call) => called(callee(call), &call.arguments, &call.labels, call.line),
         From::Reference(call) => callee(call),
         From::New(new) => {
-            let line = lines_of([from].into_iter(), 1).0;
+            let line = new.line;
             let made = called(name(&new.type_name.name), &new.arguments, &new.labels, line);
             // An anonymous class with one method is a lambda in an older form.
             if let [method @ From::Lambda(..)] = &new.methods[..] { code(method) } else { made }
@@ -308,7 +324,9 @@ fn lambda(variables: &[syntax::Variable], body: &syntax::Code, call_line: u32) -
         .map(|variable| Parameter::new(&variable.name, variable.type_name.as_ref().map(type_of)));
     Code::Function(Box::new(Function {
         parameters: parameters.collect(),
-        body: Some(Body::new(Code::Return(code(body).into()))),
+        body: Some(
+            Body::new(Code::Return(code(body).into())).with_origin(std::ptr::from_ref(body).addr()),
+        ),
         line: if call_line > 1 { call_line.min(first) } else { first },
         end_line,
         ..Function::default()

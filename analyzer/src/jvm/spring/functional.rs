@@ -1,22 +1,27 @@
 //! Functional routes: the `RouterFunction` beans of Java's builder and of Kotlin's DSL.
 
-mod calls;
-mod interpreter;
-mod values;
+mod builders;
+mod cases;
 
 use std::collections::BTreeSet;
 
 use model::{Handler, Method};
 
-use self::{interpreter::Interpreter, values::Declared};
+use self::builders::{Builders, Declared, Interpreter};
 use super::annotations::{self, BEAN};
 use crate::jvm::{
     Place,
     index::{Declaration, Hierarchy, Index, TypeId},
     marks::Marks,
+    program::Program,
     provider::{self, Kind, Provider, Route},
     replies,
     syntax::{Call, Code, Expression, Function, simple_name},
+};
+use crate::{
+    code::Site,
+    eval::{Arguments, Value},
+    models::Models,
 };
 
 /// The words of which a file with a router has one.
@@ -30,17 +35,26 @@ pub(super) fn routers(index: &Index<'_>, types: &[TypeId]) -> Vec<Provider> {
         SIGNS.iter().any(|sign| text.contains(sign)) && !text.contains("cloud.gateway.server.mvc")
     };
     let types: Vec<_> = types.iter().filter(has_routes).copied().collect();
-    let mut interpreter = Interpreter::new(index);
+    if types.is_empty() {
+        return Vec::new();
+    }
+    let (program, mut visited) = (Program::new(index), BTreeSet::new());
     let mut providers: Vec<_> =
-        types.iter().map(|id| router(index, *id, &mut interpreter)).collect();
+        types.iter().map(|id| router(index, &program, *id, &mut visited)).collect();
     for provider in &mut providers {
-        report_unused(index, provider, &interpreter.visited);
+        report_unused(index, provider, &visited);
     }
     providers.retain(|provider| !provider.routes.is_empty() || !provider.unresolved.is_empty());
     providers
 }
 
-fn router<'i>(index: &'i Index<'i>, id: TypeId, interpreter: &mut Interpreter<'i>) -> Provider {
+/// The routes of a type's beans. `visited` gains the functions that they call.
+fn router(
+    index: &Index<'_>,
+    program: &Program<'_>,
+    id: TypeId,
+    visited: &mut BTreeSet<Site>,
+) -> Provider {
     let mut provider = Provider::new(id, Kind::Router);
     for function in &index.get(id).functions {
         if annotations::find(index, id, &function.annotations, BEAN).is_none()
@@ -57,23 +71,62 @@ fn router<'i>(index: &'i Index<'i>, id: TypeId, interpreter: &mut Interpreter<'i
             continue;
         };
         let marks = marks.with_method(index, bean);
-        for declared in interpreter.bean(id, function) {
-            let (handler, mut marks) = handler(index, bean[0], &declared, &marks);
+        let mut interpreter =
+            Interpreter::new(Builders::default(), program, &Models::of("jvm").standard);
+        for declared in routes_of_bean(&mut interpreter, program, id, function) {
+            let place = Place { file: declared.site.file, line: declared.site.line };
+            let (handler, mut marks) =
+                handler(index, program, &mut interpreter, bean[0], &declared, &marks);
             marks.is_conditional |= declared.is_conditional;
             for case in &declared.cases {
                 let handler = Handler { conditions: case.conditions.clone(), ..handler.clone() };
                 let path = case.path.clone().unwrap_or("/**".to_owned());
                 let method = case.method.unwrap_or(Method::Any);
-                let route = Route::new(declared.place, method, path, handler, marks.clone());
+                let route = Route::new(place, method, path, handler, marks.clone());
                 provider.routes.push(Route { precedence: precedence(function), ..route });
             }
         }
-        for (place, reason) in interpreter.unknown.drain(..) {
+        visited.append(&mut interpreter.host.visited);
+        for (Site { file, line }, reason) in interpreter.host.unknown {
+            let place = Place { file, line };
             let reason = format!("{}.{}: {reason}", index.get(id).name, function.name);
             provider.unresolved.push(place.unresolved(index, "unresolved-route", reason));
         }
     }
     provider
+}
+
+/// Runs a `@Bean` method, and gives the routes of the router that it returns, in order.
+fn routes_of_bean(
+    interpreter: &mut Interpreter<'_>,
+    program: &Program<'_>,
+    owner: TypeId,
+    bean: &Function,
+) -> Vec<Declared> {
+    let site = Site { file: owner.file, line: bean.line };
+    let mut classes = interpreter.classes_in(owner.file).into_iter();
+    let class = classes.find(|class| {
+        interpreter
+            .class(class)
+            .is_some_and(|class| program.type_of(class.file, class.code) == Some(owner))
+    });
+    let functions = match class {
+        Some(class) => interpreter.methods(&class),
+        None => interpreter.global(owner.file, &bean.name).into_iter().collect(),
+    };
+    let function = functions.into_iter().find(|function| {
+        interpreter
+            .function(function)
+            .is_some_and(|own| (own.code.line, &own.code.name) == (bean.line, &bean.name))
+    });
+    let router = function
+        .map(|function| interpreter.call(&function, Arguments::partial([]), site))
+        .unwrap_or_default();
+    let routes = interpreter.routes(&router).filter(|_| interpreter.cut_short().next().is_none());
+    routes.unwrap_or_else(|| {
+        interpreter.host.unknown.push((site, "the router that it returns cannot be evaluated"));
+        Vec::new()
+    })
 }
 
 fn gives_router(function: &Function) -> bool {
@@ -88,16 +141,19 @@ fn starts_router(code: &Code) -> bool {
 }
 
 /// A router that no bean leads to may be registered in some other way, such as Kotlin's bean DSL.
-fn report_unused(index: &Index<'_>, provider: &mut Provider, visited: &BTreeSet<(TypeId, u32)>) {
+fn report_unused(index: &Index<'_>, provider: &mut Provider, visited: &BTreeSet<Site>) {
     let id = provider.id;
     let (declared, members) = (index.get(id), index.members(id));
-    let functions = declared.functions.iter().filter(|one| !visited.contains(&(id, one.line)));
+    let functions = declared
+        .functions
+        .iter()
+        .filter(|function| !visited.contains(&Site { file: id.file, line: function.line }));
     let bodies = functions.filter_map(|function| function.code());
     let values = members.fields.iter().filter_map(|field| field.value.as_ref());
     let has_bean = !provider.routes.is_empty();
     for code in bodies.chain(values.filter(|_| !has_bean)).filter(|code| starts_router(code)) {
         let first = code.walk().find_map(|step| match step {
-            Code::Call(call) => calls::verb(call).map(|_| call.line),
+            Code::Call(call) => cases::verb(&call.name).map(|_| call.line),
             _ => None,
         });
         let reason = format!("{}: no @Bean method leads to this router", declared.name);
@@ -122,14 +178,26 @@ fn precedence(bean: &Function) -> i64 {
 /// The method that a route refers to or just calls; else the lambda, under its bean's name.
 fn handler(
     index: &Index<'_>,
+    program: &Program<'_>,
+    interpreter: &mut Interpreter<'_>,
     bean: Declaration<'_>,
-    declared: &Declared<'_>,
+    declared: &Declared,
     marks: &Marks,
 ) -> (Handler, Marks) {
-    if let Some((class, Call { name, .. })) = declared.target {
+    let Declared { site, handler: given, .. } = declared;
+    let lambda =
+        interpreter.function(given).and_then(|closure| program.body_of(closure.file, closure.code));
+    let target = match lambda {
+        Some((_, body)) => {
+            only_call(body).and_then(|call| interpreter.delegate(given, &call.name, *site))
+        }
+        None => Some(given.clone()),
+    };
+    if let Some((class, name)) = target.and_then(|target| method_of(program, interpreter, &target))
+    {
         let hierarchy = Hierarchy::of(index, class);
         if let Some(method) =
-            hierarchy.methods().iter().find(|method| method[0].function.name == *name)
+            hierarchy.methods().iter().find(|method| method[0].function.name == name)
         {
             let own = hierarchy.implementation(method);
             let mut handler = provider::handler(index, class, own);
@@ -139,16 +207,40 @@ fn handler(
             return (handler, marks.with_method(index, method));
         }
     }
-    let lines = declared
-        .handler
-        .walk()
-        .filter_map(|step| if let Code::Call(call) = step { Some(call.line) } else { None });
-    let handler = Handler {
-        file: index.source(declared.place.file).name.clone(),
-        line: declared.place.line,
-        end_line: lines.max().unwrap_or(0).max(declared.place.line),
+    let steps = lambda.iter().flat_map(|(_, body)| body.walk());
+    let lines =
+        steps.filter_map(|step| if let Code::Call(call) = step { Some(call.line) } else { None });
+    let mut handler = Handler {
+        file: index.source(site.file).name.clone(),
+        line: site.line,
+        end_line: lines.max().unwrap_or(0).max(site.line),
         returns: None,
         ..provider::handler(index, bean.owner, bean)
     };
-    (replies::of_code(index, declared.scope, declared.handler, handler), marks.clone())
+    if let Some((scope, body)) = lambda {
+        handler = replies::of_code(index, scope, body, handler);
+    }
+    (handler, marks.clone())
+}
+
+/// The class of a method's receiver, and the method's name.
+fn method_of(
+    program: &Program<'_>,
+    interpreter: &mut Interpreter<'_>,
+    method: &Value,
+) -> Option<(TypeId, String)> {
+    let closure = interpreter.function(method)?.clone();
+    let receivers = closure.this.and_then(|this| interpreter.class_of(&this));
+    let class = interpreter.class(&receivers.or(closure.class.map(Value::Class))?)?;
+    Some((program.type_of(class.file, class.code)?, closure.code.name.clone()))
+}
+
+/// The call that is all that a lambda's body does.
+fn only_call(body: &Code) -> Option<&Call> {
+    match body {
+        Code::Call(call) => Some(call),
+        Code::Return(Some(inner)) => only_call(inner),
+        Code::Block(steps) if steps.len() == 1 => only_call(&steps[0]),
+        _ => None,
+    }
 }

@@ -1,8 +1,9 @@
 //! The texts that configuration code takes from constants, fields and `@Value` parameters.
 
 use crate::jvm::{
+    annotations::injected,
     index::{Index, TypeId},
-    syntax::{Annotation, Call, Code, Expression, Function, simple_name},
+    syntax::{Call, Code, Expression, Function},
 };
 
 /// The calls of one of `names` in the methods of a type, in order.
@@ -64,14 +65,4 @@ pub(super) fn field(index: &Index<'_>, scope: TypeId, name: &str) -> Option<Stri
     annotations
         .find_map(|annotations| injected(index, scope, annotations))
         .or_else(|| index.evaluate(scope, &Expression::Name(name.to_owned())).ok())
-}
-
-/// What a `@Value` among `annotations` asks for.
-pub(super) fn injected(
-    index: &Index<'_>,
-    scope: TypeId,
-    annotations: &[Annotation],
-) -> Option<String> {
-    let value = annotations.iter().find(|one| simple_name(&one.name) == "Value")?;
-    index.evaluate(scope, value.argument("value")?).ok()
 }

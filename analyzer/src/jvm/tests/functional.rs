@@ -177,3 +177,29 @@ fn a_builder_that_is_lent_to_unknown_code_is_a_gap() {
         "]],
     );
 }
+
+#[test]
+fn a_router_may_grow_in_many_branches_and_in_a_loop_over_a_list() {
+    let branches = ["a", "b", "c", "d", "e"]
+        .map(|name| format!(r#"if (on("{name}")) all = all.andRoute(GET("/{name}"), r -> null);"#));
+    let folder = write(&format!(
+        r#"
+//- shop/Routes.java
+import java.util.List;
+class Routes {{
+    @Bean RouterFunction<ServerResponse> all() {{
+        var all = route(GET("/"), r -> null);
+        {}
+        for (String name : List.of("x", "y")) all = all.andRoute(GET("/" + name), r -> null);
+        return all;
+    }}
+}}
+"#,
+        branches.concat()
+    ));
+    let inventory = scan(folder.path(), &[""], &[]);
+    let paths: Vec<_> =
+        inventory.endpoints.iter().map(|endpoint| endpoint.address.path()).collect();
+    assert_eq!(paths, ["/", "/a", "/b", "/c", "/d", "/e", "/x", "/y"]);
+    assert_eq!(inventory.unresolved, []);
+}
