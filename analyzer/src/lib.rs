@@ -7,19 +7,15 @@
 //!
 //! Odd source code is a finding in the inventory; an [`Error`] means that nothing could be read.
 
-#[allow(dead_code, unused_imports)]
 mod code;
 mod contracts;
-#[allow(dead_code)]
 mod dotnet;
 mod ecosystem;
 mod error;
-#[allow(dead_code, unused_imports)]
 mod eval;
 mod go;
 mod impact;
 mod jvm;
-#[allow(dead_code, unused_imports)]
 mod models;
 mod node;
 mod nodes;

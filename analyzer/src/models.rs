@@ -28,7 +28,7 @@ use rayon::prelude::*;
 pub(crate) use self::{
     format::Models,
     graph::Methods,
-    reading::{Entry, Hook, Project, Reader, Reading, Request},
+    reading::{Entry, Hook, Project, Reader, Reading},
 };
 use self::{reading::Shared, signs::Signs};
 use crate::{

@@ -551,12 +551,6 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         decorators.iter().map(|decorator| self.applied(decorator, scope)).collect()
     }
 
-    /// A decorator of a field or a parameter, evaluated at the top level of its file.
-    pub(crate) fn decorator_in(&mut self, file: FileId, decorator: &'a Decorator) -> Applied {
-        let scope = self.run_file(file);
-        self.applied(decorator, scope)
-    }
-
     /// A decorator of a class or of one of its members, evaluated inside that class.
     pub(crate) fn decorator_on(
         &mut self,

@@ -30,10 +30,6 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         scope
     }
 
-    pub(crate) fn has_loaded(&self, file: FileId) -> bool {
-        self.file_scopes.contains_key(&file)
-    }
-
     /// Evaluates code as if it stood at the end of a file.
     pub(crate) fn evaluate_in(&mut self, file: FileId, code: &'a Code) -> Value {
         let scope = self.run_file(file);

@@ -97,7 +97,6 @@ pub(super) struct Model {
     pub(super) listener: Vec<Rule>,
     pub(super) binding: Vec<Rule>,
     pub(super) rpc: Vec<Rule>,
-    pub(super) request: Vec<Rule>,
     pub(super) result: Vec<Rule>,
 }
 
@@ -162,8 +161,6 @@ pub(super) struct Rule {
     pub(super) exchange: Selector,
     pub(super) key: Selector,
     pub(super) service: Selector,
-    pub(super) url: Selector,
-    pub(super) base: Selector,
     /// The fields of the call's result, by their dotted names.
     pub(super) fields: BTreeMap<String, Selector>,
 }

@@ -1,17 +1,16 @@
-//! Applies the rules for message listeners, RPC servers and HTTP clients.
+//! Applies the rules for message listeners and RPC servers.
 
-use model::{Address, Broker, Method, QueueBinding, Subscription};
+use model::{Address, Broker, QueueBinding, Subscription};
 
 use super::{
     format::{Model, Rule},
-    graph::Methods,
-    reading::{Doubt, Reader, Request},
+    reading::{Doubt, Reader},
     select::Matched,
 };
 use crate::{
     code::Site,
     contracts::protobuf::is_builtin,
-    eval::{Invocation, Text, Value},
+    eval::{Invocation, Value},
 };
 
 impl Reader<'_> {
@@ -28,7 +27,6 @@ impl Reader<'_> {
             }
             self.each_match(model, &model.listener, call, Self::apply_listener);
             self.each_match(model, &model.binding, call, Self::apply_binding);
-            self.each_match(model, &model.request, call, Self::apply_request);
             let mut result = None;
             self.each_match(model, &model.result, call, |reader, rule, matched| {
                 result = Some(reader.result_of(rule, matched))
@@ -133,29 +131,6 @@ impl Reader<'_> {
         if let (Some(queue), Some(exchange)) = (queue, exchange) {
             let binding = QueueBinding { exchange, routing_key: key.unwrap_or_default() };
             self.host.bindings.push((rule.broker.unwrap_or(Broker::RabbitMq), queue, binding));
-        }
-    }
-
-    fn apply_request(&mut self, rule: &Rule, matched: Matched<'_>) {
-        let Some(url) = self.select(&rule.url, matched) else { return };
-        let named = self.select_all(&rule.methods, matched);
-        let methods = match (&named[..], &rule.default_methods[..]) {
-            ([], []) => Methods::Only(vec![Method::Get]),
-            ([], defaults) => Methods::Only(defaults.to_vec()),
-            _ => self.http_methods(&named),
-        };
-        let base = self.select_in_chain(&rule.base, matched).map(|base| self.text(&base));
-        let callers: Vec<_> = self.call_sites().collect();
-        self.note_effect();
-        for url in self.force(&url).alternatives() {
-            let (url, site): (Text, _) = (self.text(url), matched.call.site);
-            self.host.requests.push(Request {
-                methods: methods.clone(),
-                url,
-                base: base.clone(),
-                site,
-                callers: callers.clone(),
-            });
         }
     }
 

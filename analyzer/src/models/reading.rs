@@ -7,13 +7,13 @@ use model::{Address, Broker, Inventory, Language, QueueBinding, Subscription, Un
 
 use super::{
     format::{Model, Models, match_end},
-    graph::{Graph, Methods},
+    graph::Graph,
     signs::Signs,
 };
 use crate::{
     code::{FileId, Function, Site},
     contracts::protobuf::ProtoIndex,
-    eval::{Arguments, Eval, Host, Invocation, Text, Value},
+    eval::{Arguments, Eval, Host, Invocation, Value},
     workspace::{Environment, Workspace},
 };
 
@@ -102,8 +102,6 @@ pub(crate) struct Reading<'a> {
     pub(crate) service_name: Option<String>,
     /// What a hook has read by itself. Endpoints and items with no service become the project's.
     pub(crate) inventory: Inventory,
-    /// The HTTP requests that the code sends.
-    pub(crate) requests: Vec<Request>,
     pub(super) shared: &'a Shared<'a>,
     pub(super) hook: &'a dyn Hook,
     /// The models of the libraries that the project's files mention.
@@ -147,17 +145,6 @@ pub(super) struct Doubt {
     pub(super) item: Unresolved,
 }
 
-/// An HTTP request that the code sends.
-pub(crate) struct Request {
-    pub(crate) methods: Methods,
-    pub(crate) url: Text,
-    /// The base URL of the client.
-    pub(crate) base: Option<Text>,
-    pub(crate) site: Site,
-    /// The calls that led to it, outermost first.
-    pub(crate) callers: Vec<Site>,
-}
-
 impl<'a> Reading<'a> {
     pub(super) fn new(shared: &'a Shared<'a>, project: &'a Project, hook: &'a dyn Hook) -> Self {
         let names: Vec<_> =
@@ -169,7 +156,6 @@ impl<'a> Reading<'a> {
             environment: shared.workspace.deployments().environment(&project.folder, &names),
             service_name: None,
             inventory: Inventory::default(),
-            requests: Vec::new(),
             shared,
             hook,
             models: shared.models.all.iter().filter(is_used).collect(),

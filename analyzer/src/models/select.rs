@@ -35,7 +35,7 @@ impl Reader<'_> {
     }
 
     /// Like [`Self::select`], but an option may also be one of an earlier call in the chain, as a
-    /// consumer's group or a client's base URL is.
+    /// consumer's group is.
     pub(super) fn select_in_chain(
         &mut self,
         selector: &Selector,

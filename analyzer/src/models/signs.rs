@@ -122,7 +122,7 @@ fn in_users(model: &Model) -> Vec<String> {
     if !model.signs.is_empty() {
         return model.signs.clone();
     }
-    let others = [&model.router, &model.listener, &model.request].into_iter().flatten();
+    let others = [&model.router, &model.listener].into_iter().flatten();
     let calls = names(model.router_rules().chain(others))
         .map(|names| format!(r"\b{names}(?:{OPENING}| ?\{{)"));
     let types = model
