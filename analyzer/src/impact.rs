@@ -180,13 +180,13 @@ module.exports = (request, response) => response.end();
             ("protos/mail.proto", None),
             ("README.md", None),
         ] {
-            let changed =
+            let files =
                 [ChangedFile { name: name.to_owned(), path: root.join(name), before: None }];
             let (_, changes) =
-                place(std::slice::from_ref(&root), &ScanOptions::default(), &changed).unwrap();
+                place(std::slice::from_ref(&root), &ScanOptions::default(), &files).unwrap();
             match services {
                 Some(services) => {
-                    assert!(changes[0].services == services && !changes[0].everything, "{name}")
+                    assert!(changes[0].services == services && !changes[0].everything, "{name}");
                 }
                 None => assert!(changes[0].everything, "{name}"),
             }

@@ -73,15 +73,15 @@ pub(crate) fn read(
             service.http = twin.http.clone();
         }
     }
-    let with_routers = routed
+    let modelled = routed
         .services
         .iter()
         .map(|service| &service.name)
         .chain(routed.unresolved.iter().flat_map(|item| &item.service));
-    let with_routers: Vec<_> = with_routers.cloned().collect();
+    let modelled: Vec<_> = modelled.cloned().collect();
     let mut inventory = Inventory::join([inventory, routed]);
     inventory.unresolved.extend(others.controllers);
-    unread::add(index, &homes, &explained, &with_routers, &mut inventory);
+    unread::add(index, &homes, &explained, &modelled, &mut inventory);
     set_languages(&mut inventory);
     inventory.warnings.extend(index.project.warnings.iter().cloned());
     let read_folders =

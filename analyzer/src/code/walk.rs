@@ -35,7 +35,7 @@ impl Module {
                     );
                 }
                 Pending::Code(Code::Function(function)) => {
-                    pending.push(Pending::Function(function))
+                    pending.push(Pending::Function(function));
                 }
                 Pending::Code(Code::Class(class)) => pending.extend(members(class)),
                 Pending::Code(code) | Pending::Decorator(Decorator { code, .. }) => {

@@ -90,7 +90,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         let constructor = running.filter(|function| function.kind == FunctionKind::Constructor);
         match (method.filter(|name| constructor.is_none_or(|own| own.name != *name)), &this) {
             (None, Value::Object(object)) => {
-                self.run_constructor(*object, &class, 1, arguments, site)
+                self.run_constructor(*object, &class, 1, arguments, site);
             }
             (None, _) => {}
             (Some(name), _) => {

@@ -362,9 +362,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     fn fill_fields(&mut self, object: ObjectId, class: ClassId, arguments: &Arguments) {
-        let names = self.heap.classes[class.0].code.fields.iter().map(|field| &field.name);
+        let fields = self.heap.classes[class.0].code.fields.iter().map(|field| &field.name);
         let named = arguments.named.iter().map(|(name, value)| (name, value));
-        for (name, value) in names.zip(&arguments.positional).chain(named) {
+        for (name, value) in fields.zip(&arguments.positional).chain(named) {
             self.set_member(&Value::Object(object), name, value.clone());
         }
     }
@@ -447,8 +447,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     pub(super) fn resolve_type(&mut self, declared: &Type, scope: ObjectId) -> Value {
-        let mut names = declared.name.split('.');
-        let Some(first) = names.next().filter(|name| !name.is_empty()) else {
+        let mut parts = declared.name.split('.');
+        let Some(first) = parts.next().filter(|name| !name.is_empty()) else {
             return Value::Unknown;
         };
         let mut named = self.lookup(first, scope);
@@ -457,7 +457,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             let file_scope = self.run_file(self.heap.file_of(scope));
             named = self.lookup(first, file_scope);
         }
-        let named = names.fold(named, |outer, name| self.member(&outer, name));
+        let named = parts.fold(named, |outer, name| self.member(&outer, name));
         self.force(&named)
     }
 
@@ -506,7 +506,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             }
         }
         self.apart(site, |eval| {
-            eval.run_constructor(object, &Value::Class(id), 0, Arguments::partial([]), site)
+            eval.run_constructor(object, &Value::Class(id), 0, Arguments::partial([]), site);
         });
         Value::Object(object)
     }

@@ -30,18 +30,18 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 self.set_index(&subject, key, value.clone());
                 subject
             }
-            (Do::Push, _) => self.insert(subject, None, rest.to_vec()),
+            (Do::Push, _) => self.insert(subject, None, rest),
             (Do::Insert, [position, items @ ..]) => {
                 let position = if let Value::Integer(position) = self.force(position) {
                     Some(position)
                 } else {
                     None
                 };
-                self.insert(subject, position, items.to_vec())
+                self.insert(subject, position, items)
             }
             (Do::Extend, [other]) => {
                 let items = self.spread(other);
-                self.insert(subject, None, items)
+                self.insert(subject, None, &items)
             }
             (Do::Append, _) => {
                 let unknown = arguments.is_partial.then_some(Value::Unknown);
@@ -104,7 +104,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         object
     }
 
-    fn insert(&mut self, subject: Value, position: Option<i64>, new: Vec<Value>) -> Value {
+    fn insert(&mut self, subject: Value, position: Option<i64>, new: &[Value]) -> Value {
         for alternative in subject.alternatives() {
             if let Value::List(list) = alternative {
                 let items = &mut self.heap.lists[*list];
@@ -177,7 +177,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             let result = self.call(function, Arguments::of([item.clone(), key]), site);
             match operation {
                 Do::Filter => {
-                    results.extend((self.truth(&result) != Value::Bool(false)).then_some(item))
+                    results.extend((self.truth(&result) != Value::Bool(false)).then_some(item));
                 }
                 Do::FlatMap => results.extend(self.items(&result).unwrap_or_else(|| vec![result])),
                 _ => results.push(result),

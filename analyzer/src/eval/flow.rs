@@ -120,7 +120,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     /// other does not, the rest of the function still runs, for the routes that it may declare.
     fn prefer(&mut self, likely: (Flow, Writes), unlikely: (Flow, Writes)) -> Flow {
         let (flow, writes) = match (likely, unlikely) {
-            ((Err(Exit::Throw), _), unlikely) => unlikely,
+            ((Err(Exit::Throw), _), unlikely)
+            | ((Err(Exit::Break | Exit::Continue), _), unlikely @ (Ok(_), _)) => unlikely,
             ((Err(Exit::Return(result)), writes), (Ok(value), _)) => {
                 self.note_result(result);
                 if let Some(frame) = self.frames.last_mut() {
@@ -128,7 +129,6 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 }
                 (Ok(value), writes)
             }
-            ((Err(Exit::Break | Exit::Continue), _), unlikely @ (Ok(_), _)) => unlikely,
             (likely, _) => likely,
         };
         for ((object, name), value) in writes {

@@ -128,7 +128,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     pub(crate) fn set_member(&mut self, object: &Value, name: &str, value: Value) {
-        for object in self.force(object).alternatives() {
+        let object = self.force(object);
+        let objects = object.alternatives();
+        for (object, value) in objects.iter().zip(std::iter::repeat_n(value, objects.len())) {
             let holder = match object {
                 Value::Object(id) | Value::Library(id) => Some(self.field_holder(*id, name)),
                 Value::Class(class) => Some(self.heap.classes[class.0].statics),
@@ -143,7 +145,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 _ => None,
             };
             if let Some(holder) = holder {
-                let value = self.typed_field(holder, name, value.clone());
+                let value = self.typed_field(holder, name, value);
                 self.heap.set(holder, name, value);
             }
         }

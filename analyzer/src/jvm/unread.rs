@@ -23,22 +23,16 @@ use crate::workspace::unread::{exclusion, line_at, way_out_for_service};
 /// The code of routes that code, or a framework without a reader, declares.
 const ROUTES: &str = "unsupported-routes";
 
-/// Adds the ways in that the sources show and `inventory` lacks. `with_routers` are the services
+/// Adds the ways in that the sources show and `inventory` lacks. `modelled` are the services
 /// in which a model file has found routes.
 pub(super) fn add(
     index: &Index<'_>,
     homes: &Homes,
     explained: &[Explained],
-    with_routers: &[String],
+    modelled: &[String],
     inventory: &mut Inventory,
 ) {
-    inventory.unresolved.extend(jvm::find(
-        index,
-        homes,
-        &inventory.endpoints,
-        explained,
-        with_routers,
-    ));
+    inventory.unresolved.extend(jvm::find(index, homes, &inventory.endpoints, explained, modelled));
     let services = modules::missing(index.project);
     // A route to one of these services says nothing more than the service's own item.
     let is_listed = |host: &str| {

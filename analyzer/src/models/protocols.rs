@@ -29,7 +29,7 @@ impl Reader<'_> {
             self.each_match(model, &model.binding, call, Self::apply_binding);
             let mut result = None;
             self.each_match(model, &model.result, call, |reader, rule, matched| {
-                result = Some(reader.result_of(rule, matched))
+                result = Some(reader.result_of(rule, matched));
             });
             if result.is_some() {
                 return result;

@@ -435,7 +435,7 @@ impl<'a> Reader<'a> {
                 match value {
                     Value::Method(owner, _) => pending.push(Value::Object(*owner)),
                     Value::Object(_) if self.tag(value).is_some() => {
-                        routers.extend((!routers.contains(value)).then(|| value.clone()))
+                        routers.extend((!routers.contains(value)).then(|| value.clone()));
                     }
                     Value::Object(_)
                         if model

@@ -119,10 +119,10 @@ fn routes_of_bean(
             .function(function)
             .is_some_and(|own| (own.code.line, &own.code.name) == (bean.line, &bean.name))
     });
-    let router = function
+    let returned = function
         .map(|function| interpreter.call(&function, Arguments::partial([]), site))
         .unwrap_or_default();
-    let routes = interpreter.routes(&router).filter(|_| interpreter.cut_short().next().is_none());
+    let routes = interpreter.routes(&returned).filter(|_| interpreter.cut_short().next().is_none());
     routes.unwrap_or_else(|| {
         interpreter.host.unknown.push((site, "the router that it returns cannot be evaluated"));
         Vec::new()

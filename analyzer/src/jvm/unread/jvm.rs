@@ -24,7 +24,7 @@ pub(super) fn find(
     homes: &Homes,
     endpoints: &[Endpoint],
     explained: &[Explained],
-    with_routers: &[String],
+    modelled: &[String],
 ) -> Vec<Unresolved> {
     let search = Search { index, homes };
     let all = |signs: &[Sign]| -> Vec<_> {
@@ -33,8 +33,7 @@ pub(super) fn find(
     let mut items = all(signs::SIGNS);
     let with_routes = items.iter().filter(|item| item.code == ROUTES && item.path.is_some());
     let with_routes = with_routes.map(|item| item.service.clone());
-    let with_routes: BTreeSet<_> =
-        with_routes.chain(with_routers.iter().cloned().map(Some)).collect();
+    let with_routes: BTreeSet<_> = with_routes.chain(modelled.iter().cloned().map(Some)).collect();
     let servers = all(&signs::SERVERS).into_iter();
     items.extend(servers.filter(|server| !with_routes.contains(&server.service)));
     items.extend(search.items(&signs::FUNCTION_BEAN, |file| search.binds_functions(file)));

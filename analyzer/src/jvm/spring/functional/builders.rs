@@ -123,7 +123,7 @@ impl Interpreter<'_> {
         self.note_effect();
         match self.tag(builder).map(|tag| &mut self.host.items[tag]) {
             Some(Item::Routes(routes)) if routes.len() + added.len() <= MAX_ROUTES => {
-                routes.extend(added)
+                routes.extend(added);
             }
             _ => _ = self.give_up(call, "the routes that are added here are too many to evaluate"),
         }
@@ -309,9 +309,9 @@ impl Interpreter<'_> {
             Some(parameter) => {
                 let supplied = self.call(value, Arguments::of([builder.clone()]), call.site);
                 // A lambda of Kotlin's has the parameter `it` even where it is a supplier.
-                let supplies = parameter
+                let is_supplier = parameter
                     .is_none_or(|own| own.name() == Some("it") && self.routes(&supplied).is_some());
-                if supplies { supplied } else { builder }
+                if is_supplier { supplied } else { builder }
             }
             None => value.clone(),
         };
