@@ -71,7 +71,7 @@ fn in_front_end(path: &Path, whole: &Declarations) -> Option<Change> {
     if whole.project_files.values().flatten().any(|file| file == path) {
         return None;
     }
-    let mut endpoints = BTreeSet::new();
+    let mut endpoints = Vec::new();
     for page in whole.pages.iter().filter(|page| page.iter().any(|file| file.path == path)) {
         let names: BTreeSet<_> = page.iter().map(|file| &file.name).collect();
         let mut calls = whole
@@ -85,12 +85,10 @@ fn in_front_end(path: &Path, whole: &Declarations) -> Option<Change> {
             calls.map(|call| Signature { service: call.to.clone(), address: call.address.clone() }),
         );
     }
+    endpoints.sort();
+    endpoints.dedup();
     let reason = "the pages that load it request them".into();
-    (!endpoints.is_empty()).then(|| Change {
-        endpoints: endpoints.into_iter().collect(),
-        reason,
-        ..Change::default()
-    })
+    (!endpoints.is_empty()).then(|| Change { endpoints, reason, ..Change::default() })
 }
 
 /// Adds the services of other ecosystems that hold or run a file. `in_jvm` is none for a file that

@@ -45,6 +45,13 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Runs code whose place in the real start-up is not known, so that its routes shadow none.
+    pub(crate) fn out_of_order(&mut self, run: impl FnOnce(&mut Self)) {
+        let was_sweeping = std::mem::replace(&mut self.host.is_sweeping, true);
+        run(self);
+        self.host.is_sweeping = was_sweeping;
+    }
+
     /// The files of the project that may declare endpoints.
     pub(crate) fn files_with_signs(&self) -> Vec<FileId> {
         let (files, signs) = (self.host.project.files.iter(), self.host.shared.signs);

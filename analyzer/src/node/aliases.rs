@@ -76,7 +76,9 @@ fn of_manifest(folder: &Path, manifest: &Value) -> Vec<Alias> {
     let mut add =
         |name: String, path: &str| aliases.push(Alias { name, target: folder.join(path) });
     for (name, target) in entries(&manifest["imports"]) {
-        conditional_paths(target).into_iter().for_each(|path| add(name.into(), path));
+        for path in conditional_paths(target) {
+            add(name.into(), path);
+        }
     }
     for (name, path) in entries(&manifest["_moduleAliases"]) {
         let path = path.as_str().unwrap_or_default();

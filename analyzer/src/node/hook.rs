@@ -23,6 +23,7 @@ use crate::{
 
 pub(super) struct NodeHook<'w> {
     workspace: &'w Workspace,
+    packages: &'w Packages,
     package: &'w Package,
     fastify: Fastify,
     loaders: Loaders,
@@ -36,6 +37,7 @@ impl<'w> NodeHook<'w> {
     pub(super) fn new(workspace: &'w Workspace, packages: &'w Packages, project: &Project) -> Self {
         Self {
             workspace,
+            packages,
             package: packages.at(&project.folder),
             fastify: Fastify::default(),
             loaders: Loaders::default(),
@@ -71,7 +73,7 @@ impl Hook for NodeHook<'_> {
 
     fn start(&self, reader: &mut Reader<'_>) {
         self.fastify.start(reader, self.package);
-        self.loaders.run(reader);
+        reader.out_of_order(|reader| self.loaders.run(reader));
         self.nest.declare_applications(reader);
     }
 
@@ -84,7 +86,7 @@ impl Hook for NodeHook<'_> {
         graphql::run_builders(reader);
         let root_types = self.root_types.take();
         graphql::declare(reader, self.workspace, root_types);
-        unread::list(reader, self.package);
+        unread::list(reader, self.packages.around(&self.package.folder));
         settings::name_service(reader);
     }
 }

@@ -48,7 +48,12 @@ impl Loaders {
         }
         let position =
             arguments.positional.iter().position(|argument| reader.force(argument) == *router);
-        for file in reader.files_with_signs() {
+        // A loader must leave a route that takes every path until last.
+        let mut files = reader.files_with_signs();
+        files.sort_by_cached_key(|file| {
+            ["*'", "*\""].iter().any(|end| reader.sources.text(*file).contains(end))
+        });
+        for file in files {
             let module = exports(reader, file);
             let function = default_of(reader, &module);
             let Some((code, _)) = reader.code_of(&function) else { continue };

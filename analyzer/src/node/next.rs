@@ -34,18 +34,19 @@ pub(super) fn declare(reader: &mut Reader<'_>, folder: &Path) {
                 .filter_map(|name| name.to_str())
                 .collect();
             let Some((last, folders)) = names.split_last() else { continue };
-            let is_private = |name: &&str| {
-                name.starts_with('_') && (is_app || !name.starts_with("__") && names[0] != "api")
-                    || name.starts_with("__")
-            };
-            if names.iter().any(is_private) || last.ends_with(".test") || last.ends_with(".spec") {
+            // An API file may start with an underscore, which elsewhere marks a file that is no route.
+            let mark = if !is_app && names[0] == "api" { "__" } else { "_" };
+            let is_private = |name: &&str| name.starts_with(mark);
+            if names.iter().any(is_private)
+                || matches!(last.rsplit_once('.'), Some((_, "test" | "spec")))
+            {
                 continue;
             }
             let route = route_of(if is_app || *last == "index" { folders } else { &names }, is_app);
             match *last {
                 "route" if is_app => has_routes |= declare_handlers(reader, &router, &route, id),
                 _ if !is_app && names[0] == "api" => {
-                    has_routes |= declare_default(reader, &router, &route, id)
+                    has_routes |= declare_default(reader, &router, &route, id);
                 }
                 _ if !is_app || *last == "page" => pages.push(route),
                 _ => {}

@@ -7,7 +7,8 @@ use std::{
 
 use serde_json::Value;
 
-use crate::workspace::{Workspace, name_of, read_text};
+use super::layout;
+use crate::workspace::{File, Workspace, name_of, read_text};
 
 /// A folder with a `package.json`, or an application or library of an Nx or Nest monorepo.
 pub(super) struct Package {
@@ -36,7 +37,7 @@ impl Packages {
             match name_of(&file.path) {
                 // A manifest that only sets the module system starts no package.
                 "package.json" if !only_sets_type(&read_json(&file.path)) => {
-                    add(folder.into(), false)
+                    add(folder.into(), false);
                 }
                 "project.json" => {
                     if let Some(kind) = read_json(&file.path)["projectType"].as_str() {
@@ -54,6 +55,15 @@ impl Packages {
                 }
                 _ => {}
             }
+        }
+        for folder in image_folders(workspace, &packages) {
+            let package = Package {
+                folder: folder.clone(),
+                manifest: Value::Null,
+                is_used: false,
+                is_library: false,
+            };
+            packages.insert(folder, package);
         }
         let mut used = BTreeSet::new();
         for package in packages.values() {
@@ -140,6 +150,24 @@ impl Package {
         let named = words.chain(self.manifest["main"].as_str()).chain(USUAL);
         named.map(|path| normalize(&self.folder.join(path))).collect()
     }
+}
+
+/// The folders that are each built into an image, where several share one manifest above them.
+fn image_folders(workspace: &Workspace, packages: &BTreeMap<PathBuf, Package>) -> Vec<PathBuf> {
+    let with_scripts: BTreeSet<_> =
+        workspace.files.iter().filter(|file| layout::is_script(file)).map(File::folder).collect();
+    let mut by_package = BTreeMap::<_, Vec<_>>::new();
+    for folder in
+        workspace.files.iter().filter(|file| name_of(&file.path) == "Dockerfile").map(File::folder)
+    {
+        let has_scripts =
+            with_scripts.contains(folder) || with_scripts.contains(folder.join("src").as_path());
+        let owner = folder.ancestors().find(|above| packages.contains_key(*above));
+        if let Some(owner) = owner.filter(|owner| has_scripts && *owner != folder) {
+            by_package.entry(owner).or_default().push(folder.to_owned());
+        }
+    }
+    by_package.into_values().filter(|folders| folders.len() > 1).flatten().collect()
 }
 
 fn only_sets_type(manifest: &Value) -> bool {

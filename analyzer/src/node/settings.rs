@@ -31,7 +31,9 @@ impl Settings {
     /// an address are taken from there, so that no secret can reach the inventory.
     pub(super) fn read(folder: &Path) -> Self {
         static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-            regex("(^|_)(PREFIX|ROUTE|VERSION|TOPIC|QUEUE|(BASE|API|CONTEXT|ROOT)_?PATH)(_NAME)?$")
+            regex(
+                "(^|_)(PREFIX|ROUTE|VERSION|TOPIC|QUEUE|(BASE|API|CONTEXT|ROOT)_?(PATH|URL))(_NAME)?$",
+            )
         });
         let mut variables =
             dotenv::read(folder, &[".env.sample", ".env.example", ".env.development", ".env"]);

@@ -107,11 +107,11 @@ impl<'r> Bundle<'r> {
             // The pages are in a language that is not read, or a build step joins the scripts.
             components.extend(own.iter().filter(|file| is_served(sources, **file)));
         }
+        let is_followed = |file| !is_vendored(sources, file) && !is_for_server(sources, file);
+        components.retain(|file| is_followed(*file));
         roots.push(components);
-        let pages: Vec<_> = roots
-            .into_iter()
-            .map(|roots| resolver.with_imports(roots, |file| !is_vendored(sources, file)))
-            .collect();
+        let pages: Vec<_> =
+            roots.into_iter().map(|roots| resolver.with_imports(roots, is_followed)).collect();
         let files: Vec<_> =
             pages.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().collect();
         Self {
@@ -158,6 +158,13 @@ impl Linker for Bundle<'_> {
 fn is_vendored(sources: &Sources<'_>, file: FileId) -> bool {
     sources.file(file).extension() == "js"
         && layout::is_vendored(sources.file(file), sources.text(file))
+}
+
+/// Whether a script imports what only a server has. Its requests are none of a browser's.
+fn is_for_server(sources: &Sources<'_>, file: FileId) -> bool {
+    static SERVER: LazyLock<Regex> =
+        LazyLock::new(|| regex(r#"(from|require\()\s*['"](@nestjs/\w+|express|fastify|koa)['"]"#));
+    SERVER.is_match(sources.text(file))
 }
 
 fn is_component(sources: &Sources<'_>, file: FileId) -> bool {

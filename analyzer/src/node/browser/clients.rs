@@ -326,7 +326,7 @@ fn element(page: &mut Page<'_>, call: &Invocation<'_>) {
         || !matches!(action, Value::Text(_) | Value::Null);
     match tag.as_str() {
         "form" if has_no_action && posts && !is_scripted => {
-            send(page, &UiRequest::SAME_PAGE.into(), method, true)
+            send(page, &UiRequest::SAME_PAGE.into(), method, true);
         }
         "form" if !has_no_action => send(page, &action, or(method, "GET"), is_scripted || !posts),
         _ => mention(page, &action, Some(Method::Post), call.site),
@@ -339,7 +339,7 @@ fn element(page: &mut Page<'_>, call: &Invocation<'_>) {
                 send(page, &value, method, true);
             }
             _ if let Some(method) = name.strip_prefix("hx-") => {
-                send(page, &value, method.into(), false)
+                send(page, &value, method.into(), false);
             }
             // A component that is given a URL may request it.
             _ if matches!(kind, Value::Function(_))

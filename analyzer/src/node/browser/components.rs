@@ -67,7 +67,7 @@ fn urls_in(page: &mut Page<'_>, data: &Value, depth: usize) -> Value {
         match page.force(&value) {
             Value::Text(text) if text.to_string().contains('/') => kept.push((name, value)),
             Value::Object(_) if depth < MAX_DATA_DEPTH => {
-                kept.push((name, urls_in(page, &value, depth + 1)))
+                kept.push((name, urls_in(page, &value, depth + 1)));
             }
             _ => {}
         }

@@ -85,7 +85,7 @@ pub(super) fn finish(page: &mut Page<'_>) -> Vec<UiRequest> {
         .filter(|request| !request.sent.is_link)
         .map(|request| url::tail(&request.url))
         .collect();
-    let mut requests = BTreeSet::new();
+    let mut requests = Vec::new();
     for mut request in noted {
         // A helper that was also run by its callers had arguments then, which say more.
         if request.root.is_some_and(|root| page.host.called.contains(&root))
@@ -114,7 +114,7 @@ pub(super) fn finish(page: &mut Page<'_>) -> Vec<UiRequest> {
                 private_url: written.private,
                 ..CallSite::default()
             };
-            requests.insert(UiRequest { site, is_link: written.is_link });
+            requests.push(UiRequest { site, is_link: written.is_link });
         }
     }
     // Code that a limit kept from running may hold any request.
@@ -125,9 +125,11 @@ pub(super) fn finish(page: &mut Page<'_>) -> Vec<UiRequest> {
             url: "{}".into(),
             ..CallSite::default()
         };
-        requests.insert(UiRequest { site, is_link: false });
+        requests.push(UiRequest { site, is_link: false });
     }
-    requests.into_iter().collect()
+    requests.sort();
+    requests.dedup();
+    requests
 }
 
 fn usual_base(page: &mut Page<'_>) -> Vec<Text> {

@@ -54,7 +54,7 @@ pub(super) fn run<'a>(
         }
         page.host.root = Some(ptr::from_ref(code));
         limited(&mut page, &|page| {
-            components::start(page, &function, Site { file, line: code.line })
+            components::start(page, &function, Site { file, line: code.line });
         });
     }
     let requests = requests::finish(&mut page);

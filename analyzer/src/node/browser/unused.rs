@@ -84,7 +84,7 @@ fn is_generated(sources: &Sources<'_>, file: FileId) -> bool {
         regex(r"(?i)auto.?generated|generated (by|using|with|via|from)|do not edit")
     });
     let text = sources.text(file);
-    HEADER.is_match(&text[..text.floor_char_boundary(1_000)])
+    text.lines().take(20).any(|line| HEADER.is_match(line))
 }
 
 fn declared_functions(step: &Code) -> Vec<&Function> {

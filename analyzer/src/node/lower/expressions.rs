@@ -120,6 +120,10 @@ impl Script<'_> {
         if matches!(self.source(written), "require" | "import") && !arguments.is_empty() {
             return Code::Import(arguments.swap_remove(0).into());
         }
+        // A variable that is only escaped keeps its name in the URL.
+        if self.source(written) == "encodeURIComponent" && arguments.len() == 1 {
+            return arguments.swap_remove(0);
+        }
         // The grammar reads `await f<T>(x)` as a call of `await f`, which comes to the same.
         Code::Call(Box::new(Call {
             callee: self.code(written),

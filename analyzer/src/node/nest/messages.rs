@@ -43,7 +43,7 @@ pub(super) fn declare(reader: &mut Reader<'_>, transports: &[Value], class: &Val
                     );
                 }
                 "MessagePattern" | "EventPattern" => {
-                    declare_pattern(reader, transports, &method, &mark)
+                    declare_pattern(reader, transports, &method, &mark);
                 }
                 "RabbitSubscribe" | "RabbitRPC" => declare_subscriber(reader, &method, &mark),
                 _ => {}

@@ -227,6 +227,26 @@ def rename(id): pass
 }
 
 #[test]
+fn the_requests_of_server_code_that_a_component_imports_are_no_browsers() {
+    check_requests(
+        "GET /a, GET /b",
+        r#"
+//- web/package.json
+{}
+//- web/Mail.tsx
+import { Rates } from "./rates";
+fetch("/a");
+//- web/rates.ts
+import { Injectable } from "@nestjs/common";
+@Injectable() export class Rates { load() { return fetch("/b"); } }
+"#,
+        &expect![[r#"
+            GET /a Mail.tsx:2
+        "#]],
+    );
+}
+
+#[test]
 fn a_graphql_document_reaches_its_root_fields() {
     let inventory = scan(
         r#"
@@ -269,12 +289,12 @@ require("express")().get("/a", () => {}).get("/b", () => {});
 "#,
     );
     let root = folder.path().canonicalize().unwrap();
-    let changed = ["web/dates.js", "web/menu.js"].map(|name| ChangedFile {
+    let files = ["web/dates.js", "web/menu.js"].map(|name| ChangedFile {
         name: name.into(),
         path: root.join(name),
         before: None,
     });
-    let (_, changes) = place(&[root], &ScanOptions::default(), &changed).unwrap();
+    let (_, changes) = place(&[root], &ScanOptions::default(), &files).unwrap();
     let affected: Vec<_> = changes[0].endpoints.iter().map(ToString::to_string).collect();
     assert_eq!((affected, changes[0].everything), (vec!["api GET /a".to_owned()], false));
     // A test may open a page that makes no request, and nothing would show that it did.

@@ -108,6 +108,8 @@ API_PREFIX="/api" # where the API is
 //- shop/index.js
 const app = require("express")();
 require("asset-list").routes.forEach((file) => require(file)(app));
+//- shop/any.js
+module.exports = (app) => app.get("/api/:name", () => {});
 //- shop/books.js
 module.exports = (app) => app.route(process.env.API_PREFIX + "/books").get(() => {});
 //- shop/unused.js
@@ -115,7 +117,28 @@ exports.add = (router) => router.route("/loans").get(() => {});
 "#,
         &expect![[r#"
             shop GET /api/books
+            shop GET /api/{name}
             unresolved unsupported-routes shop/unused.js:1
+        "#]],
+    );
+}
+
+#[test]
+fn folders_with_images_of_their_own_are_services_under_one_manifest() {
+    check(
+        r#"
+//- package.json
+{}
+//- orders/Dockerfile
+//- orders/server.js
+require("express")().get("/orders", () => {});
+//- stock/Dockerfile
+//- stock/server.js
+require("express")().get("/items", () => {});
+"#,
+        &expect![[r#"
+            orders GET /orders
+            stock GET /items
         "#]],
     );
 }
