@@ -100,3 +100,23 @@ fetch("https://api.other.example/a");
         "#]],
     );
 }
+
+#[test]
+fn the_route_of_one_service_wins_over_the_fallback_of_another() {
+    check_requests(
+        "GET /api/books",
+        r#"
+//- loans/package.json
+{}
+//- loans/index.js
+require("express")().all("*", (request, response) => response.sendStatus(404));
+//- web/package.json
+{}
+//- web/Page.jsx
+fetch("/api/books");
+"#,
+        &expect![[r#"
+            GET /api/books Page.jsx:1
+        "#]],
+    );
+}

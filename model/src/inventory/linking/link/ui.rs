@@ -229,6 +229,13 @@ impl<'l, 'a> Browser<'l, 'a> {
                 Err(miss) => misses.push(miss),
             }
         }
+        // Many services answer every other path with a page for "not found".
+        let is_fallback = |target: &Target<'_>| {
+            target.endpoint.address.http().is_some_and(|route| route.path.is_catch_all())
+        };
+        if !targets.iter().all(is_fallback) {
+            targets.retain(|target| !is_fallback(target));
+        }
         if !targets.is_empty() {
             return Ok(targets);
         }
