@@ -35,6 +35,7 @@ impl Frameworks {
     fn library_call(&self, reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Option<Value> {
         match call.package() {
             IS_MAIN => Some(Value::Bool(reader.is_started_directly())),
+            "hasattr" => discovery::has_attribute(reader, call),
             "django" => django::call(reader, call),
             "tornado" => tornado::call(reader, call),
             "strawberry" | "graphene" | "graphene_federation" => graphql::call(reader, call),

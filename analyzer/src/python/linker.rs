@@ -135,7 +135,7 @@ impl<'w> PythonLinker<'w> {
         for module in paths.filter_map(|path| self.module_at(path)) {
             match &module {
                 Import::Module { files, .. } if files.is_empty() => {
-                    namespace = namespace.or(Some(module))
+                    namespace = namespace.or(Some(module));
                 }
                 Import::Module { files, folder: None } if files == &[from] => {}
                 _ => return Some(module),

@@ -87,9 +87,15 @@ impl<'t> Lowerer<'t> {
 
     fn statement(&self, node: Node<'_>) -> Code {
         match node.kind() {
-            "block" | "expression_statement" | "finally_clause" | "else_clause" | "ERROR" => {
-                Code::Sequence(self.statements(node))
-            }
+            "block"
+            | "expression_statement"
+            | "finally_clause"
+            | "else_clause"
+            | "try_statement"
+            | "with_statement"
+            | "with_clause"
+            | "with_item"
+            | "ERROR" => Code::Sequence(self.statements(node)),
             "import_statement" => self.import(node),
             "import_from_statement" => self.import_from(node),
             "function_definition" | "class_definition" | "decorated_definition" => {
@@ -103,9 +109,6 @@ impl<'t> Lowerer<'t> {
                 let body = vec![self.field(node, "condition"), self.field(node, "body")];
                 let (over, body) = (Code::unknown(), Code::Sequence(body));
                 Code::Loop(Loop { key: None, item: None, over, body, shares_scope: true }.into())
-            }
-            "try_statement" | "with_statement" | "with_clause" | "with_item" => {
-                Code::Sequence(self.statements(node))
             }
             "except_clause" | "except_group_clause" => {
                 let handler = children(node).pop().map_or(Code::Null, |block| self.code(block));

@@ -44,6 +44,13 @@ pub(super) fn call(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Option<Va
     })
 }
 
+/// Answers `hasattr` for a module of the project, all of whose names are known.
+pub(super) fn has_attribute(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Option<Value> {
+    let module @ Value::Module(_) = reader.force(&call.argument(0, "object")) else { return None };
+    let name = reader.known_text(&call.argument(1, "name"))?;
+    Some(Value::Bool(reader.find_member(&module, &name).is_some()))
+}
+
 /// An attribute of a `Path`.
 pub(super) fn member(path: &Path, name: &str) -> Option<Value> {
     match name {

@@ -56,10 +56,10 @@ fn add_rules(
         for rule in reader.force(&rule).alternatives() {
             match pattern_and_target(reader, rule, site) {
                 Some((_, target @ Value::List(_), site)) => {
-                    add_rules(reader, application, &target, site, depth + 1)
+                    add_rules(reader, application, &target, site, depth + 1);
                 }
                 Some((pattern, target, site)) => {
-                    add_handler(reader, application, &pattern, &target, site)
+                    add_handler(reader, application, &pattern, &target, site);
                 }
                 None => reader.unresolved(
                     site,

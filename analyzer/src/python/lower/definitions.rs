@@ -191,7 +191,7 @@ impl Lowerer<'_> {
             let named = Type::named(name);
             match rest.strip_prefix('[') {
                 Some(arguments) if TYPE_WRAPPERS.contains(&named.simple_name()) => {
-                    annotation = arguments
+                    annotation = arguments;
                 }
                 _ => return Some(named).filter(|_| !matches!(name, "" | "None" | "Any")),
             }

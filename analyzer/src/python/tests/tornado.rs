@@ -5,6 +5,32 @@ use expect_test::expect;
 use crate::tests::check;
 
 #[test]
+fn a_loader_takes_the_handlers_of_the_modules_that_have_some() {
+    check(
+        r#"
+//- shop/requirements.txt
+//- shop/pages/__init__.py
+//- shop/pages/base.py
+//- shop/pages/tea.py
+class Tea:
+    def get(self): ...
+handlers = [("/tea", Tea)]
+//- shop/main.py
+import pages, pkgutil, tornado.web
+handlers = []
+for _, name, _ in pkgutil.iter_modules(pages.__path__, "pages."):
+    module = __import__(name, fromlist=["handlers"])
+    if hasattr(module, "handlers"):
+        handlers += module.handlers
+tornado.web.Application(handlers)
+"#,
+        &expect![[r"
+            shop GET /tea main.py:7
+        "]],
+    );
+}
+
+#[test]
 fn an_application_that_nothing_is_seen_to_make_is_read() {
     check(
         r#"
