@@ -193,7 +193,6 @@ impl Project<'_> {
                     path: path.to_owned(),
                     alias: element.attribute("Alias").map(str::to_owned),
                     is_global: true,
-                    is_static: element.has_attribute("Static"),
                 })),
                 _ => {}
             }

@@ -46,7 +46,6 @@ pub(crate) struct Using {
     pub(crate) path: String,
     pub(crate) alias: Option<String>,
     pub(crate) is_global: bool,
-    pub(crate) is_static: bool,
 }
 
 pub(crate) struct TypeOutline {
@@ -277,7 +276,7 @@ fn using(words: &[&str], is_global: bool) -> Using {
         ["static", path @ ..] | path => (None, path),
     };
     let path = type_list(path).pop().unwrap_or_default().name;
-    Using { path, alias, is_global, is_static: words.first() == Some(&"static") }
+    Using { path, alias, is_global }
 }
 
 fn dotted(prefix: &str, name: &str) -> String {
