@@ -6,6 +6,7 @@ use std::{
 };
 
 use matcher::{Exclusion, Glob, ServiceSetup, Setup};
+use model::Slug;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -109,7 +110,7 @@ impl Config {
         let mut config: Self =
             toml::from_str(&text).map_err(|error| explain(&error, path, &text))?;
         config.check().map_err(|(cause, help)| {
-            Failure::new("bad-config", format!("{}: {cause}", path.display()), help)
+            Failure::new(Slug::BadConfig, format!("{}: {cause}", path.display()), help)
         })?;
         let folder = path.parent().unwrap_or(path);
         config.sources.anchor(folder);
@@ -200,7 +201,7 @@ fn explain(error: &toml::de::Error, path: &Path, text: &str) -> Failure {
         "each key is named after an option of `spancov report --help` or `spancov run --help`"
             .to_owned()
     };
-    Failure::new("bad-config", format!("{}:{line}: {cause}", path.display()), help)
+    Failure::new(Slug::BadConfig, format!("{}:{line}: {cause}", path.display()), help)
 }
 
 /// serde words it as ``unknown field `a`, expected one of `b`, `c` ``.

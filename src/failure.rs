@@ -1,6 +1,6 @@
 //! How a run ends.
 
-use model::Diagnostic;
+use model::{Diagnostic, Slug};
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -16,17 +16,13 @@ pub(crate) enum Exit {
 /// An error, as it is shown.
 #[derive(Debug)]
 pub(crate) struct Failure {
-    pub(crate) code: &'static str,
+    pub(crate) code: Slug,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
 }
 
 impl Failure {
-    pub(crate) fn new(
-        code: &'static str,
-        message: impl Into<String>,
-        help: impl Into<String>,
-    ) -> Self {
+    pub(crate) fn new(code: Slug, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { code, message: message.into(), help: Some(help.into()) }
     }
 }

@@ -10,6 +10,8 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use model::Slug;
+
 use crate::failure::{Failure, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,7 +73,7 @@ fn conflict(file: &Path) -> Failure {
         "an output would replace {}, which this command reads or records to",
         file.display()
     );
-    Failure::new("output-is-input", message, "give the output another name")
+    Failure::new(Slug::OutputIsInput, message, "give the output another name")
 }
 
 /// The one name of a file, however it is spelled and whether or not it exists yet.

@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use model::Slug;
 use tempfile::NamedTempFile;
 
 use crate::{
@@ -25,12 +26,16 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     };
     if is_archive(path) {
         let message = format!("{} is an archive, and not a text file", path.display());
-        return Err(Failure::new("unreadable-file", message, "unpack it, and give what it holds"));
+        return Err(Failure::new(
+            Slug::UnreadableFile,
+            message,
+            "unpack it, and give what it holds",
+        ));
     }
     read().map_err(|error: io::Error| {
         let message = format!("cannot read {}: {error}", path.display());
         let help = "check the path, and that it is a text file in UTF-8";
-        Failure::new("unreadable-file", message, help)
+        Failure::new(Slug::UnreadableFile, message, help)
     })
 }
 
@@ -107,14 +112,14 @@ fn draft_for(target: &Path, folder: &Path) -> io::Result<NamedTempFile> {
 
 fn unwritable(path: &Path, error: &io::Error) -> Failure {
     let help = "give a file in a folder that you may write to, on a disk with room";
-    Failure::new("unwritable-file", format!("cannot write {}: {error}", path.display()), help)
+    Failure::new(Slug::UnwritableFile, format!("cannot write {}: {error}", path.display()), help)
 }
 
 /// A temporary folder that is closed to other users, and goes when it is dropped.
 pub(crate) fn scratch() -> Result<tempfile::TempDir> {
     harness::private_folder().map_err(|error| {
         let message = format!("cannot make a temporary folder: {error}");
-        Failure::new("unwritable-file", message, "set TMPDIR to a folder that you may write to")
+        Failure::new(Slug::UnwritableFile, message, "set TMPDIR to a folder that you may write to")
     })
 }
 
@@ -150,7 +155,7 @@ pub(crate) fn expand(paths: &[PathBuf], flag: &str) -> Result<Vec<PathBuf>> {
         let failure = |cause: &dyn std::fmt::Display| {
             let help = "`*` matches within a name and `**/` any folders; check the pattern, and \
                         that the files have been written";
-            Failure::new("bad-glob", format!("{flag} {pattern}: {cause}"), help)
+            Failure::new(Slug::BadGlob, format!("{flag} {pattern}: {cause}"), help)
         };
         let matches = glob::glob(&pattern).map_err(|error| failure(&error))?;
         let matches = matches.collect::<Result<Vec<_>, _>>().map_err(|error| failure(&error))?;

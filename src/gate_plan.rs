@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use insights::{Side, gates};
-use model::{Coverage, Diff, Metric, Percent, Warning};
+use model::{Coverage, Diff, Metric, Percent, Slug, Warning};
 use viz::{Kind, Level, Subject};
 
 use crate::{
@@ -27,7 +27,7 @@ pub(crate) struct GatePlan {
 
 impl GatePlan {
     pub(crate) fn prepare(outputs: &Outputs, gates: &Gates) -> Result<Self> {
-        let refuse = |message, help| Err(Failure::new("bad-gate", message, help));
+        let refuse = |message, help| Err(Failure::new(Slug::BadGate, message, help));
         match (&gates.base, gates.no_drop || gates.no_new_gaps) {
             (None, true) => {
                 return refuse(
@@ -50,7 +50,8 @@ impl GatePlan {
             let name = goal.name.as_deref().unwrap_or(Metric::ENDPOINTS.name);
             let help =
                 format!("the metrics are {}; --fail-under-service is for services", metric_names());
-            let unknown = || Failure::new("bad-gate", format!("there is no metric `{name}`"), help);
+            let unknown =
+                || Failure::new(Slug::BadGate, format!("there is no metric `{name}`"), help);
             Ok((Metric::named(name).ok_or_else(unknown)?, goal.percent))
         });
         let goals = gates.fail_under.iter().chain(&gates.fail_under_service);
@@ -96,7 +97,7 @@ impl GatePlan {
             let message = format!("{} is the base, and stays as it was", base.display());
             let help = "only a coverage that passes the gates renews it; to renew it anyway, run \
                         once without them (--no-gates turns off those of spancov.toml)";
-            notices.push(Warning::new("base-kept", message, help));
+            notices.push(Warning::new(Slug::BaseKept, message, help));
         }
         coverage.failed_gates = outcome.iter().flat_map(Outcome::findings).cloned().collect();
         self.plan.write(Subject::Coverage(&coverage))?;
@@ -149,7 +150,7 @@ impl GatePlan {
                 let help = "--update-known-gaps takes them out, so that they cannot come back";
                 terminal::findings(
                     Level::Notice,
-                    &[Warning::new("stale-known-gaps", message, help)],
+                    &[Warning::new(Slug::StaleKnownGaps, message, help)],
                 );
             }
         }
@@ -160,9 +161,9 @@ impl GatePlan {
 /// JaCoCo's rules write 80 % as 0.8, which here would pass nearly everything.
 fn fraction(goal: Percent) -> Option<Warning> {
     let value = goal.value();
-    let help = format!("goals are percentages: for {0:.0}%, write {0:.0}", value * 100.0);
+    let help = format!("thresholds are percentages: for {0:.0}%, write {0:.0}", value * 100.0);
     (value > 0.0 && value < 1.0)
-        .then(|| Warning::new("tiny-goal", format!("a gate's goal is only {value}%"), help))
+        .then(|| Warning::new(Slug::TinyGoal, format!("a gate's threshold is only {value}%"), help))
 }
 
 pub(crate) fn against_base(diff: &Diff, no_drop: bool, no_new_gaps: bool) -> Result<Vec<Warning>> {
@@ -226,6 +227,6 @@ pub(crate) fn refuse_warnings(warnings: &[Warning], allowed: &Allowed) -> Result
     }
     let codes = Vec::from_iter(codes);
     let message = format!("--strict allows no warning: {}", codes.join(", "));
-    let help = format!("mend what the warnings name, or accept them: --allow {}", codes.join(","));
-    Err(Failure::new("strict", message, help))
+    let help = format!("fix what the warnings name, or accept them: --allow {}", codes.join(","));
+    Err(Failure::new(Slug::Strict, message, help))
 }

@@ -5,6 +5,8 @@ use std::{
     process::{Command, Stdio},
 };
 
+use model::Slug;
+
 use crate::failure::{Failure, Result};
 
 /// A repository's working tree.
@@ -18,7 +20,7 @@ impl Repository {
     pub(crate) fn around(folder: &Path) -> Result<Self> {
         let top = run(folder, &["rev-parse", "--show-toplevel"]).map_err(|cause| {
             let message = format!("cannot ask Git about {}: {cause}", folder.display());
-            Failure::new("no-repository", message, "`impact` needs Git, and sources in a clone")
+            Failure::new(Slug::NoRepository, message, "`impact` needs Git, and sources in a clone")
         })?;
         let top = PathBuf::from(top.trim_end_matches(['\n', '\r']));
         Ok(Self(top.canonicalize().unwrap_or(top)))
@@ -34,7 +36,7 @@ impl Repository {
     pub(crate) fn fork_point(&self, reference: &str) -> Result<String> {
         let failure = |message| {
             let help = "fetch it with its history, as `git fetch --unshallow origin main` does";
-            Failure::new("unknown-base", format!("{message} in {}", self.0.display()), help)
+            Failure::new(Slug::UnknownBase, format!("{message} in {}", self.0.display()), help)
         };
         let commit =
             self.commit(reference).ok_or_else(|| failure(format!("`{reference}` is no commit")))?;
@@ -73,7 +75,7 @@ impl Repository {
         let output = run(&self.0, &command.iter().copied().chain(paths).collect::<Vec<_>>());
         let output = output.map_err(|cause| {
             let message = format!("git {} failed in {}: {cause}", command[0], self.0.display());
-            Failure::new("git-failed", message, "check the clone, and the patterns of --ignore")
+            Failure::new(Slug::GitFailed, message, "check the clone, and the patterns of --ignore")
         })?;
         Ok(output.split_terminator('\0').map(str::to_owned).collect())
     }

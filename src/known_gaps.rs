@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use model::{Address, Coverage, EndpointIdentity};
+use model::{Address, Coverage, EndpointIdentity, Slug};
 
 use crate::{
     failure::{Failure, Result},
@@ -36,7 +36,7 @@ impl KnownGaps {
                     line.trim()
                 );
                 Failure::new(
-                    "bad-known-gaps",
+                    Slug::BadKnownGaps,
                     message,
                     "write it as `orders GET /orders/{id}`, or begin it with #",
                 )

@@ -11,7 +11,7 @@ use std::{
 };
 
 use harness::jacoco::{Analysis, Dump, Executions};
-use model::{Coverage, Inventory, LineSet, Lines, Service, ServiceLines, Signature, Warning};
+use model::{Coverage, Inventory, LineSet, Lines, Service, ServiceLines, Signature, Slug, Warning};
 use rayon::prelude::*;
 
 pub(crate) use self::meter::Meter;
@@ -87,7 +87,7 @@ impl Survey {
         for (service, address, cause) in meter.agents.silent() {
             self.before.remove(service);
             self.notices.push(Warning::new(
-                "no-line-baseline",
+                Slug::NoLineBaseline,
                 format!("the JaCoCo agent of `{service}` at {address} gave no dump before the tests ({cause})"),
                 "start the service before spancov, to tell its start-up from what the tests gained",
             ));
@@ -209,7 +209,7 @@ pub(crate) fn known_service<'s>(
     services.iter().find(|service| service.name == name).ok_or_else(|| {
         let help = matcher::service_help(name, services.iter().map(|service| &*service.name));
         Failure::new(
-            "no-such-service",
+            Slug::NoSuchService,
             format!("{flag} names `{name}`, which the inventory lacks"),
             help,
         )

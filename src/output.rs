@@ -7,6 +7,7 @@ use std::{
 };
 
 use anstream::{AutoStream, StripStream};
+use model::Slug;
 use viz::{Format, Kind, Level, Subject};
 
 use crate::{
@@ -30,7 +31,7 @@ impl Plan {
 
     /// As [`Self::new`], but the JSON may replace `base`, although that is read.
     pub(crate) fn renewing(outputs: &Outputs, kind: Kind, base: Option<&Path>) -> Result<Self> {
-        let failure = |message: String, help: String| Failure::new("bad-output", message, help);
+        let failure = |message: String, help: String| Failure::new(Slug::BadOutput, message, help);
         let mut on_screen = Vec::new();
         let mut files = Vec::new();
         let mut taken = BTreeSet::new();
@@ -118,14 +119,14 @@ fn terminal_width() -> Option<usize> {
 
 fn render_each(subject: Subject<'_>, format: Format) -> Result<Vec<(String, Vec<u8>)>> {
     viz::render_each(subject, format)
-        .map_err(|error| Failure::new("bad-output", error.to_string(), "choose another format"))
+        .map_err(|error| Failure::new(Slug::BadOutput, error.to_string(), "choose another format"))
 }
 
 fn print_only_service(subject: Subject<'_>, format: Format) -> Result<()> {
     match &render_each(subject, format)?[..] {
         [(_, bytes)] => print(false, |out| out.write_all(bytes)),
         files => Err(Failure::new(
-            "bad-output",
+            Slug::BadOutput,
             format!("standard output takes one service, and {} have endpoints", files.len()),
             format!("name a folder for a file each: -o {}=DIR", format.name()),
         )),
@@ -143,7 +144,7 @@ pub(crate) fn print(
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             let message = format!("cannot write to standard output: {error}");
-            Err(Failure::new("unwritable-file", message, "check where it is redirected to"))
+            Err(Failure::new(Slug::UnwritableFile, message, "check where it is redirected to"))
         }
         _ => Ok(()),
     }

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, ffi::OsString, path::PathBuf};
 
+use model::Slug;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -54,9 +55,9 @@ impl Phase {
         if configured.is_empty() {
             let help = "give it after two dashes, as in `spancov run -- mvn verify`, or list \
                         [[run.phases]] in spancov.toml";
-            return Err(Failure::new("bad-usage", "there is no command to run", help));
+            return Err(Failure::new(Slug::BadUsage, "there is no command to run", help));
         }
-        let refuse = |message: String, help| Err(Failure::new("bad-config", message, help));
+        let refuse = |message: String, help| Err(Failure::new(Slug::BadConfig, message, help));
         let phases: Vec<_> = configured.iter().map(Self::from).collect();
         let mut names = BTreeSet::new();
         for (ConfiguredPhase { name, .. }, phase) in configured.iter().zip(&phases) {

@@ -41,7 +41,7 @@ impl<'a> FinishedRun<'a> {
         if let Some(length) = settings.baseline.listening {
             let message = format!("--baseline {length:?} is a time to listen, as only `run` does");
             let help = "give a recording of the idle system, or an idle period as START..END";
-            return Err(Failure::new("bad-usage", message, help));
+            return Err(Failure::new(Slug::BadUsage, message, help));
         }
         Ok(Self {
             traces: &settings.traces.paths,
@@ -77,7 +77,7 @@ pub(crate) fn system(settings: &Settings) -> Result<System> {
     if settings.sources.is_empty() && !settings.reference_inventory {
         let help =
             "give --source DIR or --inventory PATH, or `paths` under [sources] in spancov.toml";
-        return Err(Failure::new("no-sources", "nothing says where the endpoints are", help));
+        return Err(Failure::new(Slug::NoSources, "nothing says where the endpoints are", help));
     }
     let mut inventory =
         if settings.sources.is_empty() { Inventory::default() } else { settings.sources.read()? };
@@ -87,7 +87,7 @@ pub(crate) fn system(settings: &Settings) -> Result<System> {
     if inventory.endpoints.is_empty() {
         terminal::findings(Level::Warning, &inventory.warnings);
         let help = "`spancov scan DIR` shows what was found, and what could not be resolved";
-        return Err(Failure::new("no-endpoints", "the sources declare no endpoint", help));
+        return Err(Failure::new(Slug::NoEndpoints, "the sources declare no endpoint", help));
     }
     Ok(System::new(inventory, &settings.setup))
 }
@@ -96,7 +96,7 @@ pub(crate) fn system(settings: &Settings) -> Result<System> {
 fn with_observed_endpoints(settings: &Settings, inventory: Inventory) -> Result<Inventory> {
     if settings.references.is_empty() {
         let help = "give traces of production or of a random driver with --reference";
-        return Err(Failure::new("bad-usage", "--reference-inventory needs a reference", help));
+        return Err(Failure::new(Slug::BadUsage, "--reference-inventory needs a reference", help));
     }
     let system = System::new(inventory.clone(), &settings.setup);
     let range = settings.reference_range;
@@ -114,7 +114,7 @@ pub(crate) fn measure(
 ) -> Result<Coverage> {
     if run.traces.is_empty() {
         let help = "give --traces PATH or URL, or `paths` under [traces] in spancov.toml";
-        return Err(Failure::new("no-traces", "nothing says where the traces are", help));
+        return Err(Failure::new(Slug::NoTraces, "nothing says where the traces are", help));
     }
     let (recorders, reading) = read(settings, system, run.traces, run.period())?;
     count(settings, system, run, recorders, &reading)
@@ -160,7 +160,11 @@ pub(crate) fn count(
     })?;
     if coverage.suite.total == 0 {
         let help = "check --kind and --language, and the [[exclude]] rules and `deployed = false` in spancov.toml";
-        return Err(Failure::new("no-endpoints", "every endpoint is left out of the total", help));
+        return Err(Failure::new(
+            Slug::NoEndpoints,
+            "every endpoint is left out of the total",
+            help,
+        ));
     }
     coverage.warnings.extend(run.tests.and_then(|tests| reading.expiry(tests)));
     coverage.warnings.extend(reading.warnings.iter().cloned().chain(baseline_warnings));
@@ -228,7 +232,7 @@ fn baseline(
             let message =
                 format!("the baseline {} holds no untagged trace", reading.sources.join(", "));
             let help = "record the idle system for longer than its slowest job's period";
-            warnings.push(Warning::new("empty-baseline", message, help).with_bias(Bias::High));
+            warnings.push(Warning::new(Slug::EmptyBaseline, message, help).with_bias(Bias::High));
         }
         warnings.extend(reading.warnings);
     }
@@ -238,7 +242,7 @@ fn baseline(
         if windows.any(|window| window.overlaps(period)) {
             let message = format!("tests ran during the baseline, {period}");
             return Err(Failure::new(
-                "bad-range",
+                Slug::BadRange,
                 message,
                 "give a period in which the system was idle",
             ));

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use matcher::Setup;
-use model::TimeRange;
+use model::{Slug, TimeRange};
 
 use crate::{
     args::{Gates, Idle, Jacoco, Measuring, Operations, Outputs, Sources, Tests, Traces, Traffic},
@@ -94,7 +94,7 @@ impl BaselineSettings {
                     if is_missing {
                         let message = format!("--baseline {}: no such file", path.display());
                         let help = "give a recording, or a time to listen for, such as 30s";
-                        return Err(Failure::new("unreadable-file", message, help));
+                        return Err(Failure::new(Slug::UnreadableFile, message, help));
                     }
                     baseline.recordings.push(path.clone());
                 }

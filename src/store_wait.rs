@@ -13,7 +13,7 @@ use std::{
 
 use foldhash::HashMap;
 use jiff::{SignedDuration, Timestamp};
-use model::{Bias, Reason, Span, SpanSink, Time, TimeRange, TraceId, Warning};
+use model::{Bias, Reason, Slug, Span, SpanSink, Time, TimeRange, TraceId, Warning};
 use tracer::{Lag, StoreTiming};
 
 use self::watch::{Sighting, Watch};
@@ -25,7 +25,7 @@ use crate::{
 
 /// The stores are not even asked for their lag about tests that ended longer ago.
 const LONG_AGO: Duration = Duration::from_secs(3600);
-/// Tests that begin this far in the future have a wrong zone, which no waiting mends.
+/// Tests that begin this far in the future have a wrong zone, which no waiting fixes.
 const FAR_AHEAD: Duration = Duration::from_secs(600);
 /// How much of the end of the tests is searched at first. Searching all of a long run each time
 /// would cost the store as much as the report does.
@@ -84,7 +84,7 @@ pub(crate) fn after_command(
     let is_complete = wait.run(&traces.store_timings()?, sleep)?;
     Ok((!is_complete).then(|| {
         let message = "the wait for the store was cut short, so the last tests may lack spans";
-        Warning::new("not-settled", message, "let it finish").with_bias(Bias::Low)
+        Warning::new(Slug::NotSettled, message, "let it finish").with_bias(Bias::Low)
     }))
 }
 
@@ -190,7 +190,7 @@ fn count(traces: &Traces, range: TimeRange) -> Result<Sighting> {
     let mut sinks = [Census { last_start, traces: HashMap::default(), newest: None }];
     let reading = match traces.peek(range, &mut sinks) {
         // A new store has no index until its first span.
-        Err(failure) if failure.code == "no-known-index" => return Ok(Sighting::default()),
+        Err(failure) if failure.code == Slug::NoKnownIndex => return Ok(Sighting::default()),
         reading => reading?,
     };
     let [Census { traces, newest, .. }] = sinks;
@@ -225,7 +225,7 @@ fn remind(watch: &Watch, left: Duration, limit: Duration) {
 
 fn too_late(names: &str, limit: Duration) -> Failure {
     Failure::new(
-        "store-not-settled",
+        Slug::StoreNotSettled,
         format!(
             "{names} had not caught up with the tests after {}, so a figure would be too low",
             shown(limit)
@@ -237,7 +237,7 @@ fn too_late(names: &str, limit: Duration) -> Failure {
 
 fn never_refreshes(names: &str) -> Failure {
     Failure::new(
-        "store-not-settled",
+        Slug::StoreNotSettled,
         format!("the trace index of {names} has `refresh_interval: -1`, so new spans never show"),
         "give the index a refresh interval, or refresh it yourself and add --settle 0",
     )

@@ -6,7 +6,7 @@ use std::{
 };
 
 use insights::{Part, Side};
-use model::{Coverage, Endpoint, Inventory};
+use model::{Coverage, Endpoint, Inventory, Slug};
 use rayon::prelude::*;
 use serde::{Deserialize, de::IgnoredAny};
 
@@ -78,14 +78,14 @@ fn holds_coverage(text: &str, name: &str) -> Result<bool> {
     if schema > model::SCHEMA {
         let message =
             format!("{name} has schema {schema}, and this spancov reads up to {}", model::SCHEMA);
-        return Err(Failure::new("newer-schema", message, "upgrade spancov"));
+        return Err(Failure::new(Slug::NewerSchema, message, "upgrade spancov"));
     }
     Ok(suite.is_some())
 }
 
 fn broken(name: &str, cause: impl Display) -> Failure {
     let help = "give a file as `-o json` of `spancov scan` or `spancov report` writes it";
-    Failure::new("bad-stored-file", format!("{name}: {cause}"), help)
+    Failure::new(Slug::BadStoredFile, format!("{name}: {cause}"), help)
 }
 
 pub(crate) fn read_coverage(path: &Path) -> Result<Coverage> {
@@ -94,7 +94,7 @@ pub(crate) fn read_coverage(path: &Path) -> Result<Coverage> {
         Stored::Inventory(_) => {
             let message = format!("{} is an inventory, and holds no coverage", path.display());
             Err(Failure::new(
-                "bad-stored-file",
+                Slug::BadStoredFile,
                 message,
                 "give a file that `spancov report -o json` wrote",
             ))

@@ -10,7 +10,7 @@ use collector::{Collector, Declared};
 use harness::Signals;
 use jiff::Timestamp;
 use matcher::Setup;
-use model::{Bias, Inventory, Time, TimeRange, Warning};
+use model::{Bias, Inventory, Slug, Time, TimeRange, Warning};
 use viz::Level;
 
 use crate::{
@@ -104,9 +104,12 @@ impl TraceReceiver {
                 format!("the run's spans had not settled {limit:?} after the command"),
                 "a longer --settle-limit waits for them",
             ),
-            (false, false) => ("the wait for late spans was cut short".into(), "let it finish"),
+            (false, false) => (
+                "the wait for late spans was cut short, so the figure may be too low".into(),
+                "let it finish",
+            ),
         };
-        Some(Warning::new("not-settled", message, help).with_bias(Bias::Low))
+        Some(Warning::new(Slug::NotSettled, message, help).with_bias(Bias::Low))
     }
 
     /// Stops receiving, and gives all that there is to read: `traces`, and the recording unless it is empty.
@@ -153,7 +156,7 @@ pub(crate) fn collector_flag(collecting: &Collecting, running: &Running) -> Opti
 pub(crate) fn refuse_idle_collector(flag: Option<&str>, traces: &Traces) -> Result<()> {
     let Some(flag) = flag.filter(|_| has_store(traces)) else { return Ok(()) };
     let message = format!("{flag} is for the collector, and with a store's URL none starts");
-    Err(Failure::new("bad-usage", message, format!("leave out {flag}, or the URL")))
+    Err(Failure::new(Slug::BadUsage, message, format!("leave out {flag}, or the URL")))
 }
 
 fn has_store(traces: &Traces) -> bool {
@@ -163,5 +166,5 @@ fn has_store(traces: &Traces) -> bool {
 pub(crate) fn silence() -> Failure {
     let help = "services that were started earlier, or in containers, do not get the command's \
                 OTEL_* variables: point their agents at an address above";
-    Failure::new("no-spans-received", "the tests ran, and no span reached the collector", help)
+    Failure::new(Slug::NoSpansReceived, "the tests ran, and no span reached the collector", help)
 }

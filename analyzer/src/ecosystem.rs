@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use model::{Bias, Inventory, Language, Warning};
+use model::{Bias, Inventory, Language, Slug, Warning};
 
 use crate::workspace::{File, Workspace};
 
@@ -64,7 +64,7 @@ pub(crate) fn keep_names_apart(parts: &mut [Inventory]) {
                 service.name
             );
             part.warnings.push(
-                Warning::new("duplicate-service-name", message, help).with_bias(Bias::Either),
+                Warning::new(Slug::DuplicateServiceName, message, help).with_bias(Bias::Either),
             );
         }
     }

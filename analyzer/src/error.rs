@@ -2,6 +2,8 @@
 
 use std::{io, path::PathBuf};
 
+use model::Slug;
+
 /// Why the sources could not be scanned.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -17,11 +19,11 @@ pub enum Error {
 }
 
 impl model::Diagnostic for Error {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Slug {
         match self {
-            Self::Missing(_) => "missing-source",
-            Self::NotAFolder(_) => "source-not-a-folder",
-            Self::Unreadable(..) => "unreadable-source",
+            Self::Missing(_) => Slug::MissingSource,
+            Self::NotAFolder(_) => Slug::SourceNotAFolder,
+            Self::Unreadable(..) => Slug::UnreadableSource,
         }
     }
 

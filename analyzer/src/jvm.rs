@@ -30,7 +30,7 @@ mod unread;
 
 use std::collections::BTreeMap;
 
-use model::{Inventory, Unresolved};
+use model::{Inventory, Slug, Unresolved};
 
 use crate::{
     ScanOptions,
@@ -115,7 +115,7 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    fn unresolved(self, index: &Index<'_>, code: &str, reason: impl Into<String>) -> Unresolved {
+    fn unresolved(self, index: &Index<'_>, code: Slug, reason: impl Into<String>) -> Unresolved {
         Unresolved::new(&index.source(self.file).name, self.line, code, reason)
     }
 

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 const MAX_DEPTH: usize = 128;
 /// The most that the aliases of a file may stand for, in bytes.
 const MAX_ALIASED: usize = 128 << 20;
-/// Each comment without a space before it costs another pass over the file.
+/// Each comment without a space before it costs another skip the file.
 const MAX_TOUCHING_COMMENTS: usize = 100;
 /// What a value counts for beside its text.
 const VALUE_SIZE: usize = 16;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use model::{Bias, Inventory, Language, Unresolved, Warning};
+use model::{Bias, Inventory, Language, Slug, Warning};
 
 use crate::{
     Error, ScanOptions,
@@ -75,7 +75,7 @@ fn drop_routes_to_known_services(inventory: &mut Inventory) {
         names.iter().any(|own| own.eq_ignore_ascii_case(name))
     };
     inventory.unresolved.retain(|item| {
-        item.code != Unresolved::ROUTE_TO_NOWHERE || !item.service.as_deref().is_some_and(is_known)
+        item.code != Slug::RouteToNowhere || !item.service.as_deref().is_some_and(is_known)
     });
 }
 
@@ -97,5 +97,6 @@ fn no_endpoints(workspace: &Workspace, found: &Inventory) -> Warning {
             "name the folder that holds the controllers, or list the endpoints in an inventory file",
         )
     };
-    Warning::new("no-endpoints", format!("found no endpoint: {cause}"), help).with_bias(Bias::High)
+    Warning::new(Slug::NoEndpoints, format!("found no endpoint: {cause}"), help)
+        .with_bias(Bias::High)
 }

@@ -63,19 +63,19 @@ pub(crate) fn scan(folder: &Path, roots: &[&str], profiles: &[&str]) -> Inventor
 pub(crate) fn show(inventory: &Inventory) -> String {
     let short = |file: &str| file.rsplit('/').next().unwrap().to_owned();
     let mut lines = Vec::new();
-    for one in &inventory.endpoints {
-        let (file, line) = (short(one.file.as_ref().unwrap()), one.line.unwrap());
+    for endpoint in &inventory.endpoints {
+        let (file, line) = (short(endpoint.file.as_ref().unwrap()), endpoint.line.unwrap());
         lines.push(format!(
             "{} {} {} {file}:{line}\n",
-            one.service,
-            one.address.method(),
-            one.address.path()
+            endpoint.service,
+            endpoint.address.method(),
+            endpoint.address.path()
         ));
     }
-    for one in &inventory.unresolved {
-        lines.push(format!("unresolved {} {}:{}\n", one.code, short(&one.file), one.line));
+    for item in &inventory.unresolved {
+        lines.push(format!("unresolved {} {}:{}\n", item.code, short(&item.file), item.line));
     }
-    lines.extend(inventory.warnings.iter().map(|one| format!("warning {}\n", one.code)));
-    lines.extend(inventory.notices.iter().map(|one| format!("notice {}\n", one.code)));
+    lines.extend(inventory.warnings.iter().map(|warning| format!("warning {}\n", warning.code)));
+    lines.extend(inventory.notices.iter().map(|notice| format!("notice {}\n", notice.code)));
     lines.concat()
 }

@@ -12,7 +12,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use model::{Bias, Warning};
+use model::{Bias, Slug, Warning};
 
 pub(crate) use self::deployments::{Container, Deployments, Environment};
 pub(crate) use self::layout::{BUILD_OUTPUT, JVM_LANGUAGES, gradle_script, has_jvm_build_file};
@@ -91,9 +91,9 @@ pub(crate) fn read_text(path: &Path) -> io::Result<String> {
 /// The warning for a file or folder that cannot be read.
 pub(crate) fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> Warning {
     Warning::new(
-        "unreadable-file",
+        Slug::UnreadableFile,
         format!("cannot read {}: {cause}", path.display()),
-        "mend it, or its permissions: the inventory lacks whatever it declares",
+        "fix it, or its permissions: the inventory lacks whatever it declares",
     )
     .with_bias(Bias::Either)
 }

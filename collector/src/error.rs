@@ -2,7 +2,7 @@
 
 use std::{io, net::SocketAddr, path::PathBuf};
 
-use model::Diagnostic;
+use model::{Diagnostic, Slug};
 
 use crate::Port;
 
@@ -27,13 +27,13 @@ pub enum Error {
 }
 
 impl Diagnostic for Error {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Slug {
         match self {
-            Self::PortInUse { .. } => "port-in-use",
-            Self::CannotListen { .. } | Self::NoPorts | Self::Runtime(_) => "cannot-listen",
-            Self::Unwritable { .. } => "unwritable-file",
-            Self::NotARecording { .. } => "not-a-recording",
-            Self::BadBackend(_) => "bad-forward",
+            Self::PortInUse { .. } => Slug::PortInUse,
+            Self::CannotListen { .. } | Self::NoPorts | Self::Runtime(_) => Slug::CannotListen,
+            Self::Unwritable { .. } => Slug::UnwritableFile,
+            Self::NotARecording { .. } => Slug::NotARecording,
+            Self::BadBackend(_) => Slug::BadForward,
         }
     }
 

@@ -11,7 +11,7 @@ use std::{
 };
 
 use axum::body::Bytes;
-use model::Warning;
+use model::{Slug, Warning};
 use tokio::{sync::Notify, time::sleep};
 
 pub use backend::Backend;
@@ -163,6 +163,6 @@ impl Shared {
         let spans = if spans == 1 { "1 span".into() } else { format!("{spans} spans") };
         let message = format!("{spans} did not reach {}: {cause}", self.client.backend.name());
         let help = "they are in the recording; check --forward and OTEL_EXPORTER_OTLP_HEADERS";
-        Warning::new("not-forwarded", message, help)
+        Warning::new(Slug::NotForwarded, message, help)
     }
 }

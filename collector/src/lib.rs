@@ -111,7 +111,7 @@ impl Collector {
         &self.addresses
     }
 
-    /// What was passed over at the start.
+    /// What was skipped at the start.
     pub fn notices(&self) -> &[Warning] {
         &self.notices
     }

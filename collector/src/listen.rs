@@ -6,7 +6,7 @@ use std::{
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener},
 };
 
-use model::Warning;
+use model::{Slug, Warning};
 
 use crate::{Error, Port};
 
@@ -44,7 +44,7 @@ impl Listen {
                 Ok(bound) => open.push(bound),
                 Err(error) if port.is_some_and(|port| self.is_optional(port)) => {
                     let help = "agents that send there do not reach spancov; --port moves a port";
-                    notices.push(Warning::new("port-in-use", error.to_string(), help));
+                    notices.push(Warning::new(Slug::PortInUse, error.to_string(), help));
                 }
                 Err(error) => return Err(error),
             }

@@ -158,7 +158,7 @@ impl Keep {
     }
 }
 
-/// Whether a key that [`use_of`] passes over says where a span ran or what it worked on, and never
+/// Whether a key that [`use_of`] skips says where a span ran or what it worked on, and never
 /// with what data.
 fn is_context(key: &str) -> bool {
     matches!(

@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use model::Warning;
+use model::{Slug, Warning};
 
 use crate::{Error, json::OPENING};
 
@@ -43,7 +43,7 @@ impl Recording {
         if cut > 0 {
             let message = format!("removed half a line ({cut} bytes) from {}", path.display());
             let help = "its writer was stopped before it acknowledged those spans";
-            notices.push(Warning::new("torn-line-removed", message, help));
+            notices.push(Warning::new(Slug::TornLineRemoved, message, help));
         }
         Ok(recording)
     }
@@ -56,7 +56,7 @@ impl Recording {
         self.locked(|this| {
             this.seek_past_last_line()?;
             let start = this.file.stream_position()?;
-            // If even the cut fails, the next line's look at the end of the file mends it.
+            // If even the cut fails, the next line's look at the end of the file fixes it.
             this.file.write_all(line).inspect_err(|_| drop(this.file.set_len(start)))?;
             this.end = Some(start + line.len() as u64);
             Ok(())

@@ -1,6 +1,6 @@
 //! Why a request's spans were not recorded.
 
-use model::{Bias, Warning};
+use model::{Bias, Slug, Warning};
 
 /// The most that one request may hold, before and after decompression, as OTLP recommends.
 pub(crate) const MAX_BYTES: usize = 64 << 20;
@@ -47,7 +47,7 @@ impl Refusal {
             Cause::Unwritable => "make room on that disk, or give --out a file on another",
             Cause::Stopped => "stop the collector later",
         };
-        Warning::new("spans-refused", format!("refused {requests}: {}", self.text), help)
+        Warning::new(Slug::SpansRefused, format!("refused {requests}: {}", self.text), help)
             .with_bias(Bias::Low)
     }
 }

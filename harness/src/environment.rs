@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, env, ffi::OsString, net::SocketAddr, path::PathBuf};
 
-use model::Warning;
+use model::{Slug, Warning};
 use url::{Host, Url};
 
 const ENDPOINT: &str = "OTEL_EXPORTER_OTLP_ENDPOINT";
@@ -123,7 +123,7 @@ impl Environment {
     }
 
     fn notice(&mut self, message: impl Into<String>, help: &str) {
-        self.notices.push(Warning::new("agent-settings", message, help));
+        self.notices.push(Warning::new(Slug::AgentSettings, message, help));
     }
 
     fn suggest(&mut self, name: &'static str, value: &str) {

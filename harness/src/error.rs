@@ -2,7 +2,7 @@
 
 use std::io;
 
-use model::Diagnostic;
+use model::{Diagnostic, Slug};
 
 /// Why the command could not be run.
 #[derive(Debug, thiserror::Error)]
@@ -16,8 +16,8 @@ pub enum Error {
 }
 
 impl Diagnostic for Error {
-    fn code(&self) -> &'static str {
-        "cannot-run"
+    fn code(&self) -> Slug {
+        Slug::CannotRun
     }
 
     fn help(&self) -> Option<String> {

@@ -12,7 +12,7 @@ mod xml;
 
 use std::{io, path::PathBuf};
 
-use model::Diagnostic;
+use model::{Diagnostic, Slug};
 
 pub use self::{
     agents::{Agents, Dump},
@@ -43,11 +43,11 @@ pub enum Error {
 }
 
 impl Diagnostic for Error {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Slug {
         match self {
-            Self::NoTool | Self::NoToolAt(_) | Self::Start(_) => "no-jacoco-cli",
-            Self::Failed(_) => "jacoco-failed",
-            Self::Report(..) => "bad-jacoco-report",
+            Self::NoTool | Self::NoToolAt(_) | Self::Start(_) => Slug::NoJacocoCli,
+            Self::Failed(_) => Slug::JacocoFailed,
+            Self::Report(..) => Slug::BadJacocoReport,
         }
     }
 

@@ -11,7 +11,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use model::Warning;
+use model::{Slug, Warning};
 
 use crate::Environment;
 
@@ -60,7 +60,7 @@ pub fn attach(command: &[OsString], folder: &Path, environment: &mut Environment
     match build(folder) {
         Ok(jar) => environment.set(OPTIONS, with_agent(env::var_os(OPTIONS), &jar)),
         Err(cause) => environment.notices.push(Warning::new(
-            "no-jvm-agent",
+            Slug::NoJvmAgent,
             format!(
                 "cannot make the agent that times each test, so the times are those of the \
                  build's reports: {cause}"

@@ -17,7 +17,7 @@ use std::{
 
 use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
-use model::Diagnostic;
+use model::{Diagnostic, Slug};
 use tokio::{
     runtime::{self, Runtime},
     sync::watch,
@@ -41,8 +41,8 @@ pub struct Proxy {
 pub struct Error(SocketAddr, io::Error);
 
 impl Diagnostic for Error {
-    fn code(&self) -> &'static str {
-        "cannot-proxy"
+    fn code(&self) -> Slug {
+        Slug::CannotProxy
     }
 
     fn help(&self) -> Option<String> {

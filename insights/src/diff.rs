@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use model::{
     ALL_TESTS_ID, Bias, Coverage, Diff, Endpoint, EndpointCoverage, EndpointIdentity, FormerTest,
-    ListedEndpoint, Ratio, SCHEMA, ServiceChange, Warning,
+    ListedEndpoint, Ratio, SCHEMA, ServiceChange, Slug, Warning,
 };
 
 pub use self::side::Side;
@@ -68,7 +68,8 @@ pub fn diff(old: Side<'_>, new: Side<'_>) -> Diff {
     if let Some(bias) = diff.old_summary.doubt.bias {
         let codes: BTreeSet<_> = old.warnings().into_iter().map(|warning| warning.code).collect();
         let message = format!("the old side has warnings: {}", Vec::from_iter(codes).join(", "));
-        let warning = Warning::new("doubtful-input", message, "`spancov render FILE` shows them");
+        let warning =
+            Warning::new(Slug::DoubtfulInput, message, "`spancov render FILE` shows them");
         diff.warnings.push(warning.with_bias(bias));
     }
     diff
@@ -81,7 +82,7 @@ fn different_modes(old: Mode, new: Mode) -> Option<Warning> {
         "renew the base: measure its commit again with `{new}` and no gate on a base, and save \
          that with -o; or, to compare with the base as it is, measure with `{old}`"
     );
-    Some(Warning::new("different-modes", message, help).with_bias(Bias::Either))
+    Some(Warning::new(Slug::DifferentModes, message, help).with_bias(Bias::Either))
 }
 
 /// Adds to the listed endpoints what the two coverages know of them: how each fares now, and which

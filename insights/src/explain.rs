@@ -4,7 +4,7 @@ mod approach;
 mod find;
 mod near_misses;
 
-use model::{Address, Coverage, Explanation, Topic};
+use model::{Address, Coverage, Explanation, Slug, Topic};
 
 use crate::Error;
 
@@ -29,13 +29,13 @@ pub fn explain<'a>(coverage: &'a Coverage, words: &[&str]) -> Result<Vec<Explana
         },
         [service, method, path] => {
             let method = Address::method_named(method).map_err(|error| {
-                Error::new("no-such-topic", error.to_string(), "write SERVICE METHOD PATH")
+                Error::new(Slug::NoSuchTopic, error.to_string(), "write SERVICE METHOD PATH")
             })?;
             (Some(service), Some(method), path)
         }
         _ => {
             let message = "a question is a service, a path, or SERVICE METHOD PATH";
-            return Err(Error::new("no-such-topic", message, "put a name with spaces in quotes"));
+            return Err(Error::new(Slug::NoSuchTopic, message, "put a name with spaces in quotes"));
         }
     };
     let services = service.map_or(all_services, |name| find::services(coverage, name));

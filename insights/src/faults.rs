@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Answer, Coverage, Faults, Ratio, SCHEMA, UnfailedCall, Warning};
+use model::{Answer, Coverage, Faults, Ratio, SCHEMA, Slug, UnfailedCall, Warning};
 
 /// Lists them, traced or only declared. A gateway's forwarding counts only `with_gateways`.
 pub fn unfailed_calls(coverage: &Coverage, with_gateways: bool) -> Faults {
@@ -22,7 +22,7 @@ pub fn unfailed_calls(coverage: &Coverage, with_gateways: bool) -> Faults {
     all.retain(|(from, ..), _| !gateways.contains(from));
     if all.len() < before {
         let message = format!("calls from a gateway that are left out: {}", before - all.len());
-        notices.push(Warning::new("gateway-calls", message, "--with-gateways takes them in"));
+        notices.push(Warning::new(Slug::GatewayCalls, message, "--with-gateways takes them in"));
     }
 
     let unfailed = all.iter().filter(|(_, traffic)| traffic.errors == 0);

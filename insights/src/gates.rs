@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use model::{
-    Coverage, Diff, EndpointIdentity, ListedEndpoint, Metric, Percent, Ratio, Warning, quoted,
+    Coverage, Diff, EndpointIdentity, ListedEndpoint, Metric, Percent, Ratio, Slug, Warning, quoted,
 };
 
 use matcher::service_help;
@@ -27,10 +27,10 @@ pub fn withhold<'w>(warnings: impl Iterator<Item = &'w Warning>) -> Option<Warni
     let in_config: Vec<_> = codes.iter().map(|code| quoted(code)).collect();
     (!codes.is_empty()).then(|| {
         Warning::new(
-            "gate-withheld",
+            Slug::GateWithheld,
             format!("no gate passes while the figure may be too high: {}", codes.join(", ")),
             format!(
-                "mend or exclude what these warnings name; or accept them with `--allow {}`, \
+                "fix or exclude what these warnings name; or accept them with `--allow {}`, \
                  or in spancov.toml:\n[gates]\nallow = [{}]",
                 codes.join(","),
                 in_config.join(", ")
@@ -51,14 +51,18 @@ pub fn minimum(
             metric.name, metric.counts
         );
         return Err(Error::new(
-            "bad-gate",
+            Slug::BadGate,
             message,
             "gate on another metric; `spancov report --help` lists them under --fail-under",
         ));
     };
     Ok((!ratio.reaches(goal)).then(|| {
         let message = format!("the suite covers {ratio} {}{}", metric.counts, below(ratio, goal));
-        Warning::new("fail-under", message, format!("cover {} more to pass", lacking(ratio, goal)))
+        Warning::new(
+            Slug::FailUnder,
+            message,
+            format!("cover {} more to pass", lacking(ratio, goal)),
+        )
     }))
 }
 
@@ -72,7 +76,7 @@ pub fn services(
     if let Some((name, _)) = own.iter().find(|(name, _)| names().all(|other| other != *name)) {
         let help = service_help(name, names());
         return Err(Error::new(
-            "bad-gate",
+            Slug::BadGate,
             format!("a gate names a service `{name}` that the inventory lacks"),
             help,
         ));
@@ -90,8 +94,8 @@ pub fn services(
         (!ratio.reaches(goal)).then(line)
     });
     Ok(shortfall(
-        "fail-under-service",
-        "services below their goal",
+        Slug::FailUnderService,
+        "services below their threshold",
         short.collect(),
         "`spancov explain SERVICE` lists what is not covered",
     ))
@@ -101,13 +105,13 @@ pub fn services(
 pub fn no_drop(diff: &Diff) -> Result<Option<Warning>, Error> {
     let Some((old, new)) = diff.old.zip(diff.new) else {
         return Err(Error::new(
-            "bad-gate",
+            Slug::BadGate,
             "--no-drop needs a coverage on both sides, not an inventory",
             "give a file that `spancov report -o json` wrote",
         ));
     };
-    if let Some(modes) = diff.warnings.iter().find(|warning| warning.code == "different-modes") {
-        return Err(Error::new("different-modes", &modes.message, &modes.help));
+    if let Some(modes) = diff.warnings.iter().find(|warning| warning.code == Slug::DifferentModes) {
+        return Err(Error::new(Slug::DifferentModes, &modes.message, &modes.help));
     }
     let causes = [
         (&diff.newly_uncovered, Some(false), "is no longer covered"),
@@ -127,7 +131,7 @@ pub fn no_drop(diff: &Diff) -> Result<Option<Warning>, Error> {
             shown(new),
             details(lines.collect())
         );
-        Warning::new("no-drop", message, "cover them again, or others in their place")
+        Warning::new(Slug::NoDrop, message, "cover them again, or others in their place")
     }))
 }
 
@@ -135,14 +139,14 @@ pub fn no_drop(diff: &Diff) -> Result<Option<Warning>, Error> {
 pub fn no_new_gaps(diff: &Diff) -> Result<Option<Warning>, Error> {
     if diff.new.is_none() {
         return Err(Error::new(
-            "bad-gate",
+            Slug::BadGate,
             "--no-new-gaps needs a coverage on the new side, not an inventory",
             "give a file that `spancov report -o json` wrote",
         ));
     }
     let gaps = diff.added.iter().filter(|listed| listed.covered == Some(false));
     Ok(shortfall(
-        "no-new-gaps",
+        Slug::NoNewGaps,
         "new endpoints without a test",
         gaps.map(located).collect(),
         "test them, or exclude them in spancov.toml",
@@ -161,10 +165,15 @@ pub fn ratchet(
         .filter(|result| !result.covered && !known.contains(&result.endpoint.identity()));
     let lines = gaps.map(|result| located(&ListedEndpoint::new(&result.endpoint, None)));
     let title = format!("uncovered endpoints that {file} does not list");
-    shortfall("known-gaps", &title, lines.collect(), "test them, or add them to that file by hand")
+    shortfall(
+        Slug::KnownGaps,
+        &title,
+        lines.collect(),
+        "test them, or add them to that file by hand",
+    )
 }
 
-fn shortfall(code: &str, title: &str, lines: Vec<String>, help: &str) -> Option<Warning> {
+fn shortfall(code: Slug, title: &str, lines: Vec<String>, help: &str) -> Option<Warning> {
     (!lines.is_empty())
         .then(|| Warning::new(code, format!("{title}: {}{}", lines.len(), details(lines)), help))
 }

@@ -144,7 +144,7 @@ impl Choice<'_> {
             None => "is not in the coverage",
             Some(one) if one.tracing == Tracing::NotDeployed => return,
             Some(one) if one.service.gateway => "is a gateway",
-            Some(one) if one.ratio.total == 0 => "has no endpoints to tell its tests by",
+            Some(one) if one.ratio.total == 0 => "has no endpoints, so its tests are not known",
             Some(one) if one.spans > 0 && one.ratio.covered == 0 => "works without being asked",
             Some(_) => return,
         };

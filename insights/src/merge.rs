@@ -12,7 +12,7 @@ mod sum;
 
 use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
 
-use model::{Coverage, EndpointIdentity, Lines, Run, details};
+use model::{Coverage, EndpointIdentity, Lines, Run, Slug, details};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::{Error, mode::Mode};
@@ -141,7 +141,7 @@ impl Merger {
                     earlier.name, part.name
                 );
                 let help = "measure both with the same options";
-                return Err(Error::new("different-modes", message, help));
+                return Err(Error::new(Slug::DifferentModes, message, help));
             }
         }
         let Some((first, whole)) = self.added.first().zip(self.whole.as_ref()) else {
@@ -168,7 +168,7 @@ impl Merger {
         );
         let help = "measure all against the same sources and exclusions, or give --union to count \
                     every endpoint of any";
-        Err(Error::new("different-inventories", message, help))
+        Err(Error::new(Slug::DifferentInventories, message, help))
     }
 }
 

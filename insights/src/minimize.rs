@@ -6,8 +6,8 @@ mod exact;
 use std::{collections::BTreeSet, time::Duration};
 
 use model::{
-    ALL_TESTS_ID, Attribution, Bias, Cost, Coverage, SCHEMA, SelectedTest, Selection, TestCoverage,
-    TestFilter, TestStatus, Warning,
+    ALL_TESTS_ID, Attribution, Bias, Cost, Coverage, SCHEMA, SelectedTest, Selection, Slug,
+    TestCoverage, TestFilter, TestStatus, Warning,
 };
 
 use crate::Error;
@@ -46,7 +46,7 @@ fn problem(coverage: &Coverage, by: Cost) -> Result<Cover, Error> {
     if coverage.tests.iter().all(untold) {
         let help = "measure with --tests, or send test ids with the requests";
         return Err(Error::new(
-            "no-test-coverage",
+            Slug::NoTestCoverage,
             "the file does not say which test covers what",
             help,
         ));
@@ -56,7 +56,7 @@ fn problem(coverage: &Coverage, by: Cost) -> Result<Cover, Error> {
     if let (Cost::Time, Some(test)) = (by, untimed.next()) {
         let message = format!("`{}` has no duration", test.id);
         return Err(Error::new(
-            "no-durations",
+            Slug::NoDurations,
             message,
             "measure with reports that hold times, or use --by count",
         ));
@@ -87,7 +87,7 @@ fn failed_tests<'c>(chosen: impl Iterator<Item = &'c TestCoverage>) -> Option<Wa
          same: {}",
         model::some_of(&names)
     );
-    let warning = Warning::new("failed-tests-chosen", message, "mend them, and measure again");
+    let warning = Warning::new(Slug::FailedTestsChosen, message, "fix them, and measure again");
     (!names.is_empty()).then(|| warning.with_bias(Bias::Either))
 }
 
@@ -111,8 +111,12 @@ fn kept_for_doubt(coverage: &Coverage) -> (Vec<usize>, Vec<Warning>) {
         let message =
             format!("tests kept because their own coverage is not certain: {}", kept.len());
         warnings.push(
-            Warning::new("uncertain-tests", message, "test ids on the requests give a smaller set")
-                .with_bias(Bias::High),
+            Warning::new(
+                Slug::UncertainTests,
+                message,
+                "test ids on the requests give a smaller set",
+            )
+            .with_bias(Bias::High),
         );
     }
     if !testless.is_empty() {
@@ -123,7 +127,7 @@ fn kept_for_doubt(coverage: &Coverage) -> (Vec<usize>, Vec<Warning>) {
         );
         warnings.push(
             Warning::new(
-                "set-up-only",
+                Slug::SetUpOnly,
                 message,
                 "measure the chosen tests, and add a test of each class whose set-up is missed",
             )

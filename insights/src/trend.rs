@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
     Attribution, Bias, Coverage, Doubt, EndpointIdentity, FlickeringEndpoint, FlickeringTest,
-    ListedEndpoint, Ratio, SCHEMA, TestIndex, TestStatus, Trend, TrendPoint, Warning,
+    ListedEndpoint, Ratio, SCHEMA, Slug, TestIndex, TestStatus, Trend, TrendPoint, Warning,
 };
 use rayon::prelude::*;
 
@@ -145,7 +145,7 @@ fn doubts(parts: &[&Part]) -> Vec<Warning> {
     let modes: Vec<_> = parts.iter().map(|part| Mode::of(&part.coverage)).collect();
     let modes = Mode::first_difference(&modes).map(|modes| {
         let message = format!("the runs were counted in different modes: {modes}");
-        Warning::new("different-modes", message, "report all with the same options")
+        Warning::new(Slug::DifferentModes, message, "report all with the same options")
             .with_bias(Bias::Either)
     });
     let biases = parts
@@ -154,7 +154,8 @@ fn doubts(parts: &[&Part]) -> Vec<Warning> {
     let (doubtful, biases): (Vec<_>, Vec<_>) = biases.unzip();
     let doubtful = biases.into_iter().reduce(Bias::combine).map(|bias| {
         let message = format!("these runs have warnings: {}", doubtful.join(", "));
-        Warning::new("doubtful-input", message, "`spancov render FILE` shows them").with_bias(bias)
+        Warning::new(Slug::DoubtfulInput, message, "`spancov render FILE` shows them")
+            .with_bias(bias)
     });
     modes.into_iter().chain(doubtful).collect()
 }

@@ -9,7 +9,7 @@ inputs:
     description: A test command. If given, it runs under `spancov run`.
     default: ""
   base:
-    description: A saved coverage or scan to show the difference from. It is passed over if the file is absent.
+    description: A saved coverage or scan to show the difference from. It is skipped if the file is absent.
     default: ""
   output:
     description: The folder that gets coverage.json, report.html and summary.md.

@@ -279,7 +279,7 @@ fn endpoint_coverage(
     let handler_ran = |position: usize| {
         let has = |bits: u64| u32::try_from(position).ok().and_then(|at| bits.checked_shr(at));
         let is_possible = has(counts.handlers_possible).is_none_or(|bits| bits & 1 == 1);
-        Seen::judge(has(counts.handlers_ran).is_some_and(|bits| bits & 1 == 1), is_possible)
+        Seen::from_evidence(has(counts.handlers_ran).is_some_and(|bits| bits & 1 == 1), is_possible)
     };
     let shared_handlers = if endpoint.handlers.len() > 1 { endpoint.handlers.len() } else { 0 };
     EndpointCoverage {

@@ -1,25 +1,25 @@
 //! Why there is no honest answer.
 
-use model::Diagnostic;
+use model::{Diagnostic, Slug};
 
 /// The input does not allow an honest answer.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
-    code: &'static str,
+    code: Slug,
     message: String,
     help: String,
 }
 
 impl Error {
     /// An error with its slug, its cause and the way out.
-    pub fn new(code: &'static str, message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub fn new(code: Slug, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { code, message: message.into(), help: help.into() }
     }
 }
 
 impl Diagnostic for Error {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Slug {
         self.code
     }
 

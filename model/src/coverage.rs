@@ -137,7 +137,7 @@ pub struct Coverage {
     /// What makes the numbers doubtful. A sound set-up has none.
     #[serde(default)]
     pub warnings: Vec<Warning>,
-    /// What was assumed or passed over.
+    /// What was assumed or skipped.
     #[serde(default)]
     pub notices: Vec<Warning>,
     /// What became of every span.

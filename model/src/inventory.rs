@@ -58,7 +58,7 @@ pub struct Inventory {
     /// What makes the inventory doubtful.
     #[serde(default)]
     pub warnings: Vec<Warning>,
-    /// What was assumed or passed over.
+    /// What was assumed or skipped.
     #[serde(default)]
     pub notices: Vec<Warning>,
 }

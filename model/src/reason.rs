@@ -45,7 +45,11 @@ impl Reason {
         (Self::Gateway, "gateway", "forwarded by a gateway"),
         (Self::Infrastructure, "infrastructure", "actuator, API docs or static file"),
         (Self::Preflight, "preflight", "an OPTIONS request that the framework answered"),
-        (Self::Excluded, "excluded", "served by an excluded endpoint"),
+        (
+            Self::Excluded,
+            "excluded",
+            "served by what an exclusion, --kind or --language leaves out",
+        ),
         (
             Self::UnknownService,
             "unknown-service",

@@ -27,7 +27,7 @@ pub struct TestRuns {
     pub sources: Vec<String>,
     /// What makes the result doubtful.
     pub warnings: Vec<Warning>,
-    /// What was assumed or passed over.
+    /// What was assumed or skipped.
     pub notices: Vec<Warning>,
 }
 

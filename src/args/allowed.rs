@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use clap::Args;
-use model::Warning;
+use model::{Slug, Warning};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -40,7 +40,7 @@ impl Allowed {
     pub(crate) fn unused(&self, warnings: &[Warning]) -> Vec<Warning> {
         let given: BTreeSet<_> = warnings.iter().map(|warning| warning.code.as_str()).collect();
         let help = if given.is_empty() {
-            "there is no warning at all: take it out if its cause is mended".to_owned()
+            "there is no warning at all: take it out if its cause is fixed".to_owned()
         } else {
             let given = given.iter().copied().collect::<Vec<_>>().join(", ");
             format!("check its spelling, or take it out; the warnings here are: {given}")
@@ -48,7 +48,7 @@ impl Allowed {
         let unused = self.slugs.iter().filter(|slug| !given.contains(slug.as_str()));
         let notice = |slug| {
             let message = format!("`{slug}` is allowed, but no warning here has that name");
-            Warning::new("unused-allow", message, &help)
+            Warning::new(Slug::UnusedAllow, message, &help)
         };
         unused.map(notice).collect()
     }

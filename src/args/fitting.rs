@@ -1,6 +1,7 @@
 //! Fits the shared groups of options to one command, so that none is accepted and then ignored.
 
 use clap::{Arg, ArgMatches, Command, parser::ValueSource};
+use model::Slug;
 use viz::Kind;
 
 use super::outputs::formats_help;
@@ -36,5 +37,5 @@ pub(crate) fn refuse_unused(command: &Command, matches: &ArgMatches) -> Result<(
     let Some(flag) = hidden.find(is_given).and_then(Arg::get_long) else { return Ok(()) };
     let name = command.get_bin_name().unwrap_or_default();
     let help = format!("leave it out; `{name} --help` lists the options");
-    Err(Failure::new("bad-usage", format!("`{name}` has no use for --{flag}"), help))
+    Err(Failure::new(Slug::BadUsage, format!("`{name}` has no use for --{flag}"), help))
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use analyzer::Spec;
-use model::Inventory;
+use model::{Inventory, Slug};
 use serde::Deserialize;
 
 use crate::{
@@ -56,7 +56,7 @@ impl Input {
             let has_key = text.contains("\"schema\"") || text.contains("\"endpoints\"");
             if !has_key || !text.trim_start().starts_with('{') {
                 return Err(Failure::new(
-                    "unknown-inventory-format",
+                    Slug::UnknownInventoryFormat,
                     format!("{name} is no inventory of a known format"),
                     "--inventory takes a saved `spancov scan -o json`, lines of SERVICE METHOD PATH, \
                      OpenAPI or AsyncAPI 2 or 3 (the document, not its web page), a .proto file, \
@@ -68,7 +68,7 @@ impl Input {
                 && scan.services.iter().any(|own| own.name != *service)
             {
                 return Err(Failure::new(
-                    "bad-inventory-name",
+                    Slug::BadInventoryName,
                     format!("{name} is a saved scan, which names its services itself"),
                     format!("leave out `{service}=`; `aliases` in spancov.toml gives other names"),
                 ));

@@ -7,6 +7,7 @@ use std::{
 };
 
 use clap::Args;
+use model::Slug;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tracer::{Credentials, Headers, StoreOptions};
@@ -122,7 +123,7 @@ impl Login {
                         api_key = \"KEY\", or token = \"TOKEN\"; cert = \"FILE\" and key = \"FILE\"; \
                         and last, under [headers], NAME = \"VALUE\"";
             let message = format!("{} is not a file of credentials", file.display());
-            Failure::new("bad-credentials", message, help)
+            Failure::new(Slug::BadCredentials, message, help)
         })?;
         for path in login.cert.iter_mut().chain(&mut login.key) {
             *path = files::anchored(file.parent().unwrap_or(file), path);
@@ -133,7 +134,7 @@ impl Login {
     fn choose(self, place: &str) -> Result<Option<Credentials>> {
         let fail = |what: &str| {
             let help = "give one of: a user and a password, an API key, a token";
-            Err(Failure::new("bad-credentials", format!("{place} has {what}"), help))
+            Err(Failure::new(Slug::BadCredentials, format!("{place} has {what}"), help))
         };
         Ok(match (self.user, self.password, self.api_key, self.token) {
             (None, None, None, None) => None,
@@ -152,7 +153,11 @@ fn header_lines(text: &str) -> Result<BTreeMap<String, String>> {
     let header = |line: &str| {
         let (name, value) = line.split_once(':').ok_or_else(|| {
             let message = "a line of SPANCOV_STORE_HEADERS has no colon";
-            Failure::new("bad-credentials", message, "write each header on a line, as NAME: VALUE")
+            Failure::new(
+                Slug::BadCredentials,
+                message,
+                "write each header on a line, as NAME: VALUE",
+            )
         })?;
         Ok((name.trim().to_owned(), value.trim().to_owned()))
     };

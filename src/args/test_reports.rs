@@ -8,7 +8,7 @@ use std::{
 
 use clap::{Args, builder::NonEmptyStringValueParser};
 use jiff::SignedDuration;
-use model::{TestRuns, Time, TimeRange};
+use model::{Slug, TestRuns, Time, TimeRange};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -171,7 +171,7 @@ impl Tests {
     fn time(&self, flag: &str, text: &str) -> Result<Time> {
         Time::parse(text, self.zone.as_ref().map(|zone| &zone.0)).map_err(|error| {
             let help = "write it as 2026-03-02T10:00:00Z, or give its zone with --tests-zone";
-            Failure::new("bad-range", format!("{flag}: {error}"), help)
+            Failure::new(Slug::BadRange, format!("{flag}: {error}"), help)
         })
     }
 }
@@ -189,7 +189,7 @@ fn with_module_names(mut runs: TestRuns) -> TestRuns {
 fn ordered(flags: &str, start: Time, end: Time) -> Result<TimeRange> {
     if start >= end {
         let message = format!("{flags}: the end, {end}, is not after the start, {start}");
-        return Err(Failure::new("bad-range", message, "check both times and their zones"));
+        return Err(Failure::new(Slug::BadRange, message, "check both times and their zones"));
     }
     Ok(TimeRange { start, end })
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use collector::Declared;
 use harness::Signals;
-use model::Warning;
+use model::{Slug, Warning};
 use viz::Level;
 
 use crate::{
@@ -49,7 +49,7 @@ impl Collect {
         terminal::say(&format!("Wrote {spans} to {}", self.out.display()));
         if summary.write_failed {
             let message = format!("{} may lack spans, since a write failed", self.out.display());
-            return Err(Failure::new("unwritable-file", message, "record on a disk with room"));
+            return Err(Failure::new(Slug::UnwritableFile, message, "record on a disk with room"));
         }
         Ok(Exit::Done)
     }
@@ -63,10 +63,10 @@ fn declared(config: &Config) -> Option<Declared> {
             "the sources cannot be read, so paths are masked by their routes and looks alone: {}",
             model::without_credentials(&failure.message)
         );
-        let help = "mend [sources] in spancov.toml; `spancov scan` shows the whole error";
+        let help = "fix [sources] in spancov.toml; `spancov scan` shows the whole error";
         terminal::findings(
             Level::Notice,
-            &[Warning::new("recording-without-sources", message, help)],
+            &[Warning::new(Slug::RecordingWithoutSources, message, help)],
         );
     });
     Some(trace_receiver::declared(&inventory.ok()?, &config.setup()))

@@ -5,7 +5,7 @@ mod sheet;
 
 use clap::Args;
 use matcher::System;
-use model::TestRuns;
+use model::{Slug, TestRuns};
 use viz::Kind;
 
 use crate::{
@@ -46,7 +46,7 @@ impl Doctor {
         let Settings { sources, traces, tests, .. } = &settings;
         if sources.is_empty() && traces.paths.is_empty() && tests.paths.is_empty() {
             let help = "give any of --source, --traces and --tests, or write a spancov.toml";
-            return Err(Failure::new("nothing-to-check", "there is nothing to check", help));
+            return Err(Failure::new(Slug::NothingToCheck, "there is nothing to check", help));
         }
         let mut sheet = Sheet::default();
         let system =

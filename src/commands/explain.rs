@@ -98,7 +98,7 @@ fn coverage(saved: Option<PathBuf>, settings: &Settings) -> Result<Coverage> {
         None if settings.traces.paths.is_empty() => {
             let help = "give a saved one with --coverage FILE, or the options of `spancov report`; \
                         to ask about a message, check the spelling of its slug";
-            Err(Failure::new("no-traces", "there is no coverage to explain", help))
+            Err(Failure::new(Slug::NoTraces, "there is no coverage to explain", help))
         }
         None => pipeline::report(settings),
     }

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use harness::Signals;
+use model::Slug;
 use viz::{Kind, Subject};
 
 use self::proxies::Proxies;
@@ -82,7 +83,7 @@ impl Faults {
                 Ok(Exit::Done)
             }
             (None, None) => Err(Failure::new(
-                "bad-usage",
+                Slug::BadUsage,
                 "no coverage is named",
                 "give a file that `spancov report -o json` wrote",
             )),

@@ -7,7 +7,7 @@ pub(super) mod filters;
 use std::{collections::BTreeSet, path::PathBuf};
 
 use clap::Args;
-use model::{Change, Coverage, TestCoverage};
+use model::{Change, Coverage, Slug, TestCoverage};
 use viz::{Format, Kind, Subject};
 
 use self::{changes::Query, execution::Execution};
@@ -124,7 +124,7 @@ fn check_suite(coverage: &Coverage, label: &str) -> Result<()> {
     let is_own = |test: &TestCoverage| test.suite.as_deref() == Some(label);
     if !coverage.tests.iter().any(is_own) {
         let message = format!("the coverage has no test of a suite `{label}`");
-        return Err(Failure::new("unknown-suite", message, "give a label of `report --suite`"));
+        return Err(Failure::new(Slug::UnknownSuite, message, "give a label of `report --suite`"));
     }
     Ok(())
 }

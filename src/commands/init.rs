@@ -13,7 +13,7 @@ use std::{
 };
 
 use clap::Args;
-use model::{Inventory, counted};
+use model::{Inventory, Slug, counted};
 use viz::Level;
 
 use self::{documents::Document, skywalking::SkyWalking, stubs::Stubs};
@@ -71,7 +71,7 @@ impl Init {
         if path.exists() && !self.force {
             let message = format!("{} is already there", path.display());
             return Err(Failure::new(
-                "config-exists",
+                Slug::ConfigExists,
                 message,
                 "edit it, or replace it with --force",
             ));

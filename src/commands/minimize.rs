@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use model::Cost;
+use model::{Cost, Slug};
 use viz::{Format, Kind, Subject};
 
 use super::impact::{execution::Execution, filters};
@@ -66,7 +66,7 @@ impl Minimize {
         let formats: Vec<_> = formats.chain(self.execution.runner()?).collect();
         if self.order && formats.iter().any(|format| Format::RUNNERS.contains(format)) {
             let message = "a runner's filter cannot give the tests an order";
-            return Err(Failure::new("bad-usage", message, "leave out --order, or use -o text"));
+            return Err(Failure::new(Slug::BadUsage, message, "leave out --order, or use -o text"));
         }
         let coverage = stored::read_coverage(&self.file)?;
         let by = match self.by {

@@ -11,12 +11,12 @@ use std::{
 
 use clap::Args;
 use harness::{Environment, Signals};
-use model::{Coverage, Warning};
+use model::{Coverage, Slug, Warning};
 use tempfile::TempDir;
 use viz::{Kind, Level};
 
 use self::{
-    execution::{COMMAND_FAILED, Executed, Execution},
+    execution::{Executed, Execution},
     measuring::Measuring,
 };
 use crate::{
@@ -114,7 +114,7 @@ impl Run {
                 Ok(_) => {}
                 Err(failure) => {
                     // Under `--strict` the report has been written.
-                    if failure.code != "strict" {
+                    if failure.code != Slug::Strict {
                         keep_recording(scratch, &traces);
                     }
                     failures.insert(0, failure);
@@ -123,7 +123,7 @@ impl Run {
         }
         for failure in &failures {
             terminal::failure(failure);
-            if failure.code == COMMAND_FAILED {
+            if failure.code == Slug::CommandFailed {
                 exit = Exit::CommandFailed;
             }
         }
@@ -138,7 +138,7 @@ fn note_later_inputs(settings: &Settings) -> Result<()> {
     for path in paths {
         match files::expand(std::slice::from_ref(path), "") {
             // The command has yet to write what a glob is for.
-            Err(failure) if failure.code != "bad-glob" => return Err(failure),
+            Err(failure) if failure.code != Slug::BadGlob => return Err(failure),
             _ => {}
         }
     }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use harness::jacoco::{self, Agents, Analysis, Dump, Executions, Tool};
-use model::{Bias, Diagnostic, Extent, Inventory, LineSet, Service, Warning};
+use model::{Bias, Diagnostic, Extent, Inventory, LineSet, Service, Slug, Warning};
 
 use super::known_service;
 use crate::{
@@ -83,7 +83,7 @@ impl Meter {
                 "class files of `{service}` differ from those that ran, so their lines count as missed: {count}, such as {first}"
             );
             let warning =
-                Some(Warning::new("classes-differ", message, help).with_bias(Bias::Either));
+                Some(Warning::new(Slug::ClassesDiffer, message, help).with_bias(Bias::Either));
             let is_useless = analysis.ran.is_empty();
             return if is_useless {
                 (Extent::Unknown, None, warning)
@@ -98,7 +98,7 @@ impl Meter {
             return (
                 Extent::Unknown,
                 None,
-                Some(Warning::new("classes-differ", message, help).with_bias(Bias::Either)),
+                Some(Warning::new(Slug::ClassesDiffer, message, help).with_bias(Bias::Either)),
             );
         }
         (extent, Some(analysis), None)
@@ -157,5 +157,5 @@ fn classes_of(
     let help = format!(
         "build it first, or give the class files that run with --jacoco-classes {name}=PATH"
     );
-    Err(Failure::new("no-classes", message, help))
+    Err(Failure::new(Slug::NoClasses, message, help))
 }

@@ -11,7 +11,7 @@ use std::{
 };
 
 use harness::jacoco::{Agents, Analysis, Dump, EndedTest, TestEnds};
-use model::{SETUP_ID, TestLines, Warning};
+use model::{SETUP_ID, Slug, TestLines, Warning};
 use rayon::prelude::*;
 
 use super::Meter;
@@ -66,12 +66,12 @@ pub(super) fn count(
     notices: &mut Vec<Warning>,
 ) -> Result<Vec<TestLines>> {
     let mut notice =
-        |message: String, help| notices.push(Warning::new("no-lines-per-test", message, help));
+        |message: String, help| notices.push(Warning::new(Slug::NoLinesPerTest, message, help));
     let mut all: Vec<_> = intervals.iter().flat_map(Interval::tests).collect();
     all.sort_by_key(|test| test.start);
     if all.is_empty() {
         notice(
-            "no listener told of a test's end".into(),
+            "no test has lines of its own, because no listener reported when a test ended".into(),
             "run the tests with `spancov run -- mvn …` or `-- gradle …`, which adds it",
         );
         return Ok(Vec::new());
@@ -101,11 +101,14 @@ pub(super) fn count(
     }
     if tests.len() < all.len() {
         let message = format!(
-            "{} of {} tests had no whole dump to themselves",
+            "no line coverage for {} of {} tests: they ended before the previous JaCoCo dump finished",
             all.len() - tests.len(),
             all.len()
         );
-        notice(message, "a test must outlast a dump, and every agent must answer");
+        notice(
+            message,
+            "make the tests longer than a dump takes, and check that every agent answers",
+        );
     }
     Ok(tests)
 }

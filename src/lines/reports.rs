@@ -7,7 +7,7 @@ use std::{
 };
 
 use harness::jacoco::Analysis;
-use model::{Bias, Extent, LineSet, Lines, ServiceLines, Warning};
+use model::{Bias, Extent, LineSet, Lines, ServiceLines, Slug, Warning};
 
 use crate::{
     failure::{Failure, Result},
@@ -34,7 +34,7 @@ pub(super) fn add(lines: &mut Lines, name: &str, path: &Path) -> Result<()> {
             "{} is of another build of `{name}` than its other lines: {file} differs",
             path.display()
         );
-        return Err(Failure::new("bad-jacoco-report", message, "give reports of one build"));
+        return Err(Failure::new(Slug::BadJacocoReport, message, "give reports of one build"));
     }
     service.extent = service.extent.min(Extent::Partial);
     service.code.unite(&code);
@@ -50,7 +50,7 @@ pub(super) fn staleness(path: &Path, began: SystemTime) -> Option<Warning> {
     (written + ROUNDING < began).then(|| {
         let message =
             format!("{} is older than this run, and its lines count all the same", path.display());
-        Warning::new("stale-jacoco-report", message, "have the command write it anew")
+        Warning::new(Slug::StaleJacocoReport, message, "have the command write it anew")
             .with_bias(Bias::Either)
     })
 }

@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf};
 
-use model::{Diagnostic, TimeError, TimeRange};
+use model::{Diagnostic, Slug, TimeError, TimeRange};
 
 /// The formats, for messages.
 pub(crate) const KNOWN_FORMATS: &str = "JUnit XML, Open Test Reporting, TestNG, Allure, Cucumber, \
@@ -54,14 +54,16 @@ pub enum Fault {
 }
 
 impl Diagnostic for Error {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Slug {
         match self {
-            Self::Unreadable { .. } => "unreadable-test-report",
-            Self::UnknownFormat { .. } | Self::Archive { .. } => "unknown-test-format",
-            Self::NoTests { .. } => "no-tests",
-            Self::Broken { fault: Fault::Time { .. } | Fault::Duration(_), .. } => "bad-test-time",
-            Self::Broken { fault: Fault::EndsBeforeStart { .. }, .. } => "test-ends-before-start",
-            Self::Broken { .. } => "broken-test-report",
+            Self::Unreadable { .. } => Slug::UnreadableTestReport,
+            Self::UnknownFormat { .. } | Self::Archive { .. } => Slug::UnknownTestFormat,
+            Self::NoTests { .. } => Slug::NoTests,
+            Self::Broken { fault: Fault::Time { .. } | Fault::Duration(_), .. } => {
+                Slug::BadTestTime
+            }
+            Self::Broken { fault: Fault::EndsBeforeStart { .. }, .. } => Slug::TestEndsBeforeStart,
+            Self::Broken { .. } => Slug::BrokenTestReport,
         }
     }
 
@@ -84,7 +86,7 @@ impl Fault {
     fn help(&self) -> &'static str {
         match self {
             Self::Syntax { .. } | Self::Xml(input::xml::Cause::Syntax(_)) => {
-                "mend the file or, if a run that was killed cut it off, run the tests again"
+                "fix the file or, if a run that was killed cut it off, run the tests again"
             }
             Self::Xml(_) => "no test runner writes this; give the report as the runner wrote it",
             Self::Missing("test" | "start" | "end") => {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use input::Loss;
-use model::{Bias, TestRuns, TestStatus, Warning};
+use model::{Bias, Slug, TestRuns, TestStatus, Warning};
 
 use crate::{Error, Source, files::File, fold::Test, leftovers::Leftovers, report::Timing};
 
@@ -51,19 +51,19 @@ impl Findings {
         runs.tests = tests.into_iter().map(|test| test.run).collect();
         runs.warnings.extend(self.warnings());
         runs.notices.extend(finding(
-            "test-files-passed-over",
-            &format!("files of no known format were passed over ({})", self.passed_over.len()),
+            Slug::TestFilesPassedOver,
+            &format!("files of no known format were skipped ({})", self.passed_over.len()),
             &self.passed_over,
             &format!("--tests takes {}", crate::error::KNOWN_FORMATS),
         ));
         runs.notices.extend(finding(
-            "test-zone-of-writer",
+            Slug::TestZoneOfWriter,
             "times that name no zone were read as UTC, which their writer uses",
             &self.read_as_utc,
             "if another program wrote them, give --tests-zone",
         ));
         runs.notices.extend(finding(
-            "test-zone-of-writer",
+            Slug::TestZoneOfWriter,
             "times were read in the zone of --tests-zone, although their writer uses UTC",
             &self.utc_overridden,
             "leave out --tests-zone, unless another program wrote them",
@@ -77,7 +77,7 @@ impl Findings {
         };
         let warnings = [
             warning(
-                "test-zone-assumed",
+                Slug::TestZoneAssumed,
                 Bias::Either,
                 "times that name no zone were read as UTC",
                 &self.zone_assumed,
@@ -85,21 +85,21 @@ impl Findings {
                  Europe/Berlin or --tests-zone UTC",
             ),
             warning(
-                "test-times-without-seconds",
+                Slug::TestTimesWithoutSeconds,
                 Bias::Either,
                 "times without seconds can give a request to the wrong test",
                 &self.whole_minutes,
                 "write the seconds too; a spreadsheet drops them when it saves CSV",
             ),
             warning(
-                "torn-test-report",
+                Slug::TornTestReport,
                 Bias::Low,
                 "a last line is cut off, so its test is missing",
                 &self.torn,
                 "the run was probably killed; run the tests again, or remove the line",
             ),
             warning(
-                "lost-test-report",
+                Slug::LostTestReport,
                 Bias::Low,
                 "files that should hold tests could not be read, so those tests are missing",
                 &self.lost,
@@ -107,7 +107,7 @@ impl Findings {
                  or delete the file",
             ),
             warning(
-                "earlier-test-reports",
+                Slug::EarlierTestReports,
                 Bias::Low,
                 "reports that seem to be left from an earlier run were not counted",
                 &self.leftovers.left_out,
@@ -115,7 +115,7 @@ impl Findings {
                  --since",
             ),
             warning(
-                "reports-of-several-runs",
+                Slug::ReportsOfSeveralRuns,
                 Bias::High,
                 "these reports are much older than the others, so an earlier run may add to the \
                  figure",
@@ -137,21 +137,21 @@ fn note_estimates(runs: &mut TestRuns, tests: &[Test]) {
     let twice = ids(&|test| test.formats.len() > 1);
     let notices = [
         finding(
-            "test-windows-inferred",
+            Slug::TestWindowsInferred,
             &format!("the windows of {} are inferred from durations", count(&inferred)),
             &inferred,
             "a request near an uncertain edge is ambiguous; test tags, or a report with each \
              test's start and end, settle it",
         ),
         finding(
-            "test-windows-shared",
+            Slug::TestWindowsShared,
             &format!("{} have only the window of their whole class or run", count(&shared)),
             &shared,
             "their requests count for the suite, and are ambiguous among them; tag the requests, \
              or give a report with each test's start, such as Allure's or Playwright's JSON",
         ),
         finding(
-            "tests-reported-twice",
+            Slug::TestsReportedTwice,
             &format!("{} are in reports of several formats, and count once", count(&twice)),
             &twice,
             "nothing is needed: the report with the best times is used",
@@ -166,10 +166,10 @@ fn note_tests_without_times(runs: &mut TestRuns) {
         ran().filter(|test| test.windows.is_empty()).map(|test| test.id.clone()).collect();
     let total = ran().count();
     let found = finding(
-        "tests-without-times",
+        Slug::TestsWithoutTimes,
         &format!("the reports give no start time for {} of {total} tests", untimed.len()),
         &untimed,
-        "only a test tag can tie requests to them, while --since and --until give the figures of \
+        "they get only the requests that carry their ids, while --since and --until give the figures of \
          the suite and the services; Surefire and Failsafe write the times from \
          3.5.6 on, with -DreportTestTimestamp=true",
     );
@@ -182,7 +182,7 @@ fn note_tests_without_times(runs: &mut TestRuns) {
 }
 
 /// The finding with the first few of its places, unless it has none.
-fn finding(code: &str, message: &str, places: &[String], help: &str) -> Option<Warning> {
+fn finding(code: Slug, message: &str, places: &[String], help: &str) -> Option<Warning> {
     const SHOWN: usize = 3;
     let mut lines = vec![message.to_owned()];
     lines.extend(places.iter().take(SHOWN).map(|place| model::inert(place)));

@@ -48,7 +48,7 @@ pub struct Fresh {
     pub period: TimeRange,
     /// The canonical paths of the files that are not to be read.
     pub skipped: BTreeSet<PathBuf>,
-    /// Whether the paths are guesses, so that a file of no known format is passed over.
+    /// Whether the paths are guesses, so that a file of no known format is skipped.
     pub are_guesses: bool,
 }
 

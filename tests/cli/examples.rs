@@ -5,8 +5,16 @@ use std::{collections::BTreeSet, process::Stdio};
 use crate::{manual::pages, sandbox::Sandbox};
 
 /// A command with any of these needs a server, a test runner or other data, and is only parsed.
-const NEEDS_MORE: &[&str] =
-    &["://", " -- ", "spancov collect", "--audit-log", "--jacoco-", "upgrade=", "path/to/"];
+const NEEDS_MORE: &[&str] = &[
+    "://",
+    " -- ",
+    "spancov collect",
+    "--audit-log",
+    "--jacoco-",
+    "upgrade=",
+    ".proto",
+    "path/to/",
+];
 
 /// Gives a copy of the shop the files that the examples name, and makes it a user's repository.
 const SET_UP: &str = "
@@ -14,6 +22,7 @@ const SET_UP: &str = "
     mkdir -p nightly target/surefire-reports ~/.local/share/bash-completion/completions
     for name in traces.json traces.jsonl production.jsonl; do cp recording/traces.jsonl $name; done
     for name in results.csv target/surefire-reports/tests.jsonl; do cp recording/tests.jsonl $name; done
+    echo 'mail KAFKA orders.paid' > listeners.txt
     git init --quiet && git add . && git -c user.name=a -c user.email=a@a commit --quiet -m shop
     git update-ref refs/remotes/origin/main HEAD
     spancov report -o coverage.json
@@ -27,7 +36,9 @@ fn every_command_runs_on_the_shop_or_at_least_parses() {
     let shell = |script: &str| shell(script, &sandbox, &home);
     let (status, said) = shell(SET_UP);
     assert_eq!(status, 0, "{said}");
-    let manual = pages().into_iter().flat_map(|(_, text)| blocks(&text)).map(|(_, code)| code);
+    let manual = pages().into_iter().flat_map(|(_, text)| blocks(&text));
+    // A block of plain text shows output, or the form of a command.
+    let manual = manual.filter(|(language, _)| language != "text").map(|(_, code)| code);
     let helps = sandbox.helps().into_iter();
     let helps = helps.map(|(_, help)| help.split_once("\nExample").unwrap().1.to_owned());
     let lines: BTreeSet<_> = manual.chain(helps).flat_map(|code| commands(&code)).collect();
@@ -64,7 +75,7 @@ fn every_flag_that_the_manual_gives_a_command_in_passing_exists() {
         mentions.extend(spans.filter_map(|span| span.strip_prefix("spancov ")).map(str::to_owned));
     }
     assert!(mentions.len() > 5);
-    for words in mentions {
+    for words in mentions.iter().filter(|words| !words.starts_with("COMMAND")) {
         let ran = sandbox.run(&format!("{words} --help"));
         assert_eq!(ran.status, 0, "spancov {words}\n{}", ran.stderr);
     }
@@ -74,7 +85,9 @@ fn every_flag_that_the_manual_gives_a_command_in_passing_exists() {
 fn every_toml_block_is_a_valid_config() {
     let sandbox = Sandbox::empty();
     sandbox.write("none.json", r#"{"schema": 1, "endpoints": []}"#);
-    let blocks = pages().into_iter().flat_map(|(_, text)| blocks(&text));
+    // The TOML on the page for contributors is a framework's model.
+    let for_users = pages().into_iter().filter(|(page, _)| !page.ends_with("extending.md"));
+    let blocks = for_users.flat_map(|(_, text)| blocks(&text));
     let configs: Vec<_> = blocks.filter(|(language, _)| language == "toml").collect();
     assert!(configs.len() > 3);
     for (_, config) in configs {

@@ -45,7 +45,7 @@ fn names_each_kind_of_near_miss() {
     .assert_eq(&near_misses(|same| same, "catalog GET /books/{isbn}"));
     expect![[r#"
         near miss[no-traces-seen]: `members` sent no span at all
-        help: if tests do call it, attach an agent, add its traced name to `aliases`, or have it judged by its callers:
+        help: if tests do call it, attach an agent, add its traced name to `aliases`, or count its callers' spans instead:
               [services.members]
               traced = false
 
@@ -101,9 +101,9 @@ fn explains_a_test_by_a_part_of_its_id() {
     "#]],
     );
     sandbox.refuses(
-        "explain loan",
+        "explain laons",
         expect![[r#"
-        error[no-such-topic]: there is no service `loan`
+        error[no-such-topic]: there is no service `laons`
         help: did you mean `loans`?
     "#]],
     );

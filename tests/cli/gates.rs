@@ -73,7 +73,7 @@ fn a_withheld_gate_gives_the_lines_that_accept_the_warning() {
     assert_eq!(ran.status, 2);
     expect![[r#"
         error[gate-withheld]: no gate passes while the figure may be too high: unresolved-mappings
-        help: mend or exclude what these warnings name; or accept them with `--allow unresolved-mappings`, or in spancov.toml:
+        help: fix or exclude what these warnings name; or accept them with `--allow unresolved-mappings`, or in spancov.toml:
               [gates]
               allow = ["unresolved-mappings"]
     "#]]

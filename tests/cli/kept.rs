@@ -1,4 +1,4 @@
-//! The user's files are neither replaced, opened to others, nor passed over in silence.
+//! The user's files are neither replaced, opened to others, nor skipped in silence.
 
 use std::{fs, os::unix::fs::PermissionsExt};
 

@@ -32,7 +32,7 @@ fn each_gate_names_what_fell_short() {
     );
     assert_eq!(ran.status, 1);
     expect![[r#"
-        error[fail-under-service]: services below their goal: 2
+        error[fail-under-service]: services below their threshold: 2
           catalog covers 1/2 (50.00%), below 60%: 1 more needed
           members covers 0/3 (0.00%), below 50%: 2 more needed
         help: `spancov explain SERVICE` lists what is not covered

@@ -140,7 +140,7 @@ fn read(bytes: &[u8]) -> Result<Vec<String>, String> {
     let options = ReadOptions { filters: vec![("env".into(), "qa".into())], ..Default::default() };
     let mut sinks = [Seen::default(), Seen::default()];
     let reading = tracer::read(&[Source::Path(file.path().into())], &options, &mut sinks, &|_| {});
-    if let Some(warning) = reading.map_err(|error| error.code())?.warnings.pop() {
+    if let Some(warning) = reading.map_err(|error| error.code().to_string())?.warnings.pop() {
         return Err(warning.code);
     }
     let mut spans: Vec<_> = sinks.into_iter().flat_map(|sink| sink.0).collect();

@@ -4,7 +4,7 @@ pub(crate) mod store;
 
 use std::io;
 
-use model::Diagnostic;
+use model::{Diagnostic, Slug};
 
 /// Why no honest set of spans can be given. No variant holds a credential.
 #[derive(Debug, thiserror::Error)]
@@ -33,16 +33,16 @@ pub enum Error {
 }
 
 impl Diagnostic for Error {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Slug {
         match self {
-            Self::Unreadable { .. } => "unreadable-traces",
+            Self::Unreadable { .. } => Slug::UnreadableTraces,
             Self::UnknownFormat { .. } | Self::Archive { .. } | Self::NoAccessLog { .. } => {
-                "unknown-trace-format"
+                Slug::UnknownTraceFormat
             }
-            Self::Broken { .. } | Self::Damaged { .. } => "broken-traces",
-            Self::OverLimit { .. } => "traces-over-limit",
-            Self::CutOff { .. } => "cut-off-traces",
-            Self::PartialFile { .. } => "partial-answer",
+            Self::Broken { .. } | Self::Damaged { .. } => Slug::BrokenTraces,
+            Self::OverLimit { .. } => Slug::TracesOverLimit,
+            Self::CutOff { .. } => Slug::CutOffTraces,
+            Self::PartialFile { .. } => Slug::PartialAnswer,
             Self::Store(error) => error.code(),
         }
     }
@@ -62,7 +62,7 @@ impl Diagnostic for Error {
                  or the same as JSON; give traces without SERVICE="
             }
             Self::Archive { .. } => "unpack it, and give --traces the folder",
-            Self::Broken { .. } => "mend or remove that record, or export the traces again",
+            Self::Broken { .. } => "fix or remove that record, or export the traces again",
             Self::OverLimit { .. } => {
                 "if the file is sound, unpack it or export the traces in smaller records"
             }

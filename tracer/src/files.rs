@@ -8,7 +8,7 @@ use std::{
 };
 
 use input::Loss;
-use model::{Bias, Warning, counted, some_of};
+use model::{Bias, Slug, Warning, counted, some_of};
 
 use crate::{
     Error, Progress, Reading,
@@ -189,13 +189,13 @@ impl Files {
                 let help = "unpack or fetch each such file again, or take it out of the folder";
                 reading
                     .warnings
-                    .push(Warning::new("lost-trace-file", message, help).with_bias(Bias::Low));
+                    .push(Warning::new(Slug::LostTraceFile, message, help).with_bias(Bias::Low));
             }
             if !names.is_empty() {
                 let (count, names) = (counted(names.len(), "file"), some_of(&names));
                 reading.notices.push(Warning::new(
-                    "trace-files-passed-over",
-                    format!("{name}: passed over {count} of no known format: {names}"),
+                    Slug::TraceFilesPassedOver,
+                    format!("{name}: skipped {count} of no known format: {names}"),
                     "if one of them holds traces, pass it alone to see why it is not read",
                 ));
             }
@@ -247,7 +247,7 @@ impl Framed {
         }
         match self.fault {
             Some(Fault::CutOff { place, torn_line: true }) => reading.warnings.push(Warning::new(
-                "torn-last-line",
+                Slug::TornLastLine,
                 format!("{name}: the last line, {}, is cut off; spans in it are lost", place.line),
                 "stop the program that writes the file before reading it, and let it end cleanly",
             ).with_bias(Bias::Low)),
@@ -261,11 +261,8 @@ impl Framed {
         }
         if found.other_documents > 0 {
             reading.notices.push(Warning::new(
-                "documents-passed-over",
-                format!(
-                    "{name}: passed over {} without a span",
-                    counted(found.other_documents, "hit")
-                ),
+                Slug::DocumentsPassedOver,
+                format!("{name}: skipped {} without a span", counted(found.other_documents, "hit")),
                 "search only the indices that hold spans, and keep each hit's whole `_source`",
             ));
         }

@@ -151,7 +151,7 @@ pub(crate) trait Receiver {
     fn page(&mut self, page: Page);
     /// Takes what there is of the record in which a fault lies.
     fn fragment(&mut self, _bytes: &[u8]) {}
-    /// Takes something that was assumed or passed over.
+    /// Takes something that was assumed or skipped.
     fn notice(&mut self, _notice: Warning) {}
 }
 

@@ -32,7 +32,7 @@ pub use stores::{Credentials, Headers, StoreOptions, fetch, store_timing};
 #[derive(Clone, PartialEq, Eq)]
 pub enum Source {
     /// A file, a folder, or `-` for standard input. In a folder, a file of no known format is
-    /// passed over and counted.
+    /// skipped and counted.
     Path(PathBuf),
     /// The same, where each file is an access log of one service.
     AccessLog {

@@ -11,7 +11,7 @@ use std::{
     sync::Arc,
 };
 
-use model::{Diagnostic, LoggedOperation, Operation, Warning};
+use model::{Diagnostic, LoggedOperation, Operation, Slug, Warning};
 pub use pattern::LinePattern;
 
 const MAX_LINE: u64 = 256 << 20;
@@ -23,7 +23,7 @@ pub struct Logs {
     pub operations: Vec<LoggedOperation>,
     /// What makes the result doubtful.
     pub warnings: Vec<Warning>,
-    /// What was passed over.
+    /// What was skipped.
     pub notices: Vec<Warning>,
     known: BTreeSet<Arc<Operation>>,
 }
@@ -45,12 +45,12 @@ pub enum LogError {
 }
 
 impl Diagnostic for LogError {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Slug {
         match self {
-            Self::Unreadable { .. } | Self::LongLine { .. } => "unreadable-log",
-            Self::NotAudit { .. } => "bad-audit-log",
-            Self::Time { .. } => "bad-log-time",
-            Self::Pattern(_) => "bad-log-pattern",
+            Self::Unreadable { .. } | Self::LongLine { .. } => Slug::UnreadableLog,
+            Self::NotAudit { .. } => Slug::BadAuditLog,
+            Self::Time { .. } => Slug::BadLogTime,
+            Self::Pattern(_) => Slug::BadLogPattern,
         }
     }
 

@@ -44,6 +44,6 @@ pub struct Reading {
     pub counts_ahead: Option<TimeRange>,
     /// What makes the result doubtful.
     pub warnings: Vec<Warning>,
-    /// What was assumed or passed over.
+    /// What was assumed or skipped.
     pub notices: Vec<Warning>,
 }

@@ -1,6 +1,6 @@
 //! The URLs that the HTML report links to.
 
-use model::Diagnostic;
+use model::{Diagnostic, Slug};
 
 /// No scheme here runs a script, and no value is filled in before the scheme ends.
 const SCHEMES: [&str; 5] = ["https://", "http://", "file://", "vscode://", "idea://"];
@@ -19,8 +19,8 @@ pub struct BadLink {
 }
 
 impl Diagnostic for BadLink {
-    fn code(&self) -> &'static str {
-        "bad-link-template"
+    fn code(&self) -> Slug {
+        Slug::BadLinkTemplate
     }
 
     fn help(&self) -> Option<String> {

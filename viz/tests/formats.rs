@@ -189,28 +189,33 @@ fn formats_do_what_they_declare() {
 
 #[test]
 fn a_name_in_a_finding_stays_on_its_line() {
-    let shown = |message: &str| unstyled(&viz::finding(Level::Notice, "code", message, None));
-    assert_eq!(shown("`a\nb` is odd\n  here"), "notice[code]: `a\\nb` is odd\n  here");
-    assert_eq!(shown("`a`\n::error::b` is odd"), "notice[code]: `a`\\n::error::b` is odd");
-    assert_eq!(shown("a lone `\n  here"), "notice[code]: a lone `\n  here");
-    assert_eq!(shown("a\rb\u{200f}\u{9b}"), r"notice[code]: a\rb\u{200f}\u{9b}");
+    let shown =
+        |message: &str| unstyled(&viz::finding(Level::Notice, model::Slug::NoHits, message, None));
+    assert_eq!(shown("`a\nb` is odd\n  here"), "notice[no-hits]: `a\\nb` is odd\n  here");
+    assert_eq!(shown("`a`\n::error::b` is odd"), "notice[no-hits]: `a`\\n::error::b` is odd");
+    assert_eq!(shown("a lone `\n  here"), "notice[no-hits]: a lone `\n  here");
+    assert_eq!(shown("a\rb\u{200f}\u{9b}"), r"notice[no-hits]: a\rb\u{200f}\u{9b}");
 }
 
 #[test]
 fn a_warning_says_which_way_it_may_bend_the_figure() {
-    let warning = Warning::new("code", "what", "how").with_bias(Bias::Low);
+    let warning = Warning::new(model::Slug::NoHits, "what", "how").with_bias(Bias::Low);
     assert_eq!(
         unstyled(&viz::styled_finding(Level::Warning, &warning)),
-        "warning[code]: what\nbias: the figure may be too low\nhelp: how"
+        "warning[no-hits]: what\nbias: the figure may be too low\nhelp: how"
     );
 }
 
 #[test]
 fn a_finding_indents_its_details_and_help() {
-    let text =
-        viz::finding(Level::Error, "code", "what\x07\n    where", Some("add\n[a]\n\nb = 1\n"));
+    let text = viz::finding(
+        Level::Error,
+        model::Slug::NoHits,
+        "what\x07\n    where",
+        Some("add\n[a]\n\nb = 1\n"),
+    );
     assert_eq!(
         unstyled(&text),
-        "error[code]: what\\u{7}\n  where\nhelp: add\n      [a]\n\n      b = 1"
+        "error[no-hits]: what\\u{7}\n  where\nhelp: add\n      [a]\n\n      b = 1"
     );
 }

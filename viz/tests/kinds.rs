@@ -91,7 +91,11 @@ fn a_large_system_fits_a_screen_and_the_terminal_s_width() {
     coverage.tests = vec![coverage.tests[1].clone(); 300];
     coverage.endpoints.extend(vec![coverage.endpoints[5..7].to_vec(); 300].concat());
     let rules = "\n[[exclude]]\nfile = \"a.py\"".repeat(30);
-    coverage.warnings.push(Warning::new("code", "many words ".repeat(15), format!("add:{rules}")));
+    coverage.warnings.push(Warning::new(
+        model::Slug::NoHits,
+        "many words ".repeat(15),
+        format!("add:{rules}"),
+    ));
     for width in [60, 80, 120] {
         let options = Options { width: Some(width), ..Options::default() };
         let text = render(Subject::Coverage(&coverage), Format::Text, &options);

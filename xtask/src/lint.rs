@@ -26,7 +26,12 @@ const PARTS: &[Part<Run>] = &[
 const FOLDERS: [&str; 2] = ["integrations", "testdata/shop"];
 const JAVA_FOLDERS: [&str; 4] =
     ["integrations", "testdata/routing", "testdata/shop", "testdata/shop-kinds"];
-const SHELL_SCRIPTS: [&str; 3] = [".ci/run", "fuzz/run", "integrations/github-action/measure.sh"];
+const SHELL_SCRIPTS: [&str; 4] = [
+    ".ci/run",
+    "fuzz/run",
+    "integrations/github-action/install.sh",
+    "integrations/github-action/measure.sh",
+];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {

@@ -1,6 +1,6 @@
 //! The answer of `/actuator/mappings`, from Spring Boot 2 on.
 
-use model::{Endpoint, Handler, Method, PathTemplate, Unresolved, Warning};
+use model::{Endpoint, Handler, Method, PathTemplate, Slug, Unresolved, Warning};
 
 use super::{Fault, Operation, Spec, base_path, references::as_url};
 use crate::nodes::Node;
@@ -48,7 +48,7 @@ pub(super) fn read(spec: &mut Spec, root: &Node, location: &str) -> Result<(), F
     }
     if spec.operations.iter().any(|operation| operation.is_partial) {
         spec.notices.push(Warning::new(
-            "nested-routes",
+            Slug::NestedRoutes,
             format!("{}: Actuator shows a nested functional route without its prefix", spec.source),
             "if the service nests routes, give its sources too",
         ));
@@ -71,16 +71,17 @@ fn add(spec: &mut Spec, mapping: &Node, base: &str) {
         return;
     };
     let (file, line) = (spec.source.clone(), mapping.line);
-    let mut lose = |code: &str, reason: String| {
+    let mut lose = |code: Slug, reason: String| {
         if !spec.unresolved.iter().any(|known| known.reason == reason) {
             spec.unresolved.push(Unresolved::new(&file, line, code, reason));
         }
     };
     if class.starts_with(DATA_REST) {
-        return lose("generic-mapping", "Spring Data REST shows no repository's paths".into());
+        return lose(Slug::GenericMapping, "Spring Data REST shows no repository's paths".into());
     }
-    let conditions =
-        details.get("requestMappingConditions").filter(|one| !one.entries().is_empty());
+    let conditions = details
+        .get("requestMappingConditions")
+        .filter(|conditions| !conditions.entries().is_empty());
     // A function of the framework's may wrap the application's own, as a filter does.
     let is_wrapper =
         conditions.is_none() && class.contains(".function.") && !class.contains("Resource");
@@ -92,7 +93,7 @@ fn add(spec: &mut Spec, mapping: &Node, base: &str) {
         Some(conditions) => {
             let methods = conditions.texts_of("methods");
             if let Some(name) = methods.iter().find(|name| Method::parse(name).is_none()) {
-                lose("unknown-method", format!("`{predicate}`: `{name}` cannot be measured"));
+                lose(Slug::UnknownMethod, format!("`{predicate}`: `{name}` cannot be measured"));
                 if methods.iter().all(|name| Method::parse(name).is_none()) {
                     return;
                 }
@@ -106,7 +107,7 @@ fn add(spec: &mut Spec, mapping: &Node, base: &str) {
         None => route(predicate),
     };
     let Some((mut methods, patterns)) = signature else {
-        return lose("unresolved-route", format!("`{predicate}` does not give one path"));
+        return lose(Slug::UnresolvedRoute, format!("`{predicate}` does not give one path"));
     };
     if methods.is_empty() {
         methods.push(Method::Any);
@@ -115,7 +116,7 @@ fn add(spec: &mut Spec, mapping: &Node, base: &str) {
     for pattern in patterns {
         let template = match PathTemplate::parse(pattern) {
             Ok(template) => template,
-            Err(error) => return lose("invalid-path", error.to_string()),
+            Err(error) => return lose(Slug::InvalidPath, error.to_string()),
         };
         // A function has no name, and is a handler only so that its version is known.
         let handler = (name.is_some() || version.is_some()).then(|| Handler {
@@ -165,8 +166,10 @@ fn route(predicate: &str) -> Option<(Vec<Method>, Vec<&str>)> {
     for term in predicate.split(" && ") {
         let term = term.trim_start_matches('(').trim_end_matches(')');
         let names = term.trim_matches(['[', ']']).split(", ");
-        let alternatives = term.split(" || ").map(|one| one.trim_matches(['(', ')']));
-        if alternatives.clone().all(|one| one.starts_with('/')) && paths.is_empty() {
+        let alternatives =
+            term.split(" || ").map(|alternative| alternative.trim_matches(['(', ')']));
+        if alternatives.clone().all(|alternative| alternative.starts_with('/')) && paths.is_empty()
+        {
             paths.extend(alternatives);
         } else if let Some(named) = names.map(Method::parse).collect::<Option<Vec<_>>>() {
             methods.extend(named);

@@ -43,16 +43,17 @@ impl<'a> Known<'a> {
     /// The placing under which the most operations are known endpoints, and how many are.
     pub(super) fn best_placing(&self, operations: &[Operation]) -> (Placing, usize) {
         let score = |placing: &Placing| {
-            operations.iter().filter(|one| self.twin(one, placing).is_some()).count()
+            operations.iter().filter(|operation| self.twin(operation, placing).is_some()).count()
         };
         let mut best = (Placing::Declared, score(&Placing::Declared));
         if best.1 == operations.len() {
             return best;
         }
-        let prefixes: BTreeSet<_> = operations.iter().flat_map(|one| self.prefixes(one)).collect();
+        let prefixes: BTreeSet<_> =
+            operations.iter().flat_map(|operation| self.prefixes(operation)).collect();
         for prefix in prefixes {
             // A part of the declared base path needs less proof than a prefix out of nowhere.
-            let is_declared = operations.iter().all(|one| one.base.ends_with(prefix));
+            let is_declared = operations.iter().all(|operation| operation.base.ends_with(prefix));
             let least = if is_declared { 1 } else { (operations.len() / 2 + 1).max(2) };
             let placing = Placing::Under(prefix.to_owned());
             let matches = score(&placing);

@@ -3,7 +3,7 @@
 //! The two versions speak from opposite sides. In version 2, `publish` is what others may do, so
 //! the application receives those messages. In version 3, `action: receive` says so directly.
 
-use model::{Address, Broker, Endpoint, Handler, QueueBinding, Subscription, Unresolved};
+use model::{Address, Broker, Endpoint, Handler, QueueBinding, Slug, Subscription, Unresolved};
 
 use super::{
     Fault, Spec, SpecError,
@@ -40,7 +40,7 @@ pub(super) fn read(
                     let reason = format!(
                         "`{id}` needs a `channel`, and `send` or `receive` as its `action`"
                     );
-                    reader.report(&operation, "unread-listener", reason);
+                    reader.report(&operation, Slug::UnreadListener, reason);
                 } else if let Some(channel) = reader.child(&operation, "channel")? {
                     reader.add(&id, &operation, &channel, channel.node.text_of("address"))?;
                 }
@@ -87,7 +87,7 @@ impl Reader<'_> {
             let reason = format!(
                 "the broker of `{name}` is unknown; give a server a `protocol` such as `kafka` or `amqp`"
             );
-            self.report(operation, "unread-listener", reason);
+            self.report(operation, Slug::UnreadListener, reason);
         }
         for broker in brokers {
             let named = match broker {
@@ -100,7 +100,7 @@ impl Reader<'_> {
             let Some(destination) = named.or(address) else {
                 let reason =
                     format!("the channel of `{id}` has no `address`, so its name is unknown");
-                self.report(operation, "unread-listener", reason);
+                self.report(operation, Slug::UnreadListener, reason);
                 continue;
             };
             // A channel of RabbitMQ is a routing key, unless its binding says that it is a queue.
@@ -181,10 +181,10 @@ impl Reader<'_> {
 
     fn resolve(&mut self, start: &Located) -> Result<Option<Located>, SpecError> {
         let target = self.documents.resolve(start)?;
-        Ok(target.map_err(|cause| self.report(start, "unresolved-reference", cause)).ok())
+        Ok(target.map_err(|cause| self.report(start, Slug::UnresolvedReference, cause)).ok())
     }
 
-    fn report(&mut self, place: &Located, code: &str, reason: String) {
+    fn report(&mut self, place: &Located, code: Slug, reason: String) {
         let item = Unresolved::new(shown(&place.location), place.node.line, code, reason);
         self.spec.unresolved.push(item);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Bias, Endpoint, Inventory, Routing, Service, Unresolved, Warning};
+use model::{Bias, Endpoint, Inventory, Routing, Service, Slug, Unresolved, Warning};
 
 use super::{
     Operation, Spec,
@@ -11,12 +11,12 @@ use super::{
     references::as_url,
 };
 
-const SETTLED_BY_ACTUATOR: [&str; 5] = [
-    "missing-supertype",
-    "not-a-controller",
-    "unresolved-constant",
-    "unresolved-expression",
-    "unresolved-placeholder",
+const SETTLED_BY_ACTUATOR: [Slug; 5] = [
+    Slug::MissingSupertype,
+    Slug::NotAController,
+    Slug::UnresolvedConstant,
+    Slug::UnresolvedExpression,
+    Slug::UnresolvedPlaceholder,
 ];
 
 /// Adds documents to what the sources declare. An endpoint that both have stays the sources'.
@@ -36,7 +36,9 @@ pub fn combine(mut inventory: Inventory, specs: Vec<Spec>) -> Inventory {
         if spec.operations.is_empty() {
             inventory.warnings.push(declares_nothing(&spec));
         }
-        if let Some(service) = inventory.services.iter().find(|one| one.name == name).cloned() {
+        if let Some(service) =
+            inventory.services.iter().find(|service| service.name == name).cloned()
+        {
             extend(&service, &spec, &mut inventory);
         } else if spec.is_live {
             found(&name, &[spec], &mut inventory);
@@ -69,19 +71,19 @@ fn add_other_kinds(specs: Vec<Spec>, inventory: &mut Inventory) {
             name
         });
         owners::add(&name, &spec, inventory);
-        inventory.warnings.retain(|warning| warning.code != "no-endpoints");
+        inventory.warnings.retain(|warning| warning.code != Slug::NoEndpoints);
     }
 }
 
 fn declares_nothing(spec: &Spec) -> Warning {
     let message = format!("{} declares no endpoint", spec.source);
     let help = "check that it is the service's whole document";
-    Warning::new("empty-api-document", message, help).with_bias(Bias::High)
+    Warning::new(Slug::EmptyApiDocument, message, help).with_bias(Bias::High)
 }
 
 fn name_assumed(spec: &Spec, name: &str) -> Warning {
     Warning::new(
-        "service-name-assumed",
+        Slug::ServiceNameAssumed,
         format!("{} is taken to describe the service `{name}`", spec.source),
         format!("to name another, give --inventory SERVICE={}", spec.source),
     )
@@ -89,23 +91,24 @@ fn name_assumed(spec: &Spec, name: &str) -> Warning {
 
 /// Actuator hides the paths of repositories and of some functional routes, which sources show.
 fn drop_gaps_that_sources_fill(spec: &mut Spec, service: &str, inventory: &Inventory) {
-    let own = inventory.endpoints.iter().filter(|one| one.service == service);
+    let own = inventory.endpoints.iter().filter(|endpoint| endpoint.service == service);
     let filled: BTreeSet<_> = own
-        .flat_map(|one| match one.routing {
-            Routing::DataRest { .. } => &["generic-mapping"][..],
-            Routing::Functional { .. } => &["unresolved-route", "nested-routes"],
+        .flat_map(|endpoint| match endpoint.routing {
+            Routing::DataRest { .. } => &[Slug::GenericMapping][..],
+            Routing::Functional { .. } => &[Slug::UnresolvedRoute, Slug::NestedRoutes],
             _ => &[],
         })
+        .copied()
         .collect();
-    spec.unresolved.retain(|gap| !filled.contains(&gap.code.as_str()));
-    spec.notices.retain(|notice| !filled.contains(&notice.code.as_str()));
+    spec.unresolved.retain(|gap| !filled.iter().any(|slug| gap.code == *slug));
+    spec.notices.retain(|notice| !filled.iter().any(|slug| notice.code == *slug));
 }
 
 /// A known service of the document's name, or with most of its endpoints, or with some and
 /// unresolved mappings; else a new one.
 fn guess_name(spec: &Spec, inventory: &mut Inventory) -> String {
     let own = own_name(spec);
-    let named = inventory.services.iter().find(|one| one.name.eq_ignore_ascii_case(&own));
+    let named = inventory.services.iter().find(|service| service.name.eq_ignore_ascii_case(&own));
     if let Some(service) = named {
         return service.name.clone();
     }
@@ -157,7 +160,9 @@ fn own_name(spec: &Spec) -> String {
 fn found(name: &str, specs: &[Spec], inventory: &mut Inventory) {
     let operations = || specs.iter().flat_map(|spec| &spec.operations);
     let mut base = operations().next().map_or("", |first| first.base.as_str());
-    while !operations().all(|one| format!("{}/", one.base).starts_with(&format!("{base}/"))) {
+    while !operations()
+        .all(|operation| format!("{}/", operation.base).starts_with(&format!("{base}/")))
+    {
         base = base.rsplit_once('/').map_or("", |(above, _)| above);
     }
     inventory.services.push(Service { base_path: base.to_owned(), ..Service::named(name) });
@@ -179,7 +184,7 @@ fn extend(service: &Service, spec: &Spec, inventory: &mut Inventory) {
     let gaps = inventory.unresolved.len();
     inventory.unresolved.retain(|gap| !fills(spec, service, gap));
     if gaps > inventory.unresolved.len() {
-        inventory.warnings.retain(|warning| warning.code != "no-endpoints");
+        inventory.warnings.retain(|warning| warning.code != Slug::NoEndpoints);
     }
     let mut added = 0;
     for operation in &spec.operations {
@@ -193,7 +198,7 @@ fn extend(service: &Service, spec: &Spec, inventory: &mut Inventory) {
     if added > 0 && had_endpoints && gaps == inventory.unresolved.len() {
         let (name, total) = (&service.name, spec.operations.len());
         let finding = Warning::new(
-            "endpoints-only-in-document",
+            Slug::EndpointsOnlyInDocument,
             format!("{}: {added} of {total} endpoints are new to `{name}`, and count", spec.source),
             "if the service lacks them, the document is out of date or is another service's",
         );
@@ -209,14 +214,15 @@ fn extend(service: &Service, spec: &Spec, inventory: &mut Inventory) {
 /// mappings; another document is trusted only for the interfaces that are generated from it.
 fn fills(spec: &Spec, service: &Service, gap: &Unresolved) -> bool {
     let mut supertypes = gap.reason.split('`').skip(1).step_by(2);
-    let is_generated = |name| spec.operations.iter().any(|one| generator::may_hold(name, one));
+    let is_generated =
+        |name| spec.operations.iter().any(|operation| generator::may_hold(name, operation));
     gap.lies_in(service)
         && if spec.is_live {
-            let is_spring = gap.code == "unsupported-routes"
+            let is_spring = gap.code == Slug::UnsupportedRoutes
                 && matches!(gap.file.rsplit('.').next(), Some("groovy" | "scala"));
-            is_spring || SETTLED_BY_ACTUATOR.contains(&gap.code.as_str())
+            is_spring || SETTLED_BY_ACTUATOR.iter().any(|slug| gap.code == *slug)
         } else {
-            gap.code == "missing-supertype" && supertypes.all(is_generated)
+            gap.code == Slug::MissingSupertype && supertypes.all(is_generated)
         }
 }
 
@@ -231,7 +237,7 @@ fn add(service: &str, operation: &Operation, path: &str, inventory: &mut Invento
             inventory.unresolved.push(Unresolved::new(
                 file,
                 line,
-                "invalid-path",
+                Slug::InvalidPath,
                 error.to_string(),
             ));
         }

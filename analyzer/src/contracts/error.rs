@@ -1,5 +1,7 @@
 //! Why a document cannot be read.
 
+use model::Slug;
+
 use super::{graphql::SchemaError, protobuf::ProtoError};
 use crate::nodes::Flaw;
 
@@ -34,13 +36,13 @@ pub(super) enum Fault {
 }
 
 impl model::Diagnostic for SpecError {
-    fn code(&self) -> &'static str {
-        "bad-api-document"
+    fn code(&self) -> Slug {
+        Slug::BadApiDocument
     }
 
     fn help(&self) -> Option<String> {
         let help = match self.fault {
-            Fault::Text(Flaw::Syntax(..)) => "mend that line, or export the document again",
+            Fault::Text(Flaw::Syntax(..)) => "fix that line, or export the document again",
             Fault::Text(_) => "share parts of a document with `$ref`",
             Fault::Cycle(..) => "let the reference end at a definition",
             Fault::Version("OpenAPI", _) => "convert the document to OpenAPI 2 or 3",

@@ -2,7 +2,7 @@
 
 mod parameters;
 
-use model::{Endpoint, Handler, Method, PathTemplate, Unresolved, Warning};
+use model::{Endpoint, Handler, Method, PathTemplate, Slug, Unresolved, Warning};
 
 use super::{
     Fault, Operation, Spec, SpecError, base_path,
@@ -28,7 +28,7 @@ pub(super) fn read(spec: &mut Spec, documents: &Documents<'_>) -> Result<(), Spe
     }
     spec.notices.extend(documents.passed_over.take().into_iter().map(|cause| {
         let message = format!("{}: {cause}, so a parameter's type is unknown", spec.source);
-        Warning::new("unresolved-reference", message, "no endpoint is lost; mend the `$ref`")
+        Warning::new(Slug::UnresolvedReference, message, "no endpoint is lost; fix the `$ref`")
     }));
     Ok(())
 }
@@ -56,10 +56,10 @@ fn add_paths(
                 };
                 if key == "additionalOperations" {
                     let reason = format!("{path}: the methods under `{key}` cannot be measured");
-                    spec.unresolved.push(unresolved(&operation, "unknown-method", reason));
+                    spec.unresolved.push(unresolved(&operation, Slug::UnknownMethod, reason));
                 } else if key.starts_with('/') {
                     let reason = format!("`{key}` is indented as if it were a method of {path}");
-                    spec.unresolved.push(unresolved(&operation, "invalid-path", reason));
+                    spec.unresolved.push(unresolved(&operation, Slug::InvalidPath, reason));
                 } else if let Some(method) = method
                     && let Some(operation) = resolve(spec, documents, &operation)?
                 {
@@ -79,11 +79,11 @@ fn resolve(
     documents: &Documents<'_>,
     start: &Located,
 ) -> Result<Option<Located>, SpecError> {
-    let lost = |cause| spec.unresolved.push(unresolved(start, "unresolved-reference", cause));
+    let lost = |cause| spec.unresolved.push(unresolved(start, Slug::UnresolvedReference, cause));
     Ok(documents.resolve(start)?.map_err(lost).ok())
 }
 
-fn unresolved(place: &Located, code: &str, reason: String) -> Unresolved {
+fn unresolved(place: &Located, code: Slug, reason: String) -> Unresolved {
     Unresolved::new(shown(&place.location), place.node.line, code, reason)
 }
 
@@ -125,7 +125,7 @@ fn add(spec: &mut Spec, key: (Method, &str), base: &str, operation: &Located, ha
         let template = match PathTemplate::parse(path) {
             Ok(template) => template,
             Err(error) => {
-                spec.unresolved.push(unresolved(operation, "invalid-path", error.to_string()));
+                spec.unresolved.push(unresolved(operation, Slug::InvalidPath, error.to_string()));
                 continue;
             }
         };
@@ -145,7 +145,8 @@ fn add(spec: &mut Spec, key: (Method, &str), base: &str, operation: &Located, ha
 
 /// The path of the first of the `servers` that `owner` has.
 fn server_base(spec: &mut Spec, owner: &Located) -> Result<Option<String>, SpecError> {
-    let mut bases = owner.node.items_of("servers").iter().map(|one| path_of(one, &owner.location));
+    let mut bases =
+        owner.node.items_of("servers").iter().map(|server| path_of(server, &owner.location));
     let first = bases.next().transpose();
     let first = first.map_err(|fault| SpecError { file: shown(&owner.location), fault })?;
     if let Some(first) = &first
@@ -156,7 +157,7 @@ fn server_base(spec: &mut Spec, owner: &Located) -> Result<Option<String>, SpecE
             spec.source
         );
         let help = "if requests have another, set the service's `base_path` in spancov.toml";
-        spec.notices.push(Warning::new("several-base-paths", message, help));
+        spec.notices.push(Warning::new(Slug::SeveralBasePaths, message, help));
     }
     Ok(first)
 }

@@ -37,7 +37,7 @@ pub(super) struct Documents<'a> {
     pub(super) root: Located,
     load: Loader<'a>,
     loaded: RefCell<HashMap<Rc<str>, Result<Node, String>>>,
-    /// Why the references that [`Self::details`] passed over lead nowhere.
+    /// Why the references that [`Self::details`] skipped lead nowhere.
     pub(super) passed_over: RefCell<BTreeSet<String>>,
 }
 

@@ -26,25 +26,26 @@ fn read(known: Inventory, files: &[(&str, &str)]) -> Result<Inventory, String> {
 fn check(known: Inventory, files: &[(&str, &str)], expected: &Expect) {
     let inventory = read(known, files).unwrap();
     let mut text = String::new();
-    for one in &inventory.endpoints {
-        let base = &inventory.services.iter().find(|s| s.name == one.service).unwrap().base_path;
-        let parameters = one.handlers.iter().flat_map(|handler| &handler.parameters);
+    for endpoint in &inventory.endpoints {
+        let base =
+            &inventory.services.iter().find(|s| s.name == endpoint.service).unwrap().base_path;
+        let parameters = endpoint.handlers.iter().flat_map(|handler| &handler.parameters);
         let details: Vec<_> = parameters.map(|p| format!("{}:{}", p.name, p.type_name)).collect();
-        let details = [details, one.labels.clone()].concat().join(" ");
+        let details = [details, endpoint.labels.clone()].concat().join(" ");
         let line = format!(
             "{} {} {base}|{} {details}",
-            one.service,
-            one.address.method(),
-            one.address.path()
+            endpoint.service,
+            endpoint.address.method(),
+            endpoint.address.path()
         );
         writeln!(text, "{}", line.trim_end()).unwrap();
     }
-    for one in &inventory.unresolved {
-        writeln!(text, "{} {}:{}", one.code, one.file, one.line).unwrap();
+    for item in &inventory.unresolved {
+        writeln!(text, "{} {}:{}", item.code, item.file, item.line).unwrap();
     }
-    for one in inventory.warnings.iter().chain(&inventory.notices) {
-        if one.code != "service-name-assumed" {
-            writeln!(text, "{}", one.code).unwrap();
+    for notice in inventory.warnings.iter().chain(&inventory.notices) {
+        if notice.code != "service-name-assumed" {
+            writeln!(text, "{}", notice.code).unwrap();
         }
     }
     expected.assert_eq(&text);
@@ -189,7 +190,12 @@ fn what_has_no_end_is_refused() {
 #[test]
 fn a_document_settles_only_the_gaps_that_it_can_fill() {
     let gap = |file: &str, code: &str| {
-        Unresolved::new(file, 1, code, "A inherits from `api.BooksApi`".to_owned())
+        Unresolved::new(
+            file,
+            1,
+            model::Slug::parse(code).unwrap(),
+            "A inherits from `api.BooksApi`".to_owned(),
+        )
     };
     let left_by = |document: &str| {
         let mut known = shop(&["/a", "/b"]);
@@ -201,7 +207,7 @@ fn a_document_settles_only_the_gaps_that_it_can_fill() {
             gap("shop/C.java", "unresolved-route"),
         ];
         let left = read(known, &[("shop.json", document)]).unwrap().unresolved;
-        left.into_iter().map(|one| one.file).collect::<Vec<_>>()
+        left.into_iter().map(|item| item.file).collect::<Vec<_>>()
     };
     let openapi = json!({"openapi": "3.1.0", "paths": {"/books": {"get": {}}}});
     assert_eq!(left_by(&openapi.to_string()), ["other/A.java", "shop/B.java", "shop/C.java"]);
@@ -224,7 +230,11 @@ fn a_few_shared_endpoints_suffice_where_the_sources_have_gaps() {
     let mut known = shop(&["/a", "/b"]);
     assert_eq!(services(known.clone()), 2);
     let (file, code) = ("A.java".to_owned(), "unresolved-route".to_owned());
-    known.unresolved.push(Unresolved { file, code, ..Unresolved::new("", 1, "", "") });
+    known.unresolved.push(Unresolved {
+        file,
+        code,
+        ..Unresolved::new("", 1, model::Slug::SyntaxError, "")
+    });
     assert_eq!(services(known), 1);
 }
 
@@ -289,7 +299,11 @@ service MealService { rpc Order (A) returns (A); }"#;
 
 fn unread(code: &str, service: &str, name: Option<&str>) -> Unresolved {
     let (service, path) = (Some(service.to_owned()), name.map(str::to_owned));
-    Unresolved { service, path, ..Unresolved::new("Code.java", 7, code, "") }
+    Unresolved {
+        service,
+        path,
+        ..Unresolved::new("Code.java", 7, model::Slug::parse(code).unwrap(), "")
+    }
 }
 
 #[test]

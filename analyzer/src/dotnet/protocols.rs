@@ -1,6 +1,6 @@
 //! gRPC services, and the event buses that many .NET systems write for themselves.
 
-use model::{Address, Broker};
+use model::{Address, Broker, Slug};
 
 use super::runtime::{Program, simple_name};
 use crate::{
@@ -51,7 +51,7 @@ fn serve_grpc(program: Program<'_>, reader: &mut Reader<'_>, class: &Value, call
         .is_some_and(|name| name.contains("Health") || name.contains("Reflection"))
     {
         let reason = "this gRPC service derives from no generated class, so its methods are unknown; list them in an inventory file";
-        let item = reader.item(call.site, "unread-rpc", reason);
+        let item = reader.item(call.site, Slug::UnreadRpc, reason);
         reader.host.inventory.unresolved.push(item);
     }
 }

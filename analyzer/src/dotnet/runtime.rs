@@ -131,7 +131,7 @@ fn library_call(reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value>
             call.receiver.clone()
         }
         DAMAGED if reader.known_text(first)?.contains("Map") => {
-            let reason = "this code cannot be parsed, and it seems to declare routes; mend it, or list them in an inventory file";
+            let reason = "this code cannot be parsed, and it seems to declare routes; fix it, or list them in an inventory file";
             reader.unresolved(call.site, reason);
             Some(Value::Unknown)
         }

@@ -2,16 +2,17 @@
 
 use std::sync::LazyLock;
 
+use model::Slug;
 use regex::bytes::{Regex, RegexSet};
 
 use super::runtime::Program;
 use crate::{code::Site, models::Reader};
 
-const LISTENER: &str = "unread-listener";
-const ROUTES: &str = "unsupported-routes";
+const LISTENER: Slug = Slug::UnreadListener;
+const ROUTES: Slug = Slug::UnsupportedRoutes;
 
 /// The code of each kind of item, what it is, and the pattern that finds it in a line.
-const SIGNS: [(&str, &str, &str); 13] = [
+const SIGNS: [(Slug, &str, &str); 13] = [
     (
         LISTENER,
         "a consumer of MassTransit",
@@ -47,8 +48,8 @@ const SIGNS: [(&str, &str, &str); 13] = [
         "a route of Wolverine or of a source generator",
         r"\[(?:Wolverine|Map)(?:Get|Post|Put|Patch|Delete)\(",
     ),
-    ("unread-rpc", "a SOAP service", r"\.(?:UseSoapEndpoint|AddServiceEndpoint)<"),
-    ("unread-graphql", "a GraphQL server", r"\.(?:MapGraphQL|UseGraphQL)(?:<[^>]*>)?\("),
+    (Slug::UnreadRpc, "a SOAP service", r"\.(?:UseSoapEndpoint|AddServiceEndpoint)<"),
+    (Slug::UnreadGraphql, "a GraphQL server", r"\.(?:MapGraphQL|UseGraphQL)(?:<[^>]*>)?\("),
 ];
 
 static PATTERNS: LazyLock<(Regex, RegexSet)> = LazyLock::new(|| {

@@ -215,8 +215,9 @@ impl<'i> Use<'i> {
             .arguments
             .iter()
             .map(|(name, value)| (name.as_str(), (self.scope, value)));
-        let overrides = self.overrides.iter().filter(move |one| one.target.is_none_or(&is_meant));
-        own.chain(overrides.map(|one| (one.attribute, one.value)))
+        let overrides =
+            self.overrides.iter().filter(move |alias| alias.target.is_none_or(&is_meant));
+        own.chain(overrides.map(|alias| (alias.attribute, alias.value)))
     }
 
     /// The overrides for the annotations on `own`, which is this annotation's declaration.
@@ -251,7 +252,10 @@ fn alias<'i>(
     owner: TypeId,
     function: &'i Function,
 ) -> (Option<&'i str>, &'i str) {
-    let alias = function.annotations.iter().find(|one| index.means(owner, &one.name, ALIAS_FOR));
+    let alias = function
+        .annotations
+        .iter()
+        .find(|annotation| index.means(owner, &annotation.name, ALIAS_FOR));
     let argument = |name| alias.and_then(|alias| alias.argument(name));
     let target = match argument("annotation") {
         Some(Expression::Class(name)) => Some(simple_name(name)),

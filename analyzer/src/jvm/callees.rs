@@ -35,7 +35,9 @@ pub fn callees(
     let of_each = services.par_iter().flat_map_iter(|(service, endpoints)| {
         let homes = project.modules.iter().filter(|module| module.folder == service.folder);
         let mut graph = Graph { index: &index, homes: homes.collect(), calls: BTreeMap::new() };
-        endpoints.iter().filter_map(move |&one| Some((one.into(), graph.behind(one)?)))
+        endpoints
+            .iter()
+            .filter_map(move |&endpoint| Some((endpoint.into(), graph.behind(endpoint)?)))
     });
     Ok(of_each.collect())
 }
@@ -52,7 +54,7 @@ impl Graph<'_> {
     fn behind(&mut self, endpoint: &Endpoint) -> Option<LineSet> {
         let index = self.index;
         let mut pending: Vec<_> =
-            endpoint.handlers.iter().filter_map(|one| self.find(one)).collect();
+            endpoint.handlers.iter().filter_map(|handler| self.find(handler)).collect();
         let mut seen: BTreeSet<_> = pending.iter().copied().collect();
         let start = index.module_of(pending.first()?.owner);
         let home = self.homes.iter().find(|home| home.classpath.contains(&start));
@@ -102,7 +104,8 @@ impl<'i> Body<'i> {
     fn new(index: &'i Index<'i>, id: FunctionId) -> Self {
         let (owner, function) = (id.owner, index.function(id));
         let parameters = function.parameters.iter().flatten();
-        let typed = parameters.map(|one| (&*one.name, index.resolve(owner, &one.type_name.name)));
+        let typed = parameters
+            .map(|parameter| (&*parameter.name, index.resolve(owner, &parameter.type_name.name)));
         Self { index, owner, code: function.code(), variables: typed.collect() }
     }
 
@@ -160,7 +163,7 @@ impl<'i> Body<'i> {
         let imported = index.single_import(scope, name).and_then(|path| path.rsplit_once('.'));
         let imported = imported.map(|(class, _)| class).into_iter().chain(index.wildcards(scope));
         let top_level = index.top_level(scope, name, |id, name| {
-            index.get(id).functions.iter().any(|one| one.name == name).then_some(id)
+            index.get(id).functions.iter().any(|function| function.name == name).then_some(id)
         });
         let imported = imported.filter_map(|class| index.resolve(scope, class));
         index.enclosing(scope).chain(imported).chain(top_level).collect()
@@ -204,7 +207,7 @@ impl<'i> Body<'i> {
     fn field(&self, of: TypeId, name: &str, depth: usize) -> Option<TypeId> {
         self.index.lineage(of).into_iter().find_map(|id| {
             let field =
-                self.index.members(id).fields.iter().find(|one| one.variable.name == name)?;
+                self.index.members(id).fields.iter().find(|field| field.variable.name == name)?;
             let value = field.value.as_ref().filter(|_| id == self.owner);
             self.declared(id, field.variable.type_name.as_ref(), value, depth)
         })

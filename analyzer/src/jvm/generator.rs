@@ -6,7 +6,7 @@ use std::{
     sync::LazyLock,
 };
 
-use model::{Bias, Warning};
+use model::{Bias, Slug, Warning};
 use regex::{Captures, Regex};
 use walkdir::WalkDir;
 
@@ -40,7 +40,7 @@ impl Generated {
         let load = |path: &str| read_text(Path::new(path)).map_err(|error| error.to_string());
         let mut found = Vec::new();
         let written = INPUT_SPEC.captures_iter(&build).map(|found| found.extract::<1>().1[0]);
-        let paths: BTreeSet<_> = written.filter_map(|one| locate(one, module, &build)).collect();
+        let paths: BTreeSet<_> = written.filter_map(|spec| locate(spec, module, &build)).collect();
         for path in paths {
             let path = path.canonicalize().unwrap_or(path).to_string_lossy().into_owned();
             match load(&path)
@@ -53,9 +53,9 @@ impl Generated {
                 })),
                 Err(cause) => warnings.push(
                     Warning::new(
-                        "bad-api-document",
+                        Slug::BadApiDocument,
                         format!("the build's `inputSpec` cannot be read: {cause}"),
-                        "mend it: the inventory lacks the endpoints that are generated from it",
+                        "fix it: the inventory lacks the endpoints that are generated from it",
                     )
                     .with_bias(Bias::High),
                 ),
@@ -67,7 +67,11 @@ impl Generated {
     /// The operations of the generated interface of that name.
     pub(crate) fn operations_of(&self, interface: &str) -> Vec<&Operation> {
         let grouped = |by_tags| -> Vec<_> {
-            self.spec.operations.iter().filter(|one| holds(interface, one, by_tags)).collect()
+            self.spec
+                .operations
+                .iter()
+                .filter(|operation| holds(interface, operation, by_tags))
+                .collect()
         };
         // A parent's build file may set the option.
         Some(grouped(self.by_tags))

@@ -76,7 +76,8 @@ impl<'i> Placer<'i> {
         let mut change = Change::default();
         let mut reasons = Vec::new();
         for &(service, &home) in users {
-            let endpoints = self.inventory.endpoints.iter().filter(|one| one.service == *service);
+            let endpoints =
+                self.inventory.endpoints.iter().filter(|endpoint| endpoint.service == *service);
             let endpoints: Vec<_> = endpoints.collect();
             let spread = self.usage.spread((file, before), home, &endpoints);
             let affected = handlers::affected(self.index, &spread, (file, before), &endpoints);

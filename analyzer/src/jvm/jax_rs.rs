@@ -6,7 +6,7 @@ pub(super) mod settings;
 
 use std::collections::BTreeSet;
 
-use model::{Handler, Method};
+use model::{Handler, Method, Slug};
 use rayon::prelude::*;
 
 use super::{
@@ -28,7 +28,7 @@ const MAX_SUB_RESOURCES: usize = 2_000;
 /// The types in files that use the API, and the subtypes of those that have a path.
 pub(super) fn relevant_types(index: &Index<'_>) -> Vec<TypeId> {
     let has_path =
-        |id| Hierarchy::of(index, id).types().any(|one| class_path(index, one).is_some());
+        |id| Hierarchy::of(index, id).types().any(|ancestor| class_path(index, ancestor).is_some());
     let mut words = generated::interface_names(index);
     words.push(SIGN);
     index.types_in_rounds(words, has_path)
@@ -45,7 +45,7 @@ fn resource(index: &Index<'_>, id: TypeId) -> Option<Provider> {
     // The specification does not inherit a class's path, but Jersey and Quarkus do.
     let hierarchy = Hierarchy::of(index, id);
     let Some((owner, annotation)) =
-        hierarchy.types().find_map(|one| Some((one, class_path(index, one)?)))
+        hierarchy.types().find_map(|ancestor| Some((ancestor, class_path(index, ancestor)?)))
     else {
         // With no routes, it is listed as inheriting from what was not scanned.
         return generated::is_implemented(index, id, &hierarchy)
@@ -61,7 +61,11 @@ fn resource(index: &Index<'_>, id: TypeId) -> Option<Provider> {
         }
         Err(error) => {
             let place = Place { file: owner.file, line: annotation.line };
-            reader.report(place, "unresolved-constant", format!("{}: {error}", index.get(id).name));
+            reader.report(
+                place,
+                Slug::UnresolvedConstant,
+                format!("{}: {error}", index.get(id).name),
+            );
         }
     }
     Some(reader.provider)
@@ -98,14 +102,18 @@ impl Reader<'_> {
         let Some(&mapped) = nearest_mapped(index, method) else { return };
         let annotations = &mapped.function.annotations;
         let path = find(index, mapped.owner, annotations, "Path");
-        let verb = annotations.iter().find_map(|one| Some((one, verb(index, mapped.owner, one)?)));
-        let Some(mapping) = verb.as_ref().map(|(one, _)| *one).or(path) else { return };
+        let verb = annotations
+            .iter()
+            .find_map(|annotation| Some((annotation, verb(index, mapped.owner, annotation)?)));
+        let Some(mapping) = verb.as_ref().map(|(annotation, _)| *annotation).or(path) else {
+            return;
+        };
         let place = Place { file: mapped.owner.file, line: mapping.line };
         let name = format!("{}.{}", index.get(id).name, mapped.function.name);
         let path = match value(index, mapped.owner, path) {
             Ok(path) => join(prefix, &path),
             Err(error) => {
-                return self.report(place, "unresolved-constant", format!("{name}: {error}"));
+                return self.report(place, Slug::UnresolvedConstant, format!("{name}: {error}"));
             }
         };
         let marks = marks.with_method(index, method);
@@ -115,7 +123,7 @@ impl Reader<'_> {
         let Some(verb) = Method::parse(&verb) else {
             return self.report(
                 place,
-                "unsupported-routes",
+                Slug::UnsupportedRoutes,
                 format!("{name}: the method `{verb}` is not measured"),
             );
         };
@@ -152,10 +160,10 @@ impl Reader<'_> {
             Some(_) if self.visits > MAX_SUB_RESOURCES => "its resource has too many sub-resources",
             Some(id) => return self.class(id, path, marks),
         };
-        self.report(place, "unresolved-locator", format!("{name}: {reason}"));
+        self.report(place, Slug::UnresolvedLocator, format!("{name}: {reason}"));
     }
 
-    fn report(&mut self, place: Place, code: &str, reason: String) {
+    fn report(&mut self, place: Place, code: Slug, reason: String) {
         self.provider.unresolved.push(place.unresolved(self.index, code, reason));
     }
 }
@@ -167,15 +175,16 @@ fn nearest_mapped<'m, 'h>(
 ) -> Option<&'m Declaration<'h>> {
     let is_mapped = |declaration: &&Declaration<'_>| {
         let Declaration { owner, function, .. } = declaration;
-        function.annotations.iter().any(|one| {
-            is(index, *owner, one, simple_name(&one.name)) && is_method_annotation(one)
-                || verb(index, *owner, one).is_some()
+        function.annotations.iter().any(|annotation| {
+            is(index, *owner, annotation, simple_name(&annotation.name))
+                && is_method_annotation(annotation)
+                || verb(index, *owner, annotation).is_some()
         })
     };
     method
         .iter()
         .filter(is_mapped)
-        .min_by_key(|one| index.get(one.owner).kind == TypeKind::Interface)
+        .min_by_key(|declaration| index.get(declaration.owner).kind == TypeKind::Interface)
 }
 
 fn is_method_annotation(annotation: &Annotation) -> bool {
@@ -251,7 +260,7 @@ fn find<'a>(
     among: &'a [Annotation],
     name: &str,
 ) -> Option<&'a Annotation> {
-    among.iter().find(|one| is(index, scope, one, name))
+    among.iter().find(|annotation| is(index, scope, annotation, name))
 }
 
 /// Whether an annotation is the API's of that name. Retrofit, for one, has a `@Path` too.

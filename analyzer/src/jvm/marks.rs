@@ -114,7 +114,7 @@ pub(super) fn with_metas<'i>(
     scope: TypeId,
     annotations: &'i [Annotation],
 ) -> Vec<(TypeId, &'i Annotation)> {
-    let mut all: Vec<_> = annotations.iter().map(|one| (scope, one)).collect();
+    let mut all: Vec<_> = annotations.iter().map(|annotation| (scope, annotation)).collect();
     let mut seen = BTreeSet::new();
     let mut next = 0;
     while let Some(&(scope, annotation)) = all.get(next) {

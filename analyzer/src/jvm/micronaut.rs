@@ -2,7 +2,7 @@
 
 mod templates;
 
-use model::{Handler, Method, Parameter, ParameterLocation};
+use model::{Handler, Method, Parameter, ParameterLocation, Slug};
 use rayon::prelude::*;
 
 use super::{
@@ -56,7 +56,7 @@ fn controller(index: &Index<'_>, id: TypeId) -> Option<Provider> {
         Err(error) => {
             let reason = format!("{}: {error}", declared.name);
             let place = provider.place(index);
-            provider.unresolved.push(place.unresolved(index, "unresolved-constant", reason));
+            provider.unresolved.push(place.unresolved(index, Slug::UnresolvedConstant, reason));
             return Some(provider);
         }
     };
@@ -106,9 +106,9 @@ fn controller(index: &Index<'_>, id: TypeId) -> Option<Provider> {
                         continue;
                     }
                     (None, _) => {
-                        ("unsupported-routes", "a custom HTTP method is not measured".to_owned())
+                        (Slug::UnsupportedRoutes, "a custom HTTP method is not measured".to_owned())
                     }
-                    (_, Err(error)) => ("unresolved-constant", error.to_string()),
+                    (_, Err(error)) => (Slug::UnresolvedConstant, error.to_string()),
                 };
             provider.unresolved.push(place.unresolved(index, code, format!("{name}: {cause}")));
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Service, Warning};
+use model::{Service, Slug, Warning};
 
 use crate::jvm::build::Module;
 
@@ -32,7 +32,7 @@ pub(super) fn make_unique(
         };
         let names = (1..deepest).map(names_at).find(are_free).unwrap_or_else(|| names_at(deepest));
         let warning = Warning::new(
-            "duplicate-service-name",
+            Slug::DuplicateServiceName,
             format!(
                 "{} modules are named `{name}`, so they are listed by folder: {}",
                 twins.len(),

@@ -101,7 +101,8 @@ impl Site<'_> {
         let Self { index, scope, .. } = self;
         let declared_in = |owner: TypeId| {
             let functions = index.get(owner).functions.iter();
-            let named = functions.filter(|it| it.name == call.name && it.body.is_some());
+            let named =
+                functions.filter(|function| function.name == call.name && function.body.is_some());
             named.map(move |function| Self { index, scope: owner, function })
         };
         let owners = match call.receiver.as_deref() {

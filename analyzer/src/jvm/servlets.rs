@@ -1,6 +1,6 @@
 //! Servlets that `@WebServlet` or a `web.xml` maps.
 
-use model::{Handler, Method};
+use model::{Handler, Method, Slug};
 
 use super::{
     Place,
@@ -45,7 +45,7 @@ fn servlet(index: &Index<'_>, id: TypeId) -> Option<Provider> {
                         (provider.place(index), format!("{}: {error}", declared.name));
                     provider.unresolved.push(place.unresolved(
                         index,
-                        "unresolved-constant",
+                        Slug::UnresolvedConstant,
                         reason,
                     ));
                 }

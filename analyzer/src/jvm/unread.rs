@@ -8,7 +8,7 @@ mod signs;
 
 use std::sync::LazyLock;
 
-use model::{Inventory, Unresolved};
+use model::{Inventory, Slug, Unresolved};
 use regex::Regex;
 use walkdir::WalkDir;
 
@@ -21,7 +21,7 @@ use crate::jvm::{
 use crate::workspace::unread::{exclusion, line_at, way_out_for_service};
 
 /// The code of routes that code, or a framework without a reader, declares.
-const ROUTES: &str = "unsupported-routes";
+const ROUTES: Slug = Slug::UnsupportedRoutes;
 
 /// Adds the ways in that the sources show and `inventory` lacks. `modelled` are the services
 /// in which a model file has found routes.
@@ -40,7 +40,7 @@ pub(super) fn add(
         services.iter().flat_map(|item| &item.service).any(|own| own.eq_ignore_ascii_case(name))
     };
     inventory.unresolved.retain(|item| {
-        item.code != Unresolved::ROUTE_TO_NOWHERE || !item.service.as_deref().is_some_and(is_listed)
+        item.code != Slug::RouteToNowhere || !item.service.as_deref().is_some_and(is_listed)
     });
     inventory.unresolved.extend(services);
 }

@@ -1,6 +1,6 @@
 //! Applies the rules for message listeners and RPC servers.
 
-use model::{Address, Broker, QueueBinding, Subscription};
+use model::{Address, Broker, QueueBinding, Slug, Subscription};
 
 use super::{
     format::{Model, Rule},
@@ -114,7 +114,7 @@ impl Reader<'_> {
                 "a {broker} listener takes the topic or queue {shown}, whose name is known only at \
                  run time; list it in an inventory file"
             );
-            let item = self.item(site, "unread-listener", reason);
+            let item = self.item(site, Slug::UnreadListener, reason);
             if self.host.is_sweeping {
                 self.host.doubts.push(Doubt { site, path: None, item });
             } else {
@@ -184,7 +184,7 @@ impl Reader<'_> {
             match self.host.shared.protos().find(name, &self.sources.file(site.file).name, hint) {
                 Ok(service) => service,
                 Err(error) => {
-                    let mut item = self.item(site, "unread-rpc", error.to_string());
+                    let mut item = self.item(site, Slug::UnreadRpc, error.to_string());
                     item.path = Some(name.to_owned()).filter(|name| !name.is_empty());
                     return self.host.doubts.push(Doubt { site, path: None, item });
                 }

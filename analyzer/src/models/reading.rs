@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, path::PathBuf, sync::OnceLock};
 
 use foldhash::{HashMap, HashSet};
-use model::{Address, Broker, Inventory, Language, QueueBinding, Subscription, Unresolved};
+use model::{Address, Broker, Inventory, Language, QueueBinding, Slug, Subscription, Unresolved};
 
 use super::{
     format::{Model, Models, match_end},
@@ -240,7 +240,7 @@ impl<'a> Host<'a> for Reading<'a> {
 impl Reader<'_> {
     /// Lists something that looks like routes and cannot be read.
     pub(crate) fn unresolved(&mut self, site: Site, reason: impl Into<String>) {
-        let item = self.item(site, "unsupported-routes", reason);
+        let item = self.item(site, Slug::UnsupportedRoutes, reason);
         self.host.inventory.unresolved.push(item);
     }
 
@@ -250,7 +250,7 @@ impl Reader<'_> {
         found.map(|model| model.http.clone()).unwrap_or_default()
     }
 
-    pub(crate) fn item(&self, site: Site, code: &str, reason: impl Into<String>) -> Unresolved {
+    pub(crate) fn item(&self, site: Site, code: Slug, reason: impl Into<String>) -> Unresolved {
         Unresolved::new(&self.sources.file(site.file).name, site.line, code, reason)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use model::{Method, PathSyntax};
+use model::{Method, PathSyntax, Slug};
 use regex::Regex;
 
 use super::{
@@ -517,7 +517,7 @@ impl<'a> Reader<'a> {
 
     /// Lists a route as unresolved, unless another run of its code declares it.
     pub(super) fn doubt_route(&mut self, site: Site, path: Option<&Text>, reason: String) {
-        let mut item = self.item(site, "unsupported-routes", reason);
+        let mut item = self.item(site, Slug::UnsupportedRoutes, reason);
         item.path = path.and_then(Text::known);
         self.host.doubts.push(Doubt { site, path: item.path.clone(), item });
     }

@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
         }
         let module = self.sources.module(file);
         for damaged in module.damage.iter().filter(|damaged| any_within(&lines, damaged)) {
-            let reason = "this code cannot be parsed, and it seems to declare routes; mend it, or list them in an inventory file";
+            let reason = "this code cannot be parsed, and it seems to declare routes; fix it, or list them in an inventory file";
             self.doubt_route(Site { file, line: *damaged.start() }, None, reason.to_owned());
         }
         let has_routes = self

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use model::{Address, Endpoint, Unresolved};
+use model::{Address, Endpoint, Slug, Unresolved};
 use regex::Regex;
 
 use super::{
@@ -100,7 +100,7 @@ pub(super) fn declare(reader: &mut Reader<'_>, workspace: &Workspace, root_types
     if count + declare_written(reader, workspace) == 0 {
         let reason =
             "this GraphQL server's schema could not be worked out; give it as an inventory";
-        let item = reader.item(Site { file: server, line: 1 }, "unread-graphql", reason);
+        let item = reader.item(Site { file: server, line: 1 }, Slug::UnreadGraphql, reason);
         reader.host.inventory.unresolved.push(item);
     }
 }
@@ -129,7 +129,7 @@ fn declare_decorated(reader: &mut Reader<'_>) -> usize {
                     reader.declare(Address::graphql(&mark.name, &name), &method, mark.site);
                     count += 1;
                 } else {
-                    let item = reader.item(mark.site, "unread-graphql", "this field's name is worked out at run time; give the schema as an inventory");
+                    let item = reader.item(mark.site, Slug::UnreadGraphql, "this field's name is worked out at run time; give the schema as an inventory");
                     reader.host.inventory.unresolved.push(item);
                 }
             }
@@ -177,12 +177,12 @@ fn declare_written(reader: &mut Reader<'_>, workspace: &Workspace) -> usize {
     for (file, line, text) in texts {
         if let Err(error) = schema.add(file, line, &text) {
             let reason = format!(
-                "this schema cannot be read ({error}); mend it, or give the served schema as an inventory"
+                "this schema cannot be read ({error}); fix it, or give the served schema as an inventory"
             );
             reader.host.inventory.unresolved.push(Unresolved::new(
                 file,
                 line,
-                "unread-graphql",
+                Slug::UnreadGraphql,
                 reason,
             ));
         }

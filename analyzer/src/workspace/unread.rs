@@ -12,7 +12,7 @@ use std::{
     sync::OnceLock,
 };
 
-use model::Unresolved;
+use model::{Slug, Unresolved};
 use rayon::prelude::*;
 use regex::Regex;
 
@@ -22,7 +22,7 @@ use self::signs::{
 };
 use super::{File, Workspace, name_of, read_text};
 
-pub(crate) const CODE: &str = "unread-service";
+pub(crate) const CODE: Slug = Slug::UnreadService;
 /// A larger file is generated or bundled.
 const LARGEST_SOURCE: u64 = 512 << 10;
 
@@ -121,7 +121,7 @@ fn exposes_port(read: &[ReadFolder], folder: &Path, sources: &[Source<'_>]) -> b
     let last_stage = image.rsplit("\nFROM ").next().unwrap_or_default();
     let manifest = read_text(&folder.join("package.json")).unwrap_or_default();
     let has_pages =
-        || ["react", "vue", "@angular", "svelte"].iter().any(|it| manifest.contains(it));
+        || ["react", "vue", "@angular", "svelte"].iter().any(|library| manifest.contains(library));
     let serves_files =
         |(file, _): &Source<'_>| text_of(file).is_some_and(|text| SERVES_FILES.is_match(&text));
     last_stage.lines().any(|line| line.starts_with("EXPOSE"))

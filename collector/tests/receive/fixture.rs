@@ -70,7 +70,10 @@ impl Fixture {
         let text = fs::read_to_string(&self.file).unwrap();
         let lines = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
         let resources = lines.flat_map(|line| list(&line, "resourceSpans"));
-        resources.flat_map(|it| list(&it, "scopeSpans")).flat_map(|it| list(&it, "spans")).collect()
+        resources
+            .flat_map(|resource| list(&resource, "scopeSpans"))
+            .flat_map(|scope| list(&scope, "spans"))
+            .collect()
     }
 
     pub(crate) fn names(&self) -> Vec<String> {

@@ -78,7 +78,7 @@ fn recorded(kind: SpanKind, name: &str, attributes: &[(&str, &str)]) -> Vec<Stri
     let span = &fixture.spans()[0];
     let values = span["attributes"].as_array().into_iter().flatten();
     let values = values.map(|pair| &pair["value"]["stringValue"]);
-    [&span["name"]].into_iter().chain(values).map(|it| it.as_str().unwrap().into()).collect()
+    [&span["name"]].into_iter().chain(values).map(|value| value.as_str().unwrap().into()).collect()
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use model::{Bias, Extent, Warning};
+use model::{Bias, Extent, Slug, Warning};
 
 use super::{
     Executions,
@@ -100,7 +100,7 @@ impl Agents {
         let down = self.silent().map(|(service, address, cause)| {
             let effect = if self.extent(service) == Extent::Unknown { "unknown" } else { "partial" };
             Warning::new(
-                "agent-down",
+                Slug::AgentDown,
                 format!("the JaCoCo agent of `{service}` at {address} gave no dump ({cause}), so its lines are {effect}"),
                 "start it with output=tcpserver, and keep it running until spancov ends",
             )
@@ -108,7 +108,7 @@ impl Agents {
         let restarted = self.instances.iter().filter(|instance| instance.has_lost_counters).map(|instance| {
             let Instance { service, address, .. } = instance;
             Warning::new(
-                "agent-restarted",
+                Slug::AgentRestarted,
                 format!("the JaCoCo agent of `{service}` at {address} was restarted or reset during the run, so its lines are partial"),
                 "keep it running, and let nothing else reset it",
             )

@@ -1,6 +1,6 @@
 //! A scan or a measurement, as one side of a comparison.
 
-use model::{Bias, Coverage, Endpoint, Inventory, SideSummary, TestStatus, Warning, counted};
+use model::{Bias, Coverage, Endpoint, Inventory, SideSummary, Slug, TestStatus, Warning, counted};
 
 /// One side of a comparison.
 #[derive(Clone, Copy)]
@@ -58,7 +58,7 @@ impl<'a> Side<'a> {
             let items = counted(unresolved.len(), "unresolved item");
             let help = "give their endpoints with --inventory, or exclude their files";
             let warning =
-                Warning::new("unresolved-mappings", format!("the total lacks {items}"), help);
+                Warning::new(Slug::UnresolvedMappings, format!("the total lacks {items}"), help);
             warnings.push(warning.with_bias(Bias::High));
         }
         warnings

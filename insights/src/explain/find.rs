@@ -2,7 +2,7 @@
 
 use matcher::nearest;
 use model::{
-    Coverage, Endpoint, Method, PathTemplate, RequestPath, ServiceCoverage, Topic, details,
+    Coverage, Endpoint, Method, PathTemplate, RequestPath, ServiceCoverage, Slug, Topic, details,
 };
 
 use crate::Error;
@@ -103,7 +103,7 @@ pub(super) fn prefix_before(
 /// The error for a word that could mean any of `names`.
 pub(super) fn ambiguous(what: &str, word: &str, names: Vec<String>) -> Error {
     let message = format!("several {what} have `{word}` in their names{}", details(names));
-    Error::new("no-such-topic", message, "give the whole name")
+    Error::new(Slug::NoSuchTopic, message, "give the whole name")
 }
 
 /// The error for a name that is none of `names`.
@@ -112,5 +112,5 @@ pub(super) fn not_found<'a>(kind: &str, name: &str, names: impl Iterator<Item = 
         .map_or(format!("`spancov report --full` lists each {kind}"), |near| {
             format!("did you mean `{near}`?")
         });
-    Error::new("no-such-topic", format!("there is no {kind} `{name}`"), help)
+    Error::new(Slug::NoSuchTopic, format!("there is no {kind} `{name}`"), help)
 }

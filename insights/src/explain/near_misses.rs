@@ -1,8 +1,8 @@
 //! The requests that nearly counted for an endpoint, each with the way to make it count.
 
 use model::{
-    Coverage, Endpoint, EndpointCoverage, Method, Reason, RequestPath, ServiceCoverage, Tracing,
-    Unmatched, Warning, counted, table_header,
+    Coverage, Endpoint, EndpointCoverage, Method, Reason, RequestPath, ServiceCoverage, Slug,
+    Tracing, Unmatched, Warning, counted, table_header,
 };
 
 use super::find::prefix_before;
@@ -11,11 +11,11 @@ use super::find::prefix_before;
 pub(super) fn silence(service: &ServiceCoverage) -> Option<Warning> {
     let name = &service.service.name;
     let help = format!(
-        "if tests do call it, attach an agent, add its traced name to `aliases`, or have it judged by its callers:\n{}\ntraced = false",
+        "if tests do call it, attach an agent, add its traced name to `aliases`, or count its callers' spans instead:\n{}\ntraced = false",
         table_header(name)
     );
     (service.tracing == Tracing::NoTracesSeen)
-        .then(|| Warning::new("no-traces-seen", format!("`{name}` sent no span at all"), help))
+        .then(|| Warning::new(Slug::NoTracesSeen, format!("`{name}` sent no span at all"), help))
 }
 
 /// The requests that nearly counted for an endpoint.
@@ -36,7 +36,7 @@ pub(super) fn near(
             format!("{name}: {} outside every test", counted(result.outside_tests, "request"));
         let help =
             "if a test sent them, check its times (--tests-zone, --clock-offset), or send test ids";
-        found.push(Warning::new(Reason::OutsideTests.slug(), message, help));
+        found.push(set_aside(Reason::OutsideTests.slug(), message, help));
     }
     for (slug, &count) in &result.set_aside {
         let meaning = Reason::meaning(slug).unwrap_or_default();
@@ -45,7 +45,7 @@ pub(super) fn near(
         } else {
             "see the options for other people's traffic in `spancov report --help`"
         };
-        found.push(Warning::new(
+        found.push(set_aside(
             slug,
             format!("{name}: {} set aside ({meaning})", counted(count, "request")),
             help,
@@ -60,7 +60,7 @@ pub(super) fn near(
             counted(result.traffic.hits, "request")
         );
         found.push(Warning::new(
-            "error-only",
+            Slug::ErrorOnly,
             message,
             "test a request that succeeds, or count errors too:\n[gates]\ncount = \"handled\"",
         ));
@@ -74,7 +74,11 @@ pub(super) fn near(
     for other in siblings.filter(|other| other.endpoint.identity().2 == identity) {
         let message =
             format!("{name}: tests reach this path, but with {}", other.endpoint.address.method());
-        found.push(Warning::new("other-method", message, "each method is an endpoint of its own"));
+        found.push(Warning::new(
+            Slug::OtherMethod,
+            message,
+            "each method is an endpoint of its own",
+        ));
     }
     found
 }
@@ -97,9 +101,13 @@ fn near_request(
         .as_ref()
         .map(|prefix| format!("\nbase_path = {}", model::quoted(prefix)))
         .unwrap_or_default();
+    let message = |cause: &str| {
+        let requests = counted(miss.hits, "request");
+        format!("{}: {requests} to {} {} {cause}", endpoint.address, miss.method, miss.path)
+    };
     let (code, cause, help) = match (own, same_method, &prefix) {
         (false, true, _) if route.path.has_literal() => (
-            "other-service",
+            Slug::OtherService,
             format!("went to a service traced as `{}`", miss.service),
             format!(
                 "if that is this service, add to spancov.toml:\n{header}\naliases = [{}]{base_path}",
@@ -107,36 +115,32 @@ fn near_request(
             ),
         ),
         (true, true, Some(prefix)) => (
-            "base-path",
+            Slug::BasePath,
             format!("would fit without `{prefix}`"),
             format!(
                 "if that is the service's base path, add to spancov.toml:\n{header}{base_path}"
             ),
         ),
         (true, false, None) => (
-            "other-method",
+            Slug::OtherMethod,
             "had another method".into(),
             "check the method that the test sends".into(),
         ),
         (true, true, None) => {
             let cause = Reason::meaning(&miss.reason)
                 .filter(|_| miss.reason != Reason::NoSuchEndpoint.slug());
-            let cause = cause.unwrap_or("fit only by leniency and was answered with 404");
-            (
-                miss.reason.as_str(),
-                format!("did not count: {cause}"),
-                "check the path that the test sends".into(),
-            )
+            let cause = cause.unwrap_or(
+                "it differs from the route in a trailing slash, and was answered with 404",
+            );
+            let message = message(&format!("did not count: {cause}"));
+            return Some(set_aside(&miss.reason, message, "check the path that the test sends"));
         }
         _ => return None,
     };
-    let message = format!(
-        "{} {}: {} to {} {} {cause}",
-        route.method,
-        route.path,
-        counted(miss.hits, "request"),
-        miss.method,
-        miss.path
-    );
-    Some(Warning::new(code, message, help))
+    Some(Warning::new(code, message(&cause), help))
+}
+
+/// A near miss that is named for the reason for which its requests were set aside.
+fn set_aside(reason: &str, message: String, help: &str) -> Warning {
+    Warning { code: reason.to_owned(), bias: None, message, help: help.to_owned() }
 }

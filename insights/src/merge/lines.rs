@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::{Extent, Lines, ServiceLines, Warning};
+use model::{Extent, Lines, ServiceLines, Slug, Warning};
 
 /// The lines of several runs as one, and a notice for whatever could not be united.
 pub(super) fn unite(mut parts: Vec<Option<Lines>>) -> (Option<Lines>, Vec<Warning>) {
@@ -12,7 +12,7 @@ pub(super) fn unite(mut parts: Vec<Option<Lines>>) -> (Option<Lines>, Vec<Warnin
     let runs = parts.len();
     let mut notices = Vec::new();
     let mut notice = |message: String, help: &str| {
-        notices.push(Warning::new("lines-not-merged", message, help));
+        notices.push(Warning::new(Slug::LinesNotMerged, message, help));
     };
     if parts.iter().flatten().any(|part| !part.tests.is_empty()) {
         notice("the lines of single tests are left out".into(), "each run's own file has them");
@@ -36,7 +36,7 @@ pub(super) fn unite(mut parts: Vec<Option<Lines>>) -> (Option<Lines>, Vec<Warnin
         };
         if lacking > 0 {
             let message = format!("{lacking} of {runs} runs have no lines of `{name}`");
-            notice(message, "its figure is partial; measure lines in every run");
+            notice(message, "its line coverage may be too low; measure lines in every run");
             whole.extent = Extent::Partial;
         }
         whole

@@ -1,6 +1,6 @@
 //! Keeps a run that is given twice, or is already inside another file, from counting twice.
 
-use model::{Coverage, Run, Warning};
+use model::{Coverage, Run, Slug, Warning};
 
 use super::{Added, Part};
 use crate::Error;
@@ -18,9 +18,9 @@ pub(super) fn remove(part: Part, added: &[Added]) -> Result<Option<Part>, Error>
         }
         [other, ..] => {
             let message = format!("{} and {} share only some of their runs", other.name, part.name);
-            let help = "the shared hits cannot be taken out again; merge the files that they were \
+            let help = "adding them would count those runs twice; merge the files that they were \
                         made from";
-            Err(Error::new("overlapping-runs", message, help))
+            Err(Error::new(Slug::OverlappingRuns, message, help))
         }
     }
 }
@@ -41,7 +41,7 @@ fn supplement(Part { name, coverage: mut own }: Part, holders: &[&Added]) -> Opt
     });
     own.tests.iter_mut().for_each(|test| test.spans = 0);
     own.notices.push(Warning::new(
-        "one-run-several-inventories",
+        Slug::OneRunSeveralInventories,
         "one run was measured against several inventories; the counts of spans, the edges and \
          the unmatched requests are those of the largest",
         "for exact ones, measure it once against all the sources",

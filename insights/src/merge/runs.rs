@@ -7,14 +7,14 @@ use std::{
 };
 
 use foldhash::HashMap;
-use model::{Bias, Coverage, Run, TimeRange, Warning, some_of};
+use model::{Bias, Coverage, Run, Slug, TimeRange, Warning, some_of};
 
 use matcher::is_phase;
 use model::details;
 
-const SEVERAL_REVISIONS: &str = "several-revisions";
-const STALE_RUN: &str = "stale-run";
-const SHARED_REQUESTS: &str = "shared-requests";
+const SEVERAL_REVISIONS: Slug = Slug::SeveralRevisions;
+const STALE_RUN: Slug = Slug::StaleRun;
+const SHARED_REQUESTS: Slug = Slug::SharedRequests;
 
 /// The longest pause between two runs of one suite. It lets a failed shard of the night be run again
 /// in the morning, and tells one night from the next.
@@ -33,7 +33,7 @@ pub(super) fn check_they_belong_together<'n>(
     file_of: impl Fn(&Run) -> &'n str,
 ) {
     let is_other = |finding: &Warning| {
-        ![SEVERAL_REVISIONS, STALE_RUN, SHARED_REQUESTS].contains(&finding.code.as_str())
+        ![SEVERAL_REVISIONS, STALE_RUN, SHARED_REQUESTS].iter().any(|slug| finding.code == *slug)
     };
     whole.warnings.retain(is_other);
     whole.notices.retain(is_other);

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, hash::Hash};
 
 use foldhash::HashMap;
 use model::{
-    Coverage, EndpointCoverage, Handler, Seen, ServiceCoverage, TestCoverage, TestIndex,
+    Coverage, EndpointCoverage, Handler, Seen, ServiceCoverage, Slug, TestCoverage, TestIndex,
     TestStatus, Tracing, Traffic,
 };
 
@@ -98,7 +98,7 @@ pub(super) fn tidy(whole: &mut Coverage) {
     whole.notices.dedup();
     whole.failed_gates.clear();
     if whole.spans.hits > 0 {
-        whole.warnings.retain(|warning| warning.code != "no-hits");
+        whole.warnings.retain(|warning| warning.code != Slug::NoHits);
     }
 }
 
@@ -189,7 +189,7 @@ fn add_endpoint(endpoint: &mut EndpointCoverage, more: EndpointCoverage) {
     if !endpoint.handlers_ran.is_empty() || !more.handlers_ran.is_empty() {
         let verdicts = endpoint.endpoint.handlers.iter().map(|handler| {
             let both = [verdict(endpoint, handler), verdict(&more, handler)];
-            Seen::judge(both.contains(&Seen::Yes), both.contains(&Seen::Unknown))
+            Seen::from_evidence(both.contains(&Seen::Yes), both.contains(&Seen::Unknown))
         });
         endpoint.handlers_ran = verdicts.collect();
     }
@@ -234,7 +234,7 @@ fn verdict(part: &EndpointCoverage, handler: &Handler) -> Seen {
     };
     let mut own = part.endpoint.handlers.iter().zip(&part.handlers_ran);
     let stated = own.find_map(|(other, &ran)| is_same(other).then_some(ran));
-    stated.unwrap_or(Seen::judge(false, part.covered))
+    stated.unwrap_or(Seen::from_evidence(false, part.covered))
 }
 
 fn add_up<K: Ord>(

@@ -1,4 +1,4 @@
-//! Finds what puts the figure in doubt, and says how to mend it.
+//! Finds what puts the figure in doubt, and says how to fix it.
 //!
 //! A mistake in the set-up must not read as low coverage, nor a short total as high coverage.
 
@@ -15,7 +15,7 @@ mod untraceable;
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{
-    Bias, ExcludedUnresolved, Reason, ServiceCoverage, Unresolved, Warning, counted, some_of,
+    Bias, ExcludedUnresolved, Reason, ServiceCoverage, Slug, Unresolved, Warning, counted, some_of,
 };
 
 use crate::{
@@ -87,11 +87,11 @@ fn no_hits(counts: &Counts) -> Option<Warning> {
     let mut endpoints = counts.endpoints.iter();
     endpoints.all(|endpoint| endpoint.traffic.hits + endpoint.turned_away.hits == 0).then(|| {
         Warning::new(
-            "no-hits",
+            Slug::NoHits,
             "no request of the tests fits an endpoint",
             "check that the sources and the traces are of the same system, and compare the \
              unmatched requests with `spancov scan`; `aliases` and `base_path` under \
-             [services.NAME] mend a name or a prefix",
+             [services.NAME] fix a name or a prefix",
         )
         .with_bias(Bias::Low)
     })
@@ -112,5 +112,5 @@ fn doubtful_redirects(evidence: &Evidence<'_>) -> Option<Warning> {
     let help = "have the agent name the handlers; for OpenTelemetry's Java agent, start the services \
                 with\nOTEL_INSTRUMENTATION_COMMON_EXPERIMENTAL_CONTROLLER_TELEMETRY_ENABLED=true";
     let is_asked = evidence.scope.count != model::Counting::Any && !names.is_empty();
-    is_asked.then(|| Warning::new("doubtful-redirects", message, help).with_bias(Bias::High))
+    is_asked.then(|| Warning::new(Slug::DoubtfulRedirects, message, help).with_bias(Bias::High))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use model::{Reason, Time, TimeRange};
+use model::{Reason, Slug, Time, TimeRange};
 
 use crate::{attribution::Scope, count::Counts, error::Error};
 
@@ -16,7 +16,11 @@ impl Error {
                 let message = format!(
                     "no test ran between --since and --until\n  tests ran  {tests}\n  asked for  {range}"
                 );
-                return Self::new("no-spans-in-tests", message, "widen the range, or leave it out");
+                return Self::new(
+                    Slug::NoSpansInTests,
+                    message,
+                    "widen the range, or leave it out",
+                );
             }
             (tests, range) => tests.or(range),
         };
@@ -26,7 +30,7 @@ impl Error {
             );
             let help = "give the traces of the services themselves, not only those of their \
                         clients, and check that their agents instrument the web server";
-            return Self::new("no-requests", message, help);
+            return Self::new(Slug::NoRequests, message, help);
         }
         if let Some(error) = Self::all_set_aside(counts, scope) {
             return error;
@@ -38,13 +42,13 @@ impl Error {
                 let when = wanted.map(|range| format!(" for {range}")).unwrap_or_default();
                 let help = "check that the services send their traces there, and wait for the \
                             last ones to arrive before you report";
-                Self::new("no-spans", format!("{traces} holds no spans{when}"), help)
+                Self::new(Slug::NoSpans, format!("{traces} holds no spans{when}"), help)
             }
             (Some(_), None) => {
                 let message = format!("none of the {read} spans in {traces} has a start time");
                 let help = "export the spans with their times, or leave out --tests, --since and \
                             --until";
-                Self::new("no-spans-in-tests", message, help)
+                Self::new(Slug::NoSpansInTests, message, help)
             }
             (None, _) => {
                 let cause =
@@ -53,7 +57,7 @@ impl Error {
                 let help = "--since and --until give the figures of the suite and the services; \
                             for those of each test, record times (Surefire 3.5.6 has \
                             -DreportTestTimestamp=true) or send test ids with the requests";
-                Self::new("untimed-tests", message, help)
+                Self::new(Slug::UntimedTests, message, help)
             }
         }
     }
@@ -91,7 +95,7 @@ impl Error {
         // Where others were let through and missed the tests' times, those are the story.
         let decisive = matches!(reason, Reason::Untagged | Reason::Background)
             || !counts.reasons.contains_key(&Reason::OutsideTests);
-        decisive.then(|| Self::new("all-set-aside", message, help))
+        decisive.then(|| Self::new(Slug::AllSetAside, message, help))
     }
 
     fn apart(wanted: TimeRange, seen: TimeRange, read: u64, scope: &Scope<'_>) -> Self {
@@ -104,7 +108,7 @@ impl Error {
         let seen = TimeRange { end: seen.end.minus(std::time::Duration::from_micros(1)), ..seen };
         let _ = write!(message, "\n  tests ran    {wanted}  ({reports})");
         let _ = write!(message, "\n  spans cover  {seen}  ({})", list(scope.trace_sources));
-        Self::new("no-spans-in-tests", message, likely_cause(wanted, seen))
+        Self::new(Slug::NoSpansInTests, message, likely_cause(wanted, seen))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use model::{
-    ALL_TESTS_ID, Attribution, Bias, Reason, SETUP_ID, TestCoverage, TestIndex, TestRun,
+    ALL_TESTS_ID, Attribution, Bias, Reason, SETUP_ID, Slug, TestCoverage, TestIndex, TestRun,
     TestStatus, TimeRange, TraceId, Warning, counted, some_of,
 };
 
@@ -228,5 +228,5 @@ fn unreported_tests(
         "tag requests with the ids that the reports have{example}, and give every runner's reports \
          with --tests; if they are somebody else's, send a run id and name it with --run-id"
     );
-    (!tags.is_empty()).then(|| Warning::new("unreported-tests", message, help).with_bias(bias))
+    (!tags.is_empty()).then(|| Warning::new(Slug::UnreportedTests, message, help).with_bias(bias))
 }

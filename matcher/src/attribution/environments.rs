@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{ENVIRONMENT_KEYS, Reason, SpanKind};
+use model::{ENVIRONMENT_KEYS, Reason, Slug, SpanKind};
 
 use super::{attributor::Attributor, owners::Owners, scope::Scope};
 use crate::{
@@ -219,5 +219,5 @@ fn mixed(
         model::some_of(&values.iter().collect::<Vec<_>>())
     );
     let lines: String = values.iter().take(5).map(line).collect();
-    Error::new("several-environments", message, format!("choose yours, with one of:{lines}"))
+    Error::new(Slug::SeveralEnvironments, message, format!("choose yours, with one of:{lines}"))
 }

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use model::{Bias, Reason, SETUP_ID, TestRuns, TimeRange, Warning, some_of};
+use model::{Bias, Reason, SETUP_ID, Slug, TestRuns, TimeRange, Warning, some_of};
 
 use super::{
     scope::Scope,
@@ -179,7 +179,7 @@ impl<'a> Rivals<'a> {
             );
             let help = "name your run with --run-id; if they are shards of one suite, give their \
                         test reports with --tests";
-            warnings.push(Warning::new("several-runs", message, help).with_bias(Bias::High));
+            warnings.push(Warning::new(Slug::SeveralRuns, message, help).with_bias(Bias::High));
         }
         if !others.is_empty() && !self.reported.has_windows() {
             let message = format!(
@@ -188,7 +188,7 @@ impl<'a> Rivals<'a> {
                 self.names(&others)
             );
             let help = "name the run to count with --run-id, or report each and merge the results";
-            warnings.push(Warning::new("runs-left-out", message, help).with_bias(Bias::Low));
+            warnings.push(Warning::new(Slug::RunsLeftOut, message, help).with_bias(Bias::Low));
         }
         // A run of which no request meets its test's window has a clock that is off.
         let has_other_clock =
@@ -227,5 +227,5 @@ fn repeated_tests(survey: &Survey, recorded: &RecordedSpans) -> Option<Warning> 
          the figure may be too high"
     );
     let help = "give the run's test reports with --tests, or its start with --since";
-    Some(Warning::new("several-runs", message, help).with_bias(Bias::High))
+    Some(Warning::new(Slug::SeveralRuns, message, help).with_bias(Bias::High))
 }

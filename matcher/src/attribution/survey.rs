@@ -1,4 +1,4 @@
-//! The first pass over all requests: which ids they carry, and where browsers went next.
+//! The first skip all requests: which ids they carry, and where browsers went next.
 
 use std::{
     collections::{BTreeMap, BTreeSet},

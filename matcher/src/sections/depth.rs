@@ -10,7 +10,8 @@ pub(crate) fn derive(coverage: &mut Coverage) {
         parameters(endpoint);
     }
     for edge in &mut coverage.edges {
-        edge.failure_seen = Seen::judge(edge.traffic.errors > 0, edge.traffic.without_status > 0);
+        edge.failure_seen =
+            Seen::from_evidence(edge.traffic.errors > 0, edge.traffic.without_status > 0);
     }
 
     let endpoints = || coverage.endpoints.iter();
@@ -48,7 +49,9 @@ fn responses(result: &mut EndpointCoverage, ignored: &[u16]) {
     let declared = result.endpoint.handlers.iter().flat_map(|handler| &handler.statuses);
     result.declared_statuses = declared
         .filter(|status| !ignored.contains(status))
-        .map(|status| (status.to_string(), Seen::judge(seen.contains(&status.to_string()), blind)))
+        .map(|status| {
+            (status.to_string(), Seen::from_evidence(seen.contains(&status.to_string()), blind))
+        })
         .collect();
 }
 
@@ -62,6 +65,6 @@ fn parameters(result: &mut EndpointCoverage) {
     for name in result.endpoint.query_parameters() {
         result
             .query_parameters
-            .insert(name.into(), Seen::judge(used.get(name) == Some(&Seen::Yes), blind));
+            .insert(name.into(), Seen::from_evidence(used.get(name) == Some(&Seen::Yes), blind));
     }
 }

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use model::{
-    Bias, Counting, Coverage, LoggedOperation, Operation, OperationCoverage, Traffic, Warning,
+    Bias, Counting, Coverage, LoggedOperation, Operation, OperationCoverage, Slug, Traffic, Warning,
 };
 
 use crate::{
@@ -84,7 +84,7 @@ fn outside_tests(logged: &[LoggedOperation], counted: u64) -> Option<Warning> {
         logged.len()
     );
     let help = "only the times in test reports tie a log to a test; if more should be, check its zone (--operations-zone)";
-    Some(Warning::new("log-outside-tests", message, help))
+    Some(Warning::new(Slug::LogOutsideTests, message, help))
 }
 
 fn keep_busiest(
@@ -100,7 +100,8 @@ fn keep_busiest(
                 "{service} has {count} different operations, of which the busiest {MOST_FOR_A_SERVICE} are kept"
             );
             let help = "its resources' names seem to hold data; let the tracer or the pattern give only their kind";
-            warnings.push(Warning::new("too-many-operations", message, help).with_bias(Bias::Low));
+            warnings
+                .push(Warning::new(Slug::TooManyOperations, message, help).with_bias(Bias::Low));
         }
         kept.extend(own.iter_mut().take(MOST_FOR_A_SERVICE).map(std::mem::take));
     }

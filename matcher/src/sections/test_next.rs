@@ -64,7 +64,7 @@ impl CallGraph {
 pub(crate) fn derive(coverage: &mut Coverage) {
     let (graph, results) = (CallGraph::of(coverage), &coverage.endpoints);
     let is_gap = |at: &usize| !results[*at].covered && results[*at].endpoint.shadowed_by.is_none();
-    let mut walk = Walk { graph: &graph, last_walk: vec![0; results.len()], walks: 0 };
+    let mut walk = Walk { graph: &graph, last_visit: vec![0; results.len()], walks: 0 };
     let mut best_of = |mut gaps: Vec<usize>| {
         gaps.sort_by_cached_key(|&at| {
             let gain = walk.beyond(at).into_iter().filter(is_gap).count();
@@ -102,7 +102,7 @@ pub(crate) fn derive(coverage: &mut Coverage) {
 struct Walk<'a> {
     graph: &'a CallGraph,
     /// For each endpoint, the number of the last walk that came by, so that no walk needs a new set.
-    last_walk: Vec<usize>,
+    last_visit: Vec<usize>,
     walks: usize,
 }
 
@@ -110,11 +110,11 @@ impl Walk<'_> {
     /// Every other endpoint that calls lead to from `start`.
     fn beyond(&mut self, start: usize) -> Vec<usize> {
         self.walks += 1;
-        self.last_walk[start] = self.walks;
+        self.last_visit[start] = self.walks;
         let (mut found, mut pending) = (Vec::new(), vec![start]);
         while let Some(caller) = pending.pop() {
             for &callee in &self.graph.callees[caller] {
-                if std::mem::replace(&mut self.last_walk[callee], self.walks) != self.walks {
+                if std::mem::replace(&mut self.last_visit[callee], self.walks) != self.walks {
                     found.push(callee);
                     pending.push(callee);
                 }

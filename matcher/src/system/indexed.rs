@@ -1,7 +1,7 @@
 //! The whole system under test.
 
 use foldhash::HashMap;
-use model::{Address, Bias, Endpoint, HttpRoute, Inventory, Service, Warning, table_header};
+use model::{Address, Bias, Endpoint, HttpRoute, Inventory, Service, Slug, Warning, table_header};
 
 use super::{
     conditions::HandlerConditions,
@@ -125,7 +125,7 @@ fn unknown_services(inventory: &Inventory, setup: &Setup) -> Vec<Warning> {
             None => "name it as `spancov scan` does, and put its traced name in `aliases`".into(),
         };
         let message = format!("the config names a service `{name}` that the inventory lacks");
-        Warning::new("unknown-configured-service", message, help).with_bias(Bias::Either)
+        Warning::new(Slug::UnknownConfiguredService, message, help).with_bias(Bias::Either)
     };
     unknown.map(warn).collect()
 }

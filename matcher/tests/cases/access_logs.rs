@@ -44,7 +44,8 @@ fn a_line_with_no_place_for_a_tag_goes_by_time_among_tagged_ones() {
 fn a_logged_call_shows_no_loss_and_a_log_is_not_sampled() {
     let spans = "orders GET http://stock/items 200 kind=client log=istio
                  stock GET /items 200 log=istio";
-    let logged = case(SYSTEM, spans).declared("stock", |it| it.sampling = Some("a tenth".into()));
+    let logged =
+        case(SYSTEM, spans).declared("stock", |service| service.sampling = Some("a tenth".into()));
     logged.check(expect![[r"
         stock GET /items x1
         orders -> stock x1
@@ -76,10 +77,11 @@ fn a_gateways_log_reaches_the_services_that_have_none_through_its_routes() {
         );
         let logged = behind_gateway(&spans);
         let coverage = logged.measure(2).unwrap();
-        let hits = coverage.endpoints.iter().map(|it| (it.traffic.hits, it.inferred_hits));
+        let hits =
+            coverage.endpoints.iter().map(|result| (result.traffic.hits, result.inferred_hits));
         assert_eq!(hits.collect::<Vec<_>>(), [(1, 0), (0, 0), (0, 0), (1, 1)], "{gateway}");
         assert_eq!(logged.warnings(), ["gateway-log-only"]);
-        assert_eq!(logged.service("stock", |it| it.traced = false).warnings(), [""; 0]);
+        assert_eq!(logged.service("stock", |setup| setup.traced = false).warnings(), [""; 0]);
     }
 }
 

@@ -1,4 +1,4 @@
-//! A set-up mistake gives a warning with the line that mends it, and a sound set-up gives none.
+//! A set-up mistake gives a warning with the line that fixes it, and a sound set-up gives none.
 
 use expect_test::expect;
 
@@ -70,7 +70,7 @@ fn a_service_that_is_called_and_sends_nothing() {
         shop GET /cart x1
         stock-db GET /levels x1 inferred
         shop -> stock-db x1
-        warning silent-service (Low): `stock-db` is called by `shop` but sends no span. It is judged by its callers' successful calls, and other requests to it cannot be seen, so the figure may be too low [services.stock-db] traced = false
+        warning silent-service (Low): `stock-db` is called by `shop` but sends no span. Only its callers' successful calls count, and other requests to it cannot be seen, so the figure may be too low [services.stock-db] traced = false
     "]]);
 }
 
@@ -97,7 +97,8 @@ fn a_config_that_disagrees_with_the_system() {
         .service("stock-db", |stock| stock.deployed = false)
         .measure(1)
         .unwrap();
-    let warnings: Vec<_> = coverage.warnings.iter().map(|one| (&*one.code, &*one.help)).collect();
+    let warnings: Vec<_> =
+        coverage.warnings.iter().map(|warning| (&*warning.code, &*warning.help)).collect();
     assert_eq!(
         warnings,
         [

@@ -103,7 +103,10 @@ fn class_set_up_counts_for_the_suite_and_no_test() {
 #[test]
 fn untimed_tests_need_a_range_and_then_have_no_figure_of_their_own() {
     let untimed = || case(PAGES, "shop GET /a 200 at=1\nshop GET /b 200 at=6").tests("t");
-    assert_eq!(model::Diagnostic::code(&untimed().measure(1).unwrap_err()), "untimed-tests");
+    assert_eq!(
+        model::Diagnostic::code(&untimed().measure(1).unwrap_err()),
+        model::Slug::UntimedTests
+    );
     let ranged = untimed().with(|case| case.scope.range = Some(seconds(0, 5)));
     ranged.check(expect![[r"
         shop GET /a x1

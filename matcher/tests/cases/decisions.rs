@@ -62,10 +62,10 @@ proptest! {
     ) {
         let measure = |shard: Option<usize>| {
             let shard_of = |&((.., at), drawn): &((u8, u8, u16, u8), usize)| if by_test { usize::from(at / 10) } else { drawn };
-            let own = traces.iter().enumerate().filter(|(_, one)| shard.is_none_or(|shard| shard_of(one) == shard));
-            let spans: String = own.map(|(number, (one, _))| trace(number, *one)).collect();
+            let own = traces.iter().enumerate().filter(|(_, trace)| shard.is_none_or(|shard| shard_of(trace) == shard));
+            let spans: String = own.map(|(number, (spec, _))| trace(number, *spec)).collect();
             // The first shard also reports the tests of the shards that had no traffic.
-            let idle = |test: usize| traces.iter().all(|one| shard_of(one) != test);
+            let idle = |test: usize| traces.iter().all(|trace| shard_of(trace) != test);
             let first = traces.iter().map(shard_of).min();
             let listed = (0..3).filter(|&test| !by_test || shard.is_none_or(|shard| shard == test || Some(shard) == first && idle(test)));
             case(SYSTEM, &spans).tests(&listed.map(|test| TESTS[test]).collect::<Vec<_>>().join("\n")).measure(2).ok()
@@ -142,7 +142,7 @@ fn a_run_counts_once_and_a_partial_overlap_is_refused() {
     let (ab, bc) =
         (merge(parts(&[&a, &b]), false).unwrap(), merge(parts(&[&b, &c]), false).unwrap());
     assert_eq!(merge(parts(&[&a, &ab, &a, &b]), false).unwrap(), ab);
-    assert_eq!(merge(parts(&[&ab, &bc]), false).unwrap_err().code(), "overlapping-runs");
+    assert_eq!(merge(parts(&[&ab, &bc]), false).unwrap_err().code(), model::Slug::OverlappingRuns);
     let abc = merge(parts(&[&ab, &c]), false).unwrap();
     assert_eq!(merge(parts(&[&ab, &bc, &abc]), false).unwrap().spans.hits, 3);
 }
@@ -159,8 +159,11 @@ fn suites_keep_their_labels_and_their_tests() {
     let (ui, api) =
         (labelled("ui", "shop GET /0 200\nshop GET /1 200"), labelled("api", "shop GET /1 200"));
     let merged = merge(parts(&[&ui, &api]), false).unwrap();
-    let suites: Vec<_> =
-        merged.suites.iter().map(|one| (one.label.as_str(), one.ratio.covered, one.only)).collect();
+    let suites: Vec<_> = merged
+        .suites
+        .iter()
+        .map(|suite| (suite.label.as_str(), suite.ratio.covered, suite.only))
+        .collect();
     assert_eq!(suites, [("api", 1, 0), ("ui", 2, 1)]);
     assert_eq!(
         merged.tests.iter().map(model::TestCoverage::full_name).collect::<Vec<_>>(),

@@ -59,7 +59,7 @@ fn a_pair_is_covered_only_by_its_own_caller() {
 fn what_no_call_route_or_request_reaches_may_be_removed() {
     let case = declared("shop GET /cart 200").with(|case| case.inventory.unknown_calls.clear());
     let candidates = case.measure(1).unwrap().removal_candidates;
-    let paths: Vec<_> = candidates.iter().map(|one| one.address.path()).collect();
+    let paths: Vec<_> = candidates.iter().map(|candidate| candidate.address.path()).collect();
     assert_eq!(paths, ["/letters", "/internal/old"]);
 }
 
@@ -73,7 +73,8 @@ fn what_only_other_people_or_production_reach_is_no_candidate_for_removal() {
         case.measure(1).unwrap()
     };
     let mut coverage = measure("shop GET /cart 200 test=a\nmail POST /letters 200", true);
-    let paths: Vec<_> = coverage.removal_candidates.iter().map(|one| one.address.path()).collect();
+    let paths: Vec<_> =
+        coverage.removal_candidates.iter().map(|candidate| candidate.address.path()).collect();
     assert_eq!(paths, ["/internal/old"]);
     let production = measure("stock GET /internal/old 200", false);
     matcher::add_reference(&mut coverage, "production", &production);

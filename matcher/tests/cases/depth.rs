@@ -86,7 +86,7 @@ fn an_upgrade_shows_the_pairs_that_never_met_and_what_was_not_checked_again() {
     let stock: Vec<_> = whole.services[1]
         .versions
         .iter()
-        .map(|one| format!("{} {}", one.version, one.ratio))
+        .map(|version| format!("{} {}", version.version, version.ratio))
         .collect();
     assert_eq!(stock, ["1 2/2", "2 1/2"]);
     assert_eq!([figure(&whole, "version-pairs"), figure(&whole, "upgrade")], ["3/4 +0", "2/3 +0"]);

@@ -311,16 +311,18 @@ fn print(coverage: &Coverage) -> String {
     assert_eq!(spans.read, spans.hits + spans.set_aside.values().sum::<u64>());
     let mut text = String::new();
     let mut line = |words: String| writeln!(text, "{}", words.trim_end()).unwrap();
-    for one in coverage.endpoints.iter().filter(|one| one.traffic.hits > 0 || one.flag.is_some()) {
-        let Endpoint { service, address, .. } = &one.endpoint;
+    for result in
+        coverage.endpoints.iter().filter(|result| result.traffic.hits > 0 || result.flag.is_some())
+    {
+        let Endpoint { service, address, .. } = &result.endpoint;
         let notes = [
-            one.flag.map(|flag| format!("{flag:?}")),
-            (!one.covered).then(|| "uncovered".into()),
-            (one.inferred_hits > 0).then(|| "inferred".into()),
-            (!one.handlers_ran.is_empty()).then(|| format!("{:?}", one.handlers_ran)),
+            result.flag.map(|flag| format!("{flag:?}")),
+            (!result.covered).then(|| "uncovered".into()),
+            (result.inferred_hits > 0).then(|| "inferred".into()),
+            (!result.handlers_ran.is_empty()).then(|| format!("{:?}", result.handlers_ran)),
         ];
         let notes: Vec<_> = notes.into_iter().flatten().collect();
-        line(format!("{service} {address} x{} {}", one.traffic.hits, notes.join(" ")));
+        line(format!("{service} {address} x{} {}", result.traffic.hits, notes.join(" ")));
     }
     for test in coverage.tests.iter().filter(|test| test.id != "(all)") {
         let most = test.ratio.covered + test.ambiguous;

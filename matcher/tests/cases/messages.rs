@@ -106,7 +106,7 @@ fn a_receive_span_counts_only_where_nothing_is_processed_and_never_when_empty() 
 fn traces_of_producers_and_empty_polls_alone_give_no_figure() {
     let spans = "shop - - - kind=producer topic=paid\nmail - - - kind=client topic=paid step=receive count=0";
     let error = case(MAIL, spans).measure(1).unwrap_err();
-    assert!(model::Diagnostic::code(&error) == "no-requests", "{error}");
+    assert!(model::Diagnostic::code(&error) == model::Slug::NoRequests, "{error}");
 }
 
 #[test]

@@ -102,8 +102,12 @@ fn several_services_under_one_traced_name_get_no_alias() {
 
 #[test]
 fn an_exclusion_by_file_takes_unresolved_items_and_keeps_them_listed() {
-    let item =
-        Unresolved::new("mailer/app/server.rb", 1, "unread-service", "it is written in Ruby");
+    let item = Unresolved::new(
+        "mailer/app/server.rb",
+        1,
+        model::Slug::UnreadService,
+        "it is written in Ruby",
+    );
     let unread = || {
         case("shop GET /a", "shop GET /a 200\nmailer POST /letters 202")
             .with(|case| case.inventory.unresolved.push(item.clone()))
@@ -120,8 +124,12 @@ fn an_exclusion_by_file_takes_unresolved_items_and_keeps_them_listed() {
 
 #[test]
 fn a_reference_supplies_the_endpoints_of_a_service_that_cannot_be_read() {
-    let item =
-        Unresolved::new("mailer/app/server.rb", 1, "unread-service", "it is written in Ruby");
+    let item = Unresolved::new(
+        "mailer/app/server.rb",
+        1,
+        model::Slug::UnreadService,
+        "it is written in Ruby",
+    );
     let inventory = case(
         "shop GET /a",
         "shop GET /of-another-version 200 route=/of-another-version

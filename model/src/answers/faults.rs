@@ -22,7 +22,7 @@ pub struct Faults {
     /// What makes the result doubtful.
     #[serde(default)]
     pub warnings: Vec<Warning>,
-    /// What was assumed or passed over.
+    /// What was assumed or skipped.
     #[serde(default)]
     pub notices: Vec<Warning>,
 }

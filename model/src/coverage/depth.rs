@@ -66,7 +66,7 @@ pub enum Seen {
 
 impl Seen {
     /// `blind` is whether some request lacked the evidence.
-    pub fn judge(seen: bool, blind: bool) -> Self {
+    pub fn from_evidence(seen: bool, blind: bool) -> Self {
         match (seen, blind) {
             (true, _) => Self::Yes,
             (false, true) => Self::Unknown,

@@ -12,8 +12,8 @@ catalogue! {
         /// or an exclusion with no key. Correct the line that the message names. `spancov COMMAND
         /// --help` describes the option behind each key.
         BadConfig = "bad-config", Error;
-        /// An option would have no effect, because this command does not use it or another option
-        /// rules it out. Remove the option.
+        /// An argument is missing or misplaced, or would have no effect on this command. Follow the
+        /// help line of the message.
         BadUsage = "bad-usage", Error;
         /// `spancov init` would overwrite an existing `spancov.toml`. Edit that file, or give
         /// `--force` to replace it.
@@ -59,7 +59,8 @@ catalogue! {
         /// have no effect. Use the name that `spancov scan` lists, and put the name from the traces
         /// in `aliases`.
         UnknownConfiguredService = "unknown-configured-service", Warning(Either);
-        /// An `[[exclude]]` rule matches no endpoint. Correct it if it is misspelt, or delete it.
+        /// An `[[exclude]]` rule matches no endpoint, and so has no effect. Write its path as
+        /// `spancov scan` lists it, without the base path, or delete the rule.
         UnusedExclusion = "unused-exclusion", Notice;
         /// An option names a service that the inventory lacks. Use a name that `spancov scan`
         /// lists.
@@ -72,7 +73,8 @@ catalogue! {
         /// The path of the sources is a file. Name the folder of the service or of the whole
         /// repository. Give an API document or a saved scan with `--inventory`.
         SourceNotAFolder = "source-not-a-folder", Error;
-        /// The folder of sources cannot be listed. Check its permissions.
+        /// The folder of sources cannot be listed. Check its permissions. A subfolder that cannot
+        /// be listed only gives the warning `unreadable-file`.
         UnreadableSource = "unreadable-source", Error;
         /// No endpoint was found, or all are excluded, so there is nothing to cover and `report`
         /// stops. Usually the folder is the wrong one: name the folder that holds the services'
@@ -143,9 +145,9 @@ catalogue! {
         /// A gateway forwards requests to a service that was not scanned. Scan that service too,
         /// give its endpoints with `--inventory`, or exclude the route's file.
         RouteToNowhere = "route-to-nowhere", Unresolved;
-        /// Several modules have the same service name, so each is named after its folder and traces
-        /// may not find it. Scan only the one that is deployed, or set `aliases`. This is only a
-        /// notice where none of them has endpoints.
+        /// Several services have the same name, so some or all of them are named after their
+        /// folders, and traces may not find them. Scan only the one that is deployed, or set
+        /// `aliases`. This is only a notice where none of them has endpoints.
         DuplicateServiceName = "duplicate-service-name", Warning(Either);
         /// A service's context path holds a placeholder with no value, so its requests may fit no
         /// endpoint. Set `base_path` for the service in `spancov.toml`.
@@ -193,7 +195,8 @@ catalogue! {
         /// whole document.
         EmptyApiDocument = "empty-api-document", Warning(High);
         /// A `$ref` in an API document leads nowhere, or to another host. Correct it, or bundle the
-        /// document into one file. This is only a notice where no more than a type is lost.
+        /// document into one file. This is only a notice where it leaves no more than a parameter's
+        /// type unknown.
         UnresolvedReference = "unresolved-reference", Unresolved;
         /// An operation has an HTTP method that spancov does not count, such as `LINK`. Exclude its
         /// file to accept the gap.
@@ -242,8 +245,9 @@ catalogue! {
         /// The times in a test report are whole minutes, so a request may go to the wrong test.
         /// Write the seconds too; spreadsheets drop them when they save CSV.
         TestTimesWithoutSeconds = "test-times-without-seconds", Warning(Either);
-        /// The last line of a test report is cut off, as when the runner is killed. The test on
-        /// that line gets no requests. Run the tests again, or remove the line.
+        /// The last line of a test report is cut off, as when the runner is killed, so the test on
+        /// that line is missing. Run the tests again. Removing the line ends the warning, and does
+        /// not bring the test back.
         TornTestReport = "torn-test-report", Warning(Low);
         /// A folder of test reports holds an empty report, an archive or an error page, so some
         /// tests may be missing. Unpack it, fetch it again, or delete it.
@@ -254,8 +258,9 @@ catalogue! {
         /// The test reports were written far apart, so the figure may add up several runs. Leave
         /// out the old reports, or give `--since`.
         ReportsOfSeveralRuns = "reports-of-several-runs", Warning(High);
-        /// Two runs wrote test reports to the same places at once, so they may have read each
-        /// other's. Give each run a folder of its own, and name it with `--tests`.
+        /// Another `spancov run` was reading the same folders of test reports at the same time, so
+        /// each may have counted the other's tests. Give each run a folder of its own, and name it
+        /// with `--tests`.
         ReportsOfAnotherRun = "reports-of-another-run", Warning(Either);
         /// A report does not say when some tests started, so they get only requests that carry
         /// their id. Have the runner write start times, or send test ids with the requests. This is
@@ -566,8 +571,8 @@ catalogue! {
         /// A gate names an unknown metric or service, or lacks the base or the data that it needs.
         /// Correct it as the message says.
         BadGate = "bad-gate", Error;
-        /// A line in the list of known gaps is not of the form `SERVICE METHOD PATH`. Correct the
-        /// line.
+        /// A line in the file of `--known-gaps` is not an endpoint. Write it as `orders GET
+        /// /orders/{id}`, or begin it with `#`.
         BadKnownGaps = "bad-known-gaps", Error;
         /// A threshold is below 1, as if it were a fraction. Thresholds are percentages: write
         /// `80`, not `0.8`.
@@ -620,8 +625,9 @@ catalogue! {
         /// The coverage does not say how long the tests took. Measure with reports that do, or
         /// minimize by the number of tests.
         NoDurations = "no-durations", Error;
-        /// The smallest set of tests needs one that failed, since no other covers the same
-        /// endpoints. Repair that test before you rely on the set.
+        /// `minimize` chose a test that failed, since no other covers the same endpoints. The
+        /// coverage is unchanged, but the chosen set may fail or reach less. Repair that test, and
+        /// measure again.
         FailedTestsChosen = "failed-tests-chosen", Warning(Either);
         /// The smallest set keeps tests whose own coverage is not known, so it may be larger than
         /// needed. Send test ids with the requests.
@@ -688,7 +694,8 @@ catalogue! {
         /// not known. Start the service before spancov.
         NoLineBaseline = "no-line-baseline", Notice;
         /// Some tests have no line coverage of their own, because they overlapped, ended too close
-        /// together or ran without spancov's listener. Run them one at a time with the listener.
+        /// together or ran without spancov's listener. Run them one at a time under `spancov run`,
+        /// with Maven or Gradle.
         NoLinesPerTest = "no-lines-per-test", Notice;
         /// Line coverage could not be merged in full, because a run lacks a service or measured
         /// other code. Measure lines in every run, against one build.

@@ -117,12 +117,6 @@ macro_rules! catalogue {
             }
         }
 
-        impl AsRef<str> for Slug {
-            fn as_ref(&self) -> &str {
-                self.as_str()
-            }
-        }
-
         impl std::fmt::Display for Slug {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.as_str())

@@ -3,15 +3,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Bias;
+use super::{Bias, Slug};
 
 /// An error that leaves no honest number to give.
 ///
 /// Its `Display` is the whole account: a first line with the file, the place and the cause, and
 /// any details on further lines.
 pub trait Diagnostic: std::error::Error + Send + Sync + 'static {
-    /// A stable slug, which has an entry in the manual.
-    fn code(&self) -> &'static str;
+    /// Its name in the catalogue of messages.
+    fn code(&self) -> Slug;
 
     /// The way out.
     fn help(&self) -> Option<String>;
@@ -20,27 +20,22 @@ pub trait Diagnostic: std::error::Error + Send + Sync + 'static {
 /// A finding that does not stop the run.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Warning {
-    /// A stable slug, which has an entry in the manual.
+    /// Its name in the catalogue of messages, which a later version may have added to.
     pub code: String,
     /// Which way it may bend the figure. A notice has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bias: Option<Bias>,
     /// What was found.
     pub message: String,
-    /// The way out, with the config line where one mends it.
+    /// The way out, with the config line where one fixes it.
     #[serde(default)]
     pub help: String,
 }
 
 impl Warning {
     /// A finding with its slug, its message and the way out.
-    pub fn new(code: impl AsRef<str>, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self {
-            code: code.as_ref().to_owned(),
-            bias: None,
-            message: message.into(),
-            help: help.into(),
-        }
+    pub fn new(code: Slug, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { code: code.to_string(), bias: None, message: message.into(), help: help.into() }
     }
 
     /// The same finding, with the way in which it may bend the figure.

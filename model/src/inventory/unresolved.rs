@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Service;
-use crate::Kind;
+use crate::{Kind, Slug};
 
 /// A way in, such as a mapping, a listener or a whole service, whose endpoints are missing from the inventory.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -27,12 +27,9 @@ pub struct Unresolved {
 }
 
 impl Unresolved {
-    /// The code of a gateway's route to a service that was not scanned.
-    pub const ROUTE_TO_NOWHERE: &'static str = "route-to-nowhere";
-
     /// An item of which neither the service nor the path is known.
-    pub fn new(file: impl Into<String>, line: u32, code: &str, reason: impl Into<String>) -> Self {
-        let (file, code, reason) = (file.into(), code.to_owned(), reason.into());
+    pub fn new(file: impl Into<String>, line: u32, code: Slug, reason: impl Into<String>) -> Self {
+        let (file, code, reason) = (file.into(), code.to_string(), reason.into());
         Self { file, line, code, reason, service: None, path: None }
     }
 
@@ -42,19 +39,19 @@ impl Unresolved {
     }
 
     /// The code of an item that stands for endpoints of this kind.
-    pub fn code_for(kind: Kind) -> &'static str {
+    pub fn code_for(kind: Kind) -> Slug {
         match kind {
-            Kind::Http => "unsupported-routes",
-            Kind::Rpc => "unread-rpc",
-            Kind::Message => "unread-listener",
-            Kind::GraphQl => "unread-graphql",
+            Kind::Http => Slug::UnsupportedRoutes,
+            Kind::Rpc => Slug::UnreadRpc,
+            Kind::Message => Slug::UnreadListener,
+            Kind::GraphQl => Slug::UnreadGraphql,
         }
     }
 
     /// The kind of the endpoints that it stands for. An item that may hide any kind counts as HTTP.
     pub fn hidden_kind(&self) -> Kind {
         let mut kinds = Kind::ALL.iter().copied();
-        kinds.find(|kind| Self::code_for(*kind) == self.code).unwrap_or(Kind::Http)
+        kinds.find(|kind| self.code == Self::code_for(*kind)).unwrap_or(Kind::Http)
     }
 
     /// Whether it may stand for HTTP endpoints, as a listener or an RPC service does not.

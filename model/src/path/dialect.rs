@@ -137,7 +137,7 @@ impl Variable {
         }
     }
 
-    /// A router passes over a route whose constraint fails, so each constraint that can tell two
+    /// A router skips a route whose constraint fails, so each constraint that can tell two
     /// routes apart becomes a regex. `constraint` is a name with its arguments, as `min(1)`.
     fn constrained(name: &str, constraint: &str) -> Self {
         let (type_name, arguments) = constraint.split_once('(').unwrap_or((constraint, ""));

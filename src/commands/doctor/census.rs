@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use matcher::SpanRecorder;
-use model::{Reason, Span, SpanSink, TimeRange};
+use model::{Reason, Slug, Span, SpanSink, TimeRange};
 
 use crate::failure::{Failure, Result};
 
@@ -88,17 +88,17 @@ impl Census {
         };
         if self.spans() == 0 {
             let help = "check that the services send their traces there, and the tests' times";
-            Err(Failure::new("no-spans", "no span was found", help))
+            Err(Failure::new(Slug::NoSpans, "no span was found", help))
         } else if self.requests == 0 {
             let help = "check that the services' agents instrument their web servers";
             Err(Failure::new(
-                "no-requests",
+                Slug::NoRequests,
                 "no span shows a request, a call or a message that a service handled",
                 help,
             ))
         } else if self.period.zip(wanted).is_some_and(misses) {
             let help = "check --tests-zone and --clock-offset, and that both are from the same run";
-            Err(Failure::new("no-spans-in-tests", "no request falls inside a test", help))
+            Err(Failure::new(Slug::NoSpansInTests, "no request falls inside a test", help))
         } else {
             Ok(())
         }

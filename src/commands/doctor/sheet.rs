@@ -115,7 +115,7 @@ impl Sheet {
             };
             let state = match declared.tracing {
                 Tracing::NotDeployed => "not deployed".to_owned(),
-                Tracing::Inferred => "has no agent, and is judged by its callers".to_owned(),
+                Tracing::Inferred => "has no agent, so its callers' spans count".to_owned(),
                 Tracing::NoTracesSeen => format!(
                     "not matched: no span has its name. If it is not traced yet, {}",
                     how_to_trace(declared.service.language)
@@ -163,7 +163,7 @@ impl Sheet {
                 writeln!(out, "\n{}", viz::styled_finding(level, finding))?;
             }
             for Failure { code, message, help } in &self.errors {
-                writeln!(out, "\n{}", viz::finding(Level::Error, code, message, help.as_deref()))?;
+                writeln!(out, "\n{}", viz::finding(Level::Error, *code, message, help.as_deref()))?;
             }
             writeln!(out, "\n{verdict}")
         })?;

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use model::TestFilter;
+use model::{Slug, TestFilter};
 use viz::Format;
 
 use crate::{
@@ -16,7 +16,7 @@ pub(super) struct Template(Vec<OsString>);
 
 impl Template {
     pub(super) fn new(words: Vec<OsString>) -> Result<Self> {
-        let refuse = |message: String, help| Err(Failure::new("bad-usage", message, help));
+        let refuse = |message: String, help| Err(Failure::new(Slug::BadUsage, message, help));
         for (at, word) in words.iter().enumerate() {
             let word = word.to_string_lossy();
             let runner =

@@ -1,7 +1,7 @@
 //! A proxy for each upstream that the user lists.
 
 use harness::proxy::Proxy;
-use model::{UnfailedCall, Warning};
+use model::{Slug, UnfailedCall, Warning};
 
 use crate::{
     args::{Injecting, Of, Upstream},
@@ -16,7 +16,7 @@ impl Proxies {
         if options.upstreams.is_empty() {
             let help =
                 "give --upstream SERVICE=PORT=URL, and have the service's callers call that port";
-            return Err(Failure::new("no-upstreams", "no upstream is listed", help));
+            return Err(Failure::new(Slug::NoUpstreams, "no upstream is listed", help));
         }
         let start = |upstream: &Of<Upstream>| {
             let Upstream { listen, url } = &upstream.value;
@@ -45,8 +45,8 @@ impl Proxies {
     pub(super) fn warnings(&self) -> impl Iterator<Item = Warning> {
         self.0.iter().filter(|(_, proxy)| proxy.unanswered() > 0).map(|(upstream, proxy)| {
             let (url, count) = (&upstream.value.url, proxy.unanswered());
-            let message = format!("requests that {url} itself did not answer: {count}");
-            Warning::new("upstream-down", message, "check the URL, and that the service runs")
+            let message = format!("{url} itself failed to answer {count} of the requests, so a trial may not show what its fault did");
+            Warning::new(Slug::UpstreamDown, message, "check the URL, and that the service runs")
                 .with_bias(model::Bias::Either)
         })
     }

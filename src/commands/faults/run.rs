@@ -4,7 +4,7 @@ use std::{ffi::OsString, path::PathBuf};
 
 use clap::Args;
 use harness::Signals;
-use model::{Coverage, Faults, Inventory, TimeRange, TrialOutcome, Warning};
+use model::{Coverage, Faults, Inventory, Slug, TimeRange, TrialOutcome, Warning};
 use viz::{Kind, Subject};
 
 use super::{
@@ -83,7 +83,11 @@ impl FaultsRun {
         let mut faults = insights::unfailed_calls(&coverage, self.with_gateways);
         if let Some(file) = self.traces.paths.iter().find(|path| !files::is_url(path)) {
             let message = format!("--traces {} holds an earlier run", file.display());
-            return Err(Failure::new("bad-usage", message, "give a store's URL, or leave it out"));
+            return Err(Failure::new(
+                Slug::BadUsage,
+                message,
+                "give a store's URL, or leave it out",
+            ));
         }
         let flag = trace_receiver::collector_flag(&self.collecting, &self.running);
         let (traces, running) = (self.traces.or(config.traces), self.running.or(config.run));
@@ -118,7 +122,7 @@ impl FaultsRun {
         plan.write(Subject::Faults(&faults))?;
         if !is_whole {
             let help = "the report holds the trials that had ended";
-            terminal::failure(&Failure::new("interrupted", "the run was interrupted", help));
+            terminal::failure(&Failure::new(Slug::Interrupted, "the run was interrupted", help));
             return Ok(Exit::CommandFailed);
         }
         let allowed = gate_plan::allowed(self.allow, config.gates.allow, &faults.warnings);
@@ -138,15 +142,19 @@ fn check_gate(faults: &Faults, fail_on_unnoticed: bool, allowed: &Allowed) -> Re
     let count = |outcome| faults.trials().filter(|(_, trial)| trial.outcome == outcome).count();
     let unnoticed = count(TrialOutcome::Unnoticed);
     if !faults.calls.is_empty() && unnoticed + count(TrialOutcome::Noticed) == 0 {
-        let help = "the caller must call the proxy, and its test must pass without a fault";
-        return Err(Failure::new("no-fault-fired", "no fault reached a test", help));
+        let help = "point the calling service at the proxy's port, and check that its test passes without a fault";
+        return Err(Failure::new(
+            Slug::NoFaultFired,
+            "no request of a test met a fault, so the trials show nothing",
+            help,
+        ));
     }
     if !fail_on_unnoticed {
         return Ok(Exit::Done);
     }
     let failed = (unnoticed > 0).then(|| {
         let message = format!("faults that no test noticed: {unnoticed}");
-        Warning::new("unnoticed-faults", message, "these tests passed while a dependency was failing; add an assertion on the data that it provides")
+        Warning::new(Slug::UnnoticedFaults, message, "these tests passed while a dependency was failing; add an assertion on the data that it provides")
     });
     Ok(Outcome::of_gates(Vec::from_iter(failed), &faults.warnings, allowed).announce())
 }

@@ -7,7 +7,7 @@ use harness::{
     proxy::{Ambush, Fault, Proxy, Route},
 };
 use model::{
-    Bias, Coverage, Faults, TestFilter, TimeRange, Trial, TrialOutcome, UnfailedCall, Warning,
+    Bias, Coverage, Faults, Slug, TestFilter, TimeRange, Trial, TrialOutcome, UnfailedCall, Warning,
 };
 
 use super::{
@@ -75,7 +75,7 @@ impl<'a> Bench<'a> {
                 let message = format!("the command cannot name the test {test}, of {call}");
                 faults.warnings.push(
                     Warning::new(
-                        "cannot-name-test",
+                        Slug::CannotNameTest,
                         message,
                         "use $SPANCOV_TEST in a script of your own",
                     )
@@ -184,7 +184,7 @@ impl<'a> Bench<'a> {
             .find(|result| result.endpoint.sort_key() == (to, address))?;
         let other = target.callers.keys().find(|caller| *caller != from)?;
         Some(Warning::new(
-            "shared-proxy",
+            Slug::SharedProxy,
             format!("the faults on {call} also strike `{other}`, if it calls the same proxy"),
             format!("give the caller a proxy of its own: --upstream {from}:{to}=PORT=URL"),
         ))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use harness::{Environment, Signals, jacoco::Dump};
 use matcher::{Scope, System};
-use model::{Answer, Coverage, Faults, LineGain, LineSet, Ratio, TimeRange, Warning};
+use model::{Answer, Coverage, Faults, LineGain, LineSet, Ratio, Slug, TimeRange, Warning};
 use tempfile::TempDir;
 
 use crate::{
@@ -91,7 +91,7 @@ impl StatusWitness {
         faults.notices.extend(causes.first().map(|cause| {
             let help = "have the agents send to the collector, or name their store with --traces";
             Warning::new(
-                "statuses-unknown",
+                Slug::StatusesUnknown,
                 format!("the statuses of some runs are unknown: {cause}"),
                 help,
             )

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use analyzer::ChangedFile;
 use insights::{FileRole, TestFiles};
-use model::{Bias, Change, ChangedTests, Coverage, Warning};
+use model::{Bias, Change, ChangedTests, Coverage, Slug, Warning};
 
 use crate::failure::Result;
 use crate::git::{Difference, Repository};
@@ -115,7 +115,7 @@ impl Query<'_> {
 
 fn older_coverage(measured: &str, files: usize) -> Warning {
     Warning::new(
-        "coverage-of-another-commit",
+        Slug::CoverageOfAnotherCommit,
         format!(
             "the coverage is of {measured:.12}, not of the base, so what differs from that commit counts too (files: {files})"
         ),
@@ -129,7 +129,7 @@ fn unknown_revision(revision: Option<&str>) -> Warning {
         None => "the coverage does not say which commit was measured".to_owned(),
     };
     Warning::new(
-        "unknown-revision",
+        Slug::UnknownRevision,
         format!("{message}, so tests may since have come to reach other endpoints"),
         "measure the base with --source in a clone, or fetch the measured commit",
     )

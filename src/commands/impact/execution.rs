@@ -10,7 +10,7 @@ use std::{
 
 use clap::Args;
 use harness::{Environment, Signals, jvm_agent};
-use model::{Coverage, Selector, TestCoverage, TestFilter, TestRun, TestStatus, Warning};
+use model::{Coverage, Selector, Slug, TestCoverage, TestFilter, TestRun, TestStatus, Warning};
 use viz::{Format, Level};
 
 use crate::{
@@ -49,7 +49,7 @@ impl Execution {
         };
         match named().or_else(|| self.command.iter().find_map(program)) {
             None if !self.command.is_empty() => Err(Failure::new(
-                "bad-usage",
+                Slug::BadUsage,
                 "the command does not show which runner it starts",
                 "add {maven}, {gradle}, {cucumber}, {pytest} or {playwright} as an argument of its \
                  own, where the filter goes",
@@ -76,7 +76,11 @@ impl Execution {
         let place = place.map_or(words.len()..words.len(), |at| at..at + 1);
         words.splice(place, arguments.into_iter().flatten().map(OsString::from));
         let Some((program, rest)) = words.split_first() else {
-            return Err(Failure::new("bad-usage", "the command has no program", "name it first"));
+            return Err(Failure::new(
+                Slug::BadUsage,
+                "the command has no program",
+                "name it first",
+            ));
         };
         if !self.reports.is_empty() {
             options.paths = self.reports;
@@ -94,14 +98,18 @@ impl Execution {
         let ending = harness::run(program, rest, &environment, &mut Signals::catch()?)?;
         if !ending.status.success() || ending.interrupted {
             let message = format!("`{}` failed ({})", program.display(), ending.status);
-            terminal::failure(&Failure::new("command-failed", message, "its own output is above"));
+            terminal::failure(&Failure::new(
+                Slug::CommandFailed,
+                message,
+                "its own output is above",
+            ));
             return Ok(Exit::CommandFailed);
         }
         if is_filtered && !filter.chosen.iter().any(|selector| runner.runs(selector)) {
             return Ok(Exit::Done);
         }
         let ran = match reports.read(&options, start) {
-            Err(failure) if failure.code == "no-tests-ran" => None,
+            Err(failure) if failure.code == Slug::NoTestsRan => None,
             runs => runs?,
         };
         let is_due = |test: &&TestCoverage| {
@@ -132,7 +140,7 @@ fn check_reports(due: &[&TestCoverage], coverage: &Coverage, ran: Option<&[TestR
             return Exit::Done;
         }
         Some(missing) => Warning::new(
-            "chosen-tests-did-not-run",
+            Slug::ChosenTestsDidNotRun,
             format!(
                 "the command passed without {} that it was to run: {}",
                 model::counted(missing.len(), "test"),
@@ -142,7 +150,7 @@ fn check_reports(due: &[&TestCoverage], coverage: &Coverage, ran: Option<&[TestR
              renamed or disabled, measure again",
         ),
         None => Warning::new(
-            "chosen-tests-did-not-run",
+            Slug::ChosenTestsDidNotRun,
             "the command passed, and left no report of a test that ran",
             "if it did run tests, have it write a report, and name that with --tests PATH",
         ),

@@ -2,7 +2,7 @@
 
 use std::{fs, io, path::Path};
 
-use model::{Bias, Selector, TestFilter, Warning};
+use model::{Bias, Selector, Slug, TestFilter, Warning};
 use viz::Format;
 
 use crate::failure::{Failure, Result};
@@ -32,7 +32,7 @@ pub(in crate::commands) fn prepare(
             Some(_) if runner == Format::Gradle && !filter.chosen.is_empty() => {
                 filter.gradle_script = Some(write_gradle_script().map_err(|error| {
                     let message = format!("cannot write to {GRADLE_FOLDER}: {error}");
-                    Failure::new("unwritable-file", message, "run spancov where Gradle runs")
+                    Failure::new(Slug::UnwritableFile, message, "run spancov where Gradle runs")
                 })?);
             }
             _ => {}
@@ -68,6 +68,6 @@ fn unfit(filter: &TestFilter, runner: Format) -> Warning {
     } else {
         (format!("{name} ran none of the measured tests"), "choose the format of their runner")
     };
-    Warning::new("unfit-test-ids", format!("{cause}, so the filter is empty and all run"), help)
+    Warning::new(Slug::UnfitTestIds, format!("{cause}, so the filter is empty and all run"), help)
         .with_bias(Bias::High)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use analyzer::Spec;
-use model::Inventory;
+use model::{Inventory, Slug};
 
 use super::repository;
 use crate::files;
@@ -25,7 +25,8 @@ impl Document {
         paths.retain(|path| is_openapi(&folder.join(path)));
         let describe = |path: &Path| {
             let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
-            let unread = inventory.unresolved.iter().filter(|item| item.code == "unread-service");
+            let unread =
+                inventory.unresolved.iter().filter(|item| item.code == Slug::UnreadService);
             let mut services = unread.filter_map(|item| item.service.clone());
             let unread_service = services.find(|service| parts.iter().any(|part| part == service));
             Self { file: parts.join("/"), unread_service }

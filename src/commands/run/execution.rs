@@ -3,7 +3,7 @@
 use std::{fs, path::Path, time::Duration};
 
 use harness::{Ending, Environment, Signals, jvm_agent};
-use model::{Inventory, TestRuns, Time, TimeRange, Warning};
+use model::{Inventory, Slug, TestRuns, Time, TimeRange, Warning};
 use viz::Level;
 
 use super::reports::Reports;
@@ -15,9 +15,6 @@ use crate::{
     terminal,
     trace_receiver::{self, TraceReceiver},
 };
-
-/// The slug of a command that ran and did not succeed.
-pub(super) const COMMAND_FAILED: &str = "command-failed";
 
 /// What the phases need while they run.
 pub(super) struct Execution<'a> {
@@ -83,7 +80,7 @@ impl Execution<'_> {
                     let verb = if interrupted { "was interrupted" } else { "failed" };
                     let message = format!("{phase} {verb} ({status})");
                     let help = "its own output is above";
-                    executed.failures.push(Failure::new(COMMAND_FAILED, message, help));
+                    executed.failures.push(Failure::new(Slug::CommandFailed, message, help));
                 }
                 Err(failure) => {
                     executed.skipped.extend(phase.has_tests.then_some(phase));
@@ -93,7 +90,7 @@ impl Execution<'_> {
         }
         if let ([], [next, ..]) = (&executed.failures[..], &executed.skipped[..]) {
             let message = format!("the run was interrupted before {next}");
-            executed.failures.push(Failure::new(COMMAND_FAILED, message, "let it finish"));
+            executed.failures.push(Failure::new(Slug::CommandFailed, message, "let it finish"));
         }
         Executed { idle: self.idle, ..executed }
     }
@@ -115,7 +112,7 @@ impl Execution<'_> {
         self.listen_to_idle_system()?;
         fs::create_dir(folder).map_err(|error| {
             let message = format!("cannot make {}: {error}", folder.display());
-            Failure::new("unwritable-file", message, "set TMPDIR to a disk with room")
+            Failure::new(Slug::UnwritableFile, message, "set TMPDIR to a disk with room")
         })?;
         let Settings { tests: options, traces, lines, sources, .. } = self.settings;
         let mut survey = Survey::prepare(lines, sources, self.inventory)?;
@@ -149,7 +146,11 @@ impl Execution<'_> {
         terminal::say(&format!("Listening to the idle system for {length:?}"));
         if !self.signals.wait_for(length) {
             let message = "interrupted before the command started";
-            return Err(Failure::new("interrupted", message, "a shorter --baseline waits less"));
+            return Err(Failure::new(
+                Slug::Interrupted,
+                message,
+                "a shorter --baseline waits less",
+            ));
         }
         self.idle = Some(TimeRange { start, end: self.now() });
         Ok(())
@@ -164,7 +165,7 @@ impl Execution<'_> {
 pub(super) fn in_phase(phase: &Phase, mut failure: Failure) -> Failure {
     if phase.name.is_some() {
         failure.message = format!("in {phase}: {}", failure.message);
-        if let ("no-tests-ran", Some(help)) = (failure.code, &mut failure.help) {
+        if let (Slug::NoTestsRan, Some(help)) = (failure.code, &mut failure.help) {
             help.push_str("; if the phase is not meant to run any, give it `tests = false`");
         }
     }

@@ -2,7 +2,7 @@
 
 use insights::Part;
 use matcher::System;
-use model::{ALL_TESTS_ID, Bias, Coverage, TimeRange, Warning};
+use model::{ALL_TESTS_ID, Bias, Coverage, Slug, TimeRange, Warning};
 
 use super::{
     execution::{TestedPhase, in_phase},
@@ -55,8 +55,8 @@ impl Measuring<'_> {
                 "the run stopped early, so the figure lacks the tests of these phases: {}",
                 model::some_of(&names)
             );
-            let help = "mend the phase that failed, and run again";
-            warnings.push(Warning::new("phases-skipped", message, help).with_bias(Bias::Low));
+            let help = "fix the phase that failed, and run again";
+            warnings.push(Warning::new(Slug::PhasesSkipped, message, help).with_bias(Bias::Low));
         }
         Ok(if parts.len() == 1 { parts.remove(0).coverage } else { insights::merge(parts, false)? })
     }
@@ -70,7 +70,7 @@ impl Measuring<'_> {
                 ending.status
             );
             let help = "run it again to its end for the whole figure";
-            warnings.push(Warning::new("interrupted", message, help).with_bias(Bias::Low));
+            warnings.push(Warning::new(Slug::Interrupted, message, help).with_bias(Bias::Low));
         }
         warnings.extend(settled?);
         let tests = match tests {
@@ -104,7 +104,7 @@ impl Measuring<'_> {
         let measured = pipeline::measure(self.settings, self.system, &run);
         let mut coverage = measured.map_err(|failure| {
             let is_idle = tests.is_none()
-                && matches!(failure.code, "no-spans" | "no-requests" | "no-spans-in-tests");
+                && matches!(failure.code, Slug::NoSpans | Slug::NoRequests | Slug::NoSpansInTests);
             if is_idle { reports::none(false) } else { failure }
         })?;
         let knows_tests =

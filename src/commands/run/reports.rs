@@ -11,7 +11,7 @@ use std::{
 };
 
 use harness::Snapshot;
-use model::{Bias, TestRun, TestRuns, TestStatus, Time, TimeRange, Warning};
+use model::{Bias, Slug, TestRun, TestRuns, TestStatus, Time, TimeRange, Warning};
 
 use self::{builds::Build, rivals::Rivals};
 use crate::{
@@ -39,7 +39,7 @@ impl Reports {
     pub(in crate::commands) fn before(options: &Tests, own_folder: PathBuf) -> Result<Self> {
         fs::create_dir(&own_folder).map_err(|error| {
             let message = format!("cannot make {}: {error}", own_folder.display());
-            Failure::new("unwritable-file", message, "set TMPDIR to a disk with room")
+            Failure::new(Slug::UnwritableFile, message, "set TMPDIR to a disk with room")
         })?;
         let (earlier, rivals) =
             (Snapshot::of(&places(options)), Rivals::watch(&options.paths).ok());
@@ -64,7 +64,7 @@ impl Reports {
             }
             let message = format!("the command wrote no test to {}", list(&options.paths));
             return Err(Failure::new(
-                "no-tests-ran",
+                Slug::NoTestsRan,
                 message,
                 "check its output above, and --tests",
             ));
@@ -72,7 +72,7 @@ impl Reports {
         forget_before(&mut runs, start.minus(ROUNDING));
         if runs.tests.iter().all(|test| test.status == TestStatus::Skipped) {
             let message = "the command skipped every test";
-            return Err(Failure::new("no-tests-ran", message, "check its output above"));
+            return Err(Failure::new(Slug::NoTestsRan, message, "check its output above"));
         }
         let is_own = |source: &String| Path::new(source).starts_with(&self.own_folder);
         if self.rivals.as_ref().is_some_and(Rivals::have_run) && !runs.sources.iter().all(is_own) {
@@ -163,7 +163,7 @@ fn forget_before(runs: &mut TestRuns, start: Time) {
 
 fn shared_reports() -> Warning {
     Warning::new(
-        "reports-of-another-run",
+        Slug::ReportsOfAnotherRun,
         "another `spancov run` was reading the same folders, so some of the test reports may be its",
         "have each run write its reports to a place of its own, and name that with --tests",
     )
@@ -174,7 +174,11 @@ fn shared_reports() -> Warning {
 pub(super) fn none(is_silent: bool) -> Failure {
     let spans = if is_silent { "no span came" } else { "no span carries a test's id" };
     let message = format!("the command ran no test: it left no new test report, and {spans}");
-    Failure::new("no-tests-ran", message, "if it did run tests, name its reports with --tests PATH")
+    Failure::new(
+        Slug::NoTestsRan,
+        message,
+        "if it did run tests, name its reports with --tests PATH",
+    )
 }
 
 fn list(paths: &[PathBuf]) -> String {

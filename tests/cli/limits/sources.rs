@@ -68,7 +68,7 @@ fn a_pom_has_limits() {
 #[test]
 fn what_is_odd_and_harmless_in_a_build_file_is_read() {
     let letter = r#"<!DOCTYPE project [<!ENTITY oslash "&#248;">]>"#;
-    let deep = nested("<a>", "</a>");
+    let deep = "<a>".repeat(90) + &"</a>".repeat(90);
     let pom = format!("{letter}<project><name>sm&oslash;r</name>{deep}</project>");
     let name = "spring.application.name: @project.name@".to_owned();
     scan_says(&[("pom.xml", pom), ("application.yml", name)], "smør");

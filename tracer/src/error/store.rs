@@ -1,6 +1,6 @@
 //! Why a store, or any other server, gave no complete answer.
 
-use model::Diagnostic;
+use model::{Diagnostic, Slug};
 
 /// Where to read the spans that SkyWalking has received from Zipkin's or OpenTelemetry's agents.
 pub(crate) const ZIPKIN_API: &str = "give --traces the address of SkyWalking's Zipkin API, usually \
@@ -65,21 +65,21 @@ impl Problem {
 }
 
 impl Diagnostic for StoreError {
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Slug {
         match self.problem {
-            Problem::BadUrl => "bad-store-url",
-            Problem::BadCredentials | Problem::BadCertificate => "bad-credentials",
-            Problem::BadAuthority => "bad-store-ca",
-            Problem::Unreachable => "store-unreachable",
-            Problem::Untrusted => "store-untrusted",
-            Problem::Denied => "store-denied",
-            Problem::Refused => "store-refused",
-            Problem::Redirected => "store-redirected",
-            Problem::Unknown => "unknown-store",
-            Problem::Unsupported | Problem::ZipkinInSkyWalking => "unsupported-store",
-            Problem::NoKnownIndex => "no-known-index",
-            Problem::SeveralPrefixes => "several-index-prefixes",
-            Problem::Partial | Problem::PastApiLimit | Problem::Interrupted => "partial-answer",
+            Problem::BadUrl => Slug::BadStoreUrl,
+            Problem::BadCredentials | Problem::BadCertificate => Slug::BadCredentials,
+            Problem::BadAuthority => Slug::BadStoreCa,
+            Problem::Unreachable => Slug::StoreUnreachable,
+            Problem::Untrusted => Slug::StoreUntrusted,
+            Problem::Denied => Slug::StoreDenied,
+            Problem::Refused => Slug::StoreRefused,
+            Problem::Redirected => Slug::StoreRedirected,
+            Problem::Unknown => Slug::UnknownStore,
+            Problem::Unsupported | Problem::ZipkinInSkyWalking => Slug::UnsupportedStore,
+            Problem::NoKnownIndex => Slug::NoKnownIndex,
+            Problem::SeveralPrefixes => Slug::SeveralIndexPrefixes,
+            Problem::Partial | Problem::PastApiLimit | Problem::Interrupted => Slug::PartialAnswer,
         }
     }
 

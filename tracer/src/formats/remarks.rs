@@ -1,11 +1,11 @@
-//! What decoders assumed, passed over or could not see, gathered for the report's notices.
+//! What decoders assumed, skipped or could not see, gathered for the report's notices.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     time::Duration,
 };
 
-use model::{Logged, Warning, counted, some_of};
+use model::{Logged, Slug, Warning, counted, some_of};
 
 #[derive(Default)]
 pub(crate) struct Remarks {
@@ -16,7 +16,7 @@ pub(crate) struct Remarks {
     has_whole_seconds: bool,
     /// For each access log, the number of its lines that are no entry.
     other_lines: BTreeMap<String, u64>,
-    /// The files that have an entry. The others are passed over as a whole.
+    /// The files that have an entry. The others are skipped as a whole.
     files: BTreeSet<String>,
     /// Whether times that ClickHouse printed were read as UTC.
     pub(super) has_assumed_zone: bool,
@@ -56,14 +56,14 @@ impl Remarks {
         let in_logs = self.other_lines.iter().filter(|(file, _)| self.files.contains(*file));
         let passed_over = in_logs.map(|(file, &lines)| {
             Warning::new(
-                "log-lines-passed-over",
-                format!("{file}: passed over {} without a request", counted(lines, "line")),
+                Slug::LogLinesPassedOver,
+                format!("{file}: skipped {} without a request", counted(lines, "line")),
                 "if requests are among them, log those in the server's default format or as JSON",
             )
         });
         let zone = self.has_assumed_zone.then(|| {
             Warning::new(
-                "traces-zone-assumed",
+                Slug::TracesZoneAssumed,
                 "ClickHouse prints its times without a zone; UTC is assumed",
                 "if its server or your session is in another zone, give it with --traces-zone",
             )
@@ -98,6 +98,6 @@ impl Remarks {
             help = "log the user agent, which carries a test's id; in Spring Boot, set \
                     server.tomcat.accesslog.pattern=combined";
         }
-        Some(Warning::new("read-from-access-logs", sentences.join(". "), help))
+        Some(Warning::new(Slug::ReadFromAccessLogs, sentences.join(". "), help))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::{Bias, Warning, some_of};
+use model::{Bias, Slug, Warning, some_of};
 
 /// For each service the first sign in the alphabet, so that the order of spans changes nothing.
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Sampled {
         let (first, sign) = self.0.first_key_value()?;
         let services = some_of(&self.0.keys().collect::<Vec<_>>());
         Some(Warning::new(
-            "sampled-traces",
+            Slug::SampledTraces,
             format!(
                 "the traces of {services} are sampled, so coverage is a lower bound (in {first}, \
                  {sign})"

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use model::Warning;
+use model::{Slug, Warning};
 
 use super::{Batcher, Encoding, Fault, MAX_RECORD, Place, Receiver};
 use crate::formats::otlp::otlp_start;
@@ -44,11 +44,8 @@ fn lines(text: impl Read, out: &mut Batcher<'_>) -> Result<(), Fault> {
     })?;
     if found && others > 0 {
         out.receiver.notice(Warning::new(
-            "log-lines-passed-over",
-            format!(
-                "read as a log, and passed over {} without OTLP",
-                model::counted(others, "line")
-            ),
+            Slug::LogLinesPassedOver,
+            format!("read as a log, and skipped {} without OTLP", model::counted(others, "line")),
             "if the logger wraps or escapes long lines, let it print the message as it is",
         ));
     }

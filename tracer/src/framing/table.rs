@@ -3,7 +3,7 @@
 use std::{borrow::Cow, io::Read, sync::Arc};
 
 use input::table::{self, ByteRecord, HEADER_ROWS, Rows, SEPARATORS};
-use model::Warning;
+use model::{Slug, Warning};
 
 use super::{Batcher, Encoding, Fault, Place, Receiver};
 use crate::formats::{Columns, unescape_cell};
@@ -122,7 +122,7 @@ fn is_filler(row: &ByteRecord) -> bool {
 
 fn kinds_inferred() -> Warning {
     Warning::new(
-        "span-kinds-inferred",
+        Slug::SpanKindsInferred,
         "no column gives a span's kind, so each row that has a route or a path is taken as a \
          request that its service served",
         "if clients name their spans after paths too, add a column `kind`",

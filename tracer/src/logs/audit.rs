@@ -9,7 +9,9 @@ use std::{
 };
 
 use jiff::Timestamp;
-use model::{Action, Bias, LoggedOperation, Operation, Time, TimeRange, TraceId, Warning, some_of};
+use model::{
+    Action, Bias, LoggedOperation, Operation, Slug, Time, TimeRange, TraceId, Warning, some_of,
+};
 use serde::Deserialize;
 
 use super::{LogError, Logs, each_line};
@@ -72,7 +74,7 @@ impl Logs {
                     Err(error) if error.is_eof() && read > 0 && !text.ends_with(['\r', '\n']) => {
                         let message = format!("{name}:{line}: the last event is cut off");
                         let help = "the server was still writing it; it does not count";
-                        self.notices.push(Warning::new("cut-off-log", message, help));
+                        self.notices.push(Warning::new(Slug::CutOffLog, message, help));
                         return Ok(());
                     }
                     Err(_) => return Err(LogError::NotAudit { name: name.clone(), line }),
@@ -100,13 +102,13 @@ impl Logs {
         if !paths.is_empty() && requests.is_empty() {
             let message = "the audit log holds no request of a service to a resource";
             let help = "let the audit policy log your service accounts, at level Metadata";
-            self.warnings.push(Warning::new("empty-log", message, help).with_bias(Bias::Low));
+            self.warnings.push(Warning::new(Slug::EmptyLog, message, help).with_bias(Bias::Low));
         }
         if !components.is_empty() {
             let users = some_of(&Vec::from_iter(components));
             let message = format!("the audit log's requests of these users do not count: {users}");
             let help = "they are the cluster's own; to count one, make it an alias of a service";
-            self.notices.push(Warning::new("cluster-components", message, help));
+            self.notices.push(Warning::new(Slug::ClusterComponents, message, help));
         }
         self.operations.extend(requests.into_values());
         Ok(())

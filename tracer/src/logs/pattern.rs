@@ -3,7 +3,7 @@
 use std::{path::Path, time::Duration};
 
 use jiff::tz::TimeZone;
-use model::{Action, Bias, LoggedOperation, Operation, Precision, Time, TimeRange, Warning};
+use model::{Action, Bias, LoggedOperation, Operation, Precision, Slug, Time, TimeRange, Warning};
 use regex::Regex;
 
 use super::{LogError, Logs, each_line};
@@ -81,7 +81,7 @@ impl Logs {
         if added.is_empty() {
             let message = format!("no line of {name} matches the pattern for operations");
             let help = "try the pattern on one of its lines; it need not match all of the line";
-            self.warnings.push(Warning::new("empty-log", message, help).with_bias(Bias::Low));
+            self.warnings.push(Warning::new(Slug::EmptyLog, message, help).with_bias(Bias::Low));
         }
         // A time in whole seconds stands for all of its second, in which a test may begin.
         let is_unit = |unit: &u32| {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::SignedDuration;
-use model::{Bias, TestRuns, Time, TimeRange, Warning};
+use model::{Bias, Slug, TestRuns, Time, TimeRange, Warning};
 
 use crate::Reading;
 
@@ -50,7 +50,7 @@ impl Reading {
         let only_stores = self.stores.len() == self.sources.len();
         (only_stores && is_late(begins, first, &windows)).then(|| {
             Warning::new(
-                "traces-expired",
+                Slug::TracesExpired,
                 format!(
                     "the oldest span in {} is from {begins}, and the first test began at {first}; \
                      if older ones have expired, coverage is a lower bound",

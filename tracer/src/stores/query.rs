@@ -16,7 +16,7 @@ use std::{
 };
 
 use jiff::Timestamp;
-use model::{Time, TimeRange, Warning};
+use model::{Slug, Time, TimeRange, Warning};
 
 use super::{
     GLANCE, Lag, Result, StoreFacts, StoreOptions,
@@ -242,7 +242,7 @@ impl Harvest {
     }
 }
 
-/// The times of some traces in `range`. They only explain a result, so a failure is passed over.
+/// The times of some traces in `range`. They only explain a result, so a failure is skipped.
 fn sample(api: &dyn Api, range: TimeRange) -> Option<TimeRange> {
     api.services().iter().find_map(|service| {
         let finds = api.search(service, range, SAMPLE).ok()?.finds;
@@ -263,7 +263,7 @@ fn bounded(http: &Http, options: &ReadOptions, notices: &mut Vec<Warning>) -> Ti
         return TimeRange { start: end.min(now).minus(GLANCE), end };
     }
     notices.push(Warning::new(
-        "store-range-assumed",
+        Slug::StoreRangeAssumed,
         format!(
             "{} must be asked for a time range; the last {DEFAULT_DAYS} days were read",
             http.name

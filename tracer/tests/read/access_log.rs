@@ -49,7 +49,8 @@ fn read_log(text: &str) -> Vec<String> {
     let mut sinks = [Requests::default()];
     match tracer::read(&[source], &ReadOptions::default(), &mut sinks, &|_| {}) {
         Ok(reading) => {
-            let findings = reading.warnings.into_iter().chain(reading.notices).map(|it| it.code);
+            let findings =
+                reading.warnings.into_iter().chain(reading.notices).map(|finding| finding.code);
             let [Requests(lines)] = sinks;
             lines
                 .into_iter()

@@ -53,7 +53,7 @@ fn outcome(source: Source, options: &ReadOptions) -> Vec<String> {
     };
     let mut lines: Vec<_> = spans.iter().map(with_parent).collect();
     lines.sort();
-    lines.extend(reading.warnings.into_iter().chain(reading.notices).map(|it| it.code));
+    lines.extend(reading.warnings.into_iter().chain(reading.notices).map(|finding| finding.code));
     lines
 }
 
@@ -83,6 +83,7 @@ fn stored_span(id: u32) -> Value {
 }
 
 fn reply(documents: &[Value], total: usize) -> Value {
-    let hits: Vec<_> = documents.iter().map(|it| json!({ "_index": "i", "_source": it })).collect();
+    let hits: Vec<_> =
+        documents.iter().map(|document| json!({ "_index": "i", "_source": document })).collect();
     json!({ "_scroll_id": "s", "hits": { "total": { "value": total, "relation": "eq" }, "hits": hits } })
 }

@@ -1,4 +1,4 @@
-//! The endpoints that are not covered, or not beyond doubt, and the tests that would mend that.
+//! The endpoints that are not covered, or not beyond doubt, and the tests that would fix that.
 
 use std::{
     cmp::Reverse,

@@ -12,7 +12,7 @@ pub enum Level {
     Error,
     /// The number is doubtful.
     Warning,
-    /// Something was assumed or passed over.
+    /// Something was assumed or skipped.
     Notice,
     /// A request came close to counting.
     NearMiss,
@@ -20,7 +20,7 @@ pub enum Level {
 
 /// A styled `error[code]: message`, the message's further lines indented, and then the help.
 /// It does not end in a newline.
-pub fn finding(level: Level, code: &str, message: &str, help: Option<&str>) -> String {
+pub fn finding(level: Level, code: model::Slug, message: &str, help: Option<&str>) -> String {
     styled_finding(level, &Warning::new(code, message, help.unwrap_or_default()))
 }
 

@@ -36,7 +36,7 @@ const ROUTES: [(&str, &str, &str, &str); 5] = [
 
 pub(super) fn run(spancov: &Spancov, scratch: &Scratch, options: &Options) -> Result<()> {
     if options.repositories.is_empty() {
-        println!("  passed over: name repositories with --repository LANGUAGE=DIR");
+        println!("  skipped: name repositories with --repository LANGUAGE=DIR");
     }
     for repository in &options.repositories {
         let (language, tree) =

@@ -15,7 +15,7 @@ const RULE: &str = "{id: mapping, language: java, rule: {any: [{kind: annotation
 
 pub(super) fn run(spancov: &Spancov, scratch: &Scratch, options: &Options) -> Result<()> {
     let Some(tree) = &options.tree else {
-        println!("  passed over: name a tree of Java sources with --tree");
+        println!("  skipped: name a tree of Java sources with --tree");
         return Ok(());
     };
     let tree = std::path::absolute(tree)?;

@@ -45,7 +45,8 @@ fn parameter(
     name: &str,
     location: ParameterLocation,
 ) -> Result<Parameter, SpecError> {
-    let holder = declared.node.entries_of("content").first().map_or(&declared.node, |one| &one.1);
+    let holder =
+        declared.node.entries_of("content").first().map_or(&declared.node, |media| &media.1);
     // OpenAPI 2 puts the type on the parameter itself.
     let schema = documents.details(&declared.with(holder.get("schema").unwrap_or(holder)))?;
     let mut type_name = schema.as_ref().map_or("Object", |schema| scalar(&schema.node)).to_owned();

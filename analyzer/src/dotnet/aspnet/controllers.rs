@@ -88,7 +88,7 @@ impl<'c> Controller<'c> {
         for &ancestor in &lineage {
             let class = program.class(reader, ancestor);
             let Some(code) = reader.class(&class).map(|class| class.code) else {
-                let reason = "this controller cannot be parsed; mend it, or list its endpoints in an inventory file";
+                let reason = "this controller cannot be parsed; fix it, or list its endpoints in an inventory file";
                 reader.unresolved(Site { file: ancestor.file, line: 1 }, reason);
                 continue;
             };

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, sync::LazyLock};
 
-use model::Method;
+use model::{Method, Slug};
 use regex::Regex;
 
 use super::{fast_endpoints::FastEndpoints, groups::Groups, modules, setup::Setup};
@@ -134,7 +134,7 @@ impl WebHost {
         if call.name == "MapHub" {
             let mut item = reader.item(
                 call.site,
-                "unread-websocket",
+                Slug::UnreadWebsocket,
                 "a SignalR hub is not measured; to accept that, exclude its file",
             );
             item.path = reader.known_text(&first);

@@ -23,7 +23,7 @@ const MODIFIERS: [&str; 13] = [
     "new",
     "ref",
 ];
-/// How deep namespaces and types may be nested. Deeper ones are passed over.
+/// How deep namespaces and types may be nested. Deeper ones are skipped.
 const MAX_DEPTH: usize = 32;
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! Splits C# into words and punctuation, and passes over comments and literals.
+//! Splits C# into words and punctuation, and skips comments and literals.
 
 use std::ops::Range;
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use model::Slug;
+
 use crate::{
     contracts::graphql::{Schema, is_schema_file},
     eval::{Arguments, Invocation},
@@ -24,15 +26,15 @@ pub(super) fn declare_fields(
     let mut schema = Schema::default();
     for file in files {
         if let Err(error) = schema.add(&file.name, 1, &read_text(&file.path).unwrap_or_default()) {
-            let reason = format!("the schema {} cannot be parsed, at {error}; mend it", file.name);
-            let item = reader.item(call.site, "unread-graphql", reason);
+            let reason = format!("the schema {} cannot be parsed, at {error}; fix it", file.name);
+            let item = reader.item(call.site, Slug::UnreadGraphql, reason);
             reader.host.inventory.unresolved.push(item);
         }
     }
     let fields = schema.root_fields();
     if fields.is_empty() {
         let reason = "no schema file of this GraphQL server was found; give it with --inventory";
-        let item = reader.item(call.site, "unread-graphql", reason);
+        let item = reader.item(call.site, Slug::UnreadGraphql, reason);
         reader.host.inventory.unresolved.push(item);
     }
     let resolvers = reader.option_of(&call.arguments, "Resolvers").unwrap_or_default();

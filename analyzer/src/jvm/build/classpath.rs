@@ -41,10 +41,10 @@ fn classpath(id: ModuleId, modules: &[Module], direct: &[Vec<ModuleId>]) -> Vec<
         for &used in &direct[user] {
             let name = modules[used].build.artifact.as_deref().unwrap_or_default();
             let restriction = modules[user].build.restrictions.get(name);
-            let is_withheld = (user != id && restriction.is_some_and(|one| one.is_private))
-                || excluded.iter().any(|one| *one == name || *one == "*");
+            let is_withheld = (user != id && restriction.is_some_and(|limit| limit.is_private))
+                || excluded.iter().any(|pattern| *pattern == name || *pattern == "*");
             if !is_withheld && reached.iter().all(|(known, _)| *known != used) {
-                let further = restriction.into_iter().flat_map(|one| &one.excluded);
+                let further = restriction.into_iter().flat_map(|limit| &limit.excluded);
                 reached.push((used, further.map(String::as_str).chain(excluded.clone()).collect()));
             }
         }

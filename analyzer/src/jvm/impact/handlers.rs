@@ -14,8 +14,9 @@ use crate::jvm::{
 /// Whether a file holds the endpoint's mapping, a handler of it or a handler's class.
 pub(super) fn is_in(index: &Index<'_>, endpoint: &Endpoint, file: FileId) -> bool {
     let name = &index.source(file).name;
-    let declares =
-        |class: &String| index.unit(file).types.iter().any(|one| one.qualified_name == *class);
+    let declares = |class: &String| {
+        index.unit(file).types.iter().any(|declared| declared.qualified_name == *class)
+    };
     endpoint.file.as_ref() == Some(name)
         || endpoint.handlers.iter().any(|handler| handler.file == *name || declares(&handler.class))
 }
@@ -29,12 +30,16 @@ pub(super) fn affected(
 ) -> BTreeSet<model::Signature> {
     let mut affected = BTreeSet::new();
     for &file in &spread.files {
-        let own: Vec<_> = endpoints.iter().filter(|one| is_in(index, one, file)).collect();
+        let own: Vec<_> =
+            endpoints.iter().filter(|endpoint| is_in(index, endpoint, file)).collect();
         if own.is_empty() {
             continue;
         }
         let name = &index.source(file).name;
-        let handlers = own.iter().flat_map(|one| &one.handlers).filter(|one| one.file == *name);
+        let handlers = own
+            .iter()
+            .flat_map(|endpoint| &endpoint.handlers)
+            .filter(|handler| handler.file == *name);
         let controller = Controller { index, file, handlers: handlers.collect() };
         let used = spread.names.iter().filter(|(_, from)| *from != file).map(|(name, _)| *name);
         let touched = match changed {
@@ -47,10 +52,13 @@ pub(super) fn affected(
             // A handler without a method is its whole class.
             handler.file != *name
                 || handler.method.is_empty()
-                || touched.as_ref().is_none_or(|all| all.iter().any(|one| holds(one, handler)))
+                || touched
+                    .as_ref()
+                    .is_none_or(|all| all.iter().any(|function| holds(function, handler)))
         };
-        let hit =
-            own.iter().filter(|one| one.handlers.is_empty() || one.handlers.iter().any(is_touched));
+        let hit = own.iter().filter(|endpoint| {
+            endpoint.handlers.is_empty() || endpoint.handlers.iter().any(is_touched)
+        });
         affected.extend(hit.map(|endpoint| model::Signature::from(**endpoint)));
     }
     affected
@@ -83,7 +91,7 @@ impl<'i> Controller<'i> {
             return None;
         }
         let imports = |unit: &Unit| -> BTreeSet<_> {
-            unit.imports.iter().map(|one| (one.path.clone(), one.name.clone())).collect()
+            unit.imports.iter().map(|import| (import.path.clone(), import.name.clone())).collect()
         };
         let (old_imports, new_imports) = (imports(&earlier), imports(unit));
         let mut names = BTreeSet::new();
@@ -101,7 +109,9 @@ impl<'i> Controller<'i> {
                     || model::Method::parse(name).is_some()
             };
             let annotations = &function.annotations;
-            if !annotations.is_empty() && !annotations.iter().any(|one| is_mapping(&one.name)) {
+            if !annotations.is_empty()
+                && !annotations.iter().any(|annotation| is_mapping(&annotation.name))
+            {
                 return None;
             }
             names.insert(function.name.clone());
@@ -125,7 +135,7 @@ impl<'i> Controller<'i> {
             for (function, lines) in &parts.functions {
                 let mut words = lines.iter().flat_map(|line| syntax::words(line));
                 if words.any(|word| names.contains(word))
-                    && !touched.iter().any(|one| one.line == function.line)
+                    && !touched.iter().any(|changed| changed.line == function.line)
                 {
                     touched.push(function);
                 }
@@ -135,12 +145,11 @@ impl<'i> Controller<'i> {
             }
         }
         // An exception handler, a model attribute or a binder serves every handler of its class.
-        let serves_all =
-            |function: &&Function| {
-                function.annotations.iter().any(|one| {
-                    !matches!(&*one.name, "Override" | "SuppressWarnings" | "Transactional")
-                }) && !self.handlers.iter().any(|handler| holds(function, handler))
-            };
+        let serves_all = |function: &&Function| {
+            function.annotations.iter().any(|annotation| {
+                !matches!(&*annotation.name, "Override" | "SuppressWarnings" | "Transactional")
+            }) && !self.handlers.iter().any(|handler| holds(function, handler))
+        };
         let mut headings = index.types_in(self.file).flat_map(|id| parts.heading(index.get(id)));
         let is_in_heading =
             headings.any(|line| syntax::words(line).any(|word| names.contains(word)));
@@ -170,14 +179,18 @@ impl<'i> Controller<'i> {
                 let parameters = constructor.parameters.iter();
                 found.extend(
                     parameters
-                        .filter(|one| mentions(&one.type_name.text))
-                        .map(|one| one.name.clone()),
+                        .filter(|parameter| mentions(&parameter.type_name.text))
+                        .map(|parameter| parameter.name.clone()),
                 );
             }
             let functions = self.index.get(id).functions.iter().filter_map(Function::code);
-            let bodies = members.constructors.iter().map(|one| one.body.code()).chain(functions);
+            let bodies = members
+                .constructors
+                .iter()
+                .map(|constructor| constructor.body.code())
+                .chain(functions);
             let is_field =
-                |name: &&str| members.fields.iter().any(|one| one.variable.name == *name);
+                |name: &&str| members.fields.iter().any(|field| field.variable.name == *name);
             for code in bodies.flat_map(Code::walk) {
                 if let Code::Assign(target, value) = code
                     && let (Code::Name(name), true) = (&**target, uses(value))
@@ -207,7 +220,7 @@ impl<'u> Parts<'u> {
         let lines: Vec<_> = text.lines().map(str::trim).collect();
         let mut rest = lines.clone();
         let mut functions = Vec::new();
-        for function in unit.types.iter().flat_map(|one| &one.functions) {
+        for function in unit.types.iter().flat_map(|declared| &declared.functions) {
             let range = function.line as usize - 1..(function.end_line as usize).min(lines.len());
             rest[range.clone()].fill("");
             functions.push((function, lines[range].to_vec()));
@@ -227,7 +240,9 @@ impl<'u> Parts<'u> {
 
     /// The lines of a type's annotations, and the names of its supertypes.
     fn heading(&self, declared: &'u syntax::Type) -> impl Iterator<Item = &'u str> {
-        let first = declared.annotations.first().map_or(declared.line, |one| one.line) as usize - 1;
+        let first = declared.annotations.first().map_or(declared.line, |annotation| annotation.line)
+            as usize
+            - 1;
         let above = self.lines.get(first..declared.line as usize).unwrap_or_default();
         let annotations = above.iter().map(|line| line.split("class ").next().unwrap_or(line));
         annotations.chain(declared.supertypes.iter().map(|used| used.text.as_str()))

@@ -104,7 +104,8 @@ fn method_names<'i>(
     let [class] = index.types_in(file).collect::<Vec<_>>()[..] else { return None };
     let members = index.members(class);
     let mut constructors = members.constructors.iter();
-    let runs_at_start = constructors.any(|it| names.iter().any(|name| it.body.mentions(name)))
+    let runs_at_start = constructors
+        .any(|constructor| names.iter().any(|name| constructor.body.mentions(name)))
         || !Controller::without_handlers(index, file)
             .fields_using(&names.iter().map(ToString::to_string).collect())
             .is_empty();
@@ -113,7 +114,8 @@ fn method_names<'i>(
 }
 
 fn is_plain_bean(index: &Index<'_>, class: TypeId) -> bool {
-    let annotations = index.get(class).annotations.iter().map(|it| simple_name(&it.name));
+    let annotations =
+        index.get(class).annotations.iter().map(|annotation| simple_name(&annotation.name));
     let (stereotypes, others): (Vec<_>, Vec<_>) =
         annotations.partition(|name| STEREOTYPES.contains(name));
     index.source(class.file).language == Language::Java

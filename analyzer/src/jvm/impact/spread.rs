@@ -20,7 +20,7 @@ impl<'i> Usage<'i> {
     ) -> Spread<'i> {
         let index = self.index;
         let (by_class, unused) = self.by_class(changed, home);
-        let serves = |file: &FileId| endpoints.iter().any(|one| is_in(index, one, *file));
+        let serves = |file: &FileId| endpoints.iter().any(|endpoint| is_in(index, endpoint, *file));
         let by_method =
             before.and_then(|before| methods::narrow(self, &by_class, (changed, before)));
         // A method that leads to no handler may be called in a way that does not show.

@@ -120,7 +120,8 @@ impl<'i> Usage<'i> {
     pub(super) fn is_inert(&self, file: FileId) -> bool {
         let index = self.index;
         index.types_in(file).all(|id| {
-            let mut annotations = index.get(id).annotations.iter().map(|it| simple_name(&it.name));
+            let mut annotations =
+                index.get(id).annotations.iter().map(|annotation| simple_name(&annotation.name));
             let hierarchy = Hierarchy::of(index, id);
             let mut from_jars = hierarchy.missing.iter().map(|(_, above)| simple_name(&above.name));
             let is_of_data = |name: &str| {
@@ -139,9 +140,12 @@ impl<'i> Usage<'i> {
             // A nested type is reached through the one around it, and often has a common name.
             names.extend(declared.outer.is_none().then_some((declared.name.as_str(), None)));
             if declared.kind == TypeKind::File {
-                names.extend(declared.functions.iter().map(|one| (one.name.as_str(), None)));
-                names
-                    .extend(index.members(id).fields.iter().map(|one| (&*one.variable.name, None)));
+                names.extend(
+                    declared.functions.iter().map(|function| (function.name.as_str(), None)),
+                );
+                names.extend(
+                    index.members(id).fields.iter().map(|field| (&*field.variable.name, None)),
+                );
             }
             let above = index.lineage(id).into_iter().filter(|above| above.file != file);
             names.extend(above.map(|above| (index.get(above).name.as_str(), Some(above))));
@@ -154,7 +158,8 @@ impl<'i> Usage<'i> {
         let (index, name) = (self.index, &self.index.get(above).name);
         let extends =
             |id: &TypeId| index.get(*id).supertypes.iter().any(|s| simple_name(&s.name) == name);
-        let imports = index.unit(file).imports.iter().filter(|one| one.name.as_ref() == Some(name));
+        let imports =
+            index.unit(file).imports.iter().filter(|import| import.name.as_ref() == Some(name));
         let harmless = index.types_in(file).filter(extends).count() + imports.count();
         file == above.file
             || syntax::words(&index.source(file).text).filter(|w| w == name).count() <= harmless

@@ -19,7 +19,9 @@ impl Index<'_> {
         let path = format!("{}{rest}", self.single_import(scope, first).unwrap_or(first));
         let name = simple_name(&path);
         let package = match path.rsplit_once('.') {
-            Some((class, _)) if class.ends_with("Kt") => class.rsplit_once('.').map(|(it, _)| it),
+            Some((class, _)) if class.ends_with("Kt") => {
+                class.rsplit_once('.').map(|(outer, _)| outer)
+            }
             other => other.map(|(package, _)| package),
         };
         let packages: Vec<_> = match package {

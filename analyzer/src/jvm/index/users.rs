@@ -67,7 +67,7 @@ impl Index<'_> {
             let files = mentioning.entry(name).or_insert_with(|| {
                 self.files_mentioning(&[name])
                     .into_iter()
-                    .filter(|it| wanted(*it))
+                    .filter(|file| wanted(*file))
                     .collect::<Vec<_>>()
             });
             // What Kotlin declares outside a class is called by its own name alone.
@@ -100,7 +100,8 @@ impl Index<'_> {
     /// from them.
     fn holders(&self, id: TypeId) -> BTreeSet<FileId> {
         let family = [self.lineage(id), self.subtypes(id)].concat();
-        let names: Vec<_> = family.iter().flat_map(|one| spellings(&self.get(*one).name)).collect();
+        let names: Vec<_> =
+            family.iter().flat_map(|member| spellings(&self.get(*member).name)).collect();
         let mut pending =
             self.files_mentioning(&names.iter().map(String::as_str).collect::<Vec<_>>());
         let mut holders = BTreeSet::new();

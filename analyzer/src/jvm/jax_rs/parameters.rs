@@ -23,14 +23,18 @@ const INJECTED: [&str; 10] = [
 
 pub(super) fn read(index: &Index<'_>, mapped: Declaration<'_>) -> Vec<Parameter> {
     let parameters = mapped.function.parameters.iter().flatten().filter_map(|parameter| {
-        let names = || parameter.annotations.iter().map(|one| simple_name(&one.name));
+        let names = || parameter.annotations.iter().map(|annotation| simple_name(&annotation.name));
         let actual = mapped.actual_type(&parameter.type_name);
         if names().chain([actual.name.name.as_str()]).any(|name| INJECTED.contains(&name)) {
             return None;
         }
-        let source = parameter.annotations.iter().find_map(|one| Some((one, location(&one.name)?)));
-        let given =
-            source.and_then(|(one, _)| index.evaluate(mapped.owner, one.argument("value")?).ok());
+        let source = parameter
+            .annotations
+            .iter()
+            .find_map(|annotation| Some((annotation, location(&annotation.name)?)));
+        let given = source.and_then(|(annotation, _)| {
+            index.evaluate(mapped.owner, annotation.argument("value")?).ok()
+        });
         let location = source.map_or(ParameterLocation::Body, |(_, location)| location);
         let own_type = index.resolve(actual.scope, &actual.name.name);
         Some(Parameter {

@@ -294,9 +294,9 @@ fn add(
             for function in
                 functions.filter(|function| instances::is_public_method(index, owner, function))
             {
-                let own = declarations
-                    .iter()
-                    .find(|(_, all)| all.iter().any(|one| std::ptr::eq(one.function, function)));
+                let own = declarations.iter().find(|(_, all)| {
+                    all.iter().any(|declaration| std::ptr::eq(declaration.function, function))
+                });
                 let code =
                     class.zip(own).map(|(class, (own, _))| Implementation::of(index, class, own));
                 handled.push((&function.name, code));

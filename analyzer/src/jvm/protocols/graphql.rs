@@ -7,7 +7,7 @@ mod wiring;
 
 use std::collections::BTreeSet;
 
-use model::{Address, Kind, Warning};
+use model::{Address, Kind, Slug, Warning};
 
 use self::resolvers::{Framework, Resolver};
 use super::{resources, service::Service};
@@ -69,7 +69,7 @@ pub(super) fn read(service: &mut Service<'_>, classes: &[TypeId]) {
             (Some(field), _) => field.address(),
             (None, Framework::Spring) if !fields.is_empty() => {
                 service.notice(Warning::new(
-                    "not-in-schema",
+                    Slug::NotInSchema,
                     format!("{}:{}: the schema has no field {operation}.{}, so its resolver is left out", location.0, location.1, resolver.field),
                     "if the field is in a part of the schema that was not scanned, give that part with --inventory",
                 ));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use model::Warning;
+use model::{Slug, Warning};
 
 use super::{resources, service::Service};
 use crate::jvm::{
@@ -52,7 +52,7 @@ pub(super) fn is_never_made(service: &mut Service<'_>, id: TypeId) -> bool {
     }
     let file = &index.source(id.file).name;
     service.notice(Warning::new(
-        "not-a-bean",
+        Slug::NotABean,
         format!(
             "{file}:{}: {} is no bean and nothing creates it, so its handlers are left out",
             class.line, class.name

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
-use model::{Address, Endpoint, Handler, Inventory, Kind, OpenCall, Unresolved, Warning};
+use model::{Address, Endpoint, Handler, Inventory, Kind, OpenCall, Slug, Unresolved, Warning};
 
 use super::clients::ClientCall;
 pub(crate) use super::clients::Name;
@@ -184,7 +184,7 @@ impl<'s> Service<'s> {
         if let Some(profile) = marks.profiles.iter().find(|profile| self.config.rules_out(profile))
         {
             self.notice(Warning::new(
-                "inactive-profile",
+                Slug::InactiveProfile,
                 format!("{file}:{line}: {address} needs the profile `{profile}`, and is left out"),
                 "if the tested system serves it, add the profile to --profile",
             ));

@@ -41,7 +41,7 @@ fn exit(site: Site<'_>, code: &Code, has_views: bool) -> Exit {
         }
         Code::Choice(branches) => {
             let exits: Vec<_> = branches.iter().map(of).collect();
-            let first_of = [Exit::Plain, Exit::Open].into_iter().find(|it| exits.contains(it));
+            let first_of = [Exit::Plain, Exit::Open].into_iter().find(|exit| exits.contains(exit));
             first_of.unwrap_or(Exit::Chosen)
         }
         _ => Exit::Open,

@@ -43,7 +43,7 @@ impl Redirects {
         }
         let mut search = Search::new(site.index);
         search.function(site.scope, site.function, 0);
-        self.statuses.extend(search.found.into_iter().filter(|it| is_redirect_status(*it)));
+        self.statuses.extend(search.found.into_iter().filter(|status| is_redirect_status(*status)));
         for step in body.code().walk() {
             self.by_default |= match step {
                 Code::Text(text) => has_views && text.starts_with(REDIRECT),

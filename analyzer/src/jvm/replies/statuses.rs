@@ -114,7 +114,8 @@ impl<'i> Search<'i> {
             Some(_) => None,
         };
         let index = self.index;
-        let mut own = index.get(scope).functions.iter().filter(|one| one.name == call.name);
+        let mut own =
+            index.get(scope).functions.iter().filter(|function| function.name == call.name);
         if let Some(helper) = own.next().filter(|_| receiver == Some("this")) {
             if depth > 0 && own.next().is_none() {
                 self.function(scope, helper, depth - 1);
@@ -155,7 +156,11 @@ impl<'i> Search<'i> {
         };
         self.found.extend(on_class(index, id));
         if index.get(id).supertypes.iter().any(|above| above.name == "ResponseStatusException") {
-            for step in index.members(id).constructors.iter().flat_map(|one| one.body.code().walk())
+            for step in index
+                .members(id)
+                .constructors
+                .iter()
+                .flat_map(|constructor| constructor.body.code().walk())
             {
                 if let Code::Call(call) = step
                     && call.name == "super"
@@ -180,7 +185,7 @@ fn may_set_status(index: &Index<'_>, owner: TypeId, body: &Body, depth: usize) -
                 .iter()
                 .chain(&SPRING_EXCEPTIONS)
                 .chain(&JAX_RS_EXCEPTIONS)
-                .any(|it| *it == word)
+                .any(|exception| *exception == word)
     };
     let helps = |helper: &Function| {
         helper.throws.iter().any(|name| is_sign(name))
@@ -190,7 +195,8 @@ fn may_set_status(index: &Index<'_>, owner: TypeId, body: &Body, depth: usize) -
                 .is_some_and(|body| may_set_status(index, owner, body, depth - 1))
     };
     let words: BTreeSet<_> = syntax::words(body.text()).collect();
-    let mut helpers = index.get(owner).functions.iter().filter(|one| words.contains(&*one.name));
+    let mut helpers =
+        index.get(owner).functions.iter().filter(|function| words.contains(&*function.name));
     words.iter().any(|word| is_sign(word)) || (depth > 0 && helpers.any(helps))
 }
 
@@ -220,7 +226,8 @@ pub(super) fn on_class(index: &Index<'_>, id: TypeId) -> Option<u16> {
 
 /// Spring's `@ResponseStatus` takes a constant, and that of Quarkus a number.
 pub(super) fn annotated(annotations: &[Annotation]) -> Option<u16> {
-    let status = annotations.iter().find(|one| simple_name(&one.name) == "ResponseStatus")?;
+    let status =
+        annotations.iter().find(|annotation| simple_name(&annotation.name) == "ResponseStatus")?;
     match status.argument("value").or(status.argument("code")) {
         Some(Expression::Name(name)) => names::of_constant(name),
         Some(Expression::Integer(code)) => names::checked(*code),

@@ -109,8 +109,11 @@ fn evaluate(site: Site<'_>, value: &Code, depth: usize) -> Vec<View> {
             ("build" | "addObject", Some(receiver)) => Some(evaluate(site, receiver, depth)),
             ("format" | "formatted" | "concat", receiver) => {
                 let pattern = receiver.filter(|receiver| matches!(receiver, Code::Text(_)));
-                let views = pattern.or(call.arguments.first()).map(|it| evaluate(site, it, depth));
-                views.map(|views| views.into_iter().map(|it| View::starting(it.start)).collect())
+                let views = pattern
+                    .or(call.arguments.first())
+                    .map(|argument| evaluate(site, argument, depth));
+                views
+                    .map(|views| views.into_iter().map(|view| View::starting(view.start)).collect())
             }
             _ => match (depth.checked_sub(1), &site.callees(call)[..]) {
                 (Some(depth), [helper]) => Some(returned(*helper, depth)),
@@ -129,7 +132,9 @@ fn named(site: Site<'_>, name: &str, depth: usize) -> Vec<View> {
         .filter_map(|step| match step {
             Code::Declare(variable, Some(value)) if variable.name == name => Some(&**value),
             Code::Assign(target, value) if is_name(target, name) => Some(&**value),
-            Code::Call(call) if call.receiver.as_deref().is_some_and(|it| is_name(it, name)) => {
+            Code::Call(call)
+                if call.receiver.as_deref().is_some_and(|receiver| is_name(receiver, name)) =>
+            {
                 call.arguments.first().filter(|_| call.name.starts_with("setView"))
             }
             _ => None,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Inventory, Warning};
+use model::{Inventory, Slug, Warning};
 use rayon::prelude::*;
 
 use super::{
@@ -66,7 +66,7 @@ pub(super) fn find<'c>(
             let files = ConfigFiles {
                 names: own.flat_map(|main| config_names(&index.source(main.file).text)).collect(),
                 sources: sources
-                    .flat_map(|(_, one)| one.texts(index, &["value"]))
+                    .flat_map(|(_, annotation)| annotation.texts(index, &["value"]))
                     .flatten()
                     .collect(),
             };
@@ -111,7 +111,7 @@ fn services(
         if !used.contains(&module) && services.insert(module) && !mains.is_empty() {
             let label = modules[module].label();
             notices.push(Warning::new(
-                "no-application",
+                Slug::NoApplication,
                 format!("no scanned application depends on {label}, so its endpoints form a service of their own"),
                 "if it is a library, scan the application that uses it too, or exclude the service",
             ));
@@ -132,17 +132,20 @@ fn named_like_mains<'i>(index: &'i Index<'_>) -> impl Iterator<Item = TypeId> + 
 fn is_main_class(index: &Index<'_>, id: TypeId) -> bool {
     let declared = index.get(id);
     let has = |family| annotations::on_type(index, id, family).is_some();
-    let in_file = index.unit(id.file).types.iter().filter(|one| one.kind == TypeKind::File);
-    let mut functions = in_file.chain([declared]).flat_map(|one| &one.functions);
+    let in_file = index.unit(id.file).types.iter().filter(|facade| facade.kind == TypeKind::File);
+    let mut functions = in_file.chain([declared]).flat_map(|holder| &holder.functions);
     let has_main = functions.any(|function| function.name == "main");
     // A company's own annotation for its applications often comes from a jar.
     let has_unseen = || {
-        let mut names = declared.annotations.iter().map(|one| &one.name);
+        let mut names = declared.annotations.iter().map(|annotation| &annotation.name);
         declared.name.ends_with("Application")
             && names.any(|name| name.ends_with("Application") && index.resolve(id, name).is_none())
     };
     let starts_servlet = declared.name.ends_with("Initializer")
-        && declared.supertypes.iter().any(|one| one.name.ends_with("DispatcherServletInitializer"));
+        && declared
+            .supertypes
+            .iter()
+            .any(|supertype| supertype.name.ends_with("DispatcherServletInitializer"));
     declared.kind == TypeKind::Class
         && (has(APPLICATION)
             || starts_servlet
@@ -159,5 +162,9 @@ fn config_names(main: &str) -> Vec<String> {
     let is_plain = |word: &&str| {
         !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
     };
-    strings.flat_map(|one| one.split(['=', ':', ','])).filter(is_plain).map(String::from).collect()
+    strings
+        .flat_map(|text| text.split(['=', ':', ',']))
+        .filter(is_plain)
+        .map(String::from)
+        .collect()
 }

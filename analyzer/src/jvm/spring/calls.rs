@@ -144,7 +144,7 @@ impl<'p> Shared<'p> {
             protocols,
             unlisted_users: libraries
                 .into_par_iter()
-                .map(|one| (one, index.unlisted_users(one)))
+                .map(|library| (library, index.unlisted_users(library)))
                 .collect(),
             declared_names: declared.keys().map(|id| index.get(*id).name.clone()).collect(),
             declared,

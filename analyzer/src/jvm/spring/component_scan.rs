@@ -8,7 +8,7 @@ use std::{
     fs,
 };
 
-use model::Warning;
+use model::{Slug, Warning};
 
 use self::{filter::Filter, search::Search};
 use super::controllers;
@@ -83,11 +83,14 @@ impl ComponentScan {
 
     /// The filters that may leave out one of `providers`, and cannot be evaluated.
     fn unknown_filters(&self, index: &Index<'_>, providers: &[&Provider]) -> BTreeSet<&str> {
-        let matters = |search: &&Search| providers.iter().any(|one| search.finds(index, one.id));
+        let matters =
+            |search: &&Search| providers.iter().any(|provider| search.finds(index, provider.id));
         let filtering = self.own.iter().filter(|search| !search.excluded.is_empty());
         let filters = filtering.filter(matters).flat_map(|search| &search.excluded);
         filters
-            .filter_map(|one| if let Filter::Unknown(name) = one { Some(&**name) } else { None })
+            .filter_map(
+                |filter| if let Filter::Unknown(name) = filter { Some(&**name) } else { None },
+            )
             .collect()
     }
 
@@ -145,7 +148,7 @@ pub(super) fn served<'c>(
     if !unknown.is_empty() {
         let user = modules[module].label();
         notices.push(Warning::new(
-            "unknown-scan-filter",
+            Slug::UnknownScanFilter,
             format!("{user} filters its component scan with `{unknown}`, which is taken to leave out no controller"),
             "if it leaves some out, exclude their endpoints, or take the service from Actuator alone",
         ));
@@ -153,7 +156,7 @@ pub(super) fn served<'c>(
     if !passed_over.is_empty() {
         let (user, libraries) = (modules[module].label(), Vec::from_iter(passed_over).join(", "));
         notices.push(Warning::new(
-            "outside-component-scan",
+            Slug::OutsideComponentScan,
             format!("{user} does not scan the packages of controllers in {libraries}, so they count only for the applications that do"),
             "if it serves them all the same, take its endpoints from Actuator with --inventory",
         ));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use model::Handler;
+use model::{Handler, Slug};
 
 use super::{
     annotations::{
@@ -65,7 +65,7 @@ fn add_route(
     let id = controller.id;
     let mut report = |reason: String| {
         let reason = format!("{}.{}: {reason}", index.get(id).name, implementation.function.name);
-        controller.unresolved.push(place.unresolved(index, "unresolved-constant", reason));
+        controller.unresolved.push(place.unresolved(index, Slug::UnresolvedConstant, reason));
     };
     let [prefixes, paths] = [class, &own].map(|mapping| {
         let known = mapping

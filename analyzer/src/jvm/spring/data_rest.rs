@@ -3,7 +3,7 @@
 mod plural;
 mod repository;
 
-use model::{Handler, Method};
+use model::{Handler, Method, Slug};
 
 use self::repository::{Repository, attribute, is_hidden};
 use super::texts;
@@ -85,7 +85,7 @@ fn provider(index: &Index<'_>, repository: &Repository, exported: &[Repository])
         Ok(path) => format!("/{}", path.trim_matches('/')),
         Err(error) => {
             let reason = format!("{}: {error}", declared.name);
-            provider.unresolved.push(place.unresolved(index, "unresolved-constant", reason));
+            provider.unresolved.push(place.unresolved(index, Slug::UnresolvedConstant, reason));
             return provider;
         }
     };
@@ -134,10 +134,11 @@ fn associations(
         let used = field.variable.type_name.as_ref()?;
         let target = index.resolve(owner, &used.arguments.last().unwrap_or(used).name)?;
         let annotations = &field.annotations;
-        let is_linked =
-            annotations.iter().any(|one| ASSOCIATIONS.contains(&simple_name(&one.name)))
-                && !is_hidden(index, owner, annotations)
-                && exported.iter().any(|other| other.entity == Some(target));
+        let is_linked = annotations
+            .iter()
+            .any(|annotation| ASSOCIATIONS.contains(&simple_name(&annotation.name)))
+            && !is_hidden(index, owner, annotations)
+            && exported.iter().any(|other| other.entity == Some(target));
         let path = attribute(index, owner, annotations, "path").and_then(Result::ok);
         is_linked.then(|| {
             (path.unwrap_or_else(|| field.variable.name.clone()), !used.arguments.is_empty())
@@ -148,7 +149,8 @@ fn associations(
         .iter()
         .flat_map(|id| Hierarchy::of(index, *id).types().collect::<Vec<_>>())
         .collect();
-    let fields =
-        owners.into_iter().flat_map(|id| index.members(id).fields.iter().map(move |one| (id, one)));
+    let fields = owners
+        .into_iter()
+        .flat_map(|id| index.members(id).fields.iter().map(move |field| (id, field)));
     fields.filter_map(|(owner, field)| association(owner, field)).collect()
 }

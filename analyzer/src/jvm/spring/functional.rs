@@ -5,7 +5,7 @@ mod cases;
 
 use std::collections::BTreeSet;
 
-use model::{Handler, Method};
+use model::{Handler, Method, Slug};
 
 use self::builders::{Builders, Declared, Interpreter};
 use super::annotations::{self, BEAN};
@@ -90,7 +90,7 @@ fn router(
         for (Site { file, line }, reason) in interpreter.host.unknown {
             let place = Place { file, line };
             let reason = format!("{}.{}: {reason}", index.get(id).name, function.name);
-            provider.unresolved.push(place.unresolved(index, "unresolved-route", reason));
+            provider.unresolved.push(place.unresolved(index, Slug::UnresolvedRoute, reason));
         }
     }
     provider
@@ -160,13 +160,13 @@ fn report_unused(index: &Index<'_>, provider: &mut Provider, visited: &BTreeSet<
         let place = first.map(|line| Place { file: id.file, line });
         provider
             .unresolved
-            .extend(place.map(|at| at.unresolved(index, "unresolved-route", reason)));
+            .extend(place.map(|at| at.unresolved(index, Slug::UnresolvedRoute, reason)));
     }
 }
 
 /// The bean's `@Order`. One without comes last.
 fn precedence(bean: &Function) -> i64 {
-    let order = bean.annotations.iter().find(|one| simple_name(&one.name) == "Order");
+    let order = bean.annotations.iter().find(|annotation| simple_name(&annotation.name) == "Order");
     match order.and_then(|order| order.argument("value")) {
         Some(Expression::Integer(order)) => *order,
         Some(Expression::Name(name)) if name.ends_with("HIGHEST_PRECEDENCE") => i64::MIN,

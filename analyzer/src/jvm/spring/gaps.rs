@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Inventory, Method, Warning};
+use model::{Inventory, Method, Slug, Warning};
 
 use super::{
     annotations::{self, CONTROLLER, FEIGN_CLIENT, MAPPING},
@@ -74,7 +74,7 @@ fn missing_supertypes(
     let names = names.join("`, `");
     let overrides_unseen = |method: &Vec<Declaration<'_>>| {
         let topmost = method[method.len() - 1].function;
-        topmost.annotations.iter().any(|one| one.name == "Override")
+        topmost.annotations.iter().any(|annotation| annotation.name == "Override")
             && !matches!(topmost.name.as_str(), "toString" | "equals" | "hashCode")
             && controllers::nearest_mapping(index, method).is_none()
             && !controller.routes.iter().any(|route| {
@@ -91,7 +91,7 @@ fn missing_supertypes(
         declared.name
     );
     let place = controller.place(index);
-    inventory.unresolved.push(place.unresolved(index, "missing-supertype", reason));
+    inventory.unresolved.push(place.unresolved(index, Slug::MissingSupertype, reason));
     None
 }
 
@@ -103,7 +103,7 @@ fn assumed_empty(index: &Index<'_>, names: &str, heirs: &[&Provider]) -> Warning
         others => format!("and {others} more inherit"),
     };
     Warning::new(
-        "missing-supertype",
+        Slug::MissingSupertype,
         format!(
             "{place}: {first} {inherit} from `{names}`, whose source was not scanned; it is taken to add no mapping"
         ),
@@ -129,22 +129,24 @@ fn unserved_class(index: &Index<'_>, id: TypeId, inventory: &mut Inventory) {
         .any(|function| annotations::find(index, id, &function.annotations, MAPPING).is_some());
     if declared.kind != TypeKind::Class
         || !has_mapping
-        || declared.annotations.iter().any(|one| one.name.ends_with("ControllerAdvice"))
+        || declared
+            .annotations
+            .iter()
+            .any(|annotation| annotation.name.ends_with("ControllerAdvice"))
         || controllers::inherits(index, &Hierarchy::of(index, id), FEIGN_CLIENT)
     {
         return;
     }
     let place = Place { file: id.file, line: declared.line };
-    let unknown = declared
-        .annotations
-        .iter()
-        .find(|one| one.name.ends_with("Controller") && index.resolve(id, &one.name).is_none());
+    let unknown = declared.annotations.iter().find(|annotation| {
+        annotation.name.ends_with("Controller") && index.resolve(id, &annotation.name).is_none()
+    });
     if let Some(annotation) = unknown {
         let reason = format!(
             "{} has mappings, but the source of its `@{}` was not scanned",
             declared.name, annotation.name
         );
-        inventory.unresolved.push(place.unresolved(index, "not-a-controller", reason));
+        inventory.unresolved.push(place.unresolved(index, Slug::NotAController, reason));
     } else {
         let message = format!(
             "{}: {} has mappings but is no controller, so they are left out",
@@ -152,7 +154,7 @@ fn unserved_class(index: &Index<'_>, id: TypeId, inventory: &mut Inventory) {
             declared.name
         );
         inventory.notices.push(Warning::new(
-            "not-a-controller",
+            Slug::NotAController,
             message,
             "if it serves requests, mark it @RestController",
         ));
@@ -174,23 +176,23 @@ fn damage(index: &Index<'_>, file: FileId, inventory: &mut Inventory) {
         );
         inventory.unresolved.push(Place { file, line: *line }.unresolved(
             index,
-            "syntax-error",
+            Slug::SyntaxError,
             reason,
         ));
     }
     let place = Place { file, line: damage.line };
     if lost.is_empty() && damage.is_contained {
         let message = format!(
-            "{}: broken or very new syntax was passed over; no mapping is affected",
+            "{}: broken or very new syntax was skipped; no mapping is affected",
             place.show(index)
         );
         inventory.notices.push(Warning::new(
-            "syntax-error",
+            Slug::SyntaxError,
             message,
             "nothing is needed if the file compiles",
         ));
     } else if lost.is_empty() {
         let reason = "the file has a syntax error, so its endpoints may be wrong or missing";
-        inventory.unresolved.push(place.unresolved(index, "syntax-error", reason));
+        inventory.unresolved.push(place.unresolved(index, Slug::SyntaxError, reason));
     }
 }

@@ -73,10 +73,12 @@ impl Draft {
         let route = &mut self.route;
         match name.to_lowercase().as_str() {
             "path" => {
-                let is_flag = |one: &&String| matches!(one.as_str(), "true" | "false");
-                route.paths.extend(arguments.iter().filter(|one| !is_flag(one)).cloned());
+                let is_flag = |argument: &&String| matches!(argument.as_str(), "true" | "false");
+                route.paths.extend(arguments.iter().filter(|argument| !is_flag(argument)).cloned());
             }
-            "method" => route.methods.extend(arguments.iter().filter_map(|one| Method::parse(one))),
+            "method" => route
+                .methods
+                .extend(arguments.iter().filter_map(|argument| Method::parse(argument))),
             _ => route.conditional = true,
         }
     }

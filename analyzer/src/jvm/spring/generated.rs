@@ -84,9 +84,10 @@ fn fitting<'d>(
     let is_implemented = |operation: &&Operation| {
         methods.iter().any(|method| is_same_name(operation.id(), &method[0].function.name))
     };
-    let holders = documents.iter().filter(|one| !one.operations_of(interface).is_empty());
-    holders
-        .max_by_key(|one| one.operations_of(interface).into_iter().filter(is_implemented).count())
+    let holders = documents.iter().filter(|document| !document.operations_of(interface).is_empty());
+    holders.max_by_key(|document| {
+        document.operations_of(interface).into_iter().filter(is_implemented).count()
+    })
 }
 
 fn implement(
@@ -106,7 +107,8 @@ fn implement(
     provider.generated.push(interface.to_owned());
     let marks = Marks::of_class(index, id);
     for operation in document.operations_of(interface) {
-        let method = methods.iter().find(|one| is_same_name(operation.id(), &one[0].function.name));
+        let method =
+            methods.iter().find(|method| is_same_name(operation.id(), &method[0].function.name));
         let is_routed = |route: &Route| is_same_name(operation.id(), &route.handler.method);
         if method.is_some_and(|method| controllers::nearest_mapping(index, method).is_some())
             || (provider.kind == Kind::Resource && provider.routes.iter().any(is_routed))

@@ -102,7 +102,7 @@ fn answers_with_status(call: &Call) -> bool {
     if call.name == "exceptionHandling" {
         inside().filter_map(as_call).any(sets_entry_point)
     } else {
-        sets_entry_point(call) && receiver.is_some_and(|it| it.name == "exceptionHandling")
+        sets_entry_point(call) && receiver.is_some_and(|inner| inner.name == "exceptionHandling")
     }
 }
 

@@ -76,7 +76,10 @@ pub(super) fn read(
             let may_lack = first(&["required"]).is_some_and(|text| text == "false")
                 || !merged.items(&["defaultValue"]).is_empty()
                 || merged.name == "ModelAttribute"
-                || parameter.annotations.iter().any(|one| simple_name(&one.name) == "Nullable");
+                || parameter
+                    .annotations
+                    .iter()
+                    .any(|annotation| simple_name(&annotation.name) == "Nullable");
             (name, location(merged.name, inner), !(may_lack || takes_all || is_optional))
         } else {
             let is_primitive =
@@ -107,7 +110,11 @@ fn implied_location(
     is_simple: bool,
 ) -> Option<ParameterLocation> {
     let name = simple_name(&used.name);
-    if parameter.annotations.iter().any(|one| INJECTED.contains(&simple_name(&one.name))) {
+    if parameter
+        .annotations
+        .iter()
+        .any(|annotation| INJECTED.contains(&simple_name(&annotation.name)))
+    {
         None
     } else if BODIES.contains(&name) {
         Some(ParameterLocation::Body)

@@ -1,6 +1,6 @@
 //! Joins a class's paths with a method's, as Spring does.
 
-use model::{PathTemplate, TemplateError};
+use model::{PathTemplate, Slug, TemplateError};
 
 use crate::jvm::build::{Config, PlaceholderError};
 
@@ -22,11 +22,11 @@ pub(super) enum PathError {
 }
 
 impl PathError {
-    pub(super) fn code(&self) -> &'static str {
+    pub(super) fn code(&self) -> Slug {
         match self {
-            Self::Placeholder(_) => "unresolved-placeholder",
-            Self::Expression(_) => "unresolved-expression",
-            Self::Encoding(_) | Self::Template(_) => "invalid-path",
+            Self::Placeholder(_) => Slug::UnresolvedPlaceholder,
+            Self::Expression(_) => Slug::UnresolvedExpression,
+            Self::Encoding(_) | Self::Template(_) => Slug::InvalidPath,
         }
     }
 }

@@ -3,7 +3,7 @@
 mod sites;
 mod values;
 
-use model::Unresolved;
+use model::{Slug, Unresolved};
 
 pub(super) use self::sites::{SIGNS, find};
 use super::packages;
@@ -36,7 +36,7 @@ struct Configured<'i> {
     config: &'i Config,
 }
 
-/// The first prefix that accepts a controller. One that cannot be read is listed and passed over.
+/// The first prefix that accepts a controller. One that cannot be read is listed and skipped.
 pub(super) fn of(
     prefixes: &[&Prefix<'_>],
     controller: TypeId,
@@ -53,7 +53,7 @@ pub(super) fn of(
                 let reason =
                     format!("the {part} of this prefix cannot be evaluated, so paths may lack it");
                 let place = Place { file: prefix.owner.file, line: prefix.line };
-                unresolved.push(place.unresolved(prefix.index, "unresolved-prefix", reason));
+                unresolved.push(place.unresolved(prefix.index, Slug::UnresolvedPrefix, reason));
             }
         }
     }
@@ -72,12 +72,14 @@ impl Configured<'_> {
             Code::Block(steps) if steps.len() == 1 => return self.accepts(&steps[0], id),
             Code::Text(literal) => return literal.parse().ok(),
             Code::And(tests) => {
-                return tests.iter().try_fold(true, |all, one| Some(all && self.accepts(one, id)?));
+                return tests
+                    .iter()
+                    .try_fold(true, |all, test| Some(all && self.accepts(test, id)?));
             }
             Code::Or(tests) => {
                 return tests
                     .iter()
-                    .try_fold(false, |any, one| Some(any || self.accepts(one, id)?));
+                    .try_fold(false, |any, test| Some(any || self.accepts(test, id)?));
             }
             Code::Not(test) => return Some(!self.accepts(test, id)?),
             Code::Call(call) => call,
@@ -86,7 +88,7 @@ impl Configured<'_> {
         let left = || self.accepts(call.receiver.as_deref()?, id);
         let right = || self.accepts(call.arguments.first()?, id);
         let any = |test: &dyn Fn(&Code) -> Option<bool>| {
-            call.arguments.iter().try_fold(false, |found, one| Some(found | test(one)?))
+            call.arguments.iter().try_fold(false, |found, argument| Some(found | test(argument)?))
         };
         let name = &self.index.get(id).qualified_name;
         let is_under =
@@ -107,7 +109,11 @@ impl Configured<'_> {
             "isannotationpresent" => {
                 let own = &self.index.get(id).annotations;
                 return any(&|class| {
-                    Some(own.iter().any(|one| Some(simple_name(&one.name)) == class_name(class)))
+                    Some(
+                        own.iter().any(|annotation| {
+                            Some(simple_name(&annotation.name)) == class_name(class)
+                        }),
+                    )
                 });
             }
             "basepackage" => any(&|package| Some(is_under(&self.text(package)?)))?,
@@ -164,7 +170,7 @@ impl Configured<'_> {
         let index = self.index;
         Hierarchy::of(index, id).types().any(|owner| {
             let all = marks::with_metas(index, owner, &index.get(owner).annotations);
-            all.iter().map(|(_, one)| simple_name(&one.name)).any(|name| {
+            all.iter().map(|(_, annotation)| simple_name(&annotation.name)).any(|name| {
                 name == wanted
                     || name == "RestController" && matches!(wanted, "Controller" | "ResponseBody")
             })

@@ -1,6 +1,6 @@
 //! Turns the routes of an application's providers into its service's endpoints.
 
-use model::{Endpoint, Handler, Inventory, PathTemplate, Routing, Warning};
+use model::{Endpoint, Handler, Inventory, PathTemplate, Routing, Slug, Warning};
 
 use super::{
     applications::Application,
@@ -42,7 +42,9 @@ impl Serving<'_> {
         let repositories =
             data_rest::repositories(index, repository_types, self.application.module, self.config);
         let mut inventory = Inventory::default();
-        inventory.unresolved.extend(repositories.iter().flat_map(|one| one.unresolved.clone()));
+        inventory
+            .unresolved
+            .extend(repositories.iter().flat_map(|repository| repository.unresolved.clone()));
         let mut routes = Vec::new();
         for provider in self.application.providers.iter().copied().chain(&repositories) {
             if let Some(base) = self.base(provider, &mut inventory) {
@@ -89,7 +91,10 @@ impl Serving<'_> {
         let (at_error_path, others): (Vec<_>, Vec<_>) =
             endpoints.iter_mut().partition(|endpoint| endpoint.address.path() == error_path);
         // With none there, the application has registered error pages of its own.
-        if at_error_path.iter().flat_map(|endpoint| &endpoint.handlers).any(|it| it.handles_errors)
+        if at_error_path
+            .iter()
+            .flat_map(|endpoint| &endpoint.handlers)
+            .any(|handler| handler.handles_errors)
         {
             for handler in others.into_iter().flat_map(|endpoint| &mut endpoint.handlers) {
                 handler.handles_errors = false;
@@ -147,7 +152,7 @@ impl Serving<'_> {
                 format!("the base path of {} is unknown: {error}", index.get(provider.id).name);
             inventory.unresolved.push(provider.place(index).unresolved(
                 index,
-                "unresolved-prefix",
+                Slug::UnresolvedPrefix,
                 reason,
             ));
         };
@@ -160,7 +165,7 @@ impl Serving<'_> {
         inventory.notices.extend(off.map(|expression| {
             let (place, class) = (provider.place(index).show(index), &index.get(provider.id).name);
             Warning::new(
-                "inactive-profile",
+                Slug::InactiveProfile,
                 format!("{place}: the routes of {class} that need the profile `{expression}` are left out"),
                 "if the tested system serves them, add the profile to --profile",
             )

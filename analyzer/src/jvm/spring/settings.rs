@@ -1,6 +1,6 @@
 //! What an application's configuration and build say about it as a service.
 
-use model::{Bias, Inventory, Service, Warning};
+use model::{Bias, Inventory, Service, Slug, Warning};
 
 use super::{
     applications::Application,
@@ -38,7 +38,7 @@ pub(super) fn service(
         match keys.iter().find_map(|key| Some((key, config.get_profiled(key)?))) {
             Some((_, Ok(path))) => base_path += &prefix(&path),
             Some((key, Err(error))) => inventory.warnings.push(Warning::new(
-                "unresolved-base-path",
+                Slug::UnresolvedBasePath,
                 format!("`{key}` of {name} is unknown: {error}"),
                 format!("give the property a default, or write under [services.{name:?}]: base_path = \"/…\""),
             ).with_bias(Bias::Low)),
@@ -82,7 +82,7 @@ fn name(project: &Project, module: &Module, config: &Config, notices: &mut Vec<W
     {
         Some(Ok(name)) if !name.trim().is_empty() => return name.trim().to_owned(),
         Some(Err(error)) if deployed.is_none() => notices.push(Warning::new(
-            "unresolved-service-name",
+            Slug::UnresolvedServiceName,
             format!(
                 "{} is named after its folder, since in its spring.application.name {error}",
                 module.label()

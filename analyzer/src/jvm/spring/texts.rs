@@ -59,8 +59,10 @@ pub(super) fn field(index: &Index<'_>, scope: TypeId, name: &str) -> Option<Stri
     let name = name.trim_start_matches("this.");
     let members = index.members(scope);
     let fields = members.fields.iter().filter(|field| field.variable.name == name);
-    let parameters = members.constructors.iter().flat_map(|one| &one.parameters);
-    let given = parameters.filter(|one| one.name == name).map(|one| &one.annotations);
+    let parameters = members.constructors.iter().flat_map(|constructor| &constructor.parameters);
+    let given = parameters
+        .filter(|parameter| parameter.name == name)
+        .map(|parameter| &parameter.annotations);
     let mut annotations = fields.map(|field| &field.annotations).chain(given);
     annotations
         .find_map(|annotations| injected(index, scope, annotations))

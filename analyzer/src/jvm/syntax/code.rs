@@ -141,7 +141,9 @@ impl Labels {
         let mut ordered: Vec<_> = parameters.iter().map(|_| None).collect();
         for (written, argument) in arguments.into_iter().enumerate() {
             let position = match self.0.iter().find(|(position, _)| *position == written) {
-                Some((_, label)) => parameters.iter().position(|one| one.name == *label),
+                Some((_, label)) => {
+                    parameters.iter().position(|parameter| parameter.name == *label)
+                }
                 None => Some(written),
             };
             if let Some(slot) = position.and_then(|position| ordered.get_mut(position)) {

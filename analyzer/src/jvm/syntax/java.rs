@@ -144,7 +144,10 @@ impl<'t> Reader<'t> {
         let parameters = match node.child_by_field_name("parameters") {
             Some(list) if list.has_error() => None,
             list => Some(
-                list.into_iter().flat_map(children).filter_map(|one| self.parameter(one)).collect(),
+                list.into_iter()
+                    .flat_map(children)
+                    .filter_map(|child| self.parameter(child))
+                    .collect(),
             ),
         };
         Some(Function {

@@ -167,7 +167,8 @@ fn a_web_archive_serves_under_the_paths_of_its_servlets() {
     let mvc =
         format!("{LIBRARY}{}", descriptor("org.springframework.web.servlet.DispatcherServlet"));
     let found = scan(write(&mvc).path(), &[""], &[]);
-    let services: Vec<_> = found.services.iter().map(|one| (&*one.name, &*one.base_path)).collect();
+    let services: Vec<_> =
+        found.services.iter().map(|service| (&*service.name, &*service.base_path)).collect();
     assert_eq!(services, [("app", "/api")]);
 
     let resource = r#"//- app/src/main/java/R.java

@@ -103,8 +103,8 @@ fn a_root_must_be_a_folder() {
     let code = |root| {
         crate::scan(&[folder.path().join(root)], &ScanOptions::default()).unwrap_err().code()
     };
-    assert_eq!(code("absent"), "missing-source");
-    assert_eq!(code("pom.xml"), "source-not-a-folder");
+    assert_eq!(code("absent"), model::Slug::MissingSource);
+    assert_eq!(code("pom.xml"), model::Slug::SourceNotAFolder);
 }
 
 #[test]
@@ -138,7 +138,7 @@ class Base {}
     let found: Vec<_> = inventory
         .endpoints
         .iter()
-        .map(|one| format!("{} {}", one.address.method(), one.address.path()))
+        .map(|endpoint| format!("{} {}", endpoint.address.method(), endpoint.address.path()))
         .collect();
     assert_eq!(found, ["GET /a", "POST /a"]);
     assert_eq!(inventory.unresolved, []);

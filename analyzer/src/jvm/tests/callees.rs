@@ -7,7 +7,8 @@ fn behind(fixture: &str) -> Vec<String> {
     let folder = write(fixture);
     let inventory = scan(folder.path(), &[""], &[]);
     let endpoint = &inventory.endpoints[0];
-    let service = inventory.services.iter().find(|one| one.name == endpoint.service).unwrap();
+    let service =
+        inventory.services.iter().find(|service| service.name == endpoint.service).unwrap();
     let found = crate::callees(&[folder.path().into()], &[(service, vec![endpoint])]).unwrap();
     found[&endpoint.into()].ranges().map(|(file, lines)| format!("{file}:{lines}")).collect()
 }

@@ -36,10 +36,10 @@ pub(super) fn check(files: &str, expected: &[&str]) {
     let mut lines: Vec<_> = found
         .calls
         .iter()
-        .map(|one| (one.site.line, format!("{} {}", one.address.method(), one.address.path())))
+        .map(|call| (call.site.line, format!("{} {}", call.address.method(), call.address.path())))
         .collect();
     let open = found.broken_calls.iter().chain(&found.unknown_calls);
-    lines.extend(open.map(|one| (one.site.line, format!("{} {}", one.code, one.site.url))));
+    lines.extend(open.map(|call| (call.site.line, format!("{} {}", call.code, call.site.url))));
     lines.sort();
     let lines: Vec<_> = lines.iter().map(|(line, text)| format!("{line} {text}")).collect();
     assert_eq!(lines, expected);
@@ -216,7 +216,7 @@ POM(admin, lib)
     let mut shown = String::new();
     for call in &found.calls {
         let handlers: Vec<_> =
-            call.site.reached_from.iter().map(|one| one.address.path()).collect();
+            call.site.reached_from.iter().map(|source| source.address.path()).collect();
         writeln!(
             shown,
             "{} {} {} {handlers:?}",

@@ -66,9 +66,10 @@ class A { RestTemplate rest; void run() {
   rest.getForObject("http://gate/unrouted", X.class); } }
 "#,
     );
-    let calls = found.calls.iter().map(|one| (&*one.to, one.address.path(), one.via.as_deref()));
+    let calls =
+        found.calls.iter().map(|call| (&*call.to, call.address.path(), call.via.as_deref()));
     assert_eq!(calls.collect::<Vec<_>>(), [("stock", "/items/low", Some("gate"))]);
-    let lines = |all: &[model::OpenCall]| all.iter().map(|one| one.site.line).collect::<Vec<_>>();
+    let lines = |all: &[model::OpenCall]| all.iter().map(|call| call.site.line).collect::<Vec<_>>();
     assert_eq!((lines(&found.broken_calls), lines(&found.unknown_calls)), (vec![3], vec![4]));
 }
 
@@ -107,7 +108,7 @@ APP
     let calls = found
         .calls
         .iter()
-        .map(|one| format!("{} {} {}", one.from, one.address.method(), one.address.path()));
+        .map(|call| format!("{} {} {}", call.from, call.address.method(), call.address.path()));
     assert_eq!(
         calls.collect::<Vec<_>>(),
         ["admin GET /items", "admin POST /items", "shop GET /items", "shop POST /items"]

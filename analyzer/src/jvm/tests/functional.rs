@@ -126,9 +126,14 @@ class Orders { ServerResponse one(ServerRequest request) { return ServerResponse
 "#,
     );
     let endpoints = scan(folder.path(), &[""], &[]).endpoints;
-    let found = endpoints.iter().map(|one| {
-        let Routing::Functional { order, .. } = one.routing else { panic!("{one:?}") };
-        (one.address.path(), order, one.handler.as_deref().unwrap(), one.handlers[0].statuses[0])
+    let found = endpoints.iter().map(|endpoint| {
+        let Routing::Functional { order, .. } = endpoint.routing else { panic!("{endpoint:?}") };
+        (
+            endpoint.address.path(),
+            order,
+            endpoint.handler.as_deref().unwrap(),
+            endpoint.handlers[0].statuses[0],
+        )
     });
     assert_eq!(
         found.collect::<Vec<_>>(),

@@ -20,7 +20,7 @@ const GATEWAY: &str = "//- gate/pom.xml\nPOM(gate, spring-cloud-starter-gateway)
 #[track_caller]
 fn check(files: &str, cases: &[&str]) {
     let found = scan(write(&format!("{SYSTEM}{files}")).path(), &[""], &[]);
-    let names: Vec<_> = found.services.iter().map(|one| one.name.as_str()).collect();
+    let names: Vec<_> = found.services.iter().map(|service| service.name.as_str()).collect();
     let gateway = Gateway::new(&found.services[0], &names);
     for case in cases {
         let (request, expected) = case.split_once(" ->").unwrap();

@@ -10,29 +10,29 @@ use super::{scan, write};
 fn check(fixture: &str, expected: &Expect) {
     let mut shown = String::new();
     for endpoint in scan(write(fixture).path(), &[""], &[]).endpoints {
-        for one in endpoint.handlers {
+        for handler in endpoint.handlers {
             let (slash, returns) =
-                (if one.trailing_slash { "/" } else { "" }, one.returns.unwrap());
-            let place = format!("{}:{}-{}", one.file, one.line, one.end_line);
+                (if handler.trailing_slash { "/" } else { "" }, handler.returns.unwrap());
+            let place = format!("{}:{}-{}", handler.file, handler.line, handler.end_line);
             writeln!(
                 shown,
                 "{}{slash} {returns} {}.{} {place}",
                 endpoint.address.path(),
-                one.class,
-                one.method
+                handler.class,
+                handler.method
             )
             .unwrap();
-            for condition in one.conditions {
+            for condition in handler.conditions {
                 writeln!(shown, "  {condition}").unwrap();
             }
-            for one in one.parameters {
-                let mark = if one.required { "" } else { "?" };
+            for parameter in handler.parameters {
+                let mark = if parameter.required { "" } else { "?" };
                 let line = format!(
                     "  {:?} {}{mark} {} {}",
-                    one.location,
-                    one.name,
-                    one.type_name,
-                    one.values.join("|")
+                    parameter.location,
+                    parameter.name,
+                    parameter.type_name,
+                    parameter.values.join("|")
                 );
                 writeln!(shown, "{}", line.trim_end()).unwrap();
             }

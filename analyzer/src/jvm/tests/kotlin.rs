@@ -117,6 +117,7 @@ class Search {
     );
     let inventory = scan(folder.path(), &[""], &[]);
     let parameters = inventory.endpoints[0].handlers[0].parameters.iter();
-    let required: Vec<_> = parameters.map(|one| (one.name.as_str(), one.required)).collect();
+    let required: Vec<_> =
+        parameters.map(|parameter| (parameter.name.as_str(), parameter.required)).collect();
     assert_eq!(required, [("id", true), ("q", false), ("n", false), ("s", true)]);
 }

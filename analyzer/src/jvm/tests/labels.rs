@@ -7,9 +7,11 @@ use super::{scan, write};
 
 fn check(fixture: &str, profiles: &[&str], show: fn(&Endpoint) -> String, expected: &Expect) {
     let inventory = scan(write(fixture).path(), &[""], profiles);
-    let endpoints =
-        inventory.endpoints.iter().map(|one| format!("{} {}\n", one.address.path(), show(one)));
-    let notices = inventory.notices.iter().map(|one| format!("notice {}\n", one.code));
+    let endpoints = inventory
+        .endpoints
+        .iter()
+        .map(|endpoint| format!("{} {}\n", endpoint.address.path(), show(endpoint)));
+    let notices = inventory.notices.iter().map(|notice| format!("notice {}\n", notice.code));
     expected.assert_eq(&endpoints.chain(notices).collect::<String>());
 }
 
@@ -31,7 +33,7 @@ fn an_endpoint_has_what_holds_for_all_its_handlers() {
     check(
         LABELLED,
         &[],
-        |one| format!("{:?} {:?}", one.labels, one.annotations),
+        |endpoint| format!("{:?} {:?}", endpoint.labels, endpoint.annotations),
         &expect![[r#"
         /beta ["conditional", "profile:!dev"] ["ConditionalOnProperty", "Profile", "RestController"]
         /both [] ["RestController"]
@@ -50,7 +52,7 @@ fn chosen_profiles_leave_out_what_they_turn_off() {
     check(
         LABELLED,
         &["prod"],
-        |one| one.address.method().to_string(),
+        |endpoint| endpoint.address.method().to_string(),
         &expect![[r"
         /beta GET
         /both GET
@@ -99,7 +101,7 @@ import jakarta.ws.rs.*;
 @Path("/jax-rs") class R { @DELETE void a() { if (x) throw new NotFoundException(); } }
 "#,
         &[],
-        |one| format!("{:?}", one.handlers[0].statuses),
+        |endpoint| format!("{:?}", endpoint.handlers[0].statuses),
         &expect![[r"
             /annotated [201, 410]
             /built [202, 418, 502]

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
-use model::{Inventory, Service, Unresolved};
+use model::{Inventory, Service, Slug, Unresolved};
 use regex::Regex;
 
 use super::{line_at, way_out_for_service};
@@ -57,7 +57,7 @@ pub(in crate::jvm) fn routes_to_nowhere(
             "{} forwards to `{host}`, which is no scanned service; scan its sources too, or {way_out}",
             gateway.name
         );
-        let item = Unresolved::new(file, line, Unresolved::ROUTE_TO_NOWHERE, reason);
+        let item = Unresolved::new(file, line, Slug::RouteToNowhere, reason);
         Unresolved { service: Some(host.to_owned()), ..item }
     };
     hosts.into_iter().map(item).collect()

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Endpoint, Unresolved};
+use model::{Endpoint, Slug, Unresolved};
 use rayon::prelude::*;
 use regex::Regex;
 
@@ -145,7 +145,7 @@ impl Search<'_> {
 
     fn item(
         &self,
-        code: &str,
+        code: Slug,
         what: &str,
         module: ModuleId,
         (file, line): (&str, u32),

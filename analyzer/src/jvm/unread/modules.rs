@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path, sync::LazyLock};
 
-use model::Unresolved;
+use model::{Slug, Unresolved};
 use regex::Regex;
 
 use super::way_out_for_service;
@@ -76,6 +76,6 @@ fn item(folder: &str, lister: &str) -> Unresolved {
         "{lister} lists {folder}, whose folder is empty or missing; check it out, or {}",
         way_out_for_service(service, &format!("{folder}/**"))
     );
-    let item = Unresolved::new(format!("{folder}/"), 1, "missing-module", reason);
+    let item = Unresolved::new(format!("{folder}/"), 1, Slug::MissingModule, reason);
     Unresolved { service: Some(service.to_owned()), ..item }
 }

@@ -1,16 +1,18 @@
 //! How the ways in that have no reader show in Java and Kotlin.
 
+use model::Slug;
+
 use super::ROUTES;
 
-pub(super) const LISTENER: &str = "unread-listener";
-pub(super) const RPC: &str = "unread-rpc";
-pub(super) const GRAPHQL: &str = "unread-graphql";
-pub(super) const WEBSOCKET: &str = "unread-websocket";
-pub(super) const SERVLET: &str = "unread-servlet";
+pub(super) const LISTENER: Slug = Slug::UnreadListener;
+pub(super) const RPC: Slug = Slug::UnreadRpc;
+pub(super) const GRAPHQL: Slug = Slug::UnreadGraphql;
+pub(super) const WEBSOCKET: Slug = Slug::UnreadWebsocket;
+pub(super) const SERVLET: Slug = Slug::UnreadServlet;
 
 /// One way in.
 pub(super) struct Sign {
-    pub(super) code: &'static str,
+    pub(super) code: Slug,
     /// What it is, as the subject of a sentence.
     pub(super) what: &'static str,
     /// A file with this sign holds one of these words, which spaces part. They may have dots.
@@ -19,12 +21,7 @@ pub(super) struct Sign {
     pub(super) pattern: &'static str,
 }
 
-const fn sign(
-    code: &'static str,
-    what: &'static str,
-    words: &'static str,
-    pattern: &'static str,
-) -> Sign {
+const fn sign(code: Slug, what: &'static str, words: &'static str, pattern: &'static str) -> Sign {
     Sign { code, what, words, pattern }
 }
 

@@ -1,6 +1,6 @@
 //! The gRPC methods and message patterns of a controller.
 
-use model::{Broker, QueueBinding, Subscription};
+use model::{Broker, QueueBinding, Slug, Subscription};
 
 use crate::{
     eval::Value,
@@ -88,7 +88,7 @@ fn declare_pattern(reader: &mut Reader<'_>, transports: &[Value], handler: &Valu
     if !is_declared {
         let reason = "this handler takes messages over Nest's TCP transport or one that could not be worked out, which \
                       traces do not name; exclude it, or list its topic or queue in an inventory file";
-        let item = reader.item(mark.site, "unread-listener", reason);
+        let item = reader.item(mark.site, Slug::UnreadListener, reason);
         reader.host.inventory.unresolved.push(item);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::Address;
+use model::{Address, Slug};
 
 use super::library::{LibraryCall, last_name};
 use crate::{
@@ -44,7 +44,7 @@ pub(super) fn call(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Option<Va
             let reason = format!(
                 "some fields of {operation} are made at run time; give the schema to --inventory"
             );
-            let item = reader.item(call.site, "unread-graphql", reason);
+            let item = reader.item(call.site, Slug::UnreadGraphql, reason);
             reader.host.inventory.unresolved.push(item);
         }
     }

@@ -2,25 +2,26 @@
 
 use std::sync::LazyLock;
 
+use model::Slug;
 use regex::bytes::Regex;
 
 use crate::{code::Site, models::Reader};
 
 /// A package, the code by which it declares endpoints, and the code of the unresolved item.
-const LIBRARIES: [(&str, &str, &str); 13] = [
-    ("ariadne", r"\bmake_(?:executable|federated)_schema\(", "unread-graphql"),
-    ("connexion", r"\.add_api\(", "unsupported-routes"),
-    ("fastapi_crudrouter", r"CRUDRouter\(", "unsupported-routes"),
-    ("fastapi_users", r"\.get_\w+_router\(", "unsupported-routes"),
-    ("fastcrud", r"\bcrud_router\(", "unsupported-routes"),
-    ("faust", r"@\w+\.agent\(", "unread-listener"),
-    ("flask_admin", r"@expose\(", "unsupported-routes"),
-    ("flask_appbuilder", r"@expose\(", "unsupported-routes"),
-    ("flask_classful", r"\(FlaskView\)", "unsupported-routes"),
-    ("grpclib", r"\bServer\(", "unread-rpc"),
-    ("kombu", r"\bConsumer\(", "unread-listener"),
-    ("ninja_extra", r"@api_controller\b", "unsupported-routes"),
-    ("tastypie", r"\(\w*Resource\):", "unsupported-routes"),
+const LIBRARIES: [(&str, &str, Slug); 13] = [
+    ("ariadne", r"\bmake_(?:executable|federated)_schema\(", Slug::UnreadGraphql),
+    ("connexion", r"\.add_api\(", Slug::UnsupportedRoutes),
+    ("fastapi_crudrouter", r"CRUDRouter\(", Slug::UnsupportedRoutes),
+    ("fastapi_users", r"\.get_\w+_router\(", Slug::UnsupportedRoutes),
+    ("fastcrud", r"\bcrud_router\(", Slug::UnsupportedRoutes),
+    ("faust", r"@\w+\.agent\(", Slug::UnreadListener),
+    ("flask_admin", r"@expose\(", Slug::UnsupportedRoutes),
+    ("flask_appbuilder", r"@expose\(", Slug::UnsupportedRoutes),
+    ("flask_classful", r"\(FlaskView\)", Slug::UnsupportedRoutes),
+    ("grpclib", r"\bServer\(", Slug::UnreadRpc),
+    ("kombu", r"\bConsumer\(", Slug::UnreadListener),
+    ("ninja_extra", r"@api_controller\b", Slug::UnsupportedRoutes),
+    ("tastypie", r"\(\w*Resource\):", Slug::UnsupportedRoutes),
 ];
 
 pub(super) fn list(reader: &mut Reader<'_>) {
@@ -49,7 +50,7 @@ pub(super) fn list(reader: &mut Reader<'_>) {
                 );
                 let item = reader.item(
                     Site { file, line: line.try_into().unwrap_or(u32::MAX) },
-                    code,
+                    *code,
                     reason,
                 );
                 reader.host.inventory.unresolved.push(item);

@@ -1,6 +1,6 @@
 //! What stays in doubt when requests come from access logs.
 
-use model::{Bias, Reason, UNNAMED_GATEWAY, Warning, counted, some_of};
+use model::{Bias, Reason, Slug, UNNAMED_GATEWAY, Warning, counted, some_of};
 
 use super::Evidence;
 use crate::{record::Node, system::table_header};
@@ -36,7 +36,7 @@ fn only_untagged(evidence: &Evidence<'_>) -> Option<Warning> {
     let help = "if nobody else used the system meanwhile, count them with --count-untagged; \
                 --tagged-only leaves them out without this warning";
     let is_in_doubt = !names.is_empty() && !scope.tagged_only;
-    is_in_doubt.then(|| Warning::new("untagged-log-lines", message, help).with_bias(Bias::Low))
+    is_in_doubt.then(|| Warning::new(Slug::UntaggedLogLines, message, help).with_bias(Bias::Low))
 }
 
 /// Stands in for a warning about each silent service, which a team without tracing has many of.
@@ -59,7 +59,7 @@ fn known_from_other_logs(evidence: &Evidence<'_>) -> Option<Warning> {
          services cannot be seen, so the figure may be too low",
         some_of(&names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>())
     );
-    Some(Warning::new("gateway-log-only", message, help).with_bias(Bias::Low))
+    Some(Warning::new(Slug::GatewayLogOnly, message, help).with_bias(Bias::Low))
 }
 
 /// Without routes, a gateway's path may be a page of the front end that only looks like an
@@ -74,7 +74,8 @@ fn matched_without_routes(evidence: &Evidence<'_>) -> Option<Warning> {
                    answers some itself";
     let help = "give the log of a service as --traces SERVICE=PATH; if it is of a proxy that passes \
                 all paths on as they are, accept this with --allow unknown-gateway-routes";
-    is_guess.then(|| Warning::new("unknown-gateway-routes", message, help).with_bias(Bias::Either))
+    is_guess
+        .then(|| Warning::new(Slug::UnknownGatewayRoutes, message, help).with_bias(Bias::Either))
 }
 
 /// Nothing ties a line of a log to the span of the same request.
@@ -89,5 +90,5 @@ fn also_traced(evidence: &Evidence<'_>) -> Option<Warning> {
          its span shows to be turned away or somebody else's may count by its line"
     );
     let help = "give either its log or its traces";
-    Some(Warning::new("logged-and-traced", message, help).with_bias(Bias::High))
+    Some(Warning::new(Slug::LoggedAndTraced, message, help).with_bias(Bias::High))
 }

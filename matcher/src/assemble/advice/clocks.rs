@@ -7,7 +7,7 @@
 
 use std::time::Duration;
 
-use model::{Bias, TestRuns, Time, TimeRange, Warning};
+use model::{Bias, Slug, TestRuns, Time, TimeRange, Warning};
 
 use super::Evidence;
 
@@ -53,7 +53,7 @@ pub(super) fn offset(evidence: &Evidence<'_>) -> Option<Warning> {
         "set both clocks right or send test ids with the requests; or add {sign}{seconds}s to \
          --clock-offset, which in spancov.toml is\n[tests]\nclock_offset = \"{sign}{seconds}s\""
     );
-    Some(Warning::new("clocks-differ", message, help).with_bias(Bias::Low))
+    Some(Warning::new(Slug::ClocksDiffer, message, help).with_bias(Bias::Low))
 }
 
 /// How many tests have a request, and how many requests they have, if the requests' clock is ahead

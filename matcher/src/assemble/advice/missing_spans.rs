@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::{Bias, Warning, counted, grouped, some_of};
+use model::{Bias, Slug, Warning, counted, grouped, some_of};
 
 use super::Evidence;
 use crate::{
@@ -48,7 +48,8 @@ pub(super) fn lost(evidence: &Evidence<'_>) -> Option<Warning> {
         format!("spans are missing, so the figure may be too low: {}", signs.join(", and "));
     let help = "check that every instance has an agent, that all keep every trace and pass the same \
                 trace headers on, and that no exporter or collector logs dropped spans";
-    (!signs.is_empty()).then(|| Warning::new("missing-spans", message, help).with_bias(Bias::Low))
+    (!signs.is_empty())
+        .then(|| Warning::new(Slug::MissingSpans, message, help).with_bias(Bias::Low))
 }
 
 /// A trace that was never begun leaves no gap in the spans, so only the configuration can tell.
@@ -73,5 +74,5 @@ pub(super) fn sampled(evidence: &Evidence<'_>) -> Option<Warning> {
          spancov.toml:\n{}\nsampled = false",
         table_header(first)
     );
-    Some(Warning::new("sampling-configured", message, help).with_bias(Bias::Low))
+    Some(Warning::new(Slug::SamplingConfigured, message, help).with_bias(Bias::Low))
 }

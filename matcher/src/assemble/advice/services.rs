@@ -1,6 +1,6 @@
 //! Listed services whose traces disagree with their set-up.
 
-use model::{Bias, Reason, ServiceCoverage, Tracing, Warning, quoted};
+use model::{Bias, Reason, ServiceCoverage, Slug, Tracing, Warning, quoted};
 
 use super::{Advice, Evidence, fit};
 use crate::{
@@ -40,7 +40,7 @@ fn silent_service(evidence: &Evidence<'_>, id: ServiceId) -> Option<Warning> {
          deployed = false instead):\n{}\ntraced = false",
         table_header(name)
     );
-    Some(Warning::new("silent-service", message, help).with_bias(Bias::Low))
+    Some(Warning::new(Slug::SilentService, message, help).with_bias(Bias::Low))
 }
 
 fn base_path(evidence: &Evidence<'_>, id: ServiceId) -> Option<Warning> {
@@ -64,14 +64,14 @@ fn base_path(evidence: &Evidence<'_>, id: ServiceId) -> Option<Warning> {
         table_header(name),
         quoted(&fit.prefix)
     );
-    Some(Warning::new("base-path", message, help).with_bias(Bias::Low))
+    Some(Warning::new(Slug::BasePath, message, help).with_bias(Bias::Low))
 }
 
 fn deployed_after_all(service: &ServiceCoverage) -> Option<Warning> {
     let name = &service.service.name;
     (service.tracing == Tracing::NotDeployed && service.spans > 0).then(|| {
         Warning::new(
-            "deployed-after-all",
+            Slug::DeployedAfterAll,
             format!("`{name}` is excluded as not deployed, yet it sends spans"),
             format!("remove deployed = false from {}", table_header(name)),
         )

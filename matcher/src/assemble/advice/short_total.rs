@@ -1,6 +1,6 @@
 //! Ways into the listed services that are missing from the total, and the exclusions that accept them.
 
-use model::{Bias, ExcludedUnresolved, Kind, Unresolved, Warning, counted, quoted, some_of};
+use model::{Bias, ExcludedUnresolved, Kind, Slug, Unresolved, Warning, counted, quoted, some_of};
 
 use super::{Advice, Evidence, exclusions};
 use crate::{
@@ -61,7 +61,7 @@ pub(super) fn advise(evidence: &Evidence<'_>, advice: &mut Advice) {
     let notices: Vec<_> = unused
         .map(|(_, rule)| {
             Warning::new(
-                "unused-exclusion",
+                Slug::UnusedExclusion,
                 format!("no endpoint matches the exclusion {rule}"),
                 help,
             )
@@ -84,7 +84,7 @@ fn unresolved(items: &[Unresolved]) -> Option<Warning> {
          them out in spancov.toml:{}",
         exclusions(files.iter().map(|file| format!("file = {}", quoted(file))))?
     );
-    Some(Warning::new("unresolved-mappings", message, help).with_bias(Bias::High))
+    Some(Warning::new(Slug::UnresolvedMappings, message, help).with_bias(Bias::High))
 }
 
 /// The routes, RPC methods and destinations that the spans show and no inventory has.
@@ -132,5 +132,5 @@ fn unlisted_endpoints(evidence: &Evidence<'_>, advice: &mut Advice) -> Option<Wa
         "check that the sources are those of the running version. List the missing endpoints with \
          --inventory, or leave them out in spancov.toml:{rules}"
     );
-    Some(Warning::new("unlisted-endpoints", message, help).with_bias(Bias::High))
+    Some(Warning::new(Slug::UnlistedEndpoints, message, help).with_bias(Bias::High))
 }

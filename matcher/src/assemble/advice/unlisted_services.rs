@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use model::{Address, Bias, Kind, Language, Reason, SpanKind, Warning, quoted, some_of};
+use model::{Address, Bias, Kind, Language, Reason, Slug, SpanKind, Warning, quoted, some_of};
 
 use super::{
     Advice, Evidence, exclusions,
@@ -150,7 +150,7 @@ fn unscanned_services(names: &[&str]) -> Option<Warning> {
          be too high: {}",
         some_of(&names)
     );
-    Some(Warning::new("unscanned-service", message, help).with_bias(Bias::High))
+    Some(Warning::new(Slug::UnscannedService, message, help).with_bias(Bias::High))
 }
 
 /// The services without spans that each have an endpoint for a request that no other of them has.
@@ -177,7 +177,7 @@ fn shared_name(evidence: &Evidence<'_>, traced: &str, services: &[ServiceId]) ->
         some_of(&services.iter().map(name).collect::<Vec<_>>())
     );
     let help = "give each service its own name in its traces, as with OTEL_SERVICE_NAME";
-    Warning::new("shared-service-name", message, help).with_bias(Bias::Low)
+    Warning::new(Slug::SharedServiceName, message, help).with_bias(Bias::Low)
 }
 
 /// The listed service that an unlisted one most likely is.
@@ -246,7 +246,7 @@ fn alias(evidence: &Evidence<'_>, unlisted: Node, id: ServiceId, fit: Option<&Fi
         None => format!("`{name}` has a similar name and sends no span"),
     };
     Warning::new(
-        "unknown-service",
+        Slug::UnknownService,
         format!("the traced service `{traced}` is not in the inventory, but {sign}"),
         format!("if they are the same, add to spancov.toml:\n{}", lines.join("\n")),
     )

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use model::{Bias, Routing, Warning, counted, some_of};
+use model::{Bias, Routing, Slug, Warning, counted, some_of};
 
 use super::{Advice, Evidence};
 use crate::{record::Plugins, resolve::Plugin, system::EndpointId};
@@ -75,7 +75,7 @@ pub(super) fn advise(evidence: &Evidence<'_>, advice: &mut Advice) {
         );
         advice
             .warnings
-            .push(Warning::new("untraceable-endpoints", message, help).with_bias(Bias::Low));
+            .push(Warning::new(Slug::UntraceableEndpoints, message, help).with_bias(Bias::Low));
         advice.untraceable.extend(endpoints);
     }
 }

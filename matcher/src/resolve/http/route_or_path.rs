@@ -193,7 +193,7 @@ impl System {
             });
             return self.best(routes, fitting, method);
         }
-        // A strict router passes over a route with the other ending, for a later one that fits.
+        // A strict router skips a route with the other ending, for a later one that fits.
         let is_strict = matches!(
             routes.rules.trailing_slash,
             TrailingSlash::Refused | TrailingSlash::Redirected

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::hosts::{Host, Hosts};
-use crate::{Endpoint, Inventory, Kind, Unresolved};
+use crate::{Endpoint, Inventory, Kind, Slug, Unresolved};
 
 impl Inventory {
     /// Whether a host may mean one of the services, for all that can be told from its name and port.
@@ -40,13 +40,13 @@ impl Inventory {
                 return self.are_listed(item, own);
             }
             let is_listed = has_no_sources || own.any(|endpoint| serves_path(endpoint, item));
-            item.code == Unresolved::ROUTE_TO_NOWHERE || is_listed
+            item.code == Slug::RouteToNowhere || is_listed
         };
         let remaining = self.unresolved.iter().filter(|item| !is_supplied(item)).cloned();
         let remaining: Vec<_> = remaining.collect();
         if remaining.len() < self.unresolved.len() {
             // The sources were the right ones, though they gave no endpoint themselves.
-            self.warnings.retain(|warning| warning.code != "no-endpoints");
+            self.warnings.retain(|warning| warning.code != Slug::NoEndpoints);
         }
         self.unresolved = remaining;
     }

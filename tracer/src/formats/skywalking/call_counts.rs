@@ -10,7 +10,7 @@ use std::{
 };
 
 use jiff::{Timestamp, tz::TimeZone};
-use model::{Bias, Span, Time, TimeRange, Warning, counted, some_of};
+use model::{Bias, Slug, Span, Time, TimeRange, Warning, counted, some_of};
 use serde::Deserialize;
 
 use super::{
@@ -169,5 +169,5 @@ fn warning(missing: u64, services: &[&str]) -> Warning {
     );
     let help = "keep every segment while the tests run: set `rate: 10000` in the server's \
                 trace-sampling-policy-settings.yml; if it is, look for failed writes in its log";
-    Warning::new("sampled-traces", message, help).with_bias(Bias::Low)
+    Warning::new(Slug::SampledTraces, message, help).with_bias(Bias::Low)
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::{civil::DateTime, tz::TimeZone};
-use model::{Bias, Reason, Span, SpanId, SpanKind, SpanSink, TimeRange, TraceId, Warning};
+use model::{Bias, Reason, Slug, Span, SpanId, SpanKind, SpanSink, TimeRange, TraceId, Warning};
 use serde::Deserialize;
 
 use super::{
@@ -120,7 +120,7 @@ impl HeldBack {
         let zone = options.zone.as_ref();
         if zone.is_none() && self.rows.iter().any(|row| row.zone.is_none()) {
             reading.notices.push(Warning::new(
-                "traces-zone-assumed",
+                Slug::TracesZoneAssumed,
                 "SkyWalking's time buckets name no zone and no segment shows it; UTC is assumed",
                 "if SkyWalking's server runs in another zone, give it with --traces-zone",
             ));
@@ -128,7 +128,7 @@ impl HeldBack {
         if let Some(service) = self.abandoned() {
             reading.warnings.push(
                 Warning::new(
-                    "endpoint-names-abandoned",
+                    Slug::EndpointNamesAbandoned,
                     format!(
                         "SkyWalking stored calls to {service:?} as `_abandoned`, without a path"
                     ),
@@ -162,5 +162,5 @@ fn coarse_warning() -> Warning {
                    read; they hold only a name and a minute, so an endpoint whose name was cut or \
                    grouped is missed, and tests that share a minute cannot be told apart";
     let help = "report while the segments are kept: 3 days by default (SW_CORE_RECORD_DATA_TTL)";
-    Warning::new("coarse-traces", message, help).with_bias(Bias::Low)
+    Warning::new(Slug::CoarseTraces, message, help).with_bias(Bias::Low)
 }

@@ -15,8 +15,9 @@ struct Collected {
 impl Receiver for Collected {
     fn batch(&mut self, batch: Batch) -> bool {
         self.batches += 1;
-        self.records
-            .extend(batch.records().map(|(_, it)| serde_json::from_slice::<Value>(it).unwrap()));
+        self.records.extend(
+            batch.records().map(|(_, record)| serde_json::from_slice::<Value>(record).unwrap()),
+        );
         true
     }
 

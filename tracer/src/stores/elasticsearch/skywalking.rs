@@ -42,7 +42,7 @@ impl Cluster<'_> {
         if has_any(segments, &TimeZone::UTC)? {
             return Ok(false);
         }
-        // With no segment at all, there is none to pass over.
+        // With no segment at all, there is none to skip.
         let Some(zone) = self.zone_of(segments, minutes)? else { return Ok(false) };
         for table in tables.keys().filter(|table| table.prefix == segments.prefix) {
             if table.content.is_relations() && has_any(table, &zone)? {

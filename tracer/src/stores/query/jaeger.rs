@@ -6,7 +6,7 @@ use std::{
 };
 
 use jiff::Timestamp;
-use model::{Time, TimeRange, Warning};
+use model::{Slug, Time, TimeRange, Warning};
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
@@ -68,7 +68,7 @@ impl Api for Jaeger<'_> {
     fn prepare(&self, range: TimeRange, notices: &mut Vec<Warning>) {
         if range.end < Time::from(Timestamp::now()).minus(SERVICES_LOOKBACK) {
             notices.push(Warning::new(
-                "jaeger-services-lookback",
+                Slug::JaegerServicesLookback,
                 format!("{} may not list services that have been silent for 72 hours", self.http.name),
                 "if one lacks spans, raise Jaeger's max-span-age or read its Elasticsearch directly",
             ));
@@ -139,7 +139,7 @@ impl Jaeger<'_> {
         let http = self.http;
         let [start, end, most] =
             [range.start.to_string(), range.end.to_string(), limit.to_string()];
-        // The parameters were renamed, and each version passes over the names that it does not know.
+        // The parameters were renamed, and each version skips the names that it does not know.
         let query = [
             ("query.serviceName", service),
             ("query.startTimeMin", &start),

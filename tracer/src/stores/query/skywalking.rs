@@ -8,7 +8,7 @@ use jiff::{
     Timestamp,
     tz::{Offset, TimeZone},
 };
-use model::{Time, TimeRange, Warning};
+use model::{Slug, Time, TimeRange, Warning};
 use serde_json::{Value, json};
 
 use super::{Answer, Api, Content, Find, Part, period_of};
@@ -160,7 +160,11 @@ impl Api for SkyWalking<'_> {
         if services.is_empty() {
             let message = "SkyWalking's GraphQL showed no segment; it keeps spans from Zipkin's \
                            and OpenTelemetry's agents apart";
-            notices.push(Warning::new("no-segments", message, format!("for those, {ZIPKIN_API}")));
+            notices.push(Warning::new(
+                Slug::NoSegments,
+                message,
+                format!("for those, {ZIPKIN_API}"),
+            ));
         }
         let Some(minutes) = call_counts::minutes_to_compare(options, range, self.http.now()) else {
             return Ok(());

@@ -40,8 +40,9 @@ fn each_kind_of_credentials_is_sent_and_never_shown() {
         (Credentials::ApiKey("hush".into()), "ApiKey hush"),
         (Credentials::Token("hush".into()), "Bearer hush"),
     ] {
-        let server =
-            Server::start(|it| respond(500, format!("bad {}", it.headers["authorization"])));
+        let server = Server::start(|request| {
+            respond(500, format!("bad {}", request.headers["authorization"]))
+        });
         let store = StoreOptions { credentials: Some(credentials), ..StoreOptions::default() };
         let options = ReadOptions { store, ..ReadOptions::default() };
         let lines = outcome(Source::Url(server.url()), &options);

@@ -112,7 +112,7 @@ fn zipkin(world: &World, request: &Request) -> Option<String> {
         "/api/v2/services" => Some(respond(200, json!(["orders"]))),
         "/api/v2/traces" => {
             let [end, lookback, limit] =
-                ["endTs", "lookback", "limit"].map(|it| number(request, it));
+                ["endTs", "lookback", "limit"].map(|key| number(request, key));
             let found = world.search(end - lookback, end, limit);
             Some(respond(200, found.into_iter().map(trace).collect::<Value>()))
         }

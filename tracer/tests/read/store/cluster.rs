@@ -15,7 +15,7 @@ fn cluster(
             respond(200, json!({ "cluster_name": "c", "version": { "number": version } }))
         }
         ("GET", "/es/_alias") => {
-            respond(200, indices.iter().map(|it| (*it, json!({}))).collect::<Value>())
+            respond(200, indices.iter().map(|index| (*index, json!({}))).collect::<Value>())
         }
         ("POST", "/es/_search/scroll") => second_page(),
         ("POST", _) if query.contains_key("scroll") => respond(200, reply(&[stored_span(1)], 2)),
@@ -29,16 +29,16 @@ fn whole_page() -> String {
 }
 
 fn read_cluster(server: &Server, prefixes: &[&str]) -> Vec<String> {
-    let index_prefixes = prefixes.iter().map(|it| (*it).to_owned()).collect();
+    let index_prefixes = prefixes.iter().map(|prefix| (*prefix).to_owned()).collect();
     let store = StoreOptions { index_prefixes, ..StoreOptions::default() };
     let lines =
         outcome(Source::Url(server.url() + "/es"), &ReadOptions { store, ..Default::default() });
     let requests = server.requests();
-    let opened = requests.iter().filter(|it| it.query.contains_key("scroll")).count();
+    let opened = requests.iter().filter(|request| request.query.contains_key("scroll")).count();
     assert_eq!(
         requests
             .iter()
-            .filter(|it| it.method == "DELETE" && it.body["scroll_id"][0] == "s")
+            .filter(|request| request.method == "DELETE" && request.body["scroll_id"][0] == "s")
             .count(),
         opened,
         "{requests:?}"
@@ -83,8 +83,9 @@ fn of_several_prefixes_one_must_be_named() {
     assert_error(&read_cluster(&server, &[]), "several-index-prefixes", "jaeger, qa, sw");
     assert_error(&read_cluster(&server, &["prod"]), "no-known-index", "qa: Jaeger's spans");
     assert_eq!(read_cluster(&server, &["QA-"]).len(), 2);
-    let mut searches = server.requests().into_iter().filter(|it| it.path.ends_with("/_search"));
-    assert!(searches.all(|it| it.path == "/es/qa-jaeger-span-2*/_search"));
+    let mut searches =
+        server.requests().into_iter().filter(|request| request.path.ends_with("/_search"));
+    assert!(searches.all(|search| search.path == "/es/qa-jaeger-span-2*/_search"));
 }
 
 #[test]

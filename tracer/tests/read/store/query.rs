@@ -204,7 +204,7 @@ fn without_a_range_the_last_week_is_read_with_a_notice() {
 #[test]
 fn tempos_own_limits_and_its_older_api_are_adapted_to() {
     let lines = read_hour(&world((0..30).map(|n| n * 9000), usize::MAX), |world, request| {
-        let number = |key| request.query.get(key).map_or(0, |it| it.parse::<i64>().unwrap());
+        let number = |key| request.query.get(key).map_or(0, |value| value.parse::<i64>().unwrap());
         if number("limit") > 20 {
             Some(respond(400, "limit 500 exceeds max limit 20"))
         } else if request.path == "/api/search" && number("end") - number("start") > 900 {
@@ -227,16 +227,16 @@ fn tempos_own_limits_and_its_older_api_are_adapted_to() {
 fn what_a_backend_calls_incomplete_is_an_error() {
     let cases: [(Backend, &str); 6] = [
         (
-            |_, it| match &*it.path {
+            |_, request| match &*request.path {
                 "/api/services" => Some(respond(200, json!({ "data": ["orders"] }))),
                 _ => Some(respond(200, json!({ "data": [], "errors": [{ "msg": "shard down" }] }))),
             },
             "Jaeger reported an error, \"shard down\"",
         ),
         (
-            |world, it| {
+            |world, request| {
                 Some(
-                    tempo(world, it)?
+                    tempo(world, request)?
                         .replace("{\"trace\":{", "{\"status\":1,\"trace\":{")
                         .replace("content-length", "x"),
                 )
@@ -244,27 +244,27 @@ fn what_a_backend_calls_incomplete_is_an_error() {
             "is incomplete",
         ),
         (
-            |world, it| tempo(world, it).filter(|_| !it.path.contains("/traces/")),
+            |world, request| tempo(world, request).filter(|_| !request.path.contains("/traces/")),
             "was listed and then not found",
         ),
         (
-            |world, it| match &*it.path {
+            |world, request| match &*request.path {
                 "/api/search" => Some(respond(200, json!({ "metrics": { "totalJobs": 2 } }))),
-                _ => tempo(world, it),
+                _ => tempo(world, request),
             },
             "cannot return all traces",
         ),
         (
-            |world, it| match it.body["variables"].get("traceId") {
+            |world, request| match request.body["variables"].get("traceId") {
                 Some(_) => Some(respond(200, json!({ "data": { "queryTrace": { "spans": [] } } }))),
-                None => skywalking(world, it, Oap::Elasticsearch),
+                None => skywalking(world, request, Oap::Elasticsearch),
             },
             "lacks 1 of its segments",
         ),
         (
-            |world, it| match it.body["variables"] {
-                Value::Null => skywalking(world, it, Oap::BanyanDb),
-                _ => skywalking(world, it, Oap::Elasticsearch),
+            |world, request| match request.body["variables"] {
+                Value::Null => skywalking(world, request, Oap::BanyanDb),
+                _ => skywalking(world, request, Oap::Elasticsearch),
             },
             "its queryTraces failed, \"no such field\"",
         ),

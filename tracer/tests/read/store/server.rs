@@ -62,13 +62,14 @@ pub(super) fn respond(status: u16, body: impl ToString) -> String {
 fn receive(stream: &TcpStream) -> Request {
     let mut reader = BufReader::new(stream);
     let head: Vec<_> =
-        (&mut reader).lines().map(Result::unwrap).take_while(|it| !it.is_empty()).collect();
+        (&mut reader).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
     let words: Vec<_> = head[0].split(' ').collect();
     let (path, query) = words[1].split_once('?').unwrap_or((words[1], ""));
     let headers = head[1..].iter().filter_map(|line| line.split_once(": "));
     let headers: BTreeMap<_, _> =
         headers.map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
-    let mut body = vec![0; headers.get("content-length").map_or(0, |it| it.parse().unwrap())];
+    let mut body =
+        vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
     reader.read_exact(&mut body).unwrap();
     Request {
         method: words[0].to_owned(),

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use model::Warning;
+use model::{Slug, Warning};
 
 use super::{
     Config, applies, comma_separated,
@@ -63,7 +63,7 @@ pub(crate) fn take_from_servers(
     }
     if !unseen.is_empty() {
         notices.push(Warning::new(
-            "remote-configuration",
+            Slug::RemoteConfiguration,
             format!(
                 "base paths and gateway routes may be set in a configuration store that is not among the sources, for: {}",
                 unseen.join(", ")

@@ -63,7 +63,8 @@ impl Scripts {
 /// The script that a token of the script `user` applies, if it is one of the build's own.
 fn applied(token: &Captures<'_>, user: &Path, root: &Path) -> Option<PathBuf> {
     if let Some(plugin) = token.name("plugin") {
-        let sources = |build| ["groovy", "kotlin"].map(|one| format!("{build}/src/main/{one}"));
+        let sources =
+            |build| ["groovy", "kotlin"].map(|language| format!("{build}/src/main/{language}"));
         let mut folders = PLUGIN_BUILDS.into_iter().flat_map(sources);
         return folders.find_map(|folder| gradle_script(&root.join(folder), plugin.as_str()));
     }

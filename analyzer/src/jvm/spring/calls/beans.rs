@@ -52,7 +52,7 @@ impl<'i> Evaluator<'i> {
     ) -> Option<Values> {
         (self.index.source(class.file).language == Language::Kotlin).then_some(())?;
         let parameters = &self.index.members(class).constructors.first()?.parameters;
-        let position = parameters.iter().position(|one| one.name == name)?;
+        let position = parameters.iter().position(|parameter| parameter.name == name)?;
         let key = (this, format!("({name})"));
         if let Some(known) = self.fields.get(&key) {
             return Some(known.clone());
@@ -91,8 +91,10 @@ impl<'i> Evaluator<'i> {
         }
         let default = |this: &mut Self| {
             let (owner, field) = declared?;
-            let written = field.annotations.iter().find(|one| one.name == "DefaultValue");
-            let written = written.and_then(|one| this.argument(owner, one, "value")).map(text);
+            let written =
+                field.annotations.iter().find(|annotation| annotation.name == "DefaultValue");
+            let written =
+                written.and_then(|annotation| this.argument(owner, annotation, "value")).map(text);
             written.or_else(|| Some(Frame::new(this, owner, owner).value(field.value.as_ref()?)))
         };
         let listed = |this: &Self| {
@@ -120,7 +122,10 @@ impl<'i> Evaluator<'i> {
         let index = self.index;
         let mut owners = index.lineage(this).into_iter();
         owners.find_map(|owner| {
-            Some((owner, index.members(owner).fields.iter().find(|one| one.variable.name == name)?))
+            Some((
+                owner,
+                index.members(owner).fields.iter().find(|field| field.variable.name == name)?,
+            ))
         })
     }
 
@@ -166,7 +171,9 @@ impl<'i> Evaluator<'i> {
             index.lineage(this).into_iter().filter(|id| index.lineage(*id).contains(&owner))
         {
             let members = index.members(class);
-            for constructor in members.constructors.iter().filter(|one| touches(&one.body)) {
+            for constructor in
+                members.constructors.iter().filter(|constructor| touches(&constructor.body))
+            {
                 let parameters = &constructor.parameters;
                 let summary =
                     Frame::new(self, this, class).run(parameters, constructor.body.code());
@@ -224,7 +231,8 @@ impl<'i> Evaluator<'i> {
                 .constructs
                 .iter()
                 .filter(|(id, all)| *id == class && all.len() == own.len());
-            let bound = |values: &Values| values.iter().flat_map(|one| bind(one, &given)).collect();
+            let bound =
+                |values: &Values| values.iter().flat_map(|value| bind(value, &given)).collect();
             found.extend(fitting.map(|(_, arguments)| arguments.iter().map(bound).collect()));
         }
         if found.is_empty() { vec![self.injected(class, own)] } else { found }
@@ -281,7 +289,7 @@ impl<'i> Evaluator<'i> {
             format!("{wanted} {}", if matches!(kind, Kind::Instance(_)) { &used.name } else { "" });
         let made = made.or_else(|| self.customized_url(&used.name).filter(|_| is_client).map(text));
         let made = made.unwrap_or_else(|| unknown(hint.trim()));
-        made.iter().map(|one| one.with(kind, &one.text)).collect()
+        made.iter().map(|value| value.with(kind, &value.text)).collect()
     }
 
     fn made_by(&mut self, bean: FunctionId) -> Option<Values> {
@@ -293,7 +301,8 @@ impl<'i> Evaluator<'i> {
         self.fields.insert(key.clone(), Vec::new());
         let summary = self.summary(bean.owner, bean)?;
         let given = self.injected(bean.owner, self.parameters(bean));
-        let made: Values = summary.returns.iter().flat_map(|one| bind(one, &given)).collect();
+        let made: Values =
+            summary.returns.iter().flat_map(|returned| bind(returned, &given)).collect();
         self.fields.insert(key, made.clone());
         Some(made)
     }
@@ -320,24 +329,31 @@ impl<'i> Evaluator<'i> {
         let mut beans = self.beans(names, |returned| returned.is_none());
         beans.retain(|id| {
             !self.index.function(*id).name.ends_with("Builder")
-                && self.made_by(*id).is_some_and(|made| made.iter().any(|one| one.kind == kind))
+                && self.made_by(*id).is_some_and(|made| made.iter().any(|value| value.kind == kind))
         });
         beans
     }
 
     /// The names that annotations give to a bean, or ask for.
     fn names(&self, scope: TypeId, annotations: &[Annotation]) -> Vec<String> {
-        let naming = annotations.iter().filter(|one| {
-            matches!(simple_name(&one.name), "Qualifier" | "Resource" | "Named" | "Bean")
+        let naming = annotations.iter().filter(|annotation| {
+            matches!(simple_name(&annotation.name), "Qualifier" | "Resource" | "Named" | "Bean")
         });
-        let names =
-            naming.flat_map(|one| ["value", "name"].map(|key| self.argument(scope, one, key)));
+        let names = naming.flat_map(|annotation| {
+            ["value", "name"].map(|key| self.argument(scope, annotation, key))
+        });
         names.flatten().collect()
     }
 }
 
 fn left_in(summary: &Summary, field: &str, arguments: &[Values]) -> Values {
-    summary.fields.get(field).into_iter().flatten().flat_map(|one| bind(one, arguments)).collect()
+    summary
+        .fields
+        .get(field)
+        .into_iter()
+        .flatten()
+        .flat_map(|value| bind(value, arguments))
+        .collect()
 }
 
 fn is_value(annotation: &Annotation) -> bool {

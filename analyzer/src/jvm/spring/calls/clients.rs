@@ -80,8 +80,9 @@ impl Frame<'_, '_> {
     /// A call on a `RestTemplate`, or on something unknown that only a `RestTemplate` would answer.
     pub(super) fn template(&mut self, client: &Value, call: &Invocation<'_>) -> Option<Values> {
         let (name, fixed, variables) = *TEMPLATE.iter().find(|(name, ..)| *name == call.name)?;
-        let is_entity = call.argument(0).iter().any(|one| one.kind == Kind::Entity);
-        let names_method = call.argument(1).iter().any(|one| Method::parse(&one.text).is_some());
+        let is_entity = call.argument(0).iter().any(|value| value.kind == Kind::Entity);
+        let names_method =
+            call.argument(1).iter().any(|value| Method::parse(&value.text).is_some());
         let is_telling =
             name.contains("For") || (name == "exchange" && (is_entity || names_method));
         if call.arguments.is_empty() || (client.kind != Kind::Template && !is_telling) {
@@ -127,7 +128,7 @@ impl Frame<'_, '_> {
         let urls = match call.name {
             "uri" => match &call.arguments[..] {
                 // `uri("/a", builder -> …)` hands its template on to the builder.
-                [url, built] if built.iter().any(|one| one.text.starts_with('/')) => {
+                [url, built] if built.iter().any(|value| value.text.starts_with('/')) => {
                     combine(url, built, |a, b| [a, b].concat())
                 }
                 all => expand(call.argument(0), all.get(1..).unwrap_or_default()),
@@ -158,7 +159,7 @@ pub(super) fn create(class: &str, call: &Invocation<'_>) -> Option<Values> {
 
 /// `new RequestEntity(…, method, url)`, which may end with the body's type.
 pub(super) fn construct_entity(arguments: &[Values]) -> Values {
-    let is_method = |all: &Values| all.iter().any(|one| Method::parse(&one.text).is_some());
+    let is_method = |all: &Values| all.iter().any(|value| Method::parse(&value.text).is_some());
     let at = arguments.iter().position(is_method).unwrap_or(arguments.len().saturating_sub(2));
     match arguments.get(at..) {
         Some([methods, urls, ..]) => entity(methods, urls),
@@ -167,6 +168,7 @@ pub(super) fn construct_entity(arguments: &[Values]) -> Values {
 }
 
 fn entity(methods: &[Value], urls: &[Value]) -> Values {
-    let methods: Vec<_> = methods.iter().map(|one| one.with(Kind::Entity, &one.text)).collect();
+    let methods: Vec<_> =
+        methods.iter().map(|value| value.with(Kind::Entity, &value.text)).collect();
     combine(&methods, urls, with_method)
 }

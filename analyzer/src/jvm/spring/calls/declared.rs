@@ -105,10 +105,11 @@ impl Evaluator<'_> {
         } else if let Some(mapping) = on_function(index, id, MAPPING) {
             let mut above = [client, id.owner].into_iter();
             let outer = above.find_map(|owner| annotations::on_type(index, owner, MAPPING));
-            let class = outer.as_ref().map(|one| Mapping::read(index, one)).unwrap_or_default();
+            let class = outer.as_ref().map(|found| Mapping::read(index, found)).unwrap_or_default();
             let methods = Mapping::read(index, &mapping).methods_under(&class).unwrap_or_default();
             let method = methods.last().copied().filter(|method| *method != Method::Any);
-            let paths = outer.iter().chain([&mapping]).filter_map(|one| first(one, &["path"]));
+            let paths =
+                outer.iter().chain([&mapping]).filter_map(|mapping| first(mapping, &["path"]));
             (method.unwrap_or(Method::Get).to_string(), join(paths), mapping.line)
         } else {
             return Vec::new();
@@ -157,7 +158,7 @@ impl Evaluator<'_> {
                 .get(id)
                 .annotations
                 .chunks(1)
-                .filter_map(move |one| annotations::find(index, id, one, GROUPS))
+                .filter_map(move |annotation| annotations::find(index, id, annotation, GROUPS))
         });
         let import = imports.find(|import| {
             let is_client = |(scope, item): &(TypeId, &Expression)| {

@@ -106,7 +106,7 @@ impl<'e, 'i> Frame<'e, 'i> {
             }
             Code::Throw(_) => self.has_left = true,
             // An item of what discovery gave, or of a list of clients, is as good as the whole.
-            _ if !is_leaf && last.iter().any(|one| self.evaluator.stands_for_items(one)) => {
+            _ if !is_leaf && last.iter().any(|value| self.evaluator.stands_for_items(value)) => {
                 return last;
             }
             _ if !is_leaf => return unknown(""),
@@ -116,7 +116,7 @@ impl<'e, 'i> Frame<'e, 'i> {
     }
 
     fn declare(&mut self, variable: &Variable, mut values: Values) {
-        for value in values.iter_mut().filter(|one| one.is_unknown()) {
+        for value in values.iter_mut().filter(|value| value.is_unknown()) {
             if !value::has_parameter(&value.text) {
                 value.text =
                     value::hole(&format!("{} {}", value::hint(&value.text), variable.name));
@@ -178,10 +178,12 @@ impl<'e, 'i> Frame<'e, 'i> {
         for name in changed {
             let mut merged = Vec::new();
             for (branch, variables) in &outcomes {
-                merged.extend(variables.get(name).into_iter().flatten().cloned().map(|mut one| {
-                    one.branches.push((choice, *branch));
-                    one
-                }));
+                merged.extend(variables.get(name).into_iter().flatten().cloned().map(
+                    |mut value| {
+                        value.branches.push((choice, *branch));
+                        value
+                    },
+                ));
             }
             self.variables.insert(name.clone(), tidy(merged));
         }

@@ -27,8 +27,10 @@ impl Evaluator<'_> {
         let values = members.fields.iter().filter_map(|field| field.value.as_ref());
         let values = values.filter(|value| value.walk().any(calls)).map(|value| (&[][..], value));
         let constructors = (members.constructors.iter())
-            .filter(|one| syntax::words(one.body.text()).any(|word| names.contains(word)))
-            .map(|one| (&one.parameters[..], one.body.code()));
+            .filter(|constructor| {
+                syntax::words(constructor.body.text()).any(|word| names.contains(word))
+            })
+            .map(|constructor| (&constructor.parameters[..], constructor.body.code()));
         let mut requests = Vec::new();
         for (parameters, code) in values.chain(constructors) {
             for this in self.index.subtypes(class) {

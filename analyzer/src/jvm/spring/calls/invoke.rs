@@ -36,9 +36,9 @@ impl Frame<'_, '_> {
 
     /// `assumed` is the kind of a receiver of which nothing is known.
     fn call_on(&mut self, call: &Call, assumed: Option<Kind>) -> Values {
-        let retyped = |one: Value| match assumed {
-            Some(kind) if one.is_unknown() => Value { kind, ..one },
-            _ => one,
+        let retyped = |receiver: Value| match assumed {
+            Some(kind) if receiver.is_unknown() => Value { kind, ..receiver },
+            _ => receiver,
         };
         let receivers = call.receiver.as_deref().map(|receiver| match receiver {
             // Only a fluent client answers `get().uri(…)`, whatever is known of its type.
@@ -77,7 +77,8 @@ impl Frame<'_, '_> {
         if receivers.is_empty() {
             receivers = unknown("");
         }
-        let values = tidy(receivers.iter().flat_map(|one| self.apply(one, &invocation)).collect());
+        let values =
+            tidy(receivers.iter().flat_map(|receiver| self.apply(receiver, &invocation)).collect());
         if library::changes_receiver(&receivers[0], &call.name)
             && let Some(variable) = builder_variable(code)
         {
@@ -113,7 +114,7 @@ impl Frame<'_, '_> {
     }
 
     pub(super) fn construct(&mut self, new: &New) -> Values {
-        let arguments: Vec<_> = new.arguments.iter().map(|one| self.value(one)).collect();
+        let arguments: Vec<_> = new.arguments.iter().map(|argument| self.value(argument)).collect();
         for method in &new.methods {
             self.value(method);
         }
@@ -232,8 +233,10 @@ impl Frame<'_, '_> {
             let arguments = in_order(call.arguments.clone(), call.labels, parameters);
             let call = &Invocation { arguments, ..*call };
             let requests = summary.requests.iter();
-            self.summary.requests.extend(requests.flat_map(|one| one.bind(call)));
-            values.extend(summary.returns.iter().flat_map(|one| bind(one, &call.arguments)));
+            self.summary.requests.extend(requests.flat_map(|request| request.bind(call)));
+            values.extend(
+                summary.returns.iter().flat_map(|returned| bind(returned, &call.arguments)),
+            );
         }
         if values.is_empty() {
             values = text(value::hole(call.name));

@@ -112,7 +112,7 @@ pub(super) fn construct(class: &str, arguments: &[Values]) -> Values {
             vec![Value::new(Kind::Template, "")]
         }
         ("StringBuilder" | "StringBuffer", [capacity])
-            if capacity.iter().all(|one| one.text.parse::<u32>().is_ok()) =>
+            if capacity.iter().all(|value| value.text.parse::<u32>().is_ok()) =>
         {
             text("")
         }

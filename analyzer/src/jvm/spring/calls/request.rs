@@ -36,7 +36,7 @@ impl Request {
         }
         let texts = combine(clients, &urls, |base, url| format!("{base}{AFTER_BASE}{url}"));
         let Place { file, line } = place;
-        texts.into_iter().map(|one| Self { file, line, text: one.text, remote: None }).collect()
+        texts.into_iter().map(|value| Self { file, line, text: value.text, remote: None }).collect()
     }
 
     /// A use of a stub or of a broker's client, for each of `names`.
@@ -75,14 +75,17 @@ impl Request {
         // Where a helper sends whatever it is given, the place to look is where the path is written.
         let is_blank = !self.has_path();
         let requests = self.given(&call.arguments);
-        let moved = |one: Self| Self { file: call.place.file, line: call.place.line, ..one };
-        requests.map(|one| if is_blank && one.has_path() { moved(one) } else { one }).collect()
+        let moved =
+            |request: Self| Self { file: call.place.file, line: call.place.line, ..request };
+        requests
+            .map(|request| if is_blank && request.has_path() { moved(request) } else { request })
+            .collect()
     }
 
     /// This request with `arguments` in the place of the parameters.
     pub(super) fn given(&self, arguments: &[Values]) -> impl Iterator<Item = Self> {
         let bound = bind(&Value::new(Kind::Text, &self.text), arguments);
-        bound.into_iter().map(|one| Self { text: one.text, ..*self })
+        bound.into_iter().map(|value| Self { text: value.text, ..*self })
     }
 
     fn has_path(&self) -> bool {

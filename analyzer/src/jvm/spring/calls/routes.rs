@@ -38,7 +38,9 @@ pub(super) fn read(evaluator: &mut Evaluator<'_>, builders: &[TypeId]) -> Vec<Dr
         let parameters = evaluator.parameters(id);
         let given = evaluator.injected(id.owner, parameters);
         let mut frame = Frame::new(evaluator, id.owner, id.owner);
-        frame.variables.extend(parameters.iter().map(|one| one.name.clone()).zip(given));
+        frame
+            .variables
+            .extend(parameters.iter().map(|parameter| parameter.name.clone()).zip(given));
         frame.value(body);
         for code in routes {
             let mut draft = Draft::default();
@@ -58,7 +60,10 @@ fn route(code: &Code) -> Option<&Code> {
         ("route", Some(lambda @ Code::Lambda(..))) => Some(lambda),
         ("build", None) => {
             let chain = call.receiver.as_deref()?;
-            chain.walk().any(|one| is_call(one, "http") || is_call(one, "https")).then_some(chain)
+            chain
+                .walk()
+                .any(|step| is_call(step, "http") || is_call(step, "https"))
+                .then_some(chain)
         }
         _ => None,
     }
@@ -70,8 +75,9 @@ fn describe(frame: &mut Frame<'_, '_>, code: &Code, draft: &mut Draft) {
         describe(frame, part, draft);
     }
     let Code::Call(Call { name, arguments, .. }) = code else { return };
-    let plain = arguments.iter().filter(|one| !matches!(one, Code::Lambda(..)));
-    let texts = plain.filter_map(|one| Some(value::shown(&frame.value(one).first()?.text)));
+    let plain = arguments.iter().filter(|argument| !matches!(argument, Code::Lambda(..)));
+    let texts =
+        plain.filter_map(|argument| Some(value::shown(&frame.value(argument).first()?.text)));
     let texts: Vec<_> = texts.collect();
     match (name.as_str(), texts.first()) {
         ("uri" | "http" | "https", Some(uri)) => draft.uri(uri),

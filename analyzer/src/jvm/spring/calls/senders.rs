@@ -85,7 +85,7 @@ impl Evaluator<'_> {
         let each = classes.unwrap_or_else(|| vec![id.owner]).into_iter().filter_map(|this| {
             let is_listed = self.can_see(this) && self.is_concrete(this) && self.is_own(this);
             let summary = self.summary(this, id)?;
-            summary.requests.iter().map(|one| !is_listed || !one.is_opaque()).max()
+            summary.requests.iter().map(|request| !is_listed || !request.is_opaque()).max()
         });
         each.max()
     }
@@ -122,8 +122,11 @@ impl Evaluator<'_> {
         }
         let summaries: Vec<_> =
             roots.iter().map(|(this, id, _)| self.summary(*this, *id)).collect();
-        let mut sent: BTreeMap<_, _> =
-            self.sent_at_start(leads).into_iter().map(|one| (one, BTreeSet::new())).collect();
+        let mut sent: BTreeMap<_, _> = self
+            .sent_at_start(leads)
+            .into_iter()
+            .map(|request| (request, BTreeSet::new()))
+            .collect();
         for ((this, id, handled), summary) in roots.iter().zip(summaries) {
             // What depends on a parameter is better known to the function's callers.
             let is_final = !handled.is_empty() || !self.called.contains(id);
@@ -188,10 +191,15 @@ fn runs_unasked(evaluator: &Evaluator<'_>, id: FunctionId) -> bool {
         | "AfterReturning" | "AfterThrowing" => true,
         "Override" => {
             let named = evaluator.functions_named(id.owner, &function.name);
-            let overrides = |one: &FunctionId| {
-                evaluator.index.function(*one).annotations.iter().any(|it| it.name == "Override")
+            let overrides = |function: &FunctionId| {
+                evaluator
+                    .index
+                    .function(*function)
+                    .annotations
+                    .iter()
+                    .any(|annotation| annotation.name == "Override")
             };
-            named.iter().filter(|one| one.owner != id.owner).all(overrides)
+            named.iter().filter(|other| other.owner != id.owner).all(overrides)
         }
         name => name.ends_with("Listener"),
     })

@@ -71,7 +71,7 @@ fn fill(templates: &[Value], arguments: &[Values], mark: &Regex, first: usize) -
             let position = number.map_or(Some(next), |number| number.checked_sub(first));
             let unfilled = text(&found[0]);
             let given = position.and_then(|position| arguments.get(position));
-            let given = given.filter(|all| all.iter().all(|one| one.kind == Kind::Text));
+            let given = given.filter(|all| all.iter().all(|value| value.kind == Kind::Text));
             filled = combine(&filled, given.unwrap_or(&unfilled), |a, b| [a, b, after].concat());
         }
         filled
@@ -99,7 +99,8 @@ pub(super) fn method(receiver: &Value, call: &Invocation<'_>) -> Option<Values> 
         "formatted" | "format" => format(own, &call.arguments),
         "build" | "expand" | "buildAndExpand" => {
             // `build(true)` says that the URL is encoded already.
-            let is_flag = call.argument(0).iter().any(|one| matches!(&*one.text, "true" | "false"));
+            let is_flag =
+                call.argument(0).iter().any(|value| matches!(&*value.text, "true" | "false"));
             expand(own, if is_flag { &[] } else { &call.arguments })
         }
         "replace" => match call.argument(0) {
@@ -120,7 +121,7 @@ pub(super) fn method(receiver: &Value, call: &Invocation<'_>) -> Option<Values> 
 pub(super) fn create(class: &str, call: &Invocation<'_>) -> Option<Values> {
     let (first, rest) = (call.argument(0), call.arguments.get(1..).unwrap_or_default());
     Some(match (class, call.name) {
-        ("String", "format") if first.iter().any(|one| one.text.contains('%')) => {
+        ("String", "format") if first.iter().any(|value| value.text.contains('%')) => {
             format(first, rest)
         }
         // The first argument is a locale.

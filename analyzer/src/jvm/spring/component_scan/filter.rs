@@ -56,7 +56,8 @@ impl Filter {
         if kind == "REGEX" {
             return Regex::new(&format!("^(?:{pattern})$")).ok().map(Self::Regex);
         }
-        let is_plain = pattern.chars().all(|one| one.is_alphanumeric() || "._*".contains(one));
+        let is_plain =
+            pattern.chars().all(|letter| letter.is_alphanumeric() || "._*".contains(letter));
         is_plain.then(|| Self::Name(pattern.replace("..", ".**.")))
     }
 
@@ -65,12 +66,14 @@ impl Filter {
         match self {
             Self::Annotation(wanted) => {
                 let all = marks::with_metas(index, id, &declared.annotations);
-                let mut names = all.iter().map(|(_, one)| simple_name(&one.name));
+                let mut names = all.iter().map(|(_, annotation)| simple_name(&annotation.name));
                 names.any(|name| {
                     name == wanted || (name, &**wanted) == ("RestController", "Controller")
                 })
             }
-            Self::Assignable(above) => Hierarchy::of(index, id).types().any(|one| one == *above),
+            Self::Assignable(above) => {
+                Hierarchy::of(index, id).types().any(|ancestor| ancestor == *above)
+            }
             Self::Regex(regex) => regex.is_match(&declared.qualified_name),
             Self::Name(pattern) => packages::matches(pattern, &declared.qualified_name),
             Self::Unknown(_) => false,

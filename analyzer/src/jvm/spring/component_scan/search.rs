@@ -23,7 +23,7 @@ impl Search {
     /// A placeholder with no value fits any package.
     pub(super) fn of(index: &Index<'_>, id: TypeId, config: &Config) -> Option<Self> {
         let package_of = |id: TypeId| index.unit(id.file).package.clone();
-        let scans = [APPLICATION, COMPONENT_SCAN].map(|one| annotations::on_type(index, id, one));
+        let scans = [APPLICATION, COMPONENT_SCAN].map(|name| annotations::on_type(index, id, name));
         let scans: Vec<_> = scans.into_iter().flatten().collect();
         let filters = scans.last()?.items(&["excludeFilters"]).into_iter();
         let excluded = filters.flat_map(|filter| Filter::read(index, filter)).collect();

@@ -47,10 +47,14 @@ impl Repository {
     pub(super) fn read(index: &Index<'_>, id: TypeId, strategy: &str) -> Option<Self> {
         let (declared, hierarchy) = (index.get(id), Hierarchy::of(index, id));
         let bases = bases(index, &hierarchy);
-        let has = |name| declared.annotations.iter().any(|one| simple_name(&one.name) == name);
-        let annotated =
-            hierarchy.types().find(|one| resource(&index.get(*one).annotations).is_some());
-        let is_shown = annotated.map(|one| !is_hidden(index, one, &index.get(one).annotations));
+        let has = |name| {
+            declared.annotations.iter().any(|annotation| simple_name(&annotation.name) == name)
+        };
+        let annotated = hierarchy
+            .types()
+            .find(|ancestor| resource(&index.get(*ancestor).annotations).is_some());
+        let is_shown =
+            annotated.map(|owner| !is_hidden(index, owner, &index.get(owner).annotations));
         let is_exported = match strategy {
             "all" => true,
             "visibility" => declared.is_public,
@@ -62,8 +66,8 @@ impl Repository {
         }
         let (owner, base) = bases.first()?;
         let entity = hierarchy.actual_type(*owner, base.arguments.first()?)?;
-        let path =
-            annotated.and_then(|one| attribute(index, one, &index.get(one).annotations, "path"));
+        let path = annotated
+            .and_then(|owner| attribute(index, owner, &index.get(owner).annotations, "path"));
         Some(Self {
             id,
             entity: index.resolve(entity.scope, &entity.name.name),
@@ -90,9 +94,9 @@ impl Repository {
         let has_crud = extends(&|base| is_old || !base.contains("Paging"));
         let has_paging = extends(&|base| !base.contains("Crud"));
         let declared = |name: &str, takes: Option<&str>| {
-            let fits = |one: &&Declaration<'_>| {
-                let first = one.function.parameters.iter().flatten().next();
-                one.function.name == name
+            let fits = |declaration: &&Declaration<'_>| {
+                let first = declaration.function.parameters.iter().flatten().next();
+                declaration.function.name == name
                     && takes.is_none_or(|wanted| {
                         first.is_some_and(|first| first.type_name.name == wanted)
                     })
@@ -114,7 +118,9 @@ impl Repository {
             (saves, (&[Method::Put, Method::Patch], "/{id}", "save")),
             (deletes && finds, (&[Method::Delete], "/{id}", "deleteById")),
         ];
-        all.into_iter().filter_map(|(is_exported, one)| is_exported.then_some(one)).collect()
+        all.into_iter()
+            .filter_map(|(is_exported, declaration)| is_exported.then_some(declaration))
+            .collect()
     }
 
     /// The place, path and name of each exported query method.
@@ -123,9 +129,9 @@ impl Repository {
         let search = |method: &Vec<Declaration<'_>>| {
             let Declaration { owner, function, .. } = method[0];
             // What a plain interface declares has an implementation of the project's own.
-            let is_query =
-                method.iter().all(|one| one.function.body.is_none() && is_one(index, one.owner))
-                    && !BUILT_IN.split(' ').any(|name| name == function.name);
+            let is_query = method.iter().all(|declaration| {
+                declaration.function.body.is_none() && is_one(index, declaration.owner)
+            }) && !BUILT_IN.split(' ').any(|name| name == function.name);
             let path = attribute(index, owner, &function.annotations, "path").and_then(Result::ok);
             let path = path.as_deref().unwrap_or(&function.name).trim_matches('/').to_owned();
             (is_query && !is_hidden(index, owner, &function.annotations)).then(|| {
@@ -137,9 +143,9 @@ impl Repository {
 }
 
 fn resource(annotations: &[Annotation]) -> Option<&Annotation> {
-    annotations
-        .iter()
-        .find(|one| matches!(simple_name(&one.name), "RepositoryRestResource" | "RestResource"))
+    annotations.iter().find(|annotation| {
+        matches!(simple_name(&annotation.name), "RepositoryRestResource" | "RestResource")
+    })
 }
 
 /// An attribute of the `@RepositoryRestResource` or `@RestResource` among `annotations`.

@@ -86,11 +86,11 @@ fn discovery(config: &Config, key: &str, defaults: &[Definition]) -> Draft {
 fn definitions(config: &Config, list: &Section) -> Vec<Definition> {
     // What looks like a placeholder and has no value is the name of a regex's group.
     let fill = |raw: &str| config.fill_or(raw, &|key| format!("${{{key}}}"));
-    let split = |text: &str| text.split(',').map(|one| one.trim().to_owned()).collect::<Vec<_>>();
+    let split = |text: &str| text.split(',').map(|part| part.trim().to_owned()).collect::<Vec<_>>();
     let definition = |item: &Section| {
         if let Some(short) = item.get("").map(fill) {
             let (name, arguments) = short.split_once('=').unwrap_or((&short, ""));
-            let arguments = split(arguments).into_iter().filter(|one| !one.is_empty());
+            let arguments = split(arguments).into_iter().filter(|argument| !argument.is_empty());
             return Some((name.trim().to_owned(), arguments.collect()));
         }
         let mut arguments = item.under("args").children();
@@ -100,7 +100,7 @@ fn definitions(config: &Config, list: &Section) -> Vec<Definition> {
             values
                 .values()
                 .map(fill)
-                .flat_map(move |one| if is_list { split(&one) } else { vec![one] })
+                .flat_map(move |value| if is_list { split(&value) } else { vec![value] })
         });
         Some((fill(item.get("name")?), values.collect()))
     };

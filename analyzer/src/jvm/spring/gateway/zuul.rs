@@ -24,7 +24,7 @@ pub(super) fn read(config: &Config, discovers: bool) -> Vec<GatewayRoute> {
         routes.push(route);
     }
     let ignored = config.list_section("zuul.ignored-services");
-    let ignored = ignored.values().flat_map(|list| list.split(',')).map(|one| fill(one.trim()));
+    let ignored = ignored.values().flat_map(|list| list.split(',')).map(|item| fill(item.trim()));
     let mut except: Vec<_> = ignored.collect();
     if discovers && !except.iter().any(|pattern| pattern == "*") {
         // A service with a route of its own gets none from discovery.

@@ -54,7 +54,7 @@ fn for_each_caller(prefix: Prefix<'_>) -> Vec<Prefix<'_>> {
     let (parameters, calls) = anonymous_helper(&prefix).unwrap_or_else(|| {
         let parameters = prefix.function.parameters.iter().flatten();
         let calls = texts::calls_in(prefix.index, prefix.owner, &[&prefix.function.name]);
-        (parameters.map(|one| one.name.as_str()).collect(), calls)
+        (parameters.map(|parameter| parameter.name.as_str()).collect(), calls)
     });
     let calls = calls.into_iter().filter(|(caller, call)| {
         let is_own = call

@@ -96,9 +96,9 @@ impl<'i> Scope<'i> {
     fn injected(self, name: &str) -> Option<Value<'i>> {
         let Prefix { index, owner, .. } = *self.prefix;
         let parameters = self.function.parameters.iter().flatten();
-        let parameters = parameters.map(|one| (&one.name, Some(&one.type_name)));
+        let parameters = parameters.map(|parameter| (&parameter.name, Some(&parameter.type_name)));
         let fields = index.members(owner).fields.iter().map(|field| &field.variable);
-        let mut all = parameters.chain(fields.map(|one| (&one.name, one.type_name.as_ref())));
+        let mut all = parameters.chain(fields.map(|field| (&field.name, field.type_name.as_ref())));
         let class = index.resolve(owner, &all.find(|(own, _)| *own == name)?.1?.name)?;
         let keys =
             annotations::on_type(index, class, PROPERTIES)?.texts(index, &["prefix", "value"]);
@@ -119,12 +119,14 @@ impl<'i> Scope<'i> {
         let index = self.prefix.index;
         let members = index.members(class);
         let field = members.fields.iter().find(|field| field.variable.name == name)?;
-        let constructor =
-            members.constructors.iter().find(|one| one.parameters.len() == arguments.len());
+        let constructor = members
+            .constructors
+            .iter()
+            .find(|constructor| constructor.parameters.len() == arguments.len());
         // Lombok's constructor and a record's take the fields in order.
         let order: Vec<_> = match constructor {
-            Some(own) => own.parameters.iter().map(|one| &one.name).collect(),
-            None => members.fields.iter().map(|one| &one.variable.name).collect(),
+            Some(own) => own.parameters.iter().map(|parameter| &parameter.name).collect(),
+            None => members.fields.iter().map(|field| &field.variable.name).collect(),
         };
         let (scope, start) = match order.iter().position(|own| *own == name) {
             _ if arguments.is_empty() => (class, field.value.as_ref()),

@@ -25,10 +25,10 @@ impl Reader<'_> {
         node: Node<'_>,
         depth: usize,
     ) -> Vec<(Variable, Option<Code>)> {
-        let declarators = children(node).into_iter().filter_map(|one| {
-            let name = self.name(one).filter(|_| one.kind() == "variable_declarator")?;
+        let declarators = children(node).into_iter().filter_map(|child| {
+            let name = self.name(child).filter(|_| child.kind() == "variable_declarator")?;
             let variable = Variable { name, type_name: self.declared(node) };
-            Some((variable, self.part(one, "value", depth)))
+            Some((variable, self.part(child, "value", depth)))
         });
         declarators.collect()
     }
@@ -38,7 +38,9 @@ impl Reader<'_> {
         for node in nodes {
             if node.kind() == "local_variable_declaration" {
                 let declared = self.declarators(node, depth).into_iter();
-                steps.extend(declared.map(|(one, value)| Code::Declare(one, value.map(Box::new))));
+                steps.extend(
+                    declared.map(|(variable, value)| Code::Declare(variable, value.map(Box::new))),
+                );
             } else if !node.kind().contains("type") && node.kind() != "modifiers" {
                 steps.push(self.code(node, depth));
             }
@@ -198,8 +200,9 @@ impl Reader<'_> {
     fn lambda(&self, node: Node<'_>, depth: usize) -> Option<Code> {
         let list = node.child_by_field_name("parameters")?;
         let parameters = if list.kind() == "identifier" { vec![list] } else { children(list) };
-        let variables = parameters.into_iter().map(|one| {
-            self.variable(one).unwrap_or(Variable { name: dotted(one, self.text), type_name: None })
+        let variables = parameters.into_iter().map(|parameter| {
+            self.variable(parameter)
+                .unwrap_or(Variable { name: dotted(parameter, self.text), type_name: None })
         });
         Some(Code::Lambda(variables.collect(), Box::new(self.part(node, "body", depth)?)))
     }

@@ -14,9 +14,9 @@ impl Reader<'_> {
     }
 
     pub(super) fn components(&mut self, record: Node<'_>) -> Vec<Field> {
-        let fields = self.parameters(record).into_iter().map(|one| Field {
-            variable: Variable { name: one.name, type_name: Some(one.type_name) },
-            annotations: one.annotations,
+        let fields = self.parameters(record).into_iter().map(|parameter| Field {
+            variable: Variable { name: parameter.name, type_name: Some(parameter.type_name) },
+            annotations: parameter.annotations,
             value: None,
         });
         fields.collect()
@@ -38,7 +38,7 @@ impl Reader<'_> {
 
     fn parameters(&mut self, node: Node<'_>) -> Vec<Parameter> {
         let list = node.child_by_field_name("parameters").into_iter().flat_map(children);
-        list.filter_map(|one| self.parameter(one)).collect()
+        list.filter_map(|child| self.parameter(child)).collect()
     }
 }
 

@@ -136,7 +136,8 @@ mod tests {
     #[test]
     fn imports_are_read_however_they_are_spaced() {
         let imports = Outline::of("import a . /**/ B;import static a.B.c;import\nd.*;").imports;
-        let read: Vec<_> = imports.iter().map(|one| (&*one.path, one.name.as_deref())).collect();
+        let read: Vec<_> =
+            imports.iter().map(|import| (&*import.path, import.name.as_deref())).collect();
         assert_eq!(read, [("a.B", Some("B")), ("a.B.c", Some("c")), ("d", None)]);
     }
 }

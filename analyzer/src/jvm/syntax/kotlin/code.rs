@@ -101,13 +101,13 @@ impl Reader<'_> {
                 let declared = child(node, "lambda_parameters").map(children);
                 let variables = declared.map_or_else(
                     || vec![Variable { name: "it".to_owned(), type_name: None }],
-                    |list| list.into_iter().filter_map(|one| self.variable(one)).collect(),
+                    |list| list.into_iter().filter_map(|child| self.variable(child)).collect(),
                 );
                 Code::Lambda(variables, Box::new(self.block(node, depth)))
             }
             "anonymous_function" | "function_declaration" => {
                 let list = children(child(node, "function_value_parameters")?).into_iter();
-                let variables = list.filter_map(|one| self.variable(one)).collect();
+                let variables = list.filter_map(|child| self.variable(child)).collect();
                 Code::Lambda(
                     variables,
                     Box::new(self.body_at(child(node, "function_body")?, depth)),
@@ -204,13 +204,17 @@ impl Reader<'_> {
     fn call(&self, node: Node<'_>, depth: usize) -> Option<Code> {
         let [callee, suffix] = children(node)[..] else { return None };
         let list = child(suffix, "value_arguments");
-        let mut given: Vec<_> =
-            list.into_iter().flat_map(children).filter_map(|one| children(one).pop()).collect();
+        let mut given: Vec<_> = list
+            .into_iter()
+            .flat_map(children)
+            .filter_map(|argument| children(argument).pop())
+            .collect();
         given.extend(child(suffix, "annotated_lambda"));
         let arguments = self.all(given, depth);
         let named = list.into_iter().flat_map(children).enumerate();
-        let named = named.filter(|(_, one)| child(*one, "=").is_some());
-        let labels = Labels(named.filter_map(|(at, one)| Some((at, self.name(one)?))).collect());
+        let named = named.filter(|(_, argument)| child(*argument, "=").is_some());
+        let labels =
+            Labels(named.filter_map(|(at, argument)| Some((at, self.name(argument)?))).collect());
         let (receiver, name) = match self.code(callee, depth) {
             Code::Call(mut call) if list.is_none() && callee.kind() == "call_expression" => {
                 call.arguments.extend(arguments);

@@ -62,7 +62,7 @@ impl Reader<'_> {
     /// Its `val` and `var` parameters are also fields; those of an annotation are its attributes.
     pub(super) fn add_primary_constructor(&mut self, node: Node<'_>, owner: usize) {
         let mut declared = children(node);
-        declared.retain(|one| one.kind() == "class_parameter");
+        declared.retain(|parameter| parameter.kind() == "class_parameter");
         let (mut parameters, mut steps) = (Vec::new(), Vec::new());
         for one in declared {
             if self.unit.types[owner].kind == TypeKind::Annotation {
@@ -97,10 +97,12 @@ impl Reader<'_> {
 
     /// The arguments that follow the superclass, as the initializer `super(…)`.
     pub(super) fn add_super_call(&mut self, class: Node<'_>, owner: usize) -> Option<()> {
-        let call =
-            children(class).into_iter().find_map(|one| child(one, "constructor_invocation"))?;
+        let call = children(class)
+            .into_iter()
+            .find_map(|supertype| child(supertype, "constructor_invocation"))?;
         let given = children(child(call, "value_arguments")?).into_iter();
-        let arguments = given.filter_map(|one| Some(self.code(children(one).pop()?, 0))).collect();
+        let arguments =
+            given.filter_map(|argument| Some(self.code(children(argument).pop()?, 0))).collect();
         self.push_constructor(call, owner, Vec::new(), called(None, "super", arguments, call));
         Some(())
     }

@@ -21,7 +21,7 @@ impl Reader<'_> {
             } else if node.kind() == "annotation" && !node.has_error() {
                 self.attached.insert(node.start_byte());
                 annotations
-                    .extend(children(node).into_iter().filter_map(|one| self.annotation(one)));
+                    .extend(children(node).into_iter().filter_map(|child| self.annotation(child)));
             }
         }
         annotations
@@ -93,8 +93,8 @@ impl Reader<'_> {
 
     pub(super) fn variables(&self, declaration: Node<'_>) -> Vec<TypeVariable> {
         let list = child(declaration, "type_parameters").into_iter().flat_map(children);
-        list.filter_map(|one| {
-            Some(TypeVariable { name: self.name(one)?, bound: self.declared(one) })
+        list.filter_map(|child| {
+            Some(TypeVariable { name: self.name(child)?, bound: self.declared(child) })
         })
         .collect()
     }
@@ -116,8 +116,9 @@ impl Reader<'_> {
         let names = children(used).into_iter().filter(|part| part.kind() == "type_identifier");
         let name = names.map(|part| dotted(part, self.text)).collect::<Vec<_>>().join(".");
         let arguments = child(used, "type_arguments").into_iter().flat_map(children);
-        let mut arguments: Vec<_> =
-            arguments.map(|one| self.declared_at(one, depth + 1).unwrap_or_default()).collect();
+        let mut arguments: Vec<_> = arguments
+            .map(|argument| self.declared_at(argument, depth + 1).unwrap_or_default())
+            .collect();
         Some(match arguments.pop_if(|_| name == "Array") {
             Some(element) => TypeName { text, dimensions: element.dimensions + 1, ..element },
             None => TypeName { text, name, arguments, dimensions: 0 },
