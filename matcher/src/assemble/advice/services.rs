@@ -32,8 +32,8 @@ fn silent_service(evidence: &Evidence<'_>, id: ServiceId) -> Option<Warning> {
     }
     let name = &service.service.name;
     let message = format!(
-        "`{name}` is called by `{caller}` but sends no span. It is judged by its callers' successful \
-         calls, and other requests to it cannot be seen, so the figure may be too low"
+        "`{name}` is called by `{caller}` but sends no span. Only its callers' successful calls \
+         count, and other requests to it cannot be seen, so the figure may be too low"
     );
     let help = format!(
         "attach an agent to it, or say in spancov.toml that it has none (if it is not running, write \

@@ -50,7 +50,9 @@ class KindsTest {
     assertEquals("5", send("GET", STOREFRONT + "/shipping?", ""));
   }
 
-  /** The alias is the name of another field, and the fragment hides the field from the operation. */
+  /**
+   * The alias is the name of another field, and the fragment hides the field from the operation.
+   */
   @Test
   void readsAProductUnderAnAlias() throws Exception {
     assertEquals(
