@@ -37,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|edits: Vec<(u16, u64, &str)>| {
         draw(Subject::Selection(&selection));
     }
     let services = coverage.services.iter().map(|result| &result.service.name);
-    let services = services.map(|name| insights::explain_service(coverage, name, None));
+    let services = services.map(|name| insights::explain(coverage, &[name]));
     let tests = coverage.tests.iter().map(|test| insights::explain_test(coverage, &test.id));
     services.chain(tests).flatten().for_each(|all| draw(Subject::Explanations(&all)));
     let parts = vec![sound, changed];

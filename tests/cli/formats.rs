@@ -6,11 +6,12 @@ use serde_json::Value;
 
 use crate::sandbox::{Sandbox, ratio};
 
-fn with_version_1(name: &str) -> Sandbox {
+fn with_version(version: u32, name: &str) -> Sandbox {
     let sandbox = Sandbox::example();
     sandbox.write(
         name,
-        fs::read(format!("{}/testdata/formats/1/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap(),
+        fs::read(format!("{}/testdata/formats/{version}/{name}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap(),
     );
     sandbox
 }
@@ -30,8 +31,11 @@ fn holds(new: &Value, old: &Value) -> bool {
 
 #[test]
 fn a_saved_scan_and_coverage_lose_nothing() {
-    for name in ["inventory.json", "coverage.json"] {
-        let sandbox = with_version_1(name);
+    for (version, name) in [1, 2]
+        .into_iter()
+        .flat_map(|version| ["inventory.json", "coverage.json"].map(|name| (version, name)))
+    {
+        let sandbox = with_version(version, name);
         let saved = serde_json::from_str(&sandbox.read(name)).unwrap();
         assert!(holds(&sandbox.json(&format!("render {name}")), &saved), "{name}");
     }
@@ -39,14 +43,14 @@ fn a_saved_scan_and_coverage_lose_nothing() {
 
 #[test]
 fn every_config_key_is_known() {
-    let sandbox = with_version_1("spancov.toml");
+    let sandbox = with_version(1, "spancov.toml");
     sandbox.write("none.json", r#"{"schema": 1, "endpoints": []}"#);
     assert_eq!(sandbox.json("render none.json")["endpoints"], serde_json::json!([]));
 }
 
 #[test]
 fn every_span_of_a_recording_is_read() {
-    let sandbox = with_version_1("recording.jsonl");
+    let sandbox = with_version(1, "recording.jsonl");
     let coverage =
         sandbox.write("spancov.toml", "").json("report --source services --traces recording.jsonl");
     assert_eq!(

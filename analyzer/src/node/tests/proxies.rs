@@ -63,6 +63,30 @@ fetch("/next/members");
 }
 
 #[test]
+fn rules_that_leave_out_most_requests_are_not_all_that_there_are() {
+    check_requests(
+        "GET /api/books, GET /api/loans, GET /api/members",
+        r#"
+//- web/package.json
+{}
+//- web/proxy.conf.json
+{ "/uploads/*": { "target": "http://localhost:3000" } }
+//- web/Page.jsx
+fetch("/api/books");
+fetch("/api/loans");
+fetch("/api/members");
+fetch("/api/fines");
+"#,
+        &expect![[r#"
+            GET /api/books Page.jsx:1
+            GET /api/loans Page.jsx:2
+            GET /api/members Page.jsx:3
+            broken-call /api/fines Page.jsx:4
+        "#]],
+    );
+}
+
+#[test]
 fn a_base_that_is_set_at_run_time_is_worked_out_from_the_paths() {
     check_requests(
         "GET /api/v1/books, POST /api/v1/books",

@@ -93,6 +93,11 @@ impl Inventory {
     }
 }
 
+/// Whether `fitting` of `all` requests are enough to show a rule, and not a coincidence.
+fn is_most(fitting: usize, all: usize) -> bool {
+    fitting >= 3 && fitting * 2 > all
+}
+
 /// Sends the requests of one front end. Numbers are positions among the services.
 struct Browser<'l, 'a> {
     linker: &'l Linker<'a>,
@@ -100,6 +105,9 @@ struct Browser<'l, 'a> {
     home: Option<usize>,
     /// Each proxy rule, as a gateway whose one route leads to the rule's host.
     proxies: Vec<Gateway>,
+    /// Whether the rules cannot be all that there are, since most of the requests that they leave
+    /// out fit an endpoint. A rule may be computed, or be set only where the front end is deployed.
+    lacks_proxy_rules: bool,
     /// The public hosts that are this system's own, since most requests to them fit its endpoints.
     own_hosts: BTreeSet<&'a str>,
 }
@@ -114,8 +122,14 @@ impl<'l, 'a> Browser<'l, 'a> {
             route.to = Some(rule.host.clone());
             Gateway::new(&Service { routes: vec![route], ..Service::default() }, &[])
         });
-        let mut browser =
-            Self { linker, home, proxies: proxies.collect(), own_hosts: BTreeSet::new() };
+        let mut browser = Self {
+            linker,
+            home,
+            proxies: proxies.collect(),
+            lacks_proxy_rules: false,
+            own_hosts: BTreeSet::new(),
+        };
+        browser.lacks_proxy_rules = browser.rules_leave_out_endpoints(front_end);
         let mut votes = BTreeMap::<_, (usize, usize)>::new();
         for UiRequest { site, .. } in front_end.requests.iter().filter(|request| !request.is_link) {
             let Some((host, path)) = site.private_url.as_deref().map(pattern::split) else {
@@ -125,9 +139,24 @@ impl<'l, 'a> Browser<'l, 'a> {
             *fitting += usize::from(browser.at_origin(site.sends, &path, true).is_ok());
             *all += 1;
         }
-        votes.retain(|_, (fitting, all)| *fitting >= 3 && *fitting * 2 > *all);
+        votes.retain(|_, (fitting, all)| is_most(*fitting, *all));
         browser.own_hosts = votes.into_keys().collect();
         browser
+    }
+
+    fn rules_leave_out_endpoints(&self, front_end: &FrontEnd) -> bool {
+        let requests = front_end.requests.iter().filter(|request| !request.is_link);
+        let left_out = requests.filter_map(|UiRequest { site, .. }| {
+            let (host, path) = pattern::split(&site.url);
+            let is_left_out = host.is_empty() && !self.is_forwarded(site.sends, &path);
+            is_left_out.then(|| self.anywhere(site.sends, &path).is_ok())
+        });
+        let fits: Vec<_> = if self.proxies.is_empty() { Vec::new() } else { left_out.collect() };
+        is_most(fits.iter().filter(|fits| **fits).count(), fits.len())
+    }
+
+    fn is_forwarded(&self, method: Option<Method>, path: &str) -> bool {
+        self.proxies.iter().any(|proxy| proxy.forward(method, path).is_some())
     }
 
     fn send(&self, request: &UiRequest) -> Reached<'a> {
@@ -186,7 +215,8 @@ impl<'l, 'a> Browser<'l, 'a> {
         let is_routed =
             !self.proxies.is_empty() || gateways.iter().any(|id| !services[*id].routes.is_empty());
         let at_gateways = gateways.iter().map(|gateway| self.enter(*gateway, method, path));
-        let elsewhere = (!is_routed && may_be_anywhere).then(|| self.anywhere(method, path));
+        let is_open = !is_routed || self.lacks_proxy_rules && !self.is_forwarded(method, path);
+        let elsewhere = (is_open && may_be_anywhere).then(|| self.anywhere(method, path));
 
         let mut misses = Vec::new();
         for reached in proxied.chain(at_home).chain(at_gateways).chain(elsewhere) {
@@ -195,8 +225,8 @@ impl<'l, 'a> Browser<'l, 'a> {
                 Err(miss) => misses.push(miss),
             }
         }
-        let is_forwarded = self.proxies.iter().any(|proxy| proxy.forward(method, path).is_some());
-        if !self.proxies.is_empty() && !is_forwarded && self.home.is_none() {
+        let has_all_rules = !self.proxies.is_empty() && !self.lacks_proxy_rules;
+        if has_all_rules && !self.is_forwarded(method, path) && self.home.is_none() {
             let code = if Pattern::new(path).starts_with_text() { BROKEN } else { UNKNOWN };
             return Err(miss(code, "no proxy rule of the front end's server takes it"));
         }
