@@ -62,12 +62,13 @@ class Routes(private val orders: Orders) {
         }
         (accept(TEXT_HTML) and "/page").nest { GET("/", orders::all) }
         path("/p") { ok().buildAndAwait() }
-        filter { request, next -> next(request) }
+        filter { request, next -> next(request) }; GET("/top", ::answer)
     }
 }
 fun CoRouterFunctionDsl.more(version: String) {
     DELETE("/$version/{id}") { noContent().buildAndAwait() }
 }
+suspend fun answer(request: ServerRequest) = ok().buildAndAwait()
 "#,
         &expect![[r"
             shop POST /api Routes.kt:9
@@ -78,6 +79,7 @@ fun CoRouterFunctionDsl.more(version: String) {
             shop DELETE /api/v2/{id} Routes.kt:21
             shop ANY /p Routes.kt:16
             shop GET /page Routes.kt:15
+            shop GET /top Routes.kt:17
         "]],
     );
 }

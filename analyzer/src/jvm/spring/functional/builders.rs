@@ -133,7 +133,7 @@ impl Interpreter<'_> {
         let added = match (call.name, &call.arguments.positional[..]) {
             (name, arguments @ [.., last]) if verb(name).is_some() => {
                 // Springdoc's builder takes a description after the handler.
-                let position = arguments.iter().position(is_function);
+                let position = arguments.iter().position(|value| is_function(&self.force(value)));
                 let (predicates, handler) = position
                     .map_or((&arguments[..arguments.len() - 1], last), |at| {
                         (&arguments[..at], &arguments[at])
@@ -160,6 +160,8 @@ impl Interpreter<'_> {
     fn in_block(&mut self, call: &Invocation<'_>) -> Option<Value> {
         let builder = self.host.open_blocks.last()?.clone();
         let (last, before) = call.arguments.positional.split_last()?;
+        // A reference to a top-level function is only known to be a function once it is forced.
+        let last = &self.force(last);
         let added = match (call.name, &call.receiver) {
             ("nest", Some(predicate)) => {
                 let (cases, inner) = (self.cases(predicate), self.block(last, call.site));
