@@ -20,9 +20,14 @@ use crate::{
     },
 };
 
-/// How many steps one top level or one click may take, and how many all of them together.
-const STEPS_OF_A_RUN: u64 = 300_000;
-const STEPS_OF_A_FRONT_END: u64 = 40_000_000;
+/// How many steps all top levels and clicks may take together.
+const STEPS_OF_A_FRONT_END: u64 = 10_000_000;
+/// One top level or click may take the steps that are left, divided by this. A large front end has
+/// a few hundred functions that would take any number of steps, such as a chart's layout. As each
+/// gets less than the one before, they leave enough for the thousands that need a few hundred.
+const SHARES: u64 = 128;
+/// How many steps the base URLs may take, which are worked out when all else has run.
+const STEPS_OF_THE_BASES: u64 = 300_000;
 /// How deep callbacks are followed at once. Deeper ones run later, as clicks of their own.
 const MAX_CALL_DEPTH: usize = 24;
 
@@ -35,8 +40,7 @@ pub(super) fn run<'a>(
     let mut page = Eval::new(session, bundle, standard);
     let mut steps_left = STEPS_OF_A_FRONT_END;
     let mut limited = |page: &mut Page<'a>, run: &dyn Fn(&mut Page<'a>)| {
-        steps_left =
-            steps_left.saturating_sub(page.within_steps(STEPS_OF_A_RUN.min(steps_left), run));
+        steps_left = steps_left.saturating_sub(page.within_steps(steps_left / SHARES, run));
     };
     for file in &bundle.files {
         limited(&mut page, &|page| page.declare_all(*file));
@@ -57,7 +61,8 @@ pub(super) fn run<'a>(
             components::start(page, &function, Site { file, line: code.line });
         });
     }
-    let requests = requests::finish(&mut page);
+    let mut requests = Vec::new();
+    page.within_steps(STEPS_OF_THE_BASES, |page| requests = requests::finish(page));
     limited(&mut page, &|page| proxies::read_configuration(page, &bundle.folder));
     (requests, page.host.proxies)
 }
