@@ -20,14 +20,12 @@ use crate::{
     },
 };
 
-/// How many steps all top levels and clicks may take together.
-const STEPS_OF_A_FRONT_END: u64 = 10_000_000;
-/// One top level or click may take the steps that are left, divided by this. A large front end has
-/// a few hundred functions that would take any number of steps, such as a chart's layout. As each
-/// gets less than the one before, they leave enough for the thousands that need a few hundred.
-const SHARES: u64 = 128;
-/// How many steps the base URLs may take, which are worked out when all else has run.
-const STEPS_OF_THE_BASES: u64 = 300_000;
+/// How many steps one top level or one click may take, and how many all of them together.
+const STEPS_OF_A_RUN: u64 = 300_000;
+const STEPS_OF_A_FRONT_END: u64 = 20_000_000;
+/// A large front end has a hundred functions that would take any number of steps. So each run that
+/// uses up its steps leaves the later ones a fifth less, down to this.
+const LEAST_STEPS_OF_A_RUN: u64 = 20_000;
 /// How deep callbacks are followed at once. Deeper ones run later, as clicks of their own.
 const MAX_CALL_DEPTH: usize = 24;
 
@@ -38,9 +36,13 @@ pub(super) fn run<'a>(
 ) -> (Vec<UiRequest>, Vec<GatewayRoute>) {
     let session = Session { environment: environment(bundle), ..Session::default() };
     let mut page = Eval::new(session, bundle, standard);
-    let mut steps_left = STEPS_OF_A_FRONT_END;
+    let (mut steps_left, mut allowed) = (STEPS_OF_A_FRONT_END, STEPS_OF_A_RUN);
     let mut limited = |page: &mut Page<'a>, run: &dyn Fn(&mut Page<'a>)| {
-        steps_left = steps_left.saturating_sub(page.within_steps(steps_left / SHARES, run));
+        let used = page.within_steps(allowed.min(steps_left), run);
+        steps_left = steps_left.saturating_sub(used);
+        if used > allowed {
+            allowed = (allowed - allowed / 5).max(LEAST_STEPS_OF_A_RUN);
+        }
     };
     for file in &bundle.files {
         limited(&mut page, &|page| page.declare_all(*file));
@@ -61,8 +63,7 @@ pub(super) fn run<'a>(
             components::start(page, &function, Site { file, line: code.line });
         });
     }
-    let mut requests = Vec::new();
-    page.within_steps(STEPS_OF_THE_BASES, |page| requests = requests::finish(page));
+    let requests = requests::finish(&mut page);
     limited(&mut page, &|page| proxies::read_configuration(page, &bundle.folder));
     (requests, page.host.proxies)
 }
