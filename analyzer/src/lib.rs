@@ -19,6 +19,7 @@ mod jvm;
 mod models;
 mod node;
 mod nodes;
+mod pattern;
 mod python;
 mod scan;
 #[cfg(test)]

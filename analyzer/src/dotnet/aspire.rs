@@ -6,13 +6,16 @@ use foldhash::HashMap;
 use regex::Regex;
 
 use super::{project::Project, solution::Solution};
-use crate::code::{Code, FileId};
+use crate::{
+    code::{Code, FileId},
+    pattern::regex,
+};
 
 /// `AddProject<Projects.Shop_Api>("name"`, where the name may also be a constant.
 static ADDED: LazyLock<Regex> = LazyLock::new(|| {
     let pattern =
         r#"AddProject<(?:[\w.]+\.)?(\w+)>\(\s*(?:name:\s*)?(?:"([^"]+)"|([\w.]+)\.(\w+))"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 
 /// The name of each project, by the identifier that Aspire generates for it.

@@ -6,7 +6,7 @@ use model::Slug;
 use regex::bytes::{Regex, RegexSet};
 
 use super::runtime::Program;
-use crate::{code::Site, models::Reader};
+use crate::{code::Site, models::Reader, pattern::ascii_regex};
 
 const LISTENER: Slug = Slug::UnreadListener;
 const ROUTES: Slug = Slug::UnsupportedRoutes;
@@ -54,7 +54,7 @@ const SIGNS: [(Slug, &str, &str); 13] = [
 
 static PATTERNS: LazyLock<(Regex, RegexSet)> = LazyLock::new(|| {
     let patterns = SIGNS.map(|(.., pattern)| format!("(?m-u:{pattern})"));
-    let any = Regex::new(&patterns.join("|")).expect("the patterns are valid");
+    let any = ascii_regex(&patterns.join("|"));
     (any, RegexSet::new(patterns).expect("the patterns are valid"))
 });
 

@@ -10,6 +10,7 @@ use super::linker::PythonLinker;
 use crate::{
     code::{FileId, Sources},
     models::{Entry, Project},
+    pattern::ascii_regex,
     workspace::{name_of, read_text},
 };
 
@@ -61,9 +62,8 @@ pub(super) fn applications(linker: &PythonLinker<'_>) -> Vec<Application> {
 
 /// For each project, the positions of those that have a top-level name that it imports and lacks.
 fn direct_imports(sources: &Sources<'_>, projects: &[(&Path, &[FileId])]) -> Vec<Vec<usize>> {
-    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m-u)^[ \t]*(?:from|import) (\w+)").expect("the pattern is valid")
-    });
+    static IMPORT: LazyLock<Regex> =
+        LazyLock::new(|| ascii_regex(r"(?m)^[ \t]*(?:from|import) (\w+)"));
     if projects.len() == 1 {
         return vec![Vec::new()];
     }

@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 use model::CallSite;
 use regex::Regex;
 
+use crate::pattern::regex;
+
 /// Whether a property's value is a secret, going by its key. A path or a short word is none, as in
 /// `paths.token=/token` or `cache.key=orders`.
 pub(crate) fn is_secret(key: &str, value: &str) -> bool {
     static KEY: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"(?i)(?:token|secret|password|passwd|pwd|key|credentials?|signature|sig)$";
-        Regex::new(pattern).expect("the pattern is valid")
+        regex(pattern)
     });
     let is_word = value.len() <= 8 && value.bytes().all(|byte| byte.is_ascii_lowercase());
     let is_routing_key = key.to_lowercase().replace(['_', '-', '.'], "").ends_with("routingkey");
@@ -66,7 +68,7 @@ pub(crate) fn masked(text: &str, separator: &str) -> String {
     // Such as `orders`, `v2`, `travel2service`, `getUserById`, `ORDERS` and `8080`.
     static WORD: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"^(?:[a-zA-Z]?[a-z]{0,23}(?:[A-Z][a-z]{1,23})*(?:\d{1,2}[a-z]{0,16})?|[A-Z]{1,12}|\d{1,5})$";
-        Regex::new(pattern).expect("the pattern is valid")
+        regex(pattern)
     });
     let is_words = |part: &str| {
         part.split(|letter: char| !letter.is_ascii_alphanumeric()).all(|word| WORD.is_match(word))

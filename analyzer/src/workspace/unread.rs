@@ -14,13 +14,14 @@ use std::{
 
 use model::{Slug, Unresolved};
 use rayon::prelude::*;
-use regex::Regex;
+use regex::bytes::Regex;
 
 use self::signs::{
     LANGUAGES, Language, MANIFESTS, NEVER_SERVES, NO_OWN_SERVER, NODE, NODE_SERVER, PROBE,
-    SELDOM_SERVES, SERVES_FILES, regex,
+    SELDOM_SERVES, SERVES_FILES,
 };
 use super::{File, Workspace, name_of, read_text};
+use crate::pattern::ascii_regex;
 
 pub(crate) const CODE: Slug = Slug::UnreadService;
 /// A larger file is generated or bundled.
@@ -74,9 +75,10 @@ fn sources_by_folder<'w>(
             continue;
         }
         let inside = file.path.strip_prefix(folder).unwrap_or(&file.path).to_string_lossy();
-        let is_aside = SELDOM_SERVES.is_match(&inside)
-            || (SELDOM_SERVES.is_match(&file.name) && !folder.join("Dockerfile").is_file());
-        if !is_aside && !NEVER_SERVES.is_match(&file.name) {
+        let is_aside = SELDOM_SERVES.is_match(inside.as_bytes())
+            || (SELDOM_SERVES.is_match(file.name.as_bytes())
+                && !folder.join("Dockerfile").is_file());
+        if !is_aside && !NEVER_SERVES.is_match(file.name.as_bytes()) {
             folders.entry(folder).or_default().push((file, language));
         }
     }
@@ -99,14 +101,17 @@ fn serving_line((file, language): Source<'_>) -> Option<u32> {
     static PATTERNS: [OnceLock<Regex>; LANGUAGES.len()] = [const { OnceLock::new() }; _];
     let text = text_of(file)?;
     let pattern = LANGUAGES[language].serves;
-    let serves_files = SERVES_FILES.is_match(&text);
-    let routes = PATTERNS[language].get_or_init(|| regex(pattern)).find_iter(&text);
-    let servers = NODE_SERVER.find_iter(&text).filter(|_| pattern == NODE && !serves_files);
+    let serves_files = SERVES_FILES.is_match(text.as_bytes());
+    let routes = PATTERNS[language]
+        .get_or_init(|| ascii_regex(&format!("(?m){pattern}")))
+        .find_iter(text.as_bytes());
+    let servers =
+        NODE_SERVER.find_iter(text.as_bytes()).filter(|_| pattern == NODE && !serves_files);
     let counts = |start: &usize| {
         let line_start = text[..*start].rfind('\n').map_or(0, |at| at + 1);
         let line = text[line_start..].lines().next().unwrap_or_default().trim_start();
         let is_comment = line.starts_with("//") || line.starts_with("# ");
-        let is_for_files = PROBE.is_match(line)
+        let is_for_files = PROBE.is_match(line.as_bytes())
             || line.contains("ListenAndServe")
             || line.contains("http.FileServer");
         !(is_comment || (serves_files && is_for_files))
@@ -122,10 +127,11 @@ fn exposes_port(read: &[ReadFolder], folder: &Path, sources: &[Source<'_>]) -> b
     let manifest = read_text(&folder.join("package.json")).unwrap_or_default();
     let has_pages =
         || ["react", "vue", "@angular", "svelte"].iter().any(|library| manifest.contains(library));
-    let serves_files =
-        |(file, _): &Source<'_>| text_of(file).is_some_and(|text| SERVES_FILES.is_match(&text));
+    let serves_files = |(file, _): &Source<'_>| {
+        text_of(file).is_some_and(|text| SERVES_FILES.is_match(text.as_bytes()))
+    };
     last_stage.lines().any(|line| line.starts_with("EXPOSE"))
-        && !NO_OWN_SERVER.is_match(last_stage)
+        && !NO_OWN_SERVER.is_match(last_stage.as_bytes())
         && !read.iter().any(|(own, _)| own.starts_with(folder))
         && !has_pages()
         && !sources.iter().any(serves_files)

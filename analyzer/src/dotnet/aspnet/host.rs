@@ -11,6 +11,7 @@ use crate::{
     dotnet::{runtime::Runtime, syntax::has_modifier},
     eval::{Arguments, Invocation, Value},
     models::{Methods, Reader},
+    pattern::regex,
 };
 
 /// What `MapIdentityApi` serves.
@@ -193,8 +194,7 @@ impl WebHost {
 
 /// Whether the last argument of a call is a lambda that sets up a pipeline, and not a handler of requests.
 fn sets_up_pipeline(reader: &mut Reader<'_>, call: &Invocation<'_>) -> bool {
-    static SIGN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\.(?:Run\(|Use[A-Z(])").expect("the pattern is valid"));
+    static SIGN: LazyLock<Regex> = LazyLock::new(|| regex(r"\.(?:Run\(|Use[A-Z(])"));
     let lambda = call.arguments.positional.last().and_then(|last| reader.code_of(last));
     lambda.is_some_and(|(code, file)| {
         let takes_builder = code.parameters.last().is_some_and(|last| {

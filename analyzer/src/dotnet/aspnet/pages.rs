@@ -14,17 +14,15 @@ use crate::{
     code::{FileId, Site},
     dotnet::runtime::Program,
     models::Reader,
+    pattern::regex,
     workspace::relative,
 };
 
-static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"^\s*@page(?:\s+"(.*)")?\s*(?:@\*.*)?$"#).expect("the pattern is valid")
-});
+static DIRECTIVE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"^\s*@page(?:\s+"(.*)")?\s*(?:@\*.*)?$"#));
 /// A handler of a page's model, such as `OnPostDeleteAsync`.
-static HANDLER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m-u)^\s*public\s[\w\s<>,.?]*\bOn(Post|Put|Patch|Delete)\w*\s*\(")
-        .expect("the pattern is valid")
-});
+static HANDLER: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?m-u)^\s*public\s[\w\s<>,.?]*\bOn(Post|Put|Patch|Delete)\w*\s*\("));
 
 pub(super) fn declare(setup: &Setup, program: Program<'_>, reader: &mut Reader<'_>) {
     for &file in

@@ -5,10 +5,9 @@ use std::sync::LazyLock;
 use regex::{NoExpand, Regex};
 
 use super::endpoints::Paths;
-use crate::{eval::Arguments, models::Reader};
+use crate::{eval::Arguments, models::Reader, pattern::regex};
 
-pub(super) static VARIABLE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)\{[\w-]+:apiVersion\}").expect("the pattern is valid"));
+pub(super) static VARIABLE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)\{[\w-]+:apiVersion\}"));
 /// The version of whatever declares none.
 pub(super) const DEFAULT: &str = "1";
 

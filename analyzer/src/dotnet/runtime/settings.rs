@@ -9,6 +9,7 @@ use crate::{
     eval::{Invocation, Value},
     models::Reader,
     nodes::Node,
+    pattern::regex,
     workspace::secrets::{is_secret, without_login},
 };
 
@@ -21,10 +22,8 @@ const MAX_VALUES: usize = 10_000;
 const MAX_PATH: usize = 500;
 
 /// A string, which is kept, or else a comment or a trailing comma, which .NET allows in JSON.
-static LENIENCY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"("(?:[^"\\\n]|\\.)*")|//.*|(?s:/\*.*?\*/)|,\s*([}\]])"#)
-        .expect("the pattern is valid")
-});
+static LENIENCY: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"("(?:[^"\\\n]|\\.)*")|//.*|(?s:/\*.*?\*/)|,\s*([}\]])"#));
 
 /// The values by their paths in lower case. Secrets are left out.
 pub(super) struct Settings(BTreeMap<String, String>);

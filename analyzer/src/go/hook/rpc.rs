@@ -9,6 +9,7 @@ use crate::{
     eval::{Invocation, Value},
     go::packages::Packages,
     models::{Methods, Reader},
+    pattern::regex,
 };
 
 pub(super) fn call(
@@ -50,10 +51,9 @@ fn serve_gateway(
     static ROUTE: LazyLock<Regex> = LazyLock::new(|| {
         let pattern =
             r#"(?s)^(?:"|http\.Method)(\w+).*?/(\w+)", runtime\.WithHTTPPathPattern\("([^"]+)""#;
-        Regex::new(pattern).expect("the pattern is valid")
+        regex(pattern)
     });
-    static SUBPATH: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\{([\w.]+)(?:=([^}]*))?\}").expect("the pattern is valid"));
+    static SUBPATH: LazyLock<Regex> = LazyLock::new(|| regex(r"\{([\w.]+)(?:=([^}]*))?\}"));
 
     let mut files = reader.host.project.files.iter().copied();
     let file = files.find(|file| packages.files[*file].1.declares(call.name));

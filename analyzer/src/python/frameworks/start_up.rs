@@ -4,13 +4,13 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use regex::bytes::Regex;
 
-use crate::{code::Site, eval::Arguments, models::Reader};
+use crate::{code::Site, eval::Arguments, models::Reader, pattern::ascii_regex};
 
 /// Takes the service's name from the resource that its code gives to OpenTelemetry.
 pub(super) fn name_service(reader: &mut Reader<'_>) {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r#"(?-u)(?:\bSERVICE_NAME|["']service\.name["'])\s*:\s*["']([\w.-]+)["']"#;
-        Regex::new(pattern).expect("the pattern is valid")
+        let pattern = r#"(?:\bSERVICE_NAME|["']service\.name["'])\s*:\s*["']([\w.-]+)["']"#;
+        ascii_regex(pattern)
     });
     let sources = reader.sources;
     let files =
@@ -27,8 +27,7 @@ pub(super) fn run_factories(reader: &mut Reader<'_>) {
     static FACTORY: LazyLock<Regex> = LazyLock::new(|| {
         let function = r"def ((?:create|make|get|build)_(?:app|application))\(";
         let class = r"class (\w+)\([\w.]*\b(?:Application|FastAPI|Flask)\)";
-        Regex::new(&format!("(?-u)\n(?:async )?(?:{function}|{class})"))
-            .expect("the pattern is valid")
+        ascii_regex(&format!("\n(?:async )?(?:{function}|{class})"))
     });
     let (sources, project) = (reader.sources, reader.host.project);
     let mut factories = Vec::new();

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use model::Slug;
 use regex::bytes::Regex;
 
-use crate::{code::Site, models::Reader};
+use crate::{code::Site, models::Reader, pattern::ascii_regex};
 
 /// A package, the code by which it declares endpoints, and the code of the unresolved item.
 const LIBRARIES: [(&str, &str, Slug); 13] = [
@@ -27,13 +27,10 @@ const LIBRARIES: [(&str, &str, Slug); 13] = [
 pub(super) fn list(reader: &mut Reader<'_>) {
     static PACKAGES: LazyLock<Regex> = LazyLock::new(|| {
         let names = LIBRARIES.map(|(package, ..)| package).join("|");
-        Regex::new(&format!(r"(?-u)(?:from|import) ({names})\b")).expect("the pattern is valid")
+        ascii_regex(&format!(r"(?:from|import) ({names})\b"))
     });
-    static DECLARATIONS: LazyLock<[Regex; LIBRARIES.len()]> = LazyLock::new(|| {
-        LIBRARIES.map(|(_, pattern, _)| {
-            Regex::new(&format!("(?-u){pattern}")).expect("the pattern is valid")
-        })
-    });
+    static DECLARATIONS: LazyLock<[Regex; LIBRARIES.len()]> =
+        LazyLock::new(|| LIBRARIES.map(|(_, pattern, _)| ascii_regex(pattern)));
     let (sources, project) = (reader.sources, reader.host.project);
     for &file in &project.files {
         let text = sources.text(file).as_bytes();

@@ -7,6 +7,7 @@ use regex::{Captures, Regex};
 use super::container::{Build, Container, Origin, commands_in, texts};
 use crate::{
     nodes::Node,
+    pattern::regex,
     workspace::{File, name_of, read_text},
 };
 
@@ -14,9 +15,8 @@ use crate::{
 const MAX_VALUE: usize = 4096;
 
 /// `$NAME`, `${NAME}` and `${NAME:-default}`.
-static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\$(?:(\w+)|\{(\w+)(?::?-([^{}]*)|:?\?[^{}]*)?\})").expect("the pattern is valid")
-});
+static REFERENCE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"\$(?:(\w+)|\{(\w+)(?::?-([^{}]*)|:?\?[^{}]*)?\})"));
 
 pub(super) fn containers(file: &File, document: &Node) -> Vec<Container> {
     let services = document.entries_of("services");

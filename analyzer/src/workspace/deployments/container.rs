@@ -9,13 +9,14 @@ use regex::Regex;
 
 use crate::{
     nodes::Node,
+    pattern::regex,
     workspace::{File, name_of},
 };
 
 /// `NAME=value`, `-Dname=value`, `--name=value` and a Dockerfile's `ENV NAME value`.
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?:ENV[ \t]+([\w.]+)[ \t]+|(?:-D|--)?([A-Za-z][\w.-]*)=)["']?([^\s"',]+)"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 
 /// The settings by which tracers name a service, strongest first. The last is found inside the

@@ -6,13 +6,12 @@ use foldhash::HashMap;
 use regex::{Captures, Regex};
 
 use super::container::{Container, Origin, RESOURCE_NAME};
-use crate::{nodes::Node, workspace::File};
+use crate::{nodes::Node, pattern::regex, workspace::File};
 
 /// The longest value that `$(NAME)` brings in. Each variable can double the one before it.
 const MAX_VALUE: usize = 256;
 
-static REFERENCE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$\((\w+)\)").expect("the pattern is valid"));
+static REFERENCE: LazyLock<Regex> = LazyLock::new(|| regex(r"\$\((\w+)\)"));
 
 /// The data of the config maps, by their names.
 pub(super) struct ConfigMaps<'n>(HashMap<&'n str, Vec<&'n Node>>);

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::bytes::Regex;
+
+use crate::pattern::ascii_regex;
 
 pub(super) struct Language {
     pub(super) name: &'static str,
@@ -60,22 +62,22 @@ pub(super) const LANGUAGES: [Language; 14] = [
 pub(super) const NODE: &str = r#"\b(?:app|server|fastify|\w*[rR]out(?:er|es))\s*\.(?:get|post|put|patch|delete|all|route)(?:<[^(]*>)?\(\s*["'`]/[\w:]|@Controller\(|\bnew (?:ApolloServer|WebSocketServer|WebSocket\.Server|grpc\.Server)\b|\.addService\(|\beach(?:Message|Batch)\b|\b(?:channel|ch)\.consume\(|^export (?:async )?(?:function|const) (?:GET|POST|PUT|PATCH|DELETE)\b|\bNextApiResponse\b"#;
 /// What starts a server in Node, Bun or Deno. It is a service unless it serves files.
 pub(super) static NODE_SERVER: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"\b(?:https?|http2|\))\.createServer\(|\b(?:express|[fF]astify|Hapi\.server|Bun\.serve|Deno\.serve|new (?:Koa|Hono))\(|^import \{ ?createServer ?\} from .(?:node:)?http",
+    ascii_regex(
+        r"(?m)\b(?:https?|http2|\))\.createServer\(|\b(?:express|[fF]astify|Hapi\.server|Bun\.serve|Deno\.serve|new (?:Koa|Hono))\(|^import \{ ?createServer ?\} from .(?:node:)?http",
     )
 });
 pub(super) static SERVES_FILES: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
+    ascii_regex(
         r"\.static\(|sendFile|serve-?[sS]tatic|serve-handler|koa-static|fastify[/-]static|createReadStream|index\.html|webpack|[pP]roxy|http\.FileServer",
     )
 });
 /// A route that only tells whether a server is up.
 pub(super) static PROBE: LazyLock<Regex> =
-    LazyLock::new(|| regex(r#"["'`]/(?:health\w*|ready\w*|live\w*|ping|metrics)["'`]"#));
+    LazyLock::new(|| ascii_regex(r#"["'`]/(?:health\w*|ready\w*|live\w*|ping|metrics)["'`]"#));
 
 /// The folders and files of tests, mocks, dependencies and build output.
 pub(super) static NEVER_SERVES: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
+    ascii_regex(concat!(
         r"(?i)(?:^|/)(?:(?:[\w.-]+[._-])?(?:tests?|e2e|specs?|mocks?|stubs?)|__\w+__|(?:e2e|load|mock)[-_]?(?:gen\w*|test\w*|server)|testdata|fixtures",
         r"|cypress|playwright|vendor|third_party|site-packages|venv|bower_components|dist|build|target|obj|webpack|static)/",
         r"|(?:^|/)(?:test_[^/]*|conftest\.py|[^/]*(?:_test|_spec|\.test|\.spec|\.min|\.d|\.pb|_pb2_grpc|\.config|\.conf)\.\w+|gulpfile\.\w+|setupProxy\.js)$",
@@ -83,11 +85,13 @@ pub(super) static NEVER_SERVES: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// The folders in which only a Dockerfile of its own makes code a service.
 pub(super) static SELDOM_SERVES: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?i)(?:^|/)(?:scripts?|tools?|hack|ci|docs?|examples?|samples?|assets|benchmarks?)/")
+    ascii_regex(
+        r"(?i)(?:^|/)(?:scripts?|tools?|hack|ci|docs?|examples?|samples?|assets|benchmarks?)/",
+    )
 });
 /// The last stage of an image that serves files, or runs a database or a tool.
 pub(super) static NO_OWN_SERVER: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
+    ascii_regex(
         r"(?i)nginx|httpd|caddy|openresty|envoy|mongo|mysql|maria|postgres|redis|grafana|locust|k6|http[-.]server|\b(?:serve|vite|ng|react-scripts)\b|\bjava\b|jdk|jre",
     )
 });
@@ -105,7 +109,3 @@ pub(super) const MANIFESTS: [&str; 12] = [
     "deno.json",
     "Dockerfile",
 ];
-
-pub(super) fn regex(pattern: &str) -> Regex {
-    Regex::new(&format!("(?m){pattern}")).expect("the pattern is valid")
-}
