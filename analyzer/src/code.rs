@@ -6,6 +6,7 @@
 
 mod lowering;
 mod sources;
+pub(crate) mod tokens;
 mod tree;
 mod walk;
 

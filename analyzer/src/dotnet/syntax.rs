@@ -1,6 +1,6 @@
 //! Reads the text of one C# file.
 //!
-//! An [`Outline`] comes from one skip the tokens, and is made for every file. [`lower`] runs
+//! An [`Outline`] comes from one pass over the tokens, and is made for every file. [`lower`] runs
 //! the grammar, and only for the files and the method bodies that are needed.
 
 mod directives;

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use super::tokens::{Token, Tokens};
+use super::tokens::Tokens;
+use crate::code::tokens::Token;
 
 /// One function or method, or one line of a `var`, `const` or `type`.
 pub(super) struct Declaration {
@@ -119,7 +120,7 @@ fn line(keyword: &str, first: Token<'_>, tokens: &mut Tokens<'_>) -> (Declaratio
                 break;
             }
             ")" | "]" => brackets = brackets.saturating_sub(1),
-            "{" => tokens.skip_block(),
+            "{" => _ = tokens.skip_block(),
             _ if brackets == 0 && token.ends_line() && may_end => break,
             name if is_among_names && previous.text == "," => names.push(name.to_owned()),
             _ => {}

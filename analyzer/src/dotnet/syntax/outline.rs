@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use super::{
-    directives::active_code,
-    tokens::{Token, Tokens},
-};
+use super::{directives::active_code, tokens::Tokens};
+use crate::code::tokens::Token;
 use crate::workspace::File;
 
 const MODIFIERS: [&str; 13] = [
@@ -149,7 +147,7 @@ impl Outline {
         let modifiers =
             header.tokens.iter().take_while(|token| MODIFIERS.contains(&token.text)).count();
         let words: Vec<_> = header.tokens[modifiers..].iter().map(|token| token.text).collect();
-        let is_named = header.tokens.get(modifiers + 1).is_some_and(Token::is_word);
+        let is_named = header.tokens.get(modifiers + 1).is_some_and(|token| token.is_word());
         match (&words[..], around.class) {
             (["namespace", name @ ..], None) => {
                 return Some(Container {

@@ -1,79 +1,30 @@
-//! Splits C# into words and punctuation, and skips comments and literals.
+//! C#'s tokens, and its many kinds of string.
 
-use std::ops::Range;
+use crate::code::tokens::{self, Lexicon};
 
 /// How deep the strings inside an interpolated string may be nested.
 const MAX_NESTING: usize = 32;
 
-/// A word, or one byte of punctuation. A literal is a token whose text is `"`.
-#[derive(Clone, Copy)]
-pub(super) struct Token<'t> {
-    pub(super) text: &'t str,
-    pub(super) start: usize,
-}
+pub(super) type Tokens<'t> = tokens::Tokens<'t, CSharpLexicon>;
 
-impl Token<'_> {
-    pub(super) fn is_word(&self) -> bool {
-        self.text.bytes().next().is_some_and(is_in_word)
-    }
-}
+pub(super) struct CSharpLexicon;
 
-pub(super) struct Tokens<'t> {
-    text: &'t str,
-    position: usize,
-}
-
-impl<'t> Tokens<'t> {
-    pub(super) fn new(text: &'t str) -> Self {
-        Self { text, position: 0 }
-    }
-
-    /// Passes over the rest of a block whose `{` was the last token, and gives what is inside it.
-    pub(super) fn skip_block(&mut self) -> Range<usize> {
-        let (start, mut depth) = (self.position, 1_usize);
-        for token in self.by_ref() {
-            match token.text {
-                "{" => depth += 1,
-                "}" if depth == 1 => return start..token.start,
-                "}" => depth -= 1,
-                _ => {}
-            }
-        }
-        start..self.text.len()
-    }
-}
-
-impl<'t> Iterator for Tokens<'t> {
-    type Item = Token<'t>;
-
-    fn next(&mut self) -> Option<Token<'t>> {
-        let bytes = self.text.as_bytes();
-        loop {
-            let start = self.position;
-            let (end, text) = match bytes.get(start..)? {
-                [] => return None,
-                [b'/', b'/', ..] | [b'#', ..] => (after(bytes, start, b"\n"), ""),
-                [b'/', b'*', ..] => (after(bytes, start + 2, b"*/"), ""),
-                [b'\'', ..] => (end_of_character(bytes, start), "\""),
-                [b'"' | b'$', ..] | [b'@', b'"' | b'$', ..] => {
-                    (end_of_string(bytes, start, 0), "\"")
-                }
-                [byte, ..] if byte.is_ascii_whitespace() || *byte == b'@' => (start + 1, ""),
-                rest => {
-                    let length = rest.iter().take_while(|byte| is_in_word(**byte)).count().max(1);
-                    (start + length, self.text.get(start..start + length).unwrap_or_default())
-                }
-            };
-            self.position = end;
-            if !text.is_empty() {
-                return Some(Token { text, start });
-            }
+impl Lexicon for CSharpLexicon {
+    fn literal_length(text: &[u8]) -> Option<usize> {
+        match text {
+            [b'\'', ..] => Some(end_of_character(text, 0)),
+            [b'"' | b'$', ..] | [b'@', b'"' | b'$', ..] => Some(end_of_string(text, 0, 0)),
+            _ => None,
         }
     }
-}
 
-fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+    /// A directive is passed over, and so is the `@` that makes a name of a keyword.
+    fn blank_length(text: &[u8]) -> Option<usize> {
+        match text.first()? {
+            b'#' => Some(after(text, 0, b"\n")),
+            byte => (byte.is_ascii_whitespace() || *byte == b'@').then_some(1),
+        }
+    }
 }
 
 /// The position after the next `needle`, or the end of the text.
