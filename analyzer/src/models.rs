@@ -6,10 +6,12 @@
 //! graph, and their full paths are worked out only at the end, so a router may be mounted before or
 //! after its routes are declared. What a model cannot say, a language's [`Hook`] does in Rust.
 
+mod base_paths;
 mod endpoints;
 mod format;
 mod graph;
 mod handlers;
+mod missed;
 mod protocols;
 mod reading;
 mod routes;

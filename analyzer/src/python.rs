@@ -26,8 +26,7 @@ pub(crate) struct Python;
 
 impl Ecosystem for Python {
     fn read(&self, workspace: &Workspace) -> Declarations {
-        let files = workspace.files.iter().filter(|file| layout::is_source(file));
-        let sources = Sources::new(files, lower::lower);
+        let sources = Sources::new(layout::sources(workspace), lower::lower);
         if sources.ids().is_empty() {
             return Declarations::default();
         }
@@ -39,7 +38,8 @@ impl Ecosystem for Python {
         let (projects, borrowed): (Vec<_>, Vec<_>) = applications
             .map(|application| (application.project, application.borrowed_files))
             .unzip();
-        let hook_for = |project: &Project| Frameworks::new(linker.django_settings(&project.folder));
+        let hook_for =
+            |project: &Project| Frameworks::new(linker.own_django_settings(&project.folder));
         let mut declarations =
             models::read(workspace, &linker, Models::of("python"), &projects, hook_for);
         for (project, files) in projects.iter().zip(borrowed) {

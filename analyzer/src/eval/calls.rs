@@ -18,7 +18,11 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 return self.call_super(Some(name), call, scope, site);
             }
             Code::Member(object, name) => {
-                (Some(self.run(object, scope)?), name.as_str(), Value::Unknown)
+                let receiver = self.run(object, scope)?;
+                match self.block_called_on(&receiver, name, scope) {
+                    Some(block) => (None, name.as_str(), block),
+                    None => (Some(receiver), name.as_str(), Value::Unknown),
+                }
             }
             Code::Name(name) => match self.find(name, scope) {
                 Some(callee) => (None, name.as_str(), self.with_builder(callee, scope)),
@@ -354,6 +358,13 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         }
     }
 
+    /// The block in a variable that is called as if it were a builder's method: `route.build()`.
+    fn block_called_on(&mut self, receiver: &Value, name: &str, scope: ObjectId) -> Option<Value> {
+        let tag = self.standard.trailing_blocks.then(|| self.tag(receiver))??;
+        let variable = (!self.host.has_method(tag, name)).then(|| self.find(name, scope))??;
+        Some(self.block_on(&variable, receiver)).filter(|block| *block != variable)
+    }
+
     /// A block that is called inside a builder, as in `route("v1") { build() }`, runs on it.
     fn with_builder(&mut self, callee: Value, scope: ObjectId) -> Value {
         let this = self.standard.implicit_this.then(|| self.lookup("this", scope));
@@ -466,7 +477,16 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     fn bind_parameters(&mut self, closure: &Closure<'a>, arguments: Arguments, scope: ObjectId) {
-        let Arguments { positional, mut named, is_partial, .. } = arguments;
+        let Arguments { mut positional, mut named, is_partial, .. } = arguments;
+        if self.standard.trailing_blocks
+            && !is_partial
+            && let Some(last) = closure.code.parameters.last()
+            && let (ParameterKind::Plain, Some(name)) = (last.kind, last.name())
+            && named.iter().all(|(own, _)| own != name)
+            && let Some(block) = positional.pop_if(|last| matches!(last, Value::Function(_)))
+        {
+            named.push((name.to_owned(), block));
+        }
         let mut positional = positional.into_iter();
         for parameter in &closure.code.parameters {
             let labelled =

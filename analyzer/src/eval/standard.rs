@@ -6,11 +6,14 @@ use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a key of the file format")]
 pub(crate) struct Standard {
     /// Whether a bare name may be a member of the receiver or of the enclosing class.
     pub(super) implicit_this: bool,
     /// Whether a function among `Module::methods` may extend a library's type.
     pub(super) extensions: bool,
+    /// Whether a lambda that is the last argument goes to the last parameter, as in Kotlin.
+    pub(super) trailing_blocks: bool,
     /// Whether a decorator is called with what it decorates. Otherwise it is only data.
     pub(super) applies_decorators: bool,
     /// What precedes a type's name in the name of the function that makes one, such as Go's `New`.

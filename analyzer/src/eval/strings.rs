@@ -34,11 +34,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             }
             TextOperation::Join => self.join(&first, rest),
             TextOperation::JoinPath => {
-                let pieces: Vec<_> =
-                    arguments.positional.iter().map(|piece| self.text(piece)).collect();
-                let pieces = pieces.into_iter().filter(|piece| !piece.parts().is_empty());
-                let joined = pieces.reduce(|path, piece| path.concat(&"/".into()).concat(&piece));
-                Value::Text(joined.unwrap_or_default().map_known(|text, _, _| single_slashes(text)))
+                let rest: Vec<_> = rest.iter().map(|piece| self.text(piece)).collect();
+                let starts = first.alternatives().iter();
+                Value::either(starts.map(|start| join_path(&start.to_text(""), &rest)))
             }
             _ => {
                 let others: Option<Vec<_>> =
@@ -185,6 +183,12 @@ fn placeholder<'v>(
             .parse()
             .map_or_else(|_| values.named(key), |position: usize| values.positional.get(position)),
     }
+}
+
+fn join_path(start: &Text, rest: &[Text]) -> Value {
+    let pieces = [start].into_iter().chain(rest).filter(|piece| !piece.parts().is_empty());
+    let joined = pieces.cloned().reduce(|path, piece| path.concat(&"/".into()).concat(&piece));
+    Value::Text(joined.unwrap_or_default().map_known(|text, _, _| single_slashes(text)))
 }
 
 /// A path with each run of slashes as one, but for that after a URL's scheme.

@@ -103,7 +103,8 @@ impl Hook for GoHook<'_> {
         }
         self.named_types
             .method(reader, owner, name)
-            .or_else(|| settings::base_path(reader, owner, name))
+            .or_else(|| settings::url_path(reader, owner, name))
+            .or_else(|| reader.base_path(owner, name))
     }
 
     fn start(&self, reader: &mut Reader<'_>) {

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     ecosystem::Declarations,
-    eval::{Invocation, Value},
+    eval::{Arguments, Invocation, Value},
     models::{self, Hook, Methods, Models, Project, Reader},
     workspace::Workspace,
 };
@@ -83,7 +83,7 @@ pub(super) fn read(index: &Index<'_>, workspace: &Workspace, homes: &mut Homes) 
     declared
 }
 
-/// Ktor's type-safe routes, in which `get<Articles> { }` takes its path from the annotation of a
+/// Ktor's `install(Routing)`, and its type-safe routes, in which `get<Articles> { }` takes its path from the annotation of a
 /// class.
 struct Ktor<'i> {
     index: &'i Index<'i>,
@@ -93,6 +93,15 @@ impl Hook for Ktor<'_> {
     fn call(&self, reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value> {
         static TYPED: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(\w+)\s*<([\w.]+)").expect("the pattern is valid"));
+        if let ("install", [plugin, block]) = (call.name, &call.arguments.positional[..])
+            && let Some(name) =
+                reader.symbol(plugin).and_then(|symbol| symbol.name.rsplit('.').next())
+            && matches!(name, "Routing" | "RoutingRoot")
+        {
+            let root = reader.new_router("ktor", true, call.site);
+            reader.call_on(block, &root, Arguments::partial([root.clone()]), call.site);
+            return Some(root);
+        }
         let router =
             call.receiver.as_ref().filter(|router| reader.model_of(router) == Some("ktor"))?;
         // A project may name its own extension after a verb, as in `fun Route.delete(store: Store)`.

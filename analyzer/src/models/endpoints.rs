@@ -59,7 +59,9 @@ impl<'a> Reader<'a> {
             .retain(|path| !path.as_str().starts_with("/*") && !path.as_str().starts_with("/{"));
         service.http.builtin_paths.extend(builtin_paths);
         service.http.get_refuses_head &= !self.host.serves_head;
-        self.note_assumed_base_paths(&service.name, &routes);
+        let pieces = routes.iter().flat_map(|route| &route.way.pieces);
+        let pieces: Vec<_> = pieces.map(|(text, ..)| text).collect();
+        self.note_assumed_base_paths(&service.name, &pieces);
         let mut endpoints = self.route_endpoints(routes);
         self.host.hook.revise(&mut endpoints);
         for declared in std::mem::take(&mut self.host.declared) {
@@ -116,20 +118,6 @@ impl<'a> Reader<'a> {
             folder: roots.find_map(|root| relative(&project.folder, root)),
             http: framework.map(|model| model.http.clone()).unwrap_or_default(),
             ..Service::named(self.service_name())
-        }
-    }
-
-    fn note_assumed_base_paths(&mut self, service: &str, routes: &[Route<'a>]) {
-        let pieces = routes.iter().flat_map(|route| &route.way.pieces);
-        let parts: Vec<_> = pieces.flat_map(|(text, ..)| text.parts()).collect();
-        for setting in std::mem::take(&mut self.host.assumed_empty) {
-            if parts.contains(&&crate::eval::Part::Unset(setting.clone())) {
-                self.host.inventory.notices.push(model::Warning::new(
-                    model::Slug::BasePathAssumed,
-                    format!("routes of {service} lie below the setting `{setting}`, which is taken as empty"),
-                    format!("if the tested service sets it, write under [services.{service:?}]: base_path = \"/PREFIX\""),
-                ));
-            }
         }
     }
 

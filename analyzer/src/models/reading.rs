@@ -8,6 +8,7 @@ use model::{Address, Broker, Inventory, Language, QueueBinding, Slug, Subscripti
 use super::{
     format::{Model, Models, match_end},
     graph::Graph,
+    missed::Visit,
     signs::Signs,
 };
 use crate::{
@@ -114,7 +115,7 @@ pub(crate) struct Reading<'a> {
     pub(super) bindings: Vec<(Broker, String, QueueBinding)>,
     pub(super) doubts: Vec<Doubt>,
     /// The lines at which a call with the name of a route was evaluated.
-    pub(super) visited: BTreeSet<Site>,
+    pub(super) visits: HashMap<Site, Visit>,
     /// The functions that serve requests, which are not run.
     pub(super) handlers: HashSet<*const Function>,
     /// The values that were given as handlers and are not yet among `handlers`.
@@ -125,8 +126,8 @@ pub(crate) struct Reading<'a> {
     pub(crate) is_sweeping: bool,
     /// Whether a route names `HEAD` beside another method.
     pub(super) serves_head: bool,
-    /// The settings of unknown value that a hook has taken as empty, since they name a base path.
-    pub(crate) assumed_empty: BTreeSet<String>,
+    /// The settings of unknown value that are taken as empty, since they name a base path.
+    pub(super) assumed_empty: BTreeSet<String>,
 }
 
 pub(super) struct Declared {
@@ -164,7 +165,7 @@ impl<'a> Reading<'a> {
             declared: Vec::new(),
             bindings: Vec::new(),
             doubts: Vec::new(),
-            visited: BTreeSet::new(),
+            visits: HashMap::default(),
             handlers: HashSet::default(),
             new_handlers: Vec::new(),
             open_calls: Vec::new(),
@@ -182,13 +183,22 @@ impl<'a> Reading<'a> {
 
 impl<'a> Host<'a> for Reading<'a> {
     fn call(reader: &mut Reader<'a>, call: &Invocation<'_>) -> Option<Value> {
-        if reader.host.shared.signs.is_route_name(call.name) {
-            reader.host.visited.insert(call.site);
-        }
         let hook = reader.host.hook;
-        (hook.call(reader, call))
+        let result = (hook.call(reader, call))
             .or_else(|| reader.apply_route_rules(call))
-            .or_else(|| reader.apply_protocol_rules(call))
+            .or_else(|| reader.apply_protocol_rules(call));
+        if reader.host.shared.signs.is_route_name(call.name) {
+            let is_untraced = result.is_none()
+                && match &call.receiver {
+                    Some(receiver) => matches!(receiver, Value::Unknown | Value::Null),
+                    None => reader.symbol(&call.callee).is_some_and(|symbol| symbol.is_global),
+                };
+            let visit = reader.host.visits.entry(call.site).or_insert(Visit::Untraced);
+            if !is_untraced {
+                *visit = Visit::Understood;
+            }
+        }
+        result
     }
 
     fn unknown_call(reader: &mut Reader<'a>, call: &Invocation<'_>) -> Option<Value> {

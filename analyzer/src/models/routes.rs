@@ -8,21 +8,22 @@ use regex::Regex;
 use super::{
     format::{Model, Place, Rule},
     graph::{Edge, Methods, Node, NodeId, Piece},
+    missed::{self, Visit},
     reading::{Doubt, Reader},
     select::{MAX_SEARCH_DEPTH, Matched},
 };
 use crate::{
     code::Site,
     eval::{Arguments, Invocation, Text, Value},
+    pattern::regex,
 };
 
 /// The kind of the node that a decorator's call returns, which is then called with the handler.
 const AWAITS_HANDLER: &str = "decorator";
 
 /// The names of library values that hold a setting, and so may be a path and not middleware.
-static SETTING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u)conf|setting|\benv|prefix|path$|url$|\.get$").expect("the pattern is valid")
-});
+static SETTING: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i-u)conf|setting|\benv|prefix|path$|url$|\.get$"));
 
 impl<'a> Reader<'a> {
     /// A new router that follows the model file of this name.
@@ -124,15 +125,7 @@ impl<'a> Reader<'a> {
 
     fn piece(&mut self, path: Option<&Value>, syntax: PathSyntax) -> Piece {
         let path = path.map(|path| self.force(path)).filter(|path| *path != Value::Null);
-        // Of a known path and others that a deployment may put in its place, the known one counts.
-        let path = path.map(|path| {
-            let is_known =
-                |value: &&Value| matches!(value, Value::Text(text) if text.known().is_some());
-            match path.alternatives().iter().filter(is_known).collect::<Vec<_>>()[..] {
-                [known] => known.clone(),
-                _ => path,
-            }
-        });
+        let path = path.map(|path| known_alternative(&path).unwrap_or(&path).clone());
         Piece { texts: path.map(|path| self.texts(&path)).unwrap_or_default(), syntax }
     }
 
@@ -477,12 +470,8 @@ impl<'a> Reader<'a> {
         }
         if self.host.shared.signs.is_route_name(call.name) {
             self.note_stray_route(receiver, call);
-        } else if call
-            .arguments
-            .positional
-            .iter()
+        } else if (call.arguments.values())
             .any(|value| matches!(value, Value::Object(_)) && self.tag(value).is_some())
-            && !matches!(receiver, Value::Library(_))
         {
             self.host.open_calls.push((call.name.to_owned(), call.arguments.clone(), call.site));
         }
@@ -494,11 +483,7 @@ impl<'a> Reader<'a> {
         let [path, rest @ ..] = &call.arguments.positional[..] else { return };
         let is_global = self.symbol(receiver).is_some_and(|symbol| symbol.is_global);
         let Value::Text(path) = self.force(path) else { return };
-        let signs = self.host.shared.signs;
-        let uses_framework = self.host.models.iter().any(|model| {
-            signs.mentions(call.site.file, model)
-                && model.route.iter().any(|rule| rule.matches(call.name).is_some())
-        });
+        let uses_framework = self.mentions_route_model(call.site.file, call.name);
         let is_path =
             path.start().starts_with('/') || (uses_framework && *receiver == Value::Unknown);
         if is_path
@@ -507,11 +492,8 @@ impl<'a> Reader<'a> {
                 || rest.last().is_some_and(|last| self.handler_function(last).is_some()))
         {
             self.host.new_handlers.extend(rest.last().cloned());
-            let reason = format!(
-                "the route `{path}` is declared on a router that could not be traced, so its full \
-                 path is unknown; list it in an inventory file"
-            );
-            self.doubt_route(call.site, Some(&path), reason);
+            self.host.visits.insert(call.site, Visit::Understood);
+            self.doubt_route(call.site, Some(&path), missed::reason(Some(&path), true));
         }
     }
 
@@ -521,6 +503,23 @@ impl<'a> Reader<'a> {
         item.path = path.and_then(Text::known);
         self.host.doubts.push(Doubt { site, path: item.path.clone(), item });
     }
+}
+
+/// Of a known path and others that a deployment may put in its place, the known one. Paths that
+/// differ only in their slashes are one, since code often mends those of a prefix.
+fn known_alternative(path: &Value) -> Option<&Value> {
+    let known = path.alternatives().iter().filter_map(|value| match value {
+        Value::Text(text) => Some((value, text.known()?)),
+        _ => None,
+    });
+    let known: Vec<_> = known.collect();
+    let (shortest, shortest_text) = known.iter().min_by_key(|(_, text)| text.len())?;
+    let is_alike = |text: &str| {
+        let [own, other] =
+            [text, shortest_text].map(|text| text.split('/').filter(|part| !part.is_empty()));
+        own.eq(other)
+    };
+    known.iter().all(|(_, text)| is_alike(text)).then_some(*shortest)
 }
 
 /// Takes apart a pattern of Go's `net/http`, which is `[METHOD ][HOST]/path`.

@@ -3,14 +3,17 @@
 //! Parsing takes most of a scan's time. A file with no such line is parsed only if one of its
 //! values is used, and a function with none runs only if something calls it.
 
-use std::{collections::BTreeSet, ops::RangeInclusive};
+use std::{collections::BTreeSet, ops::RangeInclusive, sync::OnceLock};
 
 use foldhash::HashSet;
 use rayon::prelude::*;
 use regex::bytes::Regex;
 
 use super::format::{Model, Models, Rule};
-use crate::code::{FileId, Sources};
+use crate::{
+    code::{FileId, Sources},
+    pattern::ascii_regex,
+};
 
 /// What follows a name that is called: perhaps type arguments, then the opening parenthesis.
 const OPENING: &str = r"\s*(?:<[^()\n]*>)?\(";
@@ -22,6 +25,8 @@ const ROUTER_NAME: &str = "(?:app|App|api|bp|[rR]outer|[rR]outes|server)";
 pub(super) struct Signs {
     files: Vec<FileSigns>,
     route_names: HashSet<String>,
+    /// The pattern for a call of a route's name with a path, and its regex once that is needed.
+    route_call: (Option<String>, OnceLock<Option<Regex>>),
 }
 
 #[derive(Default)]
@@ -29,8 +34,6 @@ struct FileSigns {
     /// The names of the models whose words it has.
     models: Vec<String>,
     lines: Vec<u32>,
-    /// The lines among them that call a route's name with a path.
-    route_lines: Vec<u32>,
 }
 
 impl Signs {
@@ -51,7 +54,7 @@ impl Signs {
             .collect();
 
         let routes = names(used_models.iter().flat_map(|model| &model.route));
-        let routes = pattern(routes.map(|names| format!(r"\b{names}{OPENING}{PATH_ARGUMENT}")));
+        let route_call = routes.map(|names| format!(r"\b{names}{OPENING}{PATH_ARGUMENT}"));
         let anywhere = pattern(anywhere(&used_models));
         let in_users: Vec<_> = (models.all.iter().enumerate())
             .map(|(position, model)| is_used(position).then(|| pattern(in_users(model)))?)
@@ -64,12 +67,9 @@ impl Signs {
             let text = sources.text(file);
             let patterns = mentioned.iter().map(|model| &in_users[*model]).chain([&anywhere]);
             let lines = matching_lines(text, patterns.flatten());
-            let route_lines =
-                if lines.is_empty() { Vec::new() } else { matching_lines(text, &routes) };
             FileSigns {
                 models: mentioned.iter().map(|model| models.all[*model].name.clone()).collect(),
                 lines,
-                route_lines,
             }
         });
         let files: Vec<_> = files.collect();
@@ -77,7 +77,8 @@ impl Signs {
         let with_signs = files.par_iter().enumerate().filter(|(_, signs)| !signs.lines.is_empty());
         with_signs.for_each(|(file, _)| _ = sources.module(file));
         let rules = used_models.iter().flat_map(|model| &model.route);
-        Self { files, route_names: rules.flat_map(|rule| rule.calls.clone()).collect() }
+        let route_names = rules.flat_map(|rule| rule.calls.clone()).collect();
+        Self { files, route_names, route_call: (route_call, OnceLock::new()) }
     }
 
     pub(super) fn mentions(&self, file: FileId, model: &Model) -> bool {
@@ -89,8 +90,10 @@ impl Signs {
         &self.files[file].lines
     }
 
-    pub(super) fn route_lines(&self, file: FileId) -> &[u32] {
-        &self.files[file].route_lines
+    /// The lines of a text that call a route's name with a path.
+    pub(super) fn route_lines(&self, text: &str) -> Vec<u32> {
+        let (written, compiled) = &self.route_call;
+        matching_lines(text, compiled.get_or_init(|| pattern(written.clone())))
     }
 
     pub(super) fn is_route_name(&self, name: &str) -> bool {
@@ -153,9 +156,7 @@ fn names<'r>(rules: impl Iterator<Item = &'r Rule>) -> Option<String> {
 /// One regex for any of some patterns. It works on bytes, since Unicode's word borders are slow.
 fn pattern(patterns: impl IntoIterator<Item = String>) -> Option<Regex> {
     let patterns: Vec<_> = patterns.into_iter().collect();
-    let any = format!("(?-u){}", patterns.join("|"));
-    (!patterns.is_empty())
-        .then(|| Regex::new(&any).expect("a test compiles the signs of every model"))
+    (!patterns.is_empty()).then(|| ascii_regex(&patterns.join("|")))
 }
 
 fn matching_lines<'p>(text: &str, patterns: impl IntoIterator<Item = &'p Regex>) -> Vec<u32> {

@@ -1,4 +1,4 @@
-//! Decides which code runs, and accounts for the routes in code that did not.
+//! Decides which code runs.
 //!
 //! Entry points run first. Dependency injection, plug-in loaders and application servers call much
 //! set-up code in ways that cannot be followed, so a *sweep* then runs every file and function that
@@ -8,8 +8,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::{reading::Reader, signs::any_within};
 use crate::{
-    code::{Call, Code, FileId, Function, Site},
-    eval::{Arguments, Text, Value},
+    code::{FileId, Function, Site},
+    eval::{Arguments, Value},
 };
 
 impl<'a> Reader<'a> {
@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
         hook.finish(self);
         self.note_handlers();
         for file in files {
-            self.list_unreached_routes(file);
+            self.list_missed_routes(file);
         }
     }
 
@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn is_dead(&self, function: &Function, file: FileId) -> bool {
+    pub(super) fn is_dead(&self, function: &Function, file: FileId) -> bool {
         self.host.hook.is_dead(self, Site { file, line: function.line })
     }
 
@@ -141,9 +141,7 @@ impl<'a> Reader<'a> {
         for (name, calls) in by_name {
             let routers: Vec<Vec<_>> = calls
                 .iter()
-                .map(|(arguments, _)| {
-                    arguments.positional.iter().map(|value| self.tag(value)).collect()
-                })
+                .map(|(arguments, _)| arguments.values().map(|value| self.tag(value)).collect())
                 .collect();
             if routers.iter().any(|own| *own != routers[0]) {
                 continue;
@@ -154,60 +152,6 @@ impl<'a> Reader<'a> {
                     self.call(method, Arguments { is_partial: true, ..arguments.clone() }, *site);
                 }
             }
-        }
-    }
-
-    /// Lists the routes of a file that evaluation never met: those in a branch that the default
-    /// settings turn off, and those in lines that could not be parsed.
-    fn list_unreached_routes(&mut self, file: FileId) {
-        let mut lines = self.host.shared.signs.route_lines(file).to_vec();
-        lines.retain(|line| !self.host.visited.contains(&Site { file, line: *line }));
-        if lines.is_empty() {
-            return;
-        }
-        let module = self.sources.module(file);
-        for damaged in module.damage.iter().filter(|damaged| any_within(&lines, damaged)) {
-            let reason = "this code cannot be parsed, and it seems to declare routes; fix it, or list them in an inventory file";
-            self.doubt_route(Site { file, line: *damaged.start() }, None, reason.to_owned());
-        }
-        let has_routes = self
-            .host
-            .graph
-            .nodes
-            .iter()
-            .any(|node| node.site.file == file && node.handler.is_some());
-        let enters = |function: &Function| {
-            any_within(&lines, &(function.line..=function.end_line))
-                && !self.is_handler(function)
-                && !self.is_dead(function, file)
-        };
-        let mut unreached = Vec::new();
-        module.each_call(enters, |call: &Call, is_decorator| {
-            let arguments: Vec<_> = call.arguments.iter().map(|argument| &argument.value).collect();
-            let is_route = match arguments[..] {
-                [_, .., Code::Function(_)] => true,
-                [_, .., Code::Name(_) | Code::Member(..) | Code::Call(_)] => has_routes,
-                _ => is_decorator,
-            };
-            if let [Code::Text(path), ..] = arguments[..]
-                && is_route
-                && let path = path.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == ' ')
-                && path.starts_with('/')
-                && lines.contains(&call.line)
-                && call
-                    .callee
-                    .last_name()
-                    .is_some_and(|name| self.host.shared.signs.is_route_name(name))
-            {
-                unreached.push((call.line, Text::from(path)));
-            }
-        });
-        for (line, path) in unreached {
-            let reason = format!(
-                "the route `{path}` is declared in code that does not run with the default \
-                 settings; list it in an inventory file if the tested service has it"
-            );
-            self.doubt_route(Site { file, line }, Some(&path), reason);
         }
     }
 }

@@ -84,6 +84,7 @@ impl Hook for Frameworks {
             .or_else(|| self.flask.member(reader, owner, name))
             .or_else(|| self.django.routers.member(reader, owner, name))
             .or_else(|| settings::member(reader, owner, name))
+            .or_else(|| settings::base_path(reader, owner, name))
     }
 
     fn start(&self, reader: &mut Reader<'_>) {

@@ -39,8 +39,25 @@ const SERVERS: [&str; 8] = [
     "grpc.aio.server(",
 ];
 
-/// Whether a file is Python that a service may run, and no test or generated stub.
-pub(super) fn is_source(file: &File) -> bool {
+/// The Python files that a service may run, without those of the libraries that are copied in.
+pub(super) fn sources(workspace: &Workspace) -> impl Iterator<Item = &File> {
+    // pip leaves such a record beside each package that it installs.
+    let records = workspace.files.iter().filter(|file| file.name.ends_with(".dist-info/METADATA"));
+    let mut installed: BTreeSet<_> = records.filter_map(|file| file.folder().parent()).collect();
+    // Packages may also be installed among a project's own files, as for AWS Lambda.
+    installed.retain(|folder| {
+        !workspace.roots.iter().any(|root| root == folder)
+            && !["requirements.txt", "pyproject.toml"]
+                .iter()
+                .any(|name| workspace.has(&folder.join(name)))
+    });
+    let is_installed =
+        move |file: &File| installed.iter().any(|folder| file.path.starts_with(folder));
+    workspace.files.iter().filter(move |file| is_source(file) && !is_installed(file))
+}
+
+/// Whether a file is Python, and no test or generated stub.
+fn is_source(file: &File) -> bool {
     let Some(path) = file.name.strip_suffix(".py") else { return false };
     let (folders, stem) = path.rsplit_once('/').unwrap_or(("", path));
     let is_test = matches!(stem, "conftest" | "tests")
@@ -61,8 +78,15 @@ pub(super) fn projects<'w>(
     let folders_of = |is_mark: fn(&File) -> bool| -> BTreeSet<_> {
         workspace.files.iter().filter(|file| is_mark(file)).map(File::folder).collect()
     };
-    let manifests = folders_of(is_manifest);
+    let is_package = |folder: &Path| sources.find(&folder.join("__init__.py")).is_some();
+    let mut manifests = folders_of(is_manifest);
     let images = folders_of(|file| name_of(&file.path).starts_with("Dockerfile"));
+    // The requirements inside a package are those of an optional part of it, such as a plug-in.
+    manifests.retain(|folder| {
+        images.contains(folder)
+            || !is_package(folder)
+            || !folder.parent().is_some_and(|parent| is_package(parent) && !holds_services(parent))
+    });
     let mut by_manifest = BTreeMap::<_, Vec<_>>::new();
     for id in sources.ids() {
         let file = sources.file(id);
@@ -71,14 +95,18 @@ pub(super) fn projects<'w>(
         let folder = above.find(|folder| manifests.contains(folder)).unwrap_or(&file.root);
         by_manifest.entry(folder).or_default().push(id);
     }
+    let serves = |folder: &Path, files: &[FileId]| {
+        let mut own = files.iter().filter(|&&id| !is_illustration(sources.file(id), folder));
+        own.any(|&id| may_serve(sources.text(id)))
+    };
+    let serving: Vec<_> = (by_manifest.iter())
+        .filter_map(|(folder, files)| serves(folder, files).then_some(*folder))
+        .collect();
     let mut projects = BTreeMap::new();
     for (folder, mut files) in by_manifest {
-        if files
-            .iter()
-            .any(|&id| !is_illustration(sources.file(id), folder) && may_serve(sources.text(id)))
-        {
-            files.retain(|&id| !is_illustration(sources.file(id), folder));
-        }
+        files.retain(|&id| {
+            !serving.iter().any(|project| is_illustration(sources.file(id), project))
+        });
         let services = split(sources, folder, &files, &images);
         for id in files {
             let own = services.iter().rfind(|service| sources.file(id).path.starts_with(service));
@@ -103,7 +131,13 @@ fn is_manifest(file: &File) -> bool {
 }
 
 fn is_illustration(file: &File, project: &Path) -> bool {
-    ILLUSTRATIONS.iter().any(|name| file.path.starts_with(project.join(name)))
+    let top = file.path.strip_prefix(project).ok().and_then(|inside| inside.iter().next());
+    top.is_some_and(|top| ILLUSTRATIONS.iter().any(|name| top == *name))
+}
+
+/// Whether a folder's name says that each folder in it is a service.
+fn holds_services(folder: &Path) -> bool {
+    matches!(name_of(folder), "service" | "services" | "microservices" | "apps")
 }
 
 /// Whether a text makes a server of its own.
@@ -139,8 +173,13 @@ fn split<'w>(
         |folder: &&Path| servers.iter().all(|&id| sources.file(id).path.starts_with(folder));
     let Some(&first) = servers.first() else { return BTreeSet::new() };
     let common = inside(first).find(holds_all).unwrap_or(project);
-    let is_one_package = sources.find(&common.join("__init__.py")).is_some()
-        && !matches!(name_of(common), "services" | "microservices" | "apps");
+    let imports_common =
+        |&id: &FileId| sources.text(id).contains(&format!("from {}.", name_of(common)));
+    let is_one_package = !holds_services(common)
+        && (sources.find(&common.join("__init__.py")).is_some()
+            || (common != project
+                && name_of(common) != "src"
+                && servers.iter().all(imports_common)));
     let joins_others = |&id: &FileId| {
         sources.file(id).folder() == common || sources.mentions(id, "DispatcherMiddleware")
     };
@@ -148,5 +187,12 @@ fn split<'w>(
         return BTreeSet::new();
     }
     let branch = |&id: &FileId| inside(id).find(|folder| folder.parent() == Some(common));
-    servers.iter().filter_map(branch).collect()
+    let branches: BTreeSet<_> = servers.iter().filter_map(branch).collect();
+    let services = branches.into_iter().flat_map(|branch| {
+        let mut own = servers.clone();
+        own.retain(|&id| sources.file(id).path.starts_with(branch));
+        let inner = holds_services(branch).then(|| split(sources, branch, &own, images));
+        inner.filter(|inner| !inner.is_empty()).unwrap_or_else(|| [branch].into())
+    });
+    services.collect()
 }

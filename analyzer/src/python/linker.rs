@@ -15,6 +15,7 @@ use regex::Regex;
 use crate::{
     code::{FileId, Sources},
     eval::{Import, Linker},
+    pattern::regex,
     workspace::name_of,
 };
 
@@ -64,17 +65,20 @@ impl<'w> PythonLinker<'w> {
         linker
     }
 
-    /// The Django settings of the project that holds a path.
-    pub(super) fn django_settings(&self, path: &Path) -> Option<FileId> {
+    /// The Django settings of the project in a folder. One inside a Django project is not Django.
+    pub(super) fn own_django_settings(&self, project: &Path) -> Option<FileId> {
+        self.django_settings.get(project).copied()
+    }
+
+    /// The Django settings that the code at a path would import.
+    fn django_settings(&self, path: &Path) -> Option<FileId> {
         path.ancestors().find_map(|folder| self.django_settings.get(folder)).copied()
     }
 
     /// The module that the project's entry files name, else the one that sets `ROOT_URLCONF`.
     fn find_django_settings(&self, files: &[FileId]) -> Option<FileId> {
-        static NAMED: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"DJANGO_SETTINGS_MODULE["']\s*(?:,|\]\s*=)\s*["']([\w.]+)"#)
-                .expect("a regex")
-        });
+        static NAMED: LazyLock<Regex> =
+            LazyLock::new(|| regex(r#"DJANGO_SETTINGS_MODULE["']\s*(?:,|\]\s*=)\s*["']([\w.]+)"#));
         let sets_urls = |&id: &FileId| self.sources.mentions(id, "ROOT_URLCONF");
         let named_by = |entry: &str| {
             let mut entries =

@@ -36,11 +36,9 @@ const FILE_READERS: [&str; 10] = [
     "/toml",
     "/go-toml",
 ];
-/// The same for those that fill one from the environment alone.
-const ENVIRONMENT_READERS: [&str; 4] = ["/envconfig", "/go-envconfig", "/caarlos0/env", "/go-env"];
-
-const BASE_PATHS: [&str; 8] =
-    ["BasePath", "BaseURL", "ContextPath", "RootPath", "SubPath", "SubURL", "URLPrefix", "WebRoot"];
+/// The same for those that fill one from the environment or the command line.
+const ENVIRONMENT_READERS: [&str; 7] =
+    ["/envconfig", "/go-envconfig", "/caarlos0/env", "/go-env", "/go-arg.", "/go-flags.", "/kong."];
 
 const KEY_TAGS: [&str; 5] = ["mapstructure", "koanf", "yaml", "toml", "json"];
 const VARIABLE_TAGS: [&str; 2] = ["env", "envconfig"];
@@ -271,27 +269,16 @@ impl Section {
     }
 }
 
-/// The value of a field such as `BasePath` where it is unknown. Such a setting serves a program
-/// below a proxy's prefix and is empty by default, so the routes are listed without it.
-pub(super) fn base_path(reader: &mut Reader<'_>, owner: &Value, name: &str) -> Option<Value> {
-    BASE_PATHS.iter().find(|known| known.eq_ignore_ascii_case(name))?;
-    reader.class_of(owner)?;
-    let field = reader.find_member(owner, name)?;
-    let field = reader.force(&field);
-    let is_known = |value: &Value| match value {
-        Value::Text(text) => text.known().is_some(),
-        other => !matches!(other, Value::Unknown | Value::Library(_)),
-    };
-    let is_empty_or_unknown = |value: &Value| {
-        !is_known(value) || matches!(value, Value::Text(text) if text.parts().is_empty())
-    };
-    let alternatives = field.alternatives();
-    (!alternatives.iter().all(is_known) && alternatives.iter().all(is_empty_or_unknown)).then(
-        || {
-            reader.host.assumed_empty.insert(name.to_owned());
-            Value::Unset { name: name.into(), is_empty: true }
-        },
-    )
+/// The path of a parsed URL, which is a base path where a route has it, as in `site.URL.Path`.
+pub(super) fn url_path(reader: &mut Reader<'_>, owner: &Value, name: &str) -> Option<Value> {
+    let url = (name == "Path").then(|| reader.symbol(owner).cloned())??;
+    let is_url = matches!(&*url.name, "net/url.Parse" | "net/url.ParseRequestURI" | "net/url.URL");
+    (is_url && reader.find_member(owner, name).is_none()).then_some(())?;
+    let written = url.arguments.and_then(|given| reader.known_text(given.positional.first()?));
+    let Some(written) = written else { return Some(reader.assume_empty("URL.Path")) };
+    let after_scheme = written.split_once("://").map_or(&*written, |(_, rest)| rest);
+    let path = after_scheme.find('/').map_or("", |slash| &after_scheme[slash..]);
+    Some(Value::from(path).into_setting())
 }
 
 /// The names and values in a file of environment variables.

@@ -125,7 +125,8 @@ impl GoLowering<'_> {
             // A flag's variable is set through a pointer, to the default before the flag's help.
             (_, "StringVar", 4) | (_, "StringVarP", 5) => {
                 let default = arguments.remove(arguments.len() - 2);
-                Code::assign(arguments.remove(0), default)
+                let value = Code::Binary(Operator::Or, Code::unknown().into(), default.into());
+                Code::assign(arguments.remove(0), value)
             }
             _ => self.expression(callee).call(arguments, self.line(name)),
         }

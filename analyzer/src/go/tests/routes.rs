@@ -345,3 +345,31 @@ func main() {
         "]],
     );
 }
+
+#[test]
+fn a_route_that_does_not_run_is_unresolved_whatever_its_path_looks_like() {
+    check(
+        r#"
+//- main.go
+package main
+import "github.com/gin-gonic/gin"
+const hasBeta, betaPath, base = false, "/beta", ""
+func main() {
+    r := gin.New()
+    r.GET("/", handle)
+    if hasBeta {
+        r.GET(betaPath, handle)
+        r.POST("votes", handle)
+        cache.GET(betaPath, handle)
+    }
+    if base != "" { r.GET(base, handle) }
+}
+func handle(c *gin.Context) {}
+"#,
+        &expect![[r"
+            shop GET /
+            unresolved unsupported-routes shop/main.go:8
+            unresolved unsupported-routes shop/main.go:9
+        "]],
+    );
+}

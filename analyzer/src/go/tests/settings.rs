@@ -148,3 +148,38 @@ func main() { cfg, _ := load(); gin.New().Group(cfg.Prefix).GET("/orders", h) }
         "]],
     );
 }
+
+#[test]
+fn a_base_path_is_followed_through_flags_urls_and_mended_slashes() {
+    check(
+        r#"
+//- main.go
+package main
+import ("flag"; "net/http"; "net/url"; "path"; "github.com/alexflint/go-arg")
+type Args struct { Base string `arg:"env:BASE" default:"/logs"` }
+var spam string
+func main() {
+    var args Args
+    arg.MustParse(&args)
+    http.HandleFunc(args.Base+"/tail", handle)
+    flag.StringVar(&spam, "spam", "", "help")
+    if spam != "" { http.HandleFunc("/spam", handle) }
+    site, _ := url.Parse(flag.Arg(0))
+    http.HandleFunc(site.Path+"/ping", handle)
+    fixed, _ := url.Parse("https://example.com/shop")
+    http.HandleFunc(fixed.Path+"/cart", handle)
+    root := ""
+    if !path.IsAbs(root) { root = "/" }
+    http.HandleFunc(path.Join(root, "/web"), handle)
+}
+func handle(w http.ResponseWriter, r *http.Request) {}
+"#,
+        &expect![[r"
+            shop ANY /logs/tail
+            shop ANY /ping
+            shop ANY /shop/cart
+            shop ANY /spam
+            shop ANY /web
+        "]],
+    );
+}

@@ -1,7 +1,7 @@
 //! Lowers the facts of a Java or Kotlin file to the evaluator's tree.
 //!
-//! The facts keep no conditions, so every branch is taken to be possible. Their depth is bounded
-//! where they are parsed.
+//! The facts keep no comparisons, so every branch is taken to be possible unless a constant decides.
+//! Their depth is bounded where they are parsed.
 
 use crate::{
     code::{
@@ -103,6 +103,7 @@ fn class(index: &Index<'_>, id: TypeId, is_kotlin: bool) -> Code {
     fields.extend(
         with_values.map(|field| Field { is_static: true, ..field.clone() }).collect::<Vec<_>>(),
     );
+    fields.extend(enum_constants(index, id));
     if index.enclosing(id).count() < MAX_PARTS {
         for inner in
             index.types_in(id.file).filter(|inner| index.enclosing(*inner).nth(1) == Some(id))
@@ -130,6 +131,20 @@ fn class(index: &Index<'_>, id: TypeId, is_kotlin: bool) -> Code {
         end_line: declared.line,
         ..Class::default()
     }))
+}
+
+/// The constants of an enum that have arguments, as an enum of paths does.
+fn enum_constants(index: &Index<'_>, id: TypeId) -> Vec<Field> {
+    let declared = index.get(id);
+    let constants = declared.enum_constants.iter().zip(&declared.members.enum_arguments);
+    let fields = constants.filter(|(_, given)| !given.is_empty()).map(|(name, given)| {
+        let arguments = given.iter().map(|argument| {
+            index.evaluate(id, argument).map_or_else(|_| Code::unknown(), Code::Text)
+        });
+        let value = Code::name(&declared.name).call(arguments.collect(), declared.line);
+        Field { name: name.clone(), value: Some(value), is_static: true, ..Field::default() }
+    });
+    fields.collect()
 }
 
 /// Kotlin's primary constructor, its call of the superclass and its `init` blocks run as one.
@@ -242,7 +257,8 @@ fn code(from: &syntax::Code) -> Code {
             if let [method @ From::Lambda(..)] = &new.methods[..] { code(method) } else { made }
         }
         From::Lambda(variables, body) => lambda(variables, body, 1),
-        From::Block(steps) => each_loop(steps).unwrap_or_else(|| Code::Block(all(steps))),
+        From::Block(steps) => (each_loop(steps).or_else(|| constant_branch(steps)))
+            .unwrap_or_else(|| Code::Block(all(steps))),
         From::Choice(branches) => choice(branches),
         From::Declare(variable, value) => Code::Declare {
             pattern: Pattern::Name(variable.name.clone()),
@@ -270,6 +286,29 @@ fn choice(branches: &[syntax::Code]) -> Code {
             Code::branch(Code::unknown(), choice(first), choice(second))
         }
     }
+}
+
+/// An `if` on a constant, such as a feature's flag. The facts hold `true` and `false` as texts.
+fn constant_branch(steps: &[syntax::Code]) -> Option<Code> {
+    use syntax::Code as From;
+    let [condition, From::Choice(branches)] = steps else { return None };
+    let (flag, if_true, if_false) = match (condition, &branches[..]) {
+        (From::Not(flag), [then, otherwise]) => (&**flag, otherwise, then),
+        (flag, [then, otherwise]) => (flag, then, otherwise),
+        _ => return None,
+    };
+    let is_constant = match flag {
+        From::Name(dotted) => !simple_name(dotted).contains(char::is_lowercase),
+        other => matches!(other, From::Text(_)),
+    };
+    let is = |text: &str| {
+        Code::Binary(Operator::Equal, code(flag).into(), Code::Text(text.into()).into())
+    };
+    is_constant.then(|| {
+        let if_not_false = Code::branch(is("true"), Code::Bool(true), Code::unknown());
+        let truth = Code::branch(is("false"), Code::Bool(false), if_not_false);
+        Code::branch(truth, code(if_true), code(if_false))
+    })
 }
 
 /// The facts give `for (item : items) body` as a variable that is taken from `items`, and a body

@@ -140,3 +140,69 @@ fn a_vertx_route_behind_a_wider_one_is_shadowed() {
         [("/v1/meters/first", "Api.show", "GET /v1/meters/{id}")]
     );
 }
+
+#[test]
+fn ktor_blocks_run_on_the_route_that_a_wrapper_gives_them() {
+    check(
+        r#"
+//- shop/Application.kt
+import io.ktor.server.routing.*
+const val HAS_BETA = false
+fun Application.module() {
+    install(Routing) {
+        route("/admin") {
+            requireRole(Role.ADMIN, Role.OWNER) {
+                get("users") { call.respond(1) }
+            }
+        }
+        if (HAS_BETA) {
+            post("votes") { call.respond(1) }
+        }
+        if (!HAS_BETA) {
+            get("soon") { call.respond(1) }
+        }
+    }
+}
+fun Route.requireRole(vararg roles: Role, build: Route.() -> Unit) {
+    val guarded = route("v1") { install(Guard) }
+    guarded.build()
+}
+"#,
+        &expect![[r"
+            shop GET /admin/v1/users Application.kt:7
+            shop GET /soon Application.kt:14
+            unresolved unsupported-routes Application.kt:11
+        "]],
+    );
+}
+
+#[test]
+fn vertx_paths_may_be_the_constants_of_an_enum() {
+    check(
+        r#"
+//- keys/Paths.java
+enum Paths {
+    KEYS("/keys"), SALTS("/salts");
+    private final String path;
+    Paths(String path) { this.path = path; }
+    @Override public String toString() { return path; }
+}
+//- keys/Server.java
+import io.vertx.ext.web.Router;
+class Server {
+    static final boolean DEBUG = false;
+    void start() {
+        Router router = Router.router(vertx);
+        router.get(Paths.SALTS.toString()).handler(context -> context.end());
+        if (DEBUG) {
+            router.get("/debug").handler(context -> context.end());
+        }
+    }
+}
+"#,
+        &expect![[r"
+            keys GET /salts Server.java:6
+            unresolved unsupported-routes Server.java:8
+        "]],
+    );
+}

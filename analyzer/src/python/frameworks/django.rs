@@ -14,11 +14,12 @@ use regex::Regex;
 
 use self::routers::Routers;
 pub(super) use self::views::as_view;
-use super::library::{LibraryCall, import_string, last_name};
+use super::library::{LibraryCall, import_string, last_name, library_ancestors};
 use crate::{
     code::{FileId, Site},
     eval::{Invocation, Value},
     models::{Methods, Reader},
+    pattern::regex,
 };
 
 /// A language's code at the start of a path, such as `de/` or `pt-br/`.
@@ -54,10 +55,8 @@ impl Django {
 /// The values of `ROOT_URLCONF`. Where the settings are put together in a way that cannot be
 /// followed, it is sought in the text of the project's files.
 fn root_modules(reader: &mut Reader<'_>, settings: FileId) -> Vec<Value> {
-    static SETTING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"ROOT_URLCONF\s*=\s*(?:["']([\w.]+)["']|__name__)"#)
-            .expect("the pattern is valid")
-    });
+    static SETTING: LazyLock<Regex> =
+        LazyLock::new(|| regex(r#"ROOT_URLCONF\s*=\s*(?:["']([\w.]+)["']|__name__)"#));
     if let Some(value) = reader.global(settings, "ROOT_URLCONF")
         && value.alternatives().iter().all(|name| matches!(name, Value::Text(_)))
     {
@@ -81,7 +80,19 @@ pub(super) fn call(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Option<Va
         "urls.include" | "urls.conf.include" | "conf.urls.include" => {
             Some(included(reader, &call.argument(0, "arg"), call.site))
         }
-        "conf.urls.i18n.i18n_patterns" => Some(with_language(reader, call)),
+        "conf.urls.i18n.i18n_patterns" => {
+            let patterns = reader.new_list(call.arguments.positional.clone());
+            let flag = call.arguments.named("prefix_default_language");
+            let is_optional = flag.is_some_and(|flag| reader.force(flag) != Value::Bool(true));
+            Some(if is_optional { patterns } else { with_language(reader, &patterns, call.site) })
+        }
+        // This is what `i18n_patterns` makes, where a project has its own version of that.
+        "urls.URLResolver" | "urls.resolvers.URLResolver" => {
+            let class = reader.class_of(&call.argument(0, "pattern"))?;
+            let bases = library_ancestors(reader, &class);
+            bases.iter().find(|base| last_name(base) == "LocalePrefixPattern")?;
+            Some(with_language(reader, &call.argument(1, "urlconf_name"), call.site))
+        }
         "utils.module_loading.import_string" => {
             let dotted = reader.known_text(&call.argument(0, "dotted_path"))?;
             Some(import_string(reader, &dotted, call.site))
@@ -134,14 +145,13 @@ fn pattern(reader: &mut Reader<'_>, call: &LibraryCall<'_>, syntax: PathSyntax) 
 }
 
 /// A regex in a form that a path template can say.
-fn plain_regex(regex: &str) -> String {
-    static OPTIONAL_LETTER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?-u)(\w\w)\?").expect("the pattern is valid"));
-    match regex {
+fn plain_regex(written: &str) -> String {
+    static OPTIONAL_LETTER: LazyLock<Regex> = LazyLock::new(|| regex(r"(?-u)(\w\w)\?"));
+    match written {
         // An empty regex finds a match in every path.
         "" | "^" => ".*".to_owned(),
         // The endpoint of `books?` is named by its full spelling.
-        _ => OPTIONAL_LETTER.replace_all(regex, "$1").into_owned(),
+        _ => OPTIONAL_LETTER.replace_all(written, "$1").into_owned(),
     }
 }
 
@@ -189,20 +199,12 @@ fn mount_all(reader: &mut Reader<'_>, router: &Value, patterns: &Value, site: Si
     }
 }
 
-/// Patterns behind a language's code, which the default language may do without.
-fn with_language(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Value {
-    let patterns = reader.new_list(call.arguments.positional.clone());
-    if call
-        .arguments
-        .named("prefix_default_language")
-        .is_some_and(|flag| reader.force(flag) != Value::Bool(true))
-    {
-        return patterns;
-    }
-    let holder = reader.new_router("django", false, call.site);
-    let group = reader.add_group(&holder, &LANGUAGE.into(), call.site);
+/// Patterns behind a language's code.
+fn with_language(reader: &mut Reader<'_>, patterns: &Value, site: Site) -> Value {
+    let holder = reader.new_router("django", false, site);
+    let group = reader.add_group(&holder, &LANGUAGE.into(), site);
     reader.set_syntax(&group, PathSyntax::Regex);
-    mount_all(reader, &group, &patterns, call.site);
+    mount_all(reader, &group, patterns, site);
     reader.new_list([holder])
 }
 

@@ -59,6 +59,12 @@ pub(super) fn member(reader: &mut Reader<'_>, owner: &Value, name: &str) -> Opti
     Some(from_environment(reader, &variable, &default))
 }
 
+/// A base path of unknown value. An environment variable is not one, since the deployment is read.
+pub(super) fn base_path(reader: &mut Reader<'_>, owner: &Value, name: &str) -> Option<Value> {
+    let is_environment = reader.symbol(owner).is_some_and(|symbol| symbol.name == "os.environ");
+    (!is_environment).then(|| reader.base_path(owner, name))?
+}
+
 fn variable_prefix(reader: &mut Reader<'_>, class: &Value) -> Option<String> {
     let config = reader
         .find_member(class, "model_config")

@@ -115,6 +115,14 @@ impl Lowerer<'_> {
             Err(operands) => return Code::Other(operands),
         };
         let operator = self.text.field_source(node, "operators");
+        // `len(text) > 0` is how much code asks whether a setting was given.
+        if let (Code::Call(call), Code::Integer(0), "==" | "!=" | ">") = (&left, &right, operator)
+            && let (Code::Name(name), [measured]) = (&call.callee, &call.arguments[..])
+            && name == "len"
+        {
+            let is_empty = Code::Not(measured.value.clone().into());
+            return if operator == "==" { is_empty } else { Code::Not(is_empty.into()) };
+        }
         let compared = match operator {
             "==" | "!=" if matches!(&right, Code::Text(name) if name == "__main__") => {
                 Code::name(IS_MAIN).call(Vec::new(), self.text.line(node))

@@ -138,3 +138,29 @@ urlpatterns = [path("api/", api.urls)]
         "]],
     );
 }
+
+#[test]
+fn a_resolver_of_languages_adds_a_prefix_and_a_librarys_view_set_is_unresolved() {
+    check(
+        r#"
+//- help/requirements.txt
+//- help/settings.py
+ROOT_URLCONF = "urls"
+//- help/urls.py
+from django.urls import LocalePrefixPattern, URLResolver, path
+from djoser.views import UserViewSet
+from rest_framework.routers import SimpleRouter
+class Locale(LocalePrefixPattern): ...
+class Users(UserViewSet):
+    def list(self, request): ...
+router = SimpleRouter()
+router.register("users", Users)
+urlpatterns = [URLResolver(Locale(), [path("kb", lambda request: None)])] + router.urls
+"#,
+        &expect![[r"
+            help GET /users urls.py:8
+            help ANY /{language:[a-z]{2}|[a-z]{2,3}-[a-z]+}/kb urls.py:9
+            unresolved unsupported-routes urls.py:8
+        "]],
+    );
+}

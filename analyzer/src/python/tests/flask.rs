@@ -83,3 +83,59 @@ app.wsgi_app = DispatcherMiddleware(app.wsgi_app, {"/admin": admin})
         "]],
     );
 }
+
+#[test]
+fn an_unknown_base_path_is_empty_with_a_notice() {
+    check(
+        r#"
+//- shop/requirements.txt
+//- shop/app.py
+import os
+from dynaconf import Dynaconf
+from flask import Flask
+app, settings = Flask(__name__), Dynaconf()
+def root():
+    path = os.getenv("ROOT", "")
+    if len(path) == 0:
+        return ""
+    return "/mounted/" + path
+@app.get(settings.general.base_url.rstrip("/") + "/films")
+def films(): ...
+@app.get(root() + "/shows")
+def shows(): ...
+@app.get(settings.general.section + "/songs")
+def songs(): ...
+"#,
+        &expect![[r"
+            shop GET /films app.py:10
+            shop GET /shows app.py:12
+            unresolved unsupported-routes app.py:14
+            notice base-path-assumed
+        "]],
+    );
+}
+
+#[test]
+fn a_plug_in_gets_the_application_and_an_untraced_decorator_is_unresolved() {
+    check(
+        r#"
+//- shop/requirements.txt
+//- shop/app.py
+import pluggy
+from flask import Flask
+app = Flask(__name__)
+pluggy.PluginManager("shop").hook.load_views(app=app)
+//- shop/forum.py
+import flask
+def load_views(app):
+    app.add_url_rule("/forum", view_func=lambda: "")
+def forgotten(site, path):
+    @site.route(path)
+    def page(): ...
+"#,
+        &expect![[r"
+            shop GET /forum forum.py:3
+            unresolved unsupported-routes forum.py:5
+        "]],
+    );
+}

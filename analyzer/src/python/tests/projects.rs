@@ -125,3 +125,65 @@ Flask(__name__).register_blueprint(views.cart, url_prefix="/cart")
         "]],
     );
 }
+
+#[test]
+fn services_inside_a_django_project_have_only_their_own_routes() {
+    check(
+        r#"
+//- photos/requirements.txt
+//- photos/settings.py
+ROOT_URLCONF = "urls"
+//- photos/urls.py
+from django.urls import path
+urlpatterns = [path("albums", lambda request: None)]
+//- photos/search/main.py
+from flask import Flask
+Flask(__name__).get("/similar")(lambda: None)
+//- photos/service/exif/main.py
+from flask import Flask
+Flask(__name__).get("/exif")(lambda: None)
+//- photos/service/faces/main.py
+from flask import Flask
+Flask(__name__).get("/faces")(lambda: None)
+"#,
+        &expect![[r"
+            exif GET /exif main.py:2
+            faces GET /faces main.py:2
+            photos ANY /albums urls.py:2
+            search GET /similar main.py:2
+        "]],
+    );
+}
+
+#[test]
+fn installed_libraries_examples_and_plug_ins_are_no_services() {
+    check(
+        r#"
+//- hub/requirements.txt
+//- hub/app.py
+from flask import Flask
+from hub.plugins.chat import pages
+app = Flask(__name__)
+app.register_blueprint(pages)
+//- hub/hub/__init__.py
+//- hub/hub/plugins/__init__.py
+//- hub/hub/plugins/chat/requirements.txt
+//- hub/hub/plugins/chat/main.py
+//- hub/hub/plugins/chat/__init__.py
+from flask import Blueprint
+pages = Blueprint("chat", __name__)
+pages.get("/chat")(lambda: None)
+//- hub/libs/relay-1.0.dist-info/METADATA
+//- hub/libs/relay/manager.py
+import kafka
+kafka.KafkaConsumer("relay")
+//- hub/examples/login/requirements.txt
+//- hub/examples/login/app.py
+from flask import Flask
+Flask(__name__).get("/login")(lambda: None)
+"#,
+        &expect![[r"
+            hub GET /chat __init__.py:3
+        "]],
+    );
+}

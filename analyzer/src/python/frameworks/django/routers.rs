@@ -173,6 +173,7 @@ fn register(reader: &mut Reader<'_>, owner: &Value, router: &Router, call: &Invo
     let mut all = standard_actions(reader, &view_set);
     all.extend(extra_actions(reader, &view_set));
     if all.iter().all(|actions| actions.handlers.is_empty())
+        || library_ancestors(reader, &view_set).iter().any(|base| brings_actions(base))
         || reader.find_member(owner, "routes").is_some()
     {
         let reason = format!(
@@ -212,6 +213,14 @@ fn register(reader: &mut Reader<'_>, owner: &Value, router: &Router, call: &Invo
             );
         }
     }
+}
+
+/// Whether a library's class is a view set with actions of its own, such as Djoser's `UserViewSet`.
+fn brings_actions(base: &str) -> bool {
+    let kind = last_name(base).strip_suffix("ViewSet");
+    kind.is_some_and(|kind| {
+        !kind.is_empty() && !kind.ends_with("Model") && !kind.ends_with("Generic")
+    })
 }
 
 /// The variable by which a path names one item of a view set.

@@ -1,0 +1,197 @@
+//! Lists the calls that look like routes and gave none, so that no miss is silent.
+//!
+//! Evaluation misses a route if its code does not run, as in a branch that the default settings
+//! turn off, or if the router that it is declared on is unknown. Names such as `get` are also those
+//! of maps and HTTP clients, so a call counts only with further evidence: a path and a handler, or
+//! a receiver on which the same file declares other routes.
+
+use foldhash::HashSet;
+
+use super::{reading::Reader, signs::any_within};
+use crate::{
+    code::{Call, Code, FileId, Function, Site},
+    eval::Text,
+};
+
+/// What evaluation made of the calls with a route's name on one line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Visit {
+    /// One of them was made on something that is known, or has been listed already.
+    Understood,
+    /// Their receivers were unknown.
+    Untraced,
+}
+
+/// A call with a route's name.
+struct Candidate<'a> {
+    call: &'a Call,
+    is_decorator: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn list_missed_routes(&mut self, file: FileId) {
+        let mut open_lines = self.host.shared.signs.lines(file).to_vec();
+        open_lines.retain(|line| self.visit(file, *line) != Some(Visit::Understood));
+        if open_lines.is_empty() {
+            return;
+        }
+        self.list_damaged_routes(file, &open_lines);
+
+        let nodes = self.host.graph.nodes.iter();
+        let routes = nodes.filter(|node| node.site.file == file && node.handler.is_some());
+        let route_lines: HashSet<_> = routes.map(|route| route.site.line).collect();
+        let (found, others): (Vec<_>, Vec<_>) = (self.candidates(file).into_iter())
+            .partition(|candidate| route_lines.contains(&candidate.call.line));
+        let routers: HashSet<_> = found.iter().filter_map(Candidate::receiver_name).collect();
+
+        for candidate in others {
+            let line = candidate.call.line;
+            if open_lines.binary_search(&line).is_err() {
+                continue;
+            }
+            let has_run = self.visit(file, line).is_some();
+            let is_on_router = match candidate.receiver_name() {
+                Some(name) => routers.contains(name) && candidate.may_be_route(),
+                None => candidate.is_block() && self.has_route_blocks(file),
+            };
+            let has_shape = if has_run {
+                candidate.is_decorator && self.mentions_route_model(file, candidate.name())
+            } else {
+                candidate.has_path_and_handler(!route_lines.is_empty())
+            };
+            if is_on_router || has_shape {
+                let path = candidate.path().map(Text::from);
+                let reason = reason(path.as_ref(), has_run);
+                self.doubt_route(Site { file, line }, path.as_ref(), reason);
+            }
+        }
+    }
+
+    fn visit(&self, file: FileId, line: u32) -> Option<Visit> {
+        self.host.visits.get(&Site { file, line }).copied()
+    }
+
+    fn list_damaged_routes(&mut self, file: FileId, open_lines: &[u32]) {
+        let damage = &self.sources.module(file).damage;
+        if damage.is_empty() {
+            return;
+        }
+        let mut lines = self.host.shared.signs.route_lines(self.sources.text(file));
+        lines.retain(|line| open_lines.binary_search(line).is_ok());
+        lines.retain(|line| self.visit(file, *line).is_none());
+        for damaged in damage.iter().filter(|damaged| any_within(&lines, damaged)) {
+            let reason = "this code cannot be parsed, and it seems to declare routes; fix it, or \
+                          list them in an inventory file";
+            self.doubt_route(Site { file, line: *damaged.start() }, None, reason.to_owned());
+        }
+    }
+
+    /// The calls with a route's name in the live code of a file, outside its handlers.
+    fn candidates(&self, file: FileId) -> Vec<Candidate<'a>> {
+        let signs = self.host.shared.signs;
+        let enters = |function: &Function| {
+            any_within(signs.lines(file), &(function.line..=function.end_line))
+                && !self.is_handler(function)
+                && !self.is_dead(function, file)
+        };
+        let mut candidates = Vec::new();
+        self.sources.module(file).each_call(enters, |call, is_decorator| {
+            if call.callee.last_name().is_some_and(|name| signs.is_route_name(name)) {
+                candidates.push(Candidate { call, is_decorator });
+            }
+        });
+        candidates
+    }
+
+    /// Whether a file uses a framework whose routes are blocks without a receiver, as Ktor's are.
+    fn has_route_blocks(&self, file: FileId) -> bool {
+        let signs = self.host.shared.signs;
+        self.host.models.iter().any(|model| {
+            let takes_block = model.router.iter().any(|rule| !rule.callback.0.is_empty());
+            model.globals && takes_block && signs.mentions(file, model)
+        })
+    }
+
+    /// Whether a file uses a framework that declares routes by calls of this name.
+    pub(super) fn mentions_route_model(&self, file: FileId, name: &str) -> bool {
+        self.host.models.iter().any(|model| {
+            self.host.shared.signs.mentions(file, model)
+                && model.route.iter().any(|rule| rule.matches(name).is_some())
+        })
+    }
+}
+
+impl<'a> Candidate<'a> {
+    fn name(&self) -> &'a str {
+        self.call.callee.last_name().unwrap_or_default()
+    }
+
+    fn arguments(&self) -> Vec<&'a Code> {
+        self.call.arguments.iter().map(|argument| &argument.value).collect()
+    }
+
+    /// The variable or field with which the chain of calls starts.
+    fn receiver_name(&self) -> Option<&'a str> {
+        let mut callee = &self.call.callee;
+        loop {
+            let Code::Member(receiver, _) = callee else { return None };
+            match &**receiver {
+                Code::Call(earlier) => callee = &earlier.callee,
+                other => return other.last_name(),
+            }
+        }
+    }
+
+    /// The first argument, if it is a literal, without the method in `GET /a`.
+    fn path(&self) -> Option<&'a str> {
+        let Code::Text(text) = self.arguments().first()? else { return None };
+        let after_method = text.split_once(' ').map(|(_, path)| path.trim_start());
+        Some(after_method.unwrap_or(text))
+    }
+
+    fn starts_with_slash(&self) -> bool {
+        self.path().is_some_and(|path| path.starts_with('/'))
+    }
+
+    /// Whether it has the form of `get("a") { }`.
+    fn is_block(&self) -> bool {
+        matches!(self.call.callee, Code::Name(_))
+            && matches!(self.arguments().last(), Some(Code::Function(_)))
+    }
+
+    /// Whether it declares a route if its receiver is a router. With one argument it may read a
+    /// setting. A route at the base path itself only redirects, where a deployment has set one.
+    fn may_be_route(&self) -> bool {
+        let arguments = self.arguments();
+        let first_name = arguments.first().and_then(|first| first.last_name());
+        let first_name = first_name.unwrap_or_default().to_ascii_lowercase();
+        (arguments.len() > 1 || self.is_decorator || self.starts_with_slash())
+            && !["base", "prefix", "root"].iter().any(|word| first_name.contains(word))
+    }
+
+    /// A named handler is no evidence by itself, since a client's options look the same.
+    fn has_path_and_handler(&self, is_among_routes: bool) -> bool {
+        self.starts_with_slash()
+            && match self.arguments()[..] {
+                [_, .., Code::Function(_)] => true,
+                [_, .., Code::Name(_) | Code::Member(..) | Code::Call(_)] => is_among_routes,
+                _ => self.is_decorator,
+            }
+    }
+}
+
+/// Why a route is missed: its code has run on an unknown router, or else has not run.
+pub(super) fn reason(path: Option<&Text>, has_run: bool) -> String {
+    let route = path.map_or_else(|| "a route".to_owned(), |path| format!("the route `{path}`"));
+    if has_run {
+        format!(
+            "{route} is declared on a router that could not be traced, so its full path is \
+             unknown; list it in an inventory file"
+        )
+    } else {
+        format!(
+            "{route} is declared in code that does not run with the default settings; list it in \
+             an inventory file if the tested service has it"
+        )
+    }
+}
