@@ -1,22 +1,69 @@
 //! Holds the generated parts of the manual equal to the code: the JSON Schemas and the references of
 //! commands and of messages. `UPDATE_EXPECT=1 cargo test --bin spancov` writes them.
 
-use std::fmt::Write;
+use std::{fmt::Write, fs};
 
 use clap::{Command, CommandFactory};
 use expect_test::expect_file;
 use model::{Reason, Slug};
-use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
-use serde_json::json;
+use schemars::{
+    JsonSchema, Schema,
+    generate::SchemaSettings,
+    transform::{RecursiveTransform, RemoveRefSiblings, Transform},
+};
+use serde_json::{Value, json};
 
 fn check_page(name: &str, text: &str) {
     expect_file![format!("{}/docs/{name}", env!("CARGO_MANIFEST_DIR"))].assert_eq(text);
 }
 
-fn check<T: JsonSchema>(name: &str, settings: SchemaSettings) {
-    let schema = settings.into_generator().into_root_schema_for::<T>();
-    let text = serde_json::to_string_pretty(&schema).unwrap() + "\n";
+fn check_schema(name: &str, schema: &Schema) {
+    let text = serde_json::to_string_pretty(schema).unwrap() + "\n";
     check_page(&format!("schemas/{name}.schema.json"), &text);
+}
+
+/// A stored type's fields come from the code, and their descriptions from the published schema,
+/// where they are written for users.
+fn check_stored<T: JsonSchema>(name: &str) {
+    let file = format!("{}/docs/schemas/{name}.schema.json", env!("CARGO_MANIFEST_DIR"));
+    let published = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+    let mut schema =
+        SchemaSettings::draft07().into_generator().into_root_schema_for::<T>().to_value();
+    copy_descriptions(&published, &mut schema);
+    let mut schema = Schema::try_from(schema).unwrap();
+    RemoveRefSiblings::default().transform(&mut schema);
+    check_schema(name, &schema);
+
+    let definitions = schema.as_value()["definitions"].as_object().unwrap().values();
+    for object in definitions.chain([schema.as_value()]) {
+        for (field, schema) in object["properties"].as_object().into_iter().flatten() {
+            assert!(schema["description"].is_string(), "describe `{field}` in {file}");
+        }
+    }
+}
+
+fn copy_descriptions(published: &Value, generated: &mut Value) {
+    // The variants of an enum are told apart by their word, or by that of their `kind`.
+    let word = |variant: &Value| json!([variant["const"], variant["properties"]["kind"]["const"]]);
+    match generated {
+        Value::Object(fields) => {
+            fields.iter_mut().for_each(|(key, field)| copy_descriptions(&published[key], field));
+            let own = fields.get("description");
+            let is_placeholder = own.is_none() || own == fields.get("const");
+            if is_placeholder && published["description"].is_string() {
+                fields.insert("description".into(), published["description"].clone());
+            }
+        }
+        Value::Array(variants) => {
+            for variant in variants {
+                let mut candidates = published.as_array().into_iter().flatten();
+                if let Some(twin) = candidates.find(|twin| word(twin) == word(variant)) {
+                    copy_descriptions(twin, variant);
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 /// In the config, a list of one may go without brackets, and a number may stand for its text.
@@ -41,11 +88,12 @@ fn loosen(schema: &mut Schema) {
 
 #[test]
 fn the_published_schemas_are_current() {
-    check::<model::Inventory>("inventory", SchemaSettings::draft07());
-    check::<model::Coverage>("coverage", SchemaSettings::draft07());
-    check::<crate::config::Config>(
+    check_stored::<model::Inventory>("inventory");
+    check_stored::<model::Coverage>("coverage");
+    let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(loosen));
+    check_schema(
         "config",
-        SchemaSettings::draft07().with_transform(RecursiveTransform(loosen)),
+        &settings.into_generator().into_root_schema_for::<crate::config::Config>(),
     );
 }
 

@@ -6,9 +6,8 @@ use std::{
 };
 
 use insights::{Part, Side};
-use model::{Coverage, Endpoint, Inventory, Slug};
+use model::{Coverage, CoverageOutline, FileHeader, Inventory, Slug};
 use rayon::prelude::*;
-use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{
     failure::{Failure, Result},
@@ -43,16 +42,11 @@ impl Stored {
 
 /// The endpoints of a saved scan or coverage. `name` is where the text came from.
 pub(crate) fn parse_inventory(text: &str, name: &str) -> Result<Inventory> {
-    #[derive(Deserialize)]
-    struct Exclusions {
-        #[serde(default)]
-        excluded: Vec<Endpoint>,
-    }
     if !holds_coverage(text, name)? {
         return inventory(text, name);
     }
     // What was excluded and what was found wrong then is for this run to say anew.
-    let Exclusions { excluded } =
+    let CoverageOutline { excluded, .. } =
         serde_json::from_str(text).map_err(|error| broken(name, error))?;
     let mut all: Inventory = serde_json::from_str(text).map_err(|error| broken(name, error))?;
     all.endpoints.extend(excluded);
@@ -68,19 +62,14 @@ fn inventory(text: &str, name: &str) -> Result<Inventory> {
 
 /// Tells a coverage from a scan, and refuses a schema that this version cannot read.
 fn holds_coverage(text: &str, name: &str) -> Result<bool> {
-    #[derive(Deserialize)]
-    struct Header {
-        schema: u32,
-        suite: Option<IgnoredAny>,
-    }
-    let Header { schema, suite } =
-        serde_json::from_str(text).map_err(|error| broken(name, error))?;
+    let header: FileHeader = serde_json::from_str(text).map_err(|error| broken(name, error))?;
+    let schema = header.schema;
     if schema > model::SCHEMA {
         let message =
             format!("{name} has schema {schema}, and this spancov reads up to {}", model::SCHEMA);
         return Err(Failure::new(Slug::NewerSchema, message, "upgrade spancov"));
     }
-    Ok(suite.is_some())
+    Ok(header.is_coverage())
 }
 
 fn broken(name: &str, cause: impl Display) -> Failure {

@@ -25,7 +25,7 @@ pub fn impact(
     let affected = Affected::by(coverage, now, &changes);
     let mut choice = Choice { coverage, reasons: BTreeMap::new() };
     for file in test_files {
-        choice.add(&file.tests, &format!("{} changed", file.path));
+        choice.add(file.tests.iter().copied(), &format!("{} changed", file.path));
     }
     for (identity, (endpoint, _)) in &affected.endpoints {
         choice.add_endpoint(endpoint, affected.measured.get(identity).copied());
@@ -33,9 +33,9 @@ pub fn impact(
     for service in &affected.services {
         choice.add_service(service);
     }
-    let is_global = changes.iter().find(|change| change.everything);
-    if let Some(change) = is_global {
-        choice.add_if(|_| true, &format!("{} may affect anything", change.file));
+    let global_change = changes.iter().find(|change| change.everything);
+    if let Some(change) = global_change {
+        choice.add_all(&format!("{} may affect anything", change.file));
     }
     if !affected.endpoints.is_empty() || !affected.services.is_empty() {
         choice.add_unknown();
@@ -55,7 +55,7 @@ pub fn impact(
         ChosenTest { id, suite, selector, position, reason }
     });
     let tests: Vec<_> = chosen.collect();
-    let everything = is_global.is_some() || tests.iter().any(|test| test.id == ALL_TESTS_ID);
+    let everything = global_change.is_some() || tests.iter().any(|test| test.id == ALL_TESTS_ID);
     // A test in a changed file may have another name by now, so the file stands for it.
     let unchanged = tests.iter().filter(|test| !rewritten.contains(&test.position));
     let unchanged = unchanged.map(|test| &coverage.tests[test.position]);
@@ -83,22 +83,27 @@ pub fn impact(
     }
 }
 
+/// The tests chosen so far, each with the first reason that was found to run it.
 struct Choice<'c> {
     coverage: &'c Coverage,
     reasons: BTreeMap<usize, String>,
 }
 
 impl Choice<'_> {
-    fn add(&mut self, tests: &[TestIndex], reason: &str) {
-        for &test in tests {
+    fn add(&mut self, tests: impl IntoIterator<Item = TestIndex>, reason: &str) {
+        for test in tests {
             self.reasons.entry(test as usize).or_insert_with(|| reason.to_owned());
         }
+    }
+
+    fn add_all(&mut self, reason: &str) {
+        self.add_if(|_| true, reason);
     }
 
     fn add_if(&mut self, holds: impl Fn(&TestCoverage) -> bool, reason: &str) {
         if self.reasons.len() < self.coverage.tests.len() {
             let tests = self.coverage.tests.iter().zip(0..).filter(|(test, _)| holds(test));
-            self.add(&tests.map(|(_, position)| position).collect::<Vec<_>>(), reason);
+            self.add(tests.map(|(_, position)| position), reason);
         }
     }
 
@@ -108,21 +113,21 @@ impl Choice<'_> {
             let mut excluded =
                 self.coverage.excluded.iter().map(|excluded| excluded.endpoint.sort_key());
             if excluded.any(|key| key == endpoint.sort_key()) && self.is_deployed(service) {
-                self.add_if(|_| true, &format!("{name} is excluded, so its tests are not known"));
+                self.add_all(&format!("{name} is excluded, so its tests are not known"));
             }
             return;
         };
-        self.add(&result.traffic.tests, &format!("reaches {name}"));
-        self.add(&result.ambiguous_tests.iter().collect::<Vec<_>>(), &format!("may reach {name}"));
+        self.add(result.traffic.tests.iter().copied(), &format!("reaches {name}"));
+        self.add(result.ambiguous_tests.iter(), &format!("may reach {name}"));
         // A change to who may call it changes what these tests get.
-        let turned_away = result.turned_away.as_ref().map_or(&[][..], |requests| &requests.tests);
+        let turned_away = result.turned_away.iter().flat_map(|requests| requests.tests.iter());
         self.add(turned_away, &format!("is turned away from {name}"));
         if result.shared_hits > 0 {
-            self.add_if(|_| true, &format!("set-up, or some unknown test, reaches {name}"));
+            self.add_all(&format!("set-up, or some unknown test, reaches {name}"));
         }
         if self.coverage.count == Counting::Success && result.traffic.errors > 0 {
             let reason = format!("--count success hides which tests got an error from {name}");
-            self.add_if(|_| true, &reason);
+            self.add_all(&reason);
         }
     }
 
@@ -132,7 +137,7 @@ impl Choice<'_> {
             self.add_endpoint(&Signature::from(&result.endpoint), Some(result));
         }
         for edge in coverage.edges.iter().filter(|edge| edge.from == name || edge.to == name) {
-            self.add(&edge.traffic.tests, &format!("reaches {name}"));
+            self.add(edge.traffic.tests.iter().copied(), &format!("reaches {name}"));
         }
         for excluded in
             coverage.excluded.iter().filter(|excluded| excluded.endpoint.service == name)
@@ -142,13 +147,17 @@ impl Choice<'_> {
         let service = coverage.services.iter().find(|result| result.service.name == name);
         let why = match service {
             None => "is not in the coverage",
-            Some(one) if one.tracing == Tracing::NotDeployed => return,
-            Some(one) if one.service.gateway => "is a gateway",
-            Some(one) if one.ratio.total == 0 => "has no endpoints, so its tests are not known",
-            Some(one) if one.spans > 0 && one.ratio.covered == 0 => "works without being asked",
+            Some(result) if result.tracing == Tracing::NotDeployed => return,
+            Some(result) if result.service.gateway => "is a gateway",
+            Some(result) if result.ratio.total == 0 => {
+                "has no endpoints, so its tests are not known"
+            }
+            Some(result) if result.spans > 0 && result.ratio.covered == 0 => {
+                "sent spans but none of its endpoints was hit, so every test is selected"
+            }
             Some(_) => return,
         };
-        self.add_if(|_| true, &format!("{name} {why}"));
+        self.add_all(&format!("{name} {why}"));
     }
 
     fn add_unknown(&mut self) {

@@ -5,16 +5,17 @@
 //! and which is a repeat of which, so they must come in the order of their [`MergeRank`].
 
 mod lines;
-mod namesakes;
 mod repeats;
 mod runs;
 mod sum;
+mod test_list;
 
 use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
 
-use model::{Coverage, EndpointIdentity, Lines, Run, Slug, details};
+use model::{Coverage, EndpointIdentity, Run, Slug, details};
 use xxhash_rust::xxh3::xxh3_128;
 
+use self::sum::Sum;
 use crate::{Error, mode::Mode};
 
 /// A saved coverage, and the name of its file.
@@ -61,9 +62,8 @@ pub fn merge(mut parts: Vec<Part>, union: bool) -> Result<Coverage, Error> {
 #[derive(Default)]
 pub struct Merger {
     union: bool,
-    whole: Option<Coverage>,
+    sum: Option<Sum>,
     added: Vec<Added>,
-    lines: Vec<Option<Lines>>,
 }
 
 /// What is remembered of a part once it is in the sum.
@@ -73,7 +73,6 @@ struct Added {
     digests: BTreeSet<String>,
     /// Shared among the parts that have the same one, as nearly all do.
     listing: Rc<Listing>,
-    test_count: usize,
 }
 
 /// The names of what a part measured.
@@ -96,26 +95,20 @@ impl Merger {
         let listing = self.listing(&part.coverage);
         self.check_alike(&part, mode, &listing)?;
         let digests = part.coverage.runs.iter().map(|run| run.digest.clone()).collect();
-        let Some(Part { name, mut coverage }) = repeats::remove(part, &self.added)? else {
+        let Some(Part { name, coverage }) = repeats::remove(part, &self.added)? else {
             return Ok(());
         };
-        self.added.push(Added { name, mode, digests, listing, test_count: coverage.tests.len() });
-        self.lines.push(coverage.lines.take());
-        match &mut self.whole {
-            Some(whole) => sum::add(whole, coverage),
-            None => self.whole = Some(coverage),
+        self.added.push(Added { name, mode, digests, listing });
+        match &mut self.sum {
+            Some(sum) => sum.add(coverage),
+            None => self.sum = Some(Sum::new(coverage)),
         }
         Ok(())
     }
 
     /// The coverage of all the parts together.
     pub fn finish(self) -> Coverage {
-        let mut whole = self.whole.unwrap_or_default();
-        namesakes::mark(&mut whole.tests, self.added.iter().map(|part| part.test_count));
-        let (lines, notices) = lines::unite(self.lines);
-        whole.lines = lines;
-        whole.notices.extend(notices);
-        sum::tidy(&mut whole);
+        let mut whole = self.sum.map(Sum::finish).unwrap_or_default();
         runs::check_they_belong_together(&mut whole, |run| {
             let holder = self.added.iter().find(|part| part.digests.contains(&run.digest));
             holder.map_or("", |part| &part.name)
@@ -144,7 +137,7 @@ impl Merger {
                 return Err(Error::new(Slug::DifferentModes, message, help));
             }
         }
-        let Some((first, whole)) = self.added.first().zip(self.whole.as_ref()) else {
+        let Some((first, sum)) = self.added.first().zip(self.sum.as_ref()) else {
             return Ok(());
         };
         if self.union || first.listing.endpoints == listing.endpoints {
@@ -157,7 +150,7 @@ impl Merger {
             lacking.map(|endpoint| format!("{endpoint}  counts only in {name}")).collect()
         };
         let lines = [
-            only_in(&first.name, whole, listing),
+            only_in(&first.name, &sum.whole, listing),
             only_in(&part.name, &part.coverage, &first.listing),
         ];
         let message = format!(

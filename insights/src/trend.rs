@@ -90,11 +90,20 @@ fn flickering_endpoints(groups: &[Vec<Measured<'_>>]) -> Vec<FlickeringEndpoint>
     found.into_values().collect()
 }
 
-/// The positions of the endpoints that a test covers in one run.
-#[derive(Clone, Default)]
-struct Reach {
+/// What a test covers in one run.
+struct Reach<'a> {
+    coverage: &'a Coverage,
+    test: TestIndex,
+    /// The positions of the endpoints that it certainly covers.
     certain: Vec<usize>,
-    possible: Vec<usize>,
+}
+
+impl Reach<'_> {
+    /// An ambiguous hit may have been the test's own, so it is no miss.
+    fn misses(&self, endpoint: usize) -> bool {
+        self.certain.binary_search(&endpoint).is_err()
+            && !self.coverage.endpoints[endpoint].ambiguous_tests.contains(self.test)
+    }
 }
 
 fn flickering_tests(groups: &[Vec<Measured<'_>>]) -> Vec<FlickeringTest> {
@@ -102,7 +111,7 @@ fn flickering_tests(groups: &[Vec<Measured<'_>>]) -> Vec<FlickeringTest> {
     for group in groups {
         let endpoints = group[0].coverage.endpoints.iter();
         let names: Vec<_> = endpoints.map(|result| result.endpoint.to_string()).collect();
-        let mut by_test = BTreeMap::<_, Vec<Reach>>::new();
+        let mut by_test = BTreeMap::<_, Vec<Reach<'_>>>::new();
         for Measured { coverage, .. } in group {
             for (test, reach) in coverage.tests.iter().zip(reaches(coverage)) {
                 if test.status != TestStatus::Skipped && test.attribution != Attribution::None {
@@ -111,11 +120,7 @@ fn flickering_tests(groups: &[Vec<Measured<'_>>]) -> Vec<FlickeringTest> {
             }
         }
         for (test, runs) in by_test {
-            // An ambiguous hit may have been the test's own, so it is no miss.
-            let missed = |position: &&usize| {
-                let lacks = |list: &[usize]| list.binary_search(position).is_err();
-                runs.iter().any(|run| lacks(&run.certain) && lacks(&run.possible))
-            };
+            let missed = |endpoint: &&usize| runs.iter().any(|run| run.misses(**endpoint));
             let flickering = runs.iter().flat_map(|run| &run.certain).filter(missed);
             let mut flickering = flickering.map(|&position| names[position].clone()).peekable();
             if flickering.peek().is_some() {
@@ -131,12 +136,14 @@ fn flickering_tests(groups: &[Vec<Measured<'_>>]) -> Vec<FlickeringTest> {
     listed.collect()
 }
 
-fn reaches(coverage: &Coverage) -> Vec<Reach> {
-    let mut reaches = vec![Reach::default(); coverage.tests.len()];
-    let at = |test: &TestIndex| *test as usize;
+fn reaches(coverage: &Coverage) -> Vec<Reach<'_>> {
+    let tests = (0..).take(coverage.tests.len());
+    let mut reaches: Vec<_> =
+        tests.map(|test| Reach { coverage, test, certain: Vec::new() }).collect();
     for (position, endpoint) in coverage.endpoints.iter().enumerate() {
-        endpoint.traffic.tests.iter().map(at).for_each(|test| reaches[test].certain.push(position));
-        endpoint.ambiguous_tests.iter().for_each(|test| reaches[at(&test)].possible.push(position));
+        for &test in &endpoint.traffic.tests {
+            reaches[test as usize].certain.push(position);
+        }
     }
     reaches
 }

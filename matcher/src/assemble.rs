@@ -287,7 +287,7 @@ fn endpoint_coverage(
         turned_away: (turned_away.hits > 0).then(|| TurnedAway {
             requests: turned_away.hits,
             statuses: by_text(&counts.turned_away_statuses),
-            tests: turned_away.tests,
+            tests: turned_away.tests.into_iter().collect(),
         }),
         query_parameters: used.map(|(&name, _)| (name.into(), Seen::Yes)).collect(),
         hits_without_query: if declared.is_empty() { 0 } else { counts.without_query },

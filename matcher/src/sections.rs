@@ -37,8 +37,7 @@ pub fn derive(coverage: &mut Coverage) {
 /// it, and works out the fields that the least of files leaves out.
 pub fn restore(coverage: &mut Coverage) -> Result<(), String> {
     let known = coverage.tests.len();
-    let mut highest =
-        coverage.endpoints.iter().filter_map(|result| result.ambiguous_tests.last()).max();
+    let mut highest = coverage.test_sets().filter_map(|tests| tests.last()).max();
     for tests in coverage.test_lists() {
         tests.sort_unstable();
         tests.dedup();

@@ -1,4 +1,4 @@
-//! What the tests reached. These types are the stored form of `spancov report -o json`.
+//! What the tests reached.
 
 mod dependencies;
 mod depth;
@@ -12,66 +12,49 @@ mod test;
 mod test_set;
 mod traffic;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 pub use self::{
     dependencies::*, depth::*, doubt::Doubt, endpoint::*, lines::*, metric::Metric, operations::*,
     service::*, test::*, test_set::TestSet, traffic::*,
 };
 use crate::{
     Call, Endpoint, Kind, Language, OpenCall, Percent, Ratio, Signature, TimeRange, Unresolved,
-    Warning, is_default,
+    Warning,
 };
 
 /// The result of a measurement. Its lists are sorted.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Coverage {
     /// The version of this format.
     pub schema: u32,
     /// The endpoints that any test reached, out of all.
     pub suite: Ratio,
     /// The endpoints that tagged requests reached, out of all, where any request was tagged.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tagged: Option<Ratio>,
     /// The figures of each labelled suite.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suites: Vec<SuiteCoverage>,
     /// The measures below "called once".
-    #[serde(default)]
     pub depth: Depth,
     /// The suite against a reference, if one was given.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference: Option<Reference>,
     /// How coverage is spread over services and tests.
-    #[serde(default)]
     pub statistics: Statistics,
     /// Which hits cover an endpoint.
-    #[serde(default)]
     pub count: Counting,
     /// Whether only tagged requests count.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub tagged_only: bool,
     /// Whether untagged requests count even in the window of a test that tags its own.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub count_untagged: bool,
     /// The kinds of endpoint that the total was narrowed to. Empty if it holds all.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub kinds: Vec<Kind>,
     /// The languages that the total was narrowed to. Empty if it holds all.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub languages: Vec<Language>,
     /// The declared status codes that are left out of the metric `statuses`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ignored_statuses: Vec<u16>,
     /// Whether some hits come from per-minute counts, where a hit stands for one request or more.
-    #[serde(default)]
     pub coarse: bool,
     /// The commit of the scanned sources.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub revision: Option<String>,
     /// The runs that went into it.
-    #[serde(default)]
     pub runs: Vec<Run>,
     /// Every service of the inventory.
     pub services: Vec<ServiceCoverage>,
@@ -80,68 +63,47 @@ pub struct Coverage {
     /// Every endpoint that counts.
     pub endpoints: Vec<EndpointCoverage>,
     /// The endpoints that do not count.
-    #[serde(default)]
     pub excluded: Vec<Excluded>,
     /// The calls between services. An end may be a traced service that the inventory lacks.
-    #[serde(default)]
     pub edges: Vec<Edge>,
     /// What services did to clusters, databases and queues, or should have.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub operations: Vec<OperationCoverage>,
     /// The calls that the sources declare.
-    #[serde(default)]
     pub calls: Vec<Call>,
     /// The calls that match no endpoint of the service that they call.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub broken_calls: Vec<OpenCall>,
     /// The calls whose target cannot be worked out, or lies outside the system.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unknown_calls: Vec<OpenCall>,
     /// The requests that a front end makes. Each one's `from` is the front end's name.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ui_calls: Vec<Call>,
     /// The declared pairs of a calling service and a target endpoint that tests exercised.
-    #[serde(default)]
     pub dependencies: Dependencies,
     /// The endpoints that no call, route or request reaches. Empty if no call or route is known.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub removal_candidates: Vec<Signature>,
     /// The uncovered entry points, at most 100. Those that a front end calls come first, and then
     /// those that lead to most other uncovered endpoints.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub test_next: Vec<Suggestion>,
     /// How many further uncovered entry points `test_next` has no room for.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub test_next_left_out: u64,
     /// The uncovered endpoints that a covered handler calls directly, the best first. At most 100.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cheap_gains: Vec<CheapGain>,
     /// The requests of tests that fit no endpoint.
-    #[serde(default)]
     pub unmatched: Vec<Unmatched>,
     /// The services that had more unmatched paths than are listed.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unmatched_truncated: Vec<String>,
     /// The mappings that are missing from the total.
-    #[serde(default)]
     pub unresolved: Vec<Unresolved>,
     /// The unresolved items that an exclusion accepts. They give no warning.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub excluded_unresolved: Vec<ExcludedUnresolved>,
     /// Which lines of code ran, where JaCoCo tells.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lines: Option<Lines>,
     /// The gates that it failed when it was written.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed_gates: Vec<Warning>,
     /// What makes the numbers doubtful. A sound set-up has none.
-    #[serde(default)]
     pub warnings: Vec<Warning>,
     /// What was assumed or skipped.
-    #[serde(default)]
     pub notices: Vec<Warning>,
     /// What became of every span.
-    #[serde(default)]
     pub spans: SpanAccount,
 }
 
@@ -180,14 +142,19 @@ impl Coverage {
         named
     }
 
-    /// Every list of positions in `tests`.
-    ///
-    /// The endpoints' `ambiguous_tests` are sets, and are not among them.
+    /// Every set of positions in `tests`.
+    pub fn test_sets(&mut self) -> impl Iterator<Item = &mut TestSet> {
+        self.endpoints.iter_mut().flat_map(|endpoint| {
+            let turned_away = endpoint.turned_away.iter_mut().map(|requests| &mut requests.tests);
+            turned_away.chain([&mut endpoint.ambiguous_tests])
+        })
+    }
+
+    /// Every list of positions in `tests`, apart from the [sets](Self::test_sets).
     pub fn test_lists(&mut self) -> impl Iterator<Item = &mut Vec<TestIndex>> {
         let of_endpoints = self.endpoints.iter_mut().flat_map(|endpoint| {
             let callers = endpoint.callers.values_mut().map(|traffic| &mut traffic.tests);
-            let turned_away = endpoint.turned_away.iter_mut().map(|requests| &mut requests.tests);
-            [&mut endpoint.traffic.tests].into_iter().chain(callers).chain(turned_away)
+            callers.chain([&mut endpoint.traffic.tests])
         });
         let of_operations = self.operations.iter_mut().map(|result| &mut result.traffic.tests);
         let of_edges =
@@ -197,8 +164,7 @@ impl Coverage {
 }
 
 /// Which hits cover an endpoint.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Counting {
     /// Every request that fits the endpoint, even one that was turned away before its handler. A
     /// stored coverage that names no mode was counted this way.
@@ -232,38 +198,33 @@ impl Counting {
 }
 
 /// One measurement of one suite.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Run {
     /// The same for the same tests and requests, and different for any others.
     pub digest: String,
     /// The suite's label.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suite: Option<String>,
     /// From the first to the last request that counted.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub period: Option<TimeRange>,
     /// The commit of the sources that it was measured against, where runs of several were merged.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub revision: Option<String>,
     /// The lowest hashes of its requests, sorted. Two runs that share one counted the same request.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sample: Vec<u64>,
 }
 
 /// The result of the runs that share a label.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SuiteCoverage {
     /// The label.
     pub label: String,
     /// The endpoints that it covers, out of all.
-    #[serde(flatten)]
     pub ratio: Ratio,
     /// How many of them no other suite covers.
     pub only: u64,
 }
 
 /// How coverage is spread.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Statistics {
     /// Over the services that have endpoints.
     pub services: Option<Spread>,
@@ -272,7 +233,7 @@ pub struct Statistics {
 }
 
 /// The statistics of a list of percentages.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Spread {
     /// The lowest.
     pub min: Percent,

@@ -8,9 +8,6 @@ mod protocol;
 mod routing;
 mod wildcards;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 pub use self::{
     address::{Address, AddressError, EndpointIdentity, HttpRoute},
     handler::{Handler, Parameter, ParameterLocation, QueueBinding, Subscription},
@@ -20,43 +17,33 @@ pub use self::{
     routing::Routing,
     wildcards::wildcards_match,
 };
-use crate::{PathTemplate, is_default};
+use crate::PathTemplate;
 
 /// A way into a service: an HTTP route, an RPC method, a listener or a GraphQL root field.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Endpoint {
     /// The service's name.
     pub service: String,
     /// What a caller names to reach it.
-    #[serde(flatten)]
     pub address: Address,
     /// The file of its mapping, relative to the scanned folder, with forward slashes.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     /// The line of its mapping, from 1.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
     /// Its first handler, as `Class.method`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub handler: Option<String>,
     /// Its handlers: several where they differ only in conditions.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub handlers: Vec<Handler>,
     /// What holds for all its handlers: `deprecated`, `health`, `conditional`, `data-rest`,
     /// `profile:EXPRESSION`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<String>,
     /// The simple names of the annotations that all its handlers, or their classes, carry.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub annotations: Vec<String>,
     /// The rules by which it gets requests, if not those of annotated Spring controllers.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub routing: Routing,
     /// The address of an earlier route that takes all its requests, so that it can never run.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shadowed_by: Option<String>,
     /// Whether a scanned front end can reach it, directly or through declared calls.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub from_ui: bool,
 }
 
@@ -119,12 +106,11 @@ impl std::fmt::Display for Endpoint {
 }
 
 /// The service and the address of an endpoint, which together name it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Signature {
     /// The service's name.
     pub service: String,
     /// The endpoint's address.
-    #[serde(flatten)]
     pub address: Address,
 }
 

@@ -1,4 +1,4 @@
-//! What a system declares. These types are the stored form of `spancov scan -o json`.
+//! What a system declares.
 
 mod calls;
 mod front_end;
@@ -9,9 +9,6 @@ mod service;
 mod unresolved;
 
 use std::collections::BTreeMap;
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 pub use self::{
     calls::*,
@@ -25,41 +22,31 @@ pub use self::{
 use crate::{Endpoint, SCHEMA, Warning};
 
 /// The services of a system and their endpoints.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inventory {
     /// The version of this format.
     pub schema: u32,
     /// The commit of the scanned sources.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub revision: Option<String>,
     /// The services. One that only an endpoint names needs no entry.
-    #[serde(default)]
     pub services: Vec<Service>,
     /// The endpoints of all services.
     pub endpoints: Vec<Endpoint>,
     /// The calls that services make to each other.
-    #[serde(default)]
     pub calls: Vec<Call>,
     /// The calls that match no endpoint of the service that they call.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub broken_calls: Vec<OpenCall>,
     /// The calls whose target cannot be worked out, or lies outside the system.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unknown_calls: Vec<OpenCall>,
     /// The front ends, with their requests as the sources make them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub front_ends: Vec<FrontEnd>,
     /// The requests of front ends that reach an endpoint. Each one's `from` is the front end's name.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ui_calls: Vec<Call>,
     /// What looked like a mapping and could not be resolved.
-    #[serde(default)]
     pub unresolved: Vec<Unresolved>,
     /// What makes the inventory doubtful.
-    #[serde(default)]
     pub warnings: Vec<Warning>,
     /// What was assumed or skipped.
-    #[serde(default)]
     pub notices: Vec<Warning>,
 }
 

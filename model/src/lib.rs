@@ -5,8 +5,8 @@
 //! [`SpanSink`] one at a time. What comes out is a [`Coverage`], from which `answers` such as a
 //! [`Diff`] are worked out.
 //!
-//! Users store what is in `inventory` and `coverage`, so its JSON form only ever grows; `stored` says
-//! how that is kept. Spans and test runs are working types, which never reach a file.
+//! All of these are working types, which may change freely. The JSON that users keep and script
+//! against is declared apart from them, in `stored`, and only ever grows.
 //!
 //! ```
 //! use model::{PathTemplate, RequestPath};
@@ -28,6 +28,7 @@ mod path;
 mod ratio;
 mod reason;
 mod regex;
+mod schema;
 mod secrets;
 mod span;
 mod stored;
@@ -45,14 +46,10 @@ pub use operation::*;
 pub use path::*;
 pub use ratio::{Percent, Ratio};
 pub use reason::Reason;
+pub use schema::SCHEMA;
 pub use secrets::{safe_url, without_credentials};
 pub use span::*;
-pub use stored::{SCHEMA, fill_in_biases};
+pub use stored::{CoverageOutline, FileHeader, fill_in_biases};
 pub use test_runs::*;
 pub use time::{Precision, Time, TimeError, TimeRange, parse_length, parse_seconds};
 pub use words::*;
-
-/// Lets serde leave out a field that holds its default.
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}

@@ -1,21 +1,16 @@
 //! Enums whose variants users know by a word, in files and on the command line.
 
-/// Defines an enum from its variants and their words. It gets `ALL`, `as_str`, `parse`, `Display`,
-/// `FromStr` and a JSON form, all of which use those words. Reading ignores letter case.
+/// Defines an enum from its variants and their words. It gets `ALL`, `as_str`, `parse`, `Display`
+/// and `FromStr`, all of which use those words. Reading ignores letter case.
 macro_rules! named_enum {
     (
         $(#[$meta:meta])*
         pub enum $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $word:literal,)* }
     ) => {
         $(#[$meta])*
-        #[derive(
-            Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash,
-            serde::Serialize, serde::Deserialize, schemars::JsonSchema,
-        )]
-        #[serde(try_from = "String")]
-        #[schemars(!try_from)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum $name {
-            $($(#[$variant_meta])* #[serde(rename = $word)] $variant,)*
+            $($(#[$variant_meta])* $variant,)*
         }
 
         impl $name {
@@ -47,14 +42,6 @@ macro_rules! named_enum {
             fn from_str(word: &str) -> Result<Self, String> {
                 Self::parse(word.trim())
                     .ok_or_else(|| format!("`{word}` is none of {}", [$($word),*].join(", ")))
-            }
-        }
-
-        impl TryFrom<String> for $name {
-            type Error = String;
-
-            fn try_from(word: String) -> Result<Self, String> {
-                word.parse()
             }
         }
     };

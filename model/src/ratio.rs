@@ -2,11 +2,8 @@
 
 use std::{cmp::Ordering, fmt, str::FromStr};
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 /// How many of something are covered. 0 of 0 has no percentage.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Ratio {
     /// How many are covered.
     pub covered: u64,
@@ -58,8 +55,7 @@ impl fmt::Display for Ratio {
 ///
 /// It is shown with one decimal unless the format asks for another precision, and reads 0 or 100
 /// only when it is exactly that.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema)]
-#[serde(try_from = "f64")]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub struct Percent(f64);
 
 impl Percent {

@@ -1,32 +1,31 @@
-//! The versions of the stored inventory and coverage, and how an earlier one is brought up to date.
+//! The JSON form of everything that spancov writes. No other module knows it.
+//!
+//! The rest of this crate holds working types, which say nothing about files. Here each of their
+//! fields is given its name and its type in the JSON. Renaming a working field therefore changes no
+//! file, and adding one or changing its type does not compile until its line here says how it is
+//! stored. Values are written from where they lie, so a large coverage is never copied.
 //!
 //! | Schema | What changed |
 //! | --- | --- |
 //! | 1 | It holds only HTTP endpoints. Its warnings may have no `bias`. |
 //! | 2 | An endpoint may be of any kind and language. |
 //!
-//! A field is only ever added, with a default that says what an earlier file meant, so one set of
-//! types reads every schema. The JSON Schemas in `docs/schemas` and the files in `testdata/formats`
-//! fail a test when a rename in these types would change the stored form.
+//! A field is only ever added, with a default that says what an earlier file meant, so one form
+//! reads every schema. What a default cannot say is in `migration`. Tests compare the form with the
+//! JSON Schemas in `docs/schemas`, which describe each field, and with the files in
+//! `testdata/formats`.
 
-use crate::{Bias, Severity, Slug, Warning};
+#[macro_use]
+mod declare;
 
-/// The version of the stored inventory and coverage formats that this spancov writes.
-pub const SCHEMA: u32 = 2;
+mod answers;
+mod coverage;
+mod inventory;
+mod migration;
+mod outline;
+mod values;
 
-/// Gives a bias to each of `warnings` that has none, as in a file that spancov 0.1 stored.
-pub fn fill_in_biases(warnings: &mut [Warning]) {
-    for warning in warnings.iter_mut().filter(|warning| warning.bias.is_none()) {
-        // What takes hits from the reference lowers the bound, and so flatters the suite.
-        let is_of_reference = warning.message.starts_with("in the reference: ");
-        warning.bias = Some(if is_of_reference { Bias::Either } else { bias_of(&warning.code) });
-    }
-}
-
-/// The direction that the catalogue gives a warning. One that it lacks may bend the figure either way.
-fn bias_of(code: &str) -> Bias {
-    match Slug::parse(code).map(|slug| slug.entry().severity) {
-        Some(Severity::Warning(bias)) => bias,
-        _ => Bias::Either,
-    }
-}
+pub use self::{
+    migration::fill_in_biases,
+    outline::{CoverageOutline, FileHeader},
+};

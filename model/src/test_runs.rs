@@ -4,9 +4,6 @@ mod selector;
 
 use std::{path::PathBuf, time::Duration};
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 pub use self::selector::*;
 use crate::{TimeRange, TraceId, Warning};
 
@@ -72,8 +69,7 @@ pub struct TestOrigin {
 }
 
 /// How a test ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TestStatus {
     /// It passed.
     Passed,
@@ -83,6 +79,5 @@ pub enum TestStatus {
     Skipped,
     /// The report does not say.
     #[default]
-    #[serde(other)]
     Unknown,
 }

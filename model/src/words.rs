@@ -16,13 +16,17 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 
 /// The first few of `names`, and how many more there are.
 pub fn some_of<T: AsRef<str>>(names: &[T]) -> String {
+    some_among(names.iter(), names.len())
+}
+
+/// As [`some_of`], for `count` names that are made only as they are shown.
+pub fn some_among(names: impl Iterator<Item: AsRef<str>>, count: usize) -> String {
     const SHOWN: usize = 5;
-    let shown =
-        names.iter().take(SHOWN).map(|name| inert(name.as_ref())).collect::<Vec<_>>().join(", ");
-    match names.len() {
+    let shown = names.take(SHOWN).map(|name| inert(name.as_ref())).collect::<Vec<_>>().join(", ");
+    match count {
         0 => "none".to_owned(),
         1..=SHOWN => shown,
-        all => format!("{shown} and {} more", all - SHOWN),
+        _ => format!("{shown} and {} more", count - SHOWN),
     }
 }
 

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use insights::{MergeRank, Merger};
-use model::{Coverage, Run};
+use model::{Coverage, CoverageOutline};
 use rayon::prelude::*;
-use serde::{Deserialize, de::IgnoredAny};
 use viz::Kind;
 
 use crate::{
@@ -75,13 +74,8 @@ fn merge_files(paths: &[PathBuf], union: bool) -> Result<Coverage> {
 }
 
 fn rank(path: &Path) -> Result<MergeRank> {
-    #[derive(Default, Deserialize)]
-    #[serde(default)]
-    struct Outline {
-        runs: Vec<Run>,
-        endpoints: Vec<IgnoredAny>,
-    }
     // The second reading says what is wrong with a file that is no coverage.
-    let outline: Outline = serde_json::from_str(&files::read_text(path)?).unwrap_or_default();
+    let outline: CoverageOutline =
+        serde_json::from_str(&files::read_text(path)?).unwrap_or_default();
     Ok(MergeRank::new(&path.display().to_string(), &outline.runs, outline.endpoints.len()))
 }

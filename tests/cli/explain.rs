@@ -29,6 +29,26 @@ fn says_why_an_endpoint_is_covered_when_asked_by_a_concrete_path() {
 }
 
 #[test]
+fn shows_the_way_to_an_uncovered_endpoint_and_the_test_to_start_from() {
+    let sandbox = Sandbox::example();
+    // The test that borrows a book no longer gets as far as the catalog.
+    sandbox.edit("traces.json", |traces| traces.replace("/borrower", "/other"));
+    let text = sandbox.run("explain catalog PUT /books/{isbn}/borrower").stdout;
+    let way = "\
+Calls that lead to it, from the entry point on
+  loans POST /loans
+  catalog PUT /books/{isbn}/borrower
+
+The nearest covered endpoint
+  loans POST /loans
+
+Tests of that endpoint to start from
+  BorrowTest.borrowsABook
+";
+    assert!(text.contains(way), "{text}");
+}
+
+#[test]
 fn names_each_kind_of_near_miss() {
     let near_misses = |change: fn(String) -> String, question: &str| {
         let sandbox = Sandbox::example();

@@ -7,14 +7,8 @@ use std::{
 };
 
 use foldhash::HashMap;
-use model::{Bias, Coverage, Run, Slug, TimeRange, Warning, some_of};
-
 use matcher::is_phase;
-use model::details;
-
-const SEVERAL_REVISIONS: Slug = Slug::SeveralRevisions;
-const STALE_RUN: Slug = Slug::StaleRun;
-const SHARED_REQUESTS: Slug = Slug::SharedRequests;
+use model::{Bias, Coverage, Run, Slug, TimeRange, Warning, details, some_of};
 
 /// The longest pause between two runs of one suite. It lets a failed shard of the night be run again
 /// in the morning, and tells one night from the next.
@@ -33,7 +27,9 @@ pub(super) fn check_they_belong_together<'n>(
     file_of: impl Fn(&Run) -> &'n str,
 ) {
     let is_other = |finding: &Warning| {
-        ![SEVERAL_REVISIONS, STALE_RUN, SHARED_REQUESTS].iter().any(|slug| finding.code == *slug)
+        ![Slug::SeveralRevisions, Slug::StaleRun, Slug::SharedRequests]
+            .iter()
+            .any(|slug| finding.code == *slug)
     };
     whole.warnings.retain(is_other);
     whole.notices.retain(is_other);
@@ -45,7 +41,7 @@ pub(super) fn check_they_belong_together<'n>(
         match other_commits(&runs) {
             Some(warning) => whole.warnings.push(warning),
             None => whole.notices.push(Warning::new(
-                SEVERAL_REVISIONS,
+                Slug::SeveralRevisions,
                 "the merged runs are not of one source revision",
                 "their endpoints' files and lines are those of one of them",
             )),
@@ -84,7 +80,7 @@ fn other_commits(runs: &[Named<'_>]) -> Option<Warning> {
     );
     let help = "leave out the files of the other commit, and empty the workspace before each job; \
                 label the phases of an upgrade test with --suite before and --suite after";
-    Some(Warning::new(SEVERAL_REVISIONS, message, help).with_bias(Bias::High))
+    Some(Warning::new(Slug::SeveralRevisions, message, help).with_bias(Bias::High))
 }
 
 /// Warns, for each suite, of the runs that ended long before its later ones began.
@@ -115,7 +111,7 @@ fn stale_runs(runs: &[Named<'_>]) -> impl Iterator<Item = Warning> {
             );
             let help = "leave them out, and empty the workspace before each job; if they are \
                         another suite, measure each suite with --suite LABEL";
-            Warning::new(STALE_RUN, message, help).with_bias(Bias::High)
+            Warning::new(Slug::StaleRun, message, help).with_bias(Bias::High)
         })
     })
 }
@@ -149,6 +145,6 @@ fn shared_requests(runs: &[Named<'_>]) -> Option<Warning> {
         );
         let help = "shards that run at the same time against one system need test ids on their \
                     requests; or measure once, with `spancov report` and the reports of all shards";
-        Warning::new(SHARED_REQUESTS, message, help).with_bias(Bias::High)
+        Warning::new(Slug::SharedRequests, message, help).with_bias(Bias::High)
     })
 }

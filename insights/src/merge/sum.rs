@@ -1,111 +1,135 @@
-//! Adds one coverage to another, field by field. What `metrics` derives is left to it.
+//! Adds coverages up, field by field. The figures that `matcher::derive` works out are left to it.
 
-use std::{collections::BTreeSet, hash::Hash};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    hash::Hash,
+    mem::take,
+};
 
 use foldhash::HashMap;
 use model::{
-    Coverage, EndpointCoverage, Handler, Seen, ServiceCoverage, Slug, TestCoverage, TestIndex,
-    TestStatus, Tracing, Traffic,
+    Coverage, EXAMPLE_TRACES, Edge, EndpointCoverage, EndpointIdentity, Handler, Operation,
+    OperationCoverage, Seen, ServiceCoverage, Slug, TestIndex, TestSet, Tracing, Traffic,
+    Unmatched, VersionPair,
 };
 
-use model::EXAMPLE_TRACES;
+use super::{lines::LineSum, test_list::TestList};
 
-/// Tests are only appended, since which of them are the same shows once all parts are in.
-pub(super) fn add(whole: &mut Coverage, mut part: Coverage) {
-    let earlier_tests = whole.tests.len().try_into().unwrap_or(TestIndex::MAX);
-    part.test_lists().flatten().for_each(|test| *test += earlier_tests);
-    for result in &mut part.endpoints {
-        result.ambiguous_tests =
-            result.ambiguous_tests.iter().map(|test| test + earlier_tests).collect();
-    }
-    whole.tests.extend(part.tests);
-
-    join(&mut whole.services, part.services, |result| result.service.name.clone(), add_service);
-    join(&mut whole.endpoints, part.endpoints, |result| result.endpoint.identity(), add_endpoint);
-    join(&mut whole.excluded, part.excluded, |excluded| excluded.endpoint.identity(), |_, _| {});
-    join(
-        &mut whole.edges,
-        part.edges,
-        |edge| (edge.from.clone(), edge.to.clone()),
-        |edge, more| {
-            add_traffic(&mut edge.traffic, more.traffic);
-            edge.versions.extend(more.versions);
-            edge.failed_in.extend(more.failed_in);
-            edge.kinds.extend(more.kinds);
-            edge.kinds.sort_unstable();
-            edge.kinds.dedup();
-        },
-    );
-    join(
-        &mut whole.operations,
-        part.operations,
-        |result| result.operation.clone(),
-        |result, more| {
-            add_traffic(&mut result.traffic, more.traffic);
-            result.expected |= more.expected;
-            result.reference_hits = result.reference_hits.max(more.reference_hits);
-        },
-    );
-    let path = |miss: &model::Unmatched| model::Unmatched { hits: 0, ..miss.clone() };
-    join(&mut whole.unmatched, part.unmatched, path, |miss, more| miss.hits += more.hits);
-    unite(&mut whole.unmatched_truncated, part.unmatched_truncated);
-    unite(&mut whole.calls, part.calls);
-    unite(&mut whole.ui_calls, part.ui_calls);
-    unite(&mut whole.broken_calls, part.broken_calls);
-    unite(&mut whole.unknown_calls, part.unknown_calls);
-    unite(&mut whole.unresolved, part.unresolved);
-    unite(&mut whole.excluded_unresolved, part.excluded_unresolved);
-    unite(&mut whole.warnings, part.warnings);
-    unite(&mut whole.notices, part.notices);
-    whole.runs.extend(part.runs);
-    whole.reference = whole.reference.take().or(part.reference);
-    whole.count_untagged |= part.count_untagged;
-    whole.ignored_statuses.retain(|status| part.ignored_statuses.contains(status));
-    whole.coarse |= part.coarse;
-    whole.spans.read += part.spans.read;
-    whole.spans.hits += part.spans.hits;
-    add_up(&mut whole.spans.set_aside, part.spans.set_aside);
+/// The sum of one part or more. Adding a part takes time by the size of the part, and not by that
+/// of the sum.
+#[derive(Default)]
+pub(super) struct Sum {
+    /// Its tests and its lines are kept apart until the end.
+    pub(super) whole: Coverage,
+    tests: TestList,
+    lines: LineSum,
+    endpoints: Index<EndpointIdentity>,
+    edges: Index<(String, String)>,
+    operations: Index<Operation>,
+    unmatched: Index<Unmatched>,
 }
 
-/// Joins the tests that are the same, sorts the lists, and drops what held for one part and does
-/// not for the whole.
-pub(super) fn tidy(whole: &mut Coverage) {
-    let appended = std::mem::take(&mut whole.tests);
-    let positions = join(&mut whole.tests, appended, TestCoverage::identity, add_test);
-    renumber(whole, &positions);
-
-    let mut tests: Vec<_> = std::mem::take(&mut whole.tests).into_iter().enumerate().collect();
-    tests.sort_by_cached_key(|(_, test)| test.identity());
-    let mut positions = vec![0; tests.len()];
-    for ((old, _), new) in tests.iter().zip(0..) {
-        positions[*old] = new;
+impl Sum {
+    pub(super) fn new(first: Coverage) -> Self {
+        let mut sum = Self { whole: first, ..Self::default() };
+        take_tests_and_lines(&mut sum.whole, &mut sum.tests, &mut sum.lines);
+        sum
     }
-    whole.tests = tests.into_iter().map(|(_, test)| test).collect();
-    renumber(whole, &positions);
 
-    let counted: BTreeSet<_> =
-        whole.endpoints.iter().map(|result| result.endpoint.identity()).collect();
-    whole.excluded.retain(|excluded| !counted.contains(&excluded.endpoint.identity()));
-    let unresolved: BTreeSet<_> = whole.unresolved.iter().collect();
-    whole.excluded_unresolved.retain(|excluded| !unresolved.contains(&excluded.item));
-    whole.excluded.sort_by(|a, b| a.endpoint.sort_key().cmp(&b.endpoint.sort_key()));
-    whole.endpoints.sort_by(|a, b| a.endpoint.sort_key().cmp(&b.endpoint.sort_key()));
-    whole.services.sort_by(|a, b| a.service.name.cmp(&b.service.name));
-    whole.edges.sort_by(|a, b| (&a.from, &a.to).cmp(&(&b.from, &b.to)));
-    whole.unmatched.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
-    whole.runs.sort_by(|a, b| a.digest.cmp(&b.digest));
-    whole.notices.sort();
-    whole.notices.dedup();
-    whole.failed_gates.clear();
-    if whole.spans.hits > 0 {
-        whole.warnings.retain(|warning| warning.code != Slug::NoHits);
+    pub(super) fn add(&mut self, mut part: Coverage) {
+        let Self { whole, tests, lines, endpoints, edges, operations, unmatched } = self;
+        take_tests_and_lines(&mut part, tests, lines);
+        endpoints.join(
+            &mut whole.endpoints,
+            part.endpoints,
+            |result| result.endpoint.identity(),
+            add_endpoint,
+        );
+        edges.join(
+            &mut whole.edges,
+            part.edges,
+            |edge| (edge.from.clone(), edge.to.clone()),
+            add_edge,
+        );
+        operations.join(
+            &mut whole.operations,
+            part.operations,
+            |result| result.operation.clone(),
+            add_operation,
+        );
+        let path = |miss: &Unmatched| Unmatched { hits: 0, ..miss.clone() };
+        unmatched
+            .join(&mut whole.unmatched, part.unmatched, path, |miss, more| miss.hits += more.hits);
+        join(&mut whole.services, part.services, |result| result.service.name.clone(), add_service);
+        join(
+            &mut whole.excluded,
+            part.excluded,
+            |excluded| excluded.endpoint.identity(),
+            |_, _| {},
+        );
+        unite(&mut whole.unmatched_truncated, part.unmatched_truncated);
+        unite(&mut whole.calls, part.calls);
+        unite(&mut whole.ui_calls, part.ui_calls);
+        unite(&mut whole.broken_calls, part.broken_calls);
+        unite(&mut whole.unknown_calls, part.unknown_calls);
+        unite(&mut whole.unresolved, part.unresolved);
+        unite(&mut whole.excluded_unresolved, part.excluded_unresolved);
+        unite(&mut whole.warnings, part.warnings);
+        unite(&mut whole.notices, part.notices);
+        whole.runs.extend(part.runs);
+        whole.reference = whole.reference.take().or(part.reference);
+        whole.count_untagged |= part.count_untagged;
+        whole.ignored_statuses.retain(|status| part.ignored_statuses.contains(status));
+        whole.coarse |= part.coarse;
+        whole.spans.read += part.spans.read;
+        whole.spans.hits += part.spans.hits;
+        add_up(&mut whole.spans.set_aside, part.spans.set_aside);
     }
+
+    /// Joins the tests that are the same, sorts the lists, and drops what held for one part and does
+    /// not for the whole.
+    pub(super) fn finish(self) -> Coverage {
+        let Self { mut whole, tests, lines, .. } = self;
+        let (tests, positions) = tests.finish();
+        whole.tests = tests;
+        renumber(&mut whole, &positions);
+        let (lines, notices) = lines.finish();
+        whole.lines = lines;
+        whole.notices.extend(notices);
+
+        let counted: BTreeSet<_> =
+            whole.endpoints.iter().map(|result| result.endpoint.identity()).collect();
+        whole.excluded.retain(|excluded| !counted.contains(&excluded.endpoint.identity()));
+        let unresolved: BTreeSet<_> = whole.unresolved.iter().collect();
+        whole.excluded_unresolved.retain(|excluded| !unresolved.contains(&excluded.item));
+        whole.excluded.sort_by(|a, b| a.endpoint.sort_key().cmp(&b.endpoint.sort_key()));
+        whole.endpoints.sort_by(|a, b| a.endpoint.sort_key().cmp(&b.endpoint.sort_key()));
+        whole.services.sort_by(|a, b| a.service.name.cmp(&b.service.name));
+        whole.edges.sort_by(|a, b| (&a.from, &a.to).cmp(&(&b.from, &b.to)));
+        whole.unmatched.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
+        whole.runs.sort_by(|a, b| a.digest.cmp(&b.digest));
+        whole.notices.sort();
+        whole.notices.dedup();
+        whole.failed_gates.clear();
+        if whole.spans.hits > 0 {
+            whole.warnings.retain(|warning| warning.code != Slug::NoHits);
+        }
+        whole
+    }
+}
+
+fn take_tests_and_lines(part: &mut Coverage, tests: &mut TestList, lines: &mut LineSum) {
+    let positions = tests.add(take(&mut part.tests));
+    renumber(part, &positions);
+    lines.add(part.lines.take());
 }
 
 fn renumber(coverage: &mut Coverage, positions: &[TestIndex]) {
-    for result in &mut coverage.endpoints {
-        result.ambiguous_tests =
-            result.ambiguous_tests.iter().map(|test| positions[test as usize]).collect();
+    // Where tests share a window, many endpoints have one large set.
+    let mut renumbered = HashMap::<TestSet, TestSet>::default();
+    for tests in coverage.test_sets().filter(|tests| !tests.is_empty()) {
+        let renumber = |old: &TestSet| old.iter().map(|test| positions[test as usize]).collect();
+        *tests = renumbered.entry(take(tests)).or_insert_with_key(renumber).clone();
     }
     for tests in coverage.test_lists() {
         for test in tests.iter_mut() {
@@ -116,57 +140,82 @@ fn renumber(coverage: &mut Coverage, positions: &[TestIndex]) {
     }
 }
 
-/// Adds each of `more` to the item of the same key, or to the end. Gives where each went.
+/// The position of each key in a list that only grows at its end.
+struct Index<K>(HashMap<K, usize>);
+
+impl<K> Default for Index<K> {
+    fn default() -> Self {
+        Self(HashMap::default())
+    }
+}
+
+impl<K: Eq + Hash> Index<K> {
+    /// Adds each of `more` to the item of the same key, or to the end.
+    fn join<T>(
+        &mut self,
+        items: &mut Vec<T>,
+        more: Vec<T>,
+        key: impl Fn(&T) -> K,
+        add: impl Fn(&mut T, T),
+    ) {
+        if self.0.is_empty() {
+            self.0.extend(items.iter().map(&key).zip(0..));
+        }
+        for item in more {
+            let position = *self.0.entry(key(&item)).or_insert(items.len());
+            match items.get_mut(position) {
+                Some(known) => add(known, item),
+                None => items.push(item),
+            }
+        }
+    }
+}
+
+/// As [`Index::join`], for a list that every part holds nearly whole.
 fn join<T, K: Eq + Hash>(
     items: &mut Vec<T>,
     more: Vec<T>,
     key: impl Fn(&T) -> K,
     add: impl Fn(&mut T, T),
-) -> Vec<TestIndex> {
-    let mut positions: HashMap<_, _> = items.iter().map(&key).zip(0..).collect();
-    let mut place = |item: T| {
-        let end = items.len().try_into().unwrap_or(TestIndex::MAX);
-        let position = *positions.entry(key(&item)).or_insert(end);
-        match items.get_mut(position as usize) {
-            Some(twin) => add(twin, item),
-            None => items.push(item),
-        }
-        position
-    };
-    more.into_iter().map(&mut place).collect()
+) {
+    Index::default().join(items, more, key, add);
 }
 
+/// Adds to a list what it lacks of another, and leaves it sorted.
 fn unite<T: Ord>(items: &mut Vec<T>, more: Vec<T>) {
     items.extend(more);
     items.sort();
     items.dedup();
 }
 
-/// The positions are sorted once, at the end.
+/// As [`unite`], and quick for the tests of a further shard, which all follow the earlier ones.
+fn unite_tests(tests: &mut Vec<TestIndex>, more: Vec<TestIndex>) {
+    if more.first().is_none_or(|first| Some(first) > tests.last()) {
+        tests.extend(more);
+    } else {
+        unite(tests, more);
+    }
+}
+
 fn add_traffic(traffic: &mut Traffic, more: Traffic) {
     traffic.hits += more.hits;
     traffic.errors += more.errors;
     traffic.without_status += more.without_status;
-    traffic.tests.extend(more.tests);
+    unite_tests(&mut traffic.tests, more.tests);
 }
 
-fn add_test(test: &mut TestCoverage, more: TestCoverage) {
-    // Runs have no order, so a failure in any of them stays one.
-    let gravity = |status| match status {
-        TestStatus::Skipped => 0,
-        TestStatus::Unknown => 1,
-        TestStatus::Passed => 2,
-        TestStatus::Failed => 3,
-    };
-    test.status = std::cmp::max_by_key(test.status, more.status, |&status| gravity(status));
-    test.duration_ms = test.duration_ms.max(more.duration_ms);
-    test.attribution = test.attribution.max(more.attribution);
-    test.origin = test.origin.take().max(more.origin);
-    test.selector = test.selector.take().max(more.selector);
-    test.spans += more.spans;
-    if (more.trace_spans, &more.trace) > (test.trace_spans, &test.trace) {
-        (test.trace_spans, test.trace) = (more.trace_spans, more.trace);
-    }
+fn add_edge(edge: &mut Edge, more: Edge) {
+    add_traffic(&mut edge.traffic, more.traffic);
+    unite_tests(&mut edge.failed_in, more.failed_in);
+    unite(&mut edge.kinds, more.kinds);
+    let ends = |pair: &VersionPair| (pair.from.clone(), pair.to.clone());
+    join(&mut edge.versions, more.versions, ends, |pair, more| pair.hits += more.hits);
+}
+
+fn add_operation(result: &mut OperationCoverage, more: OperationCoverage) {
+    add_traffic(&mut result.traffic, more.traffic);
+    result.expected |= more.expected;
+    result.reference_hits = result.reference_hits.max(more.reference_hits);
 }
 
 fn add_service(service: &mut ServiceCoverage, more: ServiceCoverage) {
@@ -197,7 +246,7 @@ fn add_endpoint(endpoint: &mut EndpointCoverage, more: EndpointCoverage) {
         let turned_away = endpoint.turned_away.get_or_insert_default();
         turned_away.requests += more.requests;
         add_up(&mut turned_away.statuses, more.statuses);
-        turned_away.tests.extend(more.tests);
+        turned_away.tests.unite(&more.tests);
     }
     add_traffic(&mut endpoint.traffic, more.traffic);
     endpoint.covered |= more.covered;
@@ -237,10 +286,7 @@ fn verdict(part: &EndpointCoverage, handler: &Handler) -> Seen {
     stated.unwrap_or(Seen::from_evidence(false, part.covered))
 }
 
-fn add_up<K: Ord>(
-    sums: &mut std::collections::BTreeMap<K, u64>,
-    more: impl IntoIterator<Item = (K, u64)>,
-) {
+fn add_up<K: Ord>(sums: &mut BTreeMap<K, u64>, more: impl IntoIterator<Item = (K, u64)>) {
     for (key, count) in more {
         *sums.entry(key).or_default() += count;
     }

@@ -17,7 +17,7 @@ pub(super) fn derive(coverage: &mut Coverage) {
     for endpoint in &mut coverage.endpoints {
         let traffic = &endpoint.traffic;
         endpoint.covered = coverage.count.covers(traffic);
-        if !traffic.tests.is_empty() {
+        if traffic.tests.iter().any(|&test| endpoint.ambiguous_tests.contains(test)) {
             let uncertain = endpoint
                 .ambiguous_tests
                 .iter()

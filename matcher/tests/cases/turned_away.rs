@@ -104,7 +104,7 @@ fn a_turned_away_request_keeps_its_test_and_its_status_and_counts_under_any() {
     "]]);
     let result = denied().measure(1).unwrap().endpoints.remove(0);
     let turned_away = result.turned_away.unwrap();
-    assert_eq!((turned_away.tests, turned_away.statuses["401"]), (vec![0], 1));
+    assert_eq!((turned_away.tests.iter().collect(), turned_away.statuses["401"]), (vec![0], 1));
     assert_eq!(result.declared_statuses.into_values().collect::<Vec<_>>(), [Seen::No, Seen::Yes]);
     assert_eq!(denied().with(|case| case.scope.count = Counting::Any).covered(), "/a");
 }

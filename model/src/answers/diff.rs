@@ -1,14 +1,11 @@
-//! What changed between two scans or measurements. The stored form of `spancov diff -o json`.
-
-use schemars::JsonSchema;
-use serde::Serialize;
+//! What changed between two scans or measurements.
 
 use crate::{
     Address, Counting, Doubt, Endpoint, EndpointIdentity, Flag, Ratio, TestStatus, Warning,
 };
 
 /// The difference between two coverages or inventories. A renamed path variable is no change.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diff {
     /// The version of this format.
     pub schema: u32,
@@ -35,27 +32,24 @@ pub struct Diff {
     /// What makes the comparison doubtful, the new side's own warnings among it.
     pub warnings: Vec<Warning>,
     /// What was left out of the comparison.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Warning>,
 }
 
 /// The circumstances of one side's figure.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SideSummary {
     /// Which hits cover an endpoint, unless the side is an inventory.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<Counting>,
     /// How many tests it has.
     pub tests: u64,
     /// How many of them failed.
     pub failed_tests: u64,
     /// How its figure may be wrong.
-    #[serde(flatten)]
     pub doubt: Doubt,
 }
 
 /// One service's figures on both sides.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ServiceChange {
     /// The service.
     pub name: String,
@@ -66,32 +60,26 @@ pub struct ServiceChange {
 }
 
 /// An endpoint in a list.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ListedEndpoint {
     /// The service's name.
     pub service: String,
     /// The endpoint's address.
-    #[serde(flatten)]
     pub address: Address,
     /// The file of its mapping.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     /// The line of its mapping.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
     /// Whether it is covered, on the later side that has it, if that side is a coverage.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub covered: Option<bool>,
     /// Why its requests on the new side prove less than they seem to.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub flag: Option<Flag>,
     /// If it is newly uncovered, the tests that covered it on the old side.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub former_tests: Vec<FormerTest>,
 }
 
 /// A test that used to reach an endpoint.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FormerTest {
     /// Its id, with its suite and its module where it has them.
     pub name: String,

@@ -1,14 +1,11 @@
-//! Calls that no test has seen fail. These types are the stored form of `spancov faults -o json`.
+//! Calls that no test has seen fail.
 
 use std::collections::BTreeMap;
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::{Address, Extent, LineSet, Ratio, Signature, Warning};
 
 /// The calls between services whose failure is untested, and what came of making them fail.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Faults {
     /// The version of this format.
     pub schema: u32,
@@ -17,13 +14,10 @@ pub struct Faults {
     /// The others.
     pub calls: Vec<UnfailedCall>,
     /// What the faults did to each service's line coverage.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<LineGain>,
     /// What makes the result doubtful.
-    #[serde(default)]
     pub warnings: Vec<Warning>,
     /// What was assumed or skipped.
-    #[serde(default)]
     pub notices: Vec<Warning>,
 }
 
@@ -35,25 +29,21 @@ impl Faults {
 }
 
 /// A service's call of one endpoint.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnfailedCall {
     /// The calling service.
     pub from: String,
     /// The called service.
     pub to: String,
     /// The endpoint's address.
-    #[serde(flatten)]
     pub address: Address,
     /// How often the tests made it.
     pub hits: u64,
     /// The id of the quickest test that crosses it, if any does.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub test: Option<String>,
     /// How long that test takes.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub duration_ms: Option<u64>,
     /// That test's runs with the call failing.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub trials: Vec<Trial>,
 }
 
@@ -64,7 +54,7 @@ impl std::fmt::Display for UnfailedCall {
 }
 
 /// One fault, put to one test.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Trial {
     /// The fault, as `--fault` spells it.
     pub fault: String,
@@ -73,16 +63,13 @@ pub struct Trial {
     /// How many requests it struck.
     pub fired: u64,
     /// The answers that neither the coverage nor a run without a fault has. It needs traces.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub new_statuses: Option<Vec<Answer>>,
     /// For each service with an agent, the lines that ran for the first time.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub new_lines: BTreeMap<String, LineSet>,
 }
 
 /// What came of a trial.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TrialOutcome {
     /// The test passed without the fault, and failed with it.
     Noticed,
@@ -95,17 +82,16 @@ pub enum TrialOutcome {
 }
 
 /// A status that an endpoint answered with.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Answer {
     /// The endpoint.
-    #[serde(flatten)]
     pub endpoint: Signature,
     /// The HTTP status.
     pub status: String,
 }
 
 /// One service's line coverage, without the faults and with them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LineGain {
     /// The service's name.
     pub service: String,

@@ -1,21 +1,18 @@
-//! What a change may break. These types are the stored form of `spancov impact -o json`.
+//! What a change may break.
 
 mod filter;
 mod location;
 
 use std::collections::BTreeSet;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 pub use self::{
     filter::TestFilter,
     location::{Fit, jvm_source},
 };
-use crate::{Selector, Signature, TestIndex, Warning, is_default};
+use crate::{Selector, Signature, TestIndex, Warning};
 
 /// The tests to run for a change.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Impact {
     /// The version of this format.
     pub schema: u32,
@@ -40,44 +37,36 @@ pub struct Impact {
     /// What was assumed.
     pub notices: Vec<Warning>,
     /// What a runner's arguments are written from.
-    #[serde(skip)]
     pub filter: TestFilter,
 }
 
 /// A test to run.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ChosenTest {
     /// Its id in the coverage.
     pub id: String,
     /// The label of its suite.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suite: Option<String>,
     /// How its runner knows it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub selector: Option<Selector>,
     /// Its position in the coverage.
-    #[serde(skip)]
     pub position: usize,
     /// The first reason that was found to run it.
     pub reason: String,
 }
 
 /// A changed file, and how far it reaches.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Change {
     /// Its path in its repository.
     pub file: String,
     /// Whether it changed only between the coverage's commit and the base.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub earlier: bool,
     /// The endpoints whose handlers are in it or use it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub endpoints: Vec<Signature>,
     /// The services of which it may affect any part.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub services: Vec<String>,
     /// Whether it may affect anything.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub everything: bool,
     /// Why it reaches that far.
     pub reason: String,
@@ -97,10 +86,9 @@ pub struct ChangedTests {
 }
 
 /// An endpoint that may behave differently.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AffectedEndpoint {
     /// The endpoint.
-    #[serde(flatten)]
     pub endpoint: Signature,
     /// Why.
     pub reason: String,

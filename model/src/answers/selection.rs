@@ -1,12 +1,9 @@
-//! Tests chosen for their coverage. The JSON form of `spancov minimize`.
-
-use schemars::JsonSchema;
-use serde::Serialize;
+//! Tests chosen for their coverage.
 
 use crate::{Selector, TestFilter, Warning};
 
 /// Some or all of a suite's tests, in the order that reaches coverage soonest.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Selection {
     /// The version of this format.
     pub schema: u32,
@@ -30,13 +27,11 @@ pub struct Selection {
     /// What the selection cannot vouch for.
     pub warnings: Vec<Warning>,
     /// What a runner's arguments are written from.
-    #[serde(skip)]
     pub filter: TestFilter,
 }
 
 /// What a test costs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cost {
     /// Each costs the same.
     Count,
@@ -45,24 +40,19 @@ pub enum Cost {
 }
 
 /// One test of a [`Selection`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SelectedTest {
     /// Its id.
     pub id: String,
     /// The label of its suite.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub suite: Option<String>,
     /// What tells it from another test of the same id.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub module: Option<String>,
     /// How its runner knows it.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub selector: Option<Selector>,
     /// Its position in the coverage.
-    #[serde(skip)]
     pub position: usize,
     /// How long it took.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub duration_ms: Option<u64>,
     /// How many endpoints it covers that no test before it does.
     pub adds: u64,

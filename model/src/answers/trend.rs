@@ -1,12 +1,9 @@
-//! Coverage over a series of runs. The JSON form of `spancov render` given several files.
-
-use schemars::JsonSchema;
-use serde::Serialize;
+//! Coverage over a series of runs.
 
 use crate::{ListedEndpoint, Ratio, Time, Warning};
 
 /// Coverage over a series of runs.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Trend {
     /// The version of this format.
     pub schema: u32,
@@ -21,7 +18,7 @@ pub struct Trend {
 }
 
 /// One saved coverage.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TrendPoint {
     /// Its file.
     pub name: String,
@@ -30,22 +27,20 @@ pub struct TrendPoint {
     /// The commit of its sources.
     pub revision: Option<String>,
     /// The suite's coverage.
-    #[serde(flatten)]
     pub ratio: Ratio,
 }
 
 /// An endpoint whose coverage comes and goes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FlickeringEndpoint {
     /// The endpoint.
-    #[serde(flatten)]
     pub endpoint: ListedEndpoint,
     /// The runs that cover it, out of those of the revisions in which it flickers.
     pub runs: Ratio,
 }
 
 /// A test whose coverage comes and goes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FlickeringTest {
     /// Its id, with its suite and module where it has them.
     pub test: String,

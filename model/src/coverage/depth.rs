@@ -1,13 +1,9 @@
 //! What lies below "called once": responses, parameters, failures, versions and a reference.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::{Ratio, Signature, is_default};
+use crate::{Ratio, Signature};
 
 /// The finer measures of a whole system.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Depth {
     /// The services with a covered endpoint, out of those that have endpoints.
     pub services: Ratio,
@@ -28,8 +24,7 @@ pub struct Depth {
 }
 
 /// A count of things that may be seen, not seen, or beyond what the traces record.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     /// Those seen, out of those that the traces can tell of. Absent where that would be a guess.
     pub known: Option<Ratio>,
@@ -51,8 +46,7 @@ impl Tally {
 }
 
 /// Whether a test saw something.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Seen {
     /// It did.
     Yes,
@@ -60,14 +54,13 @@ pub enum Seen {
     No,
     /// The traces do not record it.
     #[default]
-    #[serde(other)]
     Unknown,
 }
 
 impl Seen {
-    /// `blind` is whether some request lacked the evidence.
-    pub fn from_evidence(seen: bool, blind: bool) -> Self {
-        match (seen, blind) {
+    /// `lacks_evidence` says that the spans of some request cannot tell.
+    pub fn from_evidence(seen: bool, lacks_evidence: bool) -> Self {
+        match (seen, lacks_evidence) {
             (true, _) => Self::Yes,
             (false, true) => Self::Unknown,
             (false, false) => Self::No,
@@ -76,17 +69,16 @@ impl Seen {
 }
 
 /// How far the tests reached one version of a service.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct VersionCoverage {
     /// Its `service.version`.
     pub version: String,
     /// The endpoints covered on it, out of the service's endpoints in the inventory.
-    #[serde(flatten)]
     pub ratio: Ratio,
 }
 
 /// The requests from one version of a caller to one version of its callee.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct VersionPair {
     /// The caller's version, or empty if it named none.
     pub from: String,
@@ -96,9 +88,8 @@ pub struct VersionPair {
     pub hits: u64,
 }
 
-/// The suite, judged against what production or a random driver reaches.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+/// The suite, compared with what production or a random driver reaches.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reference {
     /// The endpoints that the reference reached, out of all: the upper bound.
     pub bound: Ratio,
@@ -113,20 +104,16 @@ pub struct Reference {
 }
 
 /// An endpoint that only the reference reached.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReferenceGap {
     /// The endpoint.
-    #[serde(flatten)]
     pub endpoint: Signature,
     /// The reference's requests to it.
     pub hits: u64,
 }
 
 /// One run of the reference.
-#[derive(
-    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ReferenceRun {
     /// Its file or store.
     pub name: String,
@@ -135,6 +122,5 @@ pub struct ReferenceRun {
     /// The endpoints that it and the runs before it reached.
     pub so_far: u64,
     /// Its requests to them.
-    #[serde(skip_serializing_if = "is_default")]
     pub hits: u64,
 }

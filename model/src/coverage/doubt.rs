@@ -1,17 +1,13 @@
 //! How far a figure can be trusted.
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
 use crate::{Bias, Coverage, Inventory, Unresolved, Warning};
 
 /// How a figure may be wrong. Every headline states this beside the figure.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Doubt {
     /// How many unresolved items are missing from the total.
     pub unresolved: u64,
     /// Which way the warnings and the unresolved items, taken together, may bend the figure.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub bias: Option<Bias>,
 }
 

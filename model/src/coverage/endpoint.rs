@@ -2,88 +2,61 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::{Endpoint, Seen, TestIndex, TestSet, Traffic, Unresolved, is_default};
+use crate::{Endpoint, Seen, TestIndex, TestSet, Traffic, Unresolved};
 
 /// How many ids of traces an endpoint's result keeps.
 pub const EXAMPLE_TRACES: usize = 3;
 
 /// One endpoint's result.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EndpointCoverage {
     /// The endpoint.
-    #[serde(flatten)]
     pub endpoint: Endpoint,
     /// Whether it counts as covered.
-    #[serde(default)]
     pub covered: bool,
     /// Whether a tagged request covers it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub tagged: bool,
     /// The labels of the suites that cover it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suites: Vec<String>,
     /// Why its requests prove less than they seem to.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flag: Option<Flag>,
     /// Its requests.
-    #[serde(flatten)]
     pub traffic: Traffic,
     /// The tests' requests that were turned away before its handler. They are not among its hits.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub turned_away: Option<TurnedAway>,
     /// Whether its service's agent makes no span for it, so that tests may have reached it unseen.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub untraceable: bool,
     /// Where it has several handlers, whether each one ran, in the order of `handlers`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub handlers_ran: Vec<Seen>,
     /// The tests that may have covered it: their windows or a batch share a request to it.
-    #[serde(default, skip_serializing_if = "TestSet::is_empty")]
     pub ambiguous_tests: TestSet,
     /// How many of its hits could belong to more than one test.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub ambiguous_hits: u64,
     /// How many of its hits count for the suite and for no test, as those of a class's set-up do.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub shared_hits: u64,
     /// How many of its hits were inferred from the spans of callers.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub inferred_hits: u64,
     /// How many requests reached it outside every test.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub outside_tests: u64,
     /// How many of its requests were somebody else's, by the slug of the reason.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub set_aside: BTreeMap<String, u64>,
     /// Its hits by HTTP or gRPC status, where the spans had one.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub statuses: BTreeMap<String, u64>,
     /// The classes of those statuses, such as `2xx`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub status_classes: Vec<String>,
     /// Whether a test saw each status code that it declares.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub declared_statuses: BTreeMap<String, Seen>,
     /// Whether a test used each query parameter that it declares.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub query_parameters: BTreeMap<String, Seen>,
     /// If it declares any, on how many of its hits the query was not recorded.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub hits_without_query: u64,
     /// The versions of its service on which it is covered.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub versions: Vec<String>,
     /// How many requests of the reference count for it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub reference_hits: u64,
     /// The part of its traffic that came from each other service.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub callers: BTreeMap<String, Traffic>,
     /// The ids of a few traces that hit it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub traces: Vec<String>,
 }
 
@@ -120,20 +93,18 @@ impl From<Endpoint> for EndpointCoverage {
 }
 
 /// Requests that a login, a filter or the router answered before the endpoint's handler could run.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TurnedAway {
     /// How many there were.
     pub requests: u64,
     /// Their number by HTTP or gRPC status.
     pub statuses: BTreeMap<String, u64>,
     /// The tests that made them, or may have.
-    pub tests: Vec<TestIndex>,
+    pub tests: TestSet,
 }
 
 /// Why the requests to an endpoint prove less than they seem to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {
     /// Every request was turned away before its handler, so it is not covered.
     TurnedAway,
@@ -144,7 +115,7 @@ pub enum Flag {
 }
 
 /// An uncovered endpoint that a front end calls or that no other service does, and what a test of it could add.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Suggestion {
     /// Its position in `endpoints`.
     pub endpoint: usize,
@@ -154,32 +125,29 @@ pub struct Suggestion {
 
 /// An uncovered endpoint that a covered handler calls on a branch that no test has taken. Repeating
 /// a test of that handler on other data may cover it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CheapGain {
     /// The uncovered endpoint's position in `endpoints`.
     pub endpoint: usize,
     /// The position of the covered endpoint whose handler calls it.
     pub behind: usize,
     /// The test to repeat: the quickest one that passes and covers that handler, if any is known.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub test: Option<TestIndex>,
 }
 
 /// An endpoint that counts in no total.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Excluded {
     /// The endpoint.
-    #[serde(flatten)]
     pub endpoint: Endpoint,
     /// The reason that its rule gives, else the rule itself.
     pub reason: String,
     /// The rule that excludes it.
-    #[serde(default)]
     pub rule: String,
 }
 
 /// An unresolved item that the user has accepted as lying outside the total.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ExcludedUnresolved {
     /// The item.
     pub item: Unresolved,

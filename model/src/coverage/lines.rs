@@ -1,28 +1,22 @@
-//! Which lines of code ran. These types are the stored form of a coverage's `lines`.
+//! Which lines of code ran.
 
 mod set;
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 pub use self::set::LineSet;
-use crate::{Address, Ratio, is_default};
+use crate::{Address, Ratio};
 
 /// The line coverage of the services that have a JaCoCo agent or report.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lines {
     /// The lines that ran, out of all lines of the services whose figure is known.
-    #[serde(flatten)]
     pub ratio: Ratio,
     /// Each of those services.
     pub services: Vec<ServiceLines>,
     /// Each test that was followed by a dump of its own, in the order in which they ran.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tests: Vec<TestLines>,
     /// Whether counters were reset. If not, a test has only the lines that it reached first.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub reset: bool,
 }
 
@@ -34,36 +28,27 @@ impl Lines {
 }
 
 /// One service's lines, over all its instances.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ServiceLines {
     /// The service's name.
     pub name: String,
     /// The lines that had run after the tests, out of all, as JaCoCo counts them.
-    #[serde(flatten)]
     pub ratio: Ratio,
     /// How much of the evidence there is.
-    #[serde(default)]
     pub extent: Extent,
     /// How many lines had run before the tests, where that is known.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before: Option<u64>,
     /// How many the tests added, where that is known.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gained: Option<u64>,
     /// How many other services it calls, by its sources or by the traces.
-    #[serde(default)]
     pub dependencies: u64,
     /// The lines that hold code.
-    #[serde(default)]
     pub code: LineSet,
     /// Those that ran.
-    #[serde(default)]
     pub ran: LineSet,
     /// Those that had not run before the tests.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub added: Option<LineSet>,
     /// Its endpoints whose handlers are in that code.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub endpoints: Vec<EndpointLines>,
 }
 
@@ -75,10 +60,7 @@ impl ServiceLines {
 }
 
 /// How much of the evidence for a figure there is, from the most to the least.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Extent {
     /// All of it.
     #[default]
@@ -86,36 +68,31 @@ pub enum Extent {
     /// Some is missing, so more lines may have run.
     Partial,
     /// None, so there is no figure.
-    #[serde(other)]
     Unknown,
 }
 
 /// How much of the code behind an endpoint ran, by any request.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EndpointLines {
     /// The endpoint's address.
-    #[serde(flatten)]
     pub address: Address,
     /// Its handlers.
     pub handler: Stretch,
     /// The methods of its service that those call, directly or not. It needs the sources.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub callees: Option<Stretch>,
 }
 
 /// Some code, and how much of it ran.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stretch {
     /// The lines that ran, out of all.
-    #[serde(flatten)]
     pub ratio: Ratio,
     /// The lines that hold code.
-    #[serde(default)]
     pub code: LineSet,
 }
 
 /// What ran between the end of the test before and the end of this one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TestLines {
     /// The test's id.
     pub id: String,

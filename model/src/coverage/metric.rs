@@ -17,39 +17,46 @@ pub struct Metric {
 
 impl Metric {
     /// The suite's coverage.
-    pub const ENDPOINTS: Self = Self::new("endpoints", "endpoints", |all| Some(all.suite));
+    pub const ENDPOINTS: Self =
+        Self::new("endpoints", "endpoints", |coverage| Some(coverage.suite));
 
     /// Every metric.
     pub const ALL: &[Self] = &[
         Self::ENDPOINTS,
-        Self::new("http", "HTTP endpoints", |all| all.of_kind(Kind::Http)),
-        Self::new("rpc", "RPC methods", |all| all.of_kind(Kind::Rpc)),
-        Self::new("message", "message listeners", |all| all.of_kind(Kind::Message)),
-        Self::new("graphql", "GraphQL fields", |all| all.of_kind(Kind::GraphQl)),
+        Self::new("http", "HTTP endpoints", |coverage| coverage.of_kind(Kind::Http)),
+        Self::new("rpc", "RPC methods", |coverage| coverage.of_kind(Kind::Rpc)),
+        Self::new("message", "message listeners", |coverage| coverage.of_kind(Kind::Message)),
+        Self::new("graphql", "GraphQL fields", |coverage| coverage.of_kind(Kind::GraphQl)),
         Self::new("ui", "endpoints that the front end can reach", Coverage::of_ui),
-        Self::new("tagged", "endpoints by tagged requests", |all| all.tagged),
-        Self::new("services", "services", |all| Some(all.depth.services)),
-        Self::new("handlers", "handlers", |all| Some(all.depth.handlers)),
-        Self::new("dependencies", "declared calls", |all| Some(all.dependencies.ratio)),
-        Self::new("statuses", "declared status codes", |all| all.depth.statuses.known)
-            .but(|all| all.depth.statuses.unknown),
-        Self::new("parameters", "declared query parameters", |all| all.depth.parameters.known)
-            .but(|all| all.depth.parameters.unknown),
-        Self::new("failures", "edges with a failure", |all| all.depth.failures.known)
-            .but(|all| all.depth.failures.unknown),
-        Self::new("operations", "operations of the reference or of your list", |all| {
-            let wanted = all.operations.iter().filter(|result| result.is_wanted());
+        Self::new("tagged", "endpoints by tagged requests", |coverage| coverage.tagged),
+        Self::new("services", "services", |coverage| Some(coverage.depth.services)),
+        Self::new("handlers", "handlers", |coverage| Some(coverage.depth.handlers)),
+        Self::new("dependencies", "declared calls", |coverage| Some(coverage.dependencies.ratio)),
+        Self::new("statuses", "declared status codes", |coverage| coverage.depth.statuses.known)
+            .with_unknown(|coverage| coverage.depth.statuses.unknown),
+        Self::new("parameters", "declared query parameters", |coverage| {
+            coverage.depth.parameters.known
+        })
+        .with_unknown(|coverage| coverage.depth.parameters.unknown),
+        Self::new("failures", "edges with a failure", |coverage| coverage.depth.failures.known)
+            .with_unknown(|coverage| coverage.depth.failures.unknown),
+        Self::new("operations", "operations of the reference or of your list", |coverage| {
+            let wanted = coverage.operations.iter().filter(|result| result.is_wanted());
             Some(Ratio::count(wanted.map(|result| result.covered))).filter(|ratio| ratio.total > 0)
         }),
-        Self::new("reference", "endpoints that the reference reached", |all| {
-            Some(all.reference.as_ref()?.reached)
+        Self::new("reference", "endpoints that the reference reached", |coverage| {
+            Some(coverage.reference.as_ref()?.reached)
         }),
-        Self::new("traffic", "requests of the reference", |all| {
-            Some(all.reference.as_ref()?.traffic)
+        Self::new("traffic", "requests of the reference", |coverage| {
+            Some(coverage.reference.as_ref()?.traffic)
         }),
-        Self::new("version-pairs", "pairs of versions", |all| Some(all.depth.version_pairs)),
-        Self::new("upgrade", "endpoints covered before the upgrade", |all| all.depth.upgrade),
-        Self::new("lines", "lines", |all| all.lines.as_ref()?.of_all()),
+        Self::new("version-pairs", "pairs of versions", |coverage| {
+            Some(coverage.depth.version_pairs)
+        }),
+        Self::new("upgrade", "endpoints covered before the upgrade", |coverage| {
+            coverage.depth.upgrade
+        }),
+        Self::new("lines", "lines", |coverage| coverage.lines.as_ref()?.of_all()),
     ];
 
     const fn new(
@@ -60,7 +67,7 @@ impl Metric {
         Self { name, counts, of, unknown: |_| 0 }
     }
 
-    const fn but(self, unknown: fn(&Coverage) -> u64) -> Self {
+    const fn with_unknown(self, unknown: fn(&Coverage) -> u64) -> Self {
         Self { unknown, ..self }
     }
 

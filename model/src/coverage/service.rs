@@ -1,38 +1,26 @@
 //! The results of services, and of the edges between them.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    Kind, Ratio, Seen, Service, TestIndex, Traffic, VersionCoverage, VersionPair, is_default,
-};
+use crate::{Kind, Ratio, Seen, Service, TestIndex, Traffic, VersionCoverage, VersionPair};
 
 /// One service's result.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ServiceCoverage {
     /// The service, with the base path that was used.
-    #[serde(flatten)]
     pub service: Service,
     /// Its covered endpoints, out of its endpoints.
-    #[serde(flatten)]
     pub ratio: Ratio,
     /// How many spans it sent, of any kind.
-    #[serde(default)]
     pub spans: u64,
     /// What is known of its traffic.
-    #[serde(default)]
     pub tracing: Tracing,
     /// Its names in the traces, where they differ from its own.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub traced_as: Vec<String>,
     /// The versions that it ran in during the tests, where its spans name any.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub versions: Vec<VersionCoverage>,
 }
 
 /// What is known of a service's traffic.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tracing {
     /// Nothing was heard from it: nothing called it, or its agent does not report.
     NoTracesSeen,
@@ -44,34 +32,27 @@ pub enum Tracing {
     NotDeployed,
     /// Its spans show requests of the tests.
     #[default]
-    #[serde(other)]
     Traced,
 }
 
 /// The requests that one service made to another.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Edge {
     /// The calling service.
     pub from: String,
     /// The called service.
     pub to: String,
     /// Whether a call in the sources, or a gateway's route, declares it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub declared: bool,
     /// Whether a test saw one of its requests fail.
-    #[serde(default)]
     pub failure_seen: Seen,
     /// The tests that certainly made one of its requests that failed.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed_in: Vec<TestIndex>,
     /// The kinds of endpoint that it leads to, sorted. With none, it is taken for a call.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub kinds: Vec<Kind>,
     /// Its requests for each pair of the versions that its ends ran in.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub versions: Vec<VersionPair>,
     /// The requests, whether or not they fit an endpoint.
-    #[serde(flatten)]
     pub traffic: Traffic,
 }
 

@@ -1,54 +1,39 @@
 //! The result of one test.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::{Ratio, Selector, TestOrigin, TestRun, TestStatus, is_default};
+use crate::{Ratio, Selector, TestOrigin, TestRun, TestStatus};
 
 /// A test's position in [`Coverage::tests`](crate::Coverage::tests).
 pub type TestIndex = u32;
 
 /// One test's result.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TestCoverage {
     /// Its id in its report, or `(all)` where nothing tells tests apart.
     pub id: String,
     /// The label of its suite.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suite: Option<String>,
     /// What tells it from another test of the same id.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub module: Option<String>,
     /// Its module and its browser or project, where its report has them. It tells the test from
     /// one of the same id in another run.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
     /// How its runner can be told to run it, if its listener or its report shows that.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub selector: Option<Selector>,
     /// The endpoints that it certainly covered, out of all endpoints of the system.
-    #[serde(flatten)]
     pub ratio: Ratio,
     /// How many more it may have covered, by requests that another test may have made.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub ambiguous: u64,
     /// How it ended.
-    #[serde(default)]
     pub status: TestStatus,
     /// How long it took.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub duration_ms: Option<u64>,
     /// How many spans are, or may be, its own.
-    #[serde(default)]
     pub spans: u64,
     /// How requests were tied to it.
-    #[serde(default)]
     pub attribution: Attribution,
     /// The id of its largest trace.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trace: Option<String>,
     /// How many spans that trace has.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub trace_spans: u64,
 }
 
@@ -89,10 +74,7 @@ impl TestCoverage {
 }
 
 /// How requests were tied to a test, from the least exact to the most.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Attribution {
     /// Not at all: it has no time and no tag, so its own coverage is unknown.
     None,

@@ -1,30 +1,15 @@
 //! A set of tests that stays small when it holds thousands.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::test::TestIndex;
 
-/// A run of fewer tests than this is stored test by test.
-const SHORTEST_STORED_RUN: TestIndex = 32;
-
-/// Tests by their positions. A long run of them is stored as the pair of its first and its last.
+/// Tests by their positions. Consecutive ones are kept as the pair of the first and the last.
 ///
 /// Some runners give a whole file of tests one window, and then all of those share every request.
 /// Listing them for each endpoint would take space in the product of the two numbers.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(from = "Vec<StoredTests>", into = "Vec<StoredTests>")]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TestSet {
     /// The first and the last test of each run, in order and with a gap between each two runs.
     runs: Vec<(TestIndex, TestIndex)>,
-}
-
-/// One test, or the first and the last of a run.
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-enum StoredTests {
-    One(TestIndex),
-    Run(TestIndex, TestIndex),
 }
 
 impl TestSet {
@@ -33,10 +18,19 @@ impl TestSet {
         self.runs.is_empty()
     }
 
+    /// How many tests it holds.
+    pub fn len(&self) -> usize {
+        self.runs.iter().map(|(first, last)| (last - first) as usize + 1).sum()
+    }
+
     /// Whether it holds this test.
     pub fn contains(&self, test: TestIndex) -> bool {
-        let run = self.runs.partition_point(|&(_, last)| last < test);
-        self.runs.get(run).is_some_and(|&(first, _)| first <= test)
+        self.contains_run((test, test))
+    }
+
+    fn contains_run(&self, (first, last): (TestIndex, TestIndex)) -> bool {
+        let position = self.runs.partition_point(|own| own.1 < last);
+        self.runs.get(position).is_some_and(|own| own.0 <= first)
     }
 
     /// The highest position in it.
@@ -51,12 +45,18 @@ impl TestSet {
 
     /// Adds the tests of another set.
     pub fn unite(&mut self, other: &Self) {
-        if self != other {
+        if !other.runs.iter().all(|&run| self.contains_run(run)) {
             *self = Self::of_runs(self.runs.iter().chain(&other.runs).copied().collect());
         }
     }
 
-    fn of_runs(mut runs: Vec<(TestIndex, TestIndex)>) -> Self {
+    /// The first and the last test of each run of consecutive tests, in order.
+    pub fn runs(&self) -> &[(TestIndex, TestIndex)] {
+        &self.runs
+    }
+
+    /// The set of these runs, which may overlap and come in any order.
+    pub fn of_runs(mut runs: Vec<(TestIndex, TestIndex)>) -> Self {
         runs.retain(|(first, last)| first <= last);
         runs.sort_unstable();
         runs.dedup_by(|next, kept| {
@@ -84,42 +84,17 @@ impl FromIterator<TestIndex> for TestSet {
     }
 }
 
-impl From<Vec<StoredTests>> for TestSet {
-    fn from(stored: Vec<StoredTests>) -> Self {
-        let run = |tests| match tests {
-            StoredTests::One(test) => (test, test),
-            StoredTests::Run(first, last) => (first, last),
-        };
-        Self::of_runs(stored.into_iter().map(run).collect())
-    }
-}
-
-impl From<TestSet> for Vec<StoredTests> {
-    fn from(set: TestSet) -> Self {
-        let mut stored = Self::new();
-        for (first, last) in set.runs {
-            if last - first < SHORTEST_STORED_RUN - 1 {
-                stored.extend((first..=last).map(StoredTests::One));
-            } else {
-                stored.push(StoredTests::Run(first, last));
-            }
-        }
-        stored
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn only_a_long_run_is_stored_as_a_pair() {
+    fn runs_that_touch_become_one() {
         let mut set: TestSet = [7, 3, 2, 3].into_iter().chain(100..1000).collect();
         set.unite(&(990..=1000).collect());
-        let stored = serde_json::to_string(&set).unwrap();
-        assert_eq!(stored, "[2,3,7,[100,1000]]");
-        assert_eq!(serde_json::from_str::<TestSet>(&stored).unwrap(), set);
-        assert_eq!(set.iter().count(), 904);
+        set.unite(&(500..600).collect());
+        assert_eq!(set.runs(), [(2, 3), (7, 7), (100, 1000)]);
+        assert_eq!((set.len(), set.iter().count()), (904, 904));
         assert_eq!(
             [3, 4, 99, 1000, 1001].map(|test| set.contains(test)),
             [true, false, false, true, false]

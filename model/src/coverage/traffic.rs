@@ -2,29 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::{TestIndex, is_default};
+use crate::TestIndex;
 
 /// Some requests, and the tests that made them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Traffic {
     /// How many requests there were.
     pub hits: u64,
     /// How many of them failed: a status of 400 or more or, without a status, the tracer's mark.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub errors: u64,
     /// How many of them have neither a status nor that mark.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub without_status: u64,
     /// The tests that certainly made one that counts.
-    #[serde(default)]
     pub tests: Vec<TestIndex>,
 }
 
 /// Requests to one path that fit no endpoint.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Unmatched {
     /// The service that served them.
     pub service: String,
@@ -46,7 +40,7 @@ impl Unmatched {
 }
 
 /// What became of every span: `read` = `hits` + all of `set_aside`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SpanAccount {
     /// How many spans the sources held.
     pub read: u64,

@@ -1,8 +1,5 @@
 //! The form of the catalogue's rows, and the macro that turns them into [`Slug`](super::Slug).
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 /// One row of the catalogue of messages.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
@@ -46,17 +43,13 @@ impl std::fmt::Display for Severity {
 }
 
 /// Which way a warning's cause may bend the figure.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bias {
     /// The figure may be too high: the total is short, or requests count that should not.
     High,
     /// The figure may be too low: hits are missing.
     Low,
     /// The figure may be off in either direction.
-    #[serde(other)]
     Either,
 }
 

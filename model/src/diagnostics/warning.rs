@@ -1,8 +1,5 @@
 //! One occurrence of a message: an error that stops a command, or a finding that does not.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::{Bias, Slug};
 
 /// An error that leaves no honest number to give.
@@ -18,17 +15,15 @@ pub trait Diagnostic: std::error::Error + Send + Sync + 'static {
 }
 
 /// A finding that does not stop the run.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Warning {
     /// Its name in the catalogue of messages, which a later version may have added to.
     pub code: String,
     /// Which way it may bend the figure. A notice has none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bias: Option<Bias>,
     /// What was found.
     pub message: String,
     /// The way out, with the config line where one fixes it.
-    #[serde(default)]
     pub help: String,
 }
 

@@ -1,9 +1,6 @@
 //! What a caller names to reach an endpoint, in any protocol.
 
-use std::{borrow::Cow, cmp::Ordering, fmt, str::FromStr};
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, Serializer};
+use std::{cmp::Ordering, fmt, str::FromStr};
 
 use super::{Broker, Kind, Method, RpcSystem};
 use crate::path::{PathTemplate, TemplateError};
@@ -13,8 +10,7 @@ use crate::path::{PathTemplate, TemplateError};
 /// Every address is written as two words, a method and a path, whatever its protocol:
 /// `GET /orders/{id}`, `GRPC shop.Stock/Reserve`, `KAFKA paid`, `GRAPHQL Query.book`. Code that
 /// only lists or compares endpoints uses those words, and never looks at the variants.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "StoredAddress<'static>")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Address {
     /// An HTTP route.
     Http(HttpRoute),
@@ -214,44 +210,6 @@ impl FromStr for Address {
             AddressError::Form { written: text.to_owned(), expected }
         })?;
         Self::parse(method, path)
-    }
-}
-
-/// The three fields that stand for an address in a stored file.
-#[derive(Serialize, Deserialize, JsonSchema)]
-struct StoredAddress<'a> {
-    /// The kind of endpoint. It follows from the method, so a list written by hand may leave it out.
-    #[serde(default, skip_deserializing)]
-    #[schemars(with = "Option<Kind>", !skip_deserializing)]
-    kind: Option<Kind>,
-    /// The HTTP method or `ANY`, the RPC system, the broker, or `GRAPHQL`.
-    method: Cow<'a, str>,
-    /// The path without the service's base path, the RPC method, the destination or the root field.
-    path: Cow<'a, str>,
-}
-
-impl TryFrom<StoredAddress<'_>> for Address {
-    type Error = AddressError;
-
-    fn try_from(stored: StoredAddress<'_>) -> Result<Self, AddressError> {
-        Self::parse(&stored.method, &stored.path)
-    }
-}
-
-impl Serialize for Address {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (method, path) = (self.method().into(), self.path().into());
-        StoredAddress { kind: Some(self.kind()), method, path }.serialize(serializer)
-    }
-}
-
-impl JsonSchema for Address {
-    fn schema_name() -> Cow<'static, str> {
-        "Address".into()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        StoredAddress::json_schema(generator)
     }
 }
 

@@ -1,40 +1,26 @@
 //! How a web framework matches requests to routes.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    is_default,
-    path::{PathSyntax, PathTemplate},
-};
+use crate::path::{PathSyntax, PathTemplate};
 
 /// How a service's web framework matches requests to routes. The default is Spring's way.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct HttpRules {
     /// How the framework writes routes, in its sources and on its spans.
-    #[serde(skip_serializing_if = "is_default")]
     pub syntax: PathSyntax,
     /// Which route gets a request that several fit.
-    #[serde(skip_serializing_if = "is_default")]
     pub precedence: Precedence,
     /// Whether `/Orders` reaches the route `/orders`.
-    #[serde(skip_serializing_if = "is_default")]
     pub ignore_case: bool,
     /// Whether a `GET` route refuses `HEAD` requests. Most frameworks let them reach it.
-    #[serde(skip_serializing_if = "is_default")]
     pub get_refuses_head: bool,
     /// What happens to a request that has a trailing slash more or less than its route.
-    #[serde(skip_serializing_if = "is_default")]
     pub trailing_slash: TrailingSlash,
     /// The paths that the framework serves by itself, such as its API documentation.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub builtin_paths: Vec<PathTemplate>,
 }
 
 /// Which route gets a request that several fit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Precedence {
     /// Segments are compared from the left: plain text beats a variable, which beats a catch-all.
     LiteralFirst,
@@ -42,13 +28,11 @@ pub enum Precedence {
     Declared,
     /// The route with the fewest variables and wildcards wins, wherever they stand, as in Spring.
     #[default]
-    #[serde(other)]
     FewestVariables,
 }
 
 /// What happens to a request that has a trailing slash more or less than its route.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TrailingSlash {
     /// The request reaches the route.
     Ignored,
@@ -58,6 +42,5 @@ pub enum TrailingSlash {
     Refused,
     /// It depends on the framework's version or settings, so the response must tell.
     #[default]
-    #[serde(other)]
     Unknown,
 }

@@ -1,13 +1,9 @@
 //! HTTP methods.
 
-use std::fmt;
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use std::{fmt, str::FromStr};
 
 /// The HTTP method of an endpoint or a request, ordered by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
-#[serde(rename_all = "UPPERCASE")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "the variants are HTTP's own words")]
 pub enum Method {
     /// A mapping that names no method, or a request whose method is none of the others.
@@ -24,7 +20,7 @@ pub enum Method {
 }
 
 impl Method {
-    pub(super) const ALL: [Self; 10] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Get,
         Self::Post,
         Self::Put,
@@ -79,12 +75,12 @@ impl fmt::Display for Method {
     }
 }
 
-impl<'de> Deserialize<'de> for Method {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let name = String::deserialize(deserializer)?;
-        Self::parse(name.trim()).ok_or_else(|| {
-            let known = Self::ALL.map(Self::as_str).join(", ");
-            serde::de::Error::custom(format!("`{name}` is not an HTTP method ({known})"))
-        })
+impl FromStr for Method {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let known = || Self::ALL.map(Self::as_str).join(", ");
+        Self::parse(name.trim())
+            .ok_or_else(|| format!("`{name}` is not an HTTP method ({})", known()))
     }
 }

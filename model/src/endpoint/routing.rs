@@ -1,20 +1,15 @@
 //! How a framework chooses among the endpoints that fit a request.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::{PathTemplate, is_default};
+use crate::PathTemplate;
 
 /// The rules by which an endpoint gets its requests.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Routing {
     /// A Spring router function: the first route that fits wins, and `GET` does not take `HEAD`.
     Functional {
         /// Its place among the service's functional routes, from 0.
         order: u32,
         /// Whether annotated controllers are asked first, as in Spring Boot 2's MVC.
-        #[serde(default, skip_serializing_if = "is_default")]
         after_controllers: bool,
     },
     /// A route of a framework in which the first declared route that fits wins, such as Express.
@@ -40,6 +35,5 @@ pub enum Routing {
     },
     /// An annotated Spring controller: the most specific path that has the method wins.
     #[default]
-    #[serde(other)]
     Annotated,
 }

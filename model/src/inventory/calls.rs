@@ -1,25 +1,19 @@
 //! The calls that services declare.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::{Address, Method, Signature, is_default};
+use crate::{Address, Method, Signature};
 
 /// A place in the sources where one service calls an endpoint of another.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Call {
     /// The calling service.
     pub from: String,
     /// The called service.
     pub to: String,
     /// The target endpoint's address.
-    #[serde(flatten)]
     pub address: Address,
     /// The gateway that it goes through.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub via: Option<String>,
     /// What the sources say.
-    #[serde(flatten)]
     pub site: CallSite,
 }
 
@@ -31,22 +25,19 @@ impl Call {
 }
 
 /// A call that leads to no endpoint of the inventory.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct OpenCall {
     /// The calling service.
     pub from: String,
     /// What the sources say.
-    #[serde(flatten)]
     pub site: CallSite,
     /// The called service, if that much is known.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub to: Option<String>,
     /// A stable slug: `broken-call`, `outside-system`, `infrastructure` or `unknown-target`.
     pub code: String,
     /// Why it leads to no endpoint.
     pub reason: String,
     /// Whether it is a request of the front end that `from` names.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub from_ui: bool,
 }
 
@@ -65,28 +56,21 @@ impl OpenCall {
 }
 
 /// A request as the calling code builds it.
-#[derive(
-    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CallSite {
     /// The file of the call.
     pub file: String,
     /// The line where the call starts.
     pub line: u32,
     /// The request's method, if it is known.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub sends: Option<Method>,
     /// Its URL without query or credentials. What is known only at run time, or may be a secret,
     /// is in braces. A third party's has `/…` for its path.
-    #[serde(skip_serializing_if = "String::is_empty")]
     pub url: String,
     /// Its URL with the parts that `url` withholds, if it does. It serves only to find the call's
     /// target, and is never stored or shown.
-    #[serde(skip)]
     pub private_url: Option<String>,
     /// The endpoints of the calling service whose handlers lead to the call.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reached_from: Vec<Signature>,
 }
 

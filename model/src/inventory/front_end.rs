@@ -1,14 +1,9 @@
 //! A front end, and the requests that its pages and scripts make.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::{CallSite, GatewayRoute};
-use crate::is_default;
 
 /// The pages and scripts under one manifest, which run in a browser.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FrontEnd {
     /// The name of its folder.
     pub name: String,
@@ -16,7 +11,6 @@ pub struct FrontEnd {
     pub folder: String,
     /// The rules by which the server of its files forwards requests, from nginx's configuration or
     /// a development server's.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub proxies: Vec<GatewayRoute>,
     /// Its requests as the sources make them. They are linked again whenever endpoints are added.
     pub requests: Vec<UiRequest>,
@@ -27,17 +21,12 @@ pub struct FrontEnd {
 /// Besides the forms that any call's URL has, `url` may be a path on the page's own server,
 /// `view:NAME` for the handler that a template names, `graphql:Query.FIELD` for a root field, or
 /// `.` for the page's own address.
-#[derive(
-    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct UiRequest {
     /// Where it is made, and to which URL.
-    #[serde(flatten)]
     pub site: CallSite,
     /// Whether it is only a link, an image or another mention of a URL. One that fits no endpoint
     /// is no fault, since it may name a file or a view that the browser draws by itself.
-    #[serde(skip_serializing_if = "is_default")]
     pub is_link: bool,
 }
 

@@ -1,38 +1,28 @@
 //! A gateway's routes, as its configuration declares them.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::{Method, PathTemplate, is_default};
+use crate::{Method, PathTemplate};
 
 /// A rule by which a gateway forwards requests. The first that fits a request gets it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GatewayRoute {
     /// The host of its URI. `{service}`, here and in its paths, stands for each service in turn.
     pub host: String,
     /// The service that the host means.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub to: Option<String>,
     /// The templates of the paths that it takes.
     pub paths: Vec<String>,
     /// The methods that it takes; all if empty.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub methods: Vec<Method>,
     /// Whether it depends on more than path and method, such as a header.
-    #[serde(skip_serializing_if = "is_default")]
     pub conditional: bool,
     /// What it does to the path, in order.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rewrites: Vec<Rewrite>,
     /// The services that `{service}` leaves out, where `*` is any text.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub except: Vec<String>,
 }
 
 /// A change to the path of a forwarded request.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Rewrite {
     /// Takes segments off its start.
     Strip {
@@ -57,7 +47,6 @@ pub enum Rewrite {
         with: String,
     },
     /// Something that the sources do not tell.
-    #[serde(other)]
     Unknown,
 }
 

@@ -1,28 +1,22 @@
 //! A way into a service that could not be read.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::Service;
 use crate::{Kind, Slug};
 
 /// A way in, such as a mapping, a listener or a whole service, whose endpoints are missing from the inventory.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Unresolved {
     /// The file, relative to the scanned folder.
     pub file: String,
     /// The line, from 1.
     pub line: u32,
     /// A stable slug, such as `unresolved-constant`.
-    #[serde(default)]
     pub code: String,
     /// What could not be resolved.
     pub reason: String,
     /// The name, as far as it can be told, of the service that it is or belongs to.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub service: Option<String>,
     /// The path at which it takes requests, as its source writes it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
 }
 

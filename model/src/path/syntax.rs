@@ -1,16 +1,12 @@
 //! The syntaxes in which frameworks declare routes, and their conversion to spancov's own.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::{
     dialect::{Dialect, Route, RouteSegment},
     template::{PathTemplate, TemplateError},
 };
 
 /// A dialect in which frameworks write routes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PathSyntax {
     /// `/:id`, `/:id?`, `/*rest` and `/*`, as in gin, echo, Express and Vert.x.
     Colon,
@@ -26,7 +22,6 @@ pub enum PathSyntax {
     AspNet,
     /// `/{id}`, `/{id:\d+}`, `/{*rest}` and `/**`, which is also how spancov writes paths.
     #[default]
-    #[serde(other)]
     Spring,
 }
 

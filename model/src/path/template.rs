@@ -3,10 +3,7 @@
 mod jax_rs;
 mod segment;
 
-use std::{borrow::Cow, cmp::Reverse, fmt};
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use std::{cmp::Reverse, fmt};
 
 pub use jax_rs::{JaxRsPattern, JaxRsRank};
 pub(crate) use segment::Segment;
@@ -17,8 +14,7 @@ pub use segment::closing_brace;
 /// It knows `{name}`, `{name:regex}`, `?`, `*`, `**`, `{*rest}` and segments that mix them,
 /// as Spring does. A segment that may be left out is `{name?}` or `{name?:regex}`.
 /// Templates compare by their text; [`Self::identity`] ignores the names of variables.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Debug)]
 pub struct PathTemplate {
     text: String,
     segments: Vec<Segment>,
@@ -250,30 +246,6 @@ impl Ord for PathTemplate {
 impl fmt::Display for PathTemplate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.text)
-    }
-}
-
-impl TryFrom<String> for PathTemplate {
-    type Error = TemplateError;
-
-    fn try_from(text: String) -> Result<Self, TemplateError> {
-        Self::parse(&text)
-    }
-}
-
-impl From<PathTemplate> for String {
-    fn from(template: PathTemplate) -> Self {
-        template.text
-    }
-}
-
-impl JsonSchema for PathTemplate {
-    fn schema_name() -> Cow<'static, str> {
-        "PathTemplate".into()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        String::json_schema(generator)
     }
 }
 

@@ -1,14 +1,8 @@
 //! How a test's runner knows the test. Filters are written from this, and never from an id.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::is_default;
-
 /// What a test's listener or report says of where the test is written. A parameterised test has
 /// one selector for all its rows.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Selector {
     /// A method or a class that Maven or Gradle runs.
     Jvm {
@@ -16,13 +10,10 @@ pub enum Selector {
         class: String,
         /// The bare name of the method. Without it, the selector stands for the whole class and
         /// the classes nested in it.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
         method: Option<String>,
         /// Whether the runner knows the test as `method[row]`, as JUnit 4 does.
-        #[serde(default, skip_serializing_if = "is_default")]
         rows: bool,
         /// The Maven plugin that ran it.
-        #[serde(default, skip_serializing_if = "is_default")]
         plugin: MavenPlugin,
     },
     /// A scenario.
@@ -30,13 +21,10 @@ pub enum Selector {
         /// Its name. That of an outline may hold `<placeholders>`.
         name: String,
         /// The path or URI of its feature file.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
         feature: Option<String>,
         /// The JVM class that started Cucumber.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
         class: Option<String>,
         /// The Maven plugin that ran that class.
-        #[serde(default, skip_serializing_if = "is_default")]
         plugin: MavenPlugin,
     },
     /// A function or a file of pytest.
@@ -52,15 +40,11 @@ pub enum Selector {
         titles: Vec<String>,
     },
     /// A kind that a later version wrote.
-    #[serde(other)]
     Unknown,
 }
 
 /// The two plugins of Maven that run tests. Each has a filter of its own.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MavenPlugin {
     /// It runs in the phase `test`.
     Surefire,
@@ -68,7 +52,6 @@ pub enum MavenPlugin {
     Failsafe,
     /// Either of them, or no Maven at all.
     #[default]
-    #[serde(other)]
     Unknown,
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use model::{
-    Attribution, Coverage, EndpointCoverage, Explanation, Flag, TestCoverage, TestIndex,
+    Approach, Attribution, Coverage, EndpointCoverage, Explanation, Flag, TestCoverage, TestIndex,
     TestStatus, Topic, Tracing,
 };
 
@@ -33,6 +33,9 @@ pub(crate) fn sheet<'a>(explanation: &'a Explanation<'_>) -> Sheet<'a> {
                 [vec![Field::name(&excluded.rule), Field::name(&excluded.reason)]],
             );
         }
+    }
+    if let Some(approach) = &explanation.approach {
+        add_approach(&mut sheet, coverage, approach);
     }
     sheet
         .remarks
@@ -70,12 +73,7 @@ fn service(sheet: &mut Sheet<'_>, coverage: &Coverage, position: usize) {
         ("Base path", service.service.base_path.clone()),
         ("Notes", notes::of_service(service).join(", ")),
     ];
-    let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
-    sheet.table(
-        "Service",
-        &[],
-        facts.map(|(label, value)| vec![Field::words(label), Field::name(value)]),
-    );
+    add_facts(sheet, "Service", facts);
     let own = coverage.endpoints.iter().filter(|result| result.endpoint.service == *name);
     sheet.table(
         "Endpoints",
@@ -129,7 +127,7 @@ fn endpoint(sheet: &mut Sheet<'_>, coverage: &Coverage, result: &EndpointCoverag
             .remarks
             .push("Its agent makes no span for it, so tests may have reached it unseen.".into());
     } else if result.traffic.hits == 0 {
-        sheet.remarks.push("No request of a test was served by it.".into());
+        sheet.remarks.push("No test's request reached it.".into());
     } else if result.covered && result.traffic.tests.is_empty() && result.ambiguous_tests.is_empty()
     {
         sheet.remarks.push(
@@ -149,26 +147,18 @@ fn endpoint(sheet: &mut Sheet<'_>, coverage: &Coverage, result: &EndpointCoverag
         ("Turned away", statuses(&turned_away.statuses)),
         ("Example traces", result.traces.join(", ")),
     ];
-    let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
-    sheet.table(
-        "Endpoint",
-        &[],
-        facts.map(|(label, value)| vec![Field::words(label), Field::name(value)]),
-    );
+    add_facts(sheet, "Endpoint", facts);
     let handlers = declared.handlers.iter().zip(&result.handlers_ran);
     sheet.table(
         "Handlers that share it",
         &["Handler", "Conditions", "Result", "Source"],
         handlers.map(|(handler, &ran)| gaps::handler_row(handler, handler_verdict(ran))),
     );
-    let named = |&test: &TestIndex| vec![Field::name(coverage.tests[test as usize].full_name())];
-    sheet.table("Tests that reach it", &[], result.traffic.tests.iter().map(named));
-    sheet.table(
-        "Tests that may reach it: their windows overlap",
-        &[],
-        result.ambiguous_tests.iter().map(|test| named(&test)),
-    );
-    sheet.table("Tests that were turned away", &[], turned_away.tests.iter().map(named));
+    let row = |test| test_row(coverage, test);
+    sheet.table("Tests that reach it", &[], result.traffic.tests.iter().copied().map(row));
+    let title = "Tests that may reach it: their windows overlap";
+    sheet.table(title, &[], result.ambiguous_tests.iter().map(row));
+    sheet.table("Tests that were turned away", &[], turned_away.tests.iter().map(row));
     sheet.table(
         "Called by",
         &["Service", "Hits", "Errors"],
@@ -192,6 +182,37 @@ fn endpoint(sheet: &mut Sheet<'_>, coverage: &Coverage, result: &EndpointCoverag
     );
 }
 
+/// Adds how a test could reach an uncovered endpoint.
+fn add_approach(sheet: &mut Sheet<'_>, coverage: &Coverage, approach: &Approach) {
+    const TESTS_SHOWN: usize = 3;
+    let endpoint = |&position: &usize| vec![Field::name(&coverage.endpoints[position].endpoint)];
+    if approach.chain.len() > 1 {
+        let title = "Calls that lead to it, from the entry point on";
+        sheet.table(title, &[], approach.chain.iter().map(endpoint));
+    }
+    sheet.table("The nearest covered endpoint", &[], approach.nearest.iter().map(endpoint));
+    let tests = approach.tests.iter().take(TESTS_SHOWN).map(|&test| test_row(coverage, test));
+    sheet.table("Tests of that endpoint to start from", &[], tests);
+}
+
+fn test_row(coverage: &Coverage, test: TestIndex) -> Vec<Field> {
+    vec![Field::name(coverage.tests[test as usize].full_name())]
+}
+
+/// Adds a table of labels and their values, without the values that are empty.
+fn add_facts<const N: usize>(
+    sheet: &mut Sheet<'_>,
+    title: &'static str,
+    facts: [(&str, String); N],
+) {
+    let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
+    sheet.table(
+        title,
+        &[],
+        facts.map(|(label, value)| vec![Field::words(label), Field::name(value)]),
+    );
+}
+
 fn test(sheet: &mut Sheet<'_>, coverage: &Coverage, position: usize) {
     let test = &coverage.tests[position];
     sheet.headline =
@@ -205,8 +226,9 @@ fn test(sheet: &mut Sheet<'_>, coverage: &Coverage, position: usize) {
         (_, Attribution::InferredWindow) => "It has the traces that began in its window, which was worked out from durations.",
     }.into());
     sheet.table("Its largest trace", &[], test.trace.iter().map(|trace| vec![Field::name(trace)]));
-    let holds = |tests: &[TestIndex]| tests.iter().any(|&test| test as usize == position);
-    let reached = coverage.endpoints.iter().filter(|result| holds(&result.traffic.tests));
+    let position = TestIndex::try_from(position).unwrap_or(TestIndex::MAX);
+    let reached =
+        coverage.endpoints.iter().filter(|result| result.traffic.tests.contains(&position));
     sheet.table(
         "Endpoints that it reaches",
         &[],
@@ -219,18 +241,17 @@ fn test(sheet: &mut Sheet<'_>, coverage: &Coverage, position: usize) {
             ]
         }),
     );
-    let turned_away = coverage.endpoints.iter().filter(|endpoint| {
-        let tried = endpoint.turned_away.as_ref().is_some_and(|requests| holds(&requests.tests));
-        tried && !holds(&endpoint.traffic.tests)
+    let turned_away = coverage.endpoints.iter().filter(|result| {
+        result.turned_away.as_ref().is_some_and(|requests| requests.tests.contains(position))
+            && !result.traffic.tests.contains(&position)
     });
     sheet.table(
         "Endpoints at which it was turned away",
         &[],
         turned_away.map(|endpoint| vec![Field::name(&endpoint.endpoint)]),
     );
-    let shared = coverage.endpoints.iter().filter(|result| {
-        TestIndex::try_from(position).is_ok_and(|test| result.ambiguous_tests.contains(test))
-    });
+    let shared =
+        coverage.endpoints.iter().filter(|result| result.ambiguous_tests.contains(position));
     sheet.table(
         "Endpoints that it may reach: its window overlaps another's",
         &[],

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use model::{
     Attribution, Coverage, Endpoint, EndpointCoverage, Flag, Handler, Reason, Seen,
-    ServiceCoverage, TestCoverage, TestIndex, TestStatus, Tracing, grouped, some_of,
+    ServiceCoverage, TestCoverage, TestIndex, TestStatus, Tracing, grouped, some_among,
 };
 
 /// What a reader must know to understand a service's figure.
@@ -110,9 +110,9 @@ pub(crate) fn is_untagged_only(endpoint: &EndpointCoverage) -> bool {
 
 /// The first few of the tests whose requests to `endpoint` were turned away.
 pub(crate) fn tried_by(coverage: &Coverage, endpoint: &EndpointCoverage) -> Option<String> {
-    let name = |&test: &TestIndex| coverage.tests[test as usize].full_name();
-    let names: Vec<_> = endpoint.turned_away.as_ref()?.tests.iter().map(name).collect();
-    (!names.is_empty()).then(|| some_of(&names))
+    let name = |test: TestIndex| coverage.tests[test as usize].full_name();
+    let tests = &endpoint.turned_away.as_ref()?.tests;
+    (!tests.is_empty()).then(|| some_among(tests.iter().map(name), tests.len()))
 }
 
 /// The handlers of a covered endpoint that are not shown to have run, each with its verdict.

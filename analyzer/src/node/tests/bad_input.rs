@@ -38,5 +38,7 @@ fn code_that_is_nested_too_deeply_is_listed() {
     ));
     assert_eq!(inventory.endpoints.len(), 1);
     assert_eq!(inventory.unresolved[0].line, 2);
-    assert!(inventory.unknown_ui_calls().next().is_some());
+    assert!(
+        inventory.unknown_calls.iter().any(|call| call.from_ui && call.code == "unknown-target")
+    );
 }

@@ -5,12 +5,8 @@ use std::{
     ops::RangeInclusive,
 };
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-/// For each file, named as `package/File.java`, its lines as ranges such as `3-5,9`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(try_from = "BTreeMap<String, String>", into = "BTreeMap<String, String>")]
+/// Some lines of each file, which is named as `package/File.java`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 // A class file has 16 bits for a line's number.
 pub struct LineSet(BTreeMap<String, BTreeSet<u16>>);
 
@@ -70,7 +66,7 @@ impl LineSet {
         self.0.keys().map(String::as_str)
     }
 
-    /// Each file, with its lines as they are stored.
+    /// Each file, with its lines as ranges such as `3-5,9`.
     pub fn ranges(&self) -> impl Iterator<Item = (&str, String)> {
         self.0.iter().map(|(file, lines)| {
             let lines: Vec<_> = lines.iter().copied().collect();
@@ -83,49 +79,20 @@ impl LineSet {
     }
 }
 
-impl From<LineSet> for BTreeMap<String, String> {
-    fn from(set: LineSet) -> Self {
-        set.ranges().map(|(file, ranges)| (file.to_owned(), ranges)).collect()
-    }
-}
-
-impl TryFrom<BTreeMap<String, String>> for LineSet {
-    type Error = String;
-
-    fn try_from(files: BTreeMap<String, String>) -> Result<Self, String> {
-        let mut set = Self::default();
-        for (file, ranges) in &files {
-            for range in ranges.split_terminator(',') {
-                let (first, last) = range.split_once('-').unwrap_or((range, range));
-                match (first.parse(), last.parse()) {
-                    (Ok(first), Ok(last)) if first <= last => set.add(file, first..=last),
-                    _ => return Err(format!("`{range}` of {file} is not a range of lines")),
-                }
-            }
-        }
-        Ok(set)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn set(ranges: &str) -> Result<LineSet, String> {
-        BTreeMap::from([("A.java".to_owned(), ranges.to_owned())]).try_into()
-    }
-
-    #[test]
-    fn ranges_are_stored_in_their_shortest_form() {
-        let stored = BTreeMap::from(set("9,3,4-5,65535").unwrap());
-        assert_eq!(stored["A.java"], "3-5,9,65535");
-        assert!(set("5-3").is_err() && set("1-4000000000").is_err() && set("x").is_err());
+    fn set(lines: &[u16]) -> LineSet {
+        let mut set = LineSet::default();
+        set.add("A.java", lines.iter().copied());
+        set
     }
 
     #[test]
     fn a_file_without_lines_leaves_the_set() {
-        let (all, some) = (set("1-6").unwrap(), set("2-3").unwrap());
-        assert_eq!(all.without(&some), set("1,4-6").unwrap());
+        let (all, some) = (set(&[1, 2, 3, 4]), set(&[2, 3]));
+        assert_eq!(all.without(&some), set(&[1, 4]));
         assert_eq!(all.within(&some), some);
         assert!(some.without(&all).is_empty());
     }

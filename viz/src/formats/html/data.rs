@@ -25,8 +25,11 @@ pub(super) fn of(
     options: &Options,
 ) -> Value {
     let mut shared_tests = HashMap::new();
-    for tests in coverage.endpoints.iter().map(|result| &result.ambiguous_tests) {
-        shared_tests.entry(tests).or_insert_with(|| tests.iter().collect());
+    for result in &coverage.endpoints {
+        let turned_away = result.turned_away.iter().map(|requests| &requests.tests);
+        for tests in turned_away.chain([&result.ambiguous_tests]) {
+            shared_tests.entry(tests).or_insert_with(|| tests.iter().collect());
+        }
     }
     let data = Data {
         coverage,
@@ -103,7 +106,7 @@ impl<'a> Data<'a> {
         let turned_away = |result: &'a EndpointCoverage| {
             let requests = result.turned_away.as_ref()?;
             Some(
-                json!({ "statuses": requests.statuses, "tests": self.test_lists.position(&requests.tests) }),
+                json!({ "statuses": requests.statuses, "tests": self.test_lists.position(&self.shared_tests[&requests.tests]) }),
             )
         };
         let mut endpoints = columns!(for result in self.coverage.endpoints => {

@@ -60,12 +60,6 @@ impl Linker<'_> {
 }
 
 impl Inventory {
-    /// The requests of front ends whose target cannot be worked out. Each of them may reach an
-    /// endpoint that is not marked `from_ui`, so the total of `ui` may be too small.
-    pub fn unknown_ui_calls(&self) -> impl Iterator<Item = &OpenCall> {
-        self.unknown_calls.iter().filter(|call| call.from_ui && call.code == UNKNOWN)
-    }
-
     /// Marks the targets of the front ends' requests, and what their handlers call in turn.
     pub(super) fn mark_reach_of_front_ends(&mut self) {
         let target =
