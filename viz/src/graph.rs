@@ -3,6 +3,7 @@
 mod calls;
 mod curve;
 mod declared;
+mod layers;
 mod layout;
 pub(crate) mod palette;
 mod services;

@@ -100,7 +100,7 @@ pub fn render(
             let sheet = if options.full { tables::report::full } else { tables::report::brief };
             text::report(&sheet(coverage), options, out)
         }
-        (S::Coverage(coverage), F::Json) => json::write(coverage, out),
+        (S::Coverage(coverage), F::Json) => json::write_coverage(coverage, out),
         (S::Coverage(coverage), F::Html) => html::write(coverage, options, out),
         (S::Coverage(coverage), F::Svg) => svg::write(coverage, out),
         (S::Coverage(coverage), F::Mermaid) => mermaid::write(coverage, out),

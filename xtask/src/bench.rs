@@ -2,6 +2,7 @@
 
 mod collector;
 mod decisions;
+mod growth;
 mod html;
 mod languages;
 mod load;
@@ -48,6 +49,13 @@ const PARTS: &[Part<Run>] = &[
         about: "Gates, merge, diff, minimize and exports on that system",
         run: decisions::run,
     },
+    Part {
+        name: "shared-window",
+        about: "5,000 tests in one window, beside separate windows",
+        run: growth::shared_window,
+    },
+    Part { name: "shards", about: "The merge of 500 shards, beside 5", run: growth::shards },
+    Part { name: "graph", about: "The graphs of 500 and 5,000 services", run: growth::graph },
     Part {
         name: "stores",
         about: "A two-node OpenSearch, beside a plain scroll",

@@ -137,7 +137,7 @@ impl Size {
     }
 }
 
-fn service(at: usize) -> String {
+pub(crate) fn service(at: usize) -> String {
     format!("domain{at:03}-service")
 }
 

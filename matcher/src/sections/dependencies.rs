@@ -34,21 +34,32 @@ fn declare_edges(coverage: &mut Coverage, gateways: &[(String, Gateway)]) {
             .filter(|to| serving.contains(to))
             .map(move |to| (name.as_str(), to, Kind::Http))
     });
-    let observed = coverage.edges.drain(..).filter(|edge| edge.traffic.hits > 0);
-    let mut edges: BTreeMap<_, _> = observed
-        .map(|edge| ((edge.from.clone(), edge.to.clone()), Edge { declared: false, ..edge }))
-        .collect();
+    let mut declared = BTreeMap::<_, BTreeSet<_>>::new();
     for (from, to, kind) in calls.chain(routes).filter(|(from, to, _)| from != to) {
-        let unseen = || Edge { from: from.into(), to: to.into(), ..Edge::default() };
-        let edge = edges.entry((from.into(), to.into())).or_insert_with(unseen);
-        edge.declared = true;
         // A GraphQL field is asked for by an HTTP request.
         let kind = if kind == Kind::GraphQl { Kind::Http } else { kind };
-        if let Err(position) = edge.kinds.binary_search(&kind) {
-            edge.kinds.insert(position, kind);
+        declared.entry((from.to_owned(), to.to_owned())).or_default().insert(kind);
+    }
+
+    // There may be hundreds of thousands of edges, so they are changed where they lie.
+    let edges = &mut coverage.edges;
+    edges.retain(|edge| edge.traffic.hits > 0);
+    for edge in edges.iter_mut() {
+        let kinds = declared.remove(&(edge.from.clone(), edge.to.clone()));
+        edge.declared = kinds.is_some();
+        if let Some(mut kinds) = kinds {
+            kinds.extend(&edge.kinds);
+            edge.kinds = kinds.into_iter().collect();
         }
     }
-    coverage.edges = edges.into_values().collect();
+    edges.extend(declared.into_iter().map(|((from, to), kinds)| Edge {
+        from,
+        to,
+        declared: true,
+        kinds: kinds.into_iter().collect(),
+        ..Edge::default()
+    }));
+    edges.sort_unstable_by(|a, b| (&a.from, &a.to).cmp(&(&b.from, &b.to)));
 }
 
 fn first_stop(call: &Call) -> &String {
@@ -82,10 +93,12 @@ fn dependencies(coverage: &Coverage) -> Dependencies {
 /// Behind a gateway the caller is hidden, so there a test must have made both hops.
 fn observed(coverage: &Coverage, call: &Call, target: &EndpointCoverage) -> Traffic {
     let through = |gateway: &String| {
-        let first =
-            coverage.edges.iter().find(|edge| edge.from == call.from && edge.to == *gateway)?;
+        let position = coverage
+            .edges
+            .binary_search_by_key(&(&call.from, gateway), |edge| (&edge.from, &edge.to));
+        let first = &coverage.edges[position.ok()?];
         let mut second = target.callers.get(gateway)?.clone();
-        second.tests.retain(|test| first.traffic.tests.contains(test));
+        second.tests.retain(|test| first.traffic.tests.binary_search(test).is_ok());
         second.hits = second.hits.min(first.traffic.hits);
         second.errors = second.errors.min(first.traffic.errors);
         (!second.tests.is_empty()).then_some(second)

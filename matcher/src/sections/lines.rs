@@ -55,6 +55,12 @@ fn file_of<'c>(handler: &Handler, code: &'c LineSet) -> Option<&'c str> {
 pub(crate) fn derive(coverage: &mut Coverage) {
     let Some(lines) = &mut coverage.lines else { return };
     lines.ratio = Ratio::default();
+    let traced = coverage.edges.iter().map(|edge| (&edge.from, &edge.to));
+    let declared = coverage.calls.iter().map(|call| (&call.from, &call.to));
+    let mut callees = BTreeMap::<_, BTreeSet<_>>::new();
+    for (from, to) in traced.chain(declared).filter(|(from, to)| from != to) {
+        callees.entry(from).or_default().insert(to);
+    }
     for service in &mut lines.services {
         let ratio = |code: &LineSet| Ratio {
             covered: code.within(&service.ran).count(),
@@ -69,11 +75,7 @@ pub(crate) fn derive(coverage: &mut Coverage) {
                 stretch.ratio = ratio(&stretch.code);
             }
         }
-        let traced = coverage.edges.iter().map(|edge| (&edge.from, &edge.to));
-        let edges = traced.chain(coverage.calls.iter().map(|call| (&call.from, &call.to)));
-        let called: BTreeSet<_> =
-            edges.filter(|(from, to)| **from == service.name && from != to).collect();
-        service.dependencies = called.len() as u64;
+        service.dependencies = callees.get(&service.name).map_or(0, BTreeSet::len) as u64;
         lines.ratio.covered += service.ratio.covered;
         lines.ratio.total += service.ratio.total;
     }

@@ -1,6 +1,9 @@
 //! The dependency graph in Graphviz's language.
 
-use std::io::{self, Write};
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
 
 use model::{Coverage, Edge, Inventory};
 
@@ -50,9 +53,13 @@ pub(crate) fn write_declared(inventory: &Inventory, out: &mut dyn Write) -> io::
         out,
         r#"  label="Declared calls and routes; hexagon: gateway; square head: messages";"#
     )?;
+    let mut sizes = BTreeMap::<_, usize>::new();
+    for endpoint in &inventory.endpoints {
+        *sizes.entry(&endpoint.service).or_default() += 1;
+    }
     for service in &inventory.services {
-        let own = inventory.endpoints.iter().filter(|endpoint| endpoint.service == service.name);
-        let (name, size) = (escape(&service.name), counted(own.count(), "endpoint"));
+        let size = sizes.get(&service.name).copied().unwrap_or(0);
+        let (name, size) = (escape(&service.name), counted(size, "endpoint"));
         let look = if service.gateway { ", shape=hexagon, style=filled" } else { "" };
         let fill = NO_FIGURE.fill;
         writeln!(out, r#"  "{name}" [label="{name}\n{size}", fillcolor="{fill}"{look}];"#)?;

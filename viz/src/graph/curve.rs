@@ -50,18 +50,28 @@ fn middle(frame: Frame) -> Point {
     (frame.x + frame.width / 2.0, frame.y + frame.height / 2.0)
 }
 
-/// The middle and the width of every frame.
+/// The middle and the width of each column of frames, from left to right.
 struct Columns(Vec<(f64, f64)>);
 
 impl Columns {
     fn new(frames: &[Frame]) -> Self {
-        Self(frames.iter().map(|&frame| (middle(frame).0, frame.width)).collect())
+        let mut columns: Vec<_> =
+            frames.iter().map(|&frame| (middle(frame).0, frame.width)).collect();
+        columns.sort_by(|a, b| a.0.total_cmp(&b.0));
+        columns.dedup_by(|next, column| {
+            let is_same = next.0 - column.0 < 1.0;
+            if is_same {
+                column.1 = column.1.max(next.1);
+            }
+            is_same
+        });
+        Self(columns)
     }
 
     /// How far the widest node of the column at `x` reaches to either side.
     fn reach(&self, x: f64) -> f64 {
-        let column = self.0.iter().filter(|(middle, _)| (middle - x).abs() < 1.0);
-        column.map(|(_, width)| width / 2.0).fold(0.0, f64::max)
+        let nearest = self.0.get(self.0.partition_point(|&(middle, _)| middle <= x - 1.0));
+        nearest.filter(|(middle, _)| *middle < x + 1.0).map_or(0.0, |(_, width)| width / 2.0)
     }
 }
 

@@ -1,13 +1,17 @@
-//! Where nodes and arrows go. Dagre places callers to the left of what they call.
+//! Where nodes and arrows go. Callers stand to the left of what they call.
 
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankDir, graph::GraphOptions};
 
-use super::services::{Arrow, Graph, Usage};
+use super::{
+    layers,
+    services::{Arrow, Graph},
+};
 
 /// A gateway with more arrows than this would bury the picture under them.
 const FAN: usize = 10;
-/// Dagre's time grows faster than its input. Past this many arrows, it gets one for each node.
-const ROUTED: usize = 300;
+/// Dagre's time grows faster than its input. Past this many arrows, nodes are set in [`layers`].
+const MOST_ROUTED_ARROWS: usize = 300;
+const LAYER_GAP: f64 = 90.0;
 const MARGIN: f64 = 24.0;
 const GAP: f64 = 10.0;
 /// Room to the left of a node for a [`Route::Stub`].
@@ -66,7 +70,12 @@ impl Layout {
         for arrow in guides.iter().map(|&at| &graph.arrows[at]) {
             (loose[arrow.from], loose[arrow.to]) = (false, false);
         }
-        layout.rank(graph, &guides, &loose);
+        if guides.len() > MOST_ROUTED_ARROWS {
+            let arrows = guides.iter().map(|&at| &graph.arrows[at]);
+            layout.place_in_layers(&layers::of(arrows.map(|arrow| (arrow.from, arrow.to))));
+        } else if !guides.is_empty() {
+            layout.place_by_dagre(graph, &guides, &loose);
+        }
         let mut rest: Vec<_> = (0..loose.len()).filter(|&at| loose[at]).collect();
         rest.sort_by_key(|&at| !graph.nodes[at].is_gateway());
         layout.place_in_grid(&rest);
@@ -80,19 +89,39 @@ impl Layout {
         let is_line = |&at: &usize| {
             matches!(self.routes[at], Route::Through(_)) && arrows[at].from != arrows[at].to
         };
-        let mut guides: Vec<_> = (0..arrows.len()).filter(is_line).collect();
-        if guides.len() > ROUTED {
-            guides.sort_by_key(|&at| arrows[at].usage() == Usage::Unused);
-            let mut has_caller = vec![false; graph.nodes.len()];
-            guides.retain(|&at| !std::mem::replace(&mut has_caller[arrows[at].to], true));
-        }
-        guides
+        (0..arrows.len()).filter(is_line).collect()
     }
 
-    fn rank(&mut self, graph: &Graph<'_>, guides: &[usize], loose: &[bool]) {
-        if guides.is_empty() {
-            return;
+    /// Sets each layer in a column, or in several if one would make the picture far taller than wide.
+    fn place_in_layers(&mut self, layers: &[Vec<usize>]) {
+        let rows = (4 * layers.iter().map(Vec::len).sum::<usize>()).isqrt();
+        let columns = layers
+            .iter()
+            .flat_map(|layer| layer.chunks(layer.len().div_ceil(layer.len().div_ceil(rows))));
+        let columns: Vec<_> = columns.map(|column| (column, self.size_of_column(column))).collect();
+        let tallest = columns.iter().map(|(_, (_, height))| *height).fold(0.0, f64::max);
+        let mut left = MARGIN + STUB_ROOM;
+        for (column, (width, height)) in columns {
+            let mut top = MARGIN + (tallest - height) / 2.0;
+            for &node in column {
+                let frame = &mut self.frames[node];
+                (frame.x, frame.y) = (left + (width - frame.width) / 2.0, top);
+                top += frame.height + GAP;
+            }
+            left += width + LAYER_GAP;
         }
+        (self.width, self.height) = (left - LAYER_GAP, MARGIN + tallest);
+    }
+
+    fn size_of_column(&self, nodes: &[usize]) -> (f64, f64) {
+        let frames = nodes.iter().map(|&node| self.frames[node]);
+        frames.fold((0.0, 0.0), |(width, height), frame| {
+            (frame.width.max(width), height + frame.height + GAP)
+        })
+    }
+
+    /// Places the nodes that are not `loose`, and leads each of the `guides` around them.
+    fn place_by_dagre(&mut self, graph: &Graph<'_>, guides: &[usize], loose: &[bool]) {
         let options = GraphOptions { directed: true, multigraph: true, compound: true };
         let mut dagre = dagre::graph::Graph::with_options(options);
         for (at, &Frame { width, height, .. }) in
@@ -111,7 +140,7 @@ impl Layout {
             rankdir: RankDir::LR,
             nodesep: GAP,
             edgesep: 4.0,
-            ranksep: 90.0,
+            ranksep: LAYER_GAP,
             marginx: MARGIN + STUB_ROOM,
             marginy: MARGIN,
             ..LayoutOptions::default()

@@ -5,7 +5,13 @@ use std::fs;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use crate::{e2e::step, large_coverage::Size, scratch::Scratch, spancov::Spancov, web};
+use crate::{
+    e2e::step,
+    large_coverage::{Size, service},
+    scratch::Scratch,
+    spancov::Spancov,
+    web,
+};
 
 const MOST_BYTES: u64 = 5_000_000;
 
@@ -13,21 +19,25 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch, _: &super::Options) -> R
     let mut coverage = Size::LARGE.coverage(1);
     println!("  services in layers");
     measure(spancov, scratch, &coverage)?;
-    coverage["edges"] = tangled_edges(&coverage);
+    tangle(&mut coverage);
     println!("  each service calls a quarter of the others");
     measure(spancov, scratch, &coverage)
 }
 
-/// Edges with no layers among them, as when tests cross services at random.
-fn tangled_edges(coverage: &Value) -> Value {
-    let Size { services, tests, .. } = Size::LARGE;
-    let name = |position: usize| &coverage["services"][position]["name"];
+/// Gives it edges with no layers among them, as when tests cross services at random.
+fn tangle(coverage: &mut Value) {
+    let Size { services, tests, endpoints_each } = Size::LARGE;
     let pairs = (0..services).flat_map(|from| (0..services).map(move |to| (from, to)));
-    let edges = pairs.filter(|(from, to)| (from * 31 + to * 17) % 4 == 1).map(|(from, to)| {
+    let mut edges = Vec::new();
+    for (from, to) in pairs.filter(|(from, to)| (from * 31 + to * 17) % 4 == 1) {
         let test = (from * 7919 + to * 104_729) % tests;
-        json!({ "from": name(from), "to": name(to), "hits": 1, "tests": [test] })
-    });
-    edges.collect()
+        // Every fourth endpoint stays uncovered.
+        let endpoint = to * endpoints_each + test * 4 % endpoints_each;
+        let [from, to] = [from, to].map(service);
+        coverage["endpoints"][endpoint]["callers"][&from] = json!({ "hits": 1, "tests": [test] });
+        edges.push(json!({ "from": from, "to": to, "hits": 1, "tests": [test] }));
+    }
+    coverage["edges"] = edges.into();
 }
 
 fn measure(spancov: &Spancov, scratch: &Scratch, coverage: &Value) -> Result<()> {
