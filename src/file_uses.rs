@@ -10,7 +10,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use model::Slug;
+use model::{Language, Slug};
 
 use crate::failure::{Failure, Result};
 
@@ -25,7 +25,7 @@ static USES: Mutex<BTreeMap<PathBuf, Use>> = Mutex::new(BTreeMap::new());
 /// Notes a file or folder that is read, or a file that spans are recorded in.
 pub(crate) fn note_input(path: &Path) -> Result<()> {
     if path.is_dir() {
-        return spare_sources_in(path);
+        return refuse_sources_as_outputs(path);
     }
     // Standard input may be redirected from a file.
     note(if path == "-" { Path::new("/dev/stdin") } else { path }, Use::Input)
@@ -51,14 +51,27 @@ fn note(path: &Path, new: Use) -> Result<()> {
 
 /// A scan does not list the files that it read, so sources are told by their names. Any other file
 /// in a scanned folder may well be an earlier report.
-fn spare_sources_in(folder: &Path) -> Result<()> {
-    const ENDINGS: [&str; 8] =
-        [".java", ".kt", ".kts", ".gradle", "pom.xml", ".properties", ".yml", ".yaml"];
+fn refuse_sources_as_outputs(folder: &Path) -> Result<()> {
+    const OTHER_ENDINGS: [&str; 12] = [
+        ".gradle",
+        "pom.xml",
+        ".properties",
+        ".yml",
+        ".yaml",
+        ".toml",
+        "go.mod",
+        "package.json",
+        ".csproj",
+        ".proto",
+        ".graphql",
+        ".graphqls",
+    ];
     let (folder, uses) = (resolved(folder), uses());
     let is_source = |file: &&PathBuf| {
-        ENDINGS.iter().any(|ending| file.to_string_lossy().ends_with(ending))
-            && file.starts_with(&folder)
-            && file.exists()
+        let name = file.to_string_lossy();
+        let is_named_as_source = Language::of_file(&name).is_some()
+            || OTHER_ENDINGS.iter().any(|ending| name.ends_with(ending));
+        is_named_as_source && file.starts_with(&folder) && file.exists()
     };
     let outputs = uses.iter().filter(|(_, own)| **own == Use::Output);
     outputs.map(|(file, _)| file).find(is_source).map_or(Ok(()), |file| Err(conflict(file)))

@@ -106,7 +106,7 @@ impl GatePlan {
         let exit = outcome?.announce();
         strictness?;
         if has_passed {
-            self.tend_known_gaps(&coverage)?;
+            self.update_known_gaps(&coverage)?;
         }
         Ok(exit)
     }
@@ -136,7 +136,7 @@ impl GatePlan {
         Ok(failed)
     }
 
-    fn tend_known_gaps(&mut self, coverage: &Coverage) -> Result<()> {
+    fn update_known_gaps(&mut self, coverage: &Coverage) -> Result<()> {
         let Some(path) = &self.gates.known_gaps else { return Ok(()) };
         let Some(known) = &mut self.known_gaps else {
             return KnownGaps::first(coverage).write(path);

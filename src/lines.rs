@@ -23,10 +23,10 @@ use crate::{
 };
 
 /// The measurement of lines, from before the tests until after them.
-pub(crate) struct Survey {
+pub(crate) struct LineMeasurement {
     meter: Option<Meter>,
     reports: Vec<Of<PathBuf>>,
-    /// When the tests began, if they ran under our eyes.
+    /// When the tests began, if spancov started them.
     began: Option<SystemTime>,
     has_last_dump: bool,
     reset: bool,
@@ -39,8 +39,8 @@ pub(crate) struct Survey {
     notices: Vec<Warning>,
 }
 
-impl Survey {
-    /// Checks the options, so that a slip costs no test run. It asks no agent yet.
+impl LineMeasurement {
+    /// Checks the options, so that a mistake costs no test run. It asks no agent yet.
     pub(crate) fn prepare(
         options: &Jacoco,
         sources: &Sources,
@@ -79,7 +79,7 @@ impl Survey {
     pub(crate) fn around<T>(&mut self, folder: &Path, tests: impl FnOnce() -> T) -> T {
         self.began = Some(SystemTime::now());
         let Some(meter) = &mut self.meter else { return tests() };
-        self.before = meter.dump_aloud(self.reset);
+        self.before = meter.dump_and_tell(self.reset);
         if self.reset {
             self.before.values_mut().for_each(|ran| *ran = Executions::default());
         }
@@ -106,7 +106,7 @@ impl Survey {
     /// Takes the last dump, unless that has been done.
     pub(crate) fn take_last_dump(&mut self) {
         if let Some(meter) = self.meter.as_mut().filter(|_| !self.has_last_dump) {
-            unite(&mut self.after, &meter.dump_aloud(false));
+            unite(&mut self.after, &meter.dump_and_tell(false));
         }
         self.has_last_dump = true;
     }
@@ -161,7 +161,7 @@ impl Survey {
         let before = self.before.get(name).map(|before| meter.ran(name, before, &analysis));
         let (before, warning) = match before.transpose() {
             Ok(before) => (before, warning),
-            Err(error) => (None, Some(meter::doubt(name, &error))),
+            Err(error) => (None, Some(meter::analysis_failed(name, &error))),
         };
         let service = ServiceLines {
             extent,

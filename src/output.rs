@@ -17,7 +17,7 @@ use crate::{
     files, terminal,
 };
 
-/// Checked before the work begins, so that a slip does not cost a long read.
+/// Checked before the work begins, so that a mistake does not cost a long read.
 pub(crate) struct Plan {
     standard_output: Format,
     files: Vec<(Format, PathBuf)>,

@@ -12,7 +12,7 @@ use viz::Level;
 
 use crate::{
     failure::{Failure, Result},
-    lines::Survey,
+    lines::LineMeasurement,
     settings::Settings,
     store_wait, terminal,
 };
@@ -63,12 +63,13 @@ impl<'a> FinishedRun<'a> {
 /// Measures tests that have already run.
 pub(crate) fn report(settings: &Settings) -> Result<Coverage> {
     let system = system(settings)?;
-    let survey = Survey::afterwards(&settings.lines, &settings.sources, system.inventory())?;
+    let line_measurement =
+        LineMeasurement::afterwards(&settings.lines, &settings.sources, system.inventory())?;
     let tests = settings.tests.read()?;
     let run = FinishedRun::described_by(settings, tests.as_ref())?;
     store_wait::before_reading(&settings.traces, &settings.tests, run.period())?;
     let mut coverage = measure(settings, &system, &run)?;
-    survey.finish(&settings.sources, &mut coverage)?;
+    line_measurement.finish(&settings.sources, &mut coverage)?;
     Ok(coverage)
 }
 

@@ -16,7 +16,7 @@ use jiff::{SignedDuration, Timestamp};
 use model::{Bias, Reason, Slug, Span, SpanSink, Time, TimeRange, TraceId, Warning};
 use tracer::{Lag, StoreTiming};
 
-use self::watch::{Sighting, Watch};
+use self::watch::{SearchResult, Watch};
 use crate::{
     args::{Tests, Traces},
     failure::{Failure, Result},
@@ -131,9 +131,9 @@ impl Wait<'_> {
         loop {
             let asked_at = age();
             match self.search(&mut searched_from) {
-                Ok(sighting) => {
+                Ok(found) => {
                     failures = 0;
-                    watch.note(asked_at, sighting);
+                    watch.note(asked_at, found);
                     if watch.is_over(asked_at) {
                         return Ok(true);
                     }
@@ -167,17 +167,17 @@ impl Wait<'_> {
 
     /// Searches the end of the tests, further and further back until that shows a span. From then
     /// on `searched_from` stays, so that the counts of two searches can be compared.
-    fn search(&self, searched_from: &mut Option<Time>) -> Result<Sighting> {
+    fn search(&self, searched_from: &mut Option<Time>) -> Result<SearchResult> {
         let mut tail = TAIL;
         loop {
             let start = searched_from.unwrap_or(self.period.end.minus(tail).max(self.period.start));
-            let sighting = count(self.traces, TimeRange { start, ..self.period })?;
-            if sighting.spans > 0 {
+            let found = count(self.traces, TimeRange { start, ..self.period })?;
+            if found.spans > 0 {
                 *searched_from = Some(start);
             }
             let is_widest = start == self.period.start || tail >= LONG_AGO || !self.expects_spans;
             if searched_from.is_some() || is_widest {
-                return Ok(sighting);
+                return Ok(found);
             }
             tail *= 8;
         }
@@ -185,19 +185,19 @@ impl Wait<'_> {
 }
 
 /// What the stores show of the traces that began in `range`.
-fn count(traces: &Traces, range: TimeRange) -> Result<Sighting> {
+fn count(traces: &Traces, range: TimeRange) -> Result<SearchResult> {
     let last_start = range.end.plus(LATE_CALLS);
-    let mut sinks = [Census { last_start, traces: HashMap::default(), newest: None }];
+    let mut sinks = [SpanCounter { last_start, traces: HashMap::default(), newest: None }];
     let reading = match traces.peek(range, &mut sinks) {
         // A new store has no index until its first span.
-        Err(failure) if failure.code == Slug::NoKnownIndex => return Ok(Sighting::default()),
+        Err(failure) if failure.code == Slug::NoKnownIndex => return Ok(SearchResult::default()),
         reading => reading?,
     };
-    let [Census { traces, newest, .. }] = sinks;
+    let [SpanCounter { traces, newest, .. }] = sinks;
     let ours = traces.into_values().filter(|(start, _)| range.contains(*start));
     let after_tests = |time| TimeRange { start: range.end, end: time }.duration();
     let doubt = reading.counts_ahead.filter(|doubt| doubt.start < range.end);
-    Ok(Sighting {
+    Ok(SearchResult {
         spans: ours.map(|(_, spans)| spans).sum(),
         silence: newest.map(|start| TimeRange { start, end: range.end }.duration()),
         counts_ahead_until: doubt.map(|doubt| after_tests(doubt.end)),
@@ -249,7 +249,7 @@ fn shown(length: Duration) -> String {
     format!("{:#}", SignedDuration::from_secs(seconds))
 }
 
-struct Census {
+struct SpanCounter {
     /// Spans that start later are not counted.
     last_start: Time,
     /// The start of each, and its number of spans.
@@ -258,7 +258,7 @@ struct Census {
     newest: Option<Time>,
 }
 
-impl SpanSink for Census {
+impl SpanSink for SpanCounter {
     fn span(&mut self, span: &Span<'_>) {
         self.newest = self.newest.max(span.start);
         let Some(span_start) = span.start.filter(|start| *start < self.last_start) else { return };
@@ -267,7 +267,7 @@ impl SpanSink for Census {
         *spans += 1;
     }
 
-    /// A row of a minute is news of the tests if any part of that minute is theirs.
+    /// A row of a minute counts for the tests if any part of that minute is theirs.
     fn tally(&mut self, request: &Span<'_>, period: Duration) {
         let tests_end = self.last_start.minus(LATE_CALLS);
         let start = request.start.filter(|start| *start < tests_end);

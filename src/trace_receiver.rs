@@ -163,7 +163,7 @@ fn has_store(traces: &Traces) -> bool {
     traces.paths.iter().any(|path| files::is_url(path))
 }
 
-pub(crate) fn silence() -> Failure {
+pub(crate) fn no_spans_received() -> Failure {
     let help = "services that were started earlier, or in containers, do not get the command's \
                 OTEL_* variables: point their agents at an address above";
     Failure::new(Slug::NoSpansReceived, "the tests ran, and no span reached the collector", help)

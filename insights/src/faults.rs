@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Answer, Coverage, Faults, Ratio, SCHEMA, Slug, UnfailedCall, Warning};
+use model::{Answer, Coverage, Faults, Ratio, SCHEMA, Slug, UnfailedCall, Warning, counted};
 
 /// Lists them, traced or only declared. A gateway's forwarding counts only `with_gateways`.
 pub fn unfailed_calls(coverage: &Coverage, with_gateways: bool) -> Faults {
@@ -21,7 +21,8 @@ pub fn unfailed_calls(coverage: &Coverage, with_gateways: bool) -> Faults {
         (gateways.map(|result| &*result.service.name).collect(), all.len());
     all.retain(|(from, ..), _| !gateways.contains(from));
     if all.len() < before {
-        let message = format!("calls from a gateway that are left out: {}", before - all.len());
+        let message =
+            format!("the list leaves out {} from a gateway", counted(before - all.len(), "call"));
         notices.push(Warning::new(Slug::GatewayCalls, message, "--with-gateways takes them in"));
     }
 

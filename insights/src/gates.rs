@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use model::{
-    Coverage, Diff, EndpointIdentity, ListedEndpoint, Metric, Percent, Ratio, Slug, Warning, quoted,
-};
-
 use matcher::service_help;
-use model::details;
+use model::{
+    Coverage, Diff, EndpointIdentity, ListedEndpoint, Metric, Percent, Ratio, Slug, Warning,
+    details, quoted,
+};
 
 use crate::Error;
 

@@ -14,11 +14,11 @@ use crate::Error;
 use cover::Cover;
 
 /// The cheapest set of tests that covers what the whole suite does. The search for a proof ends
-/// after `patience`, and the result then says how far from the best it may be.
-pub fn minimize(coverage: &Coverage, by: Cost, patience: Duration) -> Result<Selection, Error> {
+/// after `time_limit`, and the result then says how far from the best it may be.
+pub fn minimize(coverage: &Coverage, by: Cost, time_limit: Duration) -> Result<Selection, Error> {
     let cover = problem(coverage, by)?;
-    let (kept, mut warnings) = kept_for_doubt(coverage);
-    let (chosen, lower_bound) = exact::solve(&cover, &kept, patience);
+    let (kept, mut warnings) = uncertain_tests(coverage);
+    let (chosen, lower_bound) = exact::solve(&cover, &kept, time_limit);
     let order = cover.order(&chosen);
     warnings.extend(failed_tests(chosen.iter().map(|&at| &coverage.tests[at])));
     Ok(Selection {
@@ -42,8 +42,8 @@ fn ran(coverage: &Coverage) -> impl Iterator<Item = usize> {
 }
 
 fn problem(coverage: &Coverage, by: Cost) -> Result<Cover, Error> {
-    let untold = |test: &TestCoverage| test.id == ALL_TESTS_ID || test.ratio.covered == 0;
-    if coverage.tests.iter().all(untold) {
+    let tells_nothing = |test: &TestCoverage| test.id == ALL_TESTS_ID || test.ratio.covered == 0;
+    if coverage.tests.iter().all(tells_nothing) {
         let help = "measure with --tests, or send test ids with the requests";
         return Err(Error::new(
             Slug::NoTestCoverage,
@@ -92,12 +92,12 @@ fn failed_tests<'c>(chosen: impl Iterator<Item = &'c TestCoverage>) -> Option<Wa
 }
 
 /// The tests that may be the only ones behind a covered endpoint that no test owns for certain.
-fn kept_for_doubt(coverage: &Coverage) -> (Vec<usize>, Vec<Warning>) {
+fn uncertain_tests(coverage: &Coverage) -> (Vec<usize>, Vec<Warning>) {
     let unowned = coverage
         .endpoints
         .iter()
         .filter(|result| result.covered && result.traffic.tests.is_empty());
-    let (shared, testless): (Vec<_>, Vec<_>) =
+    let (shared, set_up_only): (Vec<_>, Vec<_>) =
         unowned.partition(|result| !result.ambiguous_tests.is_empty());
     let mut kept: BTreeSet<_> = shared
         .iter()
@@ -119,8 +119,8 @@ fn kept_for_doubt(coverage: &Coverage) -> (Vec<usize>, Vec<Warning>) {
             .with_bias(Bias::High),
         );
     }
-    if !testless.is_empty() {
-        let names = testless.iter().map(|result| result.endpoint.to_string());
+    if !set_up_only.is_empty() {
+        let names = set_up_only.iter().map(|result| result.endpoint.to_string());
         let message = format!(
             "the chosen tests may miss endpoints that only set-up code reached{}",
             model::details(names.collect())

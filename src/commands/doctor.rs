@@ -1,7 +1,7 @@
 //! `spancov doctor`.
 
-mod census;
-mod sheet;
+mod diagnosis;
+mod trace_summary;
 
 use clap::Args;
 use matcher::System;
@@ -13,13 +13,13 @@ use crate::{
     config::Config,
     failure::{Exit, Failure, Result},
     gate_plan::GatePlan,
-    lines::Survey,
+    lines::LineMeasurement,
     pipeline,
     settings::Settings,
     store_wait,
 };
-use census::{Census, Counted};
-use sheet::Sheet;
+use diagnosis::Diagnosis;
+use trace_summary::{SummarySink, TraceSummary};
 
 #[derive(Args)]
 #[command(about = "Check a set-up, and say what was found", after_help = AFTER_HELP)]
@@ -31,7 +31,7 @@ pub(crate) struct Doctor {
 }
 
 const AFTER_HELP: &str = "\
-It takes the options of `report`, and checks whichever are given. It writes no file and judges no gate.
+It takes the options of `report`, and checks whichever are given. It writes no file and checks no gate.
 Exit status: 0 sound, 1 a report would have warnings, 2 a report would fail.
 
 Examples:
@@ -48,38 +48,42 @@ impl Doctor {
             let help = "give any of --source, --traces and --tests, or write a spancov.toml";
             return Err(Failure::new(Slug::NothingToCheck, "there is nothing to check", help));
         }
-        let mut sheet = Sheet::default();
+        let mut diagnosis = Diagnosis::default();
         let system =
-            (!sources.is_empty()).then(|| sheet.attempt(pipeline::system(&settings))).flatten();
-        sheet.sources(system.as_ref().map(System::inventory), !sources.is_empty());
-        sheet.attempt(GatePlan::prepare(&settings.output, &settings.gates));
+            (!sources.is_empty()).then(|| diagnosis.attempt(pipeline::system(&settings))).flatten();
+        diagnosis.sources(system.as_ref().map(System::inventory), !sources.is_empty());
+        diagnosis.attempt(GatePlan::prepare(&settings.output, &settings.gates));
         if let Some(system) = &system {
-            sheet.attempt(Survey::afterwards(&settings.lines, sources, system.inventory()));
+            diagnosis.attempt(LineMeasurement::afterwards(
+                &settings.lines,
+                sources,
+                system.inventory(),
+            ));
         }
-        let runs = sheet.attempt(tests.read()).flatten();
-        sheet.tests(runs.as_ref(), !tests.paths.is_empty());
+        let runs = diagnosis.attempt(tests.read()).flatten();
+        diagnosis.tests(runs.as_ref(), !tests.paths.is_empty());
         if traces.paths.is_empty() {
-            sheet.unchecked("Traces", false);
+            diagnosis.unchecked("Traces", false);
         } else {
-            let checked = check_traces(&settings, system.as_ref(), runs.as_ref(), &mut sheet);
-            sheet.attempt(checked);
+            let checked = check_traces(&settings, system.as_ref(), runs.as_ref(), &mut diagnosis);
+            diagnosis.attempt(checked);
         }
-        sheet.print()
+        diagnosis.print()
     }
 }
 
-/// Reads the traces once: for a census of them and, where there are endpoints, for a coverage.
+/// Reads the traces once: for a summary of them and, where there are endpoints, for a coverage.
 fn check_traces(
     settings: &Settings,
     system: Option<&System>,
     tests: Option<&TestRuns>,
-    sheet: &mut Sheet,
+    diagnosis: &mut Diagnosis,
 ) -> Result<()> {
     let Settings { traces, traffic, .. } = settings;
     let mut recorders =
         system.map(|system| system.recorders(pipeline::workers())).into_iter().flatten();
     let mut sinks: Vec<_> =
-        (0..pipeline::workers()).map(|_| Counted::new(recorders.next())).collect();
+        (0..pipeline::workers()).map(|_| SummarySink::new(recorders.next())).collect();
     let run = pipeline::FinishedRun::described_by(settings, tests)?;
     let period = run.period();
     // Without the time of any tests, there are no last spans to wait for.
@@ -87,20 +91,20 @@ fn check_traces(
     let reading = waited
         .transpose()
         .and_then(|_| traces.read(&traces.paths, period, traffic.filters(), &mut sinks))
-        .inspect_err(|_| sheet.unchecked("Traces", true))?;
-    let (census, recorders) = Census::gather(sinks);
-    sheet.traces(&reading, &census);
-    sheet.clocks(tests.and_then(TestRuns::period), &census);
-    sheet.note(&reading.warnings, &reading.notices);
-    sheet.note(tests.and_then(|tests| reading.expiry(tests)).as_slice(), &[]);
+        .inspect_err(|_| diagnosis.unchecked("Traces", true))?;
+    let (summary, recorders) = TraceSummary::gather(sinks);
+    diagnosis.traces(&reading, &summary);
+    diagnosis.clocks(tests.and_then(TestRuns::period), &summary);
+    diagnosis.note(&reading.warnings, &reading.notices);
+    diagnosis.note(tests.and_then(|tests| reading.expiry(tests)).as_slice(), &[]);
 
     let coverage =
         system.map(|system| pipeline::count(settings, system, &run, recorders, &reading));
-    sheet.services(&census, coverage.as_ref().and_then(|measured| measured.as_ref().ok()));
+    diagnosis.services(&summary, coverage.as_ref().and_then(|measured| measured.as_ref().ok()));
     match coverage {
         Some(coverage) => {
-            coverage.map(|coverage| sheet.note(&coverage.warnings, &coverage.notices))
+            coverage.map(|coverage| diagnosis.note(&coverage.warnings, &coverage.notices))
         }
-        None => census.check(period),
+        None => summary.check(period),
     }
 }

@@ -49,7 +49,7 @@ Examples:
   spancov explain --test paysByCard
   spancov explain unknown-service";
 
-/// It judges no gate, and nothing about a saved coverage can be measured otherwise.
+/// It checks no gate, and nothing about a saved coverage can be measured otherwise.
 fn fitted(arg: Arg) -> Arg {
     match arg.get_help_heading() {
         None | Some("Output") => arg,

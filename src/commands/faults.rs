@@ -1,10 +1,10 @@
 //! `spancov faults`.
 
 mod command;
+mod effects;
 mod proxies;
 mod run;
 mod trials;
-mod witness;
 
 use std::path::PathBuf;
 

@@ -25,7 +25,7 @@ use crate::{
     failure::{Exit, Result},
     files,
     gate_plan::GatePlan,
-    lines::Survey,
+    lines::LineMeasurement,
     phases::Phase,
     pipeline,
     settings::Settings,
@@ -72,8 +72,8 @@ impl Run {
         note_later_inputs(&settings)?;
         let system = pipeline::system(&settings)?;
         let inventory = system.inventory();
-        // Each phase gets a survey of its own. This one only checks the options.
-        Survey::prepare(&settings.lines, &settings.sources, inventory)?;
+        // Each phase gets a line_measurement of its own. This one only checks the options.
+        LineMeasurement::prepare(&settings.lines, &settings.sources, inventory)?;
 
         let scratch = files::scratch()?;
         let declared = trace_receiver::declared(inventory, &settings.setup);

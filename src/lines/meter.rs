@@ -50,7 +50,7 @@ impl Meter {
         self.classes.keys().map(String::as_str)
     }
 
-    pub(crate) fn dump_aloud(&mut self, reset: bool) -> Dump {
+    pub(crate) fn dump_and_tell(&mut self, reset: bool) -> Dump {
         let began = Instant::now();
         let dump = self.agents.dump(reset);
         let (answered, all, seconds) =
@@ -73,7 +73,7 @@ impl Meter {
         };
         let analysis = match self.tool.analyze(ran, &self.classes[service]) {
             Ok(analysis) => analysis,
-            Err(error) => return (Extent::Unknown, None, Some(doubt(service, &error))),
+            Err(error) => return (Extent::Unknown, None, Some(analysis_failed(service, &error))),
         };
         let help =
             format!("give the very class files that run with --jacoco-classes {service}=PATH");
@@ -120,7 +120,7 @@ impl Meter {
 }
 
 /// One service's trouble does not cost the others their figures.
-pub(crate) fn doubt(service: &str, error: &jacoco::Error) -> Warning {
+pub(crate) fn analysis_failed(service: &str, error: &jacoco::Error) -> Warning {
     let message = format!("the lines of `{service}` cannot be worked out: {error}");
     Warning::new(error.code(), message, error.help().unwrap_or_default()).with_bias(Bias::Low)
 }

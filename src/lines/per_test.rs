@@ -90,9 +90,9 @@ pub(super) fn count(
     let of_services: Vec<_> = of_services.collect::<Result<_>>()?;
     let mut tests = Vec::new();
     for (at, interval) in intervals.iter().enumerate() {
-        let is_fenced =
+        let has_dumps_around =
             interval.is_whole && intervals[..at].last().is_none_or(|before| before.is_whole);
-        if let ([test], true) = (&interval.tests().collect::<Vec<_>>()[..], is_fenced) {
+        if let ([test], true) = (&interval.tests().collect::<Vec<_>>()[..], has_dumps_around) {
             let counts =
                 of_services.iter().map(|(service, counts)| ((*service).clone(), counts[at]));
             let lines = counts.filter(|(_, count)| *count > 0).collect();
@@ -121,8 +121,9 @@ fn of_service(
     start: Option<&Dump>,
     intervals: &[Interval],
 ) -> Result<Vec<u64>> {
-    let own =
-        |dump: &Dump| dump.get(service).map(|all| all.of_classes_in(analysis)).unwrap_or_default();
+    let own = |dump: &Dump| {
+        dump.get(service).map(|executions| executions.of_classes_in(analysis)).unwrap_or_default()
+    };
     let mut probes = start.map(own).unwrap_or_default();
     let mut lines = meter.ran(service, &probes, analysis)?;
     let mut seen = lines.clone();

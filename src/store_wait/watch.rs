@@ -20,7 +20,7 @@ const TRUSTED_AFTER: Duration = Duration::from_secs(120);
 
 /// What one search for the end of the tests found.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sighting {
+pub(super) struct SearchResult {
     /// The spans of the tests' traces.
     pub(super) spans: u64,
     /// How long before the end of the tests the store's newest span began, if it showed any.
@@ -36,7 +36,7 @@ pub(super) struct Watch {
     quiet: Duration,
     expects_spans: bool,
     first_search: Option<Duration>,
-    latest: Sighting,
+    latest: SearchResult,
     /// The most that the store can be behind, by the age of its newest span.
     lag_bound: Option<Duration>,
     /// The last search that found more than the one before it.
@@ -51,7 +51,7 @@ impl Watch {
             quiet: batching.max(lag.refresh),
             expects_spans,
             first_search: None,
-            latest: Sighting::default(),
+            latest: SearchResult::default(),
             lag_bound: None,
             last_growth: None,
         }
@@ -66,14 +66,14 @@ impl Watch {
         age >= self.usual_lag.max(TRUSTED_AFTER)
     }
 
-    pub(super) fn note(&mut self, age: Duration, sighting: Sighting) {
-        if self.first_search.is_some() && sighting.spans != self.latest.spans {
+    pub(super) fn note(&mut self, age: Duration, found: SearchResult) {
+        if self.first_search.is_some() && found.spans != self.latest.spans {
             self.last_growth = Some(age);
         }
         self.first_search.get_or_insert(age);
-        let bound = sighting.silence.map(|silence| age + silence);
+        let bound = found.silence.map(|silence| age + silence);
         self.lag_bound = self.lag_bound.into_iter().chain(bound).min();
-        self.latest = sighting;
+        self.latest = found;
     }
 
     pub(super) fn has_seen_spans(&self) -> bool {
@@ -142,12 +142,12 @@ mod tests {
     }
 
     impl Store {
-        fn search(&self, time: i64) -> Sighting {
+        fn search(&self, time: i64) -> SearchResult {
             let refreshed = time - (time - self.phase).rem_euclid(self.refresh);
             let shown: Vec<_> =
                 self.requests.iter().filter(|&start| start + self.delay <= refreshed).collect();
             let silence = shown.iter().max().map(|newest| seconds(newest.unsigned_abs()));
-            Sighting { spans: shown.len() as u64, silence, counts_ahead_until: None }
+            SearchResult { spans: shown.len() as u64, silence, counts_ahead_until: None }
         }
 
         /// Searches every second from `start` on. Gives the time at which the wait ended, having
@@ -217,8 +217,8 @@ mod tests {
     #[test]
     fn counts_that_are_ahead_of_the_spans_prolong_the_wait_until_they_agree() {
         let mut watch = Watch::new(SKYWALKING, seconds(10), true);
-        let agreed = Sighting { spans: 9, silence: Some(seconds(0)), counts_ahead_until: None };
-        watch.note(seconds(65), Sighting { counts_ahead_until: Some(seconds(90)), ..agreed });
+        let agreed = SearchResult { spans: 9, silence: Some(seconds(0)), counts_ahead_until: None };
+        watch.note(seconds(65), SearchResult { counts_ahead_until: Some(seconds(90)), ..agreed });
         assert!(!watch.is_over(seconds(65)) && watch.is_over(seconds(90)));
         watch.note(seconds(70), agreed);
         assert!(watch.is_over(seconds(70)));

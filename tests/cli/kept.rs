@@ -15,7 +15,7 @@ fn no_output_replaces_an_input_however_it_is_spelled() {
     std::os::unix::fs::symlink("traces.json", sandbox.path("link.json")).unwrap();
     sandbox.write("folder/t.json", sandbox.read("traces.json"));
     sandbox.write("reports/t.csv", sandbox.read("tests.csv"));
-    sandbox.write("services/Old.java", "class Old {}");
+    sandbox.write("services/Old.java", "class Old {}").write("services/old.py", "pass");
     for (line, input) in [
         ("report -o traces.json", "traces.json"),
         ("report -o link.json", "traces.json"),
@@ -27,6 +27,7 @@ fn no_output_replaces_an_input_however_it_is_spelled() {
         ("report --base c.json --no-drop -o html=c.json", "c.json"),
         ("scan --inventory c.json -o c.json", "c.json"),
         ("scan -o json=services/Old.java", "services/Old.java"),
+        ("scan -o json=services/old.py", "services/old.py"),
         ("render c.json -o html=c.json", "c.json"),
         ("merge c.json -o c.json", "c.json"),
         ("diff c.json c.json -o c.json", "c.json"),

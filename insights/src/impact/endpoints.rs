@@ -26,7 +26,7 @@ impl<'c> Affected<'c> {
             gap: Vec::new(),
         };
         let excluded: BTreeSet<_> =
-            coverage.excluded.iter().map(|e| e.endpoint.identity()).collect();
+            coverage.excluded.iter().map(|excluded| excluded.endpoint.identity()).collect();
         let mut gap = BTreeSet::new();
         for change in changes {
             for endpoint in &change.endpoints {

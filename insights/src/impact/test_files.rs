@@ -26,7 +26,7 @@ pub struct TestFiles<'f> {
     tests: &'f [TestCoverage],
     files: BTreeMap<&'f str, Vec<TestIndex>>,
     /// The tests for which no file was found.
-    homeless: Vec<&'f TestCoverage>,
+    without_file: Vec<&'f TestCoverage>,
     /// The source sets that hold the files, such as `e2e/src/test/`.
     source_sets: BTreeSet<&'f str>,
 }
@@ -36,23 +36,24 @@ impl<'f> TestFiles<'f> {
     pub fn new(coverage: &'f Coverage, files: impl Iterator<Item = &'f str>) -> Self {
         let mut by_stem = BTreeMap::<_, BTreeSet<_>>::new();
         files.for_each(|file| _ = by_stem.entry(stem(file)).or_default().insert(file));
-        let (mut found, mut homeless) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        let (mut found, mut without_file) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for (test, position) in coverage.tests.iter().zip(0..) {
             let namesakes = test.file_stems().filter_map(|stem| by_stem.get(stem)).flatten();
             let namesakes: BTreeSet<_> = namesakes.copied().collect();
             let fitting = |fit| namesakes.iter().copied().filter(move |file| test.fit(file) == fit);
-            let mut homes: Vec<_> = fitting(Fit::Exact).collect();
-            if homes.is_empty() {
+            let mut own_files: Vec<_> = fitting(Fit::Exact).collect();
+            if own_files.is_empty() {
                 // The system may have a class of the same name in another package.
-                homes.extend(fitting(Fit::ByName).filter(|file| test_source_set(file).is_some()));
+                own_files
+                    .extend(fitting(Fit::ByName).filter(|file| test_source_set(file).is_some()));
             }
-            homeless.extend(homes.is_empty().then_some(test));
-            for home in homes {
-                found.entry(home).or_default().push(position);
+            without_file.extend(own_files.is_empty().then_some(test));
+            for file in own_files {
+                found.entry(file).or_default().push(position);
             }
         }
         let source_sets = found.keys().filter_map(|file| test_source_set(file)).collect();
-        Self { tests: &coverage.tests, files: found, homeless, source_sets }
+        Self { tests: &coverage.tests, files: found, without_file, source_sets }
     }
 
     /// What a change to a file with the role [`FileRole::Tests`] comes to.
@@ -66,7 +67,7 @@ impl<'f> TestFiles<'f> {
         // A class need not be in a file of its own name, so it may be in this one.
         let packages: BTreeSet<_> =
             selectors.iter().filter_map(package).map(str::to_owned).collect();
-        let others = self.homeless.iter().filter_map(|test| test.selector.as_ref());
+        let others = self.without_file.iter().filter_map(|test| test.selector.as_ref());
         let others =
             others.filter(|other| package(other).is_some_and(|name| packages.contains(name)));
         selectors.extend(others.map(|other| whole_file(Some(other))));

@@ -1,4 +1,5 @@
-//! Weighted set cover: tests have costs, and each need is met by any one of its tests.
+//! Weighted set cover: tests have costs, and each need, which is a covered endpoint, is met by any
+//! one of its tests.
 
 use std::{
     cmp::{Ordering, Reverse},

@@ -6,12 +6,12 @@ use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions};
 
 use super::cover::Cover;
 
-/// With more pairs of a test and a need for each second of patience, the solver would use up its
+/// With more pairs of a test and a need for each second of the time limit, the solver would use up its
 /// time before its first step.
 const PAIRS_A_SECOND: f64 = 200_000.0;
 
 /// A cover that holds `kept`, and a cost that no such cover is below.
-pub(super) fn solve(whole: &Cover, kept: &[usize], patience: Duration) -> (Vec<usize>, u64) {
+pub(super) fn solve(whole: &Cover, kept: &[usize], time_limit: Duration) -> (Vec<usize>, u64) {
     let only_ones = whole.needs.iter().filter(|tests| tests.len() == 1).map(|tests| tests[0]);
     let mut certain: Vec<_> = only_ones.chain(kept.iter().copied()).collect();
     certain.sort_unstable();
@@ -22,9 +22,9 @@ pub(super) fn solve(whole: &Cover, kept: &[usize], patience: Duration) -> (Vec<u
     let mut bound = rounded_up(rest.bound());
     let pairs: usize = rest.needs.iter().map(Vec::len).sum();
     if bound < rest.cost(chosen.iter().copied())
-        && pairs as f64 <= PAIRS_A_SECOND * patience.as_secs_f64()
+        && pairs as f64 <= PAIRS_A_SECOND * time_limit.as_secs_f64()
     {
-        bound = bound.max(improve(&rest, &mut chosen, patience));
+        bound = bound.max(improve(&rest, &mut chosen, time_limit));
     }
     let bound = bound.min(rest.cost(chosen.iter().copied())) + whole.cost(certain.iter().copied());
     chosen.extend(certain);
@@ -32,7 +32,7 @@ pub(super) fn solve(whole: &Cover, kept: &[usize], patience: Duration) -> (Vec<u
 }
 
 /// Replaces `chosen` if the solver finds a cheaper cover, and gives the solver's bound.
-fn improve(cover: &Cover, chosen: &mut Vec<usize>, patience: Duration) -> u64 {
+fn improve(cover: &Cover, chosen: &mut Vec<usize>, time_limit: Duration) -> u64 {
     let mut problem = Problem::new(OptimizationDirection::Minimize);
     let taken: Vec<_> =
         cover.costs.iter().map(|&cost| problem.add_binary_var(cost as f64)).collect();
@@ -45,7 +45,7 @@ fn improve(cover: &Cover, chosen: &mut Vec<usize>, patience: Duration) -> u64 {
         start[test].1 = 1.0;
     }
     let mut options = SolveOptions::default();
-    (options.time_limit, options.warm_start) = (Some(patience), Some(start));
+    (options.time_limit, options.warm_start) = (Some(time_limit), Some(start));
 
     // If the solver gives up, the greedy cover and its own bound still stand.
     let Ok(outcome) = problem.solve_with(options) else { return 0 };

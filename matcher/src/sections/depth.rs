@@ -45,12 +45,15 @@ fn responses(result: &mut EndpointCoverage, ignored: &[u16]) {
     let classes =
         seen.iter().filter_map(|status| Some(format!("{}xx", status.parse::<u16>().ok()? / 100)));
     result.status_classes = classes.collect::<BTreeSet<_>>().into_iter().collect();
-    let blind = result.traffic.hits > result.statuses.values().sum();
+    let lacks_evidence = result.traffic.hits > result.statuses.values().sum();
     let declared = result.endpoint.handlers.iter().flat_map(|handler| &handler.statuses);
     result.declared_statuses = declared
         .filter(|status| !ignored.contains(status))
         .map(|status| {
-            (status.to_string(), Seen::from_evidence(seen.contains(&status.to_string()), blind))
+            (
+                status.to_string(),
+                Seen::from_evidence(seen.contains(&status.to_string()), lacks_evidence),
+            )
         })
         .collect();
 }
@@ -60,11 +63,12 @@ fn parameters(result: &mut EndpointCoverage) {
     let parameters = || result.endpoint.handlers.iter().flat_map(|handler| &handler.parameters);
     let may_be_form = !matches!(result.endpoint.address.method(), "GET" | "HEAD")
         && parameters().all(|parameter| parameter.location != ParameterLocation::Body);
-    let blind = result.hits_without_query > 0 || may_be_form && result.traffic.hits > 0;
+    let lacks_evidence = result.hits_without_query > 0 || may_be_form && result.traffic.hits > 0;
     let used = std::mem::take(&mut result.query_parameters);
     for name in result.endpoint.query_parameters() {
-        result
-            .query_parameters
-            .insert(name.into(), Seen::from_evidence(used.get(name) == Some(&Seen::Yes), blind));
+        result.query_parameters.insert(
+            name.into(),
+            Seen::from_evidence(used.get(name) == Some(&Seen::Yes), lacks_evidence),
+        );
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     system::System,
 };
 
-/// Far more than a service has tables or kinds. Past it, names hold data.
+/// No service has this many tables or kinds of object, so past it their names must hold data.
 const MOST_FOR_A_SERVICE: usize = 1000;
 
 /// Lists what the spans and the logs show, and what the user expects.

@@ -1,4 +1,4 @@
-//! Judges the suite against what production or a random driver reaches.
+//! Compares the suite with what production or a random driver reaches.
 
 use std::cmp::Reverse;
 

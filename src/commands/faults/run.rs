@@ -10,8 +10,8 @@ use viz::{Kind, Subject};
 use super::{
     Proxies,
     command::Template,
-    trials::Bench,
-    witness::{LineWitness, StatusWitness},
+    effects::{LineRecorder, StatusRecorder},
+    trials::TrialRunner,
 };
 use crate::{
     args::{self, Allowed, Collecting, Injecting, Jacoco, Of, Outputs, Running, Traces},
@@ -94,33 +94,33 @@ impl FaultsRun {
         trace_receiver::refuse_idle_collector(flag, &traces)?;
 
         let mut signals = Signals::catch()?;
-        let statuses = StatusWitness::start(
+        let statuses = StatusRecorder::start(
             traces,
             config.traffic,
             &self.collecting.or(config.collector),
             &running,
         )?;
         let proxies = Proxies::start(&injecting)?;
-        let mut bench = Bench::new(
+        let mut runner = TrialRunner::new(
             &coverage,
             &template,
             &mut signals,
             statuses.environment(),
-            LineWitness::start(meter),
+            LineRecorder::start(meter),
         );
-        let is_whole = bench.try_all(&mut faults, &proxies, &injecting.faults())?;
-        let (mut episodes, lines) = bench.close();
-        for TimeRange { start, end } in episodes.iter_mut().map(|episode| &mut episode.range) {
+        let is_finished = runner.try_all(&mut faults, &proxies, &injecting.faults())?;
+        let (mut runs, lines) = runner.close();
+        for TimeRange { start, end } in runs.iter_mut().map(|run| &mut run.range) {
             [*start, *end] = [*start, *end].map(|time| config.tests.on_services_clock(time));
         }
 
         let system = matcher::System::new(inventory, &setup);
-        statuses.testify(&system, &running, &mut signals, &episodes, &coverage, &mut faults);
+        statuses.add_to_trials(&system, &running, &mut signals, &runs, &coverage, &mut faults);
         faults.warnings.extend(proxies.warnings());
         drop((proxies, signals));
-        lines.testify(&episodes, &coverage, &mut faults)?;
+        lines.add_to_trials(&runs, &coverage, &mut faults)?;
         plan.write(Subject::Faults(&faults))?;
-        if !is_whole {
+        if !is_finished {
             let help = "the report holds the trials that had ended";
             terminal::failure(&Failure::new(Slug::Interrupted, "the run was interrupted", help));
             return Ok(Exit::CommandFailed);

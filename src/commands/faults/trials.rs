@@ -13,24 +13,24 @@ use model::{
 use super::{
     Proxies,
     command::Template,
-    witness::{Episode, LineWitness},
+    effects::{LineRecorder, TrialRun},
 };
 use crate::{commands::impact::filters, failure::Result, terminal, trace_receiver::now};
 
 /// How long a fault stays after the command, for the calls that a test sets off and does not await.
 const LINGER: Duration = Duration::from_millis(500);
 
-pub(super) struct Bench<'a> {
+pub(super) struct TrialRunner<'a> {
     coverage: &'a Coverage,
     template: &'a Template,
     signals: &'a mut Signals,
     environment: Environment,
-    lines: LineWitness,
-    episodes: Vec<Episode>,
+    lines: LineRecorder,
+    runs: Vec<TrialRun>,
 }
 
 /// What it takes to run one call's test.
-struct Setting<'a> {
+struct TrialSetup<'a> {
     position: usize,
     command: Vec<OsString>,
     proxies: Vec<&'a Proxy>,
@@ -38,20 +38,20 @@ struct Setting<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Ran {
+struct RunOutcome {
     passed: bool,
     caught: u64,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> TrialRunner<'a> {
     pub(super) fn new(
         coverage: &'a Coverage,
         template: &'a Template,
         signals: &'a mut Signals,
         environment: Environment,
-        lines: LineWitness,
+        lines: LineRecorder,
     ) -> Self {
-        Self { coverage, template, signals, environment, lines, episodes: Vec::new() }
+        Self { coverage, template, signals, environment, lines, runs: Vec::new() }
     }
 
     /// Adds their trials to the calls that have a proxy and a test. Gives false if interrupted.
@@ -85,42 +85,42 @@ impl<'a> Bench<'a> {
             };
             faults.notices.extend(self.other_callers(call).filter(|_| !is_alone));
             self.environment.set("SPANCOV_TEST", test);
-            let setting = Setting { position, command, proxies, route: self.route(call) };
-            if self.try_call(call, &setting, kinds)?.is_none() {
+            let setup = TrialSetup { position, command, proxies, route: self.route(call) };
+            if self.try_call(call, &setup, kinds)?.is_none() {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    pub(super) fn close(self) -> (Vec<Episode>, LineWitness) {
-        (self.episodes, self.lines)
+    pub(super) fn close(self) -> (Vec<TrialRun>, LineRecorder) {
+        (self.runs, self.lines)
     }
 
     /// None if interrupted.
     fn try_call(
         &mut self,
         call: &mut UnfailedCall,
-        setting: &Setting<'_>,
+        setup: &TrialSetup<'_>,
         kinds: &[Fault],
     ) -> Result<Option<()>> {
         let mut control = None;
         for fault in kinds {
             if control.is_none() {
-                control = self.run(call, setting, None)?;
+                control = self.run(call, setup, None)?;
             }
             let (outcome, fired) = match control {
                 None => return Ok(None),
-                Some(Ran { passed: false, .. }) => (TrialOutcome::FailsAnyway, 0),
-                Some(Ran { caught: 0, .. }) => (TrialOutcome::NeverFired, 0),
+                Some(RunOutcome { passed: false, .. }) => (TrialOutcome::FailsAnyway, 0),
+                Some(RunOutcome { caught: 0, .. }) => (TrialOutcome::NeverFired, 0),
                 Some(_) => {
-                    let Some(ran) = self.run(call, setting, Some(fault))? else { return Ok(None) };
+                    let Some(ran) = self.run(call, setup, Some(fault))? else { return Ok(None) };
                     // A fault can leave data behind on which the test would now fail by itself.
                     control = None;
                     match ran {
-                        Ran { caught: 0, .. } => (TrialOutcome::NeverFired, 0),
-                        Ran { passed: true, caught } => (TrialOutcome::Unnoticed, caught),
-                        Ran { passed: false, caught } => (TrialOutcome::Noticed, caught),
+                        RunOutcome { caught: 0, .. } => (TrialOutcome::NeverFired, 0),
+                        RunOutcome { passed: true, caught } => (TrialOutcome::Unnoticed, caught),
+                        RunOutcome { passed: false, caught } => (TrialOutcome::Noticed, caught),
                     }
                 }
             };
@@ -140,26 +140,26 @@ impl<'a> Bench<'a> {
     fn run(
         &mut self,
         call: &UnfailedCall,
-        setting: &Setting<'_>,
+        setup: &TrialSetup<'_>,
         fault: Option<&Fault>,
-    ) -> Result<Option<Ran>> {
+    ) -> Result<Option<RunOutcome>> {
         let name = fault.map_or("no fault".into(), Fault::to_string);
         let test = call.test.as_deref().unwrap_or_default();
         terminal::say(&format!("Running {test:?} with {name} on {:?}", call.to_string()));
         let ambushes =
-            setting.proxies.iter().map(|proxy| proxy.ambush(setting.route.clone(), fault.cloned()));
+            setup.proxies.iter().map(|proxy| proxy.ambush(setup.route.clone(), fault.cloned()));
         let (ambushes, start): (Vec<_>, _) = (ambushes.collect(), now());
-        let (program, arguments) = (&setting.command[0], &setting.command[1..]);
+        let (program, arguments) = (&setup.command[0], &setup.command[1..]);
         let ending = harness::run(program, arguments, &self.environment, self.signals)?;
         if ending.interrupted || !self.signals.wait_for(LINGER) {
             return Ok(None);
         }
         let caught = ambushes.iter().map(Ambush::caught).sum();
         drop(ambushes);
-        let trial = fault.map(|_| (setting.position, call.trials.len()));
+        let trial = fault.map(|_| (setup.position, call.trials.len()));
         let dump = self.lines.dump();
-        self.episodes.push(Episode { trial, range: TimeRange { start, end: now() }, dump });
-        Ok(Some(Ran { passed: ending.status.success(), caught }))
+        self.runs.push(TrialRun { trial, range: TimeRange { start, end: now() }, dump });
+        Ok(Some(RunOutcome { passed: ending.status.success(), caught }))
     }
 
     fn route(&self, call: &UnfailedCall) -> Route {
@@ -185,7 +185,7 @@ impl<'a> Bench<'a> {
         let other = target.callers.keys().find(|caller| *caller != from)?;
         Some(Warning::new(
             Slug::SharedProxy,
-            format!("the faults on {call} also strike `{other}`, if it calls the same proxy"),
+            format!("the faults on {call} also affect `{other}`, if it calls the same proxy"),
             format!("give the caller a proxy of its own: --upstream {from}:{to}=PORT=URL"),
         ))
     }

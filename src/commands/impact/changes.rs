@@ -90,8 +90,9 @@ impl Query<'_> {
             let role = tests.role(file, *is_new);
             let reason = match role {
                 FileRole::System => {
-                    let is_source =
-                        Path::new(file).extension().is_some_and(|e| e == "java" || e == "kt");
+                    let is_source = Path::new(file)
+                        .extension()
+                        .is_some_and(|ending| ending == "java" || ending == "kt");
                     let before = (is_source && !is_new).then(|| repository.text_at(commit, file));
                     changes.files.push(ChangedFile { name, path, before: before.flatten() });
                     changes.earlier.push(earlier);

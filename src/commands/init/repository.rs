@@ -6,7 +6,7 @@ use std::{
 };
 
 /// Folders of other people's files, of what a build makes, and of tests' data.
-const PASSED_OVER: [&str; 8] =
+const SKIPPED_FOLDERS: [&str; 8] =
     ["node_modules", "target", "build", "vendor", "venv", "site-packages", "test", "tests"];
 const DEEPEST_FOLDER: usize = 8;
 const LARGEST_FILE: u64 = 8 << 20;
@@ -20,7 +20,7 @@ pub(super) fn files(repository: &Path, is_wanted: fn(&str) -> bool) -> Vec<PathB
             let Ok(metadata) = entry.metadata() else { continue };
             let path = folder.join(entry.file_name());
             if metadata.is_dir() {
-                let is_own = !name.starts_with('.') && !PASSED_OVER.contains(&&*name);
+                let is_own = !name.starts_with('.') && !SKIPPED_FOLDERS.contains(&&*name);
                 folders.extend((is_own && path.iter().count() <= DEEPEST_FOLDER).then_some(path));
             } else if metadata.is_file() && metadata.len() <= LARGEST_FILE && is_wanted(&name) {
                 files.push(path);

@@ -9,7 +9,7 @@ use viz::Level;
 use super::reports::Reports;
 use crate::{
     failure::{Failure, Result},
-    lines::Survey,
+    lines::LineMeasurement,
     phases::Phase,
     settings::Settings,
     terminal,
@@ -50,7 +50,7 @@ pub(super) struct TestedPhase<'p> {
     pub(super) range: TimeRange,
     /// Read at once, since the next phase may overwrite the reports.
     pub(super) tests: Result<Option<TestRuns>>,
-    pub(super) survey: Survey,
+    pub(super) line_measurement: LineMeasurement,
     /// A warning if the wait for late spans ended early, and an error if a store never caught up.
     pub(super) settled: Result<Option<Warning>>,
 }
@@ -115,7 +115,7 @@ impl Execution<'_> {
             Failure::new(Slug::UnwritableFile, message, "set TMPDIR to a disk with room")
         })?;
         let Settings { tests: options, traces, lines, sources, .. } = self.settings;
-        let mut survey = Survey::prepare(lines, sources, self.inventory)?;
+        let mut line_measurement = LineMeasurement::prepare(lines, sources, self.inventory)?;
         let reports = Reports::before(options, folder.join("tests"))?;
         environment.set("SPANCOV_TESTS_DIR", &reports.own_folder);
         if self.adds_jvm_agent {
@@ -125,15 +125,15 @@ impl Execution<'_> {
 
         self.receiver.watch();
         let start = self.now();
-        let ending = survey.around(&reports.own_folder, || {
+        let ending = line_measurement.around(&reports.own_folder, || {
             harness::run(program, arguments, &environment, &mut self.signals)
         })?;
         let range = TimeRange { start, end: self.now().plus(Duration::from_millis(1)) };
         // The next phase may stop a service, so its last spans and lines are taken now.
         let settled = self.receiver.settle(range, traces, &mut self.signals);
-        survey.take_last_dump();
+        line_measurement.take_last_dump();
         let tests = reports.read(options, start);
-        tested.push(TestedPhase { phase, run_id, ending, range, tests, survey, settled });
+        tested.push(TestedPhase { phase, run_id, ending, range, tests, line_measurement, settled });
         Ok(ending)
     }
 

@@ -62,7 +62,7 @@ impl Measuring<'_> {
     }
 
     fn measure(&self, tested: TestedPhase<'_>, warnings: &mut Vec<Warning>) -> Result<Coverage> {
-        let TestedPhase { phase, run_id, ending, range, tests, survey, settled } = tested;
+        let TestedPhase { phase, run_id, ending, range, tests, line_measurement, settled } = tested;
         let is_cut_short = ending.was_cut_short();
         if is_cut_short {
             let message = format!(
@@ -84,7 +84,7 @@ impl Measuring<'_> {
         file_uses::note_inputs(tests.as_ref().map_or(&[], |runs| &runs.sources))?;
         if self.traces.is_empty() {
             return Err(if tests.is_some() {
-                trace_receiver::silence()
+                trace_receiver::no_spans_received()
             } else {
                 reports::none(true)
             });
@@ -112,7 +112,7 @@ impl Measuring<'_> {
         if !knows_tests && !is_cut_short {
             return Err(reports::none(false));
         }
-        survey.finish(&self.settings.sources, &mut coverage)?;
+        line_measurement.finish(&self.settings.sources, &mut coverage)?;
         Ok(coverage)
     }
 }

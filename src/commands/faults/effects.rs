@@ -1,4 +1,4 @@
-//! What the faults brought out: statuses, by the traces, and lines, by JaCoCo.
+//! The effects of faults: the new statuses in the traces, and the new lines that JaCoCo shows.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// One run of one test.
-pub(super) struct Episode {
+pub(super) struct TrialRun {
     /// The positions of its call and of its trial. None for a run without a fault.
     pub(super) trial: Option<(usize, usize)>,
     pub(super) range: TimeRange,
@@ -24,14 +24,14 @@ pub(super) struct Episode {
     pub(super) dump: Dump,
 }
 
-pub(super) struct StatusWitness {
+pub(super) struct StatusRecorder {
     traces: Traces,
     traffic: Traffic,
     receiver: TraceReceiver,
     _scratch: TempDir,
 }
 
-impl StatusWitness {
+impl StatusRecorder {
     /// Receives spans as `run` does.
     pub(super) fn start(
         mut traces: Traces,
@@ -53,38 +53,38 @@ impl StatusWitness {
     }
 
     /// Gives each trial its new statuses. The trials stand even if the traces cannot be read.
-    pub(super) fn testify(
+    pub(super) fn add_to_trials(
         self,
         system: &System,
         running: &Running,
         signals: &mut Signals,
-        episodes: &[Episode],
+        runs: &[TrialRun],
         coverage: &Coverage,
         faults: &mut Faults,
     ) {
         let Self { mut traces, traffic, receiver, _scratch } = self;
-        let whole = episodes.iter().map(|episode| episode.range).reduce(TimeRange::hull);
+        let whole = runs.iter().map(|run| run.range).reduce(TimeRange::hull);
         let settled = whole.map_or(Ok(None), |whole| receiver.settle(whole, &traces, signals));
         let settled = settled.map(|warning| faults.warnings.extend(warning));
         traces.paths = receiver.close(&traces, running, &mut faults.warnings);
         let mut causes = BTreeSet::new();
-        let mut answers = |episode: &Episode| {
+        let mut answers = |run: &TrialRun| {
             let read = if let Err(failure) = &settled {
                 Err(failure.message.clone())
             } else if traces.paths.is_empty() {
                 Err("no span reached the collector".to_owned())
             } else {
-                answers(system, &traces, &traffic, episode.range).map_err(|failure| failure.message)
+                answers(system, &traces, &traffic, run.range).map_err(|failure| failure.message)
             };
             read.map_err(|cause| causes.insert(cause)).ok()
         };
         let mut usual = insights::answers(coverage);
-        for control in episodes.iter().filter(|episode| episode.trial.is_none()) {
+        for control in runs.iter().filter(|run| run.trial.is_none()) {
             usual.extend(answers(control).into_iter().flatten());
         }
-        for episode in episodes {
-            if let Some((call, trial)) = episode.trial {
-                let new = answers(episode).map(|seen| seen.difference(&usual).cloned().collect());
+        for run in runs {
+            if let Some((call, trial)) = run.trial {
+                let new = answers(run).map(|seen| seen.difference(&usual).cloned().collect());
                 faults.calls[call].trials[trial].new_statuses = new;
             }
         }
@@ -117,17 +117,17 @@ fn answers(
     Ok(insights::answers(&matcher::measure(system, recorders, &scope)?))
 }
 
-pub(super) struct LineWitness {
+pub(super) struct LineRecorder {
     meter: Option<Meter>,
     /// What had run before the first test.
     start: Dump,
 }
 
-impl LineWitness {
+impl LineRecorder {
     pub(super) fn start(meter: Option<Meter>) -> Self {
-        let mut witness = Self { meter, start: Dump::new() };
-        witness.start = witness.dump();
-        witness
+        let mut recorder = Self { meter, start: Dump::new() };
+        recorder.start = recorder.dump();
+        recorder
     }
 
     /// It never resets, so a line belongs to the first run that reaches it.
@@ -136,17 +136,17 @@ impl LineWitness {
     }
 
     /// Gives each trial its new lines, and each service its figures.
-    pub(super) fn testify(
+    pub(super) fn add_to_trials(
         self,
-        episodes: &[Episode],
+        runs: &[TrialRun],
         coverage: &Coverage,
         faults: &mut Faults,
     ) -> Result<()> {
         let Some(meter) = &self.meter else { return Ok(()) };
         faults.warnings.extend(meter.agents.warnings());
         let mut all = self.start.clone();
-        for episode in episodes {
-            lines::unite(&mut all, &episode.dump);
+        for run in runs {
+            lines::unite(&mut all, &run.dump);
         }
         for name in meter.services() {
             let (extent, analysis, warning) = meter.analyze_service(name, all.get(name));
@@ -161,9 +161,9 @@ impl LineWitness {
             }
             let mut gained = 0;
             let mut earlier = None;
-            let dumps = episodes.iter().map(|episode| (episode.trial, &episode.dump));
+            let dumps = runs.iter().map(|run| (run.trial, &run.dump));
             for (trial, dump) in [(None, &self.start)].into_iter().chain(dumps) {
-                let probes = dump.get(name).map(|all| all.of_classes_in(&analysis));
+                let probes = dump.get(name).map(|executions| executions.of_classes_in(&analysis));
                 // After a missed dump, nothing tells whose lines these are.
                 let trial = trial.filter(|_| earlier.is_some());
                 if let Some(probes) = probes.as_ref().filter(|_| probes != earlier) {

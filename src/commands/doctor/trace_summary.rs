@@ -8,7 +8,7 @@ use model::{Reason, Slug, Span, SpanSink, TimeRange};
 use crate::failure::{Failure, Result};
 
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct TraceSummary {
     /// The number of spans of each service, by its traced name.
     pub(super) services: BTreeMap<String, u64>,
     pub(super) requests: u64,
@@ -17,26 +17,26 @@ pub(super) struct Census {
     pub(super) period: Option<TimeRange>,
 }
 
-/// A sink that takes a census on the way to a recorder.
-pub(super) struct Counted<'a> {
-    census: Census,
+/// A sink that sums spans up on their way to a recorder.
+pub(super) struct SummarySink<'a> {
+    summary: TraceSummary,
     recorder: Option<SpanRecorder<'a>>,
 }
 
-impl<'a> Counted<'a> {
+impl<'a> SummarySink<'a> {
     pub(super) fn new(recorder: Option<SpanRecorder<'a>>) -> Self {
-        Self { census: Census::default(), recorder }
+        Self { summary: TraceSummary::default(), recorder }
     }
 }
 
-impl SpanSink for Counted<'_> {
+impl SpanSink for SummarySink<'_> {
     fn span(&mut self, span: &Span<'_>) {
-        self.census.count(span, Duration::ZERO);
+        self.summary.count(span, Duration::ZERO);
         self.recorder.iter_mut().for_each(|recorder| recorder.span(span));
     }
 
     fn tally(&mut self, request: &Span<'_>, period: Duration) {
-        self.census.count(request, period);
+        self.summary.count(request, period);
         self.recorder.iter_mut().for_each(|recorder| recorder.tally(request, period));
     }
 
@@ -49,16 +49,16 @@ impl SpanSink for Counted<'_> {
     }
 }
 
-impl Census {
-    pub(super) fn gather(sinks: Vec<Counted<'_>>) -> (Self, Vec<SpanRecorder<'_>>) {
+impl TraceSummary {
+    pub(super) fn gather(sinks: Vec<SummarySink<'_>>) -> (Self, Vec<SpanRecorder<'_>>) {
         let (mut all, mut recorders) = (Self::default(), Vec::new());
-        for Counted { census, recorder } in sinks {
-            for (service, spans) in census.services {
+        for SummarySink { summary, recorder } in sinks {
+            for (service, spans) in summary.services {
                 *all.services.entry(service).or_default() += spans;
             }
-            all.requests += census.requests;
-            all.tagged += census.tagged;
-            all.stretch(census.period);
+            all.requests += summary.requests;
+            all.tagged += summary.tagged;
+            all.widen_period(summary.period);
             recorders.extend(recorder);
         }
         (all, recorders)
@@ -69,11 +69,11 @@ impl Census {
         self.tagged += u64::from(span.test.is_some());
         if span.is_way_in() {
             self.requests += 1;
-            self.stretch(span.start.map(|start| TimeRange { start, end: start.plus(length) }));
+            self.widen_period(span.start.map(|start| TimeRange { start, end: start.plus(length) }));
         }
     }
 
-    fn stretch(&mut self, period: Option<TimeRange>) {
+    fn widen_period(&mut self, period: Option<TimeRange>) {
         self.period = self.period.into_iter().chain(period).reduce(TimeRange::hull);
     }
 

@@ -8,7 +8,7 @@ use model::{Coverage, Inventory, TestRuns, Time, TimeRange, Tracing, Warning};
 use tracer::{Reading, StoreFacts};
 use viz::Level;
 
-use super::census::Census;
+use super::trace_summary::TraceSummary;
 use crate::{
     commands::instrumentation::how_to_trace,
     failure::{Exit, Failure, Result},
@@ -16,7 +16,7 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(super) struct Diagnosis {
     /// A label, or none where the last one goes on, and a fact.
     rows: Vec<(&'static str, String)>,
     errors: Vec<Failure>,
@@ -24,7 +24,7 @@ pub(super) struct Sheet {
     notices: BTreeSet<Warning>,
 }
 
-impl Sheet {
+impl Diagnosis {
     pub(super) fn attempt<T>(&mut self, outcome: Result<T>) -> Option<T> {
         outcome.map_err(|failure| self.errors.push(failure)).ok()
     }
@@ -59,12 +59,12 @@ impl Sheet {
         self.note(&runs.warnings, &runs.notices);
     }
 
-    pub(super) fn traces(&mut self, reading: &Reading, census: &Census) {
+    pub(super) fn traces(&mut self, reading: &Reading, summary: &TraceSummary) {
         reading.stores.iter().for_each(|store| self.store(store));
         let (spans, requests) =
-            (counted(census.spans(), "span"), counted(census.requests, "request"));
-        self.row("Traces", format!("{spans}: {requests}, {} with a test tag", census.tagged));
-        if let Some(period) = census.period {
+            (counted(summary.spans(), "span"), counted(summary.requests, "request"));
+        self.row("Traces", format!("{spans}: {requests}, {} with a test tag", summary.tagged));
+        if let Some(period) = summary.period {
             self.row("", format!("requests from {period}"));
         }
     }
@@ -91,8 +91,8 @@ impl Sheet {
     }
 
     /// Gaps that point the same way at both ends are a clock offset.
-    pub(super) fn clocks(&mut self, tests: Option<TimeRange>, census: &Census) {
-        let Some((tests, requests)) = tests.zip(census.period) else { return };
+    pub(super) fn clocks(&mut self, tests: Option<TimeRange>, summary: &TraceSummary) {
+        let Some((tests, requests)) = tests.zip(summary.period) else { return };
         let apart = |request: Time, test: Time| {
             gap(Timestamp::from(request).duration_since(test.into()), ["before", "after"])
         };
@@ -101,8 +101,8 @@ impl Sheet {
         self.row("", format!("the last request comes {last} they end"));
     }
 
-    pub(super) fn services(&mut self, census: &Census, coverage: Option<&Coverage>) {
-        let mut unlisted = census.services.clone();
+    pub(super) fn services(&mut self, summary: &TraceSummary, coverage: Option<&Coverage>) {
+        let mut unlisted = summary.services.clone();
         let mut facts = Vec::new();
         for declared in coverage.iter().flat_map(|coverage| &coverage.services) {
             let name = &declared.service.name;
