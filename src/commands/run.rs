@@ -50,11 +50,12 @@ pub(crate) struct Run {
 }
 
 const EXAMPLES: &str = "\
+With no --source or --inventory, and none in spancov.toml, the working folder is scanned.
 Here --baseline also takes a length, such as 30s: the time to listen before the command starts.
 Exit status 3 means that the command failed.
 
 Examples:
-  spancov run --source . -- mvn verify
+  spancov run -- mvn verify
   spancov run --source . --listen 0.0.0.0 --out traces.jsonl -o report.html -- npx playwright test
   spancov run --source . --traces http://localhost:9200 -- ./gradlew test";
 
@@ -66,7 +67,10 @@ impl Run {
         let collecting = self.collecting.or(std::mem::take(&mut config.collector));
         let running = self.running.or(std::mem::take(&mut config.run));
         let phases = Phase::list(self.command, &running.phases)?;
-        let settings = Settings::resolve(self.measuring, config)?;
+        let mut settings = Settings::resolve(self.measuring, config)?;
+        if settings.sources.is_empty() && !settings.reference_inventory {
+            settings.sources.paths.push(".".into());
+        }
         trace_receiver::refuse_idle_collector(flag, &settings.traces)?;
         let gate_plan = GatePlan::prepare(&settings.output, &settings.gates)?;
         note_later_inputs(&settings)?;

@@ -42,7 +42,7 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch) -> Result<()> {
             tests.env(port, free_address()?.port().to_string());
         }
         let listen = free_address()?.to_string();
-        let Report(report) = spancov.run_around(&["--source", ".", "--listen", &listen], &tests)?;
+        let Report(report) = spancov.run_around(&["--listen", &listen], &tests)?;
         same_lines(&logged(&fs::read_to_string(log)?)?, &reported(&report))
     })
 }
