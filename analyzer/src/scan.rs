@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use model::{Bias, Inventory, Language, Slug, Warning};
+use rayon::prelude::*;
 
 use crate::{
     Error, ScanOptions,
@@ -40,10 +41,10 @@ pub(crate) fn with_large_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 pub(crate) fn beside(jvm: Declarations, workspace: &Workspace) -> Declarations {
     let mut whole = Declarations::default();
     let mut parts = Vec::new();
-    // Each ecosystem is parallel within itself.
-    for part in
-        [jvm].into_iter().chain(ECOSYSTEMS.iter().map(|ecosystem| ecosystem.read(workspace)))
-    {
+    // The deployments are read here, before the ecosystems' threads could wait on each other.
+    workspace.deployments();
+    let others: Vec<_> = ECOSYSTEMS.par_iter().map(|ecosystem| ecosystem.read(workspace)).collect();
+    for part in [jvm].into_iter().chain(others) {
         parts.push(part.inventory);
         whole.read_folders.extend(part.read_folders);
         whole.pages.extend(part.pages);

@@ -9,10 +9,11 @@ use super::{
 };
 
 static PRINTF: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"%%|%(?:\((\w+)\))?[-+#0-9.]*[a-zA-Z]").expect("the pattern is valid")
+    Regex::new(r"%%|%(?:\(([[:word:]]+)\))?[-+#0-9.]*[a-zA-Z]").expect("the pattern is valid")
 });
-static BRACES: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\{\{|\}\}|\{(\w*)[^{}]*\}").expect("the pattern is valid"));
+static BRACES: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\{\{|\}\}|\{([[:word:]]*)[^{}]*\}").expect("the pattern is valid")
+});
 
 impl<'a, H: Host<'a>> Eval<'a, H> {
     pub(super) fn text_operation(

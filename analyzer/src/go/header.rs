@@ -1,6 +1,8 @@
 //! What a Go file says without being parsed: its package, its imports, the names that it declares,
 //! and whether it is built at all.
 
+use model::Warning;
+
 use super::{
     outline::{self, Declaration},
     tokens::Tokens,
@@ -31,6 +33,10 @@ const NEVER_SET: [&str; 9] =
 
 #[derive(Default)]
 pub(super) struct Header {
+    /// The whole source.
+    pub(super) text: String,
+    /// Why the file could not be read.
+    pub(super) problem: Option<Warning>,
     pub(super) package: String,
     pub(super) imports: Vec<ImportSpec>,
     pub(super) declarations: Vec<Declaration>,
@@ -48,8 +54,8 @@ pub(super) struct ImportSpec {
 
 impl Header {
     /// The header of a file, or nothing if a build for Linux leaves the file out.
-    pub(super) fn read(text: &str) -> Option<Self> {
-        let mut tokens = Tokens::new(text).filter(|token| !token.ends_line());
+    pub(super) fn read(text: String) -> Option<Self> {
+        let mut tokens = Tokens::new(&text).filter(|token| !token.ends_line());
         let clause = tokens.next().filter(|token| token.text == "package")?;
         let constraint = text[..clause.start].lines().find_map(|line| {
             line.strip_prefix("//go:build ").or_else(|| line.strip_prefix("// +build "))
@@ -82,13 +88,15 @@ impl Header {
             })
             .collect();
         for spec in &mut imports {
-            spec.library_name = library_name(&spec.path, &taken, text);
+            spec.library_name = library_name(&spec.path, &taken, &text);
         }
         Some(Self {
             package,
             imports,
-            declarations: outline::declarations(text),
+            declarations: outline::declarations(&text),
             needs_tag: constraint.is_some_and(needs_tag),
+            problem: None,
+            text,
         })
     }
 

@@ -8,7 +8,7 @@ mod rpc;
 mod settings;
 mod zeros;
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use self::{injection::Container, named_types::NamedTypes, settings::Settings, zeros::Zeros};
 use super::{live_code::DeadCode, packages::Packages};
@@ -26,7 +26,7 @@ pub(super) struct GoHook<'w> {
     named_types: NamedTypes,
     settings: Settings<'w>,
     container: Container,
-    dead_code: OnceCell<DeadCode>,
+    dead_code: &'w OnceLock<DeadCode>,
 }
 
 /// A call of something in a library.
@@ -47,7 +47,11 @@ impl LibraryCall<'_> {
 }
 
 impl<'w> GoHook<'w> {
-    pub(super) fn new(workspace: &'w Workspace, packages: &'w Packages<'w>) -> Self {
+    pub(super) fn new(
+        workspace: &'w Workspace,
+        packages: &'w Packages<'w>,
+        dead_code: &'w OnceLock<DeadCode>,
+    ) -> Self {
         Self {
             workspace,
             packages,
@@ -55,7 +59,7 @@ impl<'w> GoHook<'w> {
             named_types: NamedTypes::default(),
             settings: Settings::new(workspace),
             container: Container::default(),
-            dead_code: OnceCell::new(),
+            dead_code,
         }
     }
 

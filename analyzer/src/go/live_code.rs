@@ -133,7 +133,7 @@ impl<'t> Search<'t> {
         let imports = self.imports.remove(&id.0).unwrap_or_else(|| {
             let resolve =
                 |(name, path)| Some((name, packages.resolve(packages.containing(file), path)?));
-            packages.imports(file).filter_map(resolve).collect()
+            packages.imports(id.0).filter_map(resolve).collect()
         });
         let imported_as = |name: &'t str| {
             imports.iter().filter(move |(own, _)| own == name).map(|(_, package)| *package)

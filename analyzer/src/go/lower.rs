@@ -11,7 +11,7 @@ use std::{cell::RefCell, ops::Deref};
 
 use tree_sitter::{Node, Tree};
 
-use super::outline;
+use super::{header::Header, outline};
 use crate::code::{
     self, Body, Code, Function, Lowering, Module, Parameter, ParameterKind, Type, children,
 };
@@ -30,8 +30,9 @@ pub(super) const ZERO: &str = "<zero>";
 pub(super) const IS_NIL: &str = "<is nil>";
 
 /// Lowers a file. `imports` are the declarations of the names that it imports.
-pub(super) fn lower(source: &str, imports: Vec<Code>) -> Module {
-    let outline = outline::without_bodies(source);
+pub(super) fn lower(header: &Header, imports: Vec<Code>) -> Module {
+    let source = &header.text;
+    let outline = outline::without_bodies(source, &header.declarations);
     let tree = parse(&outline.text);
     let go = GoLowering::new(&outline.text, 1);
     let mut module =

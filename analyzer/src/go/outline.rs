@@ -33,13 +33,13 @@ pub(super) struct Outline {
     pub(super) functions: BTreeMap<usize, Range<usize>>,
 }
 
-pub(super) fn without_bodies(source: &str) -> Outline {
+pub(super) fn without_bodies(source: &str, declarations: &[Declaration]) -> Outline {
     let (mut text, mut functions, mut copied) = (String::new(), BTreeMap::new(), 0);
-    for Declaration { bytes, body, .. } in declarations(source) {
-        let Some(body) = body else { continue };
+    for Declaration { bytes, body, .. } in declarations {
+        let Some(body) = *body else { continue };
         functions.insert(text.len() + bytes.start - copied, bytes.clone());
         text += &source[copied..=body];
-        text.extend(source[body..bytes.end].matches('\n'));
+        text.extend(memchr::memchr_iter(b'\n', &source.as_bytes()[body..bytes.end]).map(|_| '\n'));
         text.push('}');
         copied = bytes.end;
     }

@@ -1,10 +1,11 @@
 //! The Go modules and packages of a workspace, and the package that an import path names.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{
@@ -13,7 +14,7 @@ use super::{
 };
 use crate::{
     code::FileId,
-    workspace::{File, Workspace, name_of, read_text, relative},
+    workspace::{File, Workspace, name_of, read_text, relative, unreadable},
 };
 
 /// A position in [`Packages::all`].
@@ -23,10 +24,10 @@ pub(super) struct Packages<'w> {
     /// The files that a build holds, in the order of their paths, which is that of their ids.
     pub(super) files: Vec<(&'w File, Header)>,
     pub(super) all: Vec<Package>,
-    by_folder: BTreeMap<PathBuf, PackageId>,
+    by_folder: HashMap<PathBuf, PackageId>,
     /// The packages with each import path. Services that began as copies often share a module name.
-    by_import_path: BTreeMap<String, Vec<PackageId>>,
-    modules: BTreeMap<PathBuf, GoModule>,
+    by_import_path: HashMap<String, Vec<PackageId>>,
+    modules: HashMap<PathBuf, GoModule>,
 }
 
 /// The files of one folder.
@@ -49,10 +50,12 @@ struct GoModule {
 impl<'w> Packages<'w> {
     pub(super) fn of(workspace: &'w Workspace) -> Self {
         let built = workspace.files.par_iter().filter(|file| header::is_built(&file.name));
-        // An unreadable file stays, so that the reader warns of it.
+        // An unreadable file stays, for the sake of its warning.
         let header = |file: &File| match read_text(&file.path) {
-            Ok(text) => Header::read(&text),
-            Err(_) => Some(Header::default()),
+            Ok(text) => Header::read(text),
+            Err(error) => {
+                Some(Header { problem: Some(unreadable(&file.path, &error)), ..Header::default() })
+            }
         };
         let files =
             without_alternatives(built.filter_map(|file| Some((file, header(file)?))).collect());
@@ -62,8 +65,8 @@ impl<'w> Packages<'w> {
         let mut packages = Self {
             files,
             all: Vec::new(),
-            by_folder: BTreeMap::new(),
-            by_import_path: BTreeMap::new(),
+            by_folder: HashMap::default(),
+            by_import_path: HashMap::default(),
             modules: modules.collect(),
         };
         (0..packages.files.len()).for_each(|id| packages.place(id));
@@ -115,7 +118,10 @@ impl<'w> Packages<'w> {
                 let folders = self.all[*id].folder.components().zip(from.folder.components());
                 folders.take_while(|(a, b)| a == b).count()
             };
-            self.by_import_path.get(path)?.iter().copied().max_by_key(shared_folders)
+            match &self.by_import_path.get(path)?[..] {
+                [only] => Some(*only),
+                several => several.iter().copied().max_by_key(shared_folders),
+            }
         })
     }
 
@@ -143,11 +149,10 @@ impl<'w> Packages<'w> {
     }
 
     /// The name and the path of each import of a file.
-    pub(super) fn imports(&self, file: &File) -> impl Iterator<Item = (String, &str)> {
+    pub(super) fn imports(&self, id: FileId) -> impl Iterator<Item = (String, &str)> {
+        let (file, header) = &self.files[id];
         let from = self.containing(file);
-        let own =
-            from.files.iter().map(|id| &self.files[*id]).find(|(own, _)| own.path == file.path);
-        own.into_iter().flat_map(|(_, header)| &header.imports).map(move |spec| {
+        header.imports.iter().map(move |spec| {
             let default = || match self.resolve(from, &spec.path) {
                 Some(id) => self.all[id].name.clone(),
                 None => spec.library_name.clone(),

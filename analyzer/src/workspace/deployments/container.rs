@@ -15,7 +15,8 @@ use crate::{
 
 /// `NAME=value`, `-Dname=value`, `--name=value` and a Dockerfile's `ENV NAME value`.
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?:ENV[ \t]+([\w.]+)[ \t]+|(?:-D|--)?([A-Za-z][\w.-]*)=)["']?([^\s"',]+)"#;
+    let pattern =
+        r#"(?:ENV[ \t]+([[:word:].]+)[ \t]+|(?:-D|--)?([A-Za-z][[:word:].-]*)=)["']?([^\s"',]+)"#;
     regex(pattern)
 });
 
