@@ -59,7 +59,8 @@ pub(crate) fn read(
     options: &ScanOptions,
 ) -> (Declarations, Homes) {
     let others = unread::OtherLanguages::find(index.project);
-    let (mut inventory, mut homes, explained) = spring::read(index, options, &others.applications);
+    let standalone = [others.applications, dropwizard_applications(index.project)].concat();
+    let (mut inventory, mut homes, explained) = spring::read(index, options, &standalone);
     let routed = routers::read(index, workspace, &mut homes).inventory;
     // An application that only starts as Spring's follows the rules of the router that it runs.
     for service in &mut inventory.services {
@@ -90,6 +91,27 @@ pub(crate) fn read(
         Declarations { inventory, read_folders: read_folders.collect(), ..Declarations::default() },
         homes,
     )
+}
+
+/// The modules that start Dropwizard, which serve the resources of their libraries too. One that
+/// depends on another such module is left out, since that one's resources are not its own.
+fn dropwizard_applications(project: &Project) -> Vec<ModuleId> {
+    let starts = |text: &str| {
+        memchr::memmem::find(text.as_bytes(), b"io.dropwizard").is_some()
+            && ["extends Application<", ": Application<"].iter().any(|base| text.contains(base))
+    };
+    let mut modules: Vec<_> = project
+        .sources
+        .iter()
+        .filter(|source| starts(&source.text))
+        .map(|source| source.module)
+        .collect();
+    let all = modules.clone();
+    modules.retain(|module| {
+        all.iter()
+            .all(|other| other == module || !project.modules[*module].classpath.contains(other))
+    });
+    modules
 }
 
 /// Gives each service the language in which most of its endpoints are written.

@@ -1,11 +1,14 @@
 //! The frameworks of the JVM that declare routes in code, as the files in `models/jvm` describe
 //! them: Ktor and Vert.x.
 
+mod openapi;
+
 use std::sync::LazyLock;
 
 use model::Language;
 use regex::Regex;
 
+use self::openapi::BuiltRouter;
 use super::{
     Homes,
     build::{ModuleId, name_of},
@@ -74,8 +77,11 @@ pub(super) fn read(index: &Index<'_>, workspace: &Workspace, homes: &mut Homes) 
         }
     });
     let projects: Vec<_> = projects.collect();
-    let declared =
-        models::read(workspace, &Program::new(index), models, &projects, |_| Ktor { index });
+    let declared = models::read(workspace, &Program::new(index), models, &projects, |_| Routers {
+        index,
+        workspace,
+        built: BuiltRouter::default(),
+    });
     for service in &declared.inventory.services {
         let home = applications.iter().find(|id| modules[**id].folder == service.folder);
         homes.extend(home.map(|id| (service.name.clone(), *id)));
@@ -83,25 +89,39 @@ pub(super) fn read(index: &Index<'_>, workspace: &Workspace, homes: &mut Homes) 
     declared
 }
 
-/// Ktor's `install(Routing)`, and its type-safe routes, in which `get<Articles> { }` takes its path from the annotation of a
-/// class.
-struct Ktor<'i> {
+/// What Ktor and Vert.x do that their model files cannot say.
+struct Routers<'i> {
     index: &'i Index<'i>,
+    workspace: &'i Workspace,
+    built: BuiltRouter,
 }
 
-impl Hook for Ktor<'_> {
+impl Hook for Routers<'_> {
     fn call(&self, reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value> {
+        (self.built.call(reader, self.workspace, call))
+            .or_else(|| install_routing(reader, call))
+            .or_else(|| self.typed_route(reader, call))
+    }
+}
+
+/// Ktor's `install(Routing) { }`, which is `routing { }` in a longer form.
+fn install_routing(reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value> {
+    let ("install", [plugin, block]) = (call.name, &call.arguments.positional[..]) else {
+        return None;
+    };
+    matches!(simple_name(&reader.symbol(plugin)?.name), "Routing" | "RoutingRoot").then(|| {
+        let root = reader.new_router("ktor", true, call.site);
+        reader.call_on(block, &root, Arguments::partial([root.clone()]), call.site);
+        root
+    })
+}
+
+impl Routers<'_> {
+    /// Ktor's type-safe routes, in which `get<Articles> { }` takes its path from the annotation of
+    /// a class.
+    fn typed_route(&self, reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value> {
         static TYPED: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(\w+)\s*<([\w.]+)").expect("the pattern is valid"));
-        if let ("install", [plugin, block]) = (call.name, &call.arguments.positional[..])
-            && let Some(name) =
-                reader.symbol(plugin).and_then(|symbol| symbol.name.rsplit('.').next())
-            && matches!(name, "Routing" | "RoutingRoot")
-        {
-            let root = reader.new_router("ktor", true, call.site);
-            reader.call_on(block, &root, Arguments::partial([root.clone()]), call.site);
-            return Some(root);
-        }
         let router =
             call.receiver.as_ref().filter(|router| reader.model_of(router) == Some("ktor"))?;
         // A project may name its own extension after a verb, as in `fun Route.delete(store: Store)`.
@@ -136,9 +156,7 @@ impl Hook for Ktor<'_> {
         }
         Some(group)
     }
-}
 
-impl Ktor<'_> {
     /// The path of a resource class, after that of the resource that is one of its properties.
     fn path_of(&self, class: TypeId, depth: usize) -> Option<Value> {
         let index = self.index;

@@ -1,6 +1,9 @@
 //! Where a `web.xml` mounts Spring MVC and JAX-RS.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use input::xml::Node;
 use model::Warning;
@@ -28,11 +31,16 @@ pub(crate) struct ServletMapping {
 }
 
 impl Servlets {
+    /// A module's `web.xml`, in the layout of Maven or in that of an IDE.
+    pub(crate) fn descriptor(module: &Path) -> Option<PathBuf> {
+        let folders = ["src/main/webapp", "WebContent", "WebRoot", "web", "webapp"].into_iter();
+        folders
+            .map(|folder| module.join(folder).join("WEB-INF/web.xml"))
+            .find(|path| path.is_file())
+    }
+
     pub(super) fn read(module: &Path, warnings: &mut Vec<Warning>) -> Self {
-        let path = module.join("src/main/webapp/WEB-INF/web.xml");
-        if !path.is_file() {
-            return Self::default();
-        }
+        let Some(path) = Self::descriptor(module) else { return Self::default() };
         let read = Self::parse(&path).map_err(|error| warnings.push(unreadable(&path, &error)));
         read.unwrap_or_default()
     }

@@ -118,3 +118,44 @@ class Remote extends WeatherApiService {}
         "]],
     );
 }
+
+#[test]
+fn a_dropwizard_application_serves_the_resources_of_its_libraries() {
+    check(
+        r#"
+//- web/pom.xml
+POM(web, bundle)
+//- web/src/main/java/Maps.java
+import io.dropwizard.core.Application;
+class Maps extends Application<Settings> {}
+//- bundle/pom.xml
+POM(bundle)
+//- bundle/src/main/java/Routes.java
+import jakarta.ws.rs.*;
+@Path("/route") class Routes { @GET String find() { return ""; } }
+"#,
+        &expect![[r"
+            web GET /route Routes.java:2
+        "]],
+    );
+}
+
+#[test]
+fn a_descriptor_may_lie_where_an_ide_puts_it() {
+    check(
+        r#"
+//- books/pom.xml
+POM(books)
+//- books/WebContent/WEB-INF/web.xml
+<web-app>
+  <servlet><servlet-name>cart</servlet-name><servlet-class>Cart</servlet-class></servlet>
+  <servlet-mapping><servlet-name>cart</servlet-name><url-pattern>/cart</url-pattern></servlet-mapping>
+</web-app>
+//- books/src/main/java/Cart.java
+class Cart extends HttpServlet { void doPost(HttpServletRequest request, HttpServletResponse response) {} }
+"#,
+        &expect![[r"
+            books POST /cart Cart.java:1
+        "]],
+    );
+}

@@ -164,7 +164,7 @@ fun Application.module() {
     }
 }
 fun Route.requireRole(vararg roles: Role, build: Route.() -> Unit) {
-    val guarded = route("v1") { install(Guard) }
+    val guarded = route("v1") { install(Guard) }.createChild(RoleSelector(roles))
     guarded.build()
 }
 "#,
@@ -203,6 +203,37 @@ class Server {
         &expect![[r"
             keys GET /salts Server.java:6
             unresolved unsupported-routes Server.java:8
+        "]],
+    );
+}
+
+#[test]
+fn a_vertx_router_that_is_built_from_a_document_has_its_operations() {
+    check(
+        r#"
+//- bridge/pom.xml
+POM(bridge)
+//- bridge/src/main/resources/api.yaml
+openapi: 3.0.0
+paths:
+  /topics/{name}:
+    get: {operationId: read}
+    post: {operationId: send}
+//- bridge/src/main/java/Bridge.java
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.openapi.RouterBuilder;
+class Bridge {
+    void start() {
+        RouterBuilder.create(vertx, "api.yaml").onSuccess(builder -> {
+            Router root = Router.router(vertx);
+            root.route("/v1/*").subRouter(builder.createRouter());
+        });
+    }
+}
+"#,
+        &expect![[r"
+            bridge GET /v1/topics/{name} Bridge.java:5
+            bridge POST /v1/topics/{name} Bridge.java:5
         "]],
     );
 }

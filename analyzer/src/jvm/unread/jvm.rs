@@ -13,7 +13,7 @@ use super::{
 };
 use crate::jvm::{
     Homes,
-    build::{FileId, ModuleId, is_framework_servlet, name_of},
+    build::{FileId, ModuleId, Servlets, is_framework_servlet, name_of},
     index::Index,
     protocols::Explained,
     syntax,
@@ -109,7 +109,8 @@ impl Search<'_> {
         }
         items.extend(registered);
         for (id, module) in index.project.modules.iter().enumerate() {
-            let file = module.name_of(&module.path.join("src/main/webapp/WEB-INF/web.xml"));
+            let Some(descriptor) = Servlets::descriptor(&module.path) else { continue };
+            let file = module.name_of(&descriptor);
             for mapping in module
                 .servlets
                 .others
