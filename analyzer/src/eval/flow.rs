@@ -129,6 +129,18 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 }
                 (Ok(value), writes)
             }
+            ((flow, mut writes), (Ok(_), unlikely_writes)) => {
+                // What the other branch would change is itself only a default from here on.
+                for slot in unlikely_writes.into_keys() {
+                    let before = || self.heap[slot.0].fields.get(&slot.1);
+                    if let Some(value @ (Value::Text(_) | Value::Bool(_))) =
+                        writes.get(&slot).or_else(before).cloned()
+                    {
+                        writes.insert(slot, value.into_setting());
+                    }
+                }
+                (flow, writes)
+            }
             (likely, _) => likely,
         };
         for ((object, name), value) in writes {

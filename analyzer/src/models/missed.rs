@@ -163,10 +163,19 @@ impl<'a> Candidate<'a> {
     /// setting. A route at the base path itself only redirects, where a deployment has set one.
     fn may_be_route(&self) -> bool {
         let arguments = self.arguments();
-        let first_name = arguments.first().and_then(|first| first.last_name());
-        let first_name = first_name.unwrap_or_default().to_ascii_lowercase();
-        (arguments.len() > 1 || self.is_decorator || self.starts_with_slash())
-            && !["base", "prefix", "root"].iter().any(|word| first_name.contains(word))
+        let terms = match arguments.first() {
+            Some(Code::Sum(terms)) => &terms[..],
+            Some(only) => std::slice::from_ref(*only),
+            None => &[],
+        };
+        let is_base = |term: &Code| {
+            let name = term.last_name().unwrap_or_default().to_ascii_lowercase();
+            ["base", "prefix", "root"].iter().any(|word| name.contains(word))
+        };
+        let is_slash = |term: &Code| matches!(term, Code::Text(text) if text == "/");
+        let is_at_base =
+            terms.iter().any(is_base) && terms.iter().all(|term| is_base(term) || is_slash(term));
+        (arguments.len() > 1 || self.is_decorator || self.starts_with_slash()) && !is_at_base
     }
 
     /// A named handler is no evidence by itself, since a client's options look the same.

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     code::{FileId, Function, Site},
     contracts::protobuf::ProtoIndex,
-    eval::{Arguments, Eval, Host, Invocation, Value},
+    eval::{Arguments, Eval, Host, Invocation, ObjectId, Value},
     workspace::{Environment, Workspace},
 };
 
@@ -110,6 +110,8 @@ pub(crate) struct Reading<'a> {
     pub(super) graph: Graph<'a>,
     /// The default router of each package that has one.
     pub(super) default_routers: HashMap<&'a str, Value>,
+    /// The results of calls of unknown libraries that a declared type has shown to be routers.
+    library_routers: HashMap<ObjectId, Value>,
     /// The endpoints that are not routes.
     pub(super) declared: Vec<Declared>,
     pub(super) bindings: Vec<(Broker, String, QueueBinding)>,
@@ -162,6 +164,7 @@ impl<'a> Reading<'a> {
             models: shared.models.all.iter().filter(is_used).collect(),
             graph: Graph::default(),
             default_routers: HashMap::default(),
+            library_routers: HashMap::default(),
             declared: Vec::new(),
             bindings: Vec::new(),
             doubts: Vec::new(),
@@ -207,7 +210,11 @@ impl<'a> Host<'a> for Reading<'a> {
 
     fn member(reader: &mut Reader<'a>, owner: &Value, name: &str) -> Option<Value> {
         let hook = reader.host.hook;
-        hook.member(reader, owner, name)
+        hook.member(reader, owner, name).or_else(|| {
+            let Value::Library(made) = owner else { return None };
+            let router = reader.host.library_routers.get(made)?.clone();
+            Some(reader.member(&router, name))
+        })
     }
 
     fn typed(
@@ -225,8 +232,17 @@ impl<'a> Host<'a> for Reading<'a> {
                 rules.find(|rule| rule.types.iter().any(|name| match_end(name, path).is_some()))?,
             ))
         })?;
-        let wrapped = reader.routers_in(found, model).into_iter().next();
-        Some(wrapped.unwrap_or_else(|| reader.router_of(model, rule, site)))
+        if let Some(wrapped) = reader.routers_in(found, model).into_iter().next() {
+            return Some(wrapped);
+        }
+        let is_result = reader.symbol(found).is_some_and(|symbol| symbol.arguments.is_some());
+        let (Value::Library(made), true) = (found, is_result && rule.root) else {
+            return Some(reader.router_of(model, rule, site));
+        };
+        let known = reader.host.library_routers.get(made).cloned();
+        let router = known.unwrap_or_else(|| reader.router_of(model, rule, site));
+        reader.host.library_routers.insert(*made, router.clone());
+        Some(router)
     }
 
     fn has_method(&self, tag: usize, name: &str) -> bool {

@@ -24,8 +24,9 @@ impl<'a> Reader<'a> {
             {
                 self.call(&function, Arguments::partial([]), Site { file: entry.file, line: 1 });
             }
-            self.run_callbacks();
         }
+        // A command's function must wait for all of Go's `init` functions, which set its flags.
+        self.run_callbacks();
         hook.start(self);
         self.run_callbacks();
         self.host.is_sweeping = true;

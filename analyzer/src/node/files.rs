@@ -26,6 +26,13 @@ pub(super) fn call<'a, H: Host<'a>>(
         ("glob" | "fast-glob" | "globby", "" | "glob" | "sync" | "globSync" | "globbySync") => {
             glob(eval, call)
         }
+        ("fs-jetpack", "find" | "findAsync") => find(eval, call),
+        ("auto-load" | "require-all", "") => {
+            let given = argument(eval, &call.arguments, 0);
+            let option = field(eval, &given, "dirname");
+            let folder = eval.known_text(&given).or_else(|| eval.known_text(&option))?;
+            Some(load_folder(eval, &normalize(&working_folder(eval, call).join(folder)), call))
+        }
         ("process", "cwd") => Some(path_value(&working_folder(eval, call))),
         ("URL", "") | ("url", "URL") => url(eval, &call.arguments),
         _ => entry_method(eval, call),
@@ -189,6 +196,40 @@ fn glob<'a, H: Host<'a>>(eval: &mut Eval<'a, H>, call: &Invocation<'_>) -> Optio
         })
         .collect();
     (!paths.is_empty()).then(|| eval.new_list(paths))
+}
+
+/// The files at any depth of a folder whose names fit the option `matching`.
+fn find<'a, H: Host<'a>>(eval: &mut Eval<'a, H>, call: &Invocation<'_>) -> Option<Value> {
+    let folder = path_text(eval, call.arguments.positional.first()?)?;
+    let options = argument(eval, &call.arguments, 1);
+    let names = field(eval, &options, "matching");
+    let glob = working_folder(eval, call).join(folder).join("**").join(eval.known_text(&names)?);
+    let sources = eval.sources;
+    let files = matching_files(sources, &glob);
+    (!files.is_empty())
+        .then(|| eval.new_list(files.iter().map(|file| path_value(&sources.file(*file).path))))
+}
+
+/// An object with each module of a folder under its name, and with such an object for each folder.
+fn load_folder<'a, H: Host<'a>>(
+    eval: &mut Eval<'a, H>,
+    folder: &Path,
+    call: &Invocation<'_>,
+) -> Value {
+    let (sources, all) = (eval.sources, eval.new_object([]));
+    for path in sources.under(folder).map(|file| &sources.file(file).path) {
+        let inside = path.strip_prefix(folder).unwrap_or(path).with_extension("");
+        let names: Vec<_> = inside.iter().map(|name| name.to_string_lossy()).collect();
+        let Some((name, folders)) = names.split_last() else { continue };
+        let holder = folders.iter().fold(all.clone(), |outer, name| {
+            let inner = eval.find_member(&outer, name).unwrap_or_else(|| eval.new_object([]));
+            eval.set_member(&outer, name, inner.clone());
+            inner
+        });
+        let module = eval.import(call.site.file, &path.to_string_lossy());
+        eval.set_member(&holder, name, module);
+    }
+    all
 }
 
 /// The sources that a glob matches. One that is written for compiled files matches their sources.

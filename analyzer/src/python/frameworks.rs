@@ -55,6 +55,9 @@ impl Frameworks {
 
 impl Hook for Frameworks {
     fn call(&self, reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value> {
+        if let Some(router) = fastapi::users_router(reader, call) {
+            return Some(router);
+        }
         let Some(receiver) = &call.receiver else {
             let call = LibraryCall::of(reader, call)?;
             return self.library_call(reader, &call);

@@ -75,18 +75,20 @@ pub(super) fn projects<'w>(
     workspace: &'w Workspace,
     sources: &Sources<'w>,
 ) -> BTreeMap<&'w Path, Vec<FileId>> {
-    let folders_of = |is_mark: fn(&File) -> bool| -> BTreeSet<_> {
+    let folders_of = |is_mark: &dyn Fn(&File) -> bool| -> BTreeSet<_> {
         workspace.files.iter().filter(|file| is_mark(file)).map(File::folder).collect()
     };
     let is_package = |folder: &Path| sources.find(&folder.join("__init__.py")).is_some();
-    let mut manifests = folders_of(is_manifest);
-    let images = folders_of(|file| name_of(&file.path).starts_with("Dockerfile"));
+    let images = folders_of(&|file| name_of(&file.path).starts_with("Dockerfile"));
     // The requirements inside a package are those of an optional part of it, such as a plug-in.
-    manifests.retain(|folder| {
-        images.contains(folder)
-            || !is_package(folder)
-            || !folder.parent().is_some_and(|parent| is_package(parent) && !holds_services(parent))
-    });
+    let is_optional = |file: &File| {
+        let is_in_package = |parent: &Path| is_package(parent) && !holds_services(parent);
+        name_of(&file.path).starts_with("requirements")
+            && !images.contains(file.folder())
+            && is_package(file.folder())
+            && file.folder().parent().is_some_and(is_in_package)
+    };
+    let manifests = folders_of(&|file| is_manifest(file) && !is_optional(file));
     let mut by_manifest = BTreeMap::<_, Vec<_>>::new();
     for id in sources.ids() {
         let file = sources.file(id);

@@ -362,7 +362,7 @@ func main() {
         r.POST("votes", handle)
         cache.GET(betaPath, handle)
     }
-    if base != "" { r.GET(base, handle) }
+    if base != "" { r.GET(base+"/", handle) }
 }
 func handle(c *gin.Context) {}
 "#,
@@ -370,6 +370,29 @@ func handle(c *gin.Context) {}
             shop GET /
             unresolved unsupported-routes shop/main.go:8
             unresolved unsupported-routes shop/main.go:9
+        "]],
+    );
+}
+
+#[test]
+fn an_engine_from_an_unknown_library_is_known_by_the_type_that_it_is_passed_as() {
+    check(
+        r#"
+//- main.go
+package main
+import ("github.com/gin-gonic/gin"; "example.com/kit")
+func main() {
+    r := kit.GetEngine()
+    pages(r)
+    nodes(r.Group("/api"))
+}
+func pages(r *gin.Engine) { r.GET("/home", handle) }
+func nodes(r *gin.RouterGroup) { r.GET("nodes", handle) }
+func handle(c *gin.Context) {}
+"#,
+        &expect![[r"
+            shop GET /api/nodes
+            shop GET /home
         "]],
     );
 }

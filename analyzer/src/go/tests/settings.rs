@@ -183,3 +183,31 @@ func handle(w http.ResponseWriter, r *http.Request) {}
         "]],
     );
 }
+
+#[test]
+fn a_route_that_a_setting_turns_on_through_a_variable_counts() {
+    check(
+        r#"
+//- main.go
+package main
+import ("net/http"; "os"; "github.com/spf13/cobra")
+var spam string
+var root = &cobra.Command{Run: func(*cobra.Command, []string) {
+    provider := "none"
+    if os.Getenv("AUTH") == "simple" { provider = "simple" }
+    if provider == "simple" { http.HandleFunc("/token", handle) }
+    if spam != "" { http.HandleFunc("/spam", handle) }
+}}
+func init() { root.Flags().StringVar(&spam, "spam", "", "help") }
+func main() { root.Execute() }
+func handle(w http.ResponseWriter, r *http.Request) {}
+//- dump.go
+package main
+func init() { root.AddCommand(nil) }
+"#,
+        &expect![[r"
+            shop ANY /spam
+            shop ANY /token
+        "]],
+    );
+}

@@ -250,3 +250,31 @@ express().get("/health", () => {});
         "#]],
     );
 }
+
+#[test]
+fn libraries_that_load_or_list_a_folder_give_its_modules() {
+    check(
+        r#"
+//- wiki/package.json
+{"dependencies": {"express": "4"}}
+//- wiki/index.js
+const app = require('express')()
+const controllers = require('auto-load')(__dirname + '/controllers')
+app.use('/auth', controllers.account.login)
+for (const file of require('fs-jetpack').find(__dirname + '/pages', { matching: '*.js' })) {
+  app.get(require(file).url, (request, response) => {})
+}
+app.listen(80)
+//- wiki/controllers/account/login.js
+const router = require('express').Router()
+router.post('/login', (request, response) => {})
+module.exports = router
+//- wiki/pages/help/about.js
+exports.url = '/about'
+"#,
+        &expect![[r"
+            wiki GET /about
+            wiki POST /auth/login
+        "]],
+    );
+}

@@ -8,11 +8,10 @@ use regex::bytes::Regex;
 use crate::{code::Site, models::Reader, pattern::ascii_regex};
 
 /// A package, the code by which it declares endpoints, and the code of the unresolved item.
-const LIBRARIES: [(&str, &str, Slug); 13] = [
+const LIBRARIES: [(&str, &str, Slug); 12] = [
     ("ariadne", r"\bmake_(?:executable|federated)_schema\(", Slug::UnreadGraphql),
     ("connexion", r"\.add_api\(", Slug::UnsupportedRoutes),
     ("fastapi_crudrouter", r"CRUDRouter\(", Slug::UnsupportedRoutes),
-    ("fastapi_users", r"\.get_\w+_router\(", Slug::UnsupportedRoutes),
     ("fastcrud", r"\bcrud_router\(", Slug::UnsupportedRoutes),
     ("faust", r"@\w+\.agent\(", Slug::UnreadListener),
     ("flask_admin", r"@expose\(", Slug::UnsupportedRoutes),

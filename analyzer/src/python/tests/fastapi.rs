@@ -177,3 +177,24 @@ if __name__ == "__main__":
         "]],
     );
 }
+
+#[test]
+fn the_routers_of_fastapi_users_bring_their_routes() {
+    check(
+        r#"
+//- shop/requirements.txt
+//- shop/users.py
+from fastapi_users import FastAPIUsers
+accounts = FastAPIUsers[User, int](manager, [backend])
+//- shop/main.py
+from fastapi import FastAPI
+from users import accounts
+app = FastAPI()
+app.include_router(accounts.get_auth_router(backend), prefix="/auth/jwt")
+"#,
+        &expect![[r"
+            shop POST /auth/jwt/login main.py:4
+            shop POST /auth/jwt/logout main.py:4
+        "]],
+    );
+}
