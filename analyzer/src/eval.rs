@@ -18,6 +18,7 @@ mod classes;
 mod collections;
 mod expressions;
 mod flow;
+mod fragments;
 mod heap;
 mod limits;
 mod linker;
@@ -40,7 +41,7 @@ pub(crate) use self::{
     text::{Part, Text},
     value::{Applied, Arguments, ClassId, Invocation, ObjectId, Value},
 };
-use crate::code::{FileId, Site, Sources};
+use crate::code::{FileId, Site, Sources, Type};
 
 /// The stack that a thread needs to lower and evaluate code that is nested to the limits.
 pub(crate) const STACK_SIZE: usize = 64 << 20;
@@ -50,10 +51,14 @@ pub(crate) const STACK_SIZE: usize = 64 << 20;
 /// A host may put a *tag* on an object, to know it again as one of its own, such as a router.
 pub(crate) trait Host<'a>: Sized {
     /// Sees every call before it is made. A result takes the place of the call.
-    fn call(eval: &mut Eval<'a, Self>, call: &Invocation<'_>) -> Option<Value>;
+    fn call(_eval: &mut Eval<'a, Self>, _call: &Invocation<'_>) -> Option<Value> {
+        None
+    }
 
     /// Sees a call for which neither the project nor the standard library has code.
-    fn unknown_call(eval: &mut Eval<'a, Self>, call: &Invocation<'_>) -> Option<Value>;
+    fn unknown_call(_eval: &mut Eval<'a, Self>, _call: &Invocation<'_>) -> Option<Value> {
+        None
+    }
 
     /// Sees every read of a member of a forced value. A result takes the place of the member.
     fn member(_eval: &mut Eval<'a, Self>, _owner: &Value, _name: &str) -> Option<Value> {
@@ -67,6 +72,32 @@ pub(crate) trait Host<'a>: Sized {
         _library_type: &Value,
         _found: &Value,
         _site: Site,
+    ) -> Option<Value> {
+        None
+    }
+
+    /// Sees every sum. A result takes its place.
+    fn add(_eval: &mut Eval<'a, Self>, _left: &Value, _right: &Value) -> Option<Value> {
+        None
+    }
+
+    /// Sees the values between which branches leave it open. A result takes their place. For a
+    /// variable, `choice` numbers the condition, and the values are in the order of its branches.
+    fn either(
+        _eval: &mut Eval<'a, Self>,
+        _values: &[Value],
+        _choice: Option<usize>,
+    ) -> Option<Value> {
+        None
+    }
+
+    /// Sees a value that is declared, assigned or cast; only a declaration gives a name. A result
+    /// takes its place.
+    fn stored(
+        _eval: &mut Eval<'a, Self>,
+        _name: &str,
+        _declared: Option<&Type>,
+        _value: &Value,
     ) -> Option<Value> {
         None
     }
@@ -114,6 +145,8 @@ pub(crate) struct Eval<'a, H> {
     wrappers: HashMap<usize, Vec<Value>>,
     /// How many of the enclosing branches may not run.
     uncertain_branches: usize,
+    /// How many unknown conditions have been met, which numbers them.
+    choices: usize,
 }
 
 impl<'a, H: Host<'a>> Eval<'a, H> {
@@ -132,6 +165,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             callbacks: Vec::new(),
             wrappers: HashMap::default(),
             uncertain_branches: 0,
+            choices: 0,
         }
     }
 

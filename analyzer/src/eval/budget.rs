@@ -16,7 +16,7 @@ pub(super) struct Budget {
     /// The count at which the running code is cut short, if not [`MAX_STEPS`].
     limit: Option<u64>,
     has_noted_end: bool,
-    depth: usize,
+    pub(super) depth: usize,
     effects: u64,
     runs: HashMap<*const Function, Runs>,
     pub(super) cuts: BTreeSet<Site>,

@@ -414,7 +414,11 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             _ => {}
         }
         let results = self.frames.pop().map(|frame| frame.results).unwrap_or_default();
-        let result = if results.is_empty() { Value::Unknown } else { Value::either(results) };
+        let result = if results.is_empty() {
+            Value::Unknown
+        } else {
+            H::either(self, &results, None).unwrap_or_else(|| Value::either(results))
+        };
         if let Value::Function(id) = result
             && id >= first_new
         {

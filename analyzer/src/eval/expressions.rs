@@ -85,7 +85,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             },
             Code::Cast(declared, inner) => {
                 let value = self.run(inner, scope)?;
-                self.typed(value, Some(declared), scope)
+                H::stored(self, "", Some(declared), &value)
+                    .unwrap_or_else(|| self.typed(value, Some(declared), scope))
             }
             _ => return self.step_statement(code, scope),
         })
@@ -95,7 +96,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         match code {
             Code::Declare { pattern, declared, value } => {
                 let value = self.run(value, scope)?;
-                let value = self.typed(value, declared.as_ref(), scope);
+                let name = if let Pattern::Name(name) = pattern { name.as_str() } else { "" };
+                let value = H::stored(self, name, declared.as_ref(), &value)
+                    .unwrap_or_else(|| self.typed(value, declared.as_ref(), scope));
                 self.bind(pattern, value.clone(), scope);
                 Ok(value)
             }
@@ -107,6 +110,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             }
             Code::Assign(target, value) => {
                 let value = self.run(value, scope)?;
+                let value = H::stored(self, "", None, &value).unwrap_or(value);
                 self.assign(target, value, scope)
             }
             Code::Block(steps) => {
@@ -206,6 +210,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         (left, left_name): (&Value, &str),
         (right, right_name): (&Value, &str),
     ) -> Value {
+        if let Some(sum) = H::add(self, left, right) {
+            return sum;
+        }
         let (left, right) = (self.force(left), self.force(right));
         let is_text = |value: &Value| matches!(value, Value::Text(_) | Value::Unset { .. });
         let mut sums = Vec::new();

@@ -156,6 +156,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         (first, first_writes): (Flow, Writes),
         (second, second_writes): (Flow, Writes),
     ) -> Flow {
+        self.choices += 1;
         for slot in first_writes
             .keys()
             .chain(second_writes.keys().filter(|slot| !first_writes.contains_key(*slot)))
@@ -173,12 +174,16 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 .map(|(_, writes)| writes.get(slot).unwrap_or(&before).clone())
                 .collect();
             if !left.is_empty() {
-                self.heap.set(*object, name, Value::either(left));
+                let value = H::either(self, &left, Some(self.choices));
+                self.heap.set(*object, name, value.unwrap_or_else(|| Value::either(left)));
             }
         }
         match (first, second) {
             (Err(Exit::Halt), _) | (_, Err(Exit::Halt)) => Err(Exit::Halt),
-            (Ok(first), Ok(second)) => Ok(Value::either([first, second])),
+            (Ok(first), Ok(second)) => {
+                let values = [first, second];
+                Ok(H::either(self, &values, None).unwrap_or_else(|| Value::either(values)))
+            }
             (Err(Exit::Return(result)), other) | (other, Err(Exit::Return(result))) => {
                 self.note_result(result);
                 other

@@ -158,6 +158,18 @@ impl<'a> Heap<'a> {
         (self.journal.len(), ObjectId(self.objects.len()))
     }
 
+    /// Takes back all that the branch wrote, but to the objects that it made.
+    pub(super) fn cancel_branch(&mut self, (start, first_new): (usize, ObjectId)) {
+        self.open_branches -= 1;
+        let writes = self.journal.split_off(start).into_iter().rev();
+        for ((object, name), old) in writes.filter(|((object, _), _)| *object < first_new) {
+            match old {
+                Some(old) => self[object].fields.insert(name, old),
+                None => self[object].fields.shift_remove(&name),
+            };
+        }
+    }
+
     /// Takes back what the branch wrote over, and gives the values that it left. New fields stay,
     /// as do the fields of the objects that the branch made.
     pub(super) fn end_branch(&mut self, (start, first_new): (usize, ObjectId)) -> Writes {

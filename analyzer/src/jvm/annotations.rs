@@ -115,7 +115,7 @@ impl<'i> Merged<'i> {
             Ok(text)
             | Err(
                 ConstantError::Unknown(text)
-                | ConstantError::Cycle(text)
+                | ConstantError::Endless(text)
                 | ConstantError::Unsupported(text),
             ) => text,
             Err(ConstantError::TooLarge) => "…".to_owned(),

@@ -103,6 +103,11 @@ impl<'p> Index<'p> {
         each.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
+    /// Whether a file holds a word, even in a comment.
+    pub(crate) fn has_word(&self, file: FileId, word: &str) -> bool {
+        self.words.is_in(word, file)
+    }
+
     /// The files that hold a word with this ending.
     pub(crate) fn files_with_word_ending(&self, ending: &str) -> Vec<FileId> {
         self.words.files_where(|word| word.ends_with(ending))

@@ -1,10 +1,12 @@
 //! Java and Kotlin as the evaluator runs them.
 
+mod bodies;
 mod lower;
 
+pub(super) use self::bodies::{Lowering, members};
 use crate::{
     code::{Class, FileId, Function, Sources},
-    eval::{Import, Linker},
+    eval::{Eval, Host, Import, Linker, Value},
     jvm::{
         index::{Index, TypeId},
         syntax,
@@ -32,6 +34,39 @@ impl<'i> Program<'i> {
     pub(super) fn type_of(&self, file: FileId, class: &Class) -> Option<TypeId> {
         self.index.types_in(file).find(|id| {
             (self.index.get(*id).line, &self.index.get(*id).name) == (class.line, &class.name)
+        })
+    }
+
+    /// A type as a value.
+    pub(super) fn class<'a, H: Host<'a>>(
+        &self,
+        eval: &mut Eval<'a, H>,
+        id: TypeId,
+    ) -> Option<Value> {
+        let mut names: Vec<_> =
+            self.index.enclosing(id).map(|id| &self.index.get(id).name).collect();
+        let outermost = eval.global(id.file, names.pop()?)?;
+        let class = names.iter().rev().try_fold(outermost, |outer, name| {
+            eval.find_member(&outer, name).map(|inner| eval.force(&inner))
+        });
+        class.filter(|class| matches!(class, Value::Class(_)))
+    }
+
+    /// A function of a type as a value, with no receiver.
+    pub(super) fn function<'a, H: Host<'a>>(
+        &self,
+        eval: &mut Eval<'a, H>,
+        owner: TypeId,
+        function: &syntax::Function,
+    ) -> Option<Value> {
+        let candidates = match self.class(eval, owner) {
+            Some(class) => eval.methods(&class),
+            None => eval.global(owner.file, &function.name).into_iter().collect(),
+        };
+        candidates.into_iter().find(|candidate| {
+            eval.function(candidate).is_some_and(|own| {
+                (own.code.line, &own.code.name) == (function.line, &function.name)
+            })
         })
     }
 

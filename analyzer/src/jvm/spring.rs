@@ -40,6 +40,7 @@ use crate::{
     jvm::{
         build::ModuleId,
         index::{Hierarchy, Index, TypeId},
+        program::Program,
         syntax::TypeKind,
     },
 };
@@ -88,7 +89,8 @@ pub(super) fn read(
         spring_types: &types,
         jax_rs_types: &jax_rs_types,
         repository_types: data_rest::relevant_types(index),
-        prefixes: prefixes::find(index, &types),
+        program: Program::new(index),
+        configurers: prefixes::configurers(index, &types),
     };
     let served = applications.iter().zip(&configs).zip(&inventory.services).map(
         |((application, config), service)| {

@@ -15,7 +15,8 @@ use std::path::Path;
 pub(crate) use code::*;
 pub(crate) use facts::*;
 pub(crate) use skim::{
-    decapitalised, declared_names, heading_words, looks_broken, mentions, package_of, words,
+    decapitalised, declared_names, heading_words, looks_broken, mentions, package_of, property_of,
+    words,
 };
 
 pub(crate) use uncommented::Uncommented;

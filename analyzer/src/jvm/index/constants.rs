@@ -1,24 +1,27 @@
 //! Evaluates compile-time constants, each in the scope that declares it.
 
 use super::{Index, TypeId};
-use crate::jvm::syntax::Expression;
+use crate::{
+    code::Code,
+    eval::{Eval, Host},
+    jvm::syntax::Expression,
+};
 
 /// Why an expression has no value.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ConstantError {
     #[error("the constant `{0}` is not in the scanned sources, or is in several modules")]
     Unknown(String),
-    #[error("the constant `{0}` is defined by itself")]
-    Cycle(String),
+    #[error("the constant `{0}` is defined by itself, or is too long")]
+    Endless(String),
     #[error("`{0}` is not a literal, a constant or a sum of those")]
     Unsupported(String),
     #[error("the expression is too large to evaluate")]
     TooLarge,
 }
 
-const MAX_DEPTH: usize = 256;
-/// Each term is a step, and so is each byte of text. Java allows a constant 65,535 bytes.
-const MAX_STEPS: usize = 100_000;
+/// How many constants one expression may depend on.
+const MAX_CONSTANTS: usize = 256;
 
 /// Constants of libraries that mappings and listeners use, by the end of their qualified names.
 const WELL_KNOWN: [(&str, &str); 17] = [
@@ -48,8 +51,17 @@ impl Index<'_> {
         scope: TypeId,
         expression: &Expression,
     ) -> Result<String, ConstantError> {
-        let mut evaluation = Evaluation { index: self, open: Vec::new(), steps: 0 };
-        evaluation.value(scope, expression, 0).map(Value::into_text)
+        if let Expression::Text(text) = expression {
+            return Ok(text.clone());
+        }
+        let mut constants = Constants { index: self, found: Vec::new() };
+        let program = constants.program(scope, expression)?;
+        let mut eval = Eval::for_fragment(constants);
+        let value = eval.run_fragment(&program);
+        eval.known_text(&value).ok_or_else(|| match eval.host.found.first() {
+            Some((name, ..)) => ConstantError::Endless((*name).to_owned()),
+            None => ConstantError::TooLarge,
+        })
     }
 
     fn constant(&self, scope: TypeId, name: &str) -> Option<(TypeId, &Expression)> {
@@ -92,53 +104,42 @@ impl Index<'_> {
     }
 }
 
-enum Value {
-    Text(String),
-    Integer(i64),
-}
-
-impl Value {
-    fn plus(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Integer(a), Self::Integer(b)) => Self::Integer(a.wrapping_add(b)),
-            (a, b) => Self::Text(a.into_text() + &b.into_text()),
-        }
-    }
-
-    fn into_text(self) -> String {
-        match self {
-            Self::Text(text) => text,
-            Self::Integer(number) => number.to_string(),
-        }
-    }
-}
-
-struct Evaluation<'i> {
+/// Gathers the constants on which an expression depends. Each becomes a variable that is named for
+/// its position, so that the evaluator needs no rules of scope.
+struct Constants<'i> {
     index: &'i Index<'i>,
-    /// The definitions that are being evaluated.
-    open: Vec<&'i Expression>,
-    steps: usize,
+    /// The name of each as it was first written, its scope and its definition.
+    found: Vec<(&'i str, TypeId, &'i Expression)>,
 }
 
-impl Evaluation<'_> {
-    fn value(
+impl<'i> Constants<'i> {
+    /// An expression, after the definitions that it needs.
+    fn program(
         &mut self,
         scope: TypeId,
-        expression: &Expression,
-        depth: usize,
-    ) -> Result<Value, ConstantError> {
-        self.steps += 1 + if let Expression::Text(text) = expression { text.len() } else { 0 };
-        if depth > MAX_DEPTH || self.steps > MAX_STEPS {
-            return Err(ConstantError::TooLarge);
+        expression: &'i Expression,
+    ) -> Result<Code, ConstantError> {
+        let (value, mut steps) = (self.lower(scope, expression)?, Vec::new());
+        while let Some(&(_, owner, definition)) = self.found.get(steps.len()) {
+            if steps.len() == MAX_CONSTANTS {
+                return Err(ConstantError::TooLarge);
+            }
+            steps
+                .push(Code::Define(steps.len().to_string(), self.lower(owner, definition)?.into()));
         }
+        steps.push(value);
+        Ok(Code::Block(steps))
+    }
+
+    fn lower(&mut self, scope: TypeId, expression: &'i Expression) -> Result<Code, ConstantError> {
         match expression {
-            Expression::Text(text) => Ok(Value::Text(text.clone())),
-            Expression::Integer(number) => Ok(Value::Integer(*number)),
-            Expression::Name(name) => self.named(scope, name, depth),
+            Expression::Text(text) => Ok(Code::Text(text.clone())),
+            Expression::Integer(number) => Ok(Code::Integer(*number)),
+            Expression::Name(name) => self.variable(scope, name),
+            Expression::Sum(terms) if terms.is_empty() => Ok(Code::Text(String::new())),
             Expression::Sum(terms) => {
-                let values = terms.iter().map(|term| self.value(scope, term, depth + 1));
-                let sum = values.collect::<Result<Vec<_>, _>>()?.into_iter().reduce(Value::plus);
-                Ok(sum.unwrap_or(Value::Text(String::new())))
+                let terms = terms.iter().map(|term| self.lower(scope, term));
+                terms.collect::<Result<_, _>>().map(Code::Sum)
             }
             Expression::List(_) | Expression::Nested(_) => {
                 Err(ConstantError::Unsupported("{…}".to_owned()))
@@ -149,17 +150,17 @@ impl Evaluation<'_> {
         }
     }
 
-    fn named(&mut self, scope: TypeId, name: &str, depth: usize) -> Result<Value, ConstantError> {
+    fn variable(&mut self, scope: TypeId, name: &'i str) -> Result<Code, ConstantError> {
         let Some((owner, definition)) = self.index.constant(scope, name) else {
-            let known = self.index.well_known(scope, name).map(|text| Value::Text(text.to_owned()));
+            let known = self.index.well_known(scope, name).map(|text| Code::Text(text.to_owned()));
             return known.ok_or_else(|| ConstantError::Unknown(name.to_owned()));
         };
-        if self.open.iter().any(|open| std::ptr::eq(*open, definition)) {
-            return Err(ConstantError::Cycle(name.to_owned()));
-        }
-        self.open.push(definition);
-        let value = self.value(owner, definition, depth + 1);
-        self.open.pop();
-        value
+        let known = self.found.iter().position(|(.., own)| std::ptr::eq(*own, definition));
+        let position = known.unwrap_or(self.found.len());
+        self.found.extend(known.is_none().then_some((name, owner, definition)));
+        Ok(Code::Name(position.to_string()))
     }
 }
+
+/// A constant holds no call, so the host has nothing to add.
+impl Host<'_> for Constants<'_> {}

@@ -17,7 +17,7 @@ const RARE: usize = 12;
 pub(crate) type Leads<'i> = BTreeMap<FileId, BTreeSet<&'i str>>;
 
 /// A function, by its position among those of its type.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FunctionId {
     pub(crate) owner: TypeId,
     position: usize,

@@ -3,8 +3,12 @@
 //! This is only a table. The evaluator of calls follows values to these methods, and gives each use
 //! as a [`ClientCall`].
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::LazyLock,
+};
 
+use foldhash::HashSet;
 use model::{Broker, RpcSystem};
 
 use self::{
@@ -279,6 +283,7 @@ fn lists(words: &str, word: &str) -> bool {
 /// The position in [`CLIENTS`] of the client that a library's type of this name is in `scope`.
 pub(crate) fn client_of(index: &Index<'_>, scope: TypeId, name: &str) -> Option<usize> {
     let simple = simple_name(name.trim_end_matches(".Builder"));
+    is_listed(simple).then_some(())?;
     CLIENTS.iter().position(|client| {
         lists(client.types, simple) && is_from(index, scope, name, client.package)
     })
@@ -291,15 +296,24 @@ pub(crate) fn sibling(client: &Client, name: &str) -> Option<usize> {
 
 /// Whether a type of this name may be a client or stand for a name, whatever its package.
 pub(crate) fn may_be_known(name: &str) -> bool {
-    let types = CLIENTS.iter().map(|client| client.types).chain(NAMED.map(|(_, types)| types));
-    name.ends_with("Stub") || types.into_iter().any(|types| lists(types, name))
+    name.ends_with("Stub") || is_listed(name)
+}
+
+/// Whether [`CLIENTS`] or [`NAMED`] has a type of this simple name. Most types are in neither.
+fn is_listed(name: &str) -> bool {
+    static TYPES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let lists = CLIENTS.iter().map(|client| client.types).chain(NAMED.map(|(_, types)| types));
+        lists.flat_map(|types| types.split(' ')).collect()
+    });
+    TYPES.contains(name)
 }
 
 /// Whether a library's type of this name stands for a topic, a queue or an exchange in `scope`.
 pub(crate) fn is_named(index: &Index<'_>, scope: TypeId, name: &str) -> bool {
-    NAMED.iter().any(|(package, types)| {
-        lists(types, simple_name(name)) && is_from(index, scope, name, package)
-    })
+    is_listed(simple_name(name))
+        && NAMED.iter().any(|(package, types)| {
+            lists(types, simple_name(name)) && is_from(index, scope, name, package)
+        })
 }
 
 fn is_from(index: &Index<'_>, scope: TypeId, name: &str, package: &str) -> bool {

@@ -1,18 +1,22 @@
 //! The requests that a service's code sends.
 //!
-//! Each function that may lead to a client is run once on paper, with holes for its parameters
-//! (`flow`). That gives a summary: what it returns and what it sends. A caller puts its arguments
-//! into the summary (`invoke`), so a URL may be assembled across any number of helpers. `model`
-//! then resolves the URLs, since their targets may come from another inventory.
+//! The evaluator runs each function that may lead to a client once, with holes for its parameters
+//! (`body`). That gives a summary: what it returns and what it sends. A caller puts its arguments
+//! into the summary (`invoke`), so a URL may be assembled across any number of helpers, and the
+//! time grows only with the number of functions. `model` then resolves the URLs, since their
+//! targets may come from another inventory.
 
 mod beans;
+mod body;
+mod call;
 mod clients;
 mod customizers;
 mod declared;
-mod flow;
+mod frame;
 mod initializers;
 mod invoke;
 mod library;
+mod lower;
 mod names;
 mod remote;
 mod request;
@@ -27,7 +31,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use model::{CallSite, Inventory, OpenCall, Signature};
 use rayon::prelude::*;
 
-use self::{remote::ApplicationValues, request::Request, service::Evaluator};
+use self::{remote::ApplicationValues, request::Request, service::Service};
 use super::{
     annotations::{self, FEIGN_CLIENT},
     applications::Application,
@@ -90,29 +94,29 @@ pub(super) fn read(
     let shared = Shared::new(index, protocols, applications);
     let builders = index.types_mentioning(&routes::BUILDERS);
     let services = applications.par_iter().zip(configs).zip(served).zip(&mut inventory.services);
-    let each = services.map(|(((application, config), served), service)| {
+    let each = services.map(|(((application, config), served), listed)| {
         let module = application.module;
-        let (senders, leads) = senders::find(index, &shared, module, config);
-        let mut evaluator = Evaluator::new(index, &shared, module, config, &senders);
-        if service.gateway {
-            let in_code = routes::read(&mut evaluator, &builders);
-            service.routes =
-                gateway::routes(config, &service.base_path, in_code, application.enables_zuul);
+        let mut service = Service::new(index, &shared, module, config);
+        let leads = senders::find(&mut service);
+        if listed.gateway {
+            let in_code = routes::read(&mut service, &builders);
+            listed.routes =
+                gateway::routes(config, &listed.base_path, in_code, application.enables_zuul);
         }
         let classes = application.providers.iter().map(|provider| provider.id).collect();
-        let mut values = ApplicationValues { evaluator: &mut evaluator, leads: &leads };
+        let mut values = ApplicationValues { service: &mut service, leads: &leads };
         let reading =
-            protocols::Service::new((index, module, config), &service.name, classes, &mut values);
+            protocols::Service::new((index, module, config), &listed.name, classes, &mut values);
         let mut declared = protocols.read(reading);
         let endpoints: Vec<_> =
             served.endpoints.iter().chain(&declared.inventory.endpoints).collect();
-        let mut sent = evaluator.sent(&endpoints, &leads);
-        for request in unused_methods(&mut evaluator, module) {
+        let mut sent = service.sent(&endpoints, &leads);
+        for request in unused_methods(&mut service, module) {
             sent.entry(request).or_default();
         }
         let (requests, others) = sent.into_iter().partition(|(request, _)| request.is_http());
-        let all = sites(index, requests).into_iter().chain(remote_sites(&evaluator, others));
-        declared.inventory.unknown_calls.extend(all.map(|site| OpenCall::new(&service.name, site)));
+        let all = sites(index, requests).into_iter().chain(remote_sites(&service, others));
+        declared.inventory.unknown_calls.extend(all.map(|site| OpenCall::new(&listed.name, site)));
         declared
     });
     each.collect()
@@ -159,8 +163,8 @@ impl<'p> Shared<'p> {
 
 /// The requests of the clients that a service declares in its own module, used or not. An
 /// interface that one of its controllers implements is there for others to call.
-fn unused_methods(evaluator: &mut Evaluator<'_>, module: ModuleId) -> Vec<Request> {
-    let (index, shared) = (evaluator.index, evaluator.shared);
+fn unused_methods(service: &mut Service<'_>, module: ModuleId) -> Vec<Request> {
+    let (index, shared) = (service.index, service.shared);
     let mut requests = Vec::new();
     for (&client, methods) in
         shared.declared.iter().filter(|(id, _)| index.module_of(**id) == module)
@@ -176,9 +180,9 @@ fn unused_methods(evaluator: &mut Evaluator<'_>, module: ModuleId) -> Vec<Reques
         }
         let name = &index.get(client).name;
         let used = crate::jvm::syntax::TypeName { name: name.clone(), ..Default::default() };
-        for proxy in evaluator.inject(client, "", Some(&used), &[]) {
-            let unused = methods.iter().filter(|id| !evaluator.called.contains(id));
-            requests.extend(unused.flat_map(|id| evaluator.requests_of(client, *id, &proxy.text)));
+        for proxy in service.inject(client, "", Some(&used), &[]) {
+            let unused = methods.iter().filter(|id| !service.called.contains(id));
+            requests.extend(unused.flat_map(|id| service.requests_of(client, *id, &proxy.text)));
         }
     }
     requests
@@ -214,17 +218,17 @@ fn sites(index: &Index<'_>, sent: BTreeMap<Request, BTreeSet<Signature>>) -> Vec
 
 /// The sites of the messages that are sent and the procedures that are called.
 fn remote_sites(
-    evaluator: &Evaluator<'_>,
+    service: &Service<'_>,
     sent: BTreeMap<Request, BTreeSet<Signature>>,
 ) -> Vec<CallSite> {
-    let index = evaluator.index;
-    let modules = evaluator.classpath.iter().map(|module| &index.project.modules[*module]);
+    let index = service.index;
+    let modules = service.classpath.iter().map(|module| &index.project.modules[*module]);
     let artifacts: Vec<_> = modules.flat_map(Module::artifacts).collect();
     let mut sites = BTreeMap::<_, BTreeSet<_>>::new();
     for (request, reached_from) in sent {
         let call = request.client_call().filter(|call| call.action == Action::Send);
         if let Some(url) =
-            call.and_then(|call| protocols::destination_url(&call, evaluator.config, &artifacts))
+            call.and_then(|call| protocols::destination_url(&call, service.config, &artifacts))
         {
             sites.entry((request.file, request.line, url)).or_default().extend(reached_from);
         }

@@ -104,22 +104,8 @@ fn routes_of_bean(
     bean: &Function,
 ) -> Vec<Declared> {
     let site = Site { file: owner.file, line: bean.line };
-    let mut classes = interpreter.classes_in(owner.file).into_iter();
-    let class = classes.find(|class| {
-        interpreter
-            .class(class)
-            .is_some_and(|class| program.type_of(class.file, class.code) == Some(owner))
-    });
-    let functions = match class {
-        Some(class) => interpreter.methods(&class),
-        None => interpreter.global(owner.file, &bean.name).into_iter().collect(),
-    };
-    let function = functions.into_iter().find(|function| {
-        interpreter
-            .function(function)
-            .is_some_and(|own| (own.code.line, &own.code.name) == (bean.line, &bean.name))
-    });
-    let returned = function
+    let returned = program
+        .function(interpreter, owner, bean)
         .map(|function| interpreter.call(&function, Arguments::partial([]), site))
         .unwrap_or_default();
     let routes = interpreter.routes(&returned).filter(|_| interpreter.cut_short().next().is_none());

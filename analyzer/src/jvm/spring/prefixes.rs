@@ -1,183 +1,206 @@
 //! The prefixes that `addPathPrefix` and `setPathPrefixes` give to controllers.
+//!
+//! The evaluator runs the configuration code of each application, and this host collects the
+//! prefixes. The predicate of each is kept as a value, and is then asked about each controller.
 
-mod sites;
-mod values;
+mod predicates;
+mod properties;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use model::{Slug, Unresolved};
 
-pub(super) use self::sites::{SIGNS, find};
-use super::packages;
-use crate::jvm::{
-    Place,
-    build::Config,
-    index::{Hierarchy, Index, TypeId},
-    marks,
-    syntax::{Call, Code, Function, simple_name},
+use super::texts;
+use crate::{
+    code::Site,
+    eval::{Arguments, Eval, Host, Invocation, ObjectId, Value},
+    jvm::{
+        Place,
+        build::Config,
+        index::{Index, TypeId},
+        program::Program,
+        syntax::{Function, property_of},
+    },
+    models::Models,
 };
 
-/// A prefix, and the predicate that picks its controllers.
+const ADD: &str = "addPathPrefix";
+const SET: &str = "setPathPrefixes";
+pub(super) const SIGNS: [&str; 2] = [ADD, SET];
+/// How many steps a predicate may take to decide on one controller.
+const PREDICATE_STEPS: u64 = 100_000;
+
+/// The prefixes of one application.
+pub(super) type Prefixes<'a> = Eval<'a, Configurer<'a>>;
+
+pub(super) struct Configurer<'a> {
+    index: &'a Index<'a>,
+    program: &'a Program<'a>,
+    config: &'a Config,
+    prefixes: Vec<Prefix>,
+    /// The entries of the maps that have been filled, which `setPathPrefixes` may be given.
+    entries: Vec<Prefix>,
+    /// The calls of [`SIGNS`] that have run.
+    reached: BTreeSet<Site>,
+    /// The key under which the configuration fills in each nested object of properties.
+    keys: BTreeMap<ObjectId, String>,
+    /// The controller about which a predicate is being asked.
+    controller: Option<TypeId>,
+}
+
+/// A path, and the predicate that picks its controllers.
 #[derive(Clone)]
-pub(super) struct Prefix<'i> {
-    index: &'i Index<'i>,
-    pub(super) owner: TypeId,
-    line: u32,
-    path: &'i Code,
-    predicate: &'i Code,
-    function: &'i Function,
-    /// Where a helper sets the prefix: its parameters, each with the argument of one call and the
-    /// function in which that is written.
-    given: Vec<(&'i str, &'i Code, &'i Function)>,
+struct Prefix {
+    site: Site,
+    path: Value,
+    predicate: Value,
 }
 
-/// A prefix as one application is configured.
-struct Configured<'i> {
-    index: &'i Index<'i>,
-    prefix: &'i Prefix<'i>,
-    config: &'i Config,
+impl Prefix {
+    fn unknown(site: Site) -> Self {
+        Self { site, path: Value::Unknown, predicate: Value::Unknown }
+    }
 }
 
-/// The first prefix that accepts a controller. One that cannot be read is listed and skipped.
-pub(super) fn of(
-    prefixes: &[&Prefix<'_>],
-    controller: TypeId,
-    config: &Config,
-    unresolved: &mut Vec<Unresolved>,
-) -> String {
-    for prefix in prefixes {
-        let configured = Configured { index: prefix.index, prefix, config };
-        match (configured.accepts(prefix.predicate, controller), prefix.text(prefix.path, config)) {
-            (Some(false), _) => {}
-            (Some(true), Some(path)) => return path,
-            (accepts, _) => {
-                let part = if accepts.is_none() { "predicate" } else { "text" };
-                let reason =
-                    format!("the {part} of this prefix cannot be evaluated, so paths may lack it");
-                let place = Place { file: prefix.owner.file, line: prefix.line };
-                unresolved.push(place.unresolved(prefix.index, Slug::UnresolvedPrefix, reason));
+/// Those of `types` whose code sets a prefix.
+pub(super) fn configurers(index: &Index<'_>, types: &[TypeId]) -> Vec<TypeId> {
+    types.iter().copied().filter(|id| !texts::calls_in(index, *id, &SIGNS).is_empty()).collect()
+}
+
+impl<'a> Host<'a> for Configurer<'a> {
+    fn call(eval: &mut Prefixes<'a>, call: &Invocation<'_>) -> Option<Value> {
+        if eval.function(&call.callee).is_some() {
+            return None;
+        }
+        match (call.name, &call.arguments.positional[..]) {
+            (ADD, [path, predicate]) => {
+                let (path, predicate) = (path.clone(), predicate.clone());
+                eval.host.prefixes.push(Prefix { site: call.site, path, predicate });
+            }
+            (SET, [_]) if eval.host.entries.is_empty() => {
+                eval.host.prefixes.push(Prefix::unknown(call.site));
+            }
+            (SET, [_]) => eval.host.prefixes.extend(eval.host.entries.clone()),
+            _ => {
+                eval.note_entries(call);
+                return eval.test_controller(call);
+            }
+        }
+        eval.note_effect();
+        eval.host.reached.insert(call.site);
+        Some(call.receiver.clone().unwrap_or_default())
+    }
+
+    /// A library may run a lambda that it is given. Lombok's getters and a record's have no code.
+    fn unknown_call(eval: &mut Prefixes<'a>, call: &Invocation<'_>) -> Option<Value> {
+        match (&call.receiver, call.arguments.positional.last()) {
+            (Some(object @ Value::Object(_)), None) => {
+                return Some(eval.member(object, &property_of(call.name)));
+            }
+            (_, Some(lambda @ Value::Function(_))) => {
+                eval.call(lambda, Arguments::partial([]), call.site);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn member(eval: &mut Prefixes<'a>, owner: &Value, name: &str) -> Option<Value> {
+        eval.bind_properties(owner);
+        eval.reflect(owner, name)
+    }
+}
+
+impl<'a> Prefixes<'a> {
+    /// Runs the code of an application's `configurers`.
+    pub(super) fn read(
+        (index, program, config): (&'a Index<'a>, &'a Program<'a>, &'a Config),
+        configurers: impl Iterator<Item = TypeId>,
+    ) -> Self {
+        let (prefixes, entries, reached, keys, controller) = Default::default();
+        let host =
+            Configurer { index, program, config, prefixes, entries, reached, keys, controller };
+        let mut eval = Self::new(host, program, &Models::of("jvm").standard);
+        for owner in configurers {
+            for function in entry_points(index, owner) {
+                let Some(value) = program.function(&mut eval, owner, function) else { continue };
+                if let Some(class) = eval.function(&value).and_then(|closure| closure.class) {
+                    let bean = eval.instance_of(&Value::Class(class));
+                    eval.bind_properties(&bean);
+                }
+                let site = Site { file: owner.file, line: function.line };
+                eval.call(&value, Arguments::partial([]), site);
+            }
+            let calls = texts::calls_in(index, owner, &SIGNS).into_iter();
+            let sites = calls.map(|(_, call)| Site { file: owner.file, line: call.line });
+            let missed = sites.filter(|site| !eval.host.reached.contains(site));
+            eval.host.prefixes.extend(missed.map(Prefix::unknown));
+            eval.host.entries.clear();
+        }
+        eval
+    }
+
+    /// The first prefix that accepts a controller. One that cannot be read is listed and skipped.
+    pub(super) fn prefix_of(
+        &mut self,
+        controller: TypeId,
+        unresolved: &mut Vec<Unresolved>,
+    ) -> String {
+        self.host.controller = Some(controller);
+        for Prefix { site, path, predicate } in self.host.prefixes.clone() {
+            let (mut accepts, mut text) = (None, None);
+            self.within_steps(PREDICATE_STEPS, |eval| {
+                (accepts, text) = (eval.accepts(&predicate, site), eval.known_text(&path));
+            });
+            let part = match (accepts, text) {
+                (Some(false), _) => continue,
+                (Some(true), Some(text)) => return text,
+                (Some(true), None) => "text",
+                (None, _) => "predicate",
+            };
+            let reason =
+                format!("the {part} of this prefix cannot be evaluated, so paths may lack it");
+            let place = Place { file: site.file, line: site.line };
+            unresolved.push(place.unresolved(self.host.index, Slug::UnresolvedPrefix, reason));
+        }
+        String::new()
+    }
+
+    /// Notes the entries that a call puts into a map, unless their values can be no predicates.
+    fn note_entries(&mut self, call: &Invocation<'_>) {
+        let given = &call.arguments.positional;
+        let is_of_map = self.symbol(&call.callee).is_some_and(|callee| callee.name.contains("Map"));
+        let parts = match call.name {
+            "put" | "entry" | "singletonMap" => given.clone(),
+            "of" if is_of_map => given.clone(),
+            name if name == "mapOf" || name.ends_with("MapOf") => {
+                given.iter().filter_map(|pair| self.items(pair)).flatten().collect()
+            }
+            _ => return,
+        };
+        for pair in parts.chunks_exact(2) {
+            let (path, predicate) = (pair[0].clone(), self.force(&pair[1]));
+            if matches!(predicate, Value::Function(_) | Value::Library(_) | Value::Unknown) {
+                self.host.entries.push(Prefix { site: call.site, path, predicate });
             }
         }
     }
-    String::new()
 }
 
-impl Configured<'_> {
-    fn text(&self, code: &Code) -> Option<String> {
-        self.config.fill(&self.prefix.text(code, self.config)?).ok()
+/// The functions of a type that lead to a prefix, less the helpers that those call.
+fn entry_points<'i>(index: &'i Index<'_>, owner: TypeId) -> Vec<&'i Function> {
+    let (mut leading, mut entry_points) = (Vec::<&Function>::new(), Vec::new());
+    let mut pending = texts::calls_in(index, owner, &SIGNS);
+    while let Some((function, _)) = pending.pop() {
+        if leading.iter().any(|known| std::ptr::eq(*known, function)) {
+            continue;
+        }
+        leading.push(function);
+        let mut callers = texts::calls_in(index, owner, &[&function.name]);
+        callers.retain(|(caller, _)| caller.name != function.name);
+        entry_points.extend(callers.is_empty().then_some(function));
+        pending.extend(callers);
     }
-
-    /// What a `HandlerTypePredicate`, or a lambda that tests the class, says of it.
-    fn accepts(&self, predicate: &Code, id: TypeId) -> Option<bool> {
-        let call = match predicate {
-            Code::Lambda(_, body) | Code::Return(Some(body)) => return self.accepts(body, id),
-            Code::Block(steps) if steps.len() == 1 => return self.accepts(&steps[0], id),
-            Code::Text(literal) => return literal.parse().ok(),
-            Code::And(tests) => {
-                return tests
-                    .iter()
-                    .try_fold(true, |all, test| Some(all && self.accepts(test, id)?));
-            }
-            Code::Or(tests) => {
-                return tests
-                    .iter()
-                    .try_fold(false, |any, test| Some(any || self.accepts(test, id)?));
-            }
-            Code::Not(test) => return Some(!self.accepts(test, id)?),
-            Code::Call(call) => call,
-            _ => return None,
-        };
-        let left = || self.accepts(call.receiver.as_deref()?, id);
-        let right = || self.accepts(call.arguments.first()?, id);
-        let any = |test: &dyn Fn(&Code) -> Option<bool>| {
-            call.arguments.iter().try_fold(false, |found, argument| Some(found | test(argument)?))
-        };
-        let name = &self.index.get(id).qualified_name;
-        let is_under =
-            |package: &str| name.starts_with(&format!("{}.", package.trim_end_matches('.')));
-        let selected = match call.name.trim_start_matches("for").to_lowercase().as_str() {
-            "anyhandlertype" => return Some(true),
-            "builder" => return Some(false),
-            "build" => return left(),
-            "and" => return Some(left()? & right()?),
-            "or" => return Some(left()? | right()?),
-            "negate" => return Some(!left()?),
-            "not" => return Some(!right()?),
-            "startswith" | "endswith" | "contains" | "equals" => return self.compares(call, id),
-            "match" => {
-                let [pattern, subject] = &call.arguments[..] else { return None };
-                return Some(packages::matches(&self.text(pattern)?, self.subject(subject, id)?));
-            }
-            "isannotationpresent" => {
-                let own = &self.index.get(id).annotations;
-                return any(&|class| {
-                    Some(
-                        own.iter().any(|annotation| {
-                            Some(simple_name(&annotation.name)) == class_name(class)
-                        }),
-                    )
-                });
-            }
-            "basepackage" => any(&|package| Some(is_under(&self.text(package)?)))?,
-            "basepackageclass" => {
-                any(&|class| Some(is_under(&self.index.unit(self.class(class)?.file).package)))?
-            }
-            "assignabletype" => any(&|class| {
-                let class = self.class(class)?;
-                Some(Hierarchy::of(self.index, id).types().any(|above| above == class))
-            })?,
-            "annotation" => any(&|class| Some(self.is_annotated(id, class_name(class)?)))?,
-            _ => return None,
-        };
-        // The selectors of a builder are alternatives.
-        Some(if call.name.starts_with("for") { selected } else { left()? | selected })
-    }
-
-    /// The name, of the class or of its package, that a chain of getters gives.
-    fn subject(&self, getters: &Code, id: TypeId) -> Option<&str> {
-        let getters = getters.walk().filter_map(|step| match step {
-            Code::Call(Call { name, .. }) | Code::Member(_, name) | Code::Name(name) => {
-                Some(name.to_lowercase())
-            }
-            _ => None,
-        });
-        let getters = getters.collect::<Vec<_>>().join(" ");
-        let declared = self.index.get(id);
-        let subject = [
-            ("package", &self.index.unit(id.file).package),
-            ("simplename", &declared.name),
-            ("name", &declared.qualified_name),
-        ];
-        let (_, subject) = subject.into_iter().find(|(word, _)| getters.contains(word))?;
-        Some(subject)
-    }
-
-    fn compares(&self, call: &Call, id: TypeId) -> Option<bool> {
-        let subject = self.subject(call.receiver.as_deref()?, id)?;
-        let wanted = self.text(call.arguments.first()?)?;
-        Some(match call.name.as_str() {
-            "startsWith" => subject.starts_with(&wanted),
-            "endsWith" => subject.ends_with(&wanted),
-            "contains" => subject.contains(&wanted),
-            _ => subject == wanted,
-        })
-    }
-
-    fn class(&self, literal: &Code) -> Option<TypeId> {
-        let Code::Class(name) = literal else { return None };
-        self.index.resolve(self.prefix.owner, name)
-    }
-
-    fn is_annotated(&self, id: TypeId, wanted: &str) -> bool {
-        let index = self.index;
-        Hierarchy::of(index, id).types().any(|owner| {
-            let all = marks::with_metas(index, owner, &index.get(owner).annotations);
-            all.iter().map(|(_, annotation)| simple_name(&annotation.name)).any(|name| {
-                name == wanted
-                    || name == "RestController" && matches!(wanted, "Controller" | "ResponseBody")
-            })
-        })
-    }
-}
-
-fn class_name(literal: &Code) -> Option<&str> {
-    if let Code::Class(name) = literal { Some(simple_name(name)) } else { None }
+    entry_points.sort_by_key(|function| function.line);
+    entry_points
 }

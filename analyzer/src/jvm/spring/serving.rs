@@ -6,7 +6,7 @@ use super::{
     applications::Application,
     data_rest,
     paths::{self, PathError, Pattern},
-    prefixes::{self, Prefix},
+    prefixes::Prefixes,
     settings,
 };
 use crate::jvm::{
@@ -14,6 +14,7 @@ use crate::jvm::{
     endpoints::Endpoints,
     index::{Index, TypeId},
     jax_rs,
+    program::Program,
     provider::{Kind, Provider, Route},
     syntax::simple_name,
 };
@@ -24,7 +25,9 @@ pub(super) struct Shared<'i> {
     pub(super) spring_types: &'i [TypeId],
     pub(super) jax_rs_types: &'i [TypeId],
     pub(super) repository_types: Vec<TypeId>,
-    pub(super) prefixes: Vec<Prefix<'i>>,
+    pub(super) program: Program<'i>,
+    /// The types that set prefixes.
+    pub(super) configurers: Vec<TypeId>,
 }
 
 /// An application with its configuration, which fills in placeholders and settles profiles.
@@ -38,16 +41,18 @@ pub(super) struct Serving<'s> {
 impl Serving<'_> {
     /// The service's endpoints, with what could not be resolved or was left out.
     pub(super) fn inventory(&self) -> Inventory {
-        let Shared { index, repository_types, .. } = self.shared;
+        let Shared { index, repository_types, program, configurers, .. } = self.shared;
         let repositories =
             data_rest::repositories(index, repository_types, self.application.module, self.config);
         let mut inventory = Inventory::default();
         inventory
             .unresolved
             .extend(repositories.iter().flat_map(|repository| repository.unresolved.clone()));
+        let configurers = configurers.iter().copied().filter(|id| self.is_own(*id));
+        let mut prefixes = Prefixes::read((index, program, self.config), configurers);
         let mut routes = Vec::new();
         for provider in self.application.providers.iter().copied().chain(&repositories) {
-            if let Some(base) = self.base(provider, &mut inventory) {
+            if let Some(base) = self.base(provider, &mut prefixes, &mut inventory) {
                 let active = provider
                     .routes
                     .iter()
@@ -126,21 +131,27 @@ impl Serving<'_> {
         }
     }
 
+    fn is_own(&self, id: TypeId) -> bool {
+        let index = self.shared.index;
+        index.project.modules[self.application.module].classpath.contains(&index.module_of(id))
+    }
+
     /// What the application puts before all paths of a provider.
-    fn base(&self, provider: &Provider, inventory: &mut Inventory) -> Option<String> {
-        let Shared { index, spring_types, jax_rs_types, prefixes, .. } = self.shared;
+    fn base(
+        &self,
+        provider: &Provider,
+        prefixes: &mut Prefixes<'_>,
+        inventory: &mut Inventory,
+    ) -> Option<String> {
+        let Shared { index, spring_types, jax_rs_types, .. } = self.shared;
         let module = self.application.module;
-        let is_own =
-            |id: &TypeId| index.project.modules[module].classpath.contains(&index.module_of(*id));
         let base = match provider.kind {
             Kind::Router | Kind::Micronaut | Kind::Component => Ok(String::new()),
             Kind::Servlet => settings::servlet_base(&index.project.modules[module], self.config),
-            Kind::Controller => {
-                let own: Vec<_> = prefixes.iter().filter(|prefix| is_own(&prefix.owner)).collect();
-                Ok(prefixes::of(&own, provider.id, self.config, &mut inventory.unresolved))
-            }
+            Kind::Controller => Ok(prefixes.prefix_of(provider.id, &mut inventory.unresolved)),
             Kind::RepositoryController | Kind::Repository => {
-                let own: Vec<_> = spring_types.iter().copied().filter(is_own).collect();
+                let own: Vec<_> =
+                    spring_types.iter().copied().filter(|id| self.is_own(*id)).collect();
                 data_rest::base_path(index, &own)
             }
             Kind::Resource => {

@@ -122,8 +122,8 @@ pub(crate) struct New {
     pub(crate) type_name: TypeName,
     pub(crate) arguments: Vec<Code>,
     pub(crate) labels: Labels,
-    /// The methods of an anonymous class, as lambdas.
-    pub(crate) methods: Vec<Code>,
+    /// The members of an anonymous class. A method is a variable that holds a lambda.
+    pub(crate) members: Vec<Code>,
     pub(crate) line: u32,
 }
 
@@ -132,34 +132,9 @@ pub(crate) struct New {
 pub(crate) struct Labels(pub(super) Vec<(usize, String)>);
 
 impl Labels {
-    /// The argument for each of `parameters`, or none where its default holds.
-    pub(crate) fn order<T>(
-        &self,
-        arguments: impl IntoIterator<Item = T>,
-        parameters: &[Parameter],
-    ) -> Vec<Option<T>> {
-        let mut ordered: Vec<_> = parameters.iter().map(|_| None).collect();
-        for (written, argument) in arguments.into_iter().enumerate() {
-            let position = match self.0.iter().find(|(position, _)| *position == written) {
-                Some((_, label)) => {
-                    parameters.iter().position(|parameter| parameter.name == *label)
-                }
-                None => Some(written),
-            };
-            if let Some(slot) = position.and_then(|position| ordered.get_mut(position)) {
-                slot.get_or_insert(argument);
-            }
-        }
-        ordered
-    }
-
     /// The name of the argument at a position.
     pub(crate) fn of(&self, position: usize) -> Option<&str> {
         self.0.iter().find(|(own, _)| *own == position).map(|(_, label)| label.as_str())
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 }
 
@@ -182,7 +157,7 @@ impl Code {
             Self::Call(call) | Self::Reference(call) => {
                 call.receiver.as_deref().into_iter().chain(&call.arguments).collect()
             }
-            Self::New(new) => new.arguments.iter().chain(&new.methods).collect(),
+            Self::New(new) => new.arguments.iter().chain(&new.members).collect(),
             Self::Declare(_, value) | Self::Return(value) => value.as_deref().into_iter().collect(),
             Self::Assign(target, value) => vec![target, value],
         }

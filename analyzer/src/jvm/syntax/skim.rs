@@ -126,3 +126,9 @@ pub(crate) fn decapitalised(name: &str) -> String {
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
+
+/// The field that a getter of this name reads.
+pub(crate) fn property_of(getter: &str) -> String {
+    let bare = getter.strip_prefix("get").filter(|rest| rest.starts_with(char::is_uppercase));
+    decapitalised(bare.unwrap_or(getter))
+}

@@ -371,3 +371,40 @@ class A {{ RestTemplate rest; void run() {{ String url = "http://stock/items?"; 
         &["2 GET /items"],
     );
 }
+
+#[test]
+fn a_request_counts_in_a_finally_and_in_what_is_thrown() {
+    check(
+        r#"//- shop/src/main/java/A.java
+class A { RestTemplate rest; X run(boolean b) {
+  if (b) throw new Failure(rest.getForObject("http://stock/items/low", X.class));
+  try { return rest.getForObject("http://stock/items", X.class); }
+  finally { rest.postForEntity("http://stock/items", null, X.class); } } }"#,
+        &["2 GET /items/low", "3 GET /items", "4 POST /items"],
+    );
+}
+
+#[test]
+fn a_branch_that_returns_and_a_lambda_leave_a_builder_as_it_was() {
+    check(
+        r#"//- shop/src/main/java/A.java
+class A { RestTemplate rest; X run(boolean b) { var url = new StringBuilder("http://stock/items");
+  if (b) { url.append("/low"); return rest.getForObject(url.toString(), X.class); }
+  later(() -> url.append("/never/sent"));
+  return rest.getForObject(url.toString(), X.class); } }"#,
+        &["2 GET /items/low", "4 GET /items"],
+    );
+}
+
+#[test]
+fn a_long_chain_of_deep_helpers_does_not_exhaust_the_stack() {
+    let (open, close) = ("run(() -> ".repeat(70), ")".repeat(70));
+    let helpers =
+        (0..100).map(|n| format!("String h{n}() {{ return {open}h{}(){close}; }}", n + 1));
+    let helpers = helpers.collect::<Vec<_>>().concat();
+    let source = format!(
+        "//- shop/src/main/java/A.java\nclass A {{ RestTemplate rest; {helpers}
+           void send() {{ rest.delete(\"http://stock/items/\" + h0()); }} }}"
+    );
+    check(&source, &["2 DELETE /items/{sku:[a-z]+}"]);
+}

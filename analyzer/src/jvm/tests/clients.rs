@@ -236,3 +236,43 @@ class Rows implements QueryHook { Low low; @Override public void before() { low.
     let on = "//- shop/src/main/java/On.java\n@Configuration @EnableFeignClients class On {}\n";
     check(&format!("{library}{on}"), &["1 GET /items/low"]);
 }
+
+#[test]
+fn a_method_that_the_constructor_calls_sees_the_base_url() {
+    check(
+        r#"//- shop/src/main/java/A.java
+@Service class A { RestTemplate rest; final String base;
+  void all() { rest.getForObject(base + "/items", X.class); }
+  void warm() { rest.getForObject(base + "/items/low", X.class); }
+  A() { base = "http://stock"; warm(); } }
+"#,
+        &["2 GET /items", "3 GET /items/low"],
+    );
+}
+
+#[test]
+fn a_library_that_sends_an_unknown_request_is_still_followed_to_a_known_one() {
+    let found = inventory(
+        r#"//- lib/pom.xml
+POM(lib)
+//- lib/src/main/java/Hooks.java
+class Hooks { RestTemplate rest; Outside outside;
+  void ping() { rest.getForObject(outside.address(), X.class); }
+  @Scheduled void tick() { ping(); }
+  void near() { ping(); }
+  void both() { near(); third(); }
+  void third() { second(); } void second() { first(); } void first() { low(); }
+  void low() { rest.getForObject("http://stock/items/low", X.class); } }
+//- shop/src/main/java/A.java
+class A { Hooks hooks; void run() { hooks.both(); } }
+//- admin/pom.xml
+POM(admin, lib)
+//- admin/src/main/java/Main.java
+APP
+"#,
+    );
+    let calls: Vec<_> = found.calls.iter().map(|call| (&*call.from, call.address.path())).collect();
+    assert_eq!(calls, [("shop", "/items/low")]);
+    let senders: Vec<_> = found.unknown_calls.iter().map(|call| &*call.from).collect();
+    assert_eq!(senders, ["admin", "shop"]);
+}

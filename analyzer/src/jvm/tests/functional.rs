@@ -62,7 +62,8 @@ class Routes(private val orders: Orders) {
         }
         (accept(TEXT_HTML) and "/page").nest { GET("/", orders::all) }
         path("/p") { ok().buildAndAwait() }
-        filter { request, next -> next(request) }; GET("/top", ::answer)
+        filter { request, next -> next(request) }
+        GET("/top", ::answer)
     }
 }
 fun CoRouterFunctionDsl.more(version: String) {
@@ -76,10 +77,47 @@ suspend fun answer(request: ServerRequest) = ok().buildAndAwait()
             shop ANY /api/any Routes.kt:12
             shop PATCH /api/b Routes.kt:11
             shop PUT /api/b Routes.kt:11
-            shop DELETE /api/v2/{id} Routes.kt:21
+            shop DELETE /api/v2/{id} Routes.kt:22
             shop ANY /p Routes.kt:16
             shop GET /page Routes.kt:15
-            shop GET /top Routes.kt:17
+            shop GET /top Routes.kt:18
+        "]],
+    );
+}
+
+#[test]
+fn a_function_may_come_from_a_field_or_from_the_top_level() {
+    check(
+        r#"
+//- shop/Fields.java
+import org.springframework.web.servlet.function.*;
+@Configuration class Fields {
+    RouterFunctions.Builder builder = RouterFunctions.route();
+    HandlerFunction<ServerResponse> answer = request -> ServerResponse.ok().build();
+    Runnable beta = () -> builder.GET("/beta", answer);
+    @Bean RouterFunction<ServerResponse> routes(Flags flags) {
+        flags.ifEnabled("beta", beta);
+        return builder.POST("/described", answer, operation -> operation.tag("a")).build();
+    }
+}
+//- shop/Top.kt
+import org.springframework.web.servlet.function.*
+val shared = RouterFunctions.route()
+fun addTrial() { shared.GET("/trial", ::answer) }
+fun answer(request: ServerRequest) = ServerResponse.ok().build()
+@Configuration class Top {
+    @Bean fun trial(flags: Flags): RouterFunction<ServerResponse> {
+        flags.ifEnabled("trial", ::addTrial)
+        return shared.build()
+    }
+    @Bean fun dsl() = router { path("/any", ::answer) }
+}
+"#,
+        &expect![[r"
+            shop ANY /any Top.kt:10
+            shop GET /beta Fields.java:5
+            shop POST /described Fields.java:8
+            shop GET /trial Top.kt:3
         "]],
     );
 }

@@ -92,3 +92,57 @@ class Web { void configure(RequestMappingHandlerMapping to) { to.setPathPrefixes
         "]],
     );
 }
+
+#[test]
+fn prefixes_may_come_from_a_loop_a_method_and_a_nested_setting() {
+    check(
+        r#"
+//- shop/src/main/resources/application.yml
+web: { root: api, staff.path: /inner, guest.path: /outer }
+//- shop/src/main/java/Settings.java
+@ConfigurationProperties("web") class Settings { String root = "none"; Area staff; Area guest;
+    String under(String version) { return "/" + root + "/" + version; }
+    static class Area { String path; } }
+//- shop/src/main/java/Web.java
+class Web { Settings settings; void configurePathMatch(PathMatchConfigurer paths) {
+    for (String version : java.util.List.of("V1", "V2")) {
+        paths.addPathPrefix(settings.under(version.toLowerCase()), type -> type.getName().endsWith(version));
+    }
+    if (Flags.on()) paths.addPathPrefix(settings.getStaff().getPath(), this::isStaff);
+    paths.addPathPrefix(settings.getGuest().getPath(), type -> true); }
+    boolean isStaff(Class<?> type) { return type.getSimpleName().contains("Staff"); } }
+//- shop/src/main/java/All.java
+@RestController class CartV1 { @GetMapping("/cart") void get() {} }
+@RestController class CartV2 { @GetMapping("/cart") void get() {} }
+@RestController class Staff { @GetMapping("/staff") void get() {} }
+@RestController class Rest { @GetMapping("/rest") void get() {} }
+"#,
+        &expect![[r"
+            shop GET /api/v1/cart All.java:1
+            shop GET /api/v2/cart All.java:2
+            shop GET /inner/staff All.java:3
+            shop GET /outer/rest All.java:4
+        "]],
+    );
+}
+
+#[test]
+fn a_kotlin_setting_keeps_its_default_and_a_flag_never_passes_for_true() {
+    check(
+        r#"
+//- shop/Web.kt
+@ConfigurationProperties("web") data class Settings(val root: String = "/api")
+class Web(val settings: Settings, @Value("\${old:false}") val isOld: Boolean) {
+    fun configure(paths: PathMatchConfigurer) {
+        paths.addPathPrefix("/old") { isOld && it.simpleName.endsWith("Cart") }
+        paths.addPathPrefix(settings.root, HandlerTypePredicate.forAnyHandlerType())
+    }
+}
+@RestController class Cart { @GetMapping("/cart") fun get() {} }
+"#,
+        &expect![[r"
+            shop GET /api/cart Web.kt:8
+            unresolved unresolved-prefix Web.kt:4
+        "]],
+    );
+}

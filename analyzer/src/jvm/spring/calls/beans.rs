@@ -3,8 +3,8 @@
 use super::{
     super::annotations::{self, BEAN, COMPONENT, PROPERTIES},
     CLIENTS,
-    flow::{Frame, Summary},
-    service::Evaluator,
+    frame::Frame,
+    service::{Service, Summary},
     value::{self, Kind, Value, Values, bind, text, tidy, unknown},
 };
 use crate::jvm::{
@@ -13,15 +13,17 @@ use crate::jvm::{
     syntax::{Annotation, Body, Code, Field, Language, Parameter, TypeName, simple_name},
 };
 
-impl<'i> Evaluator<'i> {
+impl<'i> Service<'i> {
     /// What the field holds in an object of the class `this`; none if there is no such field.
     pub(super) fn field(&mut self, this: TypeId, name: &str) -> Option<Values> {
         let (owner, field) = self.declaration(this, name)?;
         let key = (this, name.to_owned());
         if let Some(known) = self.fields.get(&key) {
+            self.early_reads += usize::from(known.is_empty());
             return Some(known.clone());
         }
         self.fields.insert(key.clone(), Vec::new());
+        let (early_reads, summaries) = (self.early_reads, self.summaries.len());
         let used = field.variable.type_name.as_ref();
         let mut values = match self.settings_prefix(this) {
             Some(prefix) if !field.annotations.iter().any(is_injection) => {
@@ -37,6 +39,10 @@ impl<'i> Evaluator<'i> {
         }
         if values.is_empty() {
             values = self.inject(owner, name, used, &field.annotations);
+        }
+        // A function that a constructor calls may have seen the field without its value.
+        if self.early_reads > early_reads {
+            self.summaries.truncate(summaries);
         }
         let values = self.typed(owner, used, tidy(values));
         self.fields.insert(key, values.clone());
@@ -310,17 +316,16 @@ impl<'i> Evaluator<'i> {
     /// The `@Bean` methods of this service whose type `fits`, in files that hold one of `names`.
     fn beans(&self, names: &[&str], fits: impl Fn(Option<&TypeName>) -> bool) -> Vec<FunctionId> {
         let index = self.index;
-        let mut files = index.files_mentioning(names);
-        files.retain(|file| {
-            self.shared.bean_files.binary_search(file).is_ok()
-                && self.classpath.contains(&index.source(*file).module)
+        let files = self.shared.bean_files.iter().copied().filter(|file| {
+            self.classpath.contains(&index.source(*file).module)
+                && names.iter().any(|name| index.has_word(*file, name))
         });
         let is_bean = |id: &FunctionId| {
             let function = index.function(*id);
             fits(function.returns.as_ref())
                 && annotations::find(index, id.owner, &function.annotations, BEAN).is_some()
         };
-        let types = files.into_iter().flat_map(|file| index.types_in(file));
+        let types = files.flat_map(|file| index.types_in(file));
         types.flat_map(|id| index.functions(id)).filter(is_bean).collect()
     }
 

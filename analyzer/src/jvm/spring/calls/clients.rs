@@ -1,15 +1,16 @@
 //! `RestTemplate`, `RequestEntity`, `WebClient` and `RestClient`.
 
+use std::collections::BTreeSet;
+
 use model::Method;
 
 use super::{
-    flow::Frame,
-    invoke::Invocation,
+    call::Call,
     request::{Request, with_method},
     urls::expand,
     value::{self, Kind, Value, Values, combine, text, unknown},
 };
-use crate::jvm::syntax::{Call, simple_name};
+use crate::jvm::syntax::{self, simple_name};
 
 /// The methods of `RestTemplate` that send, each with its HTTP method if its name tells that, and
 /// the position of its first URI variable.
@@ -54,7 +55,7 @@ pub(super) fn telling_names() -> impl Iterator<Item = &'static str> {
 }
 
 /// Whether it may be a fluent client's `get()`, `post()` or `method(…)`.
-pub(super) fn starts_request(call: &Call) -> bool {
+pub(super) fn starts_request(call: &syntax::Call) -> bool {
     match (call.name.as_str(), call.arguments.len()) {
         ("get" | "post" | "put" | "patch" | "delete" | "head" | "options", 0) | ("method", 1) => {
             call.receiver.is_some()
@@ -76,73 +77,73 @@ pub(super) fn kind_of(name: &str) -> Option<Kind> {
     }
 }
 
-impl Frame<'_, '_> {
-    /// A call on a `RestTemplate`, or on something unknown that only a `RestTemplate` would answer.
-    pub(super) fn template(&mut self, client: &Value, call: &Invocation<'_>) -> Option<Values> {
-        let (name, fixed, variables) = *TEMPLATE.iter().find(|(name, ..)| *name == call.name)?;
-        let is_entity = call.argument(0).iter().any(|value| value.kind == Kind::Entity);
-        let names_method =
-            call.argument(1).iter().any(|value| Method::parse(&value.text).is_some());
-        let is_telling =
-            name.contains("For") || (name == "exchange" && (is_entity || names_method));
-        if call.arguments.is_empty() || (client.kind != Kind::Template && !is_telling) {
-            return None;
-        }
-        let methods = match fixed {
-            "" if !is_entity => call.argument(1).to_vec(),
-            _ => text(fixed),
-        };
-        let base = if client.kind == Kind::Template { &client.text } else { "" };
-        let clients = combine(&[client.with(Kind::Text, base)], &methods, |a, b| with_method(b, a));
-        let urls = expand(call.argument(0), call.arguments.get(variables..).unwrap_or_default());
-        self.summary.requests.extend(Request::each(call.place, &clients, &urls));
-        Some(unknown(""))
+/// A call on a `RestTemplate`, or on something unknown that only a `RestTemplate` would answer.
+pub(super) fn template(
+    client: &Value,
+    call: &Call<'_>,
+    requests: &mut BTreeSet<Request>,
+) -> Option<Values> {
+    let (name, fixed, variables) = *TEMPLATE.iter().find(|(name, ..)| *name == call.name)?;
+    let is_entity = call.argument(0).iter().any(|value| value.kind == Kind::Entity);
+    let names_method = call.argument(1).iter().any(|value| Method::parse(&value.text).is_some());
+    let is_telling = name.contains("For") || (name == "exchange" && (is_entity || names_method));
+    if call.arguments.is_empty() || (client.kind != Kind::Template && !is_telling) {
+        return None;
     }
+    let methods = match fixed {
+        "" if !is_entity => call.argument(1).to_vec(),
+        _ => text(fixed),
+    };
+    let base = if client.kind == Kind::Template { &client.text } else { "" };
+    let clients = combine(&[client.with(Kind::Text, base)], &methods, |a, b| with_method(b, a));
+    let urls = expand(call.argument(0), call.arguments.get(variables..).unwrap_or_default());
+    requests.extend(Request::each(call.place, &clients, &urls));
+    Some(unknown(""))
+}
 
-    /// A call on a client that sends nothing yet, or on what builds one.
-    pub(super) fn configure(client: &Value, call: &Invocation<'_>) -> Values {
-        let own = [client.clone()];
-        let started = |methods: &[Value]| {
-            combine(&[client.with(Kind::Spec, &client.text)], methods, |a, b| with_method(b, a))
-        };
-        match (call.name, call.argument(0)) {
-            (name, base) if BASING.contains(&name) => combine(&own, base, |_, base| base.into()),
-            ("createClient" | "target", classes) => {
-                let proxies = classes.iter().map(|class| match class.kind {
-                    Kind::Class(id) => client.with(Kind::Instance(id), &client.text),
-                    _ => client.clone(),
-                });
-                let proxies: Vec<_> = proxies.collect();
-                let base = call.arguments.get(1);
-                base.map_or(proxies.clone(), |base| combine(&proxies, base, |_, base| base.into()))
-            }
-            _ if client.kind == Kind::Template => own.into(),
-            ("method", methods) => started(methods),
-            (name, []) if Method::parse(name).is_some() => started(&text(name)),
-            _ => own.into(),
+/// A call on a client that sends nothing yet, or on what builds one.
+pub(super) fn configure(client: &Value, call: &Call<'_>) -> Values {
+    let own = [client.clone()];
+    let started = |methods: &[Value]| {
+        combine(&[client.with(Kind::Spec, &client.text)], methods, |a, b| with_method(b, a))
+    };
+    match (call.name, call.argument(0)) {
+        (name, base) if BASING.contains(&name) => combine(&own, base, |_, base| base.into()),
+        ("createClient" | "target", classes) => {
+            let proxies = classes.iter().map(|class| match class.kind {
+                Kind::Class(id) => client.with(Kind::Instance(id), &client.text),
+                _ => client.clone(),
+            });
+            let proxies: Vec<_> = proxies.collect();
+            let base = call.arguments.get(1);
+            base.map_or(proxies.clone(), |base| combine(&proxies, base, |_, base| base.into()))
         }
-    }
-
-    /// A call on a fluent client's request that has no URI yet.
-    pub(super) fn specify(&mut self, spec: &Value, call: &Invocation<'_>) -> Values {
-        let urls = match call.name {
-            "uri" => match &call.arguments[..] {
-                // `uri("/a", builder -> …)` hands its template on to the builder.
-                [url, built] if built.iter().any(|value| value.text.starts_with('/')) => {
-                    combine(url, built, |a, b| [a, b].concat())
-                }
-                all => expand(call.argument(0), all.get(1..).unwrap_or_default()),
-            },
-            name if SENDING.contains(&name) => text(""),
-            _ => return vec![spec.clone()],
-        };
-        self.summary.requests.extend(Request::each(call.place, std::slice::from_ref(spec), &urls));
-        unknown("")
+        _ if client.kind == Kind::Template => own.into(),
+        ("method", methods) => started(methods),
+        (name, []) if Method::parse(name).is_some() => started(&text(name)),
+        _ => own.into(),
     }
 }
 
+/// A call on a fluent client's request that has no URI yet.
+pub(super) fn specify(spec: &Value, call: &Call<'_>, requests: &mut BTreeSet<Request>) -> Values {
+    let urls = match call.name {
+        "uri" => match &call.arguments[..] {
+            // `uri("/a", builder -> …)` hands its template on to the builder.
+            [url, built] if built.iter().any(|value| value.text.starts_with('/')) => {
+                combine(url, built, |a, b| [a, b].concat())
+            }
+            all => expand(call.argument(0), all.get(1..).unwrap_or_default()),
+        },
+        name if SENDING.contains(&name) => text(""),
+        _ => return vec![spec.clone()],
+    };
+    requests.extend(Request::each(call.place, std::slice::from_ref(spec), &urls));
+    unknown("")
+}
+
 /// A static method of a client's class, of an adapter's or of `RequestEntity`.
-pub(super) fn create(class: &str, call: &Invocation<'_>) -> Option<Values> {
+pub(super) fn create(class: &str, call: &Call<'_>) -> Option<Values> {
     if class == "RequestEntity" {
         let (methods, rest) = match call.name {
             "method" => (call.argument(0).to_vec(), call.arguments.get(1..)?),

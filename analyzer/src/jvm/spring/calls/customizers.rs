@@ -1,9 +1,9 @@
 //! The base URLs that configuration beans give to clients that Spring Boot builds.
 
-use super::{super::texts, service::Evaluator};
+use super::{super::texts, service::Service};
 use crate::jvm::syntax::{Call, Code, simple_name};
 
-impl Evaluator<'_> {
+impl Service<'_> {
     /// The base URL that a `RestClientCustomizer` or its kin gives to every injected builder.
     /// `builder` is the builder's type as written, such as `RestClient.Builder`.
     pub(super) fn customized_url(&self, builder: &str) -> Option<String> {

@@ -10,9 +10,9 @@ use super::{
         mapping::Mapping,
         packages,
     },
-    invoke::Invocation,
+    call::Call,
     request::{Request, with_method},
-    service::Evaluator,
+    service::Service,
     value::{self, Kind, Value, text},
 };
 use crate::jvm::{
@@ -61,13 +61,13 @@ fn on_function<'i>(index: &'i Index<'i>, id: FunctionId, family: Family) -> Opti
     annotations::find(index, id.owner, &index.function(id).annotations, family)
 }
 
-impl Evaluator<'_> {
+impl Service<'_> {
     /// The requests of a call on an object of this type, if a declared client is one.
     pub(super) fn declared_requests(
         &mut self,
         id: TypeId,
         base: &str,
-        call: &Invocation<'_>,
+        call: &Call<'_>,
     ) -> Vec<Request> {
         let clients = &self.shared.declared;
         // A variable may have the type of the plain interface that the client extends.

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::{flow::Frame, request::Request, service::Evaluator};
+use super::{frame::Frame, request::Request, service::Service};
 use crate::jvm::{
     index::{Leads, TypeId},
     syntax::{self, Code},
 };
 
-impl Evaluator<'_> {
+impl Service<'_> {
     pub(super) fn sent_at_start(&mut self, leads: &Leads<'_>) -> Vec<Request> {
         let index = self.index;
         let mut requests = Vec::new();

@@ -1,9 +1,9 @@
-//! What a name means in a body: a variable, a field, a constant or a class.
+//! What a name means in a body: a field, a constant or a class.
 
 use model::Method;
 
 use super::{
-    flow::Frame,
+    frame::Frame,
     value::{self, Kind, Value, Values, text, tidy, unknown},
 };
 use crate::jvm::{
@@ -13,15 +13,11 @@ use crate::jvm::{
 
 impl Frame<'_, '_> {
     pub(super) fn name(&mut self, name: &str) -> Values {
-        let (is_field, path) =
-            name.strip_prefix("this.").map_or((false, name), |rest| (true, rest));
-        let mut parts = path.split('.');
-        let first = parts.next().unwrap_or(path);
-        let local = self.variables.get(first).filter(|_| !is_field).cloned();
-        if let Some(start) = local.or_else(|| self.own_field(first)) {
+        let mut parts = name.trim_start_matches("this.").split('.');
+        if let Some(start) = parts.next().and_then(|first| self.own_field(first)) {
             return parts.fold(start, |owner, part| self.member(&owner, part));
         }
-        let index = self.evaluator.index;
+        let index = self.service.index;
         if let Ok(constant) = index.evaluate(self.scope, &Expression::Name(name.to_owned())) {
             return text(constant);
         }
@@ -53,17 +49,14 @@ impl Frame<'_, '_> {
         if matches!(name, "this" | "super") {
             return Some(vec![Value::new(Kind::Instance(self.this), "")]);
         }
-        if let Some(assigned) = self.variables.get(&format!("this.{name}")) {
-            return Some(assigned.clone());
-        }
-        let outer = self.evaluator.index.enclosing(self.scope).skip(1);
+        let outer = self.service.index.enclosing(self.scope).skip(1);
         let mut owners = [self.this].into_iter().chain(outer);
-        let field = owners.find_map(|owner| self.evaluator.field(owner, name));
-        field.or_else(|| self.evaluator.class_parameter(self.this, self.scope, name))
+        let field = owners.find_map(|owner| self.service.field(owner, name));
+        field.or_else(|| self.service.class_parameter(self.this, self.scope, name))
     }
 
     pub(super) fn class(&self, name: &str) -> Value {
-        match self.evaluator.index.resolve(self.scope, name) {
+        match self.service.index.resolve(self.scope, name) {
             Some(id) => Value::new(Kind::Class(id), ""),
             None => Value::new(Kind::Library, simple_name(name)),
         }
@@ -71,22 +64,22 @@ impl Frame<'_, '_> {
 
     /// The field `name` of each of `owners`.
     pub(super) fn member(&mut self, owners: &[Value], name: &str) -> Values {
-        let index = self.evaluator.index;
+        let index = self.service.index;
         let values = owners.iter().flat_map(|owner| {
             let known = match owner.kind {
                 Kind::Class(id) if index.get(id).enum_constants.iter().any(|own| own == name) => {
                     Some(vec![Value::new(Kind::Instance(id), name)])
                 }
-                Kind::Class(id) => self.evaluator.field(id, name),
+                Kind::Class(id) => self.service.field(id, name),
                 Kind::Instance(id) if index.get(id).enum_constants.contains(&owner.text) => {
                     enum_field(index, id, &owner.text, name).map(text)
                 }
-                Kind::Instance(id) if id == self.this || self.evaluator.is_bean(id) => {
-                    self.evaluator.field(id, name)
+                Kind::Instance(id) if id == self.this || self.service.is_bean(id) => {
+                    self.service.field(id, name)
                 }
                 // What a data object starts with says nothing about what it holds later.
-                Kind::Instance(id) => self.evaluator.opaque_field(id, name),
-                Kind::Settings(id) => Some(self.evaluator.setting(id, &owner.text, name)),
+                Kind::Instance(id) => self.service.opaque_field(id, name),
+                Kind::Settings(id) => Some(self.service.setting(id, &owner.text, name)),
                 Kind::Named => Some(vec![owner.with(Kind::Text, &owner.text)]),
                 Kind::Discovered => Some(vec![super::library::discovered(owner, name)]),
                 _ => None,

@@ -6,10 +6,10 @@
 use model::RpcSystem;
 
 use super::{
-    flow::Frame,
-    invoke::{Invocation, property},
+    call::Call,
+    frame::Frame,
     request::Request,
-    service::Evaluator,
+    service::Service,
     value::{self, Kind, Value, Values, combine, text, unknown},
 };
 use crate::jvm::{
@@ -19,7 +19,7 @@ use crate::jvm::{
         clients::{self, ANONYMOUS, Action, CLIENTS, ClientCall, Effect, PATTERN, Part, Transport},
         producers::{self, Producer},
     },
-    syntax::{Annotation, Code, TypeKind, simple_name},
+    syntax::{Annotation, Code, TypeKind, property_of, simple_name},
 };
 
 /// The functions that make a list of their arguments, in Java after the name of a class.
@@ -38,26 +38,26 @@ const LISTS: [&str; 12] = [
     ".mutableListOf",
 ];
 
-/// The evaluator of one application, as the readers of `protocols` use it.
+/// The code of one application, as the readers of `protocols` use it.
 pub(super) struct ApplicationValues<'v, 'i> {
-    pub(super) evaluator: &'v mut Evaluator<'i>,
+    pub(super) service: &'v mut Service<'i>,
     pub(super) leads: &'v Leads<'i>,
 }
 
 impl protocols::Values for ApplicationValues<'_, '_> {
     fn evaluate(&mut self, this: TypeId, code: &Code) -> Vec<Name> {
-        let values = Frame::new(self.evaluator, this, this).value(code);
+        let values = Frame::new(self.service, this, this).value(code);
         values.iter().map(|value| value::known(&value.text)).collect()
     }
 
     fn declarations(&mut self) -> Vec<ClientCall> {
-        let (index, classpath) = (self.evaluator.index, self.evaluator.classpath);
-        let mut files = self.evaluator.shared.protocols.client_files.keys();
+        let (index, classpath) = (self.service.index, self.service.classpath);
+        let mut files = self.service.shared.protocols.client_files.keys();
         if !files.any(|file| classpath.contains(&index.source(*file).module)) {
             return Vec::new();
         }
         let calls = self
-            .evaluator
+            .service
             .sent(&[], self.leads)
             .into_keys()
             .filter_map(|request| request.client_call());
@@ -65,7 +65,7 @@ impl protocols::Values for ApplicationValues<'_, '_> {
     }
 }
 
-impl Evaluator<'_> {
+impl Service<'_> {
     /// The kind of a type of a library that `protocols` knows.
     pub(super) fn remote_kind(&self, scope: TypeId, name: &str) -> Option<Kind> {
         let client = clients::client_of(self.index, scope, name).map(Kind::Client);
@@ -119,32 +119,31 @@ impl Evaluator<'_> {
 
     /// A name for a queue that the broker will name. It only has to differ from the others.
     fn anonymous(&mut self) -> Values {
-        self.choices += 1;
-        vec![Value::new(Kind::Named, format!("{ANONYMOUS}{}", self.choices))]
+        vec![Value::new(Kind::Named, format!("{ANONYMOUS}{}", self.next_number()))]
     }
 }
 
 impl Frame<'_, '_> {
     /// What a call gives, if its receiver is a stub, a reference, a client or a name.
-    pub(super) fn remote(&mut self, receiver: &Value, call: &Invocation<'_>) -> Option<Values> {
-        let index = self.evaluator.index;
+    pub(super) fn remote(&mut self, receiver: &Value, call: &Call<'_>) -> Option<Values> {
+        let index = self.service.index;
         match receiver.kind {
             _ if receiver.is_client() && matches!(call.name, "apply" | "also") => {
                 Some(vec![receiver.clone()])
             }
             Kind::Stub => {
                 let file = &index.source(self.scope.file).name;
-                let service = self.evaluator.shared.protocols.grpc_service(&receiver.text, file)?;
-                Some(match service.method(call.name) {
+                let proto = self.service.shared.protocols.grpc_service(&receiver.text, file)?;
+                Some(match proto.method(call.name) {
                     Some(method) => {
-                        self.call_procedure(RpcSystem::Grpc, service.address(method).path(), call)
+                        self.call_procedure(RpcSystem::Grpc, proto.address(method).path(), call)
                     }
                     // `withDeadlineAfter` and its like give another stub.
                     None => vec![receiver.clone()],
                 })
             }
-            Kind::Instance(id) if self.evaluator.is_dubbo_reference(id) => {
-                self.evaluator.functions_named(id, call.name).first()?;
+            Kind::Instance(id) if self.service.is_dubbo_reference(id) => {
+                self.service.functions_named(id, call.name).first()?;
                 let name = format!("{}/{}", index.binary_name(id), call.name);
                 Some(self.call_procedure(RpcSystem::Dubbo, &name, call))
             }
@@ -154,11 +153,11 @@ impl Frame<'_, '_> {
             Kind::Client(client) => Some(self.use_client(client, receiver, call)),
             Kind::Named => Some(named_method(receiver, call)),
             Kind::Class(id) if call.name.ends_with("Stub") => {
-                Some(vec![self.evaluator.stub(self.scope, &index.get(id).name)?])
+                Some(vec![self.service.stub(self.scope, &index.get(id).name)?])
             }
             Kind::Class(id)
                 if call.name == "getName"
-                    && self.evaluator.functions_named(id, call.name).is_empty() =>
+                    && self.service.functions_named(id, call.name).is_empty() =>
             {
                 Some(text(index.binary_name(id)))
             }
@@ -181,25 +180,24 @@ impl Frame<'_, '_> {
     }
 
     /// A call of a function of Kotlin's, or of a client's method inside `client.apply { … }`.
-    pub(super) fn without_receiver(&mut self, call: &Invocation<'_>) -> Option<Values> {
+    pub(super) fn without_receiver(&mut self, call: &Call<'_>) -> Option<Values> {
         self.static_method("", call).or_else(|| {
-            let receiver =
-                self.variables.get("it")?.first().filter(|value| value.is_client())?.clone();
+            let receiver = self.lent.first().filter(|value| value.is_client())?.clone();
             self.remote(&receiver, call).filter(|values| !values.iter().all(Value::is_client))
         })
     }
 
     /// A method of an interface that a framework implements to send messages.
-    fn declared_producer(&mut self, id: TypeId, call: &Invocation<'_>) -> Option<Values> {
-        let method = *self.evaluator.functions_named(id, call.name).first()?;
-        let (transport, parts) = match producers::of(self.evaluator.index, method)? {
+    fn declared_producer(&mut self, id: TypeId, call: &Call<'_>) -> Option<Values> {
+        let method = *self.service.functions_named(id, call.name).first()?;
+        let (transport, parts) = match producers::of(self.service.index, method)? {
             Producer::Channel(binding) => {
                 return Some(vec![Value::new(Kind::Client(clients::BOUND_CHANNEL), binding)]);
             }
             Producer::Sender(transport, parts) => (transport, parts),
         };
         let mut parts = parts.into_iter().map(|part| match part {
-            Ok(written) => text(self.evaluator.fill(&written)),
+            Ok(written) => text(self.service.fill(&written)),
             Err(position) => {
                 position.map_or_else(|| unknown(""), |position| call.argument(position).to_vec())
             }
@@ -215,7 +213,7 @@ impl Frame<'_, '_> {
     }
 
     /// A static method of a library's class, or a function of Kotlin's, whose class is empty.
-    fn static_method(&mut self, class: &str, call: &Invocation<'_>) -> Option<Values> {
+    fn static_method(&mut self, class: &str, call: &Call<'_>) -> Option<Values> {
         if LISTS.iter().any(|list| list.split_once('.') == Some((class, call.name))) {
             return Some(as_names(&call.arguments.concat(), "")).filter(|names| !names.is_empty());
         }
@@ -223,12 +221,12 @@ impl Frame<'_, '_> {
             return Some(as_names(call.argument(0), &PATTERN.to_string()));
         }
         if call.name.ends_with("Stub") {
-            return Some(vec![self.evaluator.stub(self.scope, class)?]);
+            return Some(vec![self.service.stub(self.scope, class)?]);
         }
-        match self.evaluator.remote_kind(self.scope, class)? {
+        match self.service.remote_kind(self.scope, class)? {
             // A message is built from its payload, and gets its topic from a header.
             Kind::Named if class == "MessageBuilder" => Some(as_names(&unknown(""), "")),
-            Kind::Named if call.arguments.is_empty() => Some(self.evaluator.anonymous()),
+            Kind::Named if call.arguments.is_empty() => Some(self.service.anonymous()),
             Kind::Named => Some(as_names(call.argument(0), "")),
             kind @ Kind::Client(client) => {
                 let made = Value::new(kind, "");
@@ -240,32 +238,28 @@ impl Frame<'_, '_> {
     }
 
     /// `new` of a stub, a client or a name.
-    pub(super) fn construct_remote(
-        &mut self,
-        class: &str,
-        call: &Invocation<'_>,
-    ) -> Option<Values> {
-        if let Some(stub) = self.evaluator.stub(self.scope, class) {
+    pub(super) fn construct_remote(&mut self, class: &str, call: &Call<'_>) -> Option<Values> {
+        if let Some(stub) = self.service.stub(self.scope, class) {
             return Some(vec![stub]);
         }
-        let is_library = self.evaluator.index.resolve(self.scope, class).is_none();
+        let is_library = self.service.index.resolve(self.scope, class).is_none();
         match simple_name(class) {
             _ if !is_library => None,
-            "AnonymousQueue" => Some(self.evaluator.anonymous()),
+            "AnonymousQueue" => Some(self.service.anonymous()),
             "ArrayList" | "HashSet" => Some(call.argument(0).to_vec())
                 .filter(|items| items.iter().any(|item| item.kind == Kind::Named)),
             _ => self.static_method(class, call),
         }
     }
 
-    fn call_procedure(&mut self, system: RpcSystem, name: &str, call: &Invocation<'_>) -> Values {
+    fn call_procedure(&mut self, system: RpcSystem, name: &str, call: &Call<'_>) -> Values {
         let requests =
             Request::remote(call.place, (Action::Send, Transport::Rpc(system)), &text(name));
         self.summary.requests.extend(requests);
         unknown("")
     }
 
-    fn use_client(&mut self, position: usize, receiver: &Value, call: &Invocation<'_>) -> Values {
+    fn use_client(&mut self, position: usize, receiver: &Value, call: &Call<'_>) -> Values {
         let client = &CLIENTS[position];
         // A lambda at the end of `convertAndSend` only changes the message.
         let count = call.arguments.len()
@@ -279,11 +273,11 @@ impl Frame<'_, '_> {
                 Part::Rest(first) => call.arguments[first..].concat(),
                 Part::Receiver => vec![receiver.clone()],
                 Part::Setting(key, default) => text(
-                    self.evaluator
+                    self.service
                         .property(key)
                         .unwrap_or_else(|| default.map_or_else(|| value::hole(key), str::to_owned)),
                 ),
-                Part::Anonymous => self.evaluator.anonymous(),
+                Part::Anonymous => self.service.anonymous(),
             };
             if values.is_empty() { unknown("") } else { values }
         });
@@ -321,10 +315,10 @@ fn as_names(values: &[Value], mark: &str) -> Values {
 }
 
 /// A method of a list of names, or of an object that stands for one.
-fn named_method(receiver: &Value, call: &Invocation<'_>) -> Values {
+fn named_method(receiver: &Value, call: &Call<'_>) -> Values {
     let names_topic =
         call.argument(0).iter().any(|header| value::hint(&header.text).ends_with("TOPIC"));
-    match property(call.name).as_str() {
+    match property_of(call.name).as_str() {
         "setHeader" if names_topic => as_names(call.argument(1), ""),
         "name" | "actualName" | "queue" | "queueName" | "topic" | "topicName" | "physicalName" => {
             vec![receiver.with(Kind::Text, &receiver.text)]

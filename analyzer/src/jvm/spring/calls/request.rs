@@ -3,7 +3,7 @@
 use model::Method;
 
 use super::{
-    invoke::Invocation,
+    call::Call,
     value::{self, AFTER_METHOD, Kind, Value, Values, bind, combine},
 };
 use crate::jvm::{
@@ -71,7 +71,7 @@ impl Request {
     }
 
     /// This request as the caller of its function sends it.
-    pub(super) fn bind(&self, call: &Invocation<'_>) -> Vec<Self> {
+    pub(super) fn bind(&self, call: &Call<'_>) -> Vec<Self> {
         // Where a helper sends whatever it is given, the place to look is where the path is written.
         let is_blank = !self.has_path();
         let requests = self.given(&call.arguments);

@@ -2,10 +2,13 @@
 
 use model::Method;
 
-use super::{super::gateway::Draft, flow::Frame, service::Evaluator, value};
-use crate::jvm::{
-    index::TypeId,
-    syntax::{Call, Code},
+use super::{super::gateway::Draft, frame::Frame, lower::ALONE, service::Service, value};
+use crate::{
+    code,
+    jvm::{
+        index::TypeId,
+        syntax::{Call, Code},
+    },
 };
 
 pub(super) const BUILDERS: [&str; 2] = ["RouteLocatorBuilder", "GatewayRouterFunctions"];
@@ -26,25 +29,31 @@ const OTHER_PREDICATES: [&str; 13] = [
 ];
 
 /// The routes that the functions of `builders` make.
-pub(super) fn read(evaluator: &mut Evaluator<'_>, builders: &[TypeId]) -> Vec<Draft> {
-    let index = evaluator.index;
+pub(super) fn read(service: &mut Service<'_>, builders: &[TypeId]) -> Vec<Draft> {
+    let index = service.index;
     let mut drafts = Vec::new();
     for id in builders.iter().flat_map(|id| index.functions(*id)) {
         let Some(body) = index.function(id).code() else { continue };
         let routes: Vec<_> = body.walk().filter_map(route).collect();
-        if routes.is_empty() || !evaluator.can_see(id.owner) {
+        if routes.is_empty() || !service.can_see(id.owner) {
             continue;
         }
-        let parameters = evaluator.parameters(id);
-        let given = evaluator.injected(id.owner, parameters);
-        let mut frame = Frame::new(evaluator, id.owner, id.owner);
-        frame
-            .variables
-            .extend(parameters.iter().map(|parameter| parameter.name.clone()).zip(given));
-        frame.value(body);
+        let parameters = service.parameters(id);
+        let given = service.injected(id.owner, parameters);
+        let is_late = |code: &Code| matches!(code, Code::Return(_)) || route(code).is_some();
+        // These steps give the variables their values.
+        let preparation =
+            ALONE.all(body.parts().into_iter().filter(|step| !step.walk().any(is_late)));
+        let mut text_of = |argument: &Code| {
+            let result = code::Code::Return(ALONE.code(argument).into());
+            let steps = code::Code::Block([&preparation[..], &[result]].concat());
+            let frame = Frame::new(service, id.owner, id.owner);
+            let values = frame.run_with(parameters, given.clone(), steps).returns;
+            Some(value::shown(&values.first()?.text))
+        };
         for code in routes {
             let mut draft = Draft::default();
-            describe(&mut frame, code, &mut draft);
+            describe(code, &mut text_of, &mut draft);
             drafts.push(draft);
         }
     }
@@ -70,15 +79,13 @@ fn route(code: &Code) -> Option<&Code> {
 }
 
 /// Applies each call in `code`, in the order in which they run.
-fn describe(frame: &mut Frame<'_, '_>, code: &Code, draft: &mut Draft) {
+fn describe(code: &Code, text_of: &mut dyn FnMut(&Code) -> Option<String>, draft: &mut Draft) {
     for part in code.parts() {
-        describe(frame, part, draft);
+        describe(part, text_of, draft);
     }
     let Code::Call(Call { name, arguments, .. }) = code else { return };
     let plain = arguments.iter().filter(|argument| !matches!(argument, Code::Lambda(..)));
-    let texts =
-        plain.filter_map(|argument| Some(value::shown(&frame.value(argument).first()?.text)));
-    let texts: Vec<_> = texts.collect();
+    let texts: Vec<_> = plain.filter_map(text_of).collect();
     match (name.as_str(), texts.first()) {
         ("uri" | "http" | "https", Some(uri)) => draft.uri(uri),
         ("lb", Some(service)) => draft.uri(&format!("lb://{service}")),

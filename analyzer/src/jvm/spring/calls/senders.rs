@@ -5,26 +5,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use model::{Endpoint, Signature};
 use rayon::prelude::*;
 
-use super::{Shared, clients::sending_names, request::Request, service::Evaluator};
+use super::{clients::sending_names, request::Request, service::Service};
 use crate::jvm::{
-    build::{Config, FileId, ModuleId},
-    index::{FunctionId, Index, Leads, TypeId},
+    build::FileId,
+    index::{FunctionId, Leads, TypeId},
     syntax::{Function, simple_name},
 };
 
-/// How many functions one thread runs together. It is fixed, so that threads change no result.
-const BATCH: usize = 32;
+/// What the requests of a function mean for the search. Each has more weight than those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    SendsNothing,
+    /// So far, no caller can add to what is known of its requests.
+    Settled,
+    ConcernsCallers,
+}
 
-/// Climbs from the functions that send to their callers. Names only suggest a caller, so each is
-/// run before its own callers are sought: else one `execute` would lead to all the code.
-/// It also gives where it has looked.
-pub(super) fn find<'i>(
-    index: &'i Index<'_>,
-    shared: &'i Shared<'_>,
-    home: ModuleId,
-    config: &Config,
-) -> (BTreeSet<FunctionId>, Leads<'i>) {
-    let classpath = &index.project.modules[home].classpath;
+/// Gives a service the functions that lead to a request, and says where it has looked.
+pub(super) fn find<'i>(service: &mut Service<'i>) -> Leads<'i> {
+    let (index, shared, classpath) = (service.index, service.shared, service.classpath);
     // Build files do not show every dependency, but imports do.
     let is_imported = |users: &BTreeSet<_>| classpath.iter().any(|own| users.contains(own));
     let unlisted = shared.unlisted_users.iter().filter(|(_, users)| is_imported(users));
@@ -37,23 +36,25 @@ pub(super) fn find<'i>(
     };
     let near = shared.declared.iter().filter(|(id, _)| is_near(**id));
     let mut fresh: Vec<_> = near.flat_map(|(_, methods)| methods).copied().collect();
-    let no_senders = BTreeSet::new();
-    let evaluator = Evaluator::new(index, shared, home, config, &no_senders);
     let references = shared.protocols.dubbo_interfaces.iter().copied();
-    let references = references.filter(|id| is_near(*id) && evaluator.is_dubbo_reference(*id));
+    let references = references.filter(|id| is_near(*id) && service.is_dubbo_reference(*id));
     fresh.extend(references.flat_map(|id| index.lineage(id)).flat_map(|id| index.functions(id)));
     fresh.extend(shared.protocols.producers.iter().filter(|id| is_near(id.owner)));
     let seeds = shared.seed_files.iter().filter(|file| may_use(**file));
     let mut leads: Leads<'_> = seeds.map(|file| (*file, sending_names().collect())).collect();
-    let mut suspects: Vec<_> =
+    let mut suspects: BTreeSet<_> =
         shared.seeds.iter().copied().filter(|id| may_use(id.owner.file)).collect();
     for (file, words) in shared.protocols.client_files.iter().filter(|(file, _)| may_use(**file)) {
         let words: BTreeSet<_> = words.iter().map(String::as_str).collect();
         suspects.extend(index.functions_mentioning(*file, &words));
         leads.entry(*file).or_default().extend(words);
     }
-    let (mut senders, mut climbed) = (BTreeSet::new(), BTreeSet::new());
-    while !fresh.is_empty() || !suspects.is_empty() {
+
+    // The search climbs from the functions that send to their callers. Names only suggest a caller,
+    // so each is run before its own callers are sought: else one `execute` would lead to all code.
+    let (mut climbed, mut settled, mut listed) =
+        (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    loop {
         climbed.extend(fresh.iter().copied());
         let further = index.leads(&std::mem::take(&mut fresh), may_use);
         suspects.extend(index.callers(&further));
@@ -61,33 +62,66 @@ pub(super) fn find<'i>(
             leads.entry(file).or_default().extend(names);
         }
         suspects.retain(|id| !climbed.contains(id));
-        senders.extend(&suspects);
-        let verdicts = suspects.par_chunks(BATCH).flat_map_iter(|batch| {
-            let mut evaluator = Evaluator::new(index, shared, home, config, &senders);
-            batch.iter().map(move |id| evaluator.concerns_callers(*id))
-        });
-        let verdicts: Vec<_> = verdicts.collect();
-        for (id, verdict) in suspects.drain(..).zip(verdicts) {
-            match verdict {
-                Some(true) => fresh.push(id),
-                Some(false) => {}
-                None => _ = senders.remove(&id),
+        service.summaries.retain(|(_, id), _| !suspects.contains(id));
+        // Summaries are kept from round to round, and lack the senders that were found after them.
+        // So the settled functions are run anew at the end.
+        let is_last = suspects.is_empty();
+        if is_last {
+            service.summaries.clear();
+            suspects.extend(settled.difference(&climbed));
+        }
+        for &id in &suspects {
+            service.namesakes(id).insert(id);
+        }
+        // Parsing is most of the work, and only it can be shared among threads.
+        suspects.par_iter().for_each(|id| _ = index.function(*id).code());
+        for id in std::mem::take(&mut suspects) {
+            match service.verdict(id, &mut listed) {
+                Verdict::SendsNothing => _ = service.namesakes(id).remove(&id),
+                Verdict::Settled => _ = settled.insert(id),
+                Verdict::ConcernsCallers => fresh.push(id),
             }
         }
+        if is_last && fresh.is_empty() {
+            service.forget_runs();
+            return leads;
+        }
     }
-    (senders, leads)
 }
 
-impl Evaluator<'_> {
-    /// Whether its callers can add to what is known of its requests; none if it sends nothing.
-    fn concerns_callers(&mut self, id: FunctionId) -> Option<bool> {
+impl Service<'_> {
+    /// The senders that have the name of this function.
+    fn namesakes(&mut self, id: FunctionId) -> &mut BTreeSet<FunctionId> {
+        self.senders.entry(&self.index.function(id).name).or_default()
+    }
+
+    /// Callers matter to a request that they may complete or lead to from an endpoint. To one that
+    /// matches no endpoint, they matter only until the service is known to send it. `listed` holds
+    /// those.
+    fn verdict(&mut self, id: FunctionId, listed: &mut BTreeSet<Request>) -> Verdict {
         let classes = Some(self.heirs(id)).filter(|classes| !classes.is_empty());
-        let each = classes.unwrap_or_else(|| vec![id.owner]).into_iter().filter_map(|this| {
-            let is_listed = self.can_see(this) && self.is_concrete(this) && self.is_own(this);
-            let summary = self.summary(this, id)?;
-            summary.requests.iter().map(|request| !is_listed || !request.is_opaque()).max()
-        });
-        each.max()
+        let is_hook = classes.is_some() && runs_unasked(self, id);
+        let mut verdict = Verdict::SendsNothing;
+        for this in classes.unwrap_or_else(|| vec![id.owner]) {
+            let is_own = self.can_see(this) && self.is_concrete(this) && self.is_own(this);
+            let Some(summary) = self.summary(this, id) else { continue };
+            for request in &summary.requests {
+                if !request.is_opaque() {
+                    return Verdict::ConcernsCallers;
+                }
+                if (is_own || is_hook) && self.can_see(id.owner) && !self.is_of_idle_client(request)
+                {
+                    listed.insert(request.clone());
+                }
+                let is_settled = is_own || listed.contains(request);
+                verdict = verdict.max(if is_settled {
+                    Verdict::Settled
+                } else {
+                    Verdict::ConcernsCallers
+                });
+            }
+        }
+        verdict
     }
 
     /// Each request, with the endpoints whose handlers lead to it. Of a library that several services
@@ -107,7 +141,8 @@ impl Evaluator<'_> {
             }
         }
         let mut roots = Vec::new();
-        for &id in self.senders.iter().filter(|id| self.can_see(id.owner)) {
+        let senders: BTreeSet<_> = self.senders.values().flatten().copied().collect();
+        for &id in senders.iter().filter(|id| self.can_see(id.owner)) {
             let function = index.function(id);
             for this in self.heirs(id) {
                 let name = (index.get(this).qualified_name.as_str(), function.name.as_str());
@@ -184,15 +219,15 @@ fn is_factory(function: &Function) -> bool {
 
 /// Whether a framework calls the function: a factory of beans, a listener, an aspect's advice, or what overrides a
 /// method of a library, such as a filter's.
-fn runs_unasked(evaluator: &Evaluator<'_>, id: FunctionId) -> bool {
-    let function = evaluator.index.function(id);
+fn runs_unasked(service: &Service<'_>, id: FunctionId) -> bool {
+    let function = service.index.function(id);
     function.annotations.iter().any(|annotation| match simple_name(&annotation.name) {
         "Bean" | "Scheduled" | "PostConstruct" | "Around" | "Before" | "After"
         | "AfterReturning" | "AfterThrowing" => true,
         "Override" => {
-            let named = evaluator.functions_named(id.owner, &function.name);
+            let named = service.functions_named(id.owner, &function.name);
             let overrides = |function: &FunctionId| {
-                evaluator
+                service
                     .index
                     .function(*function)
                     .annotations

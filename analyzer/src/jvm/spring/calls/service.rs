@@ -5,9 +5,12 @@ use std::{
     rc::Rc,
 };
 
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+
 use super::{
     Shared, clients,
-    flow::{Frame, Summary},
+    request::Request,
     value::{Kind, Value, Values},
 };
 use crate::jvm::{
@@ -46,34 +49,47 @@ const HOLDERS: [&str; 9] = [
     "Collection",
 ];
 
-pub(super) struct Evaluator<'i> {
+/// What a function does, in terms of its parameters.
+#[derive(Default)]
+pub(super) struct Summary {
+    pub(super) returns: Values,
+    /// Its own and those of the functions that it calls.
+    pub(super) requests: BTreeSet<Request>,
+    /// What it leaves in the fields of its object.
+    pub(super) fields: BTreeMap<String, Values>,
+    /// The arguments of each constructor that it calls, with that constructor's type.
+    pub(super) constructs: Vec<(TypeId, Vec<Values>)>,
+}
+
+pub(super) struct Service<'i> {
     pub(super) index: &'i Index<'i>,
     pub(super) shared: &'i Shared<'i>,
     pub(super) config: &'i Config,
     pub(super) classpath: &'i [ModuleId],
-    /// The functions that lead to a request.
-    pub(super) senders: &'i BTreeSet<FunctionId>,
+    /// The functions that lead to a request, by their names.
+    pub(super) senders: BTreeMap<&'i str, BTreeSet<FunctionId>>,
     /// By the object's class and the function; none while it is being worked out.
-    summaries: BTreeMap<(TypeId, FunctionId), Option<Rc<Summary>>>,
+    pub(super) summaries: IndexMap<(TypeId, FunctionId), Option<Rc<Summary>>, RandomState>,
     /// By the object's class and the field's name; empty while it is being worked out.
     pub(super) fields: BTreeMap<(TypeId, String), Values>,
+    /// How often a field was read while it was being worked out.
+    pub(super) early_reads: usize,
     /// The functions to which some call leads.
     pub(super) called: BTreeSet<FunctionId>,
+    /// How deep the running code is, through all the bodies that led to it.
     pub(super) depth: usize,
-    /// How many choices have been met, which numbers them.
-    pub(super) choices: usize,
+    last_number: usize,
 }
 
-impl<'i> Evaluator<'i> {
+impl<'i> Service<'i> {
     pub(super) fn new(
         index: &'i Index<'i>,
         shared: &'i Shared<'i>,
         module: ModuleId,
         config: &'i Config,
-        senders: &'i BTreeSet<FunctionId>,
     ) -> Self {
         let classpath = &index.project.modules[module].classpath;
-        let (summaries, fields, called) = Default::default();
+        let (senders, summaries, fields, called) = Default::default();
         Self {
             index,
             shared,
@@ -83,27 +99,27 @@ impl<'i> Evaluator<'i> {
             summaries,
             fields,
             called,
+            early_reads: 0,
             depth: 0,
-            choices: 0,
+            last_number: 0,
         }
     }
 
-    /// What a function does in an object of the class `this`. A recursive call gives none.
-    pub(super) fn summary(&mut self, this: TypeId, id: FunctionId) -> Option<Rc<Summary>> {
-        if let Some(known) = self.summaries.get(&(this, id)) {
-            return known.clone();
-        }
-        let body = self.index.function(id).code()?;
-        self.summaries.insert((this, id), None);
-        let parameters = self.parameters(id);
-        let summary = Rc::new(Frame::new(self, this, id.owner).run(parameters, body));
-        self.summaries.insert((this, id), Some(Rc::clone(&summary)));
-        Some(summary)
+    /// Forgets what was worked out while some senders were still unknown.
+    pub(super) fn forget_runs(&mut self) {
+        (self.summaries, self.fields, self.called) = Default::default();
+    }
+
+    /// A number that has not been given before.
+    pub(super) fn next_number(&mut self) -> usize {
+        self.last_number += 1;
+        self.last_number
     }
 
     /// The summary of a function that is called, if it can send a request or give part of one.
     pub(super) fn callee(&mut self, this: TypeId, id: FunctionId) -> Option<Rc<Summary>> {
-        if !self.gives_part(id) && !self.senders.contains(&id) {
+        let namesakes = self.senders.get(self.index.function(id).name.as_str());
+        if !namesakes.is_some_and(|senders| senders.contains(&id)) && !self.gives_part(id) {
             return None;
         }
         let summary = self.summary(this, id)?;
@@ -135,7 +151,7 @@ impl<'i> Evaluator<'i> {
         let named = self.functions_named(id, name);
         named.is_empty()
             || named.into_iter().any(|id| self.gives_part(id))
-            || self.senders.iter().any(|id| self.index.function(*id).name == name)
+            || self.senders.get(name).is_some_and(|senders| !senders.is_empty())
     }
 
     pub(super) fn is_concrete(&self, id: TypeId) -> bool {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{
-    invoke::Invocation,
+    call::Call,
     value::{self, Kind, Value, Values, combine, text},
 };
 
@@ -80,7 +80,7 @@ fn fill(templates: &[Value], arguments: &[Values], mark: &Regex, first: usize) -
 }
 
 /// A method of a string, a URI or a builder of either.
-pub(super) fn method(receiver: &Value, call: &Invocation<'_>) -> Option<Values> {
+pub(super) fn method(receiver: &Value, call: &Call<'_>) -> Option<Values> {
     let own = std::slice::from_ref(receiver);
     let with = |join: fn(&str, &str) -> String| combine(own, call.argument(0), join);
     Some(match call.name {
@@ -118,7 +118,7 @@ pub(super) fn method(receiver: &Value, call: &Invocation<'_>) -> Option<Values> 
 }
 
 /// A static method that makes a string, a URI or a builder.
-pub(super) fn create(class: &str, call: &Invocation<'_>) -> Option<Values> {
+pub(super) fn create(class: &str, call: &Call<'_>) -> Option<Values> {
     let (first, rest) = (call.argument(0), call.arguments.get(1..).unwrap_or_default());
     Some(match (class, call.name) {
         ("String", "format") if first.iter().any(|value| value.text.contains('%')) => {

@@ -24,7 +24,15 @@ pub(super) struct Value {
     pub(super) kind: Kind,
     pub(super) text: String,
     /// The branch of each choice that leads to it. Values of different branches never combine.
-    pub(super) branches: Vec<(usize, usize)>,
+    pub(super) branches: Vec<Branch>,
+}
+
+/// One side of an `if` or its kin.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Branch {
+    /// The number of the run of a body, and that of the choice within it.
+    pub(super) choice: (usize, usize),
+    pub(super) side: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -180,8 +188,8 @@ pub(super) fn combine(
     let right = if right.is_empty() { &missing } else { right };
     let pairs = left.iter().flat_map(|a| right.iter().map(move |b| (a, b)));
     let joined = pairs.filter_map(|(a, b)| {
-        let clashes = |(choice, branch): &(usize, usize)| {
-            b.branches.iter().any(|(other, taken)| other == choice && taken != branch)
+        let clashes = |own: &Branch| {
+            b.branches.iter().any(|other| other.choice == own.choice && other.side != own.side)
         };
         let mut branches = [&a.branches[..], &b.branches].concat();
         branches.sort_unstable();

@@ -83,7 +83,7 @@ impl<'a> Host<'a> for Builders {
             eval.give_up(call, "the routes that this call may add cannot be evaluated");
         }
         let lambda = call.arguments.positional.last().filter(|_| !FILTERS.contains(&call.name))?;
-        if matches!(lambda, Value::Function(_)) {
+        if eval.is_function(lambda) {
             eval.host.uncertain_lambdas += 1;
             eval.call(lambda, Arguments::partial([]), call.site);
             eval.host.uncertain_lambdas -= 1;
@@ -133,7 +133,7 @@ impl Interpreter<'_> {
         let added = match (call.name, &call.arguments.positional[..]) {
             (name, arguments @ [.., last]) if verb(name).is_some() => {
                 // Springdoc's builder takes a description after the handler.
-                let position = arguments.iter().position(|value| is_function(&self.force(value)));
+                let position = arguments.iter().position(|value| self.is_function(value));
                 let (predicates, handler) = position
                     .map_or((&arguments[..arguments.len() - 1], last), |at| {
                         (&arguments[..at], &arguments[at])
@@ -160,8 +160,6 @@ impl Interpreter<'_> {
     fn in_block(&mut self, call: &Invocation<'_>) -> Option<Value> {
         let builder = self.host.open_blocks.last()?.clone();
         let (last, before) = call.arguments.positional.split_last()?;
-        // A reference to a top-level function is only known to be a function once it is forced.
-        let last = &self.force(last);
         let added = match (call.name, &call.receiver) {
             ("nest", Some(predicate)) => {
                 let (cases, inner) = (self.cases(predicate), self.block(last, call.site));
@@ -174,13 +172,14 @@ impl Interpreter<'_> {
             }
             (name, None)
                 if verb(name).is_some()
-                    && (is_function(last) || !before.is_empty() && self.cases(last).is_none()) =>
+                    && (self.is_function(last)
+                        || !before.is_empty() && self.cases(last).is_none()) =>
             {
                 let cases = self.verb_cases(name, before);
                 self.route(call, cases, last)
             }
             (name, None)
-                if is_function(last)
+                if self.is_function(last)
                     && !before.is_empty()
                     && !matches!(name, "queryParam" | "param") =>
             {
@@ -199,7 +198,7 @@ impl Interpreter<'_> {
         let left = call
             .receiver
             .as_ref()
-            .filter(|receiver| !is_function(receiver))
+            .filter(|receiver| !self.is_function(receiver))
             .and_then(|receiver| self.cases(receiver));
         let is_static = matches!(call.receiver, None | Some(Value::Library(_)))
             && !matches!(call.callee, Value::Class(_));
@@ -331,6 +330,11 @@ impl Interpreter<'_> {
         self.routes(&builder).unwrap_or_default()
     }
 
+    /// A field or a top-level name is known to be a function only once it is forced.
+    fn is_function(&mut self, value: &Value) -> bool {
+        self.function(value).is_some()
+    }
+
     fn is_lent_a_builder(&mut self, call: &Invocation<'_>) -> bool {
         call.arguments
             .values()
@@ -341,8 +345,4 @@ impl Interpreter<'_> {
         self.host.unknown.push((call.site, reason));
         Vec::new()
     }
-}
-
-fn is_function(value: &Value) -> bool {
-    matches!(value, Value::Function(_))
 }

@@ -132,7 +132,11 @@ impl Reader<'_> {
             "resource" | "catch_formal_parameter" => {
                 Code::Declare(self.variable(node)?, part("value").map(Box::new))
             }
-            "lambda_expression" | "method_declaration" => self.lambda(node, depth)?,
+            "lambda_expression" => self.lambda(node, depth)?,
+            "method_declaration" => {
+                let variable = Variable { name: self.name(node)?, type_name: None };
+                Code::Declare(variable, Some(Box::new(self.lambda(node, depth)?)))
+            }
             "method_reference" => Code::Reference(Call {
                 receiver: Some(Box::new(self.code(*children(node).first()?, depth))),
                 name: written.rsplit("::").next()?.trim().to_owned(),
@@ -147,7 +151,7 @@ impl Reader<'_> {
                     type_name: self.declared(node)?,
                     arguments: self.arguments(node, depth),
                     labels: Labels::default(),
-                    methods: self.steps(body, depth),
+                    members: self.steps(body, depth),
                     line: self.line(node),
                 })
             }

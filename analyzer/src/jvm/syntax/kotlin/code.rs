@@ -226,7 +226,7 @@ impl Reader<'_> {
                     type_name,
                     arguments,
                     labels,
-                    methods: Vec::new(),
+                    members: Vec::new(),
                     line: line(node),
                 }));
             }
