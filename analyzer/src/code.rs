@@ -11,7 +11,8 @@ mod tree;
 mod walk;
 
 pub(crate) use self::{
-    lowering::{Lowering, children, parse},
+    lowering::{Depth, Lowering, children, parse},
     sources::{FileId, Site, Sources},
+    tokens::words,
     tree::*,
 };

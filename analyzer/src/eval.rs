@@ -24,6 +24,7 @@ mod limits;
 mod linker;
 mod members;
 mod modules;
+mod repeats;
 mod standard;
 mod strings;
 #[cfg(test)]
@@ -31,9 +32,11 @@ mod tests;
 mod text;
 mod value;
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
-use self::{budget::Budget, heap::Heap};
+use self::{budget::Budget, heap::Heap, repeats::Repeats};
 pub(crate) use self::{
     heap::{ClassValue, Closure, Symbol},
     linker::{Import, Linker},
@@ -50,6 +53,9 @@ pub(crate) const STACK_SIZE: usize = 64 << 20;
 ///
 /// A host may put a *tag* on an object, to know it again as one of its own, such as a router.
 pub(crate) trait Host<'a>: Sized {
+    /// Whether a call is skipped if it could only make the texts that an earlier one made.
+    const SKIPS_REPEATED_CALLS: bool = false;
+
     /// Sees every call before it is made. A result takes the place of the call.
     fn call(_eval: &mut Eval<'a, Self>, _call: &Invocation<'_>) -> Option<Value> {
         None
@@ -59,6 +65,9 @@ pub(crate) trait Host<'a>: Sized {
     fn unknown_call(_eval: &mut Eval<'a, Self>, _call: &Invocation<'_>) -> Option<Value> {
         None
     }
+
+    /// Sees a call that is skipped, with the numbers of the effects that the equal call had.
+    fn repeated(_eval: &mut Eval<'a, Self>, _effects: Range<usize>) {}
 
     /// Sees every read of a member of a forced value. A result takes the place of the member.
     fn member(_eval: &mut Eval<'a, Self>, _owner: &Value, _name: &str) -> Option<Value> {
@@ -131,6 +140,7 @@ pub(crate) struct Eval<'a, H> {
     standard: &'a Standard,
     heap: Heap<'a>,
     budget: Budget,
+    repeats: Repeats,
     /// The functions and files that are running, outermost first.
     frames: Vec<flow::Frame<'a>>,
     /// The top-level scope of each file that has started to run.
@@ -158,6 +168,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             standard,
             heap: Heap::default(),
             budget: Budget::default(),
+            repeats: Repeats::default(),
             frames: Vec::new(),
             file_scopes: HashMap::default(),
             homes: HashMap::default(),
@@ -189,9 +200,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         self.frames.iter().filter(|frame| frame.function.is_some()).map(|frame| frame.site)
     }
 
-    /// Notes that the running code declared something, so that it is never skipped as idle.
-    pub(crate) fn note_effect(&mut self) {
-        self.budget.note_effect();
+    /// Notes that the running code declared something, so that it is never skipped as idle. The
+    /// result is the number of this effect, counted from 0.
+    pub(crate) fn note_effect(&mut self) -> usize {
+        self.budget.note_effect()
     }
 
     /// Runs something with a limit of its own, and gives the number of steps that it took.

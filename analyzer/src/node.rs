@@ -41,17 +41,21 @@ pub(crate) struct Node;
 impl Ecosystem for Node {
     fn read(&self, workspace: &Workspace) -> Declarations {
         let (packages, models) = (Packages::discover(workspace), Models::of("node"));
+        let resolver = Resolver::new(workspace, &packages);
         let (mut declarations, front_ends) = rayon::join(
             || {
-                let resolver = Resolver::new(workspace, &packages, lower::for_server);
                 let projects = projects::discover(&resolver, models);
                 models::read(workspace, &resolver, models, &projects, |project| {
                     NodeHook::new(workspace, &packages, project)
                 })
             },
-            || FrontEnds::read(workspace, &packages, &models.standard),
+            || FrontEnds::read(workspace, &resolver, &models.standard),
         );
         declarations.inventory.front_ends = front_ends.list;
+        // The two halves share the texts, so only now are all unreadable files known.
+        declarations.inventory.warnings.extend(resolver.sources.warnings());
+        declarations.inventory.warnings.sort();
+        declarations.inventory.warnings.dedup();
         declarations.pages = front_ends.pages;
         declarations
     }

@@ -29,17 +29,34 @@ pub(crate) fn children(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
 }
 
+/// How many levels of syntax enclose the node that is being lowered.
+#[derive(Default)]
+pub(crate) struct Depth(Cell<usize>);
+
+impl Depth {
+    /// Lowers something one level down. It gives nothing beyond the limit.
+    pub(crate) fn within<T>(&self, lower: impl FnOnce() -> T) -> Option<T> {
+        let depth = self.0.get();
+        (depth < MAX_DEPTH).then(|| {
+            self.0.set(depth + 1);
+            let lowered = lower();
+            self.0.set(depth);
+            lowered
+        })
+    }
+}
+
 /// The text that is being lowered, and how deep the lowering has gone.
 pub(crate) struct Lowering<'t> {
     text: &'t str,
     first_line: u32,
-    depth: Cell<usize>,
+    depth: Depth,
 }
 
 impl<'t> Lowering<'t> {
     /// `first_line` is 1 for a whole file, and else the line of the file where `text` starts.
     pub(crate) fn new(text: &'t str, first_line: u32) -> Self {
-        Self { text, first_line, depth: Cell::new(0) }
+        Self { text, first_line, depth: Depth::default() }
     }
 
     /// Lowers a node one level down. Every recursion must pass through here or through
@@ -50,13 +67,7 @@ impl<'t> Lowering<'t> {
 
     /// Like [`Self::nested`], for types and patterns. It gives nothing beyond the limit.
     pub(crate) fn within_depth<T>(&self, lower: impl FnOnce() -> T) -> Option<T> {
-        let depth = self.depth.get();
-        (depth < MAX_DEPTH).then(|| {
-            self.depth.set(depth + 1);
-            let lowered = lower();
-            self.depth.set(depth);
-            lowered
-        })
+        self.depth.within(lower)
     }
 
     pub(crate) fn source(&self, node: Node<'_>) -> &'t str {

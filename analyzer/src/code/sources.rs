@@ -21,6 +21,8 @@ pub(crate) struct Site {
 pub(crate) struct Sources<'w> {
     sources: Vec<Source<'w>>,
     lower: Box<Lower<'w>>,
+    /// The sources that hold the texts, if these only lower them in another way.
+    original: Option<&'w Sources<'w>>,
 }
 
 type Lower<'w> = dyn Fn(FileId, &File, &str) -> Module + Send + Sync + 'w;
@@ -54,7 +56,7 @@ impl<'w> Sources<'w> {
     ) -> Self {
         let mut sources: Vec<_> = files.into_iter().map(|file| Source::new(file, None)).collect();
         sources.sort_by(|a, b| a.file.path.cmp(&b.file.path));
-        Self { sources, lower: Box::new(move |_, file, text| lower(file, text)) }
+        Self { sources, lower: Box::new(move |_, file, text| lower(file, text)), original: None }
     }
 
     /// Files that have been read already, in the order of their paths.
@@ -63,7 +65,17 @@ impl<'w> Sources<'w> {
         lower: impl Fn(FileId) -> Module + Send + Sync + 'w,
     ) -> Self {
         let sources = files.map(|(file, text)| Source::new(file, Some(text))).collect();
-        Self { sources, lower: Box::new(move |id, _, _| lower(id)) }
+        Self { sources, lower: Box::new(move |id, _, _| lower(id)), original: None }
+    }
+
+    /// The same files with the same ids, lowered in another way. No file is read a second time.
+    pub(crate) fn lowered_by(&'w self, lower: fn(&File, &str) -> Module) -> Self {
+        let sources = self.sources.iter().map(|source| Source::new(source.file, None)).collect();
+        Self {
+            sources,
+            lower: Box::new(move |_, file, text| lower(file, text)),
+            original: Some(self),
+        }
     }
 
     pub(crate) fn ids(&self) -> std::ops::Range<FileId> {
@@ -88,7 +100,7 @@ impl<'w> Sources<'w> {
 
     /// The text of a file, which is empty if it cannot be read.
     pub(crate) fn text(&self, id: FileId) -> &str {
-        let Source { file, given, text, .. } = &self.sources[id];
+        let Source { file, given, text, .. } = &self.original.unwrap_or(self).sources[id];
         let read = || read_text(&file.path).map_err(|error| unreadable(&file.path, &error));
         given.unwrap_or_else(|| text.get_or_init(read).as_deref().unwrap_or_default())
     }

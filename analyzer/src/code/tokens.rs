@@ -101,6 +101,18 @@ impl Token<'_> {
     }
 }
 
+/// The names and numbers of a text, in code, comments and strings alike.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    // Every source goes through here, and bytes are much quicker than letters.
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = &rest[rest.bytes().position(is_in_word)?..];
+        let word;
+        (word, rest) = rest.split_at(rest.bytes().take_while(|byte| is_in_word(*byte)).count());
+        Some(word)
+    })
+}
+
 fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }

@@ -17,7 +17,7 @@ pub(crate) struct Module {
     pub(crate) damage: Vec<RangeInclusive<u32>>,
 }
 
-/// A statement or an expression.
+/// A statement or an expression. A large project has millions, so rare parts are boxed.
 #[derive(Clone)]
 pub(crate) enum Code {
     /// `null`, `nil`, `None`, `undefined`.
@@ -39,7 +39,7 @@ pub(crate) enum Code {
     /// spreads into named arguments.
     Spread(Box<Code>),
     /// Go's `T{…}`: a `List` or an `Object` that fills the fields of a type.
-    Literal(Type, Box<Code>),
+    Literal(Box<Type>, Box<Code>),
     /// C#'s `new T() { A = 1 }`: a value, and the fields that are then set on it.
     With(Box<Code>, Vec<Entry>),
 
@@ -70,12 +70,12 @@ pub(crate) enum Code {
     Binary(Operator, Box<Code>, Box<Code>),
     Not(Box<Code>),
     /// A cast or type assertion. The type stands in where the value is unknown.
-    Cast(Type, Box<Code>),
+    Cast(Box<Type>, Box<Code>),
 
     /// Binds names in the current scope, in place of any that it has.
     Declare {
         pattern: Pattern,
-        declared: Option<Type>,
+        declared: Option<Box<Type>>,
         value: Box<Code>,
     },
     /// Binds a name from the start of the enclosing block or file, and evaluates the value on its

@@ -1,6 +1,6 @@
 //! Counts the work of an evaluation against its limits.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use foldhash::HashMap;
 
@@ -17,7 +17,7 @@ pub(super) struct Budget {
     limit: Option<u64>,
     has_noted_end: bool,
     pub(super) depth: usize,
-    effects: u64,
+    effects: usize,
     runs: HashMap<*const Function, Runs>,
     pub(super) cuts: BTreeSet<Site>,
 }
@@ -35,16 +35,20 @@ struct Runs {
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
     steps: u64,
-    effects: u64,
+    effects: usize,
 }
 
 impl Budget {
     /// Takes one step down, if the limits allow it. [`Self::leave`] must follow.
     pub(super) fn enter(&mut self) -> bool {
         self.steps += 1;
-        let is_allowed = self.steps <= self.limit.unwrap_or(MAX_STEPS) && self.depth < MAX_DEPTH;
+        let is_allowed = !self.is_spent() && self.depth < MAX_DEPTH;
         self.depth += usize::from(is_allowed);
         is_allowed
+    }
+
+    fn is_spent(&self) -> bool {
+        self.steps > self.limit.unwrap_or(MAX_STEPS)
     }
 
     pub(super) fn leave(&mut self) {
@@ -58,7 +62,7 @@ impl Budget {
 
     /// Notes where a limit was met. Once the steps are spent, the first such place says it all.
     pub(super) fn cut(&mut self, site: Site) {
-        let is_spent = self.steps > self.limit.unwrap_or(MAX_STEPS);
+        let is_spent = self.is_spent();
         if !is_spent || !self.has_noted_end {
             self.cuts.insert(site);
         }
@@ -71,12 +75,23 @@ impl Budget {
         self.steps
     }
 
-    pub(super) fn note_effect(&mut self) {
+    /// Counts an effect, and gives its number.
+    pub(super) fn note_effect(&mut self) -> usize {
         self.effects += 1;
+        self.effects - 1
     }
 
     pub(super) fn mark(&self) -> Mark {
         Mark { steps: self.steps, effects: self.effects }
+    }
+
+    /// The steps that a call took, unless it used up all that were allowed.
+    pub(super) fn steps_since(&self, start: Mark) -> Option<u64> {
+        (!self.is_spent()).then(|| self.steps - start.steps)
+    }
+
+    pub(super) fn effects_since(&self, start: Mark) -> Range<usize> {
+        start.effects..self.effects
     }
 
     pub(super) fn record_run(&mut self, function: &Function, start: Mark, result: &Value) {

@@ -34,7 +34,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             other => (None, "", self.run(other, scope)?),
         };
         let arguments = self.arguments(call, scope)?;
-        Ok(self.dispatch(&Invocation { receiver, name, callee, arguments, site, is_decorator }))
+        Ok(self.dispatch(Invocation { receiver, name, callee, arguments, site, is_decorator }))
     }
 
     pub(super) fn arguments(&mut self, call: &'a Call, scope: ObjectId) -> Result<Arguments, Exit> {
@@ -114,7 +114,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     pub(crate) fn call(&mut self, callee: &Value, arguments: Arguments, site: Site) -> Value {
-        self.dispatch(&Invocation {
+        self.dispatch(Invocation {
             receiver: None,
             name: "",
             callee: callee.clone(),
@@ -132,7 +132,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         site: Site,
     ) -> Value {
         let receiver = Some(receiver.clone());
-        self.dispatch(&Invocation {
+        self.dispatch(Invocation {
             receiver,
             name,
             callee: Value::Unknown,
@@ -143,40 +143,43 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     }
 
     /// Makes a call for each value that its receiver and its callee may be.
-    fn dispatch(&mut self, call: &Invocation<'_>) -> Value {
+    fn dispatch(&mut self, mut call: Invocation<'_>) -> Value {
         if !self.budget.enter() {
             self.budget.cut(call.site);
             return Value::Unknown;
         }
-        let receivers = match call.receiver.as_ref().map(|receiver| self.force(receiver)) {
-            Some(receiver) => receiver.alternatives().iter().cloned().map(Some).collect(),
-            None => vec![None],
-        };
-        let mut results = Vec::new();
-        for receiver in receivers {
-            let callee = receiver
-                .as_ref()
-                .map_or_else(|| call.callee.clone(), |receiver| self.member(receiver, call.name));
-            for callee in self.force(&callee).alternatives() {
-                let (receiver, name, callee) = match callee {
-                    Value::Method(owner, name) => {
-                        (Some(Value::Object(*owner)), &**name, Value::Unknown)
-                    }
-                    Value::Null => (receiver.clone(), call.name, Value::Unknown),
-                    _ => (receiver.clone(), call.name, callee.clone()),
-                };
-                let arguments = call.arguments.clone();
-                results.push(self.invoke(Invocation {
-                    receiver,
-                    name,
-                    callee,
-                    arguments,
-                    ..*call
-                }));
+        let result = match call.receiver.take().map(|receiver| self.force(&receiver)) {
+            Some(Value::Either(receivers)) => {
+                let calls = receivers.iter().map(|receiver| self.invoke_on(receiver, call.clone()));
+                Value::either(calls.collect::<Vec<_>>())
             }
-        }
+            Some(receiver) => self.invoke_on(&receiver, call),
+            None => self.invoke_each(call),
+        };
         self.budget.leave();
-        Value::either(results)
+        result
+    }
+
+    fn invoke_on(&mut self, receiver: &Value, call: Invocation<'_>) -> Value {
+        let callee = self.member(receiver, call.name);
+        self.invoke_each(Invocation { receiver: Some(receiver.clone()), callee, ..call })
+    }
+
+    fn invoke_each(&mut self, call: Invocation<'_>) -> Value {
+        match self.force(&call.callee) {
+            Value::Either(callees) => {
+                let calls = callees.iter().map(|callee| {
+                    self.invoke_each(Invocation { callee: callee.clone(), ..call.clone() })
+                });
+                Value::either(calls.collect::<Vec<_>>())
+            }
+            Value::Method(owner, name) => {
+                let receiver = Some(Value::Object(owner));
+                self.invoke(Invocation { receiver, name: &name, callee: Value::Unknown, ..call })
+            }
+            Value::Null => self.invoke(Invocation { callee: Value::Unknown, ..call }),
+            callee => self.invoke(Invocation { callee, ..call }),
+        }
     }
 
     fn invoke(&mut self, call: Invocation<'_>) -> Value {
@@ -401,6 +404,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         if running.count() >= if has_tagged || !self.is_conditional() { MAX_RECURSION } else { 2 } {
             return Value::Unknown;
         }
+        let key = self.call_key(&closure, &arguments);
+        if let Some(earlier) = key.and_then(|key| self.start_or_repeat(key)) {
+            return earlier;
+        }
 
         let (start, first_new, given) =
             (self.budget.mark(), self.heap.closures.len(), arguments.positional.clone());
@@ -408,7 +415,12 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         let scope = self.heap.scope_in(closure.scope);
         self.bind_receiver(&closure, &mut arguments, scope);
         self.bind_parameters(&closure, arguments, scope);
-        match self.run(body.code(), scope) {
+        let flow = match body.code() {
+            // The scope of the parameters is new, so the body needs no other.
+            Code::Block(steps) => self.run_block(steps, scope),
+            body => self.run(body, scope),
+        };
+        match flow {
             Err(Exit::Return(result)) => self.note_result(result),
             Err(Exit::Halt) => self.note_result(Value::Unknown),
             _ => {}
@@ -427,6 +439,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         }
         let result = self.typed(result, code.returns.as_ref(), closure.scope);
         self.budget.record_run(code, start, &result);
+        if let Some(key) = key {
+            self.finish_call(key, start, &result);
+        }
         result
     }
 
@@ -544,9 +559,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         let standard = self.standard;
         let function =
             self.symbol(&call.callee).and_then(|symbol| standard.functions.get(&symbol.name));
-        let mut arguments = call.arguments.clone();
-        let operation = if let Some(operation) = function {
-            *operation
+        let (operation, subject) = if let Some(operation) = function {
+            (*operation, None)
         } else {
             let (receiver, operation) =
                 (call.receiver.as_ref()?, *standard.methods.get(call.name)?);
@@ -560,9 +574,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 }
                 _ => false,
             };
-            arguments.positional.insert(0, receiver.clone());
-            applies.then_some(operation)?
+            applies.then(|| (operation, Some(receiver.clone())))?
         };
+        let mut arguments = call.arguments.clone();
+        arguments.positional.splice(..0, subject);
         match operation {
             Operation::General(operation) => {
                 self.general_operation(operation, arguments, call.site)

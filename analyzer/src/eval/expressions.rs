@@ -97,8 +97,8 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             Code::Declare { pattern, declared, value } => {
                 let value = self.run(value, scope)?;
                 let name = if let Pattern::Name(name) = pattern { name.as_str() } else { "" };
-                let value = H::stored(self, name, declared.as_ref(), &value)
-                    .unwrap_or_else(|| self.typed(value, declared.as_ref(), scope));
+                let value = H::stored(self, name, declared.as_deref(), &value)
+                    .unwrap_or_else(|| self.typed(value, declared.as_deref(), scope));
                 self.bind(pattern, value.clone(), scope);
                 Ok(value)
             }
@@ -111,12 +111,12 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             Code::Assign(target, value) => {
                 let value = self.run(value, scope)?;
                 let value = H::stored(self, "", None, &value).unwrap_or(value);
+                self.note_assignment(target, &value);
                 self.assign(target, value, scope)
             }
             Code::Block(steps) => {
                 let inner = self.heap.scope_in(scope);
-                self.hoist(steps, inner);
-                self.run_all(steps, inner)
+                self.run_block(steps, inner)
             }
             Code::Sequence(steps) => self.run_all(steps, scope),
             Code::If { condition, then, otherwise } => {

@@ -54,6 +54,11 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         self.heap.set(scope, name, value);
     }
 
+    pub(super) fn run_block(&mut self, steps: &'a [Code], scope: ObjectId) -> Flow {
+        self.hoist(steps, scope);
+        self.run_all(steps, scope)
+    }
+
     pub(super) fn run_all(&mut self, steps: &'a [Code], scope: ObjectId) -> Flow {
         steps.iter().try_fold(Value::Null, |_, step| self.run(step, scope))
     }

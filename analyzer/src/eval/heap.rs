@@ -22,7 +22,8 @@ pub(super) struct Heap<'a> {
     pub(super) thunks: Vec<Thunk<'a>>,
     /// The fields that were set in the uncertain branches that are running, with their old values.
     journal: Vec<(Slot, Option<Value>)>,
-    open_branches: usize,
+    /// For each of those branches, the first object that it made.
+    open_branches: Vec<ObjectId>,
 }
 
 /// A field of an object, or a variable of a scope.
@@ -147,20 +148,21 @@ impl<'a> Heap<'a> {
 
     pub(super) fn set(&mut self, object: ObjectId, name: &str, value: Value) {
         let old = self[object].fields.insert(name.to_owned(), value);
-        if self.open_branches > 0 {
+        // No branch takes back a write to an object that was made inside it.
+        if self.open_branches.last().is_some_and(|first_new| object < *first_new) {
             self.journal.push(((object, name.to_owned()), old));
         }
     }
 
     /// Starts a branch whose writes can be taken back.
     pub(super) fn begin_branch(&mut self) -> (usize, ObjectId) {
-        self.open_branches += 1;
+        self.open_branches.push(ObjectId(self.objects.len()));
         (self.journal.len(), ObjectId(self.objects.len()))
     }
 
     /// Takes back all that the branch wrote, but to the objects that it made.
     pub(super) fn cancel_branch(&mut self, (start, first_new): (usize, ObjectId)) {
-        self.open_branches -= 1;
+        self.open_branches.pop();
         let writes = self.journal.split_off(start).into_iter().rev();
         for ((object, name), old) in writes.filter(|((object, _), _)| *object < first_new) {
             match old {
@@ -173,7 +175,7 @@ impl<'a> Heap<'a> {
     /// Takes back what the branch wrote over, and gives the values that it left. New fields stay,
     /// as do the fields of the objects that the branch made.
     pub(super) fn end_branch(&mut self, (start, first_new): (usize, ObjectId)) -> Writes {
-        self.open_branches -= 1;
+        self.open_branches.pop();
         let mut writes = Writes::default();
         for ((object, name), old) in self.journal.split_off(start) {
             if object < first_new

@@ -290,8 +290,10 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
     /// The member that a bare name stands for, if a scope has a receiver that declares it.
     fn implicit_member(&mut self, scope: ObjectId, name: &str) -> Option<Value> {
-        let this =
-            self.heap[scope].fields.get("this").filter(|_| self.standard.implicit_this)?.clone();
+        if !self.standard.implicit_this {
+            return None;
+        }
+        let this = self.heap[scope].fields.get("this")?.clone();
         match self.force(&this) {
             this @ (Value::Object(_) | Value::Class(_)) => self.find_member(&this, name),
             _ => None,

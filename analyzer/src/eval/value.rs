@@ -140,6 +140,7 @@ impl Arguments {
 }
 
 /// A call that is about to be made. Its receiver and callee are forced, and neither is an `Either`.
+#[derive(Clone)]
 pub(crate) struct Invocation<'c> {
     pub(crate) receiver: Option<Value>,
     /// The called name as written, which is empty if the callee is no name.

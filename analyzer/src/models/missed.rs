@@ -73,11 +73,7 @@ impl<'a> Reader<'a> {
 
     fn list_damaged_routes(&mut self, file: FileId, open_lines: &[u32]) {
         let damage = &self.sources.module(file).damage;
-        if damage.is_empty() {
-            return;
-        }
-        let mut lines = self.host.shared.signs.route_lines(self.sources.text(file));
-        lines.retain(|line| open_lines.binary_search(line).is_ok());
+        let mut lines = open_lines.to_vec();
         lines.retain(|line| self.visit(file, *line).is_none());
         for damaged in damage.iter().filter(|damaged| any_within(&lines, damaged)) {
             let reason = "this code cannot be parsed, and it seems to declare routes; fix it, or \

@@ -3,7 +3,7 @@
 //! Parsing takes most of a scan's time. A file with no such line is parsed only if one of its
 //! values is used, and a function with none runs only if something calls it.
 
-use std::{collections::BTreeSet, ops::RangeInclusive, sync::OnceLock};
+use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -25,8 +25,6 @@ const ROUTER_NAME: &str = "(?:app|App|api|bp|[rR]outer|[rR]outes|server)";
 pub(super) struct Signs {
     files: Vec<FileSigns>,
     route_names: HashSet<String>,
-    /// The pattern for a call of a route's name with a path, and its regex once that is needed.
-    route_call: (Option<String>, OnceLock<Option<Regex>>),
 }
 
 #[derive(Default)]
@@ -53,8 +51,6 @@ impl Signs {
             .map(|model| &models.all[model])
             .collect();
 
-        let routes = names(used_models.iter().flat_map(|model| &model.route));
-        let route_call = routes.map(|names| format!(r"\b{names}{OPENING}{PATH_ARGUMENT}"));
         let anywhere = pattern(anywhere(&used_models));
         let in_users: Vec<_> = (models.all.iter().enumerate())
             .map(|(position, model)| is_used(position).then(|| pattern(in_users(model)))?)
@@ -78,7 +74,7 @@ impl Signs {
         with_signs.for_each(|(file, _)| _ = sources.module(file));
         let rules = used_models.iter().flat_map(|model| &model.route);
         let route_names = rules.flat_map(|rule| rule.calls.clone()).collect();
-        Self { files, route_names, route_call: (route_call, OnceLock::new()) }
+        Self { files, route_names }
     }
 
     pub(super) fn mentions(&self, file: FileId, model: &Model) -> bool {
@@ -88,12 +84,6 @@ impl Signs {
     /// The lines of a file that may declare endpoints, in order.
     pub(super) fn lines(&self, file: FileId) -> &[u32] {
         &self.files[file].lines
-    }
-
-    /// The lines of a text that call a route's name with a path.
-    pub(super) fn route_lines(&self, text: &str) -> Vec<u32> {
-        let (written, compiled) = &self.route_call;
-        matching_lines(text, compiled.get_or_init(|| pattern(written.clone())))
     }
 
     pub(super) fn is_route_name(&self, name: &str) -> bool {

@@ -13,6 +13,7 @@ mod nginx;
 mod proxies;
 mod requests;
 mod run;
+mod scripts;
 mod session;
 mod unused;
 mod url;
@@ -20,11 +21,11 @@ mod url;
 use model::FrontEnd;
 use rayon::prelude::*;
 
-use self::bundle::Bundle;
-use super::{lower, packages::Packages, resolve::Resolver};
+use self::{bundle::Bundle, scripts::Scripts};
+use super::resolve::Resolver;
 use crate::{
     code::FileId,
-    eval::Standard,
+    eval::{Linker, Standard},
     workspace::{File, Workspace, name_of, relative},
 };
 
@@ -37,16 +38,20 @@ pub(super) struct FrontEnds {
 }
 
 impl FrontEnds {
-    pub(super) fn read(workspace: &Workspace, packages: &Packages, standard: &Standard) -> Self {
-        let resolver = Resolver::new(workspace, packages, lower::for_browser);
-        let bundles = bundle::discover(workspace, &resolver);
+    pub(super) fn read(
+        workspace: &Workspace,
+        resolver: &Resolver<'_>,
+        standard: &Standard,
+    ) -> Self {
+        let scripts = Scripts::new(resolver);
+        let bundles = bundle::discover(workspace, &scripts);
         let read = bundles
             .par_iter()
             .filter_map(|bundle| Some((bundle, front_end(workspace, bundle, standard)?)));
         let mut front_ends = Self::default();
         for (bundle, front_end) in read.collect::<Vec<_>>() {
             let files = |page: &Vec<FileId>| {
-                page.iter().map(|file| resolver.sources.file(*file).clone()).collect()
+                page.iter().map(|file| scripts.sources.file(*file).clone()).collect()
             };
             front_ends.pages.extend(bundle.pages.iter().map(files));
             front_ends.list.push(front_end);
@@ -56,7 +61,7 @@ impl FrontEnds {
 }
 
 fn front_end(workspace: &Workspace, bundle: &Bundle<'_>, standard: &Standard) -> Option<FrontEnd> {
-    let sources = &bundle.resolver.sources;
+    let sources = bundle.sources();
     bundle.files.par_iter().for_each(|file| _ = sources.module(*file));
     let (requests, development_proxies) = run::run(bundle, standard);
     let root = &sources.file(*bundle.files.first()?).root;

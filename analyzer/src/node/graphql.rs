@@ -9,7 +9,6 @@ use regex::Regex;
 use super::{
     decorators::{all_methods, classes_where, marks},
     layout,
-    markup::regex,
     values::{argument, field, library_name},
 };
 use crate::{
@@ -17,6 +16,7 @@ use crate::{
     contracts::graphql::{Schema, is_schema_file},
     eval::{Arguments, Invocation, Value},
     models::Reader,
+    pattern::regex,
     workspace::{Workspace, read_text},
 };
 

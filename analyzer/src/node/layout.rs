@@ -4,8 +4,8 @@ use std::{path::Path, sync::LazyLock};
 
 use regex::Regex;
 
-use super::markup::{self, regex};
-use crate::workspace::File;
+use super::markup;
+use crate::{pattern::regex, workspace::File};
 
 /// The extensions of scripts, in the order in which an import tries them.
 pub(super) const SCRIPTS: [&str; 8] = ["ts", "tsx", "js", "jsx", "mjs", "cjs", "mts", "cts"];
@@ -15,11 +15,12 @@ pub(super) fn is_script(file: &File) -> bool {
     SCRIPTS.contains(&file.extension()) || file.path.ends_with("bin/www")
 }
 
-/// Whether code may import a file or a browser may load it, and it is no compiler's output.
+/// Whether code may import a file or a browser may load it, and it is neither a compiler's
+/// output nor a code generator's template.
 pub(super) fn is_source(file: &File) -> bool {
     static OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
         regex(
-            r"(^|/)(bower_components|jspm_packages)/|[.-](min|bundle|chunk)\.js$|\.d\.[cm]?ts$|-lock\.json$",
+            r"(^|/)(bower_components|jspm_packages)/|[.-](min|bundle|chunk)\.js$|\.d\.[cm]?ts$|-lock\.json$|\.(vue|[jt]sx?|go|java)\.(tm?pl|vm|ftl)$",
         )
     });
     (is_script(file) || file.extension() == "json" || markup::is_markup(file.extension()))

@@ -7,19 +7,22 @@
 mod browser;
 mod declarations;
 mod expressions;
+mod jsx;
 mod modules;
 mod pages;
+mod parsing;
+mod patterns;
 mod statements;
 
-use std::{ops::Deref, path::Path};
+use std::path::Path;
 
-use tree_sitter::Node;
-use tree_sitter_typescript::{LANGUAGE_TSX, LANGUAGE_TYPESCRIPT};
+use oxc_ast::ast::{Expression, Program, Statement};
+use oxc_span::{GetSpan, Span};
 
 pub(super) use self::browser::{DOUBT, OBSERVE, PROVIDE};
 use super::markup;
 use crate::{
-    code::{Code, Entry, Lowering, Module, parse},
+    code::{Code, Depth, Entry, LowerBody, Module},
     workspace::File,
 };
 
@@ -69,11 +72,24 @@ fn lower(file: &File, text: &str, place: Place) -> Module {
             add_script(origin, (text, 1), has_jsx, &mut module);
         }
     }
+    if !module.damage.is_empty() {
+        // What the file does not seem to export may stand in the lines that could not be parsed.
+        let unknown_names = Code::Object(vec![Entry::Spread(Code::unknown())]);
+        module.body[0] = Code::declare("exports", unknown_names);
+    }
     module
 }
 
 fn exports() -> Code {
     Code::name("module").member("exports")
+}
+
+/// The code for a name such as `Menu.Item`, of which only a few parts are read.
+fn dotted_name(name: &str) -> Code {
+    const MAX_PARTS: usize = 16;
+    let mut parts = name.splitn(MAX_PARTS, '.').map(str::trim);
+    let first = Code::name(parts.next().unwrap_or_default());
+    parts.fold(first, Code::member)
 }
 
 /// Appends the statements of a text, which is given with its first line.
@@ -83,11 +99,35 @@ fn add_script(
     has_jsx: bool,
     module: &mut Module,
 ) {
-    // Only the grammar without JSX reads the cast `<T>value`.
-    let tree = parse(&if has_jsx { LANGUAGE_TSX } else { LANGUAGE_TYPESCRIPT }.into(), text);
-    let script = Script { lowering: Lowering::new(text, first_line), origin };
-    module.body.extend(script.statements(tree.root_node()));
-    module.damage.extend(script.damage(tree.root_node()));
+    let lines = Lines::new(text, first_line);
+    // Few of a server's functions ever run, and all of a page's do.
+    let lower_later: LowerBody = if has_jsx { lower_body::<true> } else { lower_body::<false> };
+    let lower_later = (origin.place == Place::Server).then_some(lower_later);
+    let parsed = parsing::parse(text, has_jsx, |program| {
+        Script { lower_later, ..Script::new(program, &lines, origin) }.statements(&program.body)
+    });
+    module.body.extend(parsed.lowered.into_iter().flatten());
+    module.body.extend(parsed.beyond_limits.iter().map(|start| Code::TooDeep(lines.at(*start))));
+    module
+        .damage
+        .extend(parsed.damage.iter().map(|bytes| lines.at(bytes.start)..=lines.at(bytes.end)));
+}
+
+/// Lowers the body of a server's function, with its braces, when the function first runs.
+fn lower_body<const HAS_JSX: bool>(body: &str, first_line: u32) -> Code {
+    let function = format!("async () => {body}");
+    let lines = Lines::new(&function, first_line);
+    let parsed = parsing::parse(&function, HAS_JSX, |program| {
+        let Statement::ExpressionStatement(only) = program.body.first()? else { return None };
+        let Expression::ArrowFunctionExpression(arrow) = &only.expression else { return None };
+        let origin = Origin { path: Path::new(""), place: Place::Server };
+        Some(Script::new(program, &lines, origin).block_of(&arrow.body))
+    });
+    parsed
+        .lowered
+        .flatten()
+        .filter(|_| parsed.damage.is_empty())
+        .unwrap_or(Code::TooDeep(first_line))
 }
 
 /// Lowers a text that is one expression.
@@ -97,21 +137,56 @@ fn expression(origin: Origin<'_>, text: &str, first_line: u32) -> Code {
     module.body.pop().filter(|_| module.damage.is_empty()).unwrap_or_else(Code::unknown)
 }
 
-/// A script that is being lowered.
-struct Script<'t> {
-    lowering: Lowering<'t>,
-    origin: Origin<'t>,
+/// The lines of a script, which may start in the middle of a page.
+struct Lines {
+    first_line: u32,
+    /// The offset of each line but the first.
+    line_starts: Vec<usize>,
 }
 
-impl<'t> Deref for Script<'t> {
-    type Target = Lowering<'t>;
+impl Lines {
+    fn new(text: &str, first_line: u32) -> Self {
+        let line_starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1).collect();
+        Self { first_line, line_starts }
+    }
 
-    fn deref(&self) -> &Self::Target {
-        &self.lowering
+    fn at(&self, offset: usize) -> u32 {
+        let before = self.line_starts.partition_point(|start| *start <= offset);
+        u32::try_from(before).unwrap_or(u32::MAX).saturating_add(self.first_line)
     }
 }
 
-/// Whether a node has a keyword, such as `static`, among its own tokens.
-fn has_keyword(node: Node<'_>, keyword: &str) -> bool {
-    node.children(&mut node.walk()).any(|child| !child.is_named() && child.kind() == keyword)
+/// A script that is being lowered.
+struct Script<'t> {
+    text: &'t str,
+    lines: &'t Lines,
+    depth: Depth,
+    origin: Origin<'t>,
+    /// What lowers a function's body, if that is put off until the function runs.
+    lower_later: Option<LowerBody>,
+}
+
+impl<'t> Script<'t> {
+    fn new(program: &'t Program<'_>, lines: &'t Lines, origin: Origin<'t>) -> Self {
+        let text = program.source_text;
+        Self { text, lines, depth: Depth::default(), origin, lower_later: None }
+    }
+
+    /// Lowers a node one level down. Every recursion must pass through here or through `depth`,
+    /// so that no file can exhaust the stack.
+    fn nested(&self, node: &impl GetSpan, lower: impl FnOnce() -> Code) -> Code {
+        self.depth.within(lower).unwrap_or_else(|| Code::TooDeep(self.line(node.span())))
+    }
+
+    fn source(&self, span: Span) -> &'t str {
+        self.text.get(span.start as usize..span.end as usize).unwrap_or_default()
+    }
+
+    fn line(&self, span: Span) -> u32 {
+        self.lines.at(span.start as usize)
+    }
+
+    fn end_line(&self, span: Span) -> u32 {
+        self.lines.at(span.end as usize)
+    }
 }

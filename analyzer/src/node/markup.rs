@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::pattern::regex;
+
 /// The single-file components, whose scripts are modules.
 pub(super) const COMPONENTS: [&str; 3] = ["vue", "svelte", "astro"];
 const PAGES: [&str; 22] = [
@@ -145,8 +147,4 @@ impl<'t> Cursor<'t> {
         }
         self.advance(length)
     }
-}
-
-pub(super) fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
 }

@@ -7,13 +7,13 @@ use regex::Regex;
 
 use super::{
     layout,
-    markup::regex,
     values::{exports, field},
 };
 use crate::{
     code::{FileId, Site},
     eval::Value,
     models::{Methods, Reader},
+    pattern::regex,
     workspace::read_text,
 };
 

@@ -185,7 +185,7 @@ pub(super) fn read_json(path: &Path) -> Value {
     static EXTRAS: std::sync::LazyLock<[regex::Regex; 2]> = std::sync::LazyLock::new(|| {
         let string = r#"("(?:[^"\\]|\\.)*")"#;
         [r"//[^\n]*|/\*(?s:.*?)\*/", r",\s*([\]}])"]
-            .map(|extra| super::markup::regex(&format!("{string}|{extra}")))
+            .map(|extra| crate::pattern::regex(&format!("{string}|{extra}")))
     });
     let text = read_text(path).unwrap_or_default();
     let plain = || {

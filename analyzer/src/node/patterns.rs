@@ -1,5 +1,8 @@
 //! JavaScript's regular expressions, and the methods of text that search.
 
+use std::{cell::RefCell, rc::Rc};
+
+use foldhash::HashMap;
 use regex::{Regex, RegexBuilder};
 
 use super::values::pattern_source;
@@ -10,6 +13,8 @@ const HOLE: char = '\u{fffc}';
 /// The most memory that a pattern of the sources may take, and the longest text that it may make.
 const MAX_PATTERN_SIZE: usize = 1 << 18;
 const MAX_REPLACED: usize = 1 << 20;
+/// How many compiled patterns a thread keeps.
+const MAX_COMPILED: usize = 128;
 
 pub(super) fn call<'a, H: Host<'a>>(
     eval: &mut Eval<'a, H>,
@@ -25,20 +30,31 @@ pub(super) fn call<'a, H: Host<'a>>(
     }
 }
 
-fn compile<'a, H: Host<'a>>(eval: &mut Eval<'a, H>, pattern: &Value) -> Option<(Regex, bool)> {
+/// The regex that a value stands for, and whether it replaces every match.
+fn compile<'a, H: Host<'a>>(eval: &mut Eval<'a, H>, pattern: &Value) -> Option<(Rc<Regex>, bool)> {
+    thread_local! {
+        /// A helper with a pattern runs many times, and compiling it costs thousands of steps.
+        static COMPILED: RefCell<HashMap<(String, bool), Option<Rc<Regex>>>> = RefCell::default();
+    }
     let literal = eval.known_text(pattern).map(|text| (regex::escape(&text), String::new()));
     let (source, flags) = literal.or_else(|| pattern_source(eval, pattern))?;
-    // JavaScript takes a brace that starts no repetition for itself.
+    let regex = COMPILED.with_borrow_mut(|compiled| {
+        if compiled.len() >= MAX_COMPILED {
+            compiled.clear();
+        }
+        let entry = compiled.entry((source, flags.contains('i')));
+        entry.or_insert_with_key(|(source, ignores_case)| build(source, *ignores_case)).clone()
+    });
+    Some((regex?, flags.contains('g')))
+}
+
+fn build(source: &str, ignores_case: bool) -> Option<Rc<Regex>> {
     let build = |source: &str| {
-        RegexBuilder::new(source)
-            .case_insensitive(flags.contains('i'))
-            .size_limit(MAX_PATTERN_SIZE)
-            .build()
+        let mut builder = RegexBuilder::new(source);
+        builder.case_insensitive(ignores_case).size_limit(MAX_PATTERN_SIZE).build().map(Rc::new)
     };
-    Some((
-        build(&source).or_else(|_| build(&source.replace('{', r"\{"))).ok()?,
-        flags.contains('g'),
-    ))
+    // JavaScript takes a brace that starts no repetition for itself.
+    build(source).or_else(|_| build(&source.replace('{', r"\{"))).ok()
 }
 
 fn text_method<'a, H: Host<'a>>(

@@ -2,22 +2,25 @@
 
 use std::{
     collections::BTreeSet,
+    ffi::OsStr,
     path::{Path, PathBuf},
-    sync::{LazyLock, OnceLock},
+    sync::{LazyLock, Mutex, OnceLock, PoisonError},
 };
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 use regex::Regex;
 
 use super::{
     aliases::{Aliases, conditional_paths, fill},
     layout::{self, SCRIPTS},
-    markup::regex,
+    lower,
     packages::{Package, Packages, entries, normalize},
 };
 use crate::{
-    code::{FileId, Module, Sources},
+    code::{FileId, Sources},
     eval::{Import, Linker},
+    pattern::regex,
     workspace::{File, Workspace},
 };
 
@@ -25,26 +28,29 @@ use crate::{
 const OUTPUT: [&str; 4] = ["dist", "build", "lib", "out"];
 
 pub(super) struct Resolver<'w> {
+    /// The scripts, pages and JSON files, lowered as a server runs them.
     pub(super) sources: Sources<'w>,
     pub(super) packages: &'w Packages,
     aliases: Aliases,
+    /// The source that each path names, with or without its extension.
+    by_path: HashMap<&'w Path, FileId>,
+    /// For each source, what it has imported so far, and the workspace's file of that name.
+    resolved: Vec<Mutex<HashMap<String, Option<FileId>>>>,
     /// For each source, the scripts that it imports.
     imports: Vec<OnceLock<Vec<FileId>>>,
     by_name: HashMap<&'w str, &'w Package>,
 }
 
 impl<'w> Resolver<'w> {
-    pub(super) fn new(
-        workspace: &'w Workspace,
-        packages: &'w Packages,
-        lower: fn(&File, &str) -> Module,
-    ) -> Self {
+    pub(super) fn new(workspace: &'w Workspace, packages: &'w Packages) -> Self {
         // Only a package that another depends on is imported by its name: an application may well be
         // named after its framework.
         let used = packages.iter().filter(|package| package.is_used || package.is_library);
         let files = workspace.files.iter().chain(&workspace.resources);
-        let sources = Sources::new(files.filter(|file| layout::is_source(file)), lower);
+        let sources = Sources::new(files.filter(|file| layout::is_source(file)), lower::for_server);
         Self {
+            by_path: by_path(&sources),
+            resolved: sources.ids().map(|_| Mutex::default()).collect(),
             imports: sources.ids().map(|_| OnceLock::new()).collect(),
             sources,
             packages,
@@ -55,17 +61,14 @@ impl<'w> Resolver<'w> {
 
     /// The file that a path names, with or without its extension, or as a folder with an index.
     pub(super) fn file(&self, path: &Path) -> Option<FileId> {
-        let written = path.to_string_lossy();
+        let find = |path: &Path| self.by_path.get(path).copied();
         // TypeScript imports a file by the name that it will have once it is compiled.
-        let stem = [".js", ".jsx", ".mjs", ".cjs"].iter().find_map(|end| written.strip_suffix(end));
-        let with_extension = |stem: &str| {
-            let mut extensions = SCRIPTS.iter().chain(&["json", "vue"]);
-            extensions
-                .find_map(|extension| self.sources.find(Path::new(&format!("{stem}.{extension}"))))
-        };
-        (self.sources.find(path))
-            .or_else(|| with_extension(stem.unwrap_or(&written)))
-            .or_else(|| with_extension(&path.join("index").to_string_lossy()))
+        let is_compiled = |end: &OsStr| ["js", "jsx", "mjs", "cjs"].iter().any(|own| end == *own);
+        find(path)
+            .or_else(|| {
+                find(path.extension().filter(|end| is_compiled(end)).and(without_extension(path))?)
+            })
+            .or_else(|| find(&path.join("index")))
     }
 
     /// Like [`Self::file`], but a path in a package's build output gives its source.
@@ -80,33 +83,40 @@ impl<'w> Resolver<'w> {
 
     /// The file of the workspace that an import names.
     pub(super) fn own_file(&self, from: FileId, specifier: &str) -> Option<FileId> {
-        let from = self.sources.file(from);
+        let mut resolved = self.resolved[from].lock().unwrap_or_else(PoisonError::into_inner);
+        resolved.get(specifier).copied().unwrap_or_else(|| {
+            let file = self.resolve(self.sources.file(from), specifier);
+            resolved.insert(specifier.to_owned(), file);
+            file
+        })
+    }
+
+    fn resolve(&self, from: &File, specifier: &str) -> Option<FileId> {
         let specifier = specifier.strip_prefix("file://").unwrap_or(specifier);
-        let package = self.packages.around(&from.path).next();
-        let find = |path: PathBuf| self.file(&path).or_else(|| self.source_of(package?, &path));
+        let package = || self.packages.around(&from.path).next();
+        let find = |path: PathBuf| self.file(&path).or_else(|| self.source_of(package()?, &path));
         if is_path(specifier) {
             return find(normalize(&from.folder().join(specifier)));
         }
         (self.aliases.targets(&from.path, specifier).into_iter().find_map(find))
             .or_else(|| self.in_package(specifier))
-            .or_else(|| self.by_convention(package?, specifier))
+            .or_else(|| self.by_convention(package()?, specifier))
     }
 
     /// Some files and all the scripts that they import, in order. The files are not parsed.
     pub(super) fn with_imports(
         &self,
         mut pending: Vec<FileId>,
-        is_followed: impl Fn(FileId) -> bool,
+        is_followed: impl Fn(FileId) -> bool + Sync,
     ) -> Vec<FileId> {
         let mut files = BTreeSet::new();
-        while let Some(file) = pending.pop() {
-            if files.insert(file) {
-                pending.extend(
-                    self.imports_of(file)
-                        .iter()
-                        .filter(|other| !files.contains(*other) && is_followed(**other)),
-                );
-            }
+        while !pending.is_empty() {
+            pending.retain(|file| files.insert(*file));
+            let imported = pending.par_iter().flat_map_iter(|file| self.imports_of(*file));
+            pending = imported
+                .copied()
+                .filter(|file| !files.contains(file) && is_followed(*file))
+                .collect();
         }
         files.into_iter().collect()
     }
@@ -114,14 +124,16 @@ impl<'w> Resolver<'w> {
     fn imports_of(&self, file: FileId) -> &[FileId] {
         static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
             regex(
-                r#"(?-u:\b)(?:import\s+type\s[^'"]*['"]|(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"])"#,
+                r#"(?:import[ \t]+type[ \t][^'"]*|(?:from|import|require)(?-u:\s*\(?\s*))['"][^'"\n]+['"]"#,
             )
         });
         self.imports[file].get_or_init(|| {
-            let specifiers =
-                IMPORT.captures_iter(self.sources.text(file)).filter_map(|import| import.get(1));
-            let imported =
-                specifiers.filter_map(|specifier| self.own_file(file, specifier.as_str()));
+            // Groups would make the search several times as slow.
+            let imports = IMPORT.find_iter(self.sources.text(file)).map(|import| import.as_str());
+            let specifiers = imports
+                .filter(|import| import.split_whitespace().nth(1) != Some("type"))
+                .filter_map(|import| import.split(['"', '\'']).nth(1));
+            let imported = specifiers.filter_map(|specifier| self.own_file(file, specifier));
             imported.filter(|other| self.sources.file(*other).extension() != "json").collect()
         })
     }
@@ -183,6 +195,29 @@ impl Linker for Resolver<'_> {
             None => Import::Library(specifier.trim_start_matches("node:").to_owned()),
         }
     }
+}
+
+/// Each source under its path, and under that path without the extension. Where several have the
+/// same stem, the one that an import tries first has it.
+fn by_path<'w>(sources: &Sources<'w>) -> HashMap<&'w Path, FileId> {
+    let mut by_path: HashMap<_, _> =
+        sources.ids().map(|id| (sources.file(id).path.as_path(), id)).collect();
+    let rank = |id: &FileId| {
+        let mut extensions = SCRIPTS.iter().chain(&["json", "vue"]);
+        Some((extensions.position(|end| *end == sources.file(*id).extension())?, *id))
+    };
+    let mut ranked: Vec<_> = sources.ids().filter_map(|id| rank(&id)).collect();
+    ranked.sort_unstable();
+    for (_, id) in ranked {
+        if let Some(stem) = without_extension(&sources.file(id).path) {
+            by_path.entry(stem).or_insert(id);
+        }
+    }
+    by_path
+}
+
+fn without_extension(path: &Path) -> Option<&Path> {
+    Some(Path::new(path.to_str()?.rsplit_once('.')?.0))
 }
 
 fn is_path(specifier: &str) -> bool {

@@ -7,12 +7,12 @@ use regex::Regex;
 use super::{
     dotenv,
     files::working_folder,
-    markup::regex,
     values::{argument, default_of, field, library_name, one_or_many},
 };
 use crate::{
     eval::{Arguments, Invocation, Value},
     models::Reader,
+    pattern::regex,
 };
 
 /// The fields of the object that stands for the result of Nest's `registerAs`.

@@ -182,9 +182,11 @@ impl<'t> Lowerer<'t> {
             return Code::Sequence(vec![self.code(value), self.bind(target, self.code(inner))]);
         }
         match self.bind(target, self.code(value)) {
-            Code::Declare { pattern, value, .. } => {
-                Code::Declare { pattern, declared: self.declared_type(node, "type"), value }
-            }
+            Code::Declare { pattern, value, .. } => Code::Declare {
+                pattern,
+                declared: self.declared_type(node, "type").map(Box::new),
+                value,
+            },
             assignment => assignment,
         }
     }

@@ -91,7 +91,7 @@ impl GoLowering<'_> {
             {
                 self.expression(callee).call(vec![operand], self.line(node))
             }
-            Some(written) => Code::Cast(self.type_of(written), operand.into()),
+            Some(written) => Code::Cast(self.type_of(written).into(), operand.into()),
             None => operand,
         }
     }
@@ -196,7 +196,8 @@ impl GoLowering<'_> {
     }
 
     fn literal(&self, node: Node<'_>, declared: Type, content: Code) -> Code {
-        let arguments = vec![dotted(&declared.name), Code::Literal(declared, content.into())];
+        let arguments =
+            vec![dotted(&declared.name), Code::Literal(declared.into(), content.into())];
         Code::name(LITERAL).call(arguments, self.line(node))
     }
 }

@@ -115,7 +115,7 @@ impl GoLowering<'_> {
                 let declared = self.type_of(written);
                 let is_named = kind != "pointer_type" && !declared.name.is_empty();
                 let named = if is_named { dotted(&declared.name) } else { Code::Null };
-                let unknown = Code::Cast(declared, Code::unknown().into());
+                let unknown = Code::Cast(declared.into(), Code::unknown().into());
                 Code::name(ZERO).call(vec![named, unknown], self.line(written))
             }
         }

@@ -27,13 +27,15 @@ impl Lowering {
             Syntax::Name(dotted) | Syntax::Class(dotted) => name(dotted),
             Syntax::Member(owner, member) => self.code(owner).member(member),
             Syntax::Sum(terms) => Code::Sum(self.all(terms)),
-            Syntax::Cast(declared, inner) => Code::Cast(type_of(declared), self.code(inner).into()),
+            Syntax::Cast(declared, inner) => {
+                Code::Cast(type_of(declared).into(), self.code(inner).into())
+            }
             Syntax::Lambda(variables, body) => self.lambda(variables, body, 1),
             Syntax::Block(steps) => Code::Block(self.all(steps)),
             Syntax::Choice(branches) => self.choice(branches),
             Syntax::Declare(variable, value) => Code::Declare {
                 pattern: Pattern::Name(variable.name.clone()),
-                declared: variable.type_name.as_ref().map(type_of),
+                declared: variable.type_name.as_ref().map(type_of).map(Box::new),
                 value: self.or_null(value.as_deref()).into(),
             },
             Syntax::Assign(target, value) => Code::assign(self.code(target), self.code(value)),

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+pub(crate) use crate::code::words;
+
 static KEYWORDS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new("class|interface|enum|record|object").expect("the pattern is valid")
 });
@@ -71,19 +73,6 @@ fn skip_trivia(mut text: &str) -> &str {
         let length = memchr::memmem::find(&text.as_bytes()[2..], end.as_bytes());
         text = length.map_or("", |length| &text[2 + length + end.len()..]);
     }
-}
-
-/// The names and numbers of a text, in code, comments and strings alike.
-pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    // Every source goes through here, and bytes are much quicker than letters.
-    let is_part = |byte: u8| is_name_part(char::from(byte));
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        rest = &rest[rest.bytes().position(is_part)?..];
-        let word;
-        (word, rest) = rest.split_at(rest.bytes().take_while(|byte| is_part(*byte)).count());
-        Some(word)
-    })
 }
 
 /// The words between each declared type's name and its body, among which are its supertypes.

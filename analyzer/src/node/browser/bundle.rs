@@ -10,15 +10,16 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use regex::Regex;
 
+use super::scripts::Scripts;
 use crate::{
     code::{FileId, Sources},
     eval::{Import, Linker},
     node::{
         layout,
-        markup::{self, COMPONENTS, regex},
+        markup::{self, COMPONENTS},
         packages::normalize,
-        resolve::Resolver,
     },
+    pattern::regex,
     workspace::{File, Workspace, name_of, relative},
 };
 
@@ -39,28 +40,26 @@ const MANIFESTS: [&str; 11] = [
 
 /// The files of one front end.
 pub(super) struct Bundle<'r> {
-    pub(super) resolver: &'r Resolver<'r>,
+    scripts: &'r Scripts<'r>,
     pub(super) folder: PathBuf,
     /// All its files, in order.
     pub(super) files: Vec<FileId>,
-    /// For each page, the files that it loads. All components count as one page.
+    /// For each page, the files that it loads. All components count as one, the last.
     pub(super) pages: Vec<Vec<FileId>>,
     /// The scripts that declare each name for the other scripts of their page.
     globals: HashMap<&'r str, Vec<FileId>>,
 }
 
-pub(super) fn discover<'r>(
-    workspace: &'r Workspace,
-    resolver: &'r Resolver<'r>,
-) -> Vec<Bundle<'r>> {
+pub(super) fn discover<'r>(workspace: &'r Workspace, scripts: &'r Scripts<'r>) -> Vec<Bundle<'r>> {
+    let Scripts { resolver, sources, .. } = scripts;
     let is_manifest =
         |file: &&File| MANIFESTS.contains(&name_of(&file.path)) || file.extension() == "csproj";
     let mut homes: HashSet<_> =
         workspace.files.iter().filter(is_manifest).map(File::folder).collect();
     homes.extend(resolver.packages.iter().map(|package| package.folder.as_path()));
     let mut folders = BTreeMap::<_, Vec<_>>::new();
-    for id in resolver.sources.ids() {
-        let file = resolver.sources.file(id);
+    for id in sources.ids() {
+        let file = sources.file(id);
         let home =
             file.path.ancestors().find(|folder| homes.contains(folder)).unwrap_or(&file.root);
         let is_aside = layout::is_aside(file.path.strip_prefix(home).unwrap_or(&file.path))
@@ -79,14 +78,14 @@ pub(super) fn discover<'r>(
     };
     let folders = folders.into_par_iter().filter(|(folder, _)| is_application(folder));
     folders
-        .map(|(folder, own)| Bundle::new(resolver, folder, &own))
+        .map(|(folder, own)| Bundle::new(scripts, folder, &own))
         .filter(|bundle| !bundle.files.is_empty())
         .collect()
 }
 
 impl<'r> Bundle<'r> {
-    fn new(resolver: &'r Resolver<'r>, folder: &Path, own: &[FileId]) -> Self {
-        let sources = &resolver.sources;
+    fn new(scripts: &'r Scripts<'r>, folder: &Path, own: &[FileId]) -> Self {
+        let Scripts { resolver, sources, .. } = scripts;
         let is_page = |file: &FileId| {
             let extension = sources.file(*file).extension();
             markup::is_markup(extension) && !COMPONENTS.contains(&extension)
@@ -96,43 +95,42 @@ impl<'r> Bundle<'r> {
             by_name.entry(name_of(&sources.file(*file).path)).or_default().push(*file);
         }
         let mut roots: Vec<_> = own
-            .iter()
+            .par_iter()
             .copied()
             .filter(is_page)
-            .map(|page| page_and_scripts(sources, page, &by_name))
+            .map(|page| page_and_scripts(scripts, page, &by_name))
             .collect();
         let mut components: Vec<_> =
-            own.iter().copied().filter(|file| is_component(sources, *file)).collect();
+            own.par_iter().copied().filter(|file| scripts.is_component(*file)).collect();
         if components.is_empty() && roots.iter().all(|page| page.len() == 1) {
             // The pages are in a language that is not read, or a build step joins the scripts.
-            components.extend(own.iter().filter(|file| is_served(sources, **file)));
+            components.extend(own.iter().filter(|file| scripts.is_served(**file)));
         }
-        let is_followed = |file| !is_vendored(sources, file) && !is_for_server(sources, file);
+        let is_followed = |file| scripts.is_own(file);
         components.retain(|file| is_followed(*file));
         roots.push(components);
         let pages: Vec<_> =
             roots.into_iter().map(|roots| resolver.with_imports(roots, is_followed)).collect();
         let files: Vec<_> =
             pages.iter().flatten().copied().collect::<BTreeSet<_>>().into_iter().collect();
-        Self {
-            resolver,
-            folder: folder.to_owned(),
-            globals: globals(sources, &files),
-            files,
-            pages,
-        }
+        Self { scripts, folder: folder.to_owned(), globals: globals(sources, &files), files, pages }
+    }
+
+    /// Whether a file belongs to the one page that all components count as.
+    pub(super) fn is_among_components(&self, file: FileId) -> bool {
+        self.pages.last().is_some_and(|components| components.binary_search(&file).is_ok())
     }
 }
 
 impl Linker for Bundle<'_> {
     fn sources(&self) -> &Sources<'_> {
-        &self.resolver.sources
+        &self.scripts.sources
     }
 
     fn import(&self, from: FileId, specifier: &str) -> Import {
-        match self.resolver.import(from, specifier) {
+        match self.scripts.resolver.import(from, specifier) {
             Import::Module { files, .. }
-                if files.iter().any(|file| is_vendored(self.sources(), *file)) =>
+                if files.iter().any(|file| self.scripts.is_vendored(*file)) =>
             {
                 let name =
                     specifier.rsplit('/').next().and_then(|name| name.split(['.', '-']).next());
@@ -155,55 +153,21 @@ impl Linker for Bundle<'_> {
     }
 }
 
-fn is_vendored(sources: &Sources<'_>, file: FileId) -> bool {
-    sources.file(file).extension() == "js"
-        && layout::is_vendored(sources.file(file), sources.text(file))
-}
-
-/// Whether a script imports what only a server has. Its requests are none of a browser's.
-fn is_for_server(sources: &Sources<'_>, file: FileId) -> bool {
-    static SERVER: LazyLock<Regex> =
-        LazyLock::new(|| regex(r#"(from|require\()\s*['"](@nestjs/\w+|express|fastify|koa)['"]"#));
-    SERVER.is_match(sources.text(file))
-}
-
-fn is_component(sources: &Sources<'_>, file: FileId) -> bool {
-    static FRAMEWORK: LazyLock<Regex> = LazyLock::new(|| {
-        regex(
-            r#"(from|require\()\s*['"](@angular/core|react|react-dom(/client)?|preact|vue|svelte|solid-js|lit|angular|jquery|@sveltejs/kit)['"]|\bangular\s*\.module\("#,
-        )
-    });
-    let extension = sources.file(file).extension();
-    let is_component = COMPONENTS.contains(&extension) || matches!(extension, "jsx" | "tsx");
-    is_component
-        || (layout::is_script(sources.file(file))
-            && FRAMEWORK.is_match(sources.text(file))
-            && !is_vendored(sources, file))
-}
-
-/// Whether a script lies among the files that a server hands out as they are.
-fn is_served(sources: &Sources<'_>, file: FileId) -> bool {
-    let File { name, .. } = sources.file(file);
-    let is_public = name
-        .split('/')
-        .any(|folder| matches!(folder, "static" | "public" | "wwwroot" | "webapp" | "assets"));
-    is_public && layout::is_script(sources.file(file)) && !is_vendored(sources, file)
-}
-
 /// A page and its own scripts. Where a server finds a script is not known, so of the files with
 /// its name the one beside the page is taken, or else the one whose path ends most alike.
 fn page_and_scripts(
-    sources: &Sources<'_>,
+    scripts: &Scripts<'_>,
     page: FileId,
     by_name: &HashMap<&str, Vec<FileId>>,
 ) -> Vec<FileId> {
     static SCRIPT: LazyLock<Regex> = LazyLock::new(|| regex(r"[\w./@~-]+\.(?:m?js|jsx|tsx?)\b"));
+    let sources = &scripts.sources;
     let tags = markup::tags(sources.text(page));
     let attributes = tags.iter().filter(|tag| tag.name == "script").flat_map(|tag| &tag.attributes);
     let written = attributes
         .filter(|attribute| !attribute.value.contains("//"))
         .filter_map(|attribute| SCRIPT.find(attribute.value));
-    let scripts = written.filter_map(|written| {
+    let loaded = written.filter_map(|written| {
         let written = Path::new(written.as_str());
         let beside = normalize(&sources.file(page).folder().join(written));
         let likeness = |file: &&FileId| {
@@ -214,13 +178,13 @@ fn page_and_scripts(
             .find(&beside)
             .or_else(|| by_name.get(name_of(written))?.iter().max_by_key(likeness).copied())
     });
-    [page].into_iter().chain(scripts.filter(|script| !is_vendored(sources, *script))).collect()
+    [page].into_iter().chain(loaded.filter(|script| !scripts.is_vendored(*script))).collect()
 }
 
 fn globals<'r>(sources: &'r Sources<'r>, files: &[FileId]) -> HashMap<&'r str, Vec<FileId>> {
-    static MODULE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^\s*(import|export)\s"));
+    static MODULE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m-u)^\s*(import|export)\s"));
     static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-        regex(r"(?-u:\b)(?:function|var|let|const|class)\s+([\w$]+)|window\.([\w$]+)\s*=[^=]")
+        regex(r"(?-u)\b(?:function|var|let|const|class)\s+([\w$]+)|window\.([\w$]+)\s*=(?u:[^=])")
     });
     let mut globals = HashMap::<_, Vec<_>>::default();
     for file in files.iter().filter(|file| !MODULE.is_match(sources.text(**file))) {

@@ -269,7 +269,7 @@ pub(super) fn through_wrapper(page: &mut Page<'_>, call: &Invocation<'_>) -> Opt
     }
     let start = page.host.requests.len();
     page.host.passes_next_call = true;
-    let result = page.call(&call.callee, call.arguments.clone(), call.site);
+    let result = page.afresh(|page| page.call(&call.callee, call.arguments.clone(), call.site));
     page.host.passes_next_call = false;
     if !requests::confirm(page, start, &url, &method) {
         requests::note(

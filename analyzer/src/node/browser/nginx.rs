@@ -6,7 +6,7 @@ use model::{GatewayRoute, Rewrite};
 use regex::Regex;
 
 use crate::{
-    node::markup::regex,
+    pattern::regex,
     workspace::{Workspace, name_of, read_text},
 };
 

@@ -1,17 +1,23 @@
 //! Collects requests while a front end runs, and settles their URLs once all of it has.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::BTreeSet,
+    ops::{Range, RangeInclusive},
+    sync::LazyLock,
+};
 
 use model::{CallSite, Method, UiRequest};
+use regex::Regex;
 
 use super::{
-    session::{Base, Noted, Page, Sent},
+    session::{Base, Effect, Noted, Page, Sent, Session},
     url,
 };
 use crate::{
-    code::{Site, Sources},
+    code::{FileId, Site, Sources},
     eval::{Part, Text, Value},
     node::values::{field, library_name},
+    pattern::regex,
 };
 
 /// The most requests that are kept of one front end, repeats included.
@@ -28,6 +34,7 @@ pub(super) fn note(page: &mut Page<'_>, url: &Value, method: &Value, sent: &Sent
         {
             continue;
         }
+        let effect = (!sent.is_link).then(|| note_effect(page, 0..0));
         for method in methods.alternatives() {
             let method = page
                 .known_text(method)
@@ -39,12 +46,35 @@ pub(super) fn note(page: &mut Page<'_>, url: &Value, method: &Value, sent: &Sent
                 sent: sent.clone(),
                 callers,
                 root,
+                effect,
             });
         }
-        if !sent.is_link {
-            page.note_effect();
+    }
+}
+
+/// Notes that the running code sends a request or repeats earlier ones, and gives the number of that.
+pub(super) fn note_effect(page: &mut Page<'_>, repeats: Range<usize>) -> usize {
+    let root = page.host.root;
+    page.host.requests.effects.push(Effect { root, repeats });
+    page.note_effect()
+}
+
+/// For each effect, whether a top level or a function that nothing calls has it, if only by a repeat.
+fn effects_of_clicks(session: &Session) -> Vec<bool> {
+    let effects = &session.requests.effects;
+    // An effect repeats only earlier ones, so one pass from the last is enough. `changes` holds by
+    // how much the number of repeats that cover an effect differs from that for the next one.
+    let (mut changes, mut covering) = (vec![0_isize; effects.len() + 1], 0);
+    let mut of_clicks = vec![false; effects.len()];
+    for (number, Effect { root, repeats }) in effects.iter().enumerate().rev() {
+        covering += changes[number + 1];
+        of_clicks[number] = covering > 0 || !session.is_called(*root);
+        if of_clicks[number] {
+            changes[repeats.end] += 1;
+            changes[repeats.start] -= 1;
         }
     }
+    of_clicks
 }
 
 /// Whether one of the requests noted since `start` has this URL in its own. Those are given the
@@ -76,10 +106,10 @@ pub(super) fn base_in(page: &mut Page<'_>, options: &Value) -> Option<Value> {
         .find(|base| *base != Value::Null)
 }
 
-/// The requests, each once.
+/// The requests that were noted, with their base URLs.
 pub(super) fn finish(page: &mut Page<'_>) -> Vec<UiRequest> {
     let noted = std::mem::take(&mut page.host.requests.noted);
-    let usual = usual_base(page);
+    let (usual, of_clicks) = (usual_base(page), effects_of_clicks(&page.host));
     let is_sent: BTreeSet<_> = noted
         .iter()
         .filter(|request| !request.sent.is_link)
@@ -88,9 +118,8 @@ pub(super) fn finish(page: &mut Page<'_>) -> Vec<UiRequest> {
     let mut requests = Vec::new();
     for mut request in noted {
         // A helper that was also run by its callers had arguments then, which say more.
-        if request.root.is_some_and(|root| page.host.called.contains(&root))
-            && request.url.known().is_none()
-        {
+        let is_of_click = request.effect.is_some_and(|effect| of_clicks[effect]);
+        if page.host.is_called(request.root) && !is_of_click && request.url.known().is_none() {
             if request.method.is_none() || last_word(&request.url).is_none() {
                 continue;
             }
@@ -117,19 +146,28 @@ pub(super) fn finish(page: &mut Page<'_>) -> Vec<UiRequest> {
             requests.push(UiRequest { site, is_link: written.is_link });
         }
     }
-    // Code that a limit kept from running may hold any request.
-    for site in page.cut_short() {
-        let site = CallSite {
-            file: page.sources.file(site.file).name.clone(),
-            line: site.line,
-            url: "{}".into(),
-            ..CallSite::default()
-        };
-        requests.push(UiRequest { site, is_link: false });
-    }
-    requests.sort();
-    requests.dedup();
     requests
+}
+
+/// An unknown request for each piece of code that a limit or a syntax error kept from running.
+pub(super) fn in_unread_code(page: &Page<'_>, files: &[FileId]) -> Vec<UiRequest> {
+    static SIGN: LazyLock<Regex> = LazyLock::new(|| {
+        regex(r#"(?i-u)['"`]/|ur[li]|api|http|ajax|fetch|request|(get|post|put|patch|delete)\w*\("#)
+    });
+    let sources = page.sources;
+    let damage = files.iter().flat_map(|&file| {
+        let may_send = move |lines: &&RangeInclusive<u32>| {
+            SIGN.is_match(sources.lines(file, (*lines).clone()))
+        };
+        let damage = sources.module(file).damage.iter().filter(may_send);
+        damage.map(move |lines| Site { file, line: *lines.start() })
+    });
+    let unknown = |Site { file, line }| {
+        let file = sources.file(file).name.clone();
+        let site = CallSite { file, line, url: "{}".into(), ..CallSite::default() };
+        UiRequest { site, is_link: false }
+    };
+    page.cut_short().chain(damage).map(unknown).collect()
 }
 
 fn usual_base(page: &mut Page<'_>) -> Vec<Text> {

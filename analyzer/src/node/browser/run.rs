@@ -1,6 +1,6 @@
 //! Runs all the code of one front end.
 
-use std::{collections::BTreeMap, ptr};
+use std::{collections::BTreeMap, ops::Range, ptr};
 
 use model::{GatewayRoute, UiRequest};
 
@@ -11,7 +11,7 @@ use super::{
     unused::Unused,
 };
 use crate::{
-    code::{FileId, Site},
+    code::Site,
     eval::{Arguments, Eval, Host, Invocation, Standard, Value},
     node::{
         dotenv, files,
@@ -59,16 +59,29 @@ pub(super) fn run<'a>(
             continue;
         }
         page.host.root = Some(ptr::from_ref(code));
-        limited(&mut page, &|page| {
+        let start = |page: &mut Page<'a>| {
             components::start(page, &function, Site { file, line: code.line });
-        });
+        };
+        // `impact` needs the requests of each page, so a page's own script repeats no other's calls.
+        if bundle.is_among_components(file) {
+            limited(&mut page, &start);
+        } else {
+            limited(&mut page, &|page| page.afresh(start));
+        }
     }
-    let requests = requests::finish(&mut page);
-    limited(&mut page, &|page| proxies::read_configuration(page, &bundle.folder));
+    // A base URL may be worked out only now, so these have steps of their own.
+    let mut requests = Vec::new();
+    page.within_steps(STEPS_OF_A_FRONT_END, |page| requests = requests::finish(page));
+    requests.extend(requests::in_unread_code(&page, &bundle.files));
+    requests.sort();
+    requests.dedup();
+    page.within_steps(STEPS_OF_A_RUN, |page| proxies::read_configuration(page, &bundle.folder));
     (requests, page.host.proxies)
 }
 
 impl<'a> Host<'a> for Session {
+    const SKIPS_REPEATED_CALLS: bool = true;
+
     fn call(page: &mut Page<'a>, call: &Invocation<'_>) -> Option<Value> {
         if std::mem::take(&mut page.host.passes_next_call) {
             return None;
@@ -114,25 +127,13 @@ impl<'a> Host<'a> for Session {
         None
     }
 
+    fn repeated(page: &mut Page<'a>, effects: Range<usize>) {
+        requests::note_effect(page, effects);
+    }
+
     fn member(page: &mut Page<'a>, owner: &Value, name: &str) -> Option<Value> {
         let shared = page.host.components.shared_members.get(name)?.clone();
         page.find_member(owner, name).is_none().then_some(shared)
-    }
-
-    fn typed(_: &mut Page<'a>, _: &Value, _: &Value, _: Site) -> Option<Value> {
-        None
-    }
-
-    fn has_method(&self, _: usize, _: &str) -> bool {
-        false
-    }
-
-    fn is_alias(&self, _: usize, _: &str) -> bool {
-        false
-    }
-
-    fn runs_on_import(&self, _: FileId) -> bool {
-        false
     }
 
     fn setting(&self, name: &str) -> Option<String> {

@@ -1,6 +1,6 @@
 //! What the evaluation of one front end keeps.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use foldhash::{HashMap, HashSet};
 use model::{GatewayRoute, Method};
@@ -27,9 +27,18 @@ pub(super) struct Session {
     pub(super) environment: BTreeMap<String, String>,
 }
 
+impl Session {
+    /// Whether code has called a function that was also run with unknown arguments.
+    pub(super) fn is_called(&self, root: Option<*const Function>) -> bool {
+        root.is_some_and(|root| self.called.contains(&root))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Requests {
     pub(super) noted: Vec<Noted>,
+    /// What each effect of the evaluation was, by its number.
+    pub(super) effects: Vec<Effect>,
     /// The base URLs with which clients were made.
     pub(super) bases: Vec<Value>,
     /// What an interceptor of Angular's client puts before each URL.
@@ -64,6 +73,15 @@ pub(super) struct Noted {
     /// The calls that led to it, outermost first.
     pub(super) callers: Vec<Site>,
     pub(super) root: Option<*const Function>,
+    /// The number of its effect, which a link lacks.
+    pub(super) effect: Option<usize>,
+}
+
+/// A request, or a call that was skipped because it would only send earlier ones again.
+pub(super) struct Effect {
+    pub(super) root: Option<*const Function>,
+    /// The numbers of the earlier effects that it repeats.
+    pub(super) repeats: Range<usize>,
 }
 
 impl Requests {

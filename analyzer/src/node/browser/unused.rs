@@ -6,20 +6,22 @@
 use std::{ptr, sync::LazyLock};
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 use regex::Regex;
 
 use super::bundle::Bundle;
 use crate::{
-    code::{Code, FileId, Function, Sources},
-    node::markup::regex,
+    code::{Code, FileId, Function, Sources, words},
+    eval::Linker,
+    pattern::regex,
 };
 
 pub(super) struct Unused<'a> {
     generated: HashSet<FileId>,
     /// The functions and methods at the top level of the API layer's files.
     offered: HashSet<*const Function>,
-    /// For each word of the hand-written code, the file that has it, or none if several do.
-    words: HashMap<&'a str, Option<FileId>>,
+    /// For each name of those, the hand-written file that has it, or none if several do.
+    users: HashMap<&'a str, Option<FileId>>,
 }
 
 impl<'a> Unused<'a> {
@@ -27,44 +29,36 @@ impl<'a> Unused<'a> {
         static API_LAYER: LazyLock<Regex> = LazyLock::new(|| {
             regex(r"(?i-u)(^|/)apis?/[\w/.-]*\.[jt]s$|(api|service|client)s?\.[jt]s$")
         });
-        let sources = &bundle.resolver.sources;
-        let mut unused = Self {
-            generated: HashSet::default(),
-            offered: HashSet::default(),
-            words: HashMap::default(),
+        let sources = bundle.sources();
+        let (generated, written): (Vec<_>, Vec<_>) =
+            bundle.files.par_iter().partition(|file| is_generated(sources, **file));
+        let is_api_layer = |file: &FileId| {
+            let path = &sources.file(*file).path;
+            let inside = path.strip_prefix(&bundle.folder).unwrap_or(path).to_string_lossy();
+            API_LAYER.is_match(&inside.replace('\\', "/"))
+                && sources.text(*file).contains("export ")
         };
-        for &file in &bundle.files {
-            if is_generated(sources, file) {
-                unused.generated.insert(file);
-                continue;
-            }
-            let (path, text) = (&sources.file(file).path, sources.text(file));
-            let inside = path
-                .strip_prefix(&bundle.folder)
-                .unwrap_or(path)
-                .to_string_lossy()
-                .replace('\\', "/");
-            if API_LAYER.is_match(&inside) && text.contains("export ") {
-                unused.offered.extend(
-                    sources
-                        .module(file)
-                        .body
-                        .iter()
-                        .flat_map(declared_functions)
-                        .map(ptr::from_ref),
-                );
-            }
-            for word in
-                text.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | '$'))
-            {
-                unused
-                    .words
-                    .entry(word)
-                    .and_modify(|home| *home = home.filter(|home| *home == file))
-                    .or_insert(Some(file));
-            }
+        let offered: Vec<_> = (written.iter().copied().filter(is_api_layer))
+            .flat_map(|file| sources.module(file).body.iter().flat_map(declared_functions))
+            .collect();
+        let names: HashSet<_> = (offered.iter().copied().map(word_of))
+            .chain(generated.iter().flat_map(|file| words(sources.text(*file))))
+            .collect();
+        let uses =
+            written.par_iter().filter(|_| !names.is_empty()).flat_map_iter(|&file: &FileId| {
+                let used = words(sources.text(file)).filter(|word| names.contains(word));
+                used.map(move |name| (name, file))
+            });
+        let mut users = HashMap::default();
+        for (name, file) in uses.collect::<Vec<_>>() {
+            let user = users.entry(name).or_insert(Some(file));
+            *user = user.filter(|user| *user == file);
         }
-        unused
+        Self {
+            generated: generated.into_iter().collect(),
+            offered: offered.into_iter().map(ptr::from_ref).collect(),
+            users,
+        }
     }
 
     /// Whether a function can only run if another of its own file calls it.
@@ -75,13 +69,18 @@ impl<'a> Unused<'a> {
             || matches!(name, "constructor" | "intercept" | "resolve" | "canActivate");
         (self.generated.contains(&file) || self.offered.contains(&ptr::from_ref(function)))
             && !is_hook
-            && self.words.get(name).is_none_or(|home| *home == Some(file))
+            && self.users.get(word_of(function)).is_none_or(|user| *user == Some(file))
     }
+}
+
+/// The word by which other code names a function, which leaves out a `$`.
+fn word_of(function: &Function) -> &str {
+    words(&function.name).next().unwrap_or_default()
 }
 
 fn is_generated(sources: &Sources<'_>, file: FileId) -> bool {
     static HEADER: LazyLock<Regex> = LazyLock::new(|| {
-        regex(r"(?i)auto.?generated|generated (by|using|with|via|from)|do not edit")
+        regex(r"(?i-u)auto[ -]?generated|generated (by|using|with|via|from)|do not edit")
     });
     let text = sources.text(file);
     text.lines().take(20).any(|line| HEADER.is_match(line))

@@ -9,7 +9,8 @@ use regex::Regex;
 use super::session::Page;
 use crate::{
     eval::{Part, Text, Value},
-    node::{lower::SERVER_VALUE, markup::regex},
+    node::lower::SERVER_VALUE,
+    pattern::regex,
 };
 
 pub(super) struct Written {
@@ -88,7 +89,8 @@ pub(super) fn write(base: &Text, url: &Text, is_link: bool) -> Option<Written> {
     if is_link && FILE.is_match(&path) && !path.contains("api") && !path.ends_with("html") {
         return None;
     }
-    let is_link = is_link || FILE.is_match(&path);
+    let is_asset = path.starts_with("/assets/") || path.starts_with("/static/");
+    let is_link = is_link || is_asset || FILE.is_match(&path);
     let host = origin.rsplit('/').next().unwrap_or_default();
     let is_public = host.contains('.')
         && !host.contains('{')

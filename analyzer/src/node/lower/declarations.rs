@@ -1,22 +1,26 @@
-//! Functions, classes, enums, patterns and types.
+//! Functions, classes and enums.
 
-use std::mem::take;
+use oxc_ast::ast::{self, ClassElement, Expression, MethodDefinitionKind, PropertyKey};
+use oxc_span::{GetSpan, Span};
 
-use tree_sitter::Node;
-
-use super::{Script, has_keyword};
+use super::Script;
 use crate::code::{
     Body, Class, Code, Decorator, Entry, Field, Function, FunctionKind, Parameter, ParameterKind,
-    Pattern, Type, children,
 };
 
 impl Script<'_> {
+    /// The declaration of a function, unless it is only the signature of an overload.
+    pub(super) fn hoisted(&self, function: &ast::Function<'_>) -> Option<Code> {
+        let name = function.name().filter(|_| function.body.is_some())?;
+        let value = self.nested(function, || self.function_or_constructor(function));
+        Some(Code::Define(name.into(), value.into()))
+    }
+
     /// A function, or a class where the function is a constructor in the old style.
-    pub(super) fn function_or_constructor(&self, node: Node<'_>) -> Code {
-        let function = self.function(node);
-        let is_constructor = node.kind() != "arrow_function"
-            && function.name.starts_with(char::is_uppercase)
-            && self.field_source(node, "body").contains("this.");
+    pub(super) fn function_or_constructor(&self, written: &ast::Function<'_>) -> Code {
+        let function = self.function(written);
+        let is_constructor = function.name.starts_with(char::is_uppercase)
+            && self.source(written.span).contains("this.");
         if !is_constructor {
             return Code::Function(function.into());
         }
@@ -27,105 +31,153 @@ impl Script<'_> {
         Code::Class(Class { methods, ..class }.into())
     }
 
-    pub(super) fn function(&self, node: Node<'_>) -> Function {
-        let name = node.child_by_field_name("name").map(|name| self.key(name)).unwrap_or_default();
-        let kind = match node.kind() {
-            "method_definition" if name == "constructor" => FunctionKind::Constructor,
-            "method_definition" if has_keyword(node, "get") => FunctionKind::Getter,
-            "method_definition" if has_keyword(node, "static") => FunctionKind::Static,
-            _ => FunctionKind::Plain,
-        };
-        let listed = node.child_by_field_name("parameters").map(children).unwrap_or_default();
-        let listed = listed.into_iter().filter_map(|parameter| self.parameter(parameter));
-        let only = node.child_by_field_name("parameter");
-        let only = only.map(|name| Parameter::new(self.source(name), None));
-        let body = node.child_by_field_name("body").map(|body| match body.kind() {
-            "statement_block" => self.nested(body, || Code::Block(self.statements(body))),
-            _ => Code::Return(self.code(body).into()),
-        });
+    fn function(&self, function: &ast::Function<'_>) -> Function {
         Function {
-            name,
-            kind,
-            receiver: None,
-            parameters: listed.chain(only).collect(),
-            returns: self.declared_type(node, "return_type"),
-            decorators: Vec::new(),
-            body: body.map(Body::new),
-            line: self.line(node),
-            end_line: self.end_line(node),
+            name: function.name().map(String::from).unwrap_or_default(),
+            body: function.body.as_ref().map(|body| {
+                if function.generator { Body::new(self.block_of(body)) } else { self.body(body) }
+            }),
+            ..self.signature(function.span, &function.params, function.return_type.as_deref())
         }
     }
 
-    fn parameter(&self, node: Node<'_>) -> Option<Parameter> {
-        let written = node.child_by_field_name("pattern").filter(|name| name.kind() != "this")?;
-        let is_field = has_keyword(node, "readonly")
-            || children(node).iter().any(|child| child.kind().ends_with("_modifier"));
-        let (pattern, kind) = match self.pattern(written) {
-            Pattern::Rest(name) => (Pattern::Name(name), ParameterKind::Rest),
-            pattern if is_field => (pattern, ParameterKind::Field),
-            pattern => (pattern, ParameterKind::Plain),
+    pub(super) fn arrow(&self, arrow: &ast::ArrowFunctionExpression<'_>) -> Function {
+        let body = match arrow.get_expression() {
+            Some(result) => Body::new(Code::Return(self.expression(result).into())),
+            None => self.body(&arrow.body),
         };
-        Some(Parameter {
-            pattern,
-            kind,
-            declared: self.declared_type(node, "type"),
-            default: node.child_by_field_name("value").map(|value| self.code(value)),
-            decorators: self.decorators(node),
-        })
+        Function {
+            body: Some(body),
+            ..self.signature(arrow.span, &arrow.params, arrow.return_type.as_deref())
+        }
     }
 
-    pub(super) fn class(&self, node: Node<'_>) -> Code {
-        let heritage = children(node).into_iter().filter(|child| child.kind() == "class_heritage");
-        let bases =
-            heritage.flat_map(children).filter_map(|base| base.child_by_field_name("value"));
+    /// A body is lowered later if it is long enough to be worth that, and needs no file around it.
+    fn body(&self, body: &ast::FunctionBody<'_>) -> Body {
+        const SHORT_BODY: usize = 80;
+        let source = self.source(body.span);
+        let needs_file =
+            || ["__dirname", "__filename", "import.meta"].iter().any(|own| source.contains(own));
+        match self.lower_later.filter(|_| source.len() > SHORT_BODY && !needs_file()) {
+            Some(lower) => Body::lazy(source, self.line(body.span), lower),
+            None => Body::new(self.block_of(body)),
+        }
+    }
+
+    pub(super) fn block_of(&self, body: &ast::FunctionBody<'_>) -> Code {
+        self.nested(body, || Code::Block(self.statements(&body.statements)))
+    }
+
+    fn signature(
+        &self,
+        span: Span,
+        parameters: &ast::FormalParameters<'_>,
+        returns: Option<&ast::TSTypeAnnotation<'_>>,
+    ) -> Function {
+        let listed = parameters.items.iter().map(|parameter| Parameter {
+            pattern: self.pattern(&parameter.pattern),
+            kind: if parameter.has_modifier() {
+                ParameterKind::Field
+            } else {
+                ParameterKind::Plain
+            },
+            declared: self.declared_type(parameter.type_annotation.as_deref()),
+            default: parameter.initializer.as_ref().map(|value| self.expression(value)),
+            decorators: self.decorators(&parameter.decorators),
+        });
+        let rest = parameters.rest.as_ref().map(|parameter| Parameter {
+            pattern: self.pattern(&parameter.rest.argument),
+            kind: ParameterKind::Rest,
+            ..Parameter::new("", None)
+        });
+        Function {
+            parameters: listed.chain(rest).collect(),
+            returns: self.declared_type(returns),
+            line: self.line(span),
+            end_line: self.end_line(span),
+            ..Function::default()
+        }
+    }
+
+    pub(super) fn declared_class(&self, class: &ast::Class<'_>) -> Code {
+        let name = class.name().map(String::from).unwrap_or_default();
+        Code::declare(name, self.nested(class, || self.class(class)))
+    }
+
+    pub(super) fn class(&self, written: &ast::Class<'_>) -> Code {
+        let decorators = self.decorators(&written.decorators);
         let mut class = Class {
-            name: self.field_source(node, "name").to_owned(),
-            bases: bases.map(|base| self.code(base)).collect(),
-            decorators: self.decorators(node),
-            line: self.line(node),
-            end_line: self.end_line(node),
+            name: written.name().map(String::from).unwrap_or_default(),
+            bases: written.super_class.iter().map(|base| self.expression(base)).collect(),
+            // Decorators that stand before `export` lie outside the span of their class.
+            line: decorators.first().map_or_else(|| self.line(written.span), |first| first.line),
+            end_line: self.end_line(written.span),
+            decorators,
             ..Class::default()
         };
-        // The grammar puts a method's decorators before it, and a field's inside it.
-        let mut decorators = Vec::new();
-        for member in node.child_by_field_name("body").map(children).unwrap_or_default() {
-            match member.kind() {
-                "decorator" => decorators.push(self.decorator(member)),
-                "method_definition" if !has_keyword(member, "set") => {
-                    let (method, decorators) = (self.function(member), take(&mut decorators));
-                    // A constructor is no member, and one with the name of its class is taken for none.
-                    let name = if method.kind == FunctionKind::Constructor {
-                        class.name.clone()
-                    } else {
-                        method.name
-                    };
-                    let line = decorators.first().map_or(method.line, |first| first.line);
-                    class.methods.push(Function { name, decorators, line, ..method });
+        for member in &written.body.body {
+            match member {
+                ClassElement::MethodDefinition(method) => {
+                    class.methods.extend(self.method(method, &class.name));
                 }
-                "public_field_definition" => class.fields.push(self.class_field(member)),
-                _ => decorators.clear(),
+                ClassElement::PropertyDefinition(field) => class.fields.push(Field {
+                    declared: self.declared_type(field.type_annotation.as_deref()),
+                    is_static: field.r#static,
+                    ..self.field(&field.key, field.value.as_ref(), &field.decorators)
+                }),
+                ClassElement::AccessorProperty(field) => class.fields.push(Field {
+                    declared: self.declared_type(field.type_annotation.as_deref()),
+                    is_static: field.r#static,
+                    ..self.field(&field.key, field.value.as_ref(), &field.decorators)
+                }),
+                ClassElement::StaticBlock(_) | ClassElement::TSIndexSignature(_) => {}
             }
         }
         Code::Class(class.into())
     }
 
-    fn class_field(&self, node: Node<'_>) -> Field {
-        let name = node.child_by_field_name("name").map(|name| self.key(name)).unwrap_or_default();
+    /// A method, unless it is a setter or has no body.
+    fn method(&self, method: &ast::MethodDefinition<'_>, class: &str) -> Option<Function> {
+        method.value.body.as_ref()?;
+        let name = self.key(&method.key);
+        let (kind, name) = match method.kind {
+            MethodDefinitionKind::Set => return None,
+            // A constructor is no member, and one with the name of its class is taken for none.
+            MethodDefinitionKind::Constructor => (FunctionKind::Constructor, class),
+            MethodDefinitionKind::Get => (FunctionKind::Getter, name),
+            MethodDefinitionKind::Method if method.r#static => (FunctionKind::Static, name),
+            MethodDefinitionKind::Method => (FunctionKind::Plain, name),
+        };
+        Some(Function {
+            name: name.into(),
+            kind,
+            decorators: self.decorators(&method.decorators),
+            line: self.line(method.span),
+            ..self.function(&method.value)
+        })
+    }
+
+    fn field(
+        &self,
+        key: &PropertyKey<'_>,
+        value: Option<&Expression<'_>>,
+        decorators: &[ast::Decorator<'_>],
+    ) -> Field {
+        let name = self.key(key);
         Field {
-            value: node.child_by_field_name("value").map(|value| self.named(&name, value)),
-            name,
-            declared: self.declared_type(node, "type"),
-            is_static: has_keyword(node, "static"),
-            is_embedded: false,
-            decorators: self.decorators(node),
+            name: name.into(),
+            value: value.map(|value| self.named(name, value)),
+            decorators: self.decorators(decorators),
+            ..Field::default()
         }
     }
 
     /// Lowers the value that is kept under a name. A function that has no name takes that one,
     /// which makes it a method of its holder: so an arrow function that uses `this` does not.
-    pub(super) fn named(&self, name: &str, node: Node<'_>) -> Code {
-        let keeps_this = node.kind() == "arrow_function" && self.source(node).contains("this");
-        match self.code(node) {
+    pub(super) fn named(&self, name: &str, value: &Expression<'_>) -> Code {
+        let keeps_this = matches!(value, Expression::ArrowFunctionExpression(_))
+            && self.source(value.span()).contains("this");
+        match self.expression(value) {
             Code::Function(mut function) if function.name.is_empty() && !keeps_this => {
                 name.clone_into(&mut function.name);
                 Code::Function(function)
@@ -136,81 +188,20 @@ impl Script<'_> {
     }
 
     /// An enum is an object. A constant with no value has its position.
-    pub(super) fn enumeration(&self, node: Node<'_>) -> Code {
-        let constants = node.child_by_field_name("body").map(children).unwrap_or_default();
-        let entries = constants.into_iter().zip(0..).map(|(constant, position)| {
-            let name = constant.child_by_field_name("name").unwrap_or(constant);
-            let value = constant.child_by_field_name("value").map(|value| self.code(value));
-            Entry::Pair(Code::Text(self.key(name)), value.unwrap_or(Code::Integer(position)))
+    pub(super) fn enumeration(&self, constants: &ast::TSEnumDeclaration<'_>) -> Code {
+        let entries = constants.body.members.iter().zip(0..).map(|(constant, position)| {
+            let name = self.source(constant.id.span()).trim_matches(['"', '\'']);
+            let value = constant.initializer.as_ref().map(|value| self.expression(value));
+            Entry::Pair(Code::Text(name.into()), value.unwrap_or(Code::Integer(position)))
         });
         Code::Object(entries.collect())
     }
 
-    pub(super) fn decorators(&self, node: Node<'_>) -> Vec<Decorator> {
-        let mut cursor = node.walk();
-        let decorators = node.children_by_field_name("decorator", &mut cursor);
-        decorators.map(|decorator| self.decorator(decorator)).collect()
-    }
-
-    fn decorator(&self, node: Node<'_>) -> Decorator {
-        Decorator { code: self.first_child(node), line: self.line(node) }
-    }
-
-    pub(super) fn pattern(&self, node: Node<'_>) -> Pattern {
-        let part = |name| node.child_by_field_name(name).unwrap_or(node);
-        let pattern = self.within_depth(|| match node.kind() {
-            "array_pattern" => {
-                Pattern::Items(children(node).into_iter().map(|item| self.pattern(item)).collect())
-            }
-            "object_pattern" => {
-                let fields = children(node).into_iter().map(|field| {
-                    let key =
-                        field.child_by_field_name("key").or(field.child_by_field_name("left"));
-                    let pattern = self.pattern(field.child_by_field_name("value").unwrap_or(field));
-                    (self.key(key.unwrap_or(field)), pattern)
-                });
-                Pattern::Fields(fields.collect())
-            }
-            "assignment_pattern" | "object_assignment_pattern" => Pattern::Default(
-                self.pattern(part("left")).into(),
-                self.field(node, "right").into(),
-            ),
-            "rest_pattern" => Pattern::Rest(self.source(node).trim_start_matches('.').to_owned()),
-            _ => Pattern::Name(self.source(node).to_owned()),
+    fn decorators(&self, decorators: &[ast::Decorator<'_>]) -> Vec<Decorator> {
+        let decorators = decorators.iter().map(|decorator| Decorator {
+            code: self.expression(&decorator.expression),
+            line: self.line(decorator.span),
         });
-        pattern.unwrap_or(Pattern::Items(Vec::new()))
-    }
-
-    /// The type in a node's field, if it has a name.
-    pub(super) fn declared_type(&self, node: Node<'_>, field: &str) -> Option<Type> {
-        self.named_type(node.child_by_field_name(field)?)
-    }
-
-    pub(super) fn named_type(&self, node: Node<'_>) -> Option<Type> {
-        self.within_depth(|| match node.kind() {
-            "type_identifier" | "nested_type_identifier" => Some(Type::named(self.source(node))),
-            "generic_type" => {
-                let name = self.field_source(node, "name").to_owned();
-                let arguments = self.type_arguments(node);
-                // `await` is transparent, and so are the types that only wrap another.
-                if matches!(name.as_str(), "Promise" | "Readonly" | "Partial") {
-                    return arguments.into_iter().next();
-                }
-                Some(Type { name, arguments })
-            }
-            "type_annotation" | "union_type" | "intersection_type" | "parenthesized_type" => {
-                children(node).into_iter().find_map(|part| self.named_type(part))
-            }
-            _ => None,
-        })?
-    }
-
-    pub(super) fn type_arguments(&self, node: Node<'_>) -> Vec<Type> {
-        let arguments =
-            node.child_by_field_name("type_arguments").map(children).unwrap_or_default();
-        arguments
-            .into_iter()
-            .map(|argument| self.named_type(argument).unwrap_or_default())
-            .collect()
+        decorators.collect()
     }
 }

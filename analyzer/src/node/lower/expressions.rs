@@ -1,257 +1,288 @@
-//! Expressions, and the dispatch on a node's kind.
+//! Expressions.
 
-use tree_sitter::Node;
+use oxc_ast::ast::{
+    self, ArrayExpressionElement, BinaryOperator, ChainElement, Expression, LogicalOperator,
+    MemberExpression, ObjectPropertyKind, PropertyKey, PropertyKind, SimpleAssignmentTarget,
+    UnaryOperator,
+};
+use oxc_span::{GetSpan, Span};
 
-use super::{ELEMENT, Script};
-use crate::code::{Argument, Call, Code, Entry, Operator, children};
+use super::Script;
+use crate::code::{Argument, Call, Code, Entry, FunctionKind, Operator};
 
 impl Script<'_> {
-    pub(super) fn code(&self, node: Node<'_>) -> Code {
-        self.nested(node, || self.control_flow(node).unwrap_or_else(|| self.expression(node)))
-    }
-
-    /// The code of a node's field, which is `null` if the node has no such field.
-    pub(super) fn field(&self, node: Node<'_>, field: &str) -> Code {
-        node.child_by_field_name(field).map_or(Code::Null, |child| self.code(child))
-    }
-
-    pub(super) fn first_child(&self, node: Node<'_>) -> Code {
-        children(node).first().map_or(Code::Null, |child| self.code(*child))
-    }
-
-    fn all_children(&self, node: Node<'_>) -> Vec<Code> {
-        children(node).into_iter().map(|child| self.code(child)).collect()
-    }
-
-    fn expression(&self, node: Node<'_>) -> Code {
-        match node.kind() {
-            "identifier" | "shorthand_property_identifier" | "this" => self.name(self.source(node)),
-            "super" => Code::Super,
-            "null" | "undefined" => Code::Null,
-            "true" | "false" => Code::Bool(node.kind() == "true"),
-            "number" => self.source(node).parse().map_or_else(|_| Code::unknown(), Code::Integer),
-            "string" => Code::Text(self.string(node)),
-            "template_string" => Code::Template(self.all_children(node)),
-            "string_fragment" | "escape_sequence" => Code::Text(self.fragment(node)),
-            "regex" => {
-                let parts = ["pattern", "flags"]
-                    .map(|part| Code::Text(self.field_source(node, part).into()));
-                Code::name("RegExp").call(parts.into(), self.line(node))
+    pub(super) fn expression(&self, expression: &Expression<'_>) -> Code {
+        self.nested(expression, || match expression {
+            Expression::Identifier(variable) => self.name(&variable.name),
+            Expression::ThisExpression(_) => Code::name("this"),
+            Expression::Super(_) => Code::Super,
+            Expression::NullLiteral(_) => Code::Null,
+            Expression::BooleanLiteral(truth) => Code::Bool(truth.value),
+            Expression::NumericLiteral(number) => {
+                self.source(number.span).parse().map_or_else(|_| Code::unknown(), Code::Integer)
             }
-            "array" => Code::List(self.all_children(node)),
-            "object" => self.observed(
-                node,
-                children(node).into_iter().map(|entry| self.entry(entry)).collect(),
-            ),
-            "spread_element" => Code::Spread(self.first_child(node).into()),
-            "member_expression" => self.member(node),
-            "subscript_expression" => {
-                Code::Index(self.field(node, "object").into(), self.field(node, "index").into())
+            Expression::StringLiteral(text) => Code::Text(text.value.into()),
+            Expression::TemplateLiteral(template) => self.template(template),
+            Expression::RegExpLiteral(literal) => {
+                let parts = [literal.regex.pattern.text.into(), literal.regex.flags.to_string()];
+                Code::name("RegExp").call(parts.map(Code::Text).into(), self.line(literal.span))
             }
-            "call_expression" | "new_expression" => self.call(node),
-            "arrow_function"
-            | "function_expression"
-            | "function_declaration"
-            | "generator_function"
-            | "generator_function_declaration" => self.function_or_constructor(node),
-            "class" | "class_declaration" | "abstract_class_declaration" => self.class(node),
-            "enum_declaration" => self.enumeration(node),
-            "internal_module" | "module" => self.namespace(node),
-            "assignment_expression" | "augmented_assignment_expression" => self.assignment(node),
-            "update_expression" => Code::assign(self.field(node, "argument"), Code::unknown()),
-            "binary_expression" => self.binary(node),
-            "unary_expression" => {
-                match (self.field_source(node, "operator"), self.field(node, "argument")) {
-                    ("!", operand) => Code::Not(operand.into()),
-                    ("void", operand) => Code::Sequence(vec![operand, Code::Null]),
-                    ("-", Code::Integer(number)) => Code::Integer(-number),
+            Expression::ArrayExpression(list) => {
+                Code::List(list.elements.iter().map(|item| self.item(item)).collect())
+            }
+            Expression::ObjectExpression(object) => {
+                let entries = object.properties.iter().filter_map(|entry| self.entry(entry));
+                self.observed(object.span, entries.collect())
+            }
+            Expression::ComputedMemberExpression(_)
+            | Expression::StaticMemberExpression(_)
+            | Expression::PrivateFieldExpression(_) => {
+                self.member(expression.to_member_expression())
+            }
+            Expression::ChainExpression(chain) => self.optional_chain(&chain.expression),
+            Expression::CallExpression(call) => self.plain_call(call),
+            Expression::NewExpression(new) => {
+                let arguments = self.arguments(&new.arguments);
+                self.call(new.span, &new.callee, arguments, new.type_arguments.as_deref())
+            }
+            Expression::TaggedTemplateExpression(tagged) => {
+                let arguments = vec![self.template(&tagged.quasi)];
+                self.call(tagged.span, &tagged.tag, arguments, tagged.type_arguments.as_deref())
+            }
+            Expression::ImportExpression(import) => {
+                Code::Import(self.expression(&import.source).into())
+            }
+            Expression::ArrowFunctionExpression(arrow) => Code::Function(self.arrow(arrow).into()),
+            Expression::FunctionExpression(function) => self.function_or_constructor(function),
+            Expression::ClassExpression(class) => self.class(class),
+            Expression::JSXElement(element) => self.element(element),
+            Expression::JSXFragment(fragment) => self.fragment(fragment),
+            _ => self.operation(expression),
+        })
+    }
+
+    /// The expressions that are made with an operator or a keyword.
+    fn operation(&self, expression: &Expression<'_>) -> Code {
+        match expression {
+            Expression::AssignmentExpression(assignment) => self.assignment(assignment),
+            Expression::UpdateExpression(update) => {
+                Code::assign(self.target(&update.argument), Code::unknown())
+            }
+            Expression::BinaryExpression(binary) => self.binary(binary),
+            Expression::LogicalExpression(logical) => self.logical(logical),
+            Expression::UnaryExpression(unary) => {
+                match (unary.operator, self.expression(&unary.argument)) {
+                    (UnaryOperator::LogicalNot, operand) => Code::Not(operand.into()),
+                    (UnaryOperator::Void, operand) => Code::Sequence(vec![operand, Code::Null]),
+                    (UnaryOperator::UnaryNegation, Code::Integer(number)) => Code::Integer(-number),
                     (_, operand) => Code::Other(vec![operand]),
                 }
             }
-            "sequence_expression" => Code::Sequence(self.all_children(node)),
-            "as_expression" => match node.named_child(1).and_then(|target| self.named_type(target))
-            {
-                Some(target) => Code::Cast(target, self.first_child(node).into()),
-                None => self.first_child(node),
-            },
-            "type_assertion" => children(node).last().map_or(Code::Null, |value| self.code(*value)),
-            "parenthesized_expression"
-            | "await_expression"
-            | "non_null_expression"
-            | "satisfies_expression"
-            | "instantiation_expression"
-            | "template_substitution"
-            | "computed_property_name"
-            | "jsx_expression"
-            | "yield_expression" => self.first_child(node),
-            "jsx_element" | "jsx_self_closing_element" => self.element(node),
-            _ => Code::Other(self.all_children(node)),
+            Expression::ConditionalExpression(branch) => Code::branch(
+                self.condition(&branch.test),
+                self.expression(&branch.consequent),
+                self.expression(&branch.alternate),
+            ),
+            Expression::SequenceExpression(steps) => {
+                Code::Sequence(steps.expressions.iter().map(|step| self.expression(step)).collect())
+            }
+            Expression::TSAsExpression(cast) => {
+                let value = self.expression(&cast.expression);
+                let is_const = cast.type_annotation.is_const_type_reference();
+                match self.named_type(&cast.type_annotation).filter(|_| !is_const) {
+                    Some(target) => Code::Cast(target.into(), value.into()),
+                    None => value,
+                }
+            }
+            Expression::AwaitExpression(wait) => self.expression(&wait.argument),
+            Expression::YieldExpression(wait) => self.optional(wait.argument.as_ref()),
+            Expression::TSTypeAssertion(typed) => self.expression(&typed.expression),
+            Expression::TSNonNullExpression(typed) => self.expression(&typed.expression),
+            Expression::TSSatisfiesExpression(typed) => self.expression(&typed.expression),
+            Expression::TSInstantiationExpression(typed) => self.expression(&typed.expression),
+            _ => Code::unknown(),
         }
+    }
+
+    /// The code of an expression that may be left out, and is then `null`.
+    pub(super) fn optional(&self, expression: Option<&Expression<'_>>) -> Code {
+        expression.map_or(Code::Null, |expression| self.expression(expression))
     }
 
     fn name(&self, name: &str) -> Code {
         match name {
+            "undefined" => Code::Null,
             "__dirname" => path_text(self.origin.path.parent().unwrap_or(self.origin.path)),
             "__filename" => path_text(self.origin.path),
             _ => Code::name(name),
         }
     }
 
-    fn member(&self, node: Node<'_>) -> Code {
-        match (self.field_source(node, "object"), self.field_source(node, "property")) {
+    fn template(&self, template: &ast::TemplateLiteral<'_>) -> Code {
+        let (mut parts, mut values) = (Vec::new(), template.expressions.iter());
+        for text in template.quasis.iter().map(|text| text.value.cooked.unwrap_or(text.value.raw)) {
+            parts.extend((!text.is_empty()).then(|| Code::Text(text.into())));
+            parts.extend(values.next().map(|value| self.expression(value)));
+        }
+        Code::Template(parts)
+    }
+
+    fn item(&self, item: &ArrayExpressionElement<'_>) -> Code {
+        match item {
+            ArrayExpressionElement::SpreadElement(spread) => self.spread(spread),
+            _ => self.optional(item.as_expression()),
+        }
+    }
+
+    fn spread(&self, spread: &ast::SpreadElement<'_>) -> Code {
+        Code::Spread(self.expression(&spread.argument).into())
+    }
+
+    fn entry(&self, entry: &ObjectPropertyKind<'_>) -> Option<Entry> {
+        let property = match entry {
+            ObjectPropertyKind::ObjectProperty(property) => property,
+            ObjectPropertyKind::SpreadProperty(spread) => {
+                return Some(Entry::Spread(self.expression(&spread.argument)));
+            }
+        };
+        let name = self.key(&property.key);
+        let mut value = self.named(name, &property.value);
+        match (property.kind, &mut value) {
+            (PropertyKind::Set, _) => return None,
+            (PropertyKind::Get, Code::Function(getter)) => getter.kind = FunctionKind::Getter,
+            _ => {}
+        }
+        let computed = property.key.as_expression().filter(|_| property.computed);
+        let key = computed.map_or_else(|| Code::Text(name.into()), |key| self.expression(key));
+        Some(Entry::Pair(key, value))
+    }
+
+    /// The name of a member, which may be written in quotes. A private one keeps its `#`.
+    pub(super) fn key<'k>(&'k self, key: &'k PropertyKey<'_>) -> &'k str {
+        match key {
+            PropertyKey::StringLiteral(name) => &name.value,
+            _ => self.source(key.span()),
+        }
+    }
+
+    fn optional_chain(&self, chain: &ChainElement<'_>) -> Code {
+        match chain {
+            ChainElement::CallExpression(call) => self.plain_call(call),
+            ChainElement::TSNonNullExpression(inner) => self.expression(&inner.expression),
+            _ => self.member(chain.to_member_expression()),
+        }
+    }
+
+    fn member(&self, member: &MemberExpression<'_>) -> Code {
+        let object = || self.expression(member.object());
+        let property = match member {
+            MemberExpression::StaticMemberExpression(member) => member.property.name.as_str(),
+            MemberExpression::PrivateFieldExpression(member) => self.source(member.field.span),
+            MemberExpression::ComputedMemberExpression(index) => {
+                return Code::Index(object().into(), self.expression(&index.expression).into());
+            }
+        };
+        match (self.source(member.object().span()), property) {
             ("import.meta", "dirname") => self.name("__dirname"),
             ("import.meta", "filename" | "url") => self.name("__filename"),
             ("import.meta", "env") => Code::name("process").member("env"),
             ("window" | "globalThis", global) => Code::name(global),
             // An instance sees the members of its class, as it does those of a prototype.
-            (_, "prototype") => self.field(node, "object"),
-            (_, property) => self.field(node, "object").member(property),
+            (_, "prototype") => object(),
+            (_, property) => object().member(property),
         }
     }
 
-    fn call(&self, node: Node<'_>) -> Code {
-        let written =
-            node.child_by_field_name("function").or(node.child_by_field_name("constructor"));
-        let Some(written) = written else { return Code::unknown() };
-        let mut arguments = match node.child_by_field_name("arguments") {
-            Some(template) if template.kind() == "template_string" => vec![self.code(template)],
-            arguments => arguments.map(|list| self.all_children(list)).unwrap_or_default(),
+    fn plain_call(&self, call: &ast::CallExpression<'_>) -> Code {
+        let mut arguments = self.arguments(&call.arguments);
+        match (self.source(call.callee.span()), arguments.len()) {
+            ("require", 1..) => Code::Import(arguments.swap_remove(0).into()),
+            // A variable that is only escaped keeps its name in the URL.
+            ("encodeURIComponent", 1) => arguments.swap_remove(0),
+            _ => self.call(call.span, &call.callee, arguments, call.type_arguments.as_deref()),
+        }
+    }
+
+    fn arguments(&self, arguments: &[ast::Argument<'_>]) -> Vec<Code> {
+        let arguments = arguments.iter().map(|argument| match argument {
+            ast::Argument::SpreadElement(spread) => self.spread(spread),
+            _ => self.optional(argument.as_expression()),
+        });
+        arguments.collect()
+    }
+
+    fn call(
+        &self,
+        span: Span,
+        callee: &Expression<'_>,
+        arguments: Vec<Code>,
+        types: Option<&ast::TSTypeParameterInstantiation<'_>>,
+    ) -> Code {
+        let name = match callee {
+            Expression::StaticMemberExpression(method) => method.property.span,
+            _ => span,
         };
-        if matches!(self.source(written), "require" | "import") && !arguments.is_empty() {
-            return Code::Import(arguments.swap_remove(0).into());
-        }
-        // A variable that is only escaped keeps its name in the URL.
-        if self.source(written) == "encodeURIComponent" && arguments.len() == 1 {
-            return arguments.swap_remove(0);
-        }
-        // The grammar reads `await f<T>(x)` as a call of `await f`, which comes to the same.
         Code::Call(Box::new(Call {
-            callee: self.code(written),
+            callee: self.expression(callee),
             arguments: arguments.into_iter().map(|value| Argument { name: None, value }).collect(),
-            type_arguments: self.type_arguments(node),
-            line: self.line(written.child_by_field_name("property").unwrap_or(node)),
+            type_arguments: self.type_arguments(types),
+            line: self.line(name),
         }))
     }
 
-    fn entry(&self, node: Node<'_>) -> Entry {
-        let key = node.child_by_field_name("key").or(node.child_by_field_name("name"));
-        let value = match (node.kind(), key, node.child_by_field_name("value")) {
-            ("spread_element", ..) => return Entry::Spread(self.first_child(node)),
-            ("method_definition", ..) => {
-                self.nested(node, || Code::Function(self.function(node).into()))
-            }
-            (_, Some(key), Some(value)) => self.named(&self.key(key), value),
-            _ => self.code(node),
-        };
-        match key.unwrap_or(node) {
-            key if key.kind() == "computed_property_name" => Entry::Pair(self.code(key), value),
-            key => Entry::Pair(Code::Text(self.key(key)), value),
-        }
-    }
-
-    fn assignment(&self, node: Node<'_>) -> Code {
-        let (Some(left), Some(right)) =
-            (node.child_by_field_name("left"), node.child_by_field_name("right"))
-        else {
-            return Code::unknown();
-        };
-        if left.kind().ends_with("_pattern") {
-            let (pattern, value) = (self.pattern(left), self.code(right).into());
+    fn assignment(&self, assignment: &ast::AssignmentExpression<'_>) -> Code {
+        let ast::AssignmentExpression { left, right, operator, .. } = assignment;
+        let Some(target) = left.as_simple_assignment_target() else {
+            let (pattern, value) = (self.assigned_pattern(left), self.expression(right).into());
             return Code::Declare { pattern, declared: None, value };
-        }
-        let target = self.code(left);
+        };
+        let target = self.target(target);
         let name = target.last_name().filter(|name| *name != "exports");
         let value = self.named(name.unwrap_or_default(), right);
-        let value = match self.field_source(node, "operator").strip_suffix('=') {
-            Some(operator) => combine(operator, target.clone(), value),
-            None => value,
+        let value = match operator.as_str().trim_end_matches('=') {
+            "" => value,
+            operator => combine(operator, target.clone(), value),
         };
-        self.assigned(node, target, value)
+        self.assigned(assignment, target, value)
     }
 
-    fn binary(&self, node: Node<'_>) -> Code {
-        let operator = self.field_source(node, "operator");
-        if operator == "&&" {
-            return combine(operator, self.condition(node, "left"), self.field(node, "right"));
-        } else if operator != "+" {
-            let (left, right) = (self.field(node, "left"), self.field(node, "right"));
-            let is_input = matches!(&right, Code::Text(default) if default.is_empty())
-                && matches!(operator, "||" | "??")
-                && left.last_name().is_some_and(|name| self.is_filled_later(name));
-            return if is_input { left } else { combine(operator, left, right) };
+    fn target(&self, target: &SimpleAssignmentTarget<'_>) -> Code {
+        match (target, target.as_member_expression()) {
+            (SimpleAssignmentTarget::AssignmentTargetIdentifier(variable), _) => {
+                self.name(&variable.name)
+            }
+            (_, Some(member)) => self.member(member),
+            _ => self.optional(target.get_expression()),
+        }
+    }
+
+    fn logical(&self, logical: &ast::LogicalExpression<'_>) -> Code {
+        let (operator, right) = (logical.operator.as_str(), self.expression(&logical.right));
+        if logical.operator == LogicalOperator::And {
+            return combine(operator, self.condition(&logical.left), right);
+        }
+        let left = self.expression(&logical.left);
+        let is_input = matches!(&right, Code::Text(default) if default.is_empty())
+            && left.last_name().is_some_and(|name| self.is_filled_later(name));
+        if is_input { left } else { combine(operator, left, right) }
+    }
+
+    fn binary(&self, binary: &ast::BinaryExpression<'_>) -> Code {
+        let ast::BinaryExpression { left, operator, right, .. } = binary;
+        if *operator != BinaryOperator::Addition {
+            return combine(operator.as_str(), self.expression(left), self.expression(right));
         }
         // A sum of many texts is as deep as it is long, so it is taken apart without recursion.
-        let (mut terms, mut rest) = (Vec::new(), Some(node));
-        while let Some(sum) = rest.filter(|sum| {
-            sum.kind() == "binary_expression" && self.field_source(*sum, "operator") == "+"
-        }) {
-            terms.push(self.field(sum, "right"));
-            rest = sum.child_by_field_name("left");
+        let (mut terms, mut rest) = (vec![self.expression(right)], left);
+        while let Expression::BinaryExpression(sum) = rest
+            && sum.operator == BinaryOperator::Addition
+        {
+            terms.push(self.expression(&sum.right));
+            rest = &sum.left;
         }
-        terms.extend(rest.map(|first| self.code(first)));
+        terms.push(self.expression(rest));
         terms.reverse();
         Code::Sum(terms)
-    }
-
-    fn element(&self, node: Node<'_>) -> Code {
-        let tag = node.child_by_field_name("open_tag").unwrap_or(node);
-        let kind = match self.field_source(tag, "name") {
-            name if name.starts_with(char::is_uppercase) || name.contains('.') => {
-                self.field(tag, "name")
-            }
-            name => Code::Text(name.to_owned()),
-        };
-        let mut cursor = tag.walk();
-        let attributes =
-            tag.children_by_field_name("attribute", &mut cursor).filter_map(|attribute| {
-                Some(match children(attribute)[..] {
-                    [spread] if spread.kind() == "spread_element" => {
-                        Entry::Spread(self.first_child(spread))
-                    }
-                    [name, value] => Entry::Pair(Code::Text(self.key(name)), self.code(value)),
-                    _ => return None,
-                })
-            });
-        let mut arguments = vec![kind, Code::Object(attributes.collect())];
-        let is_content = |child: &Node<'_>| {
-            tag != node
-                && matches!(
-                    child.kind(),
-                    "jsx_element" | "jsx_self_closing_element" | "jsx_expression"
-                )
-        };
-        arguments
-            .extend(children(node).into_iter().filter(is_content).map(|child| self.code(child)));
-        Code::name(ELEMENT).call(arguments, self.line(node))
-    }
-
-    /// The name of a member, which may be written in quotes.
-    pub(super) fn key(&self, node: Node<'_>) -> String {
-        if node.kind() == "string" { self.string(node) } else { self.source(node).to_owned() }
-    }
-
-    pub(super) fn string(&self, node: Node<'_>) -> String {
-        children(node).into_iter().map(|fragment| self.fragment(fragment)).collect()
-    }
-
-    /// A run of plain characters, or one escape (ECMAScript, "String Literals").
-    fn fragment(&self, node: Node<'_>) -> String {
-        let source = self.source(node);
-        let Some(escape) = source.strip_prefix('\\').filter(|_| node.kind() == "escape_sequence")
-        else {
-            return source.to_owned();
-        };
-        let code_point = escape.strip_prefix(['u', 'x']).and_then(|digits| {
-            char::from_u32(u32::from_str_radix(digits.trim_matches(['{', '}']), 16).ok()?)
-        });
-        match (escape, code_point) {
-            (_, Some(character)) => character.into(),
-            ("n", _) => "\n".into(),
-            ("r", _) => "\r".into(),
-            ("t", _) => "\t".into(),
-            ("\n", _) => String::new(),
-            _ => escape.into(),
-        }
     }
 }
 

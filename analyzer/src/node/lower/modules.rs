@@ -1,114 +1,137 @@
 //! `import`, `export` and namespaces, as reads and writes of `exports`.
 
-use tree_sitter::Node;
+use oxc_ast::ast::{
+    self, ExportDefaultDeclarationKind as DefaultExport, ImportDeclarationSpecifier as Binding,
+    ModuleDeclaration, TSModuleDeclarationBody, TSModuleReference,
+};
+use oxc_span::GetSpan;
 
-use super::{Script, exports, has_keyword};
-use crate::code::{Code, Decorator, Pattern, children};
+use super::{Script, dotted_name, exports};
+use crate::code::{Code, Pattern};
 
 impl Script<'_> {
-    pub(super) fn add_import(&self, node: Node<'_>, steps: &mut Vec<Code>) {
-        let parts = children(node);
-        let required = parts.iter().find(|part| part.kind() == "import_require_clause");
-        let Some(source) = required.unwrap_or(&node).child_by_field_name("source") else { return };
-        let module = Code::import(self.string(source));
-        if !has_keyword(node, "type") {
-            steps.push(module.clone());
-        }
-        let mut define =
-            |name: &str, value: Code| steps.push(Code::Define(name.into(), value.into()));
-        let clauses = parts.iter().filter(|part| part.kind() == "import_clause");
-        for binding in clauses.flat_map(|clause| children(*clause)).chain(required.copied()) {
-            match (binding.kind(), children(binding).as_slice()) {
-                ("identifier", _) => define(self.source(binding), module.clone().member("default")),
-                ("named_imports", specifiers) => {
-                    for specifier in specifiers {
-                        let (name, alias) = self.renaming(*specifier);
-                        define(&alias, module.clone().member(name));
-                    }
-                }
-                (_, [name, ..]) => define(self.source(*name), module.clone()),
-                _ => {}
+    pub(super) fn add_import_or_export(
+        &self,
+        declaration: &ModuleDeclaration<'_>,
+        steps: &mut Vec<Code>,
+    ) {
+        match declaration {
+            ModuleDeclaration::ImportDeclaration(import) => add_import(import, steps),
+            ModuleDeclaration::ExportNamedDeclaration(names) => self.add_exports(names, steps),
+            ModuleDeclaration::ExportDefaultDeclaration(default) => {
+                let value = self.default_export(&default.declaration, steps);
+                steps.extend(value.map(|value| export("default", value)));
             }
+            ModuleDeclaration::ExportAllDeclaration(all) => {
+                let module = Code::import(all.source.value);
+                steps.push(match &all.exported {
+                    Some(name) => export(&name.name(), module),
+                    None => Code::Include {
+                        into: Some(Code::name("exports").into()),
+                        from: module.into(),
+                    },
+                });
+            }
+            ModuleDeclaration::TSExportAssignment(whole) => {
+                steps.push(Code::assign(exports(), self.expression(&whole.expression)));
+            }
+            ModuleDeclaration::TSNamespaceExportDeclaration(_) => {}
         }
     }
 
-    pub(super) fn add_export(&self, node: Node<'_>, steps: &mut Vec<Code>) {
-        let export = |name: &str, value| Code::assign(Code::name("exports").member(name), value);
-        let is_default = has_keyword(node, "default");
-        if let Some(declaration) = node.child_by_field_name("declaration") {
-            let start = steps.len();
-            self.add_statement(declaration, steps);
-            let mut names = Vec::new();
-            for step in &mut steps[start..] {
+    /// TypeScript's `import name = require("module")` and `import name = Other.name`.
+    pub(super) fn add_alias(
+        &self,
+        import: &ast::TSImportEqualsDeclaration<'_>,
+        steps: &mut Vec<Code>,
+    ) {
+        let value = match &import.module_reference {
+            TSModuleReference::ExternalModuleReference(module) => {
+                let module = Code::import(module.expression.value);
+                steps.push(module.clone());
+                module
+            }
+            name => dotted_name(self.source(name.span())),
+        };
+        steps.push(Code::Define(import.id.name.into(), value.into()));
+    }
+
+    fn add_exports(&self, exported: &ast::ExportNamedDeclaration<'_>, steps: &mut Vec<Code>) {
+        if let Some(declaration) = &exported.declaration {
+            let (start, mut names) = (steps.len(), Vec::new());
+            self.add_declaration(declaration, steps);
+            for step in &steps[start..] {
                 match step {
                     Code::Define(name, _) => names.push(name.clone()),
-                    Code::Declare { pattern, value, .. } => {
-                        add_names(pattern, &mut names);
-                        add_decorators(value, self.decorators(node));
-                    }
+                    Code::Declare { pattern, .. } => add_names(pattern, &mut names),
                     _ => {}
                 }
             }
-            let exported =
-                |name| export(if is_default { "default" } else { name }, Code::name(name));
-            return steps.extend(names.iter().map(String::as_str).map(exported));
+            steps.extend(names.iter().map(|name| export(name, Code::name(name))));
         }
-        if is_default {
-            let mut value = self.field(node, "value");
-            add_decorators(&mut value, self.decorators(node));
-            return steps.push(export("default", value));
+        for specifier in &exported.specifiers {
+            let value = match &exported.source {
+                Some(source) => Code::import(source.value).member(specifier.local.name()),
+                None => Code::name(specifier.local.name()),
+            };
+            steps.push(export(&specifier.exported.name(), value));
         }
-        let source = node.child_by_field_name("source").map(|text| Code::import(self.string(text)));
-        let clause = children(node).into_iter().find(|child| child.kind() != "string");
-        match (clause, source) {
-            (Some(clause), source) if clause.kind() == "export_clause" => {
-                for specifier in children(clause) {
-                    let (name, alias) = self.renaming(specifier);
-                    let value = match &source {
-                        Some(module) => module.clone().member(name),
-                        None => Code::name(name),
-                    };
-                    steps.push(export(&alias, value));
-                }
+    }
+
+    /// The value of `export default`. A function or a class with a name is declared too.
+    fn default_export(&self, value: &DefaultExport<'_>, steps: &mut Vec<Code>) -> Option<Code> {
+        match value {
+            DefaultExport::FunctionDeclaration(function) => {
+                let Some(name) = function.name() else {
+                    return Some(self.nested(value, || self.function_or_constructor(function)));
+                };
+                steps.push(self.hoisted(function)?);
+                Some(Code::name(name))
             }
-            (Some(clause), Some(module)) if clause.kind() == "namespace_export" => {
-                steps.extend(clause.named_child(0).map(|name| export(&self.key(name), module)));
+            DefaultExport::ClassDeclaration(class) => {
+                steps.push(self.declared_class(class));
+                Some(Code::name(class.name().map(String::from).unwrap_or_default()))
             }
-            (_, Some(module)) => {
-                let into = Some(Code::name("exports").into());
-                steps.push(Code::Include { into, from: module.into() });
-            }
-            (Some(value), None) if has_keyword(node, "=") => {
-                steps.push(Code::assign(exports(), self.code(value)));
-            }
-            _ => {}
+            _ => value.as_expression().map(|value| self.expression(value)),
         }
     }
 
     /// A namespace is the object of what its body exports.
-    pub(super) fn namespace(&self, node: Node<'_>) -> Code {
-        let mut steps = vec![Code::declare("exports", Code::Object(Vec::new()))];
-        steps.extend(
-            node.child_by_field_name("body").into_iter().flat_map(|body| self.statements(body)),
-        );
-        steps.push(Code::name("exports"));
-        Code::Block(steps)
-    }
-
-    /// The two names of `name as alias`, which are the same where there is no alias.
-    fn renaming(&self, specifier: Node<'_>) -> (String, String) {
-        let field = |name| specifier.child_by_field_name(name).map(|name| self.key(name));
-        let name = field("name").unwrap_or_default();
-        (name.clone(), field("alias").unwrap_or(name))
+    pub(super) fn namespace(&self, namespace: &ast::TSModuleDeclaration<'_>) -> Code {
+        self.nested(namespace, || {
+            let mut steps = vec![Code::declare("exports", Code::Object(Vec::new()))];
+            match &namespace.body {
+                Some(TSModuleDeclarationBody::TSModuleBlock(block)) => {
+                    steps.extend(self.statements(&block.body));
+                }
+                Some(TSModuleDeclarationBody::TSModuleDeclaration(inner)) => {
+                    steps.push(export(&inner.id.name(), self.namespace(inner)));
+                }
+                None => {}
+            }
+            steps.push(Code::name("exports"));
+            Code::Block(steps)
+        })
     }
 }
 
-/// The decorators that stand before `export` belong to the class after it.
-fn add_decorators(declared: &mut Code, decorators: Vec<Decorator>) {
-    if let Code::Class(class) = declared {
-        class.line = decorators.first().map_or(class.line, |first| first.line);
-        class.decorators.splice(..0, decorators);
+fn add_import(import: &ast::ImportDeclaration<'_>, steps: &mut Vec<Code>) {
+    let module = || Code::import(import.source.value);
+    if import.import_kind.is_value() {
+        steps.push(module());
     }
+    for binding in import.specifiers.iter().flatten() {
+        let value = match binding {
+            Binding::ImportSpecifier(named) => module().member(named.imported.name()),
+            Binding::ImportDefaultSpecifier(_) => module().member("default"),
+            Binding::ImportNamespaceSpecifier(_) => module(),
+        };
+        steps.push(Code::Define(binding.local().name.into(), value.into()));
+    }
+}
+
+fn export(name: &str, value: Code) -> Code {
+    Code::assign(Code::name("exports").member(name), value)
 }
 
 fn add_names(pattern: &Pattern, names: &mut Vec<String>) {

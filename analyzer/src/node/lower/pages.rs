@@ -8,7 +8,8 @@ use regex::{Captures, Regex};
 use super::{ELEMENT, Origin, SERVER_VALUE, add_script, expression};
 use crate::{
     code::{Body, Code, Entry, Function, Module},
-    node::markup::{self, Attribute, COMPONENTS, TEMPLATE_EXPRESSION, Tag, regex},
+    node::markup::{self, Attribute, COMPONENTS, TEMPLATE_EXPRESSION, Tag},
+    pattern::regex,
 };
 
 /// The attributes that make or describe a request, without the prefix that binds them.

@@ -1,125 +1,126 @@
 //! Statements: blocks, variables, branches and loops.
 
-use tree_sitter::Node;
+use oxc_ast::ast::{
+    self, BinaryOperator, Declaration, Expression, ForStatementInit, ForStatementLeft, Statement,
+};
+use oxc_span::GetSpan;
 
 use super::Script;
-use crate::code::{Code, Loop, Operator, Pattern, children};
+use crate::code::{Code, Loop, Operator, Pattern};
 
 impl Script<'_> {
     /// The statements of a file or a block. Declarations go into this list itself, where the
     /// evaluator finds the ones that are hoisted.
-    pub(super) fn statements(&self, block: Node<'_>) -> Vec<Code> {
-        let mut steps = Vec::new();
-        for statement in children(block) {
-            self.add_statement(statement, &mut steps);
+    pub(super) fn statements(&self, statements: &[Statement<'_>]) -> Vec<Code> {
+        let mut steps = Vec::with_capacity(statements.len());
+        for statement in statements {
+            if let Some(declaration) = statement.as_declaration() {
+                self.add_declaration(declaration, &mut steps);
+            } else if let Some(declaration) = statement.as_module_declaration() {
+                self.add_import_or_export(declaration, &mut steps);
+            } else {
+                steps.push(self.statement(statement));
+            }
         }
         steps
     }
 
-    pub(super) fn add_statement(&self, node: Node<'_>, steps: &mut Vec<Code>) {
-        let name = || self.field_source(node, "name").to_owned();
-        match node.kind() {
-            "import_statement" => self.add_import(node, steps),
-            "export_statement" => self.add_export(node, steps),
-            "lexical_declaration" | "variable_declaration" => {
-                steps.extend(children(node).into_iter().map(|variable| self.variable(variable)));
+    pub(super) fn add_declaration(&self, declaration: &Declaration<'_>, steps: &mut Vec<Code>) {
+        match declaration {
+            _ if declaration.declare() => {}
+            Declaration::VariableDeclaration(variables) => steps.extend(self.variables(variables)),
+            Declaration::FunctionDeclaration(function) => steps.extend(self.hoisted(function)),
+            Declaration::ClassDeclaration(class) => steps.push(self.declared_class(class)),
+            Declaration::TSEnumDeclaration(constants) => {
+                steps.push(Code::declare(constants.id.name, self.enumeration(constants)));
             }
-            "function_declaration" | "generator_function_declaration" => {
-                steps.push(Code::Define(name(), self.code(node).into()));
+            Declaration::TSModuleDeclaration(namespace) => {
+                steps.push(Code::declare(namespace.id.name(), self.namespace(namespace)));
             }
-            "class_declaration"
-            | "abstract_class_declaration"
-            | "enum_declaration"
-            | "internal_module"
-            | "module" => steps.push(Code::declare(name(), self.code(node))),
-            "expression_statement" => match children(node)[..] {
-                [namespace] if namespace.kind() == "internal_module" => {
-                    self.add_statement(namespace, steps);
-                }
-                _ => steps.push(self.first_child(node)),
-            },
-            "interface_declaration"
-            | "type_alias_declaration"
-            | "ambient_declaration"
-            | "function_signature"
-            | "empty_statement"
-            | "hash_bang_line" => {}
-            _ => steps.push(self.code(node)),
+            Declaration::TSImportEqualsDeclaration(import) => self.add_alias(import, steps),
+            Declaration::TSTypeAliasDeclaration(_)
+            | Declaration::TSInterfaceDeclaration(_)
+            | Declaration::TSGlobalDeclaration(_) => {}
         }
     }
 
-    /// Lowers the kinds of node that decide what runs next, and gives nothing for other kinds.
-    pub(super) fn control_flow(&self, node: Node<'_>) -> Option<Code> {
-        let field = |name| self.field(node, name);
-        Some(match node.kind() {
-            "statement_block" => {
-                // A `var` outlives its block, so a block is a scope only if it needs to be.
-                let is_scope =
-                    children(node).iter().any(|step| step.kind() == "lexical_declaration");
-                let steps = self.statements(node);
-                if is_scope { Code::Block(steps) } else { Code::Sequence(steps) }
-            }
-            "expression_statement" | "else_clause" => self.first_child(node),
-            "variable_declaration" | "lexical_declaration" => {
-                let variables = children(node).into_iter().map(|variable| self.variable(variable));
-                Code::Sequence(variables.collect())
-            }
-            "if_statement" | "ternary_expression" => Code::branch(
-                self.condition(node, "condition"),
-                field("consequence"),
-                field("alternative"),
+    fn statement(&self, statement: &Statement<'_>) -> Code {
+        self.nested(statement, || match statement {
+            Statement::ExpressionStatement(step) => self.expression(&step.expression),
+            Statement::BlockStatement(block) => self.block(block),
+            Statement::IfStatement(branch) => Code::branch(
+                self.condition(&branch.test),
+                self.statement(&branch.consequent),
+                branch.alternate.as_ref().map_or(Code::Null, |other| self.statement(other)),
             ),
-            "switch_statement" => self.switch(node),
-            "try_statement" => {
-                let attempt = Code::branch(Code::Likely(true), field("body"), field("handler"));
-                Code::Sequence(vec![attempt, field("finalizer")])
+            Statement::SwitchStatement(switch) => self.switch(switch),
+            Statement::TryStatement(attempt) => self.attempt(attempt),
+            Statement::LabeledStatement(labelled) => self.statement(&labelled.body),
+            Statement::WithStatement(with) => self.statement(&with.body),
+            Statement::ForInStatement(each) => {
+                let over = self.doubted(self.expression(&each.right));
+                repeat(self.loop_variable(&each.left), None, over, self.statement(&each.body))
             }
-            "catch_clause" | "finally_clause" | "labeled_statement" => field("body"),
-            "for_in_statement" => {
-                let pattern = node.child_by_field_name("left").map(|left| self.pattern(left));
-                let takes_keys = self.field_source(node, "operator") == "in";
-                let (key, item) = if takes_keys { (pattern, None) } else { (None, pattern) };
-                repeat(key, item, self.doubted(field("right")), field("body"))
+            Statement::ForOfStatement(each) => {
+                let over = self.doubted(self.expression(&each.right));
+                repeat(None, self.loop_variable(&each.left), over, self.statement(&each.body))
             }
-            "for_statement" => self.counting_loop(node),
-            "while_statement" | "do_statement" => {
-                repeat(None, None, Code::Other(vec![field("condition")]), field("body"))
+            Statement::ForStatement(each) => self.counting_loop(each),
+            Statement::WhileStatement(each) => self.while_loop(&each.test, &each.body),
+            Statement::DoWhileStatement(each) => self.while_loop(&each.test, &each.body),
+            Statement::ReturnStatement(exit) => {
+                Code::Return(self.optional(exit.argument.as_ref()).into())
             }
-            "return_statement" => Code::Return(self.first_child(node).into()),
-            "throw_statement" => Code::Throw,
-            "break_statement" => Code::Break,
-            "continue_statement" => Code::Continue,
-            _ => return None,
+            Statement::ThrowStatement(_) => Code::Throw,
+            Statement::BreakStatement(_) => Code::Break,
+            Statement::ContinueStatement(_) => Code::Continue,
+            _ if statement.is_declaration() => {
+                Code::Sequence(self.statements(std::slice::from_ref(statement)))
+            }
+            _ => Code::Null,
         })
     }
 
-    fn variable(&self, declarator: Node<'_>) -> Code {
-        let Some(name) = declarator.child_by_field_name("name") else { return Code::unknown() };
-        let value = declarator.child_by_field_name("value");
-        let value = value.map_or(Code::Null, |value| self.named(self.source(name), value));
-        Code::Declare {
-            pattern: self.pattern(name),
-            declared: self.declared_type(declarator, "type"),
-            value: value.into(),
-        }
+    /// A `var` outlives its block, so a block is a scope only if it needs to be.
+    fn block(&self, block: &ast::BlockStatement<'_>) -> Code {
+        let is_scope = block.body.iter().any(
+            |step| matches!(step, Statement::VariableDeclaration(names) if !names.kind.is_var()),
+        );
+        let steps = self.statements(&block.body);
+        if is_scope { Code::Block(steps) } else { Code::Sequence(steps) }
+    }
+
+    fn attempt(&self, attempt: &ast::TryStatement<'_>) -> Code {
+        let handler = attempt.handler.as_ref().map_or(Code::Null, |catch| self.block(&catch.body));
+        let finalizer = attempt.finalizer.as_ref().map_or(Code::Null, |block| self.block(block));
+        let outcome = Code::branch(Code::Likely(true), self.block(&attempt.block), handler);
+        Code::Sequence(vec![outcome, finalizer])
+    }
+
+    fn variables(&self, variables: &ast::VariableDeclaration<'_>) -> impl Iterator<Item = Code> {
+        variables.declarations.iter().map(|variable| {
+            let name = self.source(variable.id.span());
+            let value = variable.init.as_ref().map_or(Code::Null, |value| self.named(name, value));
+            Code::Declare {
+                pattern: self.pattern(&variable.id),
+                declared: self.declared_type(variable.type_annotation.as_deref()).map(Box::new),
+                value: value.into(),
+            }
+        })
     }
 
     /// A `switch` is a chain of branches, in a loop of one round that `break` can leave.
-    fn switch(&self, node: Node<'_>) -> Code {
+    fn switch(&self, switch: &ast::SwitchStatement<'_>) -> Code {
         const SUBJECT: &str = "%subject";
-        let cases = node.child_by_field_name("body").map(children).unwrap_or_default();
         let (mut arms, mut conditions, mut fallback) = (Vec::new(), Vec::new(), Code::Null);
-        for case in cases {
-            let mut steps = Vec::new();
-            for statement in case.children_by_field_name("body", &mut case.walk()) {
-                self.add_statement(statement, &mut steps);
-            }
-            if case.kind() == "switch_default" {
+        for case in &switch.cases {
+            let mut steps = self.statements(&case.consequent);
+            let Some(value) = &case.test else {
                 conditions.clear();
                 fallback = Code::Sequence(steps);
                 continue;
-            }
-            let (subject, value) = (Code::name(SUBJECT), self.field(case, "value"));
+            };
+            let (subject, value) = (Code::name(SUBJECT), self.expression(value));
             conditions.push(Code::Binary(Operator::Equal, subject.into(), value.into()));
             if !steps.is_empty() {
                 // The arms follow each other, so that a long `switch` is not deeply nested.
@@ -129,29 +130,49 @@ impl Script<'_> {
             }
         }
         arms.push(fallback);
-        let subject = Code::List(vec![
-            self.state(node, "value").unwrap_or_else(|| self.field(node, "value")),
-        ]);
-        repeat(None, Some(Pattern::Name(SUBJECT.into())), subject, Code::Sequence(arms))
+        let subject = &switch.discriminant;
+        let subject = self.state(subject).unwrap_or_else(|| self.expression(subject));
+        let item = Some(Pattern::Name(SUBJECT.into()));
+        repeat(None, item, Code::List(vec![subject]), Code::Sequence(arms))
+    }
+
+    fn loop_variable(&self, variable: &ForStatementLeft<'_>) -> Option<Pattern> {
+        match variable {
+            ForStatementLeft::VariableDeclaration(variables) => {
+                variables.declarations.first().map(|variable| self.pattern(&variable.id))
+            }
+            _ => variable.as_assignment_target().map(|target| self.assigned_pattern(target)),
+        }
+    }
+
+    fn while_loop(&self, condition: &Expression<'_>, body: &Statement<'_>) -> Code {
+        repeat(None, None, Code::Other(vec![self.expression(condition)]), self.statement(body))
     }
 
     /// `for (i = 0; i < items.length; i++)` goes over the items. Any other loop runs once, with its
     /// counter unknown.
-    fn counting_loop(&self, node: Node<'_>) -> Code {
-        let (condition, body) = (node.child_by_field_name("condition"), self.field(node, "body"));
-        let starts_at_zero = self.field_source(node, "initializer").replace(' ', "").contains("=0");
-        if let Some(condition) = condition
-            && starts_at_zero
-            && self.field_source(condition, "operator") == "<"
-            && let Code::Member(items, length) = self.field(condition, "right")
-            && length == "length"
+    fn counting_loop(&self, each: &ast::ForStatement<'_>) -> Code {
+        let body = self.statement(&each.body);
+        if let Some(start) = &each.init
+            && self.source(start.span()).replace(' ', "").contains("=0")
+            && let Some(Expression::BinaryExpression(condition)) = &each.test
+            && condition.operator == BinaryOperator::LessThan
+            && let Expression::StaticMemberExpression(length) = &condition.right
+            && length.property.name == "length"
         {
-            let counter = Pattern::Name(self.field_source(condition, "left").into());
-            return repeat(Some(counter), None, self.doubted(*items), body);
+            let counter = Pattern::Name(self.source(condition.left.span()).into());
+            let items = self.doubted(self.expression(&length.object));
+            return repeat(Some(counter), None, items, body);
         }
-        let round = Code::Sequence(vec![self.field(node, "increment"), body]);
-        let over = Code::Other(vec![self.field(node, "condition")]);
-        Code::Block(vec![self.field(node, "initializer"), repeat(None, None, over, round)])
+        let start = match &each.init {
+            Some(ForStatementInit::VariableDeclaration(variables)) => {
+                Code::Sequence(self.variables(variables).collect())
+            }
+            start => self.optional(start.as_ref().and_then(ForStatementInit::as_expression)),
+        };
+        let round = Code::Sequence(vec![self.optional(each.update.as_ref()), body]);
+        let over = Code::Other(vec![self.optional(each.test.as_ref())]);
+        Code::Block(vec![start, repeat(None, None, over, round)])
     }
 }
 

@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use super::{check, scan};
+use super::{check, check_requests, scan};
 
 #[test]
 fn a_byte_order_mark_and_windows_line_ends_change_nothing() {
@@ -40,5 +40,65 @@ fn code_that_is_nested_too_deeply_is_listed() {
     assert_eq!(inventory.unresolved[0].line, 2);
     assert!(
         inventory.unknown_calls.iter().any(|call| call.from_ui && call.code == "unknown-target")
+    );
+}
+
+#[test]
+fn no_kind_of_nesting_exhausts_the_parsers_stack() {
+    let levels = ["!", "a=", "a=>", "a?b:", "if(a)", "new ", "do ", "<a>", "a<", "a."];
+    // Strings with closing brackets hide the depth from a count of brackets.
+    let hidden = format!("{}'{}',", "[".repeat(1_000), "]".repeat(1_000)).repeat(20);
+    for deep in levels.map(|level| level.repeat(20_000)).into_iter().chain([hidden]) {
+        let inventory = scan(&format!(
+            "//- shop/package.json\n{{}}\n//- shop/index.js\nrequire('express')().get('/books', () => {{}});\n{deep}"
+        ));
+        assert_eq!(inventory.endpoints.len(), 1, "{}", &deep[..9]);
+    }
+}
+
+#[test]
+fn a_syntax_error_costs_one_statement_and_is_listed() {
+    check(
+        r#"
+//- shop/package.json
+{}
+//- shop/index.js
+const app = require("express")();
+app.get("/before", () => {});
+app.get("/broken", (request) => {
+  return 1 +* 2;
+});
+app.get("/damaged" () => {
+  return 1;
+});
+app.get("/after", () => {});
+"#,
+        &expect![[r#"
+            shop GET /after
+            shop GET /before
+            shop GET /broken
+            unresolved unsupported-routes shop/index.js:6
+        "#]],
+    );
+}
+
+#[test]
+fn a_script_with_a_syntax_error_keeps_its_other_requests() {
+    check_requests(
+        "GET /a, GET /b, GET /c",
+        r#"
+//- web/Dockerfile
+//- web/index.html
+<script>
+  fetch("/a");
+  fetch("/b" #if($paged) + "?page=1" #end);
+  fetch("/c");
+</script>
+"#,
+        &expect![[r#"
+            GET /a index.html:2
+            GET /c index.html:4
+            unknown-target {} index.html:3
+        "#]],
     );
 }

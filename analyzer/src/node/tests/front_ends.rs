@@ -247,6 +247,91 @@ import { Injectable } from "@nestjs/common";
 }
 
 #[test]
+fn the_address_to_which_one_script_goes_is_not_that_of_the_page() {
+    check_requests(
+        "GET /api/done, GET /api/away",
+        r#"
+//- web/Dockerfile
+//- web/index.html
+<script>
+location.href = "/api/done";
+function leave() { window.location = "/api/away"; }
+function save() { $.post(location.href); }
+function send() { $.post(window.location); }
+</script>
+"#,
+        &expect![[r#"
+            GET /api/away index.html:3
+            GET /api/done index.html:2
+            unknown-target {} index.html:4
+            unknown-target {} index.html:5
+        "#]],
+    );
+}
+
+#[test]
+fn a_function_runs_again_once_a_text_that_it_reads_has_changed() {
+    let filler = "console.log(1, 2, 3);".repeat(20);
+    check_requests(
+        "POST /add, POST /edit",
+        &format!(
+            r#"
+//- web/Dockerfile
+//- web/index.html
+<script>
+var url;
+function add() {{ url = "/add"; save(); }}
+function edit() {{ url = "/edit"; save(); }}
+function save() {{ {filler} $.post(url); }}
+</script>
+"#
+        ),
+        &expect![[r#"
+            POST /add index.html:3
+            POST /edit index.html:4
+        "#]],
+    );
+}
+
+#[test]
+fn a_click_that_only_repeats_a_helpers_call_still_has_its_request() {
+    let filler = "console.log(1, 2, 3);".repeat(20);
+    check_requests(
+        "GET /books",
+        &format!(
+            r#"
+//- web/package.json
+{{}}
+//- web/Page.jsx
+function load(url) {{ return send(url); }}
+function send(url) {{ {filler} return fetch(url); }}
+export function onClick(url) {{ load(url); }}
+"#
+        ),
+        &expect![[r#"
+            unknown-target {} Page.jsx:1
+        "#]],
+    );
+}
+
+#[test]
+fn a_call_graph_with_a_billion_paths_is_read_within_the_limits() {
+    let levels = (0..30).map(|level| {
+        format!("function f{level}(id) {{ f{0}(id); then(() => f{0}(id)); }}", level + 1)
+    });
+    let levels: String = levels.collect();
+    check_requests(
+        "GET /books/:id",
+        &format!(
+            "//- web/Dockerfile\n//- web/index.html\n<script>{levels}\nfunction f30(id) {{ fetch('/books/' + id); }}</script>"
+        ),
+        &expect![[r#"
+            GET /books/{id} index.html:2
+        "#]],
+    );
+}
+
+#[test]
 fn a_graphql_document_reaches_its_root_fields() {
     let inventory = scan(
         r#"

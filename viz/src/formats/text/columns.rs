@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use model::Ratio;
-use textwrap::{WordSplitter, core::display_width};
+use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm, core::display_width};
 
 use crate::{tables::Field, wording::inert};
 
@@ -147,6 +147,8 @@ pub(super) fn wrap(text: &str, width: usize, first_indent: &str, indent: &str) -
         .initial_indent(first_indent)
         .subsequent_indent(indent)
         .break_words(false)
+        .word_separator(WordSeparator::AsciiSpace)
+        .wrap_algorithm(WrapAlgorithm::FirstFit)
         .word_splitter(WordSplitter::NoHyphenation);
     textwrap::wrap(text, options).into_iter().map(String::from).collect()
 }

@@ -50,10 +50,10 @@ impl Lowerer<'_> {
                 Code::Not(self.last(node).into())
             }
             "cast_expression" => {
-                Code::Cast(self.declared(node, "type")?, self.field(node, "value").into())
+                Code::Cast(self.declared(node, "type")?.into(), self.field(node, "value").into())
             }
             "as_expression" => {
-                Code::Cast(self.declared(node, "right")?, self.field(node, "left").into())
+                Code::Cast(self.declared(node, "right")?.into(), self.field(node, "left").into())
             }
             "typeof_expression" => {
                 self.typed_call(TYPE_OF, None, self.declared(node, "type")?, node)
@@ -197,7 +197,11 @@ impl Lowerer<'_> {
         }
         let (name, declared) =
             (Pattern::Name(self.field_name(pattern)), self.declared(pattern, "type"));
-        let named = Code::Declare { pattern: name, declared, value: subject.clone().into() };
+        let named = Code::Declare {
+            pattern: name,
+            declared: declared.map(Box::new),
+            value: subject.clone().into(),
+        };
         Code::Sequence(vec![named, condition])
     }
 

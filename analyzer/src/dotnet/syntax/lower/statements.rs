@@ -26,7 +26,7 @@ impl Lowerer<'_> {
                 let declarations =
                     self.variables(node).into_iter().map(|(name, value)| Code::Declare {
                         pattern: Pattern::Name(name),
-                        declared: self.declared(node, "type"),
+                        declared: self.declared(node, "type").map(Box::new),
                         value: value.unwrap_or_else(Code::unknown).into(),
                     });
                 Code::Sequence(declarations.collect())
