@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: speed and memory, in named parts. Each part checks its answer too.
 
+mod ast_grep;
 mod collector;
 mod decisions;
 mod growth;

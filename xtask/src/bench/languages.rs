@@ -1,17 +1,19 @@
 //! The scan of a real repository in each further language, beside ast-grep merely finding the
-//! calls and attributes that are named like routes.
+//! calls and attributes that are named like routes. Where the scan reads a front end, ast-grep
+//! searches its scripts too.
 
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::{Options, stopwatch::best_of};
+use super::{Options, ast_grep, stopwatch::best_of};
+use crate::scratch::Scratch;
 use crate::spancov::{Spancov, list, text};
-use crate::{scratch::Scratch, tools};
 
-/// For each language: the kind of node that declares a route, its field with the name, and the names.
-const ROUTES: [(&str, &str, &str, &str); 5] = [
+/// For each language but those of scripts: the kind of node that declares a route, its field with
+/// the name, and the names.
+const ROUTES: [(&str, &str, &str, &str); 3] = [
     (
         "go",
         "call_expression",
@@ -23,13 +25,6 @@ const ROUTES: [(&str, &str, &str, &str); 5] = [
         "call",
         "function",
         r"(\.(get|post|put|patch|delete|route|register|add_resource)|path)$",
-    ),
-    ("javascript", "call_expression", "function", r"\.(get|post|put|patch|delete|all|route)$"),
-    (
-        "typescript",
-        "call_expression",
-        "function",
-        r"(^|\.)(?i:get|post|put|patch|delete|all|route)$",
     ),
     ("csharp", "attribute", "name", "^(Http(Get|Post|Put|Patch|Delete)|Route)$"),
 ];
@@ -49,23 +44,23 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch, options: &Options) -> Re
 }
 
 fn compare(spancov: &Spancov, scratch: &Scratch, language: &str, tree: &str) -> Result<()> {
-    let (_, kind, field, names) = ROUTES
-        .iter()
-        .find(|(own, ..)| *own == language)
-        .context("the language is none of go, python, javascript, typescript and csharp")?;
-    let rule = format!(
-        "{{id: route, language: {language}, rule: {{kind: {kind}, has: {{field: {field}, regex: '{names}'}}}}}}"
+    let routes = ROUTES.iter().find(|(own, ..)| *own == language);
+    ensure!(
+        routes.is_some() || matches!(language, "javascript" | "typescript"),
+        "the language is none of go, python, javascript, typescript and csharp"
     );
-    let ast_grep = tools::install(&["ast-grep=0.41.0"])?.join("bin/ast-grep");
-    let peer =
-        best_of(3, scratch, ast_grep, &["scan", "--inline-rules", &rule, "--json=stream", tree])?;
     let own = best_of(3, scratch, spancov.path(), &["scan", tree, "-o", "json"])?;
+    let inventory: Value = serde_json::from_str(&own.output)?;
+    let mut rules = ast_grep::script_rules(&inventory);
+    rules.extend(
+        routes.map(|(_, kind, field, names)| ast_grep::rule(language, &[kind], field, names)),
+    );
+    let peer = ast_grep::search(scratch, &rules, tree)?;
 
     let mut files = BTreeSet::new();
     for line in peer.output.lines() {
         files.insert(text(&serde_json::from_str::<Value>(line)?["file"]).to_owned());
     }
-    let inventory: Value = serde_json::from_str(&own.output)?;
     let endpoints = list(&inventory["endpoints"]);
     let is_agreed =
         |endpoint: &&Value| files.contains(&format!("{tree}/{}", text(&endpoint["file"])));

@@ -1,17 +1,16 @@
-//! The scan of a real tree, beside ast-grep merely finding the mapping annotations, and the way
-//! from that tree to an HTML report.
+//! The scan of a real tree, beside ast-grep merely finding the mapping annotations and the
+//! calls of its front ends, and the way from that tree to an HTML report.
 
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::{Options, stopwatch::best_of};
+use super::{Options, ast_grep, stopwatch::best_of};
+use crate::scratch::Scratch;
 use crate::spancov::{Spancov, list, text};
-use crate::{scratch::Scratch, tools};
 
-const RULE: &str = "{id: mapping, language: java, rule: {any: [{kind: annotation}, {kind: marker_annotation}], \
-                    has: {field: name, regex: '(Request|Get|Post|Put|Delete|Patch)Mapping$'}}}";
+const MAPPINGS: &str = "(Request|Get|Post|Put|Delete|Patch)Mapping$";
 
 pub(super) fn run(spancov: &Spancov, scratch: &Scratch, options: &Options) -> Result<()> {
     let Some(tree) = &options.tree else {
@@ -20,31 +19,31 @@ pub(super) fn run(spancov: &Spancov, scratch: &Scratch, options: &Options) -> Re
     };
     let tree = std::path::absolute(tree)?;
     let tree = tree.to_str().context("the tree's name is not UTF-8")?.trim_end_matches('/');
-    let ast_grep = tools::install(&["ast-grep=0.41.0"])?.join("bin/ast-grep");
-    let peer =
-        best_of(3, scratch, ast_grep, &["scan", "--inline-rules", RULE, "--json=stream", tree])?;
     let own = best_of(3, scratch, spancov.path(), &["scan", tree, "-o", "json"])?;
+    let inventory: Value = serde_json::from_str(&own.output)?;
+    let mut rules = ast_grep::script_rules(&inventory);
+    rules.push(ast_grep::rule("java", &["annotation", "marker_annotation"], "name", MAPPINGS));
+    let peer = ast_grep::search(scratch, &rules, tree)?;
 
-    let mut annotations = BTreeSet::new();
+    let mut matches = BTreeSet::new();
     for line in peer.output.lines() {
         let found: Value = serde_json::from_str(line)?;
         let line = found["range"]["start"]["line"].as_u64().map(|from_zero| from_zero + 1);
-        annotations.insert((text(&found["file"]).to_owned(), line));
+        matches.insert((text(&found["file"]).to_owned(), line));
     }
-    let inventory: Value = serde_json::from_str(&own.output)?;
     let endpoints = list(&inventory["endpoints"]);
     let place = |endpoint: &Value| {
         (format!("{tree}/{}", text(&endpoint["file"])), endpoint["line"].as_u64())
     };
-    let agreed = endpoints.iter().filter(|endpoint| annotations.contains(&place(endpoint))).count();
+    let agreed = endpoints.iter().filter(|endpoint| matches.contains(&place(endpoint))).count();
     ensure!(
         agreed > 0 && 100 * agreed >= 95 * endpoints.len(),
         "only {agreed} of {} endpoints lie on an annotation",
         endpoints.len()
     );
-    println!("  ast-grep {peer}  {} annotations", annotations.len());
-    println!("  spancov  {own}  {} endpoints, {agreed} on those annotations", endpoints.len());
-    println!("  {:.1} times as fast (goal: 4)", peer.seconds / own.seconds);
+    println!("  ast-grep {peer}  {} matches", matches.len());
+    println!("  spancov  {own}  {} endpoints, {agreed} on those matches", endpoints.len());
+    println!("  {:.1} times as fast (goal: 5)", peer.seconds / own.seconds);
     to_html(spancov, scratch, tree, endpoints)
 }
 
