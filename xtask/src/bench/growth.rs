@@ -46,7 +46,7 @@ pub(super) fn shared_window(
         scratch.write("tests.csv", &windows)?;
         let line = "report --inventory inventory.txt --traces traces.json --tests tests.csv \
                     -o coverage.json -o report.html";
-        let timed = best_of(1, scratch, spancov.path(), &Vec::from_iter(line.split(' ')))?;
+        let timed = best_of(1, scratch, spancov.path(), &line.split(' ').collect::<Vec<_>>())?;
         let text = fs::read(scratch.path("coverage.json"))?;
         let coverage: Value = serde_json::from_slice(&text)?;
         let covered = total / 4 * 3;
