@@ -7,13 +7,11 @@ use regex::{Captures, Regex};
 use super::{
     Arguments, Eval, Host, Part, Text, Value, limits::MAX_LENGTH, standard::TextOperation,
 };
+use crate::pattern::regex;
 
-static PRINTF: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"%%|%(?:\(([[:word:]]+)\))?[-+#0-9.]*[a-zA-Z]").expect("the pattern is valid")
-});
-static BRACES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\{\{|\}\}|\{([[:word:]]*)[^{}]*\}").expect("the pattern is valid")
-});
+static PRINTF: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"%%|%(?:\(([[:word:]]+)\))?[-+#0-9.]*[a-zA-Z]"));
+static BRACES: LazyLock<Regex> = LazyLock::new(|| regex(r"\{\{|\}\}|\{([[:word:]]*)[^{}]*\}"));
 
 impl<'a, H: Host<'a>> Eval<'a, H> {
     pub(super) fn text_operation(

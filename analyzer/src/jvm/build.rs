@@ -34,6 +34,7 @@ pub(crate) use servlets::{Servlets, is_framework_servlet};
 pub(crate) use crate::workspace::{File as OtherFile, name_of, read_text, relative};
 use crate::{
     jvm::syntax::{Language, package_of},
+    pattern::regex,
     workspace::{Deployments, Environment, Workspace, has_jvm_build_file, unreadable},
 };
 
@@ -215,7 +216,6 @@ impl Module {
 /// A path from a build or a configuration, as one that is relative to a folder of the project:
 /// the variable that usually begins it stands for such a folder.
 pub(crate) fn without_variables(path: &str) -> String {
-    static VARIABLE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\$\{[^}]*\}|\$[\w.]+").expect("the pattern is valid"));
+    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| regex(r"\$\{[^}]*\}|\$[\w.]+"));
     VARIABLE.replace_all(path, "").trim_start_matches('/').to_owned()
 }

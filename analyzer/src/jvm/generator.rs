@@ -11,16 +11,17 @@ use regex::{Captures, Regex};
 use walkdir::WalkDir;
 
 use super::build::{Module, read_text, without_variables};
-use crate::contracts::{Operation, Spec, generator::holds};
+use crate::{
+    contracts::{Operation, Spec, generator::holds},
+    pattern::regex,
+};
 
 static INPUT_SPEC: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"<inputSpec>\s*([^<]+?)\s*<|\binputSpec\b[^"'\n<>]*["']([^"'\n]+)"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
-static PROPERTY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$\{([^}]*)\}").expect("the pattern is valid"));
-static USE_TAGS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"useTags\W+(to\W+)?true").expect("the pattern is valid"));
+static PROPERTY: LazyLock<Regex> = LazyLock::new(|| regex(r"\$\{([^}]*)\}"));
+static USE_TAGS: LazyLock<Regex> = LazyLock::new(|| regex(r"useTags\W+(to\W+)?true"));
 
 /// A document that a build generates code from.
 pub(crate) struct Generated {

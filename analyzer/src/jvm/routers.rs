@@ -20,6 +20,7 @@ use crate::{
     ecosystem::Declarations,
     eval::{Arguments, Invocation, Value},
     models::{self, Hook, Methods, Models, Project, Reader},
+    pattern::regex,
     workspace::Workspace,
 };
 
@@ -120,8 +121,7 @@ impl Routers<'_> {
     /// Ktor's type-safe routes, in which `get<Articles> { }` takes its path from the annotation of
     /// a class.
     fn typed_route(&self, reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value> {
-        static TYPED: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(\w+)\s*<([\w.]+)").expect("the pattern is valid"));
+        static TYPED: LazyLock<Regex> = LazyLock::new(|| regex(r"(\w+)\s*<([\w.]+)"));
         let router =
             call.receiver.as_ref().filter(|router| reader.model_of(router) == Some("ktor"))?;
         // A project may name its own extension after a verb, as in `fun Route.delete(store: Store)`.

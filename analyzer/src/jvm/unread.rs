@@ -14,11 +14,14 @@ use walkdir::WalkDir;
 
 pub(super) use self::gateways::routes_to_nowhere;
 use super::{Homes, protocols::Explained};
-use crate::jvm::{
-    build::{Module, ModuleId, Project, read_text},
-    index::Index,
-};
 use crate::workspace::unread::{exclusion, line_at, way_out_for_service};
+use crate::{
+    jvm::{
+        build::{Module, ModuleId, Project, read_text},
+        index::Index,
+    },
+    pattern::regex,
+};
 
 /// The code of routes that code, or a framework without a reader, declares.
 const ROUTES: Slug = Slug::UnsupportedRoutes;
@@ -55,9 +58,8 @@ pub(super) struct OtherLanguages {
 
 impl OtherLanguages {
     pub(super) fn find(project: &Project) -> Self {
-        static CONTROLLER: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?m)^[ \t]*@(?:Rest)?Controller\b").expect("the pattern is valid")
-        });
+        static CONTROLLER: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"(?m)^[ \t]*@(?:Rest)?Controller\b"));
         let mut found = Self::default();
         for (id, module) in project.modules.iter().enumerate() {
             for language in ["Groovy", "Scala"] {

@@ -9,6 +9,7 @@ use std::{
 use regex::Regex;
 
 use super::service::{ProtoMethod, ProtoService};
+use crate::pattern::regex;
 
 /// How the generators end the names of the files that hold services.
 const ENDINGS: [&str; 9] = [
@@ -38,7 +39,7 @@ pub(super) fn services(file: &str, text: &str) -> Vec<ProtoService> {
             | (?:SERVICE_NAME|__ServiceName|generateFullMethodName\(\s*"(?<service>[\w.]+)")
               ,\s*"(?<method>\w+)"
         "#;
-        Regex::new(pattern).expect("the pattern is valid")
+        regex(pattern)
     });
     let is_plain_typescript = file.rsplit('.').next() == Some("ts") && !file.contains("_grpc_pb");
     if is_plain_typescript && !text.contains("protoc-gen-") {

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use regex::Regex;
 
 use super::service::{ProtoMethod, ProtoService};
+use crate::pattern::regex;
 
 /// The statements that say nothing about services.
 const SKIPPED: [&str; 8] =
@@ -74,7 +75,7 @@ fn is_named(option: &prost_types::UninterpretedOption, names: &[&str]) -> bool {
 fn outline(text: &str) -> String {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"(?s)//[^\n]*|/\*.*?(?:\*/|\z)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[{};]|[^{};"'/]+|/"#;
-        Regex::new(pattern).expect("the pattern is valid")
+        regex(pattern)
     });
     let line_breaks = |text: &str| text.matches('\n').collect::<String>();
     let (mut outline, mut statement, mut depth) = (String::new(), String::new(), 0_usize);

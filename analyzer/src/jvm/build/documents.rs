@@ -11,17 +11,15 @@ use regex::{Captures, Regex};
 
 use super::section::relaxed;
 use super::{Section, read_text};
-use crate::nodes::Node;
+use crate::{nodes::Node, pattern::regex};
 
 /// The most that the keys and values of one file may come to, with aliases and tokens filled in.
 const MAX_EXPANDED: usize = 32 << 20;
 /// What a key counts for beside its text.
 const KEY_SIZE: usize = 32;
 
-static BUILD_TOKEN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"@([A-Za-z0-9_.-]+)@").expect("the pattern is valid"));
-static SEPARATOR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)^[#!]---[ \t]*$").expect("the pattern is valid"));
+static BUILD_TOKEN: LazyLock<Regex> = LazyLock::new(|| regex(r"@([A-Za-z0-9_.-]+)@"));
+static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^[#!]---[ \t]*$"));
 
 /// One set of properties. The items of a list have the keys `key[0]`, `key[1]` and so on.
 #[derive(Default)]

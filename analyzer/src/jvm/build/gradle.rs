@@ -13,7 +13,7 @@ use regex::Regex;
 
 use self::{scripts::Scripts, settings::Settings};
 use super::{Build, Dependency, name_of};
-use crate::workspace::gradle_script;
+use crate::{pattern::regex, workspace::gradle_script};
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let tokens = [
@@ -25,15 +25,14 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         r#""(?<double>[^"\n]*)"|'(?<single>[^'\n]*)'"#,
         r"(?<word>[A-Za-z0-9_]+)|[{}]",
     ];
-    Regex::new(&tokens.join("|")).expect("the pattern is valid")
+    regex(&tokens.join("|"))
 });
 static BOOT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?:springframework\.boot["']\)?\s*version\s*\(?|springBootVersion\s*=\s*)["']([0-9]+\.[0-9]*)"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
-static GROUP: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)^\s*group\s*=?\s*["']([^"'$]+)["']"#).expect("the pattern is valid")
-});
+static GROUP: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"(?m)^\s*group\s*=?\s*["']([^"'$]+)["']"#));
 
 pub(super) fn build_file(folder: &Path) -> Option<PathBuf> {
     gradle_script(folder, "build").or_else(|| gradle_script(folder, name_of(folder)))

@@ -5,8 +5,9 @@ use std::{io, path::Path, sync::LazyLock};
 pub(crate) use input::xml::parse;
 use regex::{Captures, Regex};
 
-static REFERENCE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"&([A-Za-z][A-Za-z0-9]*);").expect("the pattern is valid"));
+use crate::pattern::regex;
+
+static REFERENCE: LazyLock<Regex> = LazyLock::new(|| regex(r"&([A-Za-z][A-Za-z0-9]*);"));
 
 /// Maven also knows HTML's entities, such as `&nbsp;`. Only prose has them, so they become spaces.
 pub(super) fn read(path: &Path) -> io::Result<String> {

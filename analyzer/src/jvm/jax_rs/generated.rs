@@ -5,16 +5,18 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{SIGN, settings::is_quarkus};
-use crate::jvm::{
-    build::Source,
-    index::{Hierarchy, Index, TypeId},
-    syntax::simple_name,
+use crate::{
+    jvm::{
+        build::Source,
+        index::{Hierarchy, Index, TypeId},
+        syntax::simple_name,
+    },
+    pattern::regex,
 };
 
 /// The generators end the names of their interfaces in one of two words.
 static IMPLEMENTED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:implements|:)\s+(?:[a-z0-9_]+\.)*([A-Za-z0-9]+(?:Resource|Api))(?-u:\b)")
-        .expect("the pattern is valid")
+    regex(r"(?:implements|:)\s+(?:[a-z0-9_]+\.)*([A-Za-z0-9]+(?:Resource|Api))(?-u:\b)")
 });
 
 /// The names that such interfaces may have.

@@ -8,10 +8,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::service::{Name, Service};
-use crate::jvm::{
-    annotations::{self, BEAN},
-    index::TypeId,
-    syntax::{Annotation, Call, Code, Expression, Labels, decapitalised, simple_name},
+use crate::{
+    jvm::{
+        annotations::{self, BEAN},
+        index::TypeId,
+        syntax::{Annotation, Call, Code, Expression, Labels, decapitalised, simple_name},
+    },
+    pattern::regex,
 };
 
 /// How many names one text may stand for.
@@ -52,7 +55,7 @@ pub(crate) fn quoted_text(written: &str) -> Option<&str> {
 fn quoted(expression: &str) -> Option<(&str, Option<&str>)> {
     static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"^['"]([^'"]*)['"](?:\.(?:trim\(\)|replaceAll\([^)]*\)))*(?:\.split\(['"]([^'"]+)['"]\))?$"#;
-        Regex::new(pattern).expect("the pattern is valid")
+        regex(pattern)
     });
     let found = QUOTED.captures(expression)?;
     Some((found.get(1)?.as_str(), found.get(2).map(|separator| separator.as_str())))

@@ -6,7 +6,10 @@ use model::RequestPath;
 use regex::Regex;
 
 use super::setup::{Member, Setup, value_given};
-use crate::jvm::syntax::{Call, Code, simple_name};
+use crate::{
+    jvm::syntax::{Call, Code, simple_name},
+    pattern::regex,
+};
 
 /// The page that Spring Security makes when the application names none.
 const DEFAULT_PAGE: &str = "/login";
@@ -155,10 +158,8 @@ fn by_default(setup: &Setup<'_>) -> Vec<String> {
 
 /// The logins to which an application's own filters, interceptors and entry points redirect.
 fn of_own_guards(setup: &Setup<'_>) -> Vec<String> {
-    static LOGIN_PATH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)^[^?]*(?:log[-_]?[io]n|sign[-_]?in|\bauth|\bsso\b)")
-            .expect("the pattern is valid")
-    });
+    static LOGIN_PATH: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?i)^[^?]*(?:log[-_]?[io]n|sign[-_]?in|\bauth|\bsso\b)"));
     let is_guard = |(id, _): &Member<'_>| {
         let endings = ["Filter", "FilterBean", "Interceptor", "InterceptorAdapter", "EntryPoint"];
         let mut supertypes = setup.index.get(*id).supertypes.iter();

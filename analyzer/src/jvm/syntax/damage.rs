@@ -9,12 +9,13 @@ use super::{
     Damage,
     tree::{line, line_number},
 };
+use crate::pattern::regex;
 
 /// Annotations, and the comments and literals in which they do not count. A broken tree may have
 /// lost even their tokens, so they are sought in the text.
 static ANNOTATION: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"//[^\n]*|(?s:/\*.*?\*/|""".*?""")|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'|@([A-Za-z0-9_.]+)"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 
 /// `containers` are the kinds of node in which an error hides no declaration.

@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::pattern::regex;
+
 pub(crate) use crate::code::words;
 
-static KEYWORDS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("class|interface|enum|record|object").expect("the pattern is valid")
-});
+static KEYWORDS: LazyLock<Regex> = LazyLock::new(|| regex("class|interface|enum|record|object"));
 
 /// The package that a file declares, or an empty text.
 pub(crate) fn package_of(text: &str) -> &str {
@@ -42,7 +42,7 @@ pub(crate) fn looks_broken(text: &str) -> bool {
 pub(super) fn may_declare_controller(text: &str) -> bool {
     static ANNOTATED_CLASS: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"(?s)@[\w.]*(?:Controller|RequestMapping)\b.*\sclass\s";
-        Regex::new(pattern).expect("the pattern is valid")
+        regex(pattern)
     });
     ANNOTATED_CLASS.is_match(text)
 }

@@ -6,15 +6,18 @@ use model::{Inventory, Service, Slug, Unresolved};
 use regex::Regex;
 
 use super::{line_at, way_out_for_service};
-use crate::jvm::{
-    build::{Config, ModuleId, is_third_party, name_of, read_text},
-    index::Index,
+use crate::{
+    jvm::{
+        build::{Config, ModuleId, is_third_party, name_of, read_text},
+        index::Index,
+    },
+    pattern::regex,
 };
 
 /// The hosts of infrastructure and of front ends, which are in no total.
 static NO_SERVICE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?i)keycloak|eureka|consul|nacos|discovery|registry|config-?server|zipkin|jaeger|grafana|prometheus|kibana|swagger|minio|nginx|front-?end|(?:\b|_)(?:ui|spa|static|docs)(?:\b|_)";
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 
 /// The items for the routes of `gateway`, whose targets `inventory` has resolved.

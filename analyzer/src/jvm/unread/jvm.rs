@@ -5,18 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use model::{Endpoint, Slug, Unresolved};
 use rayon::prelude::*;
-use regex::Regex;
 
 use super::{
     ROUTES, exclusion,
     signs::{self, SERVLET, Sign},
 };
-use crate::jvm::{
-    Homes,
-    build::{FileId, ModuleId, Servlets, is_framework_servlet, name_of},
-    index::Index,
-    protocols::Explained,
-    syntax,
+use crate::{
+    jvm::{
+        Homes,
+        build::{FileId, ModuleId, Servlets, is_framework_servlet, name_of},
+        index::Index,
+        protocols::Explained,
+        syntax,
+    },
+    pattern::regex,
 };
 
 pub(super) fn find(
@@ -66,7 +68,7 @@ impl Search<'_> {
         if files.is_empty() {
             return Vec::new();
         }
-        let pattern = Regex::new(sign.pattern).expect("the pattern is valid");
+        let pattern = regex(sign.pattern);
         let mut items = Vec::new();
         for source in files.into_iter().map(|file| self.index.source(file)) {
             let code = syntax::Uncommented::of(&source.text);

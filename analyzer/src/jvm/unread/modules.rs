@@ -6,18 +6,20 @@ use model::{Slug, Unresolved};
 use regex::Regex;
 
 use super::way_out_for_service;
-use crate::jvm::build::{Project, listed_modules, name_of, read_text, relative};
+use crate::{
+    jvm::build::{Project, listed_modules, name_of, read_text, relative},
+    pattern::regex,
+};
 
-static SUBMODULE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)^\s*path\s*=\s*(.*\S)").expect("the pattern is valid"));
+static SUBMODULE: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^\s*path\s*=\s*(.*\S)"));
 static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?m)^[ \t]*include\s*\(?((?:\s*["'][\w:.-]+["']\s*,?)+)"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 /// The names of submodules that hold no service.
 static NO_SERVICE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?i)\b(?:docs?|documentation|wiki|themes?|charts?|helm|protos?|tests?|e2e|vendor|third.party)\b";
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
 
 pub(super) fn missing(project: &Project) -> Vec<Unresolved> {

@@ -9,8 +9,11 @@ use std::{
 use model::Warning;
 use regex::{Captures, Regex};
 
-use crate::jvm::build::{read_text, unreadable, without_variables};
 use crate::workspace::gradle_script;
+use crate::{
+    jvm::build::{read_text, unreadable, without_variables},
+    pattern::regex,
+};
 
 /// Comments and strings are matched too, so that nothing inside them is.
 static APPLICATION: LazyLock<Regex> = LazyLock::new(|| {
@@ -19,7 +22,7 @@ static APPLICATION: LazyLock<Regex> = LazyLock::new(|| {
         r#"\b(?:id|apply\s*\(?\s*plugin\s*[:=])\s*\(?\s*["'](?<plugin>[\w.-]+)["']"#,
         r#"//[^\n]*|(?s:/\*.*?\*/)|"[^"\n]*"|'[^'\n]*'"#,
     ];
-    Regex::new(&tokens.join("|")).expect("the pattern is valid")
+    regex(&tokens.join("|"))
 });
 /// Where a build keeps its convention plugins.
 const PLUGIN_BUILDS: [&str; 4] =

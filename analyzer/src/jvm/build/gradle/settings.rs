@@ -8,19 +8,17 @@ use std::{
 
 use regex::Regex;
 
-use crate::jvm::build::name_of;
+use crate::{jvm::build::name_of, pattern::regex};
 
 static RELOCATION: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?m)^\s*(?:findP|p)roject\s*\(\s*["']([^"']+)["']\s*\)\??\.(projectDir|name)\s*=[^"'\n]*["']([^"'\n]+)["']"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    regex(pattern)
 });
-static ROOT_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)^\s*rootProject\.name\s*=\s*["']([^"']+)["']"#).expect("the pattern is valid")
-});
+static ROOT_NAME: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"(?m)^\s*rootProject\.name\s*=\s*["']([^"']+)["']"#));
 /// The text with which a loop starts the names of projects: `it.name = "shop-${it.name}"`.
-static NAME_PREFIX: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"[nN]ame\s*=\s*["']([\w.-]+)(?:\$|["']\s*\+)"#).expect("the pattern is valid")
-});
+static NAME_PREFIX: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"[nN]ame\s*=\s*["']([\w.-]+)(?:\$|["']\s*\+)"#));
 
 /// A multi-project build.
 pub(super) struct Settings<'p> {

@@ -8,12 +8,11 @@ use super::{
     call::Call,
     value::{self, Kind, Value, Values, combine, text},
 };
+use crate::pattern::regex;
 
-static SPECIFIER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"%(?:(\d+)\$)?[-#+ 0,(]*\d*(?:\.\d+)?[sSdfbxc]").expect("the pattern is valid")
-});
-static VARIABLE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\{(?:(\d+)|[^{}]*)\}").expect("the pattern is valid"));
+static SPECIFIER: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"%(?:(\d+)\$)?[-#+ 0,(]*\d*(?:\.\d+)?[sSdfbxc]"));
+static VARIABLE: LazyLock<Regex> = LazyLock::new(|| regex(r"\{(?:(\d+)|[^{}]*)\}"));
 
 /// What changes a builder of text or of a URI, and gives it back.
 pub(super) const BUILDING: [&str; 8] =

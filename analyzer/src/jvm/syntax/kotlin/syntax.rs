@@ -5,22 +5,18 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use tree_sitter::Tree;
 
-use crate::jvm::syntax::tree;
+use crate::{jvm::syntax::tree, pattern::regex};
 
 static HEADER: LazyLock<Regex> = LazyLock::new(|| {
     let comment = r"//[^\n]*|/\*(?:[^*]|\*+[^*/])*\*+/";
     let annotation = r#"@file:\s*(?:\[[^\]]*\]|[A-Za-z0-9_.]+(?:\((?:"[^"]*"|[^")])*\))?)"#;
     let line = r"(?:package|import)[ \t]+[^\n;]*;?";
-    Regex::new(&format!(r"\A(?:\s|{comment}|{annotation}|{line})*")).expect("the pattern is valid")
+    regex(&format!(r"\A(?:\s|{comment}|{annotation}|{line})*"))
 });
-static ONE_LINE_BODY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)(?-u:\b)(?:class|interface|object) [^\n{]*\{.*[^{;\s] \}$")
-        .expect("the pattern is valid")
-});
-static OPENS_WITH_BRACKET: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"([)}])((?:\n[ \t]*(?://[^\n]*)?)*\n)[ \t]([ \t]*\()")
-        .expect("the pattern is valid")
-});
+static ONE_LINE_BODY: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?m)(?-u:\b)(?:class|interface|object) [^\n{]*\{.*[^{;\s] \}$"));
+static OPENS_WITH_BRACKET: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"([)}])((?:\n[ \t]*(?://[^\n]*)?)*\n)[ \t]([ \t]*\()"));
 
 /// Puts all that follows the imports into a class. At the top level the grammar also allows
 /// statements, and may take an annotated class for an expression without reporting an error.
