@@ -89,11 +89,13 @@ pub struct Span<'a> {
 
 impl<'a> Span<'a> {
     /// The HTTP request that it served or sent, if that is what it did.
+    #[inline]
     pub fn http(&self) -> Option<&HttpExchange<'a>> {
         if let Activity::Http(exchange) = &self.activity { Some(exchange) } else { None }
     }
 
     /// Whether it shows work that entered its service: a request, a call or a message.
+    #[inline]
     pub fn is_way_in(&self) -> bool {
         match self.activity {
             Activity::Http(_) | Activity::Rpc(_) => self.kind == SpanKind::Server,
@@ -105,7 +107,7 @@ impl<'a> Span<'a> {
 }
 
 /// The span that a link leads to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Link {
     /// Its trace.
     pub trace: TraceId,
@@ -194,15 +196,22 @@ impl TraceId {
         if text.is_empty() {
             return Self::NONE;
         }
+        if let ([high, low], []) = text.as_bytes().as_chunks()
+            && let (Some(high), Some(low)) = (hex_word(high), hex_word(low))
+        {
+            return Self([high, low]);
+        }
         u128::from_str_radix(text, 16).unwrap_or_else(|_| xxh3_128(text.as_bytes())).into()
     }
 
     /// Its upper 64 bits, which are zero in the ids of older tracers.
+    #[inline]
     pub fn high(self) -> u64 {
         self.0[0]
     }
 
     /// Its lower 64 bits.
+    #[inline]
     pub fn low(self) -> u64 {
         self.0[1]
     }
@@ -211,6 +220,7 @@ impl TraceId {
 impl From<u128> for TraceId {
     // Two halves keep the alignment at 8, and with it the records that hold an id small.
     #[expect(clippy::cast_possible_truncation, reason = "each cast takes one half")]
+    #[inline]
     fn from(id: u128) -> Self {
         Self([(id >> 64) as u64, id as u64])
     }
@@ -235,6 +245,46 @@ impl SpanId {
         if text.is_empty() {
             return Self(0);
         }
-        Self(u64::from_str_radix(text, 16).unwrap_or_else(|_| xxh3_64(text.as_bytes())))
+        let usual = text.as_bytes().try_into().ok().and_then(hex_word);
+        let number = usual.or_else(|| u64::from_str_radix(text, 16).ok());
+        Self(number.unwrap_or_else(|| xxh3_64(text.as_bytes())))
+    }
+}
+
+/// The value of sixteen hex digits, which is how nearly every id is written. The digits of an id are
+/// random, so a table is several times as fast as a test for each that the processor cannot predict.
+#[inline]
+fn hex_word(digits: &[u8; 16]) -> Option<u64> {
+    const NO_DIGIT: u8 = u8::MAX;
+    static VALUES: [u8; 256] = {
+        let (mut values, mut value) = ([NO_DIGIT; 256], 0);
+        while value < 16 {
+            let digit = b"0123456789abcdef"[value as usize];
+            values[digit as usize] = value;
+            values[digit.to_ascii_uppercase() as usize] = value;
+            value += 1;
+        }
+        values
+    };
+    let (mut word, mut all_bits) = (0, 0);
+    for &digit in digits {
+        let value = VALUES[usize::from(digit)];
+        (word, all_bits) = (word << 4 | u64::from(value), all_bits | value);
+    }
+    (all_bits != NO_DIGIT).then_some(word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_has_its_value_at_any_length_and_in_either_case() {
+        assert_eq!(SpanId::parse("0123456789abcDEF"), SpanId(0x0123_4567_89ab_cdef));
+        assert_eq!(SpanId::parse("123456789ABCdef"), SpanId(0x0123_4567_89ab_cdef));
+        let trace = TraceId::parse("fedcba98765432100123456789ABCDEF");
+        assert_eq!((trace.high(), trace.low()), (0xfedc_ba98_7654_3210, 0x0123_4567_89ab_cdef));
+        let not_hex = "0123456789abcdeg";
+        assert_eq!(SpanId::parse(not_hex), SpanId(xxh3_64(not_hex.as_bytes())));
     }
 }

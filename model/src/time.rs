@@ -44,6 +44,7 @@ impl Time {
 
     /// This instant, later by `duration`.
     #[must_use]
+    #[inline]
     pub fn plus(self, duration: Duration) -> Self {
         Self(self.0.saturating_add(whole_micros(duration)))
     }
@@ -55,6 +56,7 @@ impl Time {
     }
 }
 
+#[inline]
 fn whole_micros(duration: Duration) -> i64 {
     i64::try_from(duration.as_micros()).unwrap_or(i64::MAX)
 }
@@ -88,17 +90,20 @@ pub struct TimeRange {
 
 impl TimeRange {
     /// Whether `time` is inside.
+    #[inline]
     pub fn contains(self, time: Time) -> bool {
         self.start <= time && time < self.end
     }
 
     /// Whether some instant is inside both.
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.start.max(other.start) < self.end.min(other.end)
     }
 
     /// The shortest range that holds both.
     #[must_use]
+    #[inline]
     pub fn hull(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }

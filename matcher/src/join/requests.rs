@@ -23,7 +23,7 @@ pub(crate) fn served<'t>(
     entering: &EnteringRequests,
 ) -> Vec<Served<'t>> {
     let controllers = controller_spans(tree);
-    let mut requests: Vec<Served<'t>> = Vec::new();
+    let mut requests: Vec<Served<'t>> = Vec::with_capacity(tree.spans.len().min(8));
     // For each span, the request that its service was serving.
     let mut serving: Vec<Option<usize>> = vec![None; tree.spans.len()];
     for &position in &tree.top_down {

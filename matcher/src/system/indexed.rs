@@ -88,6 +88,7 @@ impl System {
         Some(&self.services[self.names.resolve(name)?.service].service.name)
     }
 
+    #[inline]
     pub(crate) fn endpoint(&self, id: EndpointId) -> &Endpoint {
         &self.inventory.endpoints[id]
     }
@@ -104,6 +105,7 @@ impl System {
     }
 
     /// The route of an endpoint that `Routes` gave, which only holds HTTP endpoints.
+    #[inline]
     pub(crate) fn route(&self, id: EndpointId) -> &HttpRoute {
         self.endpoint(id).address.http().expect("only HTTP endpoints are indexed as routes")
     }

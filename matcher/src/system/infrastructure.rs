@@ -76,8 +76,8 @@ const STATIC_FILES: &[&str] = &[
 
 /// Asked only about a path that fits no endpoint.
 pub(crate) fn is_infrastructure(path: &[Cow<'_, str>]) -> bool {
-    let extension = path.last().and_then(|last| last.rsplit_once('.')).map(|(_, ending)| ending);
-    extension
+    path.last()
+        .and_then(|last| extension(last))
         .is_some_and(|ending| STATIC_FILES.iter().any(|known| known.eq_ignore_ascii_case(ending)))
         || matches!(path, [only] if AT_THE_ROOT.contains(&only.as_ref()))
         || PREFIXES.iter().any(|prefix| is_under(path, prefix))
@@ -99,18 +99,26 @@ pub(crate) fn is_login_page(path: &[Cow<'_, str>]) -> bool {
         ["openid-connect", "auth"],
         ["saml2", "authenticate"],
     ];
-    let page = path.last().and_then(|last| last.split('.').next().filter(|_| !is_asset(last)));
-    page.is_some_and(|page| PAGES.iter().any(|known| known.eq_ignore_ascii_case(page)))
+    let is_page = |name: &str| {
+        let stem = &name[..name.bytes().position(|byte| byte == b'.').unwrap_or(name.len())];
+        PAGES.iter().any(|known| known.eq_ignore_ascii_case(stem)) && !is_asset(name)
+    };
+    path.last().is_some_and(|last| is_page(last))
         || path.windows(2).any(|pair| PROTOCOLS.iter().any(|known| pair == known))
 }
 
 /// `login.css` and `login.js` are parts of a page, and `login.html` is one.
 fn is_asset(name: &str) -> bool {
-    name.rsplit_once('.')
-        .is_some_and(|(_, ending)| !ending.starts_with("htm") && STATIC_FILES.contains(&ending))
+    extension(name)
+        .is_some_and(|ending| !ending.starts_with("htm") && STATIC_FILES.contains(&ending))
+}
+
+fn extension(name: &str) -> Option<&str> {
+    Some(&name[name.bytes().rposition(|byte| byte == b'.')? + 1..])
 }
 
 /// Nothing is under an empty prefix: an actuator at the root does not own every path.
+#[inline]
 pub(crate) fn is_under(path: &[Cow<'_, str>], prefix: &[impl AsRef<str>]) -> bool {
     !prefix.is_empty()
         && path.len() >= prefix.len()

@@ -19,6 +19,9 @@ pub(crate) struct Routes {
     pub(crate) login_pages: Vec<Vec<String>>,
     pub(crate) repositories: Repositories,
     by_identity: HashMap<String, Vec<EndpointId>>,
+    /// What `by_identity` gives for each template as it is declared, which is how most routes are
+    /// recorded.
+    by_spelling: HashMap<String, Vec<EndpointId>>,
     by_shape: HashMap<String, Vec<EndpointId>>,
     by_path: TemplateIndex<EndpointId>,
     /// The further templates of conventional routes, in lower case.
@@ -44,14 +47,20 @@ impl Routes {
             login_pages: service.login_paths.iter().map(|path| split(path)).collect(),
             repositories: Repositories::default(),
             by_identity: HashMap::default(),
+            by_spelling: HashMap::default(),
             by_shape: HashMap::default(),
             by_path: TemplateIndex::default(),
             by_other_path: TemplateIndex::default(),
             by_pattern: Vec::new(),
             by_handler_method: HashMap::default(),
         };
-        for id in own {
+        for id in own.clone() {
             routes.add(&all[id], id);
+        }
+        for route in all[own].iter().filter_map(|endpoint| endpoint.address.http()) {
+            let spelling = format!("{}{}", service.base_path, route.path.as_str());
+            let endpoints = routes.declared_as(&spelling).to_vec();
+            routes.by_spelling.insert(spelling, endpoints);
         }
         routes
     }
@@ -101,6 +110,9 @@ impl Routes {
 
     /// The endpoints whose template is the recorded route, which may begin with the base path.
     pub(crate) fn declared_as(&self, route: &str) -> &[EndpointId] {
+        if let Some(endpoints) = self.by_spelling.get(route) {
+            return endpoints;
+        }
         let identity = PathTemplate::identity_of(route);
         let inside = match identity.strip_prefix(&self.base_path) {
             Some("") => "/",
@@ -118,7 +130,7 @@ impl Routes {
     }
 
     pub(crate) fn matching(&self, path: &[impl AsRef<str>]) -> Vec<EndpointId> {
-        let mut found = Vec::new();
+        let mut found = Vec::with_capacity(1);
         if self.rules.ignore_case {
             self.by_path.each_match(&lowercase(path), |_, &id| found.push(id));
         } else {
@@ -147,6 +159,7 @@ impl Routes {
     }
 
     /// The part of `path` that mappings see, and whether the base path was really there.
+    #[inline]
     pub(crate) fn inside<'p>(&self, path: &'p RequestPath<'p>) -> (&'p [Cow<'p, str>], bool) {
         path.after(&self.base).map_or((path.segments(), false), |inside| (inside, true))
     }

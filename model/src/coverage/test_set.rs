@@ -14,6 +14,7 @@ pub struct TestSet {
 
 impl TestSet {
     /// Whether it holds no test.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.runs.is_empty()
     }
@@ -51,6 +52,7 @@ impl TestSet {
     }
 
     /// The first and the last test of each run of consecutive tests, in order.
+    #[inline]
     pub fn runs(&self) -> &[(TestIndex, TestIndex)] {
         &self.runs
     }

@@ -162,6 +162,7 @@ impl Address {
     }
 
     /// The route, if this is the address of an HTTP endpoint.
+    #[inline]
     pub fn http(&self) -> Option<&HttpRoute> {
         if let Self::Http(route) = self { Some(route) } else { None }
     }

@@ -35,6 +35,7 @@ impl Method {
 
     /// The method of that name, in any letter case. Only `QUERY` must be in capitals, since `query`
     /// is also an annotation, a builder's method and a span of GraphQL.
+    #[inline]
     pub fn parse(name: &str) -> Option<Self> {
         let found = Self::ALL.into_iter().find(|method| method.as_str().eq_ignore_ascii_case(name));
         found.filter(|method| *method != Self::Query || name == "QUERY")

@@ -1,6 +1,6 @@
 //! Finds the templates that match a path without trying them all.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 use crate::{PathTemplate, path::Segment};
 
@@ -8,12 +8,21 @@ use crate::{PathTemplate, path::Segment};
 #[derive(Clone, Debug)]
 pub struct TemplateIndex<T> {
     nodes: Vec<Node>,
-    entries: Vec<(PathTemplate, T)>,
+    entries: Vec<Entry<T>>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry<T> {
+    template: PathTemplate,
+    value: T,
+    /// Whether it has one form, of literals and bare variables. Then the tree has tested all of it,
+    /// except that a variable takes no empty segment.
+    is_plain: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 struct Node {
-    literals: BTreeMap<String, usize>,
+    literals: HashMap<String, usize>,
     /// The child for every segment that has a variable or a wildcard.
     other: Option<usize>,
     /// The entries whose last segment leads here.
@@ -34,7 +43,10 @@ impl<T> TemplateIndex<T> {
         for form in template.forms() {
             self.link(form.from(0));
         }
-        self.entries.push((template, value));
+        let is_plain = template.forms().count() == 1
+            && (template.forms().flat_map(|form| form.from(0)))
+                .all(|segment| matches!(segment, Segment::Literal(_) | Segment::Variable(_)));
+        self.entries.push(Entry { template, value, is_plain });
     }
 
     /// Makes the way through `segments` lead to the entry that is about to be added.
@@ -68,8 +80,12 @@ impl<T> TemplateIndex<T> {
     ) {
         // Several forms of a template with an optional segment and a catch-all can fit one path.
         let mut seen = Vec::new();
+        let has_empty_segment = path.iter().any(|segment| segment.as_ref().is_empty());
         self.descend(0, path, &mut |entry| {
-            let (template, value) = &self.entries[entry];
+            let Entry { template, value, is_plain } = &self.entries[entry];
+            if *is_plain && !has_empty_segment {
+                return found(template, value);
+            }
             if template.forms().nth(1).is_some() {
                 if seen.contains(&entry) {
                     return;
@@ -84,7 +100,7 @@ impl<T> TemplateIndex<T> {
 
     /// Calls `found` with the value of each template whose literal segments agree with a path.
     pub(crate) fn each_candidate<'s>(&'s self, path: &[String], mut found: impl FnMut(&'s T)) {
-        self.descend(0, path, &mut |entry| found(&self.entries[entry].1));
+        self.descend(0, path, &mut |entry| found(&self.entries[entry].value));
     }
 
     fn descend(&self, node: usize, path: &[impl AsRef<str>], candidate: &mut impl FnMut(usize)) {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use memchr::{memchr, memchr2};
 use percent_encoding::percent_decode_str;
 
 /// The path of a URL. It never shows the query or matrix parameters, which can hold secrets.
@@ -18,9 +19,18 @@ impl<'a> RequestPath<'a> {
     pub fn parse(target: &'a str) -> Self {
         let (_, path) = split_url(target);
         let encoded = path.strip_prefix('/').unwrap_or(path);
-        let mut segments: Vec<_> = bare_segments(encoded)
-            .map(|part| percent_decode_str(part).decode_utf8_lossy())
-            .collect();
+        let mut segments = Vec::with_capacity(8);
+        if memchr2(b'%', b';', encoded.as_bytes()).is_some() {
+            let decoded = |segment| percent_decode_str(segment).decode_utf8_lossy();
+            segments.extend(bare_segments(encoded).map(decoded));
+        } else {
+            let mut rest = encoded;
+            while let Some(slash) = position(rest, b'/') {
+                segments.push(rest[..slash].into());
+                rest = &rest[slash + 1..];
+            }
+            segments.push(rest.into());
+        }
         let trailing_slash = segments.pop_if(|last| last.is_empty()).is_some();
         Self { encoded, trailing_slash: trailing_slash && !segments.is_empty(), segments }
     }
@@ -31,21 +41,24 @@ impl<'a> RequestPath<'a> {
     }
 
     /// The decoded segments. The root has none, and a trailing slash adds none.
+    #[inline]
     pub fn segments(&self) -> &[Cow<'a, str>] {
         &self.segments
     }
 
     /// Whether a slash follows the last segment.
+    #[inline]
     pub fn has_trailing_slash(&self) -> bool {
         self.trailing_slash
     }
 
     /// The path as it is shown, less its leading slash, where that needs no copy.
     pub fn plain(&self) -> Option<&'a str> {
-        Some(self.encoded).filter(|encoded| !encoded.contains(';'))
+        Some(self.encoded).filter(|encoded| memchr(b';', encoded.as_bytes()).is_none())
     }
 
     /// The segments that follow `prefix`, if the path begins with it.
+    #[inline]
     pub fn after(&self, prefix: &[String]) -> Option<&[Cow<'a, str>]> {
         let (head, rest) = self.segments.split_at_checked(prefix.len())?;
         head.iter().eq(prefix).then_some(rest)
@@ -59,15 +72,21 @@ impl std::fmt::Display for RequestPath<'_> {
 }
 
 fn split_url(target: &str) -> (Option<&str>, &str) {
-    let url =
-        &target[..target.bytes().position(|b| b == b'?' || b == b'#').unwrap_or(target.len())];
-    let Some(slash) = url.find('/') else { return (None, url) };
-    if !url[..slash].ends_with(':') || !url[slash..].starts_with("//") {
+    let url = &target[..memchr2(b'?', b'#', target.as_bytes()).unwrap_or(target.len())];
+    let Some(slash) = position(url, b'/') else { return (None, url) };
+    let (scheme, rest) = url.as_bytes().split_at(slash);
+    if !matches!((scheme, rest), ([.., b':'], [b'/', b'/', ..])) {
         return (None, url);
     }
     let rest = &url[slash + 2..];
-    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-    (authority.rsplit('@').next(), path)
+    let (authority, path) = rest.split_at(position(rest, b'/').unwrap_or(rest.len()));
+    let host = authority.bytes().rposition(|byte| byte == b'@').map_or(0, |at| at + 1);
+    (Some(&authority[host..]), path)
+}
+
+/// Segments are so short that `str::find` takes longer to start than this takes to end.
+fn position(text: &str, wanted: u8) -> Option<usize> {
+    text.bytes().position(|byte| byte == wanted)
 }
 
 fn bare_segments(path: &str) -> impl Iterator<Item = &str> {

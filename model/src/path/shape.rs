@@ -27,7 +27,7 @@ enum Part {
 impl RouteShape {
     /// Whether `route` has a variable or a wildcard in some framework's syntax.
     pub fn is_template(route: &str) -> bool {
-        route.contains(['{', '*', '<', '(', '[', '^'])
+        route.bytes().any(|byte| matches!(byte, b'{' | b'*' | b'<' | b'(' | b'[' | b'^'))
             || route.ends_with('$')
             || route.contains("/:")
     }

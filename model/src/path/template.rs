@@ -92,6 +92,7 @@ impl PathTemplate {
     }
 
     /// Whether it has a `**` or a `{*rest}`.
+    #[inline]
     pub fn is_catch_all(&self) -> bool {
         self.segments.iter().any(|segment| matches!(segment, Segment::Rest(_)))
     }
@@ -172,6 +173,7 @@ impl PathTemplate {
 
     /// The sequences of segments that a request may fit: all of them, then all but the last
     /// optional one, and so on.
+    #[inline]
     pub(crate) fn forms(&self) -> impl Iterator<Item = Form<'_>> {
         let kept = (0..=self.optional.len()).rev();
         kept.map(|kept| Form { segments: &self.segments, left_out: &self.optional[kept..] })
@@ -187,6 +189,7 @@ pub(crate) struct Form<'a> {
 }
 
 impl<'a> Form<'a> {
+    #[inline]
     fn get(self, position: usize) -> Option<&'a Segment> {
         let skip = |position, &left_out: &usize| position + usize::from(left_out <= position);
         self.segments.get(self.left_out.iter().fold(position, skip))

@@ -34,6 +34,15 @@ impl<'a> Attributes<'a> {
         Self { test_tags, selection, fields, headers, links, root_fields }
     }
 
+    /// Begins the next span with the attributes of its process, in the memory of the last one.
+    pub(crate) fn reset_to(&mut self, shared: &Self) {
+        self.fields.reset_to(&shared.fields);
+        self.selection.reset_to(&shared.selection);
+        self.headers.clear();
+        self.links.clear();
+        self.root_fields.take();
+    }
+
     /// Takes an attribute. Most are of no interest, so `value` is called only when needed. It gives
     /// a string's content, and any other value as JSON.
     pub(crate) fn add(&mut self, key: &str, value: impl Fn() -> Option<Cow<'a, str>>) {
@@ -76,6 +85,7 @@ impl<'a> Attributes<'a> {
     }
 
     /// Takes an attribute of the span's resource or process, which says nothing about a request.
+    #[inline]
     pub(crate) fn add_of_process(&mut self, key: &str, value: impl Fn() -> Option<Cow<'a, str>>) {
         if key == "service.version"
             && let Some(version) = value()
@@ -102,6 +112,7 @@ impl<'a> Attributes<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn get(&self, field: Field) -> Option<&str> {
         self.fields.get(field)
     }

@@ -19,12 +19,15 @@ impl Attributes<'_> {
             SpanKind::Internal if self.get(Field::Status).or(path).is_some() => true,
             _ => return None,
         };
-        let (named_method, named_route) = names::request(span.name);
         // Micrometer's `NOT_FOUND` says what Spring's `/**` does: no handler's route fitted.
         let recorded =
             self.get(Field::Route).map(|route| if route == "NOT_FOUND" { "/**" } else { route });
+        let method = self.get(Field::Method);
+        let needs_name = method.is_none() || recorded.is_none();
+        let (named_method, named_route) =
+            if needs_name { names::request(span.name) } else { (None, None) };
         let exchange = HttpExchange {
-            method: self.get(Field::Method).or(named_method),
+            method: method.or(named_method),
             route: recorded.or(named_route),
             route_is_from_name: recorded.is_none(),
             target: if is_served { path.or(url) } else { url.or(path) },
@@ -56,7 +59,10 @@ impl Attributes<'_> {
     /// OpenTelemetry's own keys keep the query, so there its absence means none. Under the others
     /// some tracers drop it.
     fn query(&self) -> Option<&str> {
-        let in_url = |field| Some(self.get(field)?.split_once('?')?.1);
+        let in_url = |field| {
+            let url = self.get(field)?;
+            Some(&url[memchr::memchr(b'?', url.as_bytes())? + 1..])
+        };
         let rank = |field| self.fields.rank(field);
         let would_keep = matches!(rank(Field::Path), Some(0 | 1)) || rank(Field::Url) == Some(0);
         let recorded = self.get(Field::Query).map(|query| query.trim_start_matches('?'));

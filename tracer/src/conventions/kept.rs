@@ -1,5 +1,5 @@
-//! The best value so far of each field. Every span begins with a copy of its process's, so the few
-//! values that are owned lie apart, and the rest is copied and dropped cheaply.
+//! The best value so far of each field. Every span begins with a copy of its process's, so the
+//! values lie apart from the table of all fields, which stays small enough to copy cheaply.
 
 use std::borrow::Cow;
 
@@ -7,40 +7,56 @@ use super::keys::Field;
 
 #[derive(Clone)]
 pub(super) struct Kept<'a> {
-    ranks: [Option<u8>; Field::COUNT],
-    borrowed: [Option<&'a str>; Field::COUNT],
-    /// Of several for one field, the last holds.
-    owned: Vec<(Field, String)>,
+    slots: [Slot; Field::COUNT],
+    values: Vec<Cow<'a, str>>,
 }
+
+/// The rank of a field's value, and its position in [`Kept::values`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Slot {
+    rank: u8,
+    position: u8,
+}
+
+/// Its rank loses to every other, and its position lies past all values.
+const EMPTY: Slot = Slot { rank: u8::MAX, position: u8::MAX };
 
 impl Default for Kept<'_> {
     fn default() -> Self {
-        Self { ranks: [None; Field::COUNT], borrowed: [None; Field::COUNT], owned: Vec::new() }
+        Self { slots: [EMPTY; Field::COUNT], values: Vec::with_capacity(16) }
     }
 }
 
 impl<'a> Kept<'a> {
+    /// Becomes a copy of `other`, in the memory that it has.
+    pub(super) fn reset_to(&mut self, other: &Self) {
+        self.slots = other.slots;
+        self.values.clone_from(&other.values);
+    }
+
     /// Takes `value`, unless it is empty or the field has one of as low a rank.
+    #[inline]
     pub(super) fn keep(&mut self, field: Field, rank: u8, value: Cow<'a, str>) {
-        if value.is_empty() || self.rank(field).is_some_and(|best| best <= rank) {
+        let slot = &mut self.slots[field as usize];
+        if value.is_empty() || slot.rank <= rank {
             return;
         }
-        self.ranks[field as usize] = Some(rank);
-        self.borrowed[field as usize] = match value {
-            Cow::Borrowed(text) => Some(text),
-            Cow::Owned(text) => {
-                self.owned.push((field, text));
-                None
-            }
-        };
+        slot.rank = rank;
+        if let Some(worse) = self.values.get_mut(usize::from(slot.position)) {
+            *worse = value;
+        } else {
+            slot.position = self.values.len().try_into().expect("each field has one value");
+            self.values.push(value);
+        }
     }
 
+    #[inline]
     pub(super) fn rank(&self, field: Field) -> Option<u8> {
-        self.ranks[field as usize]
+        Some(self.slots[field as usize]).filter(|&slot| slot != EMPTY).map(|slot| slot.rank)
     }
 
+    #[inline]
     pub(super) fn get(&self, field: Field) -> Option<&str> {
-        let owned = || self.owned.iter().rfind(|(own, _)| *own == field).map(|(_, text)| &**text);
-        self.rank(field).and_then(|_| self.borrowed[field as usize].or_else(owned))
+        self.values.get(usize::from(self.slots[field as usize].position)).map(|value| &**value)
     }
 }

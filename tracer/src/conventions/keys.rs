@@ -85,14 +85,16 @@ pub(super) enum Field {
 impl Field {
     pub(super) const COUNT: usize = Self::Test as usize + 1;
 
+    #[inline]
     pub(super) fn names_destination(self) -> bool {
         matches!(self, Self::Destination | Self::RoutingKey | Self::Queue | Self::Listener)
     }
 
     /// Whether `value` is of this field's sort. Short keys such as `method` have other uses too.
+    #[inline]
     pub(super) fn accepts(self, value: &str) -> bool {
         match self {
-            Self::Method => value != "_OTHER" && names::is_verb(value),
+            Self::Method => names::is_verb(value),
             // Micrometer writes `UNKNOWN`, `REDIRECTION` or `root` where it knows no route.
             Self::Route => !matches!(value, "UNKNOWN" | "REDIRECTION" | "root" | "none"),
             // `error.type` holds the status where nothing was thrown, and Micrometer writes `none`.
@@ -229,6 +231,7 @@ pub(super) fn broker_of(key: &str) -> Option<&'static str> {
 
 /// The field of a key that says in which environment a service runs. Its rank is the key's position
 /// in [`ENVIRONMENT_KEYS`].
+#[inline]
 pub(super) fn environment(key: &str) -> Option<(Field, u8)> {
     let (rank, _) = (0..).zip(ENVIRONMENT_KEYS).find(|(_, known)| *known == key)?;
     let field = match key {
@@ -256,5 +259,6 @@ pub(crate) fn kind(value: &str) -> SpanKind {
 
 /// Reads `200`, `200.0` or `200 OK`. Envoy's `0`, for no answer, is no status.
 pub(super) fn status(value: &str) -> Option<u16> {
-    value.split(['.', ' ']).next()?.parse().ok().filter(|status| (100..600).contains(status))
+    let end = value.bytes().position(|byte| matches!(byte, b'.' | b' ')).unwrap_or(value.len());
+    value[..end].parse().ok().filter(|status| (100..600).contains(status))
 }

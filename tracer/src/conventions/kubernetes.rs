@@ -26,7 +26,8 @@ const CLUSTER_IPS: [&str; 6] =
 
 pub(super) fn action<'s>(call: &HttpExchange<'s>, peer: Option<&str>) -> Option<Action<'s>> {
     let target = call.target?;
-    let (_, after_api) = target.split_once("/api")?;
+    let api = target.as_bytes().windows("/api".len()).position(|part| part == b"/api")?;
+    let after_api = &target[api + "/api".len()..];
     let by_host = RequestPath::host_of(target).or(peer).is_some_and(is_api_server);
     if !by_host && is_applications_own(after_api) {
         return None;

@@ -129,13 +129,9 @@ impl<'a> SkyWalkingName<'a> {
     /// Reads `Kafka/TOPICS/Consumer/GROUP`, `RabbitMQ/Topic/EXCHANGEQueue/KEY/Consumer`,
     /// `ActiveMQ/Queue/NAME/Consumer`, and the same with `Producer`.
     fn parse(span: &Span<'a>) -> Option<Self> {
-        if !span.name.starts_with(char::is_uppercase) {
-            return None;
-        }
-        let (system, rest) = span.name.split_once('/')?;
-        if !system.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            return None;
-        }
+        let (system, rest) =
+            span.name.split_at(span.name.bytes().take_while(u8::is_ascii_alphanumeric).count());
+        let rest = rest.strip_prefix('/').filter(|_| system.starts_with(char::is_uppercase))?;
         let (names, group) = match rest.rsplit_once("/Consumer") {
             Some((names, after)) => {
                 (names, after.strip_prefix('/').filter(|group| !group.is_empty()))

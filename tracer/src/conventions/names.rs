@@ -6,7 +6,8 @@ use model::{HandlerName, Method};
 /// SkyWalking's `GET:/a` and `{GET}/a`.
 pub(super) fn request(name: &str) -> (Option<&str>, Option<&str>) {
     let name = name.strip_prefix("HTTP ").or(name.strip_prefix("http ")).unwrap_or(name);
-    let (head, path) = name.find('/').map_or((name, ""), |slash| name.split_at(slash));
+    let (head, path) =
+        name.split_at(name.bytes().position(|byte| byte == b'/').unwrap_or(name.len()));
     // Envoy's `host:port/*` and SkyWalking's `Kafka/topic/Consumer` have a slash and no route.
     let route = Some(path).filter(|path| !path.is_empty());
     let word = head.trim_end_matches([' ', ':']);
@@ -38,7 +39,7 @@ pub(super) fn is_bare(name: &str) -> bool {
 
 /// Whether `word` can be an HTTP method: a common one in any case, or a rare one in capitals.
 pub(super) fn is_verb(word: &str) -> bool {
-    is_method(word) || word.bytes().all(|byte| byte.is_ascii_uppercase())
+    word.bytes().all(|byte| byte.is_ascii_uppercase()) || is_method(word)
 }
 
 fn is_method(word: &str) -> bool {

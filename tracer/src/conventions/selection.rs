@@ -14,6 +14,11 @@ impl<'a> Selection<'a> {
         Self { filters, met: Vec::new() }
     }
 
+    pub(super) fn reset_to(&mut self, other: &Self) {
+        self.met.clone_from(&other.met);
+    }
+
+    #[inline]
     pub(super) fn asks_for(&self, key: &str) -> bool {
         self.filters.iter().any(|(wanted, _)| wanted == key)
     }

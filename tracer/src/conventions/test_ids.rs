@@ -123,7 +123,7 @@ impl Carrier {
                     }
                 }
             }
-            Self::UserAgent if !value.contains("test.") => {}
+            Self::UserAgent if !value.as_bytes().windows(5).any(|part| part == b"test.") => {}
             Self::UserAgent => {
                 for word in lists::values(value).iter().flat_map(|agent| agent.split_whitespace()) {
                     let (field, id) = match word.split_once('/') {
@@ -139,6 +139,7 @@ impl Carrier {
 }
 
 /// Older conventions write a header's name with underscores.
+#[inline]
 fn same_header(a: &str, b: &str) -> bool {
     let plain = |byte: u8| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() };
     a.len() == b.len() && a.bytes().map(plain).eq(b.bytes().map(plain))

@@ -58,9 +58,15 @@ fn is_one_of(name: &str, names: &[&str]) -> bool {
     names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
+/// Most names hold none of the words, so each letter is first tested for beginning one.
 fn is_of_framework(name: &str) -> bool {
-    let holds = |word: &&str| {
-        name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
-    };
-    FRAMEWORK_WORDS.iter().any(holds)
+    let name = name.as_bytes();
+    (0..name.len()).any(|start| {
+        let (rest, initial) = (&name[start..], name[start].to_ascii_lowercase());
+        let mut words = FRAMEWORK_WORDS.iter().map(|word| word.as_bytes());
+        words.any(|word| {
+            word[0] == initial
+                && rest.get(..word.len()).is_some_and(|part| part.eq_ignore_ascii_case(word))
+        })
+    })
 }

@@ -13,6 +13,7 @@ use serde::{
 use serde_json::value::RawValue;
 
 pub(super) use flat::Flat;
+pub(super) use quick::ATTRIBUTE;
 
 /// What is wrong with a record.
 #[derive(Debug)]
@@ -50,13 +51,41 @@ pub(super) fn parse_part<'a, T: Deserialize<'a>>(record: &str, part: &'a str) ->
 }
 
 /// A string that is borrowed unless it has escapes, also inside an `Option` or as a key.
-#[derive(Default, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
-#[serde(transparent)]
-pub(super) struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Text<'a>(Cow<'a, str>);
+
+// The derived code does the same in a call of its own, and most of a trace is short strings.
+impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "most strings are shorter than the call is long")]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_str(TextVisitor)
+    }
+}
+
+struct TextVisitor;
+
+impl<'de> Visitor<'de> for TextVisitor {
+    type Value = Text<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    #[inline]
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
+        Ok(Text(text.into()))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(Text(text.to_owned().into()))
+    }
+}
 
 impl Deref for Text<'_> {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         &self.0
     }
@@ -66,10 +95,16 @@ impl Deref for Text<'_> {
 pub(super) fn whole_number<'de, D: Deserializer<'de>, T: FromStr + TryFrom<i64>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
-    let text = <&RawValue>::deserialize(deserializer)?.get().trim_matches('"');
+    let text = unquoted(<&RawValue>::deserialize(deserializer)?.get());
     let digits = if text == "null" { "0" } else { text };
     let number = digits.parse().ok().or_else(|| integer(digits)?.try_into().ok());
     number.ok_or_else(|| D::Error::custom(format!("{text:?} is not a whole number in range")))
+}
+
+/// A string as it is written between its quotes, and any other value as it is.
+#[inline]
+fn unquoted(json: &str) -> &str {
+    if let [b'"', .., b'"'] = json.as_bytes() { &json[1..json.len() - 1] } else { json }
 }
 
 /// Reads `null` as the default value.
@@ -90,6 +125,9 @@ pub(super) fn integer(text: &str) -> Option<i64> {
 
 /// The number of a protobuf enum's variant, which JSON gives as that number or as its name.
 pub(super) fn variant(json: &str, prefix: &str, names: &[&str]) -> Option<i32> {
+    if let &[digit @ b'0'..=b'9'] = json.as_bytes() {
+        return Some((digit - b'0').into());
+    }
     let text = json.trim_matches(['"', ' ']);
     integer(text).and_then(|number| number.try_into().ok()).or_else(|| {
         let name = text.strip_prefix(prefix).unwrap_or(text);
@@ -102,8 +140,12 @@ pub(super) fn variant(json: &str, prefix: &str, names: &[&str]) -> Option<i32> {
 pub(super) fn text_of(value: &RawValue) -> Option<Cow<'_, str>> {
     match value.get() {
         "null" => None,
-        json if json.starts_with('"') => quick::parse(json).map(|Text(text)| text),
-        json => Some(json.into()),
+        json if json.as_bytes().first() == Some(&b'"')
+            && json.bytes().any(|byte| byte == b'\\') =>
+        {
+            quick::parse(json).map(|Text(text)| text)
+        }
+        json => Some(unquoted(json).into()),
     }
 }
 

@@ -9,6 +9,9 @@ pub(super) fn used_parameters(declared: &[String], query: &str) -> Option<u64> {
     if declared.len() > u64::BITS as usize {
         return None;
     }
+    if declared.is_empty() || query.is_empty() {
+        return Some(0);
+    }
     // Spring binds `ids[]` to a parameter named `ids` too.
     let position = |(name, _): (Cow<'_, str>, &str)| {
         declared.iter().position(|own| *own == name || name.strip_suffix("[]") == Some(own))

@@ -53,7 +53,7 @@ impl System {
         let mut exact = routes.repositories.recorded_as(route).unwrap_or_default();
         exact.retain(fits);
         if exact.is_empty() {
-            exact.extend(routes.declared_as(route));
+            exact = routes.declared_as(route).to_vec();
         }
         let exact = self.best(routes, exact, method);
         let takes_all = |id: &EndpointId| {

@@ -101,6 +101,7 @@ impl Segment {
         })
     }
 
+    #[inline]
     pub(crate) fn matches(&self, part: &str) -> bool {
         match self {
             Self::Literal(text) => text == part,

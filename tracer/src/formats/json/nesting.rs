@@ -46,6 +46,8 @@ impl Nesting {
         self.end_in_block(&padded, rest.len()).map(|end| blocks.len() * BLOCK + end)
     }
 
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the state of the scan then stays in registers")]
     fn end_in_block(&mut self, block: &[u8; BLOCK], length: usize) -> Option<usize> {
         let marks = places(block, 0, b'"') & !self.escapes(block, length);
         // Each bit becomes the parity of the quotes up to it.
@@ -66,6 +68,7 @@ impl Nesting {
     }
 
     /// The places that a backslash escapes.
+    #[inline]
     fn escapes(&mut self, block: &[u8; BLOCK], length: usize) -> u64 {
         let mut escaped = u64::from(self.escaped);
         self.escaped &= length == 0;
@@ -80,6 +83,7 @@ impl Nesting {
 }
 
 /// The places of the bytes that equal `wanted` once the bits of `ignored` are set.
+#[inline]
 fn places(block: &[u8; BLOCK], ignored: u8, wanted: u8) -> u64 {
     block.as_chunks().0.iter().rev().fold(0, |later, &bytes| {
         let equal =
@@ -88,6 +92,7 @@ fn places(block: &[u8; BLOCK], ignored: u8, wanted: u8) -> u64 {
     })
 }
 
+#[inline]
 fn each(mut places: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let first = places.trailing_zeros() as usize;

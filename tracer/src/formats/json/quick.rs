@@ -1,11 +1,17 @@
-//! A quicker way through what traces mostly consist of: objects, arrays and strings with no escape.
+//! A quicker way through what traces mostly consist of: objects, arrays, strings with no escape
+//! and whole numbers.
 //!
 //! `serde_json` gets every other value. It also gets all of a record that fails here, so it alone
 //! says what is wrong and where.
 
+#![expect(clippy::inline_always, reason = "most tokens are shorter than the call is long")]
+
 use serde::{
     Deserialize, Deserializer,
-    de::{DeserializeSeed, MapAccess, SeqAccess, Visitor},
+    de::{
+        DeserializeSeed, MapAccess, SeqAccess, Visitor,
+        value::{BorrowedStrDeserializer, SeqDeserializer},
+    },
 };
 use wide::u8x16;
 
@@ -35,8 +41,16 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// The next byte that is not white space, which stays unread.
-    #[inline]
+    #[inline(always)]
     fn peek(&mut self) -> Result<u8, GivenUp> {
+        match self.text.as_bytes().get(self.next) {
+            Some(&byte) if byte > b' ' => Ok(byte),
+            _ => self.peek_after_space(),
+        }
+    }
+
+    #[inline(never)]
+    fn peek_after_space(&mut self) -> Result<u8, GivenUp> {
         loop {
             match *self.text.as_bytes().get(self.next).ok_or(GivenUp)? {
                 b' ' | b'\t' | b'\r' | b'\n' => self.next += 1,
@@ -45,9 +59,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pass(&mut self, byte: u8) -> Result<(), GivenUp> {
-        if self.text.as_bytes().get(self.next) != Some(&byte) && self.peek()? != byte {
+        if self.text.as_bytes().get(self.next) != Some(&byte) && self.peek_after_space()? != byte {
             return Err(GivenUp);
         }
         self.next += 1;
@@ -56,18 +70,51 @@ impl<'a> Reader<'a> {
 
     /// Reads the string at the next byte, if there is one and it has no escape.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "most strings are shorter than the call is long")]
     fn plain_string(&mut self) -> Option<&'a str> {
-        let content = self.text.get(self.next..)?.strip_prefix('"')?;
-        let length = plain_length(content.as_bytes());
-        let (plain, rest) = content.split_at_checked(length)?;
-        rest.starts_with('"').then(|| {
-            self.next += length + 2;
-            plain
-        })
+        let [b'"', content @ ..] = self.text.as_bytes().get(self.next..)? else { return None };
+        let (start, length) = (self.next + 1, plain_length(content));
+        if content.get(length) != Some(&b'"') {
+            return None;
+        }
+        self.next += length + 2;
+        Some(&self.text[start..start + length])
+    }
+
+    /// Reads the plain string or the number of digits alone at the next byte, as it is written.
+    #[inline(always)]
+    fn plain_scalar(&mut self) -> Option<&'a str> {
+        let start = self.next;
+        if self.plain_string().is_none() {
+            let rest = self.text.as_bytes().get(start..)?;
+            let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            match rest.split_at(digits) {
+                ([] | [b'0', _, ..], _) | (_, [b'.' | b'e' | b'E', ..]) => return None,
+                _ => self.next += digits,
+            }
+        }
+        Some(&self.text[start..self.next])
+    }
+
+    /// Reads the key and the value of the attribute at the next byte, if it has the usual form.
+    #[inline(always)]
+    fn string_attribute(&mut self) -> Option<[&'a str; 2]> {
+        let mut ahead = Self { ..*self };
+        ahead.pass_exactly(br#"{"key":"#)?;
+        let key = ahead.plain_string()?;
+        ahead.pass_exactly(br#","value":{"stringValue":"#)?;
+        let value = ahead.plain_string()?;
+        ahead.pass_exactly(b"}}")?;
+        *self = ahead;
+        Some([key, value])
+    }
+
+    #[inline(always)]
+    fn pass_exactly<const N: usize>(&mut self, bytes: &[u8; N]) -> Option<()> {
+        (self.text.as_bytes().get(self.next..)?.first_chunk()? == bytes).then(|| self.next += N)
     }
 
     /// Has `serde_json` read the next value.
+    #[inline(never)]
     fn hand_over<T>(
         &mut self,
         read: impl FnOnce(&mut Slow<'a>) -> serde_json::Result<T>,
@@ -93,7 +140,7 @@ impl<'a> Reader<'a> {
 type Slow<'a> = serde_json::Deserializer<serde_json::de::StrRead<'a>>;
 
 /// How many bytes come before a quote, a backslash or a control character.
-#[inline]
+#[inline(always)]
 fn plain_length(bytes: &[u8]) -> usize {
     let (blocks, rest) = bytes.as_chunks();
     for (index, &block) in blocks.iter().enumerate() {
@@ -105,8 +152,12 @@ fn plain_length(bytes: &[u8]) -> usize {
             return index * 16 + ends.trailing_zeros() as usize;
         }
     }
-    let is_plain = |byte: &&u8| !matches!(byte, b'"' | b'\\' | ..=0x1f);
-    blocks.len() * 16 + rest.iter().take_while(is_plain).count()
+    blocks.len() * 16 + plain_length_at_end(rest)
+}
+
+#[cold]
+fn plain_length_at_end(bytes: &[u8]) -> usize {
+    bytes.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..=0x1f)).count()
 }
 
 macro_rules! handed_over {
@@ -119,7 +170,7 @@ macro_rules! handed_over {
 
 macro_rules! as_string {
     ($($method:ident)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, GivenUp> {
             self.peek()?;
             match self.plain_string() {
@@ -135,16 +186,47 @@ type Names = &'static [&'static str];
 impl<'a> Deserializer<'a> for &mut Reader<'a> {
     type Error = GivenUp;
 
-    as_string!(deserialize_str deserialize_string deserialize_identifier deserialize_ignored_any);
+    as_string!(deserialize_str deserialize_string deserialize_identifier);
 
     handed_over! {
         deserialize_any() deserialize_bool() deserialize_char() deserialize_unit()
         deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_f32()
         deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_f64()
         deserialize_bytes() deserialize_byte_buf() deserialize_tuple(length: usize)
-        deserialize_unit_struct(name: &'static str) deserialize_newtype_struct(name: &'static str)
+        deserialize_unit_struct(name: &'static str)
         deserialize_tuple_struct(name: &'static str, length: usize)
         deserialize_enum(name: &'static str, variants: Names)
+    }
+
+    #[inline]
+    fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, GivenUp> {
+        self.peek()?;
+        match self.plain_scalar() {
+            Some(_) => visitor.visit_unit(),
+            None => self.hand_over(|slow| slow.deserialize_ignored_any(visitor)),
+        }
+    }
+
+    #[inline]
+    fn deserialize_newtype_struct<V: Visitor<'a>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, GivenUp> {
+        self.peek()?;
+        if name == ATTRIBUTE {
+            let Some(texts) = self.string_attribute() else {
+                return visitor.visit_newtype_struct(self);
+            };
+            let texts = texts.into_iter().map(BorrowedStrDeserializer::new);
+            return visitor.visit_seq(SeqDeserializer::new(texts));
+        }
+        if name == RAW_VALUE
+            && let Some(text) = self.plain_scalar()
+        {
+            return visitor.visit_map(RawScalar(text));
+        }
+        self.hand_over(|slow| slow.deserialize_newtype_struct(name, visitor))
     }
 
     #[inline]
@@ -181,6 +263,35 @@ impl<'a> Deserializer<'a> for &mut Reader<'a> {
     }
 }
 
+/// The name of a newtype around an attribute of OTLP, which most of a trace's bytes are in. One that
+/// is written as `{"key":"…","value":{"stringValue":"…"}}` is given to the visitor as a sequence of
+/// those two strings, and any other as a newtype, which is what `serde_json` always does.
+pub(in crate::formats) const ATTRIBUTE: &str = "Attribute";
+
+/// The name under which a `RawValue` asks for a value's text. Should `serde_json` change it, such
+/// values would only be handed over again.
+const RAW_VALUE: &str = "$serde_json::private::RawValue";
+
+/// A value's text as a `RawValue` takes it: in a map, with that name as the only key.
+struct RawScalar<'a>(&'a str);
+
+impl<'a> MapAccess<'a> for RawScalar<'a> {
+    type Error = GivenUp;
+
+    #[inline]
+    fn next_key_seed<K: DeserializeSeed<'a>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, GivenUp> {
+        seed.deserialize(BorrowedStrDeserializer::new(RAW_VALUE)).map(Some)
+    }
+
+    #[inline]
+    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, GivenUp> {
+        seed.deserialize(BorrowedStrDeserializer::new(self.0))
+    }
+}
+
 /// What lies between a pair of brackets or braces.
 struct Members<'r, 'a> {
     reader: &'r mut Reader<'a>,
@@ -210,6 +321,12 @@ impl<'a> SeqAccess<'a> for Members<'_, 'a> {
         seed: T,
     ) -> Result<Option<T::Value>, GivenUp> {
         if self.advance(b']')? { seed.deserialize(&mut *self.reader).map(Some) } else { Ok(None) }
+    }
+
+    /// A guess, which spares the list of a span's attributes from growing.
+    #[inline]
+    fn size_hint(&self) -> Option<usize> {
+        (self.reader.text.as_bytes().get(self.reader.next) != Some(&b']')).then_some(8)
     }
 }
 
@@ -267,11 +384,12 @@ mod tests {
         #[test]
         fn it_agrees_with_serde_json_on_sound_and_on_damaged_text(
             text in r#"[a-z é]{0,40}|[\\"{}\[\],:a\n]{0,20}"#,
-            (place, removed, added) in (any::<Index>(), 0..2_usize, r#"[\\"{}\[\],:n1 \t\x0cé]?"#),
+            (place, removed, added) in (any::<Index>(), 0..2_usize, r#"[\\"{}\[\],:n10.e \t\x0cé]?"#),
         ) {
             let sample = json!({
                 "texts": [text, null], "map": { &text: -1 }, "any": [text, 1.5, {}],
-                "raw": [text, 7, true, { "a": [] }], "other": [text], "word": text,
+                "raw": [text, 7, 0, 10, 1e30, true, { "a": [] }], "other": [text], "word": text,
+                "number": 100, "fraction": 0.5,
             });
             for sound in [format!("{sample}"), format!("{sample:#}\n")] {
                 let [quick, slow] = both(&sound);

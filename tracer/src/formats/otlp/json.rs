@@ -149,8 +149,9 @@ fn emit(record: &ResourceSpans<'_>, decoder: &mut Decoder<'_>) -> Result<(), Fla
     for ScopeSpans { scope, spans } in scopes {
         let mut shared = shared.clone();
         shared.add(conventions::SCOPE, || Some(scope.as_ref()?.name.as_deref()?.into()));
+        let mut attributes = shared.clone();
         for span in spans.iter().flatten() {
-            let mut attributes = shared.clone();
+            attributes.reset_to(&shared);
             attributes.add(conventions::TRACE_STATE, || Some(span.trace_state.as_deref()?.into()));
             for attribute in span.attributes.iter().flatten() {
                 attributes.add(&attribute.key, || attribute.text());

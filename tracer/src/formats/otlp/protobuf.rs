@@ -32,8 +32,9 @@ pub(in crate::formats) fn decode(bytes: &[u8], decoder: &mut Decoder<'_>) -> Res
     for scope in &record.scope_spans {
         let mut shared = shared.clone();
         shared.add(conventions::SCOPE, || Some(scope.scope.as_ref()?.name.as_str().into()));
+        let mut attributes = shared.clone();
         for span in &scope.spans {
-            let mut attributes = shared.clone();
+            attributes.reset_to(&shared);
             attributes.add(conventions::TRACE_STATE, || Some(span.trace_state.as_str().into()));
             for attribute in &span.attributes {
                 attributes.add(&attribute.key, || text(attribute.value.as_ref()?));

@@ -10,7 +10,7 @@ use model::{SpanId, TraceId};
 use opentelemetry_proto::tonic::common::v1::{self as proto, any_value::Value};
 use serde::{
     Deserialize, Deserializer,
-    de::{Error, IgnoredAny, MapAccess, Visitor},
+    de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
 use serde_json::value::RawValue;
 
@@ -20,13 +20,46 @@ use crate::formats::json::{self, Text};
 const MAX_DEPTH: usize = 16;
 
 #[derive(Deserialize)]
+#[serde(remote = "Self")]
 pub(super) struct KeyValue<'a> {
     #[serde(borrow, default)]
     pub(super) key: Text<'a>,
     value: Option<AnyValue<'a>>,
 }
 
+impl<'de: 'a, 'a> Deserialize<'de> for KeyValue<'a> {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_newtype_struct(json::ATTRIBUTE, KeyValueVisitor)
+    }
+}
+
+struct KeyValueVisitor;
+
+impl<'de> Visitor<'de> for KeyValueVisitor {
+    type Value = KeyValue<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an attribute")
+    }
+
+    /// This calls the derived function, which `remote` has made the type's own.
+    fn visit_newtype_struct<D: Deserializer<'de>>(
+        self,
+        fields: D,
+    ) -> Result<Self::Value, D::Error> {
+        KeyValue::deserialize(fields)
+    }
+
+    #[inline]
+    fn visit_seq<A: SeqAccess<'de>>(self, mut texts: A) -> Result<Self::Value, A::Error> {
+        let key = texts.next_element()?.unwrap_or_default();
+        Ok(KeyValue { key, value: texts.next_element()?.map(AnyValue::String) })
+    }
+}
+
 impl KeyValue<'_> {
+    #[inline]
     pub(super) fn text(&self) -> Option<Cow<'_, str>> {
         self.value.as_ref()?.text()
     }
@@ -106,13 +139,21 @@ impl AnyValue<'_> {
     }
 
     /// A scalar as text, and a list as a JSON array of its scalars' texts.
+    #[inline]
     fn text(&self) -> Option<Cow<'_, str>> {
-        let Self::Other(Sort::Array, list) = self else { return self.scalar() };
-        let values = values::<Self>(list);
+        match self {
+            Self::Other(Sort::Array, list) => Self::list_text(list),
+            _ => self.scalar(),
+        }
+    }
+
+    fn list_text(list: &RawValue) -> Option<Cow<'_, str>> {
+        let values = values::<AnyValue<'_>>(list);
         let texts: Vec<_> = values.iter().filter_map(AnyValue::scalar).collect();
         serde_json::to_string(&texts).ok().map(Cow::Owned)
     }
 
+    #[inline]
     fn scalar(&self) -> Option<Cow<'_, str>> {
         match self {
             Self::String(text) => Some(Cow::Borrowed(text)),
@@ -123,6 +164,7 @@ impl AnyValue<'_> {
 }
 
 impl<'de: 'a, 'a> Deserialize<'de> for AnyValue<'a> {
+    #[inline]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(AnyValueVisitor)
     }
@@ -137,6 +179,7 @@ impl<'de> Visitor<'de> for AnyValueVisitor {
         f.write_str(r#"a value such as {"stringValue": "…"}"#)
     }
 
+    #[inline]
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let mut value = None;
         while let Some(sort) = map.next_key()? {
@@ -166,8 +209,9 @@ impl Id<'_> {
     }
 
     /// Eight and sixteen bytes both need padding, which tells Base64 from hex.
+    #[inline]
     fn base64(&self) -> Option<Vec<u8>> {
-        self.0.ends_with('=').then(|| bytes(&self.0))?
+        (self.0.as_bytes().last() == Some(&b'=')).then(|| bytes(&self.0))?
     }
 }
 
@@ -186,4 +230,21 @@ pub(super) fn span_kind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i3
 pub(super) fn status_code<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i32, D::Error> {
     let text = <&RawValue>::deserialize(deserializer)?.get();
     Ok(json::variant(text, "STATUS_CODE_", &["UNSET", "OK", "ERROR"]).unwrap_or(0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_attribute_reads_alike_in_its_usual_form_and_in_any_other() {
+        let list = r#"[{"key":"é","value":{"stringValue":"1"}},{"key":"é","value":{"intValue":1}},
+            {"key":"\u00e9","value":{"stringValue":"1"}},{"key":"é","value":{"stringValue":"\u0031"}},
+            {"key":"é","value":{"stringValue":"1"},"more":0},{"value":{"stringValue":"1"}, "key":"é"}]"#;
+        let attributes: Vec<KeyValue<'_>> = json::parse(list).unwrap();
+        assert_eq!(attributes.len(), 6);
+        for attribute in &attributes {
+            assert_eq!((&*attribute.key, attribute.text()), ("é", Some("1".into())));
+        }
+    }
 }

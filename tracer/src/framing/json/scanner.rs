@@ -2,7 +2,7 @@
 
 use std::io::{ErrorKind, Read};
 
-use super::nesting::{MAX_DEPTH, Nesting};
+use super::nesting::{MAX_DEPTH, Nesting, container_length};
 use crate::framing::{Fault, MAX_RECORD, Place};
 
 const BUFFER: usize = 128 << 10;
@@ -31,6 +31,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next byte that is not white space, which stays unread. White space is copied to `out`.
+    #[inline]
     pub(super) fn peek(&mut self, mut out: Option<&mut Vec<u8>>) -> Result<Option<u8>, Fault> {
         while self.fill()? {
             let byte = self.buffer[self.next];
@@ -52,6 +53,15 @@ impl<'a> Scanner<'a> {
 
     /// Copies the value that begins at the next byte. False if the input ends first.
     pub(super) fn copy_value(&mut self, out: &mut Vec<u8>) -> Result<bool, Fault> {
+        // Most values end within the buffer, and then no place is needed for an error.
+        let rest = &self.buffer[self.next..self.filled];
+        if let Some(length) =
+            container_length(rest).filter(|length| out.len() + length <= MAX_RECORD)
+        {
+            out.extend_from_slice(&rest[..length]);
+            self.next += length;
+            return Ok(true);
+        }
         let (start, bare) = (self.place(), !matches!(self.buffer[self.next], b'{' | b'[' | b'"'));
         let mut nesting = Nesting::new(self.buffer[self.next]);
         while self.fill()? {
@@ -77,17 +87,24 @@ impl<'a> Scanner<'a> {
         Ok(false)
     }
 
+    /// Whether there is a next byte.
+    #[inline]
     fn fill(&mut self) -> Result<bool, Fault> {
         if self.next == self.filled {
-            self.place();
-            self.filled = loop {
-                match self.input.read(&mut self.buffer) {
-                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                    result => break result.map_err(Fault::Io)?,
-                }
-            };
-            (self.next, self.counted) = (0, 0);
+            self.read()?;
         }
         Ok(self.next < self.filled)
+    }
+
+    fn read(&mut self) -> Result<(), Fault> {
+        self.place();
+        self.filled = loop {
+            match self.input.read(&mut self.buffer) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                result => break result.map_err(Fault::Io)?,
+            }
+        };
+        (self.next, self.counted) = (0, 0);
+        Ok(())
     }
 }
