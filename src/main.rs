@@ -18,6 +18,7 @@ mod phases;
 mod pipeline;
 mod progress;
 mod settings;
+mod spill;
 mod store_wait;
 mod stored;
 mod terminal;

@@ -14,7 +14,7 @@ use crate::{
     failure::{Failure, Result},
     lines::LineMeasurement,
     settings::Settings,
-    store_wait, terminal,
+    spill, store_wait, terminal,
 };
 
 /// What one run of tests left to be measured.
@@ -212,7 +212,7 @@ fn read<'s>(
     paths: &[PathBuf],
     period: Option<TimeRange>,
 ) -> Result<(Vec<SpanRecorder<'s>>, Reading)> {
-    let mut recorders = system.recorders(workers());
+    let mut recorders = spill::recorders(system, workers());
     let reading =
         settings.traces.read(paths, period, settings.traffic.filters(), &mut recorders)?;
     Ok((recorders, reading))
@@ -228,7 +228,7 @@ fn baseline(
     let filters = settings.traffic.filters();
     for path in &settings.baseline.recordings {
         let (recorders, reading) = read(settings, system, slice::from_ref(path), None)?;
-        if baseline.learn(system, recorders, &Scope { filters: &filters, ..Scope::default() }) == 0
+        if baseline.learn(system, recorders, &Scope { filters: &filters, ..Scope::default() })? == 0
         {
             let message =
                 format!("the baseline {} holds no untagged trace", reading.sources.join(", "));
@@ -250,7 +250,7 @@ fn baseline(
         }
         let (recorders, _) = read(settings, system, run.traces, Some(period))?;
         let scope = Scope { range: Some(period), filters: &filters, ..Scope::default() };
-        baseline.learn(system, recorders, &scope);
+        baseline.learn(system, recorders, &scope)?;
     }
     Ok((baseline, warnings))
 }

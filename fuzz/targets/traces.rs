@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // With a service, any bytes are read as an access log.
     let log = Source::AccessLog { service: "orders".to_owned(), path: path.clone() };
     for source in [Source::Path(path), log] {
-        let mut recorders = SYSTEM.recorders(1);
+        let mut recorders = SYSTEM.recorders(1, None);
         if tracer::read(&[source], &ReadOptions::default(), &mut recorders, &|_| {}).is_ok() {
             let _ = matcher::measure(&SYSTEM, recorders, &Scope::default());
         }

@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::Xxh3;
 use self::advice::{Advice, Evidence};
 pub use self::observed::with_observed;
 use crate::{
-    count::{Counts, EndpointCounts, Measurement, MissedAddress},
+    count::{Counts, EdgeCounts, EndpointCounts, Graph, Measurement, MissedAddress},
     record::{Node, RecordedSpans},
     resolve::Ending,
     sections,
@@ -25,7 +25,6 @@ use crate::{
 
 pub(crate) fn assemble(measurement: Measurement<'_>, mut counts: Counts) -> Coverage {
     let Measurement { system, recorded, scope, attributor } = measurement;
-    counts.untagged_starts.sort_unstable();
     let services = services(system, recorded, &counts);
     let evidence =
         Evidence { system, recorded, scope, attributor, counts: &counts, services: &services };
@@ -42,7 +41,7 @@ pub(crate) fn assemble(measurement: Measurement<'_>, mut counts: Counts) -> Cove
         runs: vec![run(measurement, &counts)],
         services,
         tests: tests(measurement, &counts),
-        edges: edges(system, recorded, &counts),
+        edges: edges(system, recorded, std::mem::take(&mut counts.graph)),
         calls: system.inventory.calls.clone(),
         ui_calls: system.inventory.ui_calls.clone(),
         broken_calls: system.inventory.broken_calls.clone(),
@@ -167,21 +166,21 @@ fn run(measurement: Measurement<'_>, counts: &Counts) -> Run {
     }
 }
 
-fn edges(system: &System, recorded: &RecordedSpans, counts: &Counts) -> Vec<Edge> {
+fn edges(system: &System, recorded: &RecordedSpans, graph: Graph) -> Vec<Edge> {
     let name = |node| recorded.name(node, system).to_owned();
-    let mut versions = BTreeMap::<_, Vec<_>>::new();
-    for (&(caller, callee, (from, to)), &hits) in &counts.version_pairs {
-        let pair = VersionPair { from: recorded.version(from), to: recorded.version(to), hits };
-        versions.entry((caller, callee)).or_default().push(pair);
-    }
-    let mut edges: Vec<_> = (counts.graph.all_edges())
-        .map(|(from, to, own)| Edge {
+    let pair = |((from, to), hits)| VersionPair {
+        from: recorded.version(from),
+        to: recorded.version(to),
+        hits,
+    };
+    let mut edges: Vec<_> = (graph.into_edges())
+        .map(|EdgeCounts { from, to, calls, versions }| Edge {
             from: name(from),
             to: name(to),
-            versions: versions.remove(&(from, to)).unwrap_or_default(),
-            kinds: own.kinds.iter().copied().collect(),
-            failed_in: own.failed_in.iter().copied().collect(),
-            traffic: own.traffic.clone().finish(),
+            versions: versions.into_iter().map(pair).collect(),
+            kinds: calls.kinds,
+            failed_in: calls.failed_in,
+            traffic: calls.traffic,
             ..Edge::default()
         })
         .collect();
@@ -260,7 +259,8 @@ fn endpoint_coverage(
     system: &System,
     recorded: &RecordedSpans,
 ) -> EndpointCoverage {
-    let callers = counts.callers.into_iter();
+    let turned_away = counts.turned_away();
+    let callers = counts.callers.into_traffic().into_iter();
     let declared = endpoint.query_parameters();
     let used =
         declared.iter().zip(0..u64::BITS).filter(|(_, bit)| counts.parameters >> bit & 1 == 1);
@@ -275,7 +275,6 @@ fn endpoint_coverage(
         }
         statuses
     };
-    let turned_away = counts.turned_away.finish();
     let handler_ran = |position: usize| {
         let has = |bits: u64| u32::try_from(position).ok().and_then(|at| bits.checked_shr(at));
         let is_possible = has(counts.handlers_possible).is_none_or(|bits| bits & 1 == 1);
@@ -284,10 +283,10 @@ fn endpoint_coverage(
     let shared_handlers = if endpoint.handlers.len() > 1 { endpoint.handlers.len() } else { 0 };
     EndpointCoverage {
         handlers_ran: (0..shared_handlers).map(handler_ran).collect(),
-        turned_away: (turned_away.hits > 0).then(|| TurnedAway {
-            requests: turned_away.hits,
+        turned_away: (turned_away > 0).then(|| TurnedAway {
+            requests: turned_away,
             statuses: by_text(&counts.turned_away_statuses),
-            tests: turned_away.tests.into_iter().collect(),
+            tests: counts.turned_away_tests,
         }),
         query_parameters: used.map(|(&name, _)| (name.into(), Seen::Yes)).collect(),
         hits_without_query: if declared.is_empty() { 0 } else { counts.without_query },
@@ -301,9 +300,7 @@ fn endpoint_coverage(
         outside_tests: counts.set_aside.remove(&Reason::OutsideTests).unwrap_or(0),
         set_aside: counts.set_aside.iter().map(|(reason, &n)| (reason.slug().into(), n)).collect(),
         statuses: by_text(&counts.statuses),
-        callers: callers
-            .map(|(node, own)| (recorded.name(node, system).into(), own.finish()))
-            .collect(),
+        callers: callers.map(|(node, own)| (recorded.name(node, system).into(), own)).collect(),
         traces: counts.examples.iter().map(|&trace| recorded.trace_label(trace)).collect(),
         ..endpoint.into()
     }

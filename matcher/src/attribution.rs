@@ -9,6 +9,7 @@ mod baseline;
 mod claims;
 mod environments;
 mod intervals;
+mod logins;
 mod own_runs;
 mod owners;
 mod scope;

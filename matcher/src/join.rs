@@ -12,7 +12,7 @@ mod tree;
 
 pub(crate) use self::{
     caused::{Caused, caused},
-    entering::{EnteringRequest, EnteringRequests, Marks, each_trace},
+    entering::{EnteringRequest, EnteringRequests, Marks, each_trace, each_trace_with},
     requests::served,
     served::Served,
     tree::{Linked, Tree},

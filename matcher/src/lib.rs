@@ -1,5 +1,5 @@
 //! Ties requests to endpoints and tests, and computes every metric. It sees no file, network or
-//! clock.
+//! clock: the spans that do not fit in memory go to a [`Spill`] that the caller provides.
 //!
 //! A [`System`] is an inventory with the user's [`Setup`] applied. It hands out a [`SpanRecorder`] for
 //! each worker thread: a sink that matches a span's route at once and keeps a small record of it.
@@ -27,7 +27,7 @@
 //! let system = System::new(inventory, &Setup::default());
 //!
 //! let request = HttpExchange { method: Some("GET"), target: Some("/cart/7"), ..Default::default() };
-//! let mut recorders = system.recorders(1);
+//! let mut recorders = system.recorders(1, None);
 //! recorders[0].span(&Span {
 //!     service: "shop",
 //!     kind: SpanKind::Server,
@@ -53,7 +53,7 @@ use model::{Coverage, Endpoint};
 pub use assemble::with_observed;
 pub use attribution::{Baseline, Scope};
 pub use error::Error;
-pub use record::SpanRecorder;
+pub use record::{SpanRecorder, Spill};
 pub use sections::{CallGraph, add_lines, add_reference, derive, is_phase, restore};
 pub use system::{
     Exclusion, Glob, Narrowing, ServiceSetup, Setup, System,
@@ -89,9 +89,9 @@ fn with_counts<T>(
     scope: &Scope<'_>,
     finish: impl FnOnce(count::Measurement<'_>, count::Counts) -> T,
 ) -> Result<T, Error> {
-    let (mut recorded, traces) = record::RecordedSpans::gather(system, recorders);
+    let (mut recorded, traces) = record::RecordedSpans::gather(system, recorders)?;
     attribution::mark_shared_services(system, scope, &mut recorded);
-    let attributor = attribution::Attributor::new(scope, &recorded, &traces);
+    let attributor = attribution::Attributor::new(scope, &recorded, &traces)?;
     let other_environments =
         attribution::OtherEnvironments::find(system, &recorded, &traces, scope, &attributor)?;
     let measurement =
@@ -103,10 +103,17 @@ fn with_counts<T>(
         scope,
         &attributor,
         other_environments,
-    );
-    let counts = count::count(measurement, &claims, &traces);
+    )?;
+    let counts = count::count(measurement, &claims, &traces)?;
     if counts.requests_in_tests == 0 {
         return Err(Error::no_request_counts(&counts, scope, !recorded.tags.is_empty()));
     }
-    Ok(finish(measurement, counts))
+    drop(claims);
+    recorded.trace_labels = traces.labels_of(counts.example_traces())?;
+    // The coverage needs the memory that the spans have taken.
+    drop(traces);
+    Ok(finish(
+        count::Measurement { system, recorded: &recorded, scope, attributor: &attributor },
+        counts,
+    ))
 }

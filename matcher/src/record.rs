@@ -4,21 +4,23 @@ mod describe;
 mod facts;
 mod intern;
 mod links;
+mod packed;
 mod partition;
 mod recorded;
 mod recorder;
 mod redundant;
 mod samples;
 mod skywalking_plugins;
+mod spill;
 mod traces;
 mod vocabulary;
 
-pub use self::recorder::SpanRecorder;
 pub(crate) use self::{
     facts::{Protocol, Record, SpanFacts, Way},
-    intern::Id,
-    links::SpanKey,
+    intern::{Id, Interner},
+    links::{Links, SpanKey},
     recorded::{Node, RecordedSpans},
     skywalking_plugins::Plugins,
     traces::Traces,
 };
+pub use self::{recorder::SpanRecorder, spill::Spill};

@@ -16,7 +16,7 @@ use crate::{
     lines::LineMeasurement,
     pipeline,
     settings::Settings,
-    store_wait,
+    spill, store_wait,
 };
 use diagnosis::Diagnosis;
 use trace_summary::{SummarySink, TraceSummary};
@@ -81,7 +81,7 @@ fn check_traces(
 ) -> Result<()> {
     let Settings { traces, traffic, .. } = settings;
     let mut recorders =
-        system.map(|system| system.recorders(pipeline::workers())).into_iter().flatten();
+        system.map(|system| spill::recorders(system, pipeline::workers())).into_iter().flatten();
     let mut sinks: Vec<_> =
         (0..pipeline::workers()).map(|_| SummarySink::new(recorders.next())).collect();
     let run = pipeline::FinishedRun::described_by(settings, tests)?;

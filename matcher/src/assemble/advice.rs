@@ -85,7 +85,7 @@ fn exclusions(keys: impl Iterator<Item = String>) -> Option<String> {
 
 fn no_hits(counts: &Counts) -> Option<Warning> {
     let mut endpoints = counts.endpoints.iter();
-    endpoints.all(|endpoint| endpoint.traffic.hits + endpoint.turned_away.hits == 0).then(|| {
+    endpoints.all(|endpoint| endpoint.traffic.hits + endpoint.turned_away() == 0).then(|| {
         Warning::new(
             Slug::NoHits,
             "no request of the tests fits an endpoint",

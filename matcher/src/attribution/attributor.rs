@@ -4,17 +4,19 @@ use std::collections::BTreeSet;
 
 use model::{
     ALL_TESTS_ID, Attribution, Bias, Reason, SETUP_ID, Slug, TestCoverage, TestIndex, TestRun,
-    TestStatus, TimeRange, TraceId, Warning, counted, some_of,
+    TestSet, TestStatus, TimeRange, TraceId, Warning, counted, some_of,
 };
 
 use super::{
+    logins::LoginVisits,
     own_runs::OwnRuns,
     owners::Owners,
     scope::Scope,
-    survey::{LoginVisits, Survey},
-    test_lookup::TestLookup,
+    survey::Survey,
+    test_lookup::{TestLookup, Windows},
 };
 use crate::{
+    error::Error,
     join::Marks,
     record::{RecordedSpans, Traces},
 };
@@ -28,6 +30,8 @@ pub(crate) struct Attributor<'s> {
     tags_its_requests: Vec<bool>,
     /// The same for the set-up of classes.
     setup_is_tagged: bool,
+    /// The windows of the tests that do not tag their requests, unless those are all.
+    untagged: Option<Windows>,
     fallback: Fallback,
     pub(crate) logins: LoginVisits,
     pub(crate) warnings: Vec<Warning>,
@@ -45,10 +49,14 @@ enum Fallback {
 }
 
 impl<'s> Attributor<'s> {
-    pub(crate) fn new(scope: &'s Scope<'s>, recorded: &RecordedSpans, traces: &Traces) -> Self {
+    pub(crate) fn new(
+        scope: &'s Scope<'s>,
+        recorded: &RecordedSpans,
+        traces: &Traces,
+    ) -> Result<Self, Error> {
         let mut tests = scope.tests.map(|runs| runs.tests.clone()).unwrap_or_default();
         let reported = TestLookup::new(tests.clone(), scope, recorded);
-        let survey = Survey::take(scope, &reported, recorded, traces);
+        let survey = Survey::take(scope, &reported, recorded, traces)?;
         let (own_runs, mut warnings) = OwnRuns::choose(scope, &survey, &reported, recorded);
         let own_tags = own_runs.own_tags(&survey);
 
@@ -78,8 +86,13 @@ impl<'s> Attributor<'s> {
             Some(_) => Fallback::Suite,
             None => Fallback::Nobody,
         };
-        Self {
+        let untagged = tags_its_requests.contains(&true).then(|| {
+            let numbered = lookup.tests.iter().zip(0..);
+            Windows::new(numbered.filter(|&(_, test)| !tags_its_requests[test as usize]))
+        });
+        Ok(Self {
             scope,
+            untagged,
             setup_is_tagged: own_tags.iter().any(|&tag| recorded.tag(tag) == SETUP_ID),
             lookup,
             own_runs,
@@ -87,7 +100,7 @@ impl<'s> Attributor<'s> {
             fallback,
             logins: survey.logins,
             warnings,
-        }
+        })
     }
 
     /// The tests, in the order of the coverage file.
@@ -99,33 +112,31 @@ impl<'s> Attributor<'s> {
     pub(crate) fn choose(&self, marks: &Marks, owners: &mut Owners) -> Result<(), Reason> {
         (owners.named, owners.tagged, owners.is_shared) = (false, false, false);
         if self.scope.anonymous {
-            owners.tests = vec![0];
+            owners.tests = TestSet::from_iter([0]);
             return self.scope.admits(marks);
         }
         self.own_runs.admit(self.scope, marks, &self.lookup)?;
-        self.lookup.running_at(marks.begins, &mut owners.tests);
-        if let Some(named) = self.named_tests(marks, &owners.tests) {
+        let running = self.lookup.running_at(marks.begins);
+        if let Some(named) = self.named_tests(marks, &running) {
             // Tests of one id in two modules share a tag, and only their windows can part them.
-            owners.tests.retain(|test| named.contains(test));
-            if owners.tests.is_empty() {
-                owners.tests.extend(named);
-            }
+            let any_runs = named.iter().any(|&test| running.contains(test));
+            let named = named.iter().copied();
+            owners.tests = named.filter(|&test| !any_runs || running.contains(test)).collect();
             (owners.named, owners.tagged) = (true, true);
             return Ok(());
         }
         owners.tagged = marks.run.is_some();
-        let is_in_a_window = !owners.tests.is_empty();
+        let is_in_a_window = !running.is_empty();
         // The lack of a tag says nothing where none could show. Such a request counts as it would
         // if no test tagged its own.
         let counts_without_tags =
             self.lookup.has_windows() || self.scope.range.is_some() || self.scope.tests.is_none();
         let count_untagged = self.scope.count_untagged || marks.hides_tag && counts_without_tags;
-        if !count_untagged {
-            owners.tests.retain(|&test| !self.tags_its_requests[test as usize]);
-        }
-        if self.fallback == Fallback::All {
-            owners.tests.push(0);
-        }
+        owners.tests = match &self.untagged {
+            _ if self.fallback == Fallback::All => TestSet::from_iter([0]),
+            Some(untagged) if !count_untagged => untagged.running_at(marks.begins),
+            _ => running,
+        };
         if owners.tagged {
             return Ok(());
         }
@@ -146,7 +157,7 @@ impl<'s> Attributor<'s> {
 
     /// The tests that recorded the id of a trace, if any did.
     pub(super) fn owners_of_trace(&self, trace: TraceId) -> Option<Owners> {
-        let tests = self.lookup.with_trace(trace).to_vec();
+        let tests: TestSet = self.lookup.with_trace(trace).iter().copied().collect();
         (!tests.is_empty() && !self.scope.anonymous).then_some(Owners {
             tests,
             named: true,
@@ -157,12 +168,12 @@ impl<'s> Attributor<'s> {
 
     /// The tests that a request names by its tag or its trace's id. `running` are those whose
     /// windows hold its start.
-    fn named_tests(&self, marks: &Marks, running: &[TestIndex]) -> Option<&[TestIndex]> {
+    fn named_tests(&self, marks: &Marks, running: &TestSet) -> Option<&[TestIndex]> {
         if let Some(tag) = marks.tag {
             return Some(self.lookup.tagged(tag));
         }
         let may_own = |test: &TestIndex| {
-            running.contains(test) || self.lookup.tests[*test as usize].windows.is_empty()
+            running.contains(*test) || self.lookup.tests[*test as usize].windows.is_empty()
         };
         let of_trace = marks.trace_tag.map(|tag| self.lookup.tagged(tag));
         Some(self.lookup.with_trace(marks.trace))
@@ -173,7 +184,8 @@ impl<'s> Attributor<'s> {
     /// Fills in the tests that ran when something began that can carry no tag, such as a line of an
     /// audit log, and gives whether it counts.
     pub(crate) fn choose_by_time(&self, begins: TimeRange, tests: &mut Vec<TestIndex>) -> bool {
-        self.lookup.running_at(Some(begins), tests);
+        tests.clear();
+        tests.extend(self.lookup.running_at(Some(begins)).iter());
         if self.fallback == Fallback::All {
             tests.push(0);
         }

@@ -5,7 +5,6 @@
 //! linked span may have links itself, so a first pass gathers all such requests into a graph, and
 //! their owners are then worked out from the leaves up. Input without links needs no such pass.
 
-use foldhash::{HashMap, HashSet};
 use model::{Link, Reason};
 use petgraph::{
     graph::{DiGraph, NodeIndex},
@@ -19,8 +18,9 @@ use super::{
     scope::Scope,
 };
 use crate::{
+    error::Error,
     join::{self, Caused, EnteringRequests, Tree},
-    record::{Id, RecordedSpans, SpanFacts, SpanKey, Traces},
+    record::{Id, Interner, Record, RecordedSpans, SpanFacts, SpanKey, Traces},
     system::System,
 };
 
@@ -32,18 +32,31 @@ pub(crate) struct Claims<'a> {
     other_environments: OtherEnvironments,
     /// The requests that hold a linked span, with an edge to each request that they link to.
     origins: DiGraph<Origin, ()>,
-    /// For each linked span that was read, its request and its own facts.
-    linked: HashMap<SpanKey, (NodeIndex, Id)>,
+    /// The linked spans that were read, in the order of their keys.
+    targets: Vec<Target>,
 }
 
-/// A request that holds a span to which another links.
+/// A request that holds a span to which another links. All that are alike are kept as one, so most
+/// of them take no memory.
+#[derive(PartialEq, Eq, Hash)]
 struct Origin {
     /// Its own claim at first, and that of its links once they are followed.
     claim: Claim,
     links: Vec<Link>,
     unlinked_messages: u32,
-    /// Its spans that are linked to, with their facts.
-    targets: Vec<(SpanKey, Id)>,
+}
+
+/// A span to which another links.
+struct Target {
+    key: SpanKey,
+    facts: Id,
+    origin: Id,
+}
+
+impl Target {
+    fn node(&self) -> NodeIndex {
+        NodeIndex::new(self.origin.index())
+    }
 }
 
 impl<'a> Claims<'a> {
@@ -54,18 +67,31 @@ impl<'a> Claims<'a> {
         scope: &'a Scope<'a>,
         attributor: &'a Attributor<'a>,
         other_environments: OtherEnvironments,
-    ) -> Self {
-        let (origins, linked) = Default::default();
+    ) -> Result<Self, Error> {
+        let (origins, targets) = Default::default();
         let mut claims =
-            Self { system, recorded, scope, attributor, other_environments, origins, linked };
-        let targets: HashSet<_> = recorded.links.targets().collect();
-        if !targets.is_empty() {
-            let shares = join::each_trace(recorded, traces, Vec::new, |found, tree, entering| {
-                claims.find_origins(&targets, tree, entering, found);
-            });
-            claims.follow_links(shares.into_iter().flatten().collect());
+            Self { system, recorded, scope, attributor, other_environments, origins, targets };
+        let keys = traces.link_targets()?;
+        if keys.is_empty() {
+            return Ok(claims);
         }
-        claims
+        let is_target =
+            |record: &Record| keys.binary_search(&SpanKey::new(record.trace, record.id)).is_ok();
+        let origins = Interner::default();
+        let shares = join::each_trace_with(
+            recorded,
+            traces,
+            is_target,
+            Vec::new,
+            |found, tree, entering| {
+                claims.find_targets(is_target, &origins, tree, entering, found);
+            },
+        )?;
+        drop(keys);
+        claims.targets = shares.into_iter().flatten().collect();
+        claims.targets.sort_by_key(|target| target.key);
+        claims.follow_links(origins.take_values());
+        Ok(claims)
     }
 
     /// Fills in `owners` from what the request itself carries, or says why it does not count.
@@ -93,13 +119,13 @@ impl<'a> Claims<'a> {
         // Baggage can bring a test's tag along with a message. That of a batch is only one message's.
         let names_own_test = links.len() == 1 && own.as_ref().is_ok_and(|owners| owners.named);
         links.iter().map(move |&link| {
-            let found = self.linked.get(&link.into());
+            let found = self.target(link);
             let claim = match found {
                 _ if names_own_test => own.clone(),
-                Some(&(origin, _)) => self.origins[origin].claim.clone(),
+                Some(target) => self.origins[target.node()].claim.clone(),
                 None => self.attributor.owners_of_trace(link.trace).map_or_else(|| own.clone(), Ok),
             };
-            (claim, found.map(|(_, facts)| &self.recorded.facts[facts.index()]))
+            (claim, found.map(|target| &self.recorded.facts[target.facts.index()]))
         })
     }
 
@@ -109,53 +135,59 @@ impl<'a> Claims<'a> {
         Owners::shared_by(linked.chain((unlinked_messages > 0).then(|| own.clone())))
     }
 
-    fn find_origins(
+    /// Zipkin lets a client and its server share an id. Then the server's span is found.
+    fn target(&self, link: Link) -> Option<&Target> {
+        let key = link.into();
+        let after = self.targets.partition_point(|target| target.key <= key);
+        self.targets[..after].last().filter(|target| target.key == key)
+    }
+
+    fn find_targets(
         &self,
-        targets: &HashSet<SpanKey>,
+        is_target: impl Fn(&Record) -> bool,
+        origins: &Interner<Origin>,
         tree: &Tree<'_>,
         entering: &EnteringRequests,
-        found: &mut Vec<Origin>,
+        found: &mut Vec<Target>,
     ) {
-        let target = |position: usize| {
-            let record = &tree.spans[position].record;
-            let key = SpanKey::new(record.trace, record.id);
-            targets.contains(&key).then_some((key, record.facts))
-        };
-        if !(0..tree.spans.len()).any(|position| target(position).is_some()) {
-            return;
-        }
         let served = join::served(self.system, tree, entering);
         for caused in join::caused(tree, entering, &served) {
-            let targets: Vec<_> = caused.positions.iter().filter_map(|&at| target(at)).collect();
-            if !targets.is_empty() {
-                let mut owners = Owners::default();
-                let claim = self.own_claim(&caused, &mut owners).map(|()| owners);
-                let (links, unlinked_messages) =
-                    (caused.request.links.clone(), caused.request.unlinked_messages);
-                found.push(Origin { claim, links, unlinked_messages, targets });
+            let mut origin = None;
+            for record in caused.spans().map(|span| &span.record).filter(|record| is_target(record))
+            {
+                let origin = *origin.get_or_insert_with(|| origins.id(self.origin(&caused)));
+                let key = SpanKey::new(record.trace, record.id);
+                found.push(Target { key, facts: record.facts, origin });
             }
         }
     }
 
+    fn origin(&self, caused: &Caused<'_>) -> Origin {
+        let mut owners = Owners::default();
+        Origin {
+            claim: self.own_claim(caused, &mut owners).map(|()| owners),
+            links: caused.request.links.clone(),
+            unlinked_messages: caused.request.unlinked_messages,
+        }
+    }
+
     /// Where links form a cycle, which only broken ids can cause, a request's own claim ends it.
-    fn follow_links(&mut self, mut origins: Vec<Origin>) {
-        origins.sort_unstable_by_key(|origin| origin.targets[0].0);
-        for mut origin in origins {
-            let targets = std::mem::take(&mut origin.targets);
-            let node = self.origins.add_node(origin);
-            self.linked.extend(targets.into_iter().map(|(key, facts)| (key, (node, facts))));
+    /// The search starts from the targets in their order, so that it always ends at the same one.
+    fn follow_links(&mut self, origins: Vec<Origin>) {
+        for origin in origins {
+            self.origins.add_node(origin);
         }
         for node in self.origins.node_indices() {
             let links = self.origins[node].links.iter();
             let causes: Vec<_> =
-                links.filter_map(|&link| Some(self.linked.get(&link.into())?.0)).collect();
+                links.filter_map(|&link| Some(self.target(link)?.node())).collect();
             for cause in causes {
                 self.origins.add_edge(node, cause, ());
             }
         }
         let mut leaves_first = DfsPostOrder::empty(&self.origins);
-        for start in self.origins.node_indices() {
-            leaves_first.move_to(start);
+        for position in 0..self.targets.len() {
+            leaves_first.move_to(self.targets[position].node());
             while let Some(node) = leaves_first.next(&self.origins) {
                 let Origin { claim, links, unlinked_messages, .. } = &self.origins[node];
                 if !links.is_empty() {

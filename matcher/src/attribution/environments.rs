@@ -70,9 +70,8 @@ impl OtherEnvironments {
         attributor: &Attributor<'_>,
     ) -> Result<Self, Error> {
         let places_of = |facts| places(system, recorded, scope, facts);
-        let places: Vec<Vec<_>> = recorded.facts.iter().map(places_of).collect();
         let mut values = BTreeMap::<_, BTreeSet<_>>::new();
-        for &(service, key, value) in places.iter().flatten() {
+        for (service, key, value) in recorded.facts.iter().flat_map(places_of) {
             values.entry((service, key)).or_default().insert(value);
         }
         values.retain(|_, values| values.len() > 1);
@@ -80,7 +79,8 @@ impl OtherEnvironments {
             return Ok(Self::default());
         }
 
-        let reached = reached(recorded, traces, attributor, &places);
+        let places: Vec<Vec<_>> = recorded.facts.iter().map(places_of).collect();
+        let reached = reached(recorded, traces, attributor, &places)?;
         let mut others = BTreeSet::new();
         for (&(service, key), values) in &values {
             let own = own_values(service, key, values, &reached)
@@ -130,7 +130,7 @@ fn reached<'r>(
     traces: &Traces,
     attributor: &Attributor<'_>,
     places: &[Vec<Place<'r>>],
-) -> BTreeMap<Place<'r>, Evidence> {
+) -> Result<BTreeMap<Place<'r>, Evidence>, Error> {
     let start = || (vec![None; places.len()], Owners::default());
     let shares = join::each_trace(recorded, traces, start, |(best, owners), tree, entering| {
         for request in &entering.all {
@@ -145,7 +145,7 @@ fn reached<'r>(
                 *best = Some(evidence).max(*best);
             }
         }
-    });
+    })?;
     let mut reached = BTreeMap::new();
     for (places, evidence) in shares.iter().flat_map(|(best, _)| places.iter().zip(best)) {
         for (&place, &evidence) in
@@ -155,7 +155,7 @@ fn reached<'r>(
             *best = evidence.max(*best);
         }
     }
-    reached
+    Ok(reached)
 }
 
 /// Which of a service's `values` for `key` the tests ran against, if that can be told. What tagged

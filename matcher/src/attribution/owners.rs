@@ -1,15 +1,14 @@
 //! The tests that a request counts for.
 
-use model::{Reason, TestIndex};
+use model::{Reason, TestIndex, TestSet};
 
 /// The owners of a request, or the reason that it does not count.
 pub(crate) type Claim = Result<Owners, Reason>;
 
 /// With no test a request counts for the suite alone, and with several it is ambiguous.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Owners {
-    /// Sorted.
-    pub(crate) tests: Vec<TestIndex>,
+    pub(crate) tests: TestSet,
     /// Whether the request named its test.
     pub(crate) named: bool,
     /// Whether it named its test or its run, and so is nobody else's.
@@ -21,7 +20,10 @@ pub(crate) struct Owners {
 impl Owners {
     /// The test whose request it certainly is.
     pub(crate) fn only_test(&self) -> Option<TestIndex> {
-        if let ([only], false) = (&self.tests[..], self.is_shared) { Some(*only) } else { None }
+        match *self.tests.runs() {
+            [(first, last)] if first == last && !self.is_shared => Some(first),
+            _ => None,
+        }
     }
 
     pub(crate) fn is_ambiguous(&self) -> bool {
@@ -31,7 +33,7 @@ impl Owners {
     /// The claim to work that was done for several messages at once. It counts if any of them does.
     pub(super) fn shared_by(claims: impl Iterator<Item = Claim>) -> Claim {
         let mut all = Self { named: true, ..Self::default() };
-        let (mut counts, mut reason) = (false, None::<Reason>);
+        let (mut counts, mut reason, mut runs) = (false, None::<Reason>, Vec::new());
         for claim in claims {
             match claim {
                 Ok(Self { tests, named, tagged, is_shared }) => {
@@ -39,7 +41,7 @@ impl Owners {
                     all.is_shared |= is_shared || tests.is_empty();
                     all.named &= named;
                     all.tagged |= tagged;
-                    all.tests.extend(tests);
+                    runs.extend(tests.runs());
                 }
                 Err(own) => {
                     all.is_shared = true;
@@ -47,8 +49,7 @@ impl Owners {
                 }
             }
         }
-        all.tests.sort_unstable();
-        all.tests.dedup();
+        all.tests = TestSet::of_runs(runs);
         if counts { Ok(all) } else { Err(reason.unwrap_or(Reason::OutsideTests)) }
     }
 }

@@ -6,6 +6,7 @@ use model::{Counting, LoggedOperation, Operation, Reason, TestRuns, TimeRange};
 
 use super::baseline::{Baseline, RequestKind};
 use crate::{
+    error::Error,
     join::{self, Marks},
     record::{RecordedSpans, SpanRecorder},
     system::System,
@@ -74,8 +75,8 @@ impl Baseline {
         system: &System,
         recorders: Vec<SpanRecorder<'_>>,
         scope: &Scope<'_>,
-    ) -> usize {
-        let (recorded, traces) = RecordedSpans::gather(system, recorders);
+    ) -> Result<usize, Error> {
+        let (recorded, traces) = RecordedSpans::gather(system, recorders)?;
         let start = || (BTreeSet::new(), 0);
         let shares =
             join::each_trace(&recorded, &traces, start, |(kinds, seen), tree, entering| {
@@ -87,12 +88,12 @@ impl Baseline {
                         *seen += 1;
                     }
                 }
-            });
+            })?;
         let mut total = 0;
         for (kinds, seen) in shares {
             self.0.extend(kinds);
             total += seen;
         }
-        total
+        Ok(total)
     }
 }

@@ -1,17 +1,14 @@
-//! The first skip all requests: which ids they carry, and where browsers went next.
+//! The first pass over all requests: which ids they carry, and where browsers went next.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    time::Duration,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
-use model::{Reason, SpanKind, TestRuns, Time, TimeRange, TraceId};
+use model::{TestRuns, TimeRange, TraceId};
 
-use super::{scope::Scope, test_lookup::TestLookup};
+use super::{logins::LoginVisits, scope::Scope, test_lookup::TestLookup};
 use crate::{
-    join::{self, EnteringRequest, EnteringRequests, Marks, Tree},
-    record::{Id, RecordedSpans, Traces},
-    resolve::Resolution,
+    error::Error,
+    join::{self, Marks},
+    record::{Id, Record, RecordedSpans, Traces},
 };
 
 #[derive(Default)]
@@ -34,46 +31,40 @@ pub(super) struct Carried {
     pub(super) in_window: u64,
 }
 
-/// The requests of each client in order, and whether each asked for a login page.
-#[derive(Default)]
-pub(crate) struct LoginVisits(Vec<(Client, Time, bool)>);
-
-/// A client as far as spans tell: its test's tag and its user agent.
-type Client = (Option<Id>, u16);
-
 impl Survey {
     pub(super) fn take(
         scope: &Scope<'_>,
         reported: &TestLookup,
         recorded: &RecordedSpans,
         traces: &Traces,
-    ) -> Self {
-        let facts = || recorded.facts.iter();
+    ) -> Result<Self, Error> {
         let has_ids = !recorded.tags.is_empty()
             || reported.has_traces()
-            || facts().any(|facts| facts.run.is_some());
+            || recorded.facts.iter().any(|facts| facts.run.is_some());
         let wants_ids = has_ids && !scope.anonymous;
-        let wants_logins = facts().any(|facts| facts.is_login_page)
-            && facts().any(|facts| facts.ending.is_redirect());
-        if !wants_ids && !wants_logins {
-            return Self::default();
+        let logins = LoginVisits::find(scope, recorded, traces)?;
+        if !wants_ids && logins.is_empty() {
+            return Ok(Self::default());
         }
+        let is_wanted = |record: &Record| {
+            !logins.is_empty()
+                || record.tag.is_some()
+                || recorded.facts[record.facts.index()].run.is_some()
+                || !reported.with_trace(record.trace).is_empty()
+        };
         let near = scope.tests.and_then(TestRuns::period).map(|all| all.widened(scope.margin));
-        let shares = join::each_trace(recorded, traces, Self::default, |survey, tree, entering| {
-            for request in
-                entering.all.iter().filter(|request| scope.selects(request.marks.selected))
-            {
-                if wants_ids {
-                    survey.note_ids(&request.marks, scope, near, reported);
+        let start = Self::default;
+        let shares =
+            join::each_trace_with(recorded, traces, is_wanted, start, |survey, tree, entering| {
+                let marks = entering.all.iter().map(|request| &request.marks);
+                for marks in marks.filter(|marks| wants_ids && scope.selects(marks.selected)) {
+                    survey.note_ids(marks, scope, near, reported);
                 }
-                if wants_logins {
-                    survey.logins.note(tree, entering, request);
+                if !logins.is_empty() {
+                    logins.note_others(scope, tree, entering);
                 }
-            }
-        });
-        let mut whole = shares.into_iter().reduce(Self::merge).unwrap_or_default();
-        whole.logins.0.sort_unstable();
-        whole
+            })?;
+        Ok(Self { logins, ..shares.into_iter().reduce(Self::merge).unwrap_or_default() })
     }
 
     fn note_ids(
@@ -98,12 +89,11 @@ impl Survey {
     }
 
     fn merge(mut self, other: Self) -> Self {
-        let Self { carried, listed_traces, logins } = other;
+        let Self { carried, listed_traces, .. } = other;
         for (ids, more) in carried {
             self.carried.entry(ids).or_default().add(more);
         }
         self.listed_traces.extend(listed_traces);
-        self.logins.0.extend(logins.0);
         self
     }
 }
@@ -114,36 +104,5 @@ impl Carried {
         self.period = self.period.into_iter().chain(period).reduce(TimeRange::hull);
         self.in_time += in_time;
         self.in_window += in_window;
-    }
-}
-
-impl LoginVisits {
-    /// A browser follows a redirect at once; this leaves room for a slow handler and a slow machine.
-    const PATIENCE: Duration = Duration::from_secs(30);
-
-    fn note(&mut self, tree: &Tree<'_>, entering: &EnteringRequests, request: &EnteringRequest) {
-        let spans = || entering.spans_of(request).iter().map(|&position| &tree.spans[position]);
-        let is_login_page = spans().any(|span| span.facts.is_login_page);
-        // A browser fetches icons and scripts in between, which say nothing of where it went.
-        let top = &tree.spans[request.top];
-        let is_asset = top.facts.resolved.resolution == Resolution::Miss(Reason::Infrastructure);
-        if top.kind == SpanKind::Server && (is_login_page || !is_asset) {
-            self.0.push((
-                (request.marks.tag, top.record.user_agent),
-                top.record.start,
-                is_login_page,
-            ));
-        }
-    }
-
-    /// Whether the next request of the client that sent `request` was for a login page.
-    pub(crate) fn follows(&self, tree: &Tree<'_>, request: &EnteringRequest) -> bool {
-        let top = &tree.spans[request.top].record;
-        let client = (request.marks.tag, top.user_agent);
-        let next =
-            self.0.partition_point(|&(other, start, _)| (other, start) <= (client, top.start));
-        self.0.get(next).is_some_and(|&(other, start, is_login_page)| {
-            other == client && is_login_page && start < top.start.plus(Self::PATIENCE)
-        })
     }
 }

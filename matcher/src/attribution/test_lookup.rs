@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use model::{TestIndex, TestRun, TimeRange, TraceId};
+use model::{TestIndex, TestRun, TestSet, TimeRange, TraceId};
 
 use super::{intervals::Intervals, scope::Scope};
 use crate::record::{Id, RecordedSpans};
@@ -11,7 +11,7 @@ use crate::record::{Id, RecordedSpans};
 pub(super) struct TestLookup {
     /// In the order of the coverage file.
     pub(super) tests: Vec<TestRun>,
-    windows: Intervals<TestIndex>,
+    windows: Windows,
     setups: Intervals<()>,
     /// For each interned tag, the tests that it names. That of a class's set-up names none.
     by_tag: Vec<Vec<TestIndex>>,
@@ -26,8 +26,6 @@ impl TestLookup {
     ) -> Self {
         tests.sort_by(|a, b| (&a.id, &a.module).cmp(&(&b.id, &b.module)));
         let numbered = || tests.iter().zip(0..);
-        let windows = numbered()
-            .flat_map(|(test, index)| test.windows.iter().map(move |&window| (window, index)));
         let setups = scope.tests.iter().flat_map(|runs| &runs.setups).map(|&range| (range, ()));
         let mut by_trace = HashMap::<_, Vec<_>>::default();
         for (test, index) in numbered() {
@@ -36,7 +34,7 @@ impl TestLookup {
             }
         }
         Self {
-            windows: Intervals::new(windows),
+            windows: Windows::new(numbered()),
             setups: Intervals::new(setups),
             by_tag: join_tags(&recorded.tags, &tests),
             by_trace,
@@ -59,17 +57,11 @@ impl TestLookup {
     }
 
     pub(super) fn has_windows(&self) -> bool {
-        !self.windows.is_empty()
+        !self.windows.0.is_empty()
     }
 
-    /// Puts the tests whose windows hold that instant in `found`, sorted.
-    pub(super) fn running_at(&self, begins: Option<TimeRange>, found: &mut Vec<TestIndex>) {
-        found.clear();
-        if let Some(begins) = begins {
-            self.windows.each_overlapping(begins, |test| found.push(test));
-        }
-        found.sort_unstable();
-        found.dedup();
+    pub(super) fn running_at(&self, begins: Option<TimeRange>) -> TestSet {
+        self.windows.running_at(begins)
     }
 
     pub(super) fn is_in_setup(&self, begins: Option<TimeRange>) -> bool {
@@ -83,6 +75,38 @@ impl TestLookup {
     /// The windows of the tests that a tag names.
     pub(super) fn windows_of(&self, tag: Id) -> impl Iterator<Item = TimeRange> {
         self.tagged(tag).iter().flat_map(|&test| &self.tests[test as usize].windows).copied()
+    }
+}
+
+/// When tests ran. Consecutive tests that share a window are one entry, as their first and their
+/// last, so that a request takes no longer where a runner gives thousands of tests the same window.
+pub(super) struct Windows(Intervals<(TestIndex, TestIndex)>);
+
+impl Windows {
+    pub(super) fn new<'t>(tests: impl Iterator<Item = (&'t TestRun, TestIndex)>) -> Self {
+        let mut entries: Vec<_> = tests
+            .flat_map(|(test, index)| {
+                test.windows.iter().map(move |&window| (window, (index, index)))
+            })
+            .collect();
+        entries.sort_unstable_by_key(|&(window, run)| (window.start, window.end, run));
+        entries.dedup_by(|(window, (next, _)), (kept, (_, last))| {
+            let continues = window == kept && *next <= *last + 1;
+            if continues {
+                *last = *next;
+            }
+            continues
+        });
+        Self(Intervals::new(entries))
+    }
+
+    /// The tests whose windows hold that instant.
+    pub(super) fn running_at(&self, begins: Option<TimeRange>) -> TestSet {
+        let mut runs = Vec::with_capacity(1);
+        if let Some(begins) = begins {
+            self.0.each_overlapping(begins, |run| runs.push(run));
+        }
+        TestSet::of_runs(runs)
     }
 }
 

@@ -1,14 +1,16 @@
 //! Counts the requests of one trace after another.
 
-use model::{Counting, Kind, Reason, SpanKind, TestIndex};
+use model::{Counting, Kind, Reason, SpanKind, TestRuns, TimeRange};
 
 use super::{
+    calls::Call,
     counts::{Counts, Miss, MissedAddress, UnlistedWay},
     handling::Handling,
     measurement::Measurement,
 };
 use crate::{
     attribution::{Attributor, Claim, Claims, Owners, Scope},
+    error::Error,
     join::{self, Caused, EnteringRequests, Linked, Served, Tree},
     record::{Node, Plugins, Protocol, RecordedSpans, Traces},
     resolve::{ALL_HANDLERS, Ending, RouteFit},
@@ -18,9 +20,17 @@ use crate::{
 /// How many handlers in a row may forward a request. It ends a loop of forwards.
 const MOST_FORWARDS: usize = 8;
 
-pub(crate) fn count(measurement: Measurement<'_>, claims: &Claims<'_>, traces: &Traces) -> Counts {
+pub(crate) fn count(
+    measurement: Measurement<'_>,
+    claims: &Claims<'_>,
+    traces: &Traces,
+) -> Result<Counts, Error> {
     let Measurement { system, recorded, scope, attributor } = measurement;
     let plugins = &Plugins::of(recorded);
+    let tests_period = scope.tests.and_then(TestRuns::period);
+    let watched_period = tests_period
+        .filter(|_| attributor.untagged_windows().next().is_some())
+        .map(|period| period.widened(scope.margin));
     let start = || Counter {
         system,
         recorded,
@@ -28,13 +38,13 @@ pub(crate) fn count(measurement: Measurement<'_>, claims: &Claims<'_>, traces: &
         attributor,
         claims,
         plugins,
-        watches_clocks: attributor.untagged_windows().next().is_some(),
+        watched_period,
         counts: Counts::new(measurement),
         owners: Owners::default(),
     };
-    let shares = join::each_trace(recorded, traces, start, Counter::count_trace);
-    let shares = shares.into_iter().map(|counter| counter.counts);
-    shares.reduce(Counts::merge).unwrap_or_else(|| Counts::new(measurement))
+    let shares = join::each_trace(recorded, traces, start, Counter::count_trace)?;
+    let shares = shares.into_iter().map(|counter| counter.counts.finish());
+    Ok(shares.reduce(Counts::merge).unwrap_or_else(|| Counts::new(measurement)))
 }
 
 /// One thread's counter.
@@ -45,8 +55,9 @@ struct Counter<'a> {
     attributor: &'a Attributor<'a>,
     claims: &'a Claims<'a>,
     plugins: &'a Plugins,
-    /// Whether some test goes by its window, so that a clock that is off would matter.
-    watches_clocks: bool,
+    /// The time around the tests, if some test goes by its window, so that a clock that is off
+    /// would matter.
+    watched_period: Option<TimeRange>,
     counts: Counts,
     /// The tests of the entering request that is being counted.
     owners: Owners,
@@ -133,12 +144,13 @@ impl Counter<'_> {
     fn watch_clock(&mut self, caused: &Caused<'_>, claimed: Result<(), Reason>) {
         let marks = &caused.request.marks;
         let is_by_time = matches!(claimed, Ok(()) | Err(Reason::OutsideTests)) && !marks.is_job;
-        if self.watches_clocks && is_by_time && marks.tag.is_none() && marks.run.is_none() {
-            let is_exact = |served: &Served<'_>| served.span.facts.start_within().is_none();
-            let reaches_endpoint =
-                caused.served.iter().any(|served| served.endpoint.is_ok() && is_exact(served));
-            let begins = marks.begins.filter(|_| reaches_endpoint);
-            self.counts.untagged_starts.extend(begins.map(|begins| begins.start));
+        let is_exact = |served: &Served<'_>| served.span.facts.start_within().is_none();
+        if let (Some(watched), Some(begins)) = (self.watched_period, marks.begins)
+            && (is_by_time && marks.tag.is_none() && marks.run.is_none())
+            && watched.contains(begins.start)
+            && caused.served.iter().any(|served| served.endpoint.is_ok() && is_exact(served))
+        {
+            self.counts.note_untagged_start(begins.start);
         }
     }
 
@@ -240,16 +252,19 @@ impl Counter<'_> {
         ending: Ending,
         handlers: u64,
     ) {
-        let (covers, test) = (self.covers(ending), self.sole_test(ending));
+        let call = self.call(served.span, ending);
         let counts = &mut self.counts.endpoints[endpoint];
         let is_asked_for =
             Ok(endpoint) == served.endpoint || served.span.facts.protocol != Protocol::Http;
-        counts.add(served, is_asked_for, ending, test);
+        counts.add(served, is_asked_for, call);
         counts.shared += served.count * u64::from(self.owners.tests.is_empty());
         if self.owners.is_ambiguous() {
-            counts.add_ambiguous(served.count, if covers { &self.owners.tests } else { &[] });
+            counts.ambiguous_hits += served.count;
+            if call.covers {
+                counts.ambiguous_tests.unite(&self.owners.tests);
+            }
         }
-        if covers {
+        if call.covers {
             counts.add_handlers(handlers);
             counts.tagged |= self.owners.tagged;
             counts.versions.extend(served.span.facts.version.filter(|_| !served.inferred));
@@ -282,53 +297,42 @@ impl Counter<'_> {
 
     fn count_edges(&mut self, tree: &Tree<'_>, served: &Served<'_>) {
         let Served { span, ending, node, .. } = *served;
-        let kind = span.facts.protocol.kind().unwrap_or(Kind::Http);
+        let call = self.call(span, ending);
         // The request that carried a GraphQL field has counted their edge.
         if let Some(caller) =
-            served.caller.filter(|&caller| caller != node && kind != Kind::GraphQl)
+            served.caller.filter(|&caller| caller != node && call.kind != Kind::GraphQl)
         {
             // A caller that gave up waiting saw a failure, whatever was answered in the end.
             let calling = tree.spans[served.position].anchor.map(|anchor| &tree.spans[anchor]);
             let calling = calling.filter(|_| !served.inferred);
             let given_up =
                 calling.filter(|call| call.kind == SpanKind::Client && call.ending.failed());
-            self.count_edge(
-                (caller, node),
-                kind,
-                served.count,
-                given_up.map_or(ending, |call| call.ending),
-            );
+            let as_seen = given_up.map_or(call, |client| self.call(span, client.ending));
+            self.counts.graph.add((caller, node), as_seen, served.count);
             let versions = if served.inferred {
                 (span.facts.version, None)
             } else {
                 let caller = served.sender.or(calling.map(|call| call.facts));
                 (caller.and_then(|caller| caller.version), span.facts.version)
             };
-            *self.counts.version_pairs.entry((caller, node, versions)).or_default() += served.count;
+            self.counts.graph.add_versions((caller, node), versions, served.count);
         }
         if let Some(caller) = served.gateway_caller.filter(|&caller| caller != span.node) {
-            self.count_edge((caller, span.node), kind, served.count, ending);
+            self.counts.graph.add((caller, span.node), call, served.count);
         }
         if let (true, Node::Listed(service)) = (served.inferred, node) {
             self.counts.unanswered[service].insert(span.node);
         }
     }
 
-    fn count_edge(&mut self, (from, to): (Node, Node), kind: Kind, count: u64, ending: Ending) {
-        let test = self.sole_test(ending);
-        let edge = self.counts.edge(from, to);
-        edge.traffic.add(count, ending, test);
-        edge.kinds.insert(kind);
-        edge.failed_in.extend(self.owners.only_test().filter(|_| ending.failed()));
-    }
-
-    fn covers(&self, ending: Ending) -> bool {
-        self.scope.count != Counting::Success || !ending.failed()
-    }
-
-    /// The test that gets the credit for a request with this ending.
-    fn sole_test(&self, ending: Ending) -> Option<TestIndex> {
-        self.owners.only_test().filter(|_| self.covers(ending))
+    /// What is counted of a request of the current owners, which `span` shows and which ended so.
+    fn call(&self, span: &Linked<'_>, ending: Ending) -> Call {
+        Call {
+            test: self.owners.only_test(),
+            covers: self.scope.count != Counting::Success || !ending.failed(),
+            outcome: ending.into(),
+            kind: span.facts.protocol.kind().unwrap_or(Kind::Http),
+        }
     }
 
     fn count_miss(&mut self, served: &Served<'_>, reason: Reason) {
@@ -413,7 +417,7 @@ impl Counter<'_> {
             parent.facts.operation == Some(operation) && parent.node == span.node
         });
         if !repeats {
-            let test = self.sole_test(span.ending);
+            let test = self.call(span, span.ending).credited_test();
             self.counts.operations.entry((span.node, operation)).or_default().add(
                 1,
                 span.ending,
@@ -431,8 +435,8 @@ impl Counter<'_> {
             let is_inferred =
                 || caused.served.binary_search_by_key(&position, |served| served.position).is_ok();
             if span.node != Node::Listed(callee) && !is_inferred() {
-                let kind = span.facts.protocol.kind().unwrap_or(Kind::Http);
-                self.count_edge((span.node, Node::Listed(callee)), kind, 1, span.ending);
+                let call = self.call(span, span.ending);
+                self.counts.graph.add((span.node, Node::Listed(callee)), call, 1);
             }
         }
     }

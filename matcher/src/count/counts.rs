@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::{Kind, Method, Reason, TestIndex, Time, TimeRange, TraceId};
-use petgraph::graphmap::DiGraphMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
+    calls::Graph,
     endpoint_counts::EndpointCounts,
     loss::Loss,
     measurement::Measurement,
+    tally::Tally,
     traffic::{TrafficCounts, add_up, keep_lowest},
 };
 use crate::{
@@ -21,8 +22,6 @@ use crate::{
 
 /// How many hashes of its requests a run keeps, by which `merge` sees that two runs overlap.
 const SAMPLE: usize = 512;
-
-type Versions = (Option<Id>, Option<Id>);
 
 #[derive(Default)]
 pub(crate) struct Counts {
@@ -36,20 +35,22 @@ pub(crate) struct Counts {
     pub(crate) spans_period: Option<TimeRange>,
     /// When those that count began.
     pub(crate) period: Option<TimeRange>,
-    /// When each one began that only its time can tie to a test, in no order.
-    pub(crate) untagged_starts: Vec<Time>,
+    /// The requests in or near the tests' period that only their time can tie to a test: how many
+    /// began in each millisecond, and when the first and the last began exactly.
+    pub(crate) untagged_starts: Tally<Time>,
+    pub(crate) untagged_period: Option<TimeRange>,
     pub(crate) coarse: bool,
     /// The sum of the hashes of the requests that count, and the lowest of those hashes.
     pub(crate) digest: u64,
     pub(crate) sample: BTreeSet<u64>,
     pub(crate) endpoints: Vec<EndpointCounts>,
     pub(crate) tests: Vec<TestCounts>,
+    /// What consecutive tests share, by the first and the last, until it is added to `tests`.
+    shared_by_tests: BTreeMap<(TestIndex, TestIndex), TestCounts>,
     pub(crate) sources: Vec<SourceCounts>,
-    pub(crate) graph: DiGraphMap<Node, EdgeCounts>,
+    pub(crate) graph: Graph,
     /// The versions that took part in tests.
     pub(crate) versions: BTreeSet<(Node, Id)>,
-    /// Requests by caller, callee, and the versions of both.
-    pub(crate) version_pairs: BTreeMap<(Node, Node, Versions), u64>,
     pub(crate) operations: BTreeMap<(Node, Id), TrafficCounts>,
     pub(crate) misses: BTreeMap<Miss, u64>,
     /// The same for the other protocols, by the position of the traced name.
@@ -105,14 +106,6 @@ pub(crate) enum MissedAddress {
     /// An endpoint that turned out to have no handler, or the first of several that fit.
     Listed(EndpointId),
     Unlisted(Way),
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct EdgeCounts {
-    pub(crate) traffic: TrafficCounts,
-    pub(crate) kinds: BTreeSet<Kind>,
-    /// The tests that made a request that failed.
-    pub(crate) failed_in: BTreeSet<TestIndex>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -188,20 +181,39 @@ impl Counts {
         }
     }
 
-    pub(super) fn edge(&mut self, from: Node, to: Node) -> &mut EdgeCounts {
-        if !self.graph.contains_edge(from, to) {
-            self.graph.add_edge(from, to, EdgeCounts::default());
-        }
-        &mut self.graph[(from, to)]
+    pub(super) fn note_untagged_start(&mut self, start: Time) {
+        self.untagged_starts.add(Time::from_millis(start.millis()), 1);
+        self.untagged_period = hull(self.untagged_period, Some(TimeRange { start, end: start }));
     }
 
     pub(super) fn count_tests(&mut self, owners: &Owners, trace: TraceId, spans: u64) {
         let largest = owners.only_test().map(|_| (spans, trace));
-        for &test in &owners.tests {
-            self.tests[test as usize].merge(TestCounts { spans, tagged: owners.named, largest });
+        for &(first, last) in owners.tests.runs() {
+            let counts = if first == last {
+                &mut self.tests[first as usize]
+            } else {
+                self.shared_by_tests.entry((first, last)).or_default()
+            };
+            counts.merge(TestCounts { spans, tagged: owners.named, largest });
         }
     }
 
+    /// Ends one thread's counting.
+    pub(super) fn finish(mut self) -> Self {
+        for ((first, last), shared) in std::mem::take(&mut self.shared_by_tests) {
+            let tests = &mut self.tests[first as usize..=last as usize];
+            tests.iter_mut().for_each(|test| test.merge(shared));
+        }
+        self
+    }
+
+    /// The traces that the coverage gives as examples.
+    pub(crate) fn example_traces(&self) -> impl Iterator<Item = TraceId> {
+        let of_tests = self.tests.iter().filter_map(|test| Some(test.largest?.1));
+        self.endpoints.iter().flat_map(|endpoint| &endpoint.examples).copied().chain(of_tests)
+    }
+
+    /// Adds up the finished counts of two threads.
     pub(super) fn merge(mut self, other: Self) -> Self {
         let Self {
             read,
@@ -212,15 +224,16 @@ impl Counts {
             spans_period,
             period,
             untagged_starts,
+            untagged_period,
             coarse,
             digest,
             sample,
             endpoints,
             tests,
+            shared_by_tests: _,
             sources,
-            mut graph,
+            graph,
             versions,
-            version_pairs,
             operations,
             misses,
             other_misses,
@@ -234,7 +247,8 @@ impl Counts {
         self.requests_in_tests += requests_in_tests;
         self.spans_period = hull(self.spans_period, spans_period);
         self.period = hull(self.period, period);
-        self.untagged_starts.extend(untagged_starts);
+        self.untagged_starts.merge(untagged_starts);
+        self.untagged_period = hull(self.untagged_period, untagged_period);
         self.coarse |= coarse;
         self.digest = self.digest.wrapping_add(digest);
         for hash in sample {
@@ -242,7 +256,6 @@ impl Counts {
         }
         add_up(&mut self.reasons, reasons);
         self.versions.extend(versions);
-        add_up(&mut self.version_pairs, version_pairs);
         add_up(&mut self.misses, misses);
         add_up(&mut self.other_misses, other_misses);
         self.unlisted_ways.extend(unlisted_ways);
@@ -250,13 +263,7 @@ impl Counts {
         for (operation, traffic) in operations {
             self.operations.entry(operation).or_default().merge(traffic);
         }
-        for (from, to, more) in graph.all_edges_mut() {
-            let EdgeCounts { traffic, kinds, failed_in } = std::mem::take(more);
-            let edge = self.edge(from, to);
-            edge.traffic.merge(traffic);
-            edge.kinds.extend(kinds);
-            edge.failed_in.extend(failed_in);
-        }
+        self.graph.merge(graph);
         self.endpoints.iter_mut().zip(endpoints).for_each(|(own, more)| own.merge(more));
         self.tests.iter_mut().zip(tests).for_each(|(own, more)| own.merge(more));
         self.sources.iter_mut().zip(sources).for_each(|(own, more)| own.merge(more));

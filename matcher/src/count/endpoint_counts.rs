@@ -2,21 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use model::{EXAMPLE_TRACES, Reason, TestIndex, TestSet, TraceId};
+use model::{EXAMPLE_TRACES, Reason, TestSet, TraceId};
 
-use super::traffic::{TrafficCounts, add_up, keep_lowest};
-use crate::{
-    join::Served,
-    record::{Id, Node},
-    resolve::Ending,
+use super::{
+    calls::{Call, Calls},
+    traffic::{TrafficCounts, add_up, keep_lowest},
 };
+use crate::{join::Served, record::Id, resolve::Ending};
 
 #[derive(Clone, Default)]
 pub(crate) struct EndpointCounts {
     pub(crate) traffic: TrafficCounts,
     pub(crate) ambiguous_hits: u64,
     pub(crate) ambiguous_tests: TestSet,
-    pub(crate) turned_away: TrafficCounts,
+    pub(crate) turned_away_tests: TestSet,
     pub(crate) turned_away_statuses: BTreeMap<Ending, u64>,
     /// How many of its hits are redirects that a login may have made.
     pub(crate) doubtful_redirects: u64,
@@ -33,7 +32,7 @@ pub(crate) struct EndpointCounts {
     pub(crate) parameters: u64,
     pub(crate) without_query: u64,
     pub(crate) versions: BTreeSet<Id>,
-    pub(crate) callers: BTreeMap<Node, TrafficCounts>,
+    pub(crate) callers: Calls,
     /// Those with the lowest ids.
     pub(crate) examples: BTreeSet<TraceId>,
 }
@@ -41,23 +40,17 @@ pub(crate) struct EndpointCounts {
 impl EndpointCounts {
     /// `is_asked_for` is false where the request was dispatched here from another endpoint, whose
     /// query parameters are then the ones that its span tells of.
-    pub(super) fn add(
-        &mut self,
-        served: &Served<'_>,
-        is_asked_for: bool,
-        ending: Ending,
-        test: Option<TestIndex>,
-    ) {
+    pub(super) fn add(&mut self, served: &Served<'_>, is_asked_for: bool, call: Call) {
         let resolved = &served.span.facts.resolved;
         let is_as_resolved = is_asked_for && served.endpoint.ok() == resolved.only_endpoint();
         let parameters = resolved.parameters.filter(|_| is_as_resolved);
-        self.traffic.add(served.count, ending, test);
+        self.traffic.add(served.count, call.outcome, call.credited_test());
         self.inferred += u64::from(served.inferred);
         self.parameters |= parameters.unwrap_or(0);
         self.without_query += u64::from(parameters.is_none());
         *self.statuses.entry(served.ending).or_default() += served.count;
         if let Some(caller) = served.caller.filter(|_| is_asked_for) {
-            self.callers.entry(caller).or_default().add(served.count, ending, test);
+            self.callers.add(caller, call, served.count);
         }
         // The id of a tally names a row, and leads to no trace.
         let trace = served.span.record.trace;
@@ -66,14 +59,14 @@ impl EndpointCounts {
         }
     }
 
-    pub(super) fn add_ambiguous(&mut self, count: u64, tests: &[TestIndex]) {
-        self.ambiguous_hits += count;
-        self.ambiguous_tests.unite(&tests.iter().copied().collect());
+    pub(super) fn add_turned_away(&mut self, ending: Ending, tests: &TestSet) {
+        self.turned_away_tests.unite(tests);
+        *self.turned_away_statuses.entry(ending).or_default() += 1;
     }
 
-    pub(super) fn add_turned_away(&mut self, ending: Ending, tests: &[TestIndex]) {
-        self.turned_away.add_for_all(tests);
-        *self.turned_away_statuses.entry(ending).or_default() += 1;
+    /// How many requests were turned away.
+    pub(crate) fn turned_away(&self) -> u64 {
+        self.turned_away_statuses.values().sum()
     }
 
     /// `possible` has a bit for each handler that may have served a hit. One alone is certain.
@@ -89,7 +82,7 @@ impl EndpointCounts {
             traffic,
             ambiguous_hits,
             ambiguous_tests,
-            turned_away,
+            turned_away_tests,
             turned_away_statuses,
             doubtful_redirects,
             handlers_ran,
@@ -108,7 +101,7 @@ impl EndpointCounts {
         self.traffic.merge(traffic);
         self.ambiguous_hits += ambiguous_hits;
         self.ambiguous_tests.unite(&ambiguous_tests);
-        self.turned_away.merge(turned_away);
+        self.turned_away_tests.unite(&turned_away_tests);
         add_up(&mut self.turned_away_statuses, turned_away_statuses);
         self.doubtful_redirects += doubtful_redirects;
         self.handlers_ran |= handlers_ran;
@@ -121,9 +114,7 @@ impl EndpointCounts {
         self.without_query += without_query;
         self.versions.extend(versions);
         add_up(&mut self.statuses, statuses);
-        for (caller, traffic) in callers {
-            self.callers.entry(caller).or_default().merge(traffic);
-        }
+        self.callers.merge(callers);
         for trace in examples {
             keep_lowest(&mut self.examples, trace, EXAMPLE_TRACES);
         }

@@ -6,6 +6,24 @@ use model::{TestIndex, Traffic};
 
 use crate::resolve::Ending;
 
+/// How a request ended, as far as the counts of traffic tell.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Outcome {
+    Succeeded,
+    Failed,
+    Unknown,
+}
+
+impl From<Ending> for Outcome {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            _ if ending.failed() => Self::Failed,
+            _ if ending == Ending::default() => Self::Unknown,
+            _ => Self::Succeeded,
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct TrafficCounts {
     pub(crate) hits: u64,
@@ -17,18 +35,14 @@ pub(crate) struct TrafficCounts {
 
 impl TrafficCounts {
     /// Adds `count` requests that ended alike.
-    pub(crate) fn add(&mut self, count: u64, ending: Ending, test: Option<TestIndex>) {
+    pub(crate) fn add(&mut self, count: u64, outcome: impl Into<Outcome>, test: Option<TestIndex>) {
         self.hits += count;
-        self.errors += count * u64::from(ending.failed());
-        self.without_status += count * u64::from(ending == Ending::default());
-        if let Some(test) = test {
-            self.add_test(test);
+        match outcome.into() {
+            Outcome::Succeeded => {}
+            Outcome::Failed => self.errors += count,
+            Outcome::Unknown => self.without_status += count,
         }
-    }
-
-    pub(super) fn add_for_all(&mut self, tests: &[TestIndex]) {
-        self.hits += 1;
-        for &test in tests {
+        if let Some(test) = test {
             self.add_test(test);
         }
     }

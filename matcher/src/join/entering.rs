@@ -9,7 +9,10 @@ use std::{ops::Range, time::Duration};
 use model::{Kind, Link, MessageStep, SpanId, SpanKind, Time, TimeRange, TraceId};
 
 use super::tree::{Linked, Tree};
-use crate::record::{Id, Node, RecordedSpans, SpanKey, Traces};
+use crate::{
+    error::Error,
+    record::{Id, Links, Node, Record, RecordedSpans, SpanKey, Traces},
+};
 
 /// Lends each trace to `visit`, in parallel. Each thread has a state of its own, which `start`
 /// makes; all of them are returned.
@@ -18,16 +21,29 @@ pub(crate) fn each_trace<'r, S: Send>(
     traces: &Traces,
     start: impl Fn() -> S + Sync,
     visit: impl Fn(&mut S, &Tree<'r>, &EnteringRequests) + Sync,
-) -> Vec<S> {
+) -> Result<Vec<S>, Error> {
+    each_trace_with(recorded, traces, |_| true, start, visit)
+}
+
+/// The same for the traces of which some record `is_wanted`. The others are not even joined.
+pub(crate) fn each_trace_with<'r, S: Send>(
+    recorded: &'r RecordedSpans,
+    traces: &Traces,
+    is_wanted: impl Fn(&Record) -> bool + Sync,
+    start: impl Fn() -> S + Sync,
+    visit: impl Fn(&mut S, &Tree<'r>, &EnteringRequests) + Sync,
+) -> Result<Vec<S>, Error> {
     traces.share_out(|share| {
         let (mut state, mut tree) = (start(), Tree::new(recorded));
         let mut entering = EnteringRequests::default();
-        share.for_each(|records| {
-            tree.rebuild(records);
-            entering.rebuild(&tree);
-            visit(&mut state, &tree, &entering);
-        });
-        state
+        share.for_each(|records, links| {
+            if records.iter().any(&is_wanted) {
+                tree.rebuild(records);
+                entering.rebuild(&tree, links);
+                visit(&mut state, &tree, &entering);
+            }
+        })?;
+        Ok(state)
     })
 }
 
@@ -76,9 +92,9 @@ pub(crate) struct Marks {
 }
 
 impl EnteringRequests {
-    fn rebuild(&mut self, tree: &Tree<'_>) {
+    fn rebuild(&mut self, tree: &Tree<'_>, links: &Links) {
         self.inherit(tree);
-        self.group(tree, |_| false);
+        self.group(tree, links, |_| false);
         // A job or a batch that works for several tests is split where each test's tag begins.
         let is_split = |request: &EnteringRequest| {
             let mut tags =
@@ -95,9 +111,9 @@ impl EnteringRequests {
                     && self.of_span[position].is_some_and(|request| split[request])
             };
             let cuts: Vec<_> = (0..tree.spans.len()).map(begins_tag).collect();
-            self.group(tree, |position| cuts[position]);
+            self.group(tree, links, |position| cuts[position]);
         }
-        self.gather_links(tree);
+        self.gather_links(tree, links);
         self.mark(tree);
     }
 
@@ -117,7 +133,7 @@ impl EnteringRequests {
     }
 
     /// Gives each span its request. `is_cut` says where a new one begins within another.
-    fn group(&mut self, tree: &Tree<'_>, is_cut: impl Fn(usize) -> bool) {
+    fn group(&mut self, tree: &Tree<'_>, links: &Links, is_cut: impl Fn(usize) -> bool) {
         self.all.clear();
         self.of_span.clear();
         self.of_span.resize(tree.spans.len(), None);
@@ -133,7 +149,9 @@ impl EnteringRequests {
             let span = &tree.spans[position];
             let above = span.parent.or(root).and_then(|at| self.of_span[at]);
             self.of_span[position] = match above {
-                Some(request) if !is_cut(position) && !follows_links(tree, span) => Some(request),
+                Some(request) if !is_cut(position) && !follows_links(tree, links, span) => {
+                    Some(request)
+                }
                 None if !enters(span) => None,
                 _ => Some(self.begin(position)),
             };
@@ -158,13 +176,13 @@ impl EnteringRequests {
 
     /// KafkaJS puts a batch listener's own work under the span of the poll, beside a linked span for
     /// each message. So a poll without links takes those of the spans under it.
-    fn gather_links(&mut self, tree: &Tree<'_>) {
+    fn gather_links(&mut self, tree: &Tree<'_>, links: &Links) {
         for index in 0..self.all.len() {
             let top = &tree.spans[self.all[index].top];
-            if !follows_links(tree, top) {
+            if !follows_links(tree, links, top) {
                 continue;
             }
-            let links: Vec<_> = links_of(tree, top).collect();
+            let links: Vec<_> = links_of(links, top).collect();
             let poll = top.anchor.filter(|&anchor| {
                 let facts = tree.spans[anchor].facts;
                 !facts.has_links
@@ -235,14 +253,14 @@ fn enters(span: &Linked<'_>) -> bool {
 
 /// Whether a span belongs to what it links to. The child of a producer's span that has one link does
 /// not: some tracers link it to the poll that fetched its message.
-fn follows_links(tree: &Tree<'_>, span: &Linked<'_>) -> bool {
+fn follows_links(tree: &Tree<'_>, links: &Links, span: &Linked<'_>) -> bool {
     let is_under_sender =
         || span.anchor.is_some_and(|at| tree.spans[at].kind == SpanKind::Producer);
-    span.facts.has_links && !(is_under_sender() && links_of(tree, span).nth(1).is_none())
+    span.facts.has_links && !(is_under_sender() && links_of(links, span).nth(1).is_none())
 }
 
-fn links_of<'r>(tree: &Tree<'r>, span: &Linked<'_>) -> impl Iterator<Item = Link> + use<'r> {
-    tree.recorded.links.of(SpanKey::new(span.record.trace, span.record.id))
+fn links_of(links: &Links, span: &Linked<'_>) -> impl Iterator<Item = Link> {
+    links.of(SpanKey::new(span.record.trace, span.record.id))
 }
 
 /// The value that all of `ids` have, if there is one.

@@ -49,8 +49,6 @@ pub(crate) struct Record {
     pub(crate) tag: Option<Id>,
 }
 
-const _: () = assert!(size_of::<Record>() == 56, "memory is this times the number of spans");
-
 /// Everything about a span that many spans share. No field may be of a kind that is new with each
 /// request, or there would be as many of these as there are spans.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -6,16 +6,13 @@ use foldhash::HashMap;
 use model::{Operation, Reason, TraceId};
 
 use super::{
-    facts::SpanFacts,
-    intern::Id,
-    links::Links,
-    partition::{PARTITIONS, Partition},
-    recorder::SpanRecorder,
-    redundant,
-    samples::Samples,
+    facts::SpanFacts, intern::Id, recorder::SpanRecorder, redundant, samples::Samples,
     traces::Traces,
 };
-use crate::system::{ServiceId, System, names::NamedService};
+use crate::{
+    error::Error,
+    system::{ServiceId, System, names::NamedService},
+};
 
 /// A node of the dependency graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,7 +38,6 @@ pub(crate) struct Source {
 pub(crate) struct RecordedSpans {
     pub(crate) sources: Vec<Source>,
     pub(crate) facts: Vec<SpanFacts>,
-    pub(crate) links: Links,
     pub(crate) tags: Vec<String>,
     pub(crate) operations: Vec<Operation>,
     pub(crate) set_aside: BTreeMap<Reason, u64>,
@@ -51,26 +47,29 @@ pub(crate) struct RecordedSpans {
     /// The services and gateways of which an access log was read.
     logged: BTreeSet<Node>,
     words: Vec<String>,
-    trace_labels: Vec<HashMap<TraceId, Box<str>>>,
+    /// The labels of the traces that the coverage names. They are looked up after the count.
+    pub(crate) trace_labels: HashMap<TraceId, String>,
 }
 
 impl RecordedSpans {
-    pub(crate) fn gather(system: &System, recorders: Vec<SpanRecorder<'_>>) -> (Self, Traces) {
+    pub(crate) fn gather(
+        system: &System,
+        recorders: Vec<SpanRecorder<'_>>,
+    ) -> Result<(Self, Traces), Error> {
         let interned = recorders
             .first()
             .map(|recorder| recorder.describer.vocabulary.shared.clone())
             .unwrap_or_default();
         let mut recorded = Self {
-            sources: sources(system, interned.names.values()),
-            facts: interned.facts.values(),
-            links: Links::default(),
-            tags: interned.tags.values(),
-            operations: interned.operations.values(),
+            sources: sources(system, interned.names.take_values()),
+            facts: interned.facts.take_values(),
+            tags: interned.tags.take_values(),
+            operations: interned.operations.take_values(),
             set_aside: BTreeMap::new(),
             lacks_agent: vec![true; system.services.len()],
             logged: BTreeSet::new(),
-            words: interned.words.values(),
-            trace_labels: Vec::new(),
+            words: interned.words.take_values(),
+            trace_labels: HashMap::default(),
         };
         for facts in &recorded.facts {
             let node = recorded.sources[facts.source.index()].node;
@@ -79,13 +78,9 @@ impl RecordedSpans {
                 recorded.lacks_agent[service] = !system.services[service].setup.traced;
             }
         }
-        let mut partitions = vec![Partition::default(); PARTITIONS];
-        let mut links = Vec::new();
+        let mut traces = Vec::new();
         for recorder in recorders {
-            links.push(recorder.links);
-            for (partition, records) in partitions.iter_mut().zip(recorder.partitions) {
-                partition.absorb(records);
-            }
+            traces.push(recorder.traces);
             for (source, samples) in recorder.describer.samples {
                 recorded.sources[source.index()].samples.absorb(samples);
             }
@@ -95,11 +90,9 @@ impl RecordedSpans {
             for source in recorder.heard_from {
                 recorded.sources[source.index()].was_heard = true;
             }
-            recorded.trace_labels.push(recorder.trace_labels);
         }
-        recorded.links = Links::unite(links);
         redundant::mark(&mut recorded.facts, |source| recorded.sources[source.index()].node);
-        (recorded, Traces::new(partitions))
+        Ok((recorded, Traces::unite(traces)?))
     }
 
     pub(crate) fn node(&self, source: Id) -> Node {
@@ -132,8 +125,7 @@ impl RecordedSpans {
 
     /// A trace's id as its store spells it.
     pub(crate) fn trace_label(&self, trace: TraceId) -> String {
-        let label = self.trace_labels.iter().find_map(|labels| labels.get(&trace));
-        label.map_or_else(|| trace.to_string(), ToString::to_string)
+        self.trace_labels.get(&trace).cloned().unwrap_or_else(|| trace.to_string())
     }
 }
 

@@ -2,16 +2,15 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use foldhash::HashMap;
-use model::{Reason, Span, SpanKind, SpanSink, Time, TraceId};
+use model::{Reason, Span, SpanKind, SpanSink, Time};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     describe::Describer,
     facts::Record,
     intern::Id,
-    links::{Links, SpanKey},
-    partition::{self, PARTITIONS, Partition},
+    spill::Spill,
+    traces::Traces,
     vocabulary::{InternedValues, Vocabulary},
 };
 use crate::system::System;
@@ -19,24 +18,23 @@ use crate::system::System;
 /// The sink of one worker thread. It finds each span's endpoint as the span arrives.
 pub struct SpanRecorder<'s> {
     pub(super) describer: Describer<'s>,
-    /// By trace id, so that each trace is whole within one.
-    pub(super) partitions: Vec<Partition>,
-    pub(super) links: Links,
-    pub(super) trace_labels: HashMap<TraceId, Box<str>>,
+    pub(super) traces: Traces,
     pub(super) set_aside: BTreeMap<Reason, u64>,
     /// The traced names whose agents gave a sign of life other than a span.
     pub(super) heard_from: Vec<Id>,
 }
 
 impl System {
-    /// A sink for each of `workers` threads.
-    pub fn recorders(&self, workers: usize) -> Vec<SpanRecorder<'_>> {
+    /// A sink for each of `workers` threads. Without a `spill`, all spans stay in memory.
+    pub fn recorders(
+        &self,
+        workers: usize,
+        spill: Option<&Arc<dyn Spill>>,
+    ) -> Vec<SpanRecorder<'_>> {
         let interned = Arc::new(InternedValues::default());
         let recorder = |_| SpanRecorder {
             describer: Describer::new(self, Vocabulary::new(Arc::clone(&interned))),
-            partitions: vec![Partition::default(); PARTITIONS],
-            links: Links::default(),
-            trace_labels: HashMap::default(),
+            traces: Traces::new(spill.cloned(), workers),
             set_aside: BTreeMap::new(),
             heard_from: Vec::new(),
         };
@@ -47,18 +45,12 @@ impl System {
 impl SpanRecorder<'_> {
     fn record(&mut self, span: &Span<'_>, period: Option<Duration>) {
         let (facts, path) = self.describer.describe(span, period);
-        if facts.has_links {
-            self.links.add(SpanKey::new(span.trace, span.id), span.links);
-        }
-        if let Some(label) = span.trace_label
-            && matches!(facts.kind, SpanKind::Server | SpanKind::Consumer)
-        {
-            self.trace_labels.entry(span.trace).or_insert_with(|| label.into());
-        }
+        let links = if facts.has_links { span.links } else { &[] };
+        let is_served = matches!(facts.kind, SpanKind::Server | SpanKind::Consumer);
         let user_agent = span.http().and_then(|http| http.user_agent);
         let [low, high, ..] = user_agent.map_or(0, |agent| xxh3_64(agent.as_bytes())).to_le_bytes();
         let vocabulary = &mut self.describer.vocabulary;
-        self.partitions[partition::of(span.trace)].push(Record {
+        let record = Record {
             trace: span.trace,
             id: span.id,
             parent: span.parent.unwrap_or_default(),
@@ -67,7 +59,8 @@ impl SpanRecorder<'_> {
             user_agent: u16::from_le_bytes([low, high]),
             facts: vocabulary.facts(&facts),
             tag: span.test.map(|tag| vocabulary.tag(tag)),
-        });
+        };
+        self.traces.add(&record, links, span.trace_label.filter(|_| is_served));
     }
 }
 

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use model::{Action, Operation};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     facts::SpanFacts,
-    intern::{Id, Interner, Memo},
+    intern::{Fingerprinter, Id, Interner, Memo},
 };
 use crate::{
     resolve::without_ids,
@@ -31,11 +30,11 @@ pub(super) struct InternedValues {
 pub(super) struct Vocabulary {
     pub(super) shared: Arc<InternedValues>,
     names: Memo<String, (Id, Option<NamedService>)>,
-    facts: Memo<SpanFacts, Id>,
+    facts: Memo<[u8; 16], Id>,
     tags: Memo<String, Id>,
     words: Memo<String, Id>,
-    /// By the hashes of their parts.
-    actions: Memo<[u64; 5], Id>,
+    actions: Memo<[u8; 16], Id>,
+    fingerprinter: Fingerprinter,
 }
 
 impl Vocabulary {
@@ -50,7 +49,7 @@ impl Vocabulary {
     }
 
     pub(super) fn facts(&mut self, facts: &SpanFacts) -> Id {
-        self.facts.get(facts, || self.shared.facts.id(facts.clone()))
+        self.facts.get(&self.fingerprinter.of(facts), || self.shared.facts.id(facts.clone()))
     }
 
     pub(super) fn tag(&mut self, tag: &str) -> Id {
@@ -63,7 +62,7 @@ impl Vocabulary {
 
     pub(super) fn operation(&mut self, action: &Action<'_>) -> Id {
         let Action { system, verb, resource, group, subresource } = *action;
-        let key = [system, verb, resource, group, subresource].map(|part| xxh3_64(part.as_bytes()));
+        let key = self.fingerprinter.of(&[system, verb, resource, group, subresource]);
         self.actions.get(&key, || {
             let operation = Operation::new("", action);
             let resource = without_ids(&operation.resource).into_owned();

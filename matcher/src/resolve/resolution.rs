@@ -47,7 +47,7 @@ pub(crate) enum RouteFit {
 
 /// 48 bits of the hash of a path or a name, which leaves a span's record room for more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct PathHash([u8; 6]);
+pub(crate) struct PathHash(pub(crate) [u8; 6]);
 
 impl Resolution {
     /// The endpoints that the span can mean.

@@ -10,10 +10,10 @@
 //! makes it one of that protocol, and `links=TRACE:ID,…` gives its links.
 //! A test is `ID [START END]…`, in seconds.
 
-use std::{borrow::Cow, collections::BTreeMap, fmt::Write, time::Duration};
+use std::{borrow::Cow, collections::BTreeMap, fmt::Write, sync::Arc, time::Duration};
 
 use expect_test::Expect;
-use matcher::{Scope, ServiceSetup, Setup, System};
+use matcher::{Scope, ServiceSetup, Setup, Spill, System};
 use model::*;
 
 #[derive(Default)]
@@ -27,6 +27,7 @@ pub(crate) struct Case<'a> {
     pub(crate) inventory: Inventory,
     pub(crate) setup: Setup,
     pub(crate) scope: Scope<'a>,
+    pub(crate) spill: Option<Arc<dyn Spill>>,
 }
 
 pub(crate) fn case<'a>(endpoints: &'a str, spans: &'a str) -> Case<'a> {
@@ -81,14 +82,14 @@ impl Case<'_> {
         let endpoints = rows(self.endpoints).map(|row| endpoint(&row)).collect();
         let system = System::new(Inventory { endpoints, ..self.inventory.clone() }, &self.setup);
         let read = |spans| {
-            let mut recorders = system.recorders(workers);
+            let mut recorders = system.recorders(workers, self.spill.as_ref());
             for (number, row) in rows(spans).enumerate() {
                 feed(&mut recorders[number % workers], number, &row);
             }
             recorders
         };
         let mut scope = Scope { tests: self.tests.as_ref(), ..self.scope.clone() };
-        scope.baseline.learn(&system, read(self.idle), &Scope::default());
+        scope.baseline.learn(&system, read(self.idle), &Scope::default())?;
         matcher::measure(&system, read(self.spans), &scope)
     }
 
@@ -97,7 +98,7 @@ impl Case<'_> {
         let endpoints = rows(self.endpoints).map(|row| endpoint(&row)).collect();
         let inventory = Inventory { endpoints, ..self.inventory.clone() };
         let system = System::new(inventory.clone(), &self.setup);
-        let mut recorders = system.recorders(1);
+        let mut recorders = system.recorders(1, None);
         for (number, row) in rows(self.spans).enumerate() {
             feed(&mut recorders[0], number, &row);
         }
@@ -208,8 +209,10 @@ fn feed(sink: &mut impl SpanSink, number: usize, row: &[&str]) {
         links.map(|link| link.split_once(':').and_then(|(trace, span)| Link::parse(trace, span)));
     let links: Vec<_> = links.map(Option::unwrap).collect();
     let fields = get("fields").unwrap_or_default().replace(',', " ");
+    let label = get("label").zip(get("trace")).map(|(label, trace)| format!("{label}.{trace}"));
     let span = Span {
         trace: TraceId::parse(get("trace").unwrap_or(&own_id)),
+        trace_label: label.as_deref(),
         id: SpanId::parse(get("id").unwrap_or(&own_id)),
         parent: get("parent").map(SpanId::parse),
         service: row[0],

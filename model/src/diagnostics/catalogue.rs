@@ -298,6 +298,10 @@ catalogue! {
         /// One record of a trace file is larger or more deeply nested than spancov accepts. Export
         /// smaller records, or unpack the file first.
         TracesOverLimit = "traces-over-limit", Error;
+        /// There are too many spans to keep in memory, and the temporary folder cannot take the
+        /// rest. Free some space there, or name a folder on a larger disk in the environment
+        /// variable `TMPDIR` (`TMP` on Windows).
+        NoRoomForSpans = "no-room-for-spans", Error;
         /// The last line of a trace file is cut off, as when its writer is killed. The spans on
         /// that line are lost, so the figure may be too low. Stop the writer gracefully before you
         /// report.

@@ -12,6 +12,7 @@ use crate::{
     failure::{Failure, Result},
     files,
     lines::{self, Meter},
+    spill,
     trace_receiver::TraceReceiver,
 };
 
@@ -105,7 +106,7 @@ fn answers(
     traffic: &Traffic,
     range: TimeRange,
 ) -> Result<BTreeSet<Answer>, Failure> {
-    let mut recorders = system.recorders(1);
+    let mut recorders = spill::recorders(system, 1);
     traces.read(&traces.paths, Some(range), traffic.filters(), &mut recorders)?;
     let scope = Scope {
         range: Some(range),

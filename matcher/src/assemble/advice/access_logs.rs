@@ -67,7 +67,7 @@ fn known_from_other_logs(evidence: &Evidence<'_>) -> Option<Warning> {
 fn matched_without_routes(evidence: &Evidence<'_>) -> Option<Warning> {
     let sources = &evidence.recorded.sources;
     let source = sources.iter().position(|source| source.name == UNNAMED_GATEWAY)?;
-    let has_hits = evidence.counts.graph.neighbors(Node::Unlisted(source)).next().is_some();
+    let has_hits = evidence.counts.graph.calls_out(Node::Unlisted(source));
     let is_guess = has_hits && evidence.system.gateways().next().is_none();
     let message = "a log names no service and the sources declare no gateway, so its requests were \
                    matched by their paths alone. The figure is wrong if its server rewrites paths or \

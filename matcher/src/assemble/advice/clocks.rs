@@ -18,17 +18,19 @@ const LEAST_OFFSET: u64 = 1_000_000;
 
 pub(super) fn offset(evidence: &Evidence<'_>) -> Option<Warning> {
     let period = evidence.scope.tests.and_then(TestRuns::period)?;
-    let near = period.widened(evidence.scope.margin);
-    let all = &evidence.counts.untagged_starts;
-    let starts =
-        &all[all.partition_point(|&at| at < near.start)..all.partition_point(|&at| at < near.end)];
-    let least = starts.last()?.micros() - period.end.micros() + 1;
-    let most = starts.first()?.micros() - period.start.micros();
+    let TimeRange { start: first, end: last } = evidence.counts.untagged_period?;
+    let least = last.micros() - period.end.micros() + 1;
+    let most = first.micros() - period.start.micros();
     if least > most || (least..=most).contains(&0) {
         return None;
     }
     let tests: Vec<_> = evidence.attributor.untagged_windows().collect();
-    let fit = |offset: i64| fit(&tests, starts, offset);
+    let (mut starts, mut requests) = (evidence.counts.untagged_starts.clone().into_sums(), 0);
+    for (_, count) in &mut starts {
+        requests += *count;
+        *count = requests;
+    }
+    let fit = |offset: i64| fit(&tests, &starts, offset);
     let tried = (0..=STEPS).map(|step| least + (most - least) / STEPS * step);
     let tried: Vec<_> = tried.map(|offset| (fit(offset), offset)).collect();
     let best = tried.iter().map(|(fit, _)| *fit).max()?;
@@ -37,7 +39,7 @@ pub(super) fn offset(evidence: &Evidence<'_>) -> Option<Warning> {
 
     // One or two requests outside the tests may be anybody's.
     let ((tests_now, requests_now), (tests_then, requests_then)) = (fit(0), best);
-    let is_better = tests_then > tests_now && starts.len() > 2
+    let is_better = tests_then > tests_now && requests > 2
         || tests_then == tests_now && tests.len() > 2 && requests_then > requests_now + 2;
     if !is_better || offset.unsigned_abs() < LEAST_OFFSET {
         return None;
@@ -57,11 +59,13 @@ pub(super) fn offset(evidence: &Evidence<'_>) -> Option<Warning> {
 }
 
 /// How many tests have a request, and how many requests they have, if the requests' clock is ahead
-/// by `offset` microseconds. `starts` are sorted.
-fn fit(tests: &[&[TimeRange]], starts: &[Time], offset: i64) -> (usize, usize) {
-    let before =
-        |time: Time| starts.partition_point(|start| start.micros() - offset < time.micros());
+/// by `offset` microseconds. `starts` are sorted, each with the number of requests up to it.
+fn fit(tests: &[&[TimeRange]], starts: &[(Time, u64)], offset: i64) -> (usize, u64) {
+    let before = |time: Time| {
+        let end = starts.partition_point(|(start, _)| start.micros() - offset < time.micros());
+        starts[..end].last().map_or(0, |&(_, requests)| requests)
+    };
     let within = |window: &TimeRange| before(window.end).saturating_sub(before(window.start));
-    let requests = tests.iter().map(|windows| windows.iter().map(within).sum::<usize>());
+    let requests = tests.iter().map(|windows| windows.iter().map(within).sum::<u64>());
     requests.fold((0, 0), |(tests, all), own| (tests + usize::from(own > 0), all + own))
 }

@@ -124,7 +124,7 @@ fn is_gateway(evidence: &Evidence<'_>, position: usize) -> bool {
     let is_mostly = |part: u64| 2 * part > counts.unlisted_requests;
     let is_named = has_word(&source.name, &PROXIES)
         || has_word(&source.name, &["gateway"]) && !is_mostly(counts.with_own_route);
-    let calls_out = evidence.counts.graph.neighbors(source.node).next().is_some();
+    let calls_out = evidence.counts.graph.calls_out(source.node);
     calls_out && counts.unlisted_requests > 0 && (is_named || is_mostly(counts.forwarded))
 }
 
@@ -190,7 +190,7 @@ fn listed_twin(
     let candidates = evidence.services.iter().enumerate().filter_map(|(id, service)| {
         let indexed = &evidence.system.services[id];
         let silent = service.spans == 0 && indexed.setup.deployed && indexed.setup.traced;
-        if evidence.counts.graph.contains_edge(unlisted, Node::Listed(id))
+        if evidence.counts.graph.has_edge(unlisted, Node::Listed(id))
             || indexed.endpoints.is_empty()
         {
             return None;

@@ -24,7 +24,7 @@ pub(super) fn advise(evidence: &Evidence<'_>, advice: &mut Advice) {
     };
     let has_spans = |id: &EndpointId| {
         let own = &counts.endpoints[*id];
-        own.traffic.hits + own.turned_away.hits > 0 || !own.set_aside.is_empty()
+        own.traffic.hits + own.turned_away() > 0 || !own.set_aside.is_empty()
     };
 
     let (mut by_suffix, mut functional) = (Vec::new(), Vec::new());
