@@ -31,13 +31,18 @@ const PARTS: &[Part<Run>] = &[
     },
     Part {
         name: "traces",
-        about: "1 GB of OTLP beside DuckDB, and the same as Jaeger JSON",
+        about: "250 MB and 1 GB of OTLP beside DuckDB, and the same as Jaeger JSON",
         run: traces::speed,
     },
     Part {
         name: "scale",
         about: "One and ten million spans, 20,000 endpoints, 5,000 tests",
         run: traces::scale,
+    },
+    Part {
+        name: "reference",
+        about: "Fifty million spans as a reference, through a pipe",
+        run: traces::reference,
     },
     Part { name: "collector", about: "OTLP protobuf into `spancov collect`", run: collector::run },
     Part {

@@ -1,198 +1,276 @@
-//! Makes up the inventory, tests and traces of a large system, with the attributes that
-//! OpenTelemetry's Java agent writes.
+//! Makes up the inventory, tests and traces of a system, and works out what they cover.
 //!
-//! A trace passes through three services, and the last of them asks a database. Requests go round
-//! the first 30 of each service's 40 endpoints, so the suite covers 15,000 of 20,000.
+//! A trace passes through three services, and the last of them asks a database. Each test runs for
+//! a second of its own. Half of the server spans have no route, so their paths must be matched.
 
 use std::fmt::Write as _;
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, Write};
 
-use anyhow::Result;
-use serde_json::json;
-
-use crate::scratch::Scratch;
-
-pub(super) const SERVERS_IN_A_TRACE: u64 = 3;
-pub(super) const SPANS_IN_A_TRACE: u64 = 2 * SERVERS_IN_A_TRACE;
-const SERVICES: u64 = 500;
-const TESTS: u64 = 5000;
-const START_SECONDS: u64 = 1_772_445_600;
+const SERVERS_IN_A_TRACE: usize = 3;
+const SPANS_IN_A_TRACE: usize = 2 * SERVERS_IN_A_TRACE;
+const ENDPOINTS_IN_A_SERVICE: usize = 40;
+const START_SECONDS: usize = 1_772_445_600;
 /// An agent exports its spans in batches.
-const TRACES_IN_A_BATCH: u64 = 50;
+const REQUESTS_IN_A_BATCH: usize = 50;
 
 #[derive(Clone, Copy)]
 pub(super) struct Load {
-    pub(super) traces: u64,
+    pub(super) services: usize,
+    pub(super) tests: usize,
+    pub(super) spans: usize,
+    pub(super) calls: Calls,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Format {
-    Otlp,
-    Jaeger,
+/// Where the requests go.
+#[derive(Clone, Copy)]
+pub(super) enum Calls {
+    /// Each service calls the next one, and requests go round 30 of a service's 40 endpoints.
+    InARing,
+    /// Any service calls any endpoint. A test repeats itself after 256 traces, so it reaches about
+    /// 750 endpoints.
+    AtRandom,
 }
 
+/// What a report on a load must say.
+pub(super) struct Answer {
+    pub(super) spans: usize,
+    pub(super) hits: usize,
+    pub(super) endpoints: usize,
+    pub(super) covered: usize,
+    pub(super) covered_by_test: Vec<usize>,
+    pub(super) edges: usize,
+}
+
+#[derive(Clone)]
 struct Span {
     trace: u128,
     id: u64,
-    micros: u64,
+    parent: Option<u64>,
+    is_server: bool,
+    micros: usize,
     name: String,
-    attributes: Vec<(&'static str, String)>,
+    texts: Vec<(&'static str, String)>,
+    status: Option<u16>,
 }
 
-impl Load {
-    /// Writes `inventory.json`, `tests.csv` and `traces`, and gives the size of the last.
-    pub(super) fn write(self, scratch: &Scratch, format: Format) -> Result<u64> {
-        let endpoints = (0..SERVICES * 40).map(|at| json!({ "service": format!("service-{}", at / 40), "method": "GET", "path": route(at % 40) }));
-        scratch.write(
-            "inventory.json",
-            &json!({ "schema": 1, "endpoints": endpoints.collect::<Vec<_>>() }).to_string(),
-        )?;
-        let mut tests = String::from("test,start,end\n");
-        for (test, start) in (0..TESTS).zip(START_SECONDS..) {
-            writeln!(tests, "Test{test},{start},{}", start + 1)?;
-        }
-        scratch.write("tests.csv", &tests)?;
+const STATUS: &str = "http.response.status_code";
 
-        let mut out = BufWriter::with_capacity(1 << 20, File::create(scratch.path("traces"))?);
-        match format {
-            Format::Otlp => self.otlp(&mut out)?,
-            Format::Jaeger => self.jaeger(&mut out)?,
-        }
-        let file = out.into_inner()?;
-        // Else the kernel would write it to disk during the first timed runs.
-        file.sync_all()?;
-        Ok(file.metadata()?.len())
+impl Load {
+    pub(super) fn inventory(self) -> String {
+        let endpoints = (0..self.endpoints()).map(|endpoint| {
+            let (service, path) = (service_of(endpoint), route(endpoint));
+            format!(r#"{{"service":"service-{service}","method":"GET","path":"{path}"}}"#)
+        });
+        format!(r#"{{"schema":1,"endpoints":[{}]}}"#, endpoints.collect::<Vec<_>>().join(","))
     }
 
-    fn otlp(self, out: &mut impl Write) -> Result<()> {
-        for first in (0..self.traces).step_by(TRACES_IN_A_BATCH.try_into()?) {
+    pub(super) fn tests_csv(self) -> String {
+        let mut table = String::from("test,start,end\n");
+        for (test, start) in (0..self.tests).zip(START_SECONDS..) {
+            _ = writeln!(table, "Test{test:05},{start},{}", start + 1);
+        }
+        table
+    }
+
+    pub(super) fn answer(self) -> Answer {
+        let mut last_test = vec![None; self.endpoints()];
+        let mut covered_by_test = vec![0; self.tests];
+        let mut is_edge = vec![false; self.services * self.services];
+        for number in 0..self.traces() {
+            let (test, mut caller) = (self.test_of(number), None);
             for hop in 0..SERVERS_IN_A_TRACE {
-                write!(
-                    out,
-                    r#"{{"resourceSpans":[{{"resource":{{"attributes":[{{"key":"service.name","value":{{"stringValue":"service-{}"}}}}]}},"scopeSpans":[{{"scope":{{"name":"io.opentelemetry.tomcat-10.0"}},"spans":["#,
-                    service(first, hop)
-                )?;
-                let traces = first..self.traces.min(first + TRACES_IN_A_BATCH);
-                for (at, Span { trace, id, micros, name, attributes }) in
-                    traces.flat_map(|number| self.spans(number, hop)).enumerate()
-                {
-                    let (kind, parent) = (
-                        3 - id % 2,
-                        if id > 1 { format!("{:016x}", id - 1) } else { String::new() },
-                    );
-                    write!(
-                        out,
-                        r#"{}{{"traceId":"{trace:032x}","spanId":"{id:016x}","parentSpanId":"{parent}","name":"{name}","kind":{kind},"startTimeUnixNano":"{micros}000","endTimeUnixNano":"{micros}900","attributes":["#,
-                        comma(at)
-                    )?;
-                    for (at, (key, value)) in attributes.iter().enumerate() {
-                        write!(
-                            out,
-                            r#"{}{{"key":"{key}","value":{{"stringValue":"{value}"}}}}"#,
-                            comma(at)
-                        )?;
-                    }
-                    write!(out, r#"],"status":{{}}}}"#)?;
+                let endpoint = self.endpoint(number, hop);
+                covered_by_test[test] +=
+                    usize::from(last_test[endpoint].replace(test) != Some(test));
+                let service = service_of(endpoint);
+                if let Some(caller) = caller.replace(service).filter(|&caller| caller != service) {
+                    is_edge[caller * self.services + service] = true;
                 }
-                writeln!(out, "]}}]}}]}}")?;
             }
         }
-        Ok(())
+        Answer {
+            spans: self.traces() * SPANS_IN_A_TRACE,
+            hits: self.traces() * SERVERS_IN_A_TRACE,
+            endpoints: self.endpoints(),
+            covered: last_test.iter().flatten().count(),
+            covered_by_test,
+            edges: is_edge.iter().filter(|&&is_edge| is_edge).count(),
+        }
     }
 
-    fn jaeger(self, out: &mut impl Write) -> Result<()> {
+    /// Writes a line for each batch of one service's spans.
+    pub(super) fn write_otlp(self, out: &mut dyn Write) -> io::Result<()> {
+        let mut batches = vec![Vec::new(); self.services];
+        for number in 0..self.traces() {
+            for hop in 0..SERVERS_IN_A_TRACE {
+                let service = service_of(self.endpoint(number, hop));
+                batches[service].extend(self.spans(number, hop));
+                if batches[service].len() == 2 * REQUESTS_IN_A_BATCH {
+                    write_batch(service, &std::mem::take(&mut batches[service]), out)?;
+                }
+            }
+        }
+        let mut rest = batches.iter().enumerate().filter(|(_, spans)| !spans.is_empty());
+        rest.try_for_each(|(service, spans)| write_batch(service, spans, out))
+    }
+
+    /// Writes one document, as Jaeger's query API does.
+    pub(super) fn write_jaeger(self, out: &mut dyn Write) -> io::Result<()> {
         write!(out, r#"{{"data":["#)?;
-        for (at, number) in (0..self.traces).enumerate() {
-            write!(out, r#"{}{{"traceID":"{:032x}","spans":["#, comma(at), trace_id(number))?;
+        for number in 0..self.traces() {
+            write!(out, r#"{}{{"traceID":"{:032x}","spans":["#, comma(number), trace_id(number))?;
             let spans = (0..SERVERS_IN_A_TRACE).flat_map(|hop| self.spans(number, hop));
-            for (at, Span { trace, id, micros, name, attributes }) in spans.enumerate() {
-                let parent = if id > 1 {
+            for (position, span) in spans.enumerate() {
+                let Span { trace, id, micros, name, .. } = span;
+                let parent = span.parent.map_or_else(String::new, |parent| {
                     format!(
-                        r#"{{"refType":"CHILD_OF","traceID":"{trace:032x}","spanID":"{:016x}"}}"#,
-                        id - 1
+                        r#"{{"refType":"CHILD_OF","traceID":"{trace:032x}","spanID":"{parent:016x}"}}"#
                     )
-                } else {
-                    String::new()
-                };
-                let kind = if id % 2 == 1 { "server" } else { "client" };
+                });
+                let kind = if span.is_server { "server" } else { "client" };
                 write!(
                     out,
                     r#"{}{{"traceID":"{trace:032x}","spanID":"{id:016x}","operationName":"{name}","references":[{parent}],"startTime":{micros},"duration":1,"processID":"p{}","tags":[{{"key":"span.kind","type":"string","value":"{kind}"}}"#,
-                    comma(at),
-                    at / 2
+                    comma(position),
+                    position / 2
                 )?;
-                for (key, value) in attributes {
+                for (key, value) in span.texts {
                     write!(out, r#",{{"key":"{key}","type":"string","value":"{value}"}}"#)?;
+                }
+                if let Some(status) = span.status {
+                    write!(out, r#",{{"key":"{STATUS}","type":"int64","value":{status}}}"#)?;
                 }
                 write!(out, r#"],"logs":[]}}"#)?;
             }
             let processes = (0..SERVERS_IN_A_TRACE).map(|hop| {
-                format!(
-                    r#""p{hop}":{{"serviceName":"service-{}","tags":[]}}"#,
-                    service(number, hop)
-                )
+                let service = service_of(self.endpoint(number, hop));
+                format!(r#""p{hop}":{{"serviceName":"service-{service}","tags":[]}}"#)
             });
             write!(out, r#"],"processes":{{{}}}}}"#, processes.collect::<Vec<_>>().join(","))?;
         }
-        Ok(writeln!(out, r#"],"errors":null}}"#)?)
+        writeln!(out, r#"],"errors":null}}"#)
+    }
+
+    fn traces(self) -> usize {
+        self.spans / SPANS_IN_A_TRACE
+    }
+
+    fn endpoints(self) -> usize {
+        self.services * ENDPOINTS_IN_A_SERVICE
+    }
+
+    fn test_of(self, number: usize) -> usize {
+        number * self.tests / self.traces()
+    }
+
+    /// The endpoint that the trace of this number reaches at its `hop`th service.
+    fn endpoint(self, number: usize, hop: usize) -> usize {
+        match self.calls {
+            Calls::InARing => {
+                let service = (number / REQUESTS_IN_A_BATCH + hop) % self.services;
+                service * ENDPOINTS_IN_A_SERVICE + number % 30
+            }
+            Calls::AtRandom => {
+                let request =
+                    (self.test_of(number) * 256 + number % 256) * SERVERS_IN_A_TRACE + hop;
+                (scrambled(request) >> 32) as usize % self.endpoints()
+            }
+        }
     }
 
     /// What one service records of a trace: the request that it served, and the call that it made.
-    fn spans(self, number: u64, hop: u64) -> [Span; 2] {
-        let (trace, micros) = (
-            trace_id(number),
-            START_SECONDS * 1_000_000 + number * TESTS * 1_000_000 / self.traces + hop,
-        );
-        let (route, status) = (route(number % 30), ("http.response.status_code", "200".to_owned()));
-        let (path, get) = (
-            route.replace("{id}", &(number % 97).to_string()),
-            ("http.request.method", "GET".to_owned()),
-        );
-        let called = if hop + 1 == SERVERS_IN_A_TRACE {
-            vec![
-                ("db.system", "postgresql".into()),
-                ("db.operation", "SELECT".into()),
-                ("db.sql.table", "items".into()),
-            ]
-        } else {
-            vec![
-                get.clone(),
-                ("url.full", format!("http://service-{}:8080{path}", service(number, hop + 1))),
-                status.clone(),
-            ]
+    fn spans(self, number: usize, hop: usize) -> [Span; 2] {
+        let trace = trace_id(number);
+        let micros = START_SECONDS * 1_000_000 + number * self.tests * 1_000_000 / self.traces();
+        let id = |position: usize| scrambled(number * SPANS_IN_A_TRACE + position);
+        let path = |endpoint| route(endpoint).replace("{id}", &number.to_string());
+        let get = || ("http.request.method", "GET".to_owned());
+        let endpoint = self.endpoint(number, hop);
+
+        let mut served = Span {
+            trace,
+            id: id(2 * hop),
+            parent: (hop > 0).then(|| id(2 * hop - 1)),
+            is_server: true,
+            micros: micros + hop,
+            name: "GET".into(),
+            texts: vec![
+                get(),
+                ("url.path", path(endpoint)),
+                ("user_agent.original", "Java/17.0.15".into()),
+                ("thread.name", "http-nio-8080-exec-1".into()),
+            ],
+            status: Some(200),
         };
-        let served = vec![
-            get,
-            ("http.route", route.clone()),
-            ("url.path", path),
-            status,
-            ("user_agent.original", "Java/17.0.15".into()),
-            ("thread.name", "http-nio-8080-exec-1".into()),
-        ];
-        [
-            Span {
-                trace,
-                id: 2 * hop + 1,
-                micros,
-                name: format!("GET {route}"),
-                attributes: served,
-            },
-            Span { trace, id: 2 * hop + 2, micros, name: "GET".into(), attributes: called },
-        ]
+        if id(2 * hop) % 2 == 0 {
+            served.name = format!("GET {}", route(endpoint));
+            served.texts.push(("http.route", route(endpoint)));
+        }
+        let (name, texts, status) = if hop + 1 == SERVERS_IN_A_TRACE {
+            let query = [
+                ("db.system", "postgresql"),
+                ("db.operation", "SELECT"),
+                ("db.sql.table", "items"),
+            ];
+            ("SELECT items", query.map(|(key, value)| (key, value.into())).into(), None)
+        } else {
+            let next = self.endpoint(number, hop + 1);
+            let url = format!("http://service-{}:8080{}", service_of(next), path(next));
+            ("GET", vec![get(), ("url.full", url)], Some(200))
+        };
+        let (id, parent) = (id(2 * hop + 1), Some(served.id));
+        let call =
+            Span { id, parent, is_server: false, name: name.into(), texts, status, ..served };
+        [served, call]
     }
 }
 
-fn service(number: u64, hop: u64) -> u64 {
-    (number / TRACES_IN_A_BATCH + hop) % SERVICES
+fn write_batch(service: usize, spans: &[Span], out: &mut dyn Write) -> io::Result<()> {
+    write!(
+        out,
+        r#"{{"resourceSpans":[{{"resource":{{"attributes":[{{"key":"service.name","value":{{"stringValue":"service-{service}"}}}}]}},"scopeSpans":[{{"scope":{{"name":"io.opentelemetry.tomcat-10.0"}},"spans":["#
+    )?;
+    for (position, span @ Span { trace, id, micros, name, .. }) in spans.iter().enumerate() {
+        let parent = span.parent.map_or_else(String::new, |parent| format!("{parent:016x}"));
+        let kind = if span.is_server { 2 } else { 3 };
+        write!(
+            out,
+            r#"{}{{"traceId":"{trace:032x}","spanId":"{id:016x}","parentSpanId":"{parent}","name":"{name}","kind":{kind},"startTimeUnixNano":"{micros}000","endTimeUnixNano":"{micros}900","attributes":["#,
+            comma(position)
+        )?;
+        for (position, (key, value)) in span.texts.iter().enumerate() {
+            write!(
+                out,
+                r#"{}{{"key":"{key}","value":{{"stringValue":"{value}"}}}}"#,
+                comma(position)
+            )?;
+        }
+        if let Some(status) = span.status {
+            write!(out, r#",{{"key":"{STATUS}","value":{{"intValue":"{status}"}}}}"#)?;
+        }
+        write!(out, r#"],"status":{{}}}}"#)?;
+    }
+    writeln!(out, "]}}]}}]}}")
 }
 
-fn route(endpoint: u64) -> String {
-    format!("/api/v1/resource-{endpoint}/{{id}}")
+fn service_of(endpoint: usize) -> usize {
+    endpoint / ENDPOINTS_IN_A_SERVICE
 }
 
-fn trace_id(number: u64) -> u128 {
-    u128::from(number + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835)
+fn route(endpoint: usize) -> String {
+    format!("/api/v1/resource-{}/{{id}}", endpoint % ENDPOINTS_IN_A_SERVICE)
+}
+
+/// An odd factor gives each trace an id of its own, even in its lowest 32 bits.
+fn trace_id(number: usize) -> u128 {
+    (number as u128 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835)
+}
+
+/// A number that looks random, and is another for each `number`.
+fn scrambled(number: usize) -> u64 {
+    let mix = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let bits = mix(mix(mix(number as u64 + 1)));
+    bits ^ bits >> 31
 }
 
 fn comma(position: usize) -> &'static str {
