@@ -71,6 +71,15 @@ impl Hasher for Fingerprinter {
         self.0.extend_from_slice(bytes);
     }
 
+    /// This writes the variants of enums, and a byte for each keeps the bytes to hash few.
+    #[inline]
+    fn write_isize(&mut self, number: isize) {
+        match u8::try_from(number) {
+            Ok(byte) if byte < u8::MAX => self.0.push(byte),
+            _ => self.0.extend([u8::MAX].into_iter().chain(number.to_le_bytes())),
+        }
+    }
+
     fn finish(&self) -> u64 {
         xxh3_64(&self.0)
     }

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use model::{Link, Span, SpanId, TraceId};
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::{
     Decoder, Format,
-    json::{self, Fields, Flaw, Text},
+    json::{self, Fields, Flaw, Raw, Text},
     tagged,
 };
 use crate::conventions::Attributes;
@@ -72,7 +71,7 @@ struct Reference<'a> {
 struct Tag<'a> {
     #[serde(borrow)]
     key: Text<'a>,
-    value: Option<&'a RawValue>,
+    value: Option<Raw<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -120,19 +119,19 @@ impl JaegerSpan<'_> {
         })?;
         let mut attributes = Attributes::new(decoder.options);
         for tag in process.tags.iter().flatten() {
-            attributes.add_of_process(&tag.key, || json::text_of(tag.value?));
+            attributes.add_of_process(&tag.key, || tag.value?.text());
         }
         for (key, value) in process.tag.iter().flat_map(Fields::iter) {
             attributes.add_of_process(&key.replace('@', "."), || json::text_of(value));
         }
         for tag in self.tags.iter().flatten() {
-            attributes.add(&tag.key, || json::text_of(tag.value?));
+            attributes.add(&tag.key, || tag.value?.text());
         }
         for (key, value) in self.tag.iter().flat_map(Fields::iter) {
             attributes.add(&key.replace('@', "."), || json::text_of(value));
         }
         for field in self.logs.iter().flatten().flat_map(|log| log.fields.iter().flatten()) {
-            attributes.add_logged(&field.key, || json::text_of(field.value?));
+            attributes.add_logged(&field.key, || field.value?.text());
         }
         let trace = TraceId::parse(&self.trace_id);
         attributes.links.extend(self.links(trace));

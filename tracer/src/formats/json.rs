@@ -92,13 +92,23 @@ impl Deref for Text<'_> {
 }
 
 /// Reads `7`, `"7"` or `7.0`. Elasticsearch takes each for a long, and stores it as it was sent.
-pub(super) fn whole_number<'de, D: Deserializer<'de>, T: FromStr + TryFrom<i64>>(
+pub(super) fn whole_number<'de, D: Deserializer<'de>, T: FromStr + TryFrom<i64> + TryFrom<u64>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
-    let text = unquoted(<&RawValue>::deserialize(deserializer)?.get());
+    let text = unquoted(Raw::deserialize(deserializer)?.0);
+    if let Some(number) = short_number(text).and_then(|number| number.try_into().ok()) {
+        return Ok(number);
+    }
     let digits = if text == "null" { "0" } else { text };
     let number = digits.parse().ok().or_else(|| integer(digits)?.try_into().ok());
     number.ok_or_else(|| D::Error::custom(format!("{text:?} is not a whole number in range")))
+}
+
+/// Reads up to 19 digits, as a time in nanoseconds has. So few need no test for overflow.
+fn short_number(text: &str) -> Option<u64> {
+    let is_short = (1..=19).contains(&text.len());
+    let digit = |byte: u8| Some(u64::from(byte.wrapping_sub(b'0'))).filter(|&digit| digit < 10);
+    is_short.then(|| text.bytes().try_fold(0, |number, byte| Some(10 * number + digit(byte)?)))?
 }
 
 /// A string as it is written between its quotes, and any other value as it is.
@@ -136,16 +146,49 @@ pub(super) fn variant(json: &str, prefix: &str, names: &[&str]) -> Option<i32> {
     })
 }
 
-/// A string's content, or any other value as it is written. `null` is nothing.
 pub(super) fn text_of(value: &RawValue) -> Option<Cow<'_, str>> {
-    match value.get() {
-        "null" => None,
-        json if json.as_bytes().first() == Some(&b'"')
-            && json.bytes().any(|byte| byte == b'\\') =>
-        {
-            quick::parse(json).map(|Text(text)| text)
+    Raw(value.get()).text()
+}
+
+/// Any value as it is written. It does what a `RawValue` does, and is quicker for short scalars.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Raw<'a>(pub(super) &'a str);
+
+impl<'a> Raw<'a> {
+    /// A string's content, or any other value as it is written. `null` is nothing.
+    pub(super) fn text(self) -> Option<Cow<'a, str>> {
+        match self.0.as_bytes() {
+            b"null" => None,
+            [b'"', rest @ ..] if rest.contains(&b'\\') => {
+                quick::parse(self.0).map(|Text(text)| text)
+            }
+            _ => Some(unquoted(self.0).into()),
         }
-        json => Some(unquoted(json).into()),
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Raw<'a> {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_newtype_struct(quick::RAW, RawVisitor)
+    }
+}
+
+struct RawVisitor;
+
+impl<'de> Visitor<'de> for RawVisitor {
+    type Value = Raw<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_borrowed_str<E>(self, json: &'de str) -> Result<Self::Value, E> {
+        Ok(Raw(json))
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, value: D) -> Result<Self::Value, D::Error> {
+        <&RawValue>::deserialize(value).map(|value| Raw(value.get()))
     }
 }
 

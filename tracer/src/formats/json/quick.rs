@@ -221,10 +221,11 @@ impl<'a> Deserializer<'a> for &mut Reader<'a> {
             let texts = texts.into_iter().map(BorrowedStrDeserializer::new);
             return visitor.visit_seq(SeqDeserializer::new(texts));
         }
-        if name == RAW_VALUE
-            && let Some(text) = self.plain_scalar()
-        {
-            return visitor.visit_map(RawScalar(text));
+        if name == RAW {
+            return match self.plain_scalar() {
+                Some(text) => visitor.visit_borrowed_str(text),
+                None => visitor.visit_newtype_struct(self),
+            };
         }
         self.hand_over(|slow| slow.deserialize_newtype_struct(name, visitor))
     }
@@ -268,29 +269,9 @@ impl<'a> Deserializer<'a> for &mut Reader<'a> {
 /// those two strings, and any other as a newtype, which is what `serde_json` always does.
 pub(in crate::formats) const ATTRIBUTE: &str = "Attribute";
 
-/// The name under which a `RawValue` asks for a value's text. Should `serde_json` change it, such
-/// values would only be handed over again.
-const RAW_VALUE: &str = "$serde_json::private::RawValue";
-
-/// A value's text as a `RawValue` takes it: in a map, with that name as the only key.
-struct RawScalar<'a>(&'a str);
-
-impl<'a> MapAccess<'a> for RawScalar<'a> {
-    type Error = GivenUp;
-
-    #[inline]
-    fn next_key_seed<K: DeserializeSeed<'a>>(
-        &mut self,
-        seed: K,
-    ) -> Result<Option<K::Value>, GivenUp> {
-        seed.deserialize(BorrowedStrDeserializer::new(RAW_VALUE)).map(Some)
-    }
-
-    #[inline]
-    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, GivenUp> {
-        seed.deserialize(BorrowedStrDeserializer::new(self.0))
-    }
-}
+/// The name of a newtype that wants a value as it is written. The text of a plain string or a whole
+/// number is given to the visitor as a string, and any other value as a newtype.
+pub(super) const RAW: &str = "Raw";
 
 /// What lies between a pair of brackets or braces.
 struct Members<'r, 'a> {
@@ -357,9 +338,9 @@ mod tests {
     use std::collections::BTreeMap;
 
     use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
-    use serde_json::{Value, json, value::RawValue};
+    use serde_json::{Value, json};
 
-    use super::*;
+    use super::{super::Raw, *};
 
     #[derive(Debug, Deserialize)]
     #[expect(dead_code, reason = "the fields are compared as they are shown")]
@@ -368,7 +349,7 @@ mod tests {
         map: BTreeMap<String, i64>,
         any: Value,
         #[serde(borrow)]
-        raw: Vec<&'a RawValue>,
+        raw: Vec<Raw<'a>>,
     }
 
     fn both(text: &str) -> [String; 2] {

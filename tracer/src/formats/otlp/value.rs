@@ -12,9 +12,8 @@ use serde::{
     Deserialize, Deserializer,
     de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
-use serde_json::value::RawValue;
 
-use crate::formats::json::{self, Text};
+use crate::formats::json::{self, Raw, Text};
 
 /// Lists and maps nested deeper than this lose their content when they are converted.
 const MAX_DEPTH: usize = 16;
@@ -74,7 +73,7 @@ impl KeyValue<'_> {
 enum AnyValue<'a> {
     Empty,
     String(Text<'a>),
-    Other(Sort, &'a RawValue),
+    Other(Sort, Raw<'a>),
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -103,8 +102,8 @@ struct Values<T> {
     values: Option<Vec<T>>,
 }
 
-fn values<'a, T: Deserialize<'a>>(list: &'a RawValue) -> Vec<T> {
-    let list = serde_json::from_str::<Values<T>>(list.get());
+fn values<'a, T: Deserialize<'a>>(list: Raw<'a>) -> Vec<T> {
+    let list = serde_json::from_str::<Values<T>>(list.0);
     list.ok().and_then(|list| list.values).unwrap_or_default()
 }
 
@@ -117,7 +116,7 @@ impl AnyValue<'_> {
             Self::Other(Sort::Bool, _) => text.parse().ok().map(Value::BoolValue),
             Self::Other(Sort::Double, _) => text.parse().ok().map(Value::DoubleValue),
             Self::Other(Sort::Bytes, raw) => {
-                json::text_of(raw).and_then(|text| bytes(&text)).map(Value::BytesValue)
+                raw.text().and_then(|text| bytes(&text)).map(Value::BytesValue)
             }
             Self::Other(Sort::Array, raw) if depth < MAX_DEPTH => {
                 let values = values::<Self>(raw)
@@ -142,12 +141,12 @@ impl AnyValue<'_> {
     #[inline]
     fn text(&self) -> Option<Cow<'_, str>> {
         match self {
-            Self::Other(Sort::Array, list) => Self::list_text(list),
+            Self::Other(Sort::Array, list) => Self::list_text(*list),
             _ => self.scalar(),
         }
     }
 
-    fn list_text(list: &RawValue) -> Option<Cow<'_, str>> {
+    fn list_text(list: Raw<'_>) -> Option<Cow<'_, str>> {
         let values = values::<AnyValue<'_>>(list);
         let texts: Vec<_> = values.iter().filter_map(AnyValue::scalar).collect();
         serde_json::to_string(&texts).ok().map(Cow::Owned)
@@ -157,7 +156,7 @@ impl AnyValue<'_> {
     fn scalar(&self) -> Option<Cow<'_, str>> {
         match self {
             Self::String(text) => Some(Cow::Borrowed(text)),
-            Self::Other(Sort::Int | Sort::Bool | Sort::Double, value) => json::text_of(value),
+            Self::Other(Sort::Int | Sort::Bool | Sort::Double, value) => value.text(),
             _ => None,
         }
     }
@@ -221,14 +220,14 @@ fn bytes(base64: &str) -> Option<Vec<u8>> {
 
 pub(super) fn span_kind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i32, D::Error> {
     let names = ["UNSPECIFIED", "INTERNAL", "SERVER", "CLIENT", "PRODUCER", "CONSUMER"];
-    let text = <&RawValue>::deserialize(deserializer)?.get();
+    let text = Raw::deserialize(deserializer)?.0;
     json::variant(text, "SPAN_KIND_", &names)
         .ok_or_else(|| D::Error::custom(format!("{text} is not a kind of span")))
 }
 
 /// Early versions had a name for each of gRPC's codes, and the spans' HTTP status says as much.
 pub(super) fn status_code<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i32, D::Error> {
-    let text = <&RawValue>::deserialize(deserializer)?.get();
+    let text = Raw::deserialize(deserializer)?.0;
     Ok(json::variant(text, "STATUS_CODE_", &["UNSET", "OK", "ERROR"]).unwrap_or(0))
 }
 
