@@ -4,10 +4,12 @@ use std::{
     env, fs, io,
     path::{Path, PathBuf},
     process,
+    sync::LazyLock,
 };
 
-use matcher::{Setup, System};
+use matcher::{Scope, Setup, System};
 use model::{Endpoint, Inventory, Method, PathTemplate};
+use tracer::{ReadOptions, Source};
 use viz::{Format, Subject};
 
 /// An empty folder, which is the same for every input of this process.
@@ -30,8 +32,11 @@ pub fn scan(project: &str) -> (PathBuf, Inventory) {
     let root = folder();
     for (name, text) in project.split("//- ").filter_map(|file| file.split_once('\n')) {
         if let Some(path) = inside(&root, name) {
+            // The cases that seed the corpus use these two abbreviations.
+            let text = text
+                .replace("APP\n", "@SpringBootApplication class Main {}\n")
+                .replace("START", "var app = WebApplication.CreateBuilder(args).Build();");
             // A name may be too long, or be taken by a folder.
-            let text = text.replace("APP\n", "@SpringBootApplication class Main {}\n");
             let _ = fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text));
         }
     }
@@ -60,6 +65,15 @@ pub fn draw(subject: Subject<'_>) {
     for &format in Format::ALL {
         let _ = viz::render(subject, format, &viz::Options::default(), &mut io::sink());
         let _ = viz::render_each(subject, format);
+    }
+}
+
+/// Reads the source, and measures [`system`] with its spans.
+pub fn measure(source: Source) {
+    static SYSTEM: LazyLock<System> = LazyLock::new(system);
+    let mut recorders = SYSTEM.recorders(1, None);
+    if tracer::read(&[source], &ReadOptions::default(), &mut recorders, &|_| {}).is_ok() {
+        let _ = matcher::measure(&SYSTEM, recorders, &Scope::default());
     }
 }
 
