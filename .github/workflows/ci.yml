@@ -15,7 +15,7 @@ jobs:
     container: rust:bookworm
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: mamba-org/setup-micromamba@v3
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
@@ -30,7 +30,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: cargo clippy --locked --all-targets -- --deny warnings
       - run: cargo run --locked -- report --config testdata/shop/spancov.toml -o report.html
       - run: cargo run --locked -- report --config testdata/worked-example/spancov.toml --strict --fail-under 66

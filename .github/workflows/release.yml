@@ -23,12 +23,12 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}
           manylinux: ${{ matrix.libc || 'auto' }}
-          args: --release --out dist
+          args: --profile dist --out dist
       - name: Run the wheel's binary outside the checkout
         # The runner's Python is built against glibc, and so takes no wheel for musl.
         if: ${{ !matrix.libc }}
@@ -38,10 +38,10 @@ jobs:
           TARGET: ${{ matrix.target }}
         run: |
           mkdir "spancov-$TARGET"
-          find "target/$TARGET/release" -maxdepth 1 \( -name spancov -o -name spancov.exe \) -exec cp {} LICENSE "spancov-$TARGET" \;
+          find "target/$TARGET/dist" -maxdepth 1 \( -name spancov -o -name spancov.exe \) -exec cp {} LICENSE "spancov-$TARGET" \;
           "spancov-$TARGET/spancov" man "spancov-$TARGET/man1"
           tar -czf "dist/spancov-$TARGET.tar.gz" "spancov-$TARGET"
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist/
@@ -52,7 +52,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v7
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

@@ -26,7 +26,8 @@ const PARTS: &[Part<Run>] = &[
 const FOLDERS: [&str; 2] = ["integrations", "testdata/shop"];
 const JAVA_FOLDERS: [&str; 4] =
     ["integrations", "testdata/routing", "testdata/shop", "testdata/shop-kinds"];
-const SHELL_SCRIPTS: [&str; 4] = [
+const SHELL_SCRIPTS: [&str; 5] = [
+    ".ci/other-systems",
     ".ci/run",
     "fuzz/run",
     "integrations/github-action/install.sh",
