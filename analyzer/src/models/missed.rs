@@ -7,20 +7,14 @@
 
 use foldhash::HashSet;
 
-use super::{reading::Reader, signs::any_within};
+use super::{
+    reading::{Reader, Visit},
+    signs::any_within,
+};
 use crate::{
     code::{Call, Code, FileId, Function, Site},
     eval::Text,
 };
-
-/// What evaluation made of the calls with a route's name on one line.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Visit {
-    /// One of them was made on something that is known, or has been listed already.
-    Understood,
-    /// Their receivers were unknown.
-    Untraced,
-}
 
 /// A call with a route's name.
 struct Candidate<'a> {

@@ -8,7 +8,6 @@ use model::{Address, Broker, Inventory, Language, QueueBinding, Slug, Subscripti
 use super::{
     format::{Model, Models, match_end},
     graph::Graph,
-    missed::Visit,
     signs::Signs,
 };
 use crate::{
@@ -17,6 +16,15 @@ use crate::{
     eval::{Arguments, Eval, Host, Invocation, ObjectId, Value},
     workspace::{Environment, Workspace},
 };
+
+/// What evaluation made of the calls with a route's name on one line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Visit {
+    /// One of them was made on something that is known, or has been listed already.
+    Understood,
+    /// Their receivers were unknown.
+    Untraced,
+}
 
 /// One application, which gives at most one service.
 pub(crate) struct Project {

@@ -8,8 +8,8 @@ use regex::Regex;
 use super::{
     format::{Model, Place, Rule},
     graph::{Edge, Methods, Node, NodeId, Piece},
-    missed::{self, Visit},
-    reading::{Doubt, Reader},
+    missed,
+    reading::{Doubt, Reader, Visit},
     select::{MAX_SEARCH_DEPTH, Matched},
 };
 use crate::{
