@@ -34,7 +34,8 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     }
     if fs::metadata(&*RECORDING).unwrap().len() > 0 {
         let sources = [Source::Path(RECORDING.clone())];
-        tracer::read(&sources, &ReadOptions::default(), &mut SYSTEM.recorders(1, None), &|_| {}).unwrap();
+        tracer::read(&sources, &ReadOptions::default(), &mut SYSTEM.recorders(1, None), &|_| {})
+            .unwrap();
         fs::write(&*RECORDING, "").unwrap();
     }
 });

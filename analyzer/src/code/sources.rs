@@ -19,7 +19,7 @@ pub(crate) struct Site {
 
 /// Source files in the order of their paths. Threads share them, and each is parsed at most once.
 pub(crate) struct Sources<'w> {
-    sources: Vec<Source<'w>>,
+    entries: Vec<Source<'w>>,
     lower: Box<Lower<'w>>,
     /// The sources that hold the texts, if these only lower them in another way.
     original: Option<&'w Sources<'w>>,
@@ -54,9 +54,9 @@ impl<'w> Sources<'w> {
         files: impl IntoIterator<Item = &'w File>,
         lower: impl Fn(&File, &str) -> Module + Send + Sync + 'w,
     ) -> Self {
-        let mut sources: Vec<_> = files.into_iter().map(|file| Source::new(file, None)).collect();
-        sources.sort_by(|a, b| a.file.path.cmp(&b.file.path));
-        Self { sources, lower: Box::new(move |_, file, text| lower(file, text)), original: None }
+        let mut entries: Vec<_> = files.into_iter().map(|file| Source::new(file, None)).collect();
+        entries.sort_by(|a, b| a.file.path.cmp(&b.file.path));
+        Self { entries, lower: Box::new(move |_, file, text| lower(file, text)), original: None }
     }
 
     /// Files that have been read already, in the order of their paths.
@@ -64,43 +64,43 @@ impl<'w> Sources<'w> {
         files: impl Iterator<Item = (&'w File, &'w str)>,
         lower: impl Fn(FileId) -> Module + Send + Sync + 'w,
     ) -> Self {
-        let sources = files.map(|(file, text)| Source::new(file, Some(text))).collect();
-        Self { sources, lower: Box::new(move |id, _, _| lower(id)), original: None }
+        let entries = files.map(|(file, text)| Source::new(file, Some(text))).collect();
+        Self { entries, lower: Box::new(move |id, _, _| lower(id)), original: None }
     }
 
     /// The same files with the same ids, lowered in another way. No file is read a second time.
     pub(crate) fn lowered_by(&'w self, lower: fn(&File, &str) -> Module) -> Self {
-        let sources = self.sources.iter().map(|source| Source::new(source.file, None)).collect();
+        let entries = self.entries.iter().map(|source| Source::new(source.file, None)).collect();
         Self {
-            sources,
+            entries,
             lower: Box::new(move |_, file, text| lower(file, text)),
             original: Some(self),
         }
     }
 
     pub(crate) fn ids(&self) -> std::ops::Range<FileId> {
-        0..self.sources.len()
+        0..self.entries.len()
     }
 
     /// The file at an absolute path that has no `.` or `..` in it.
     pub(crate) fn find(&self, path: &Path) -> Option<FileId> {
-        self.sources.binary_search_by(|source| source.file.path.as_path().cmp(path)).ok()
+        self.entries.binary_search_by(|source| source.file.path.as_path().cmp(path)).ok()
     }
 
     /// The files in a folder and in all folders below it.
     pub(crate) fn under(&self, folder: &Path) -> std::ops::Range<FileId> {
-        let start = self.sources.partition_point(|source| source.file.path.as_path() < folder);
-        let rest = &self.sources[start..];
+        let start = self.entries.partition_point(|source| source.file.path.as_path() < folder);
+        let rest = &self.entries[start..];
         start..start + rest.partition_point(|source| source.file.path.starts_with(folder))
     }
 
     pub(crate) fn file(&self, id: FileId) -> &'w File {
-        self.sources[id].file
+        self.entries[id].file
     }
 
     /// The text of a file, which is empty if it cannot be read.
     pub(crate) fn text(&self, id: FileId) -> &str {
-        let Source { file, given, text, .. } = &self.original.unwrap_or(self).sources[id];
+        let Source { file, given, text, .. } = &self.original.unwrap_or(self).entries[id];
         let read = || read_text(&file.path).map_err(|error| unreadable(&file.path, &error));
         given.unwrap_or_else(|| text.get_or_init(read).as_deref().unwrap_or_default())
     }
@@ -109,7 +109,7 @@ impl<'w> Sources<'w> {
     pub(crate) fn lines(&self, id: FileId, lines: std::ops::RangeInclusive<u32>) -> &str {
         let text = self.text(id);
         let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|position| position + 1);
-        let starts = self.sources[id]
+        let starts = self.entries[id]
             .line_starts
             .get_or_init(|| [0, 0].into_iter().chain(after_breaks).collect());
         let start_of = |line: usize| starts.get(line).copied().unwrap_or(text.len());
@@ -118,7 +118,7 @@ impl<'w> Sources<'w> {
     }
 
     pub(crate) fn module(&self, id: FileId) -> &Module {
-        self.sources[id].module.get_or_init(|| (self.lower)(id, self.file(id), self.text(id)))
+        self.entries[id].module.get_or_init(|| (self.lower)(id, self.file(id), self.text(id)))
     }
 
     /// Whether a file holds `word` as a whole word, even in a comment. The file is not parsed.
@@ -134,6 +134,6 @@ impl<'w> Sources<'w> {
 
     /// A warning for each file that was needed and could not be read.
     pub(crate) fn warnings(&self) -> impl Iterator<Item = Warning> {
-        self.sources.iter().filter_map(|source| source.text.get()?.as_ref().err().cloned())
+        self.entries.iter().filter_map(|source| source.text.get()?.as_ref().err().cloned())
     }
 }

@@ -36,7 +36,7 @@ impl<'a> Reader<'a> {
         let route_lines: HashSet<_> = routes.map(|route| route.site.line).collect();
         let (found, others): (Vec<_>, Vec<_>) = (self.candidates(file).into_iter())
             .partition(|candidate| route_lines.contains(&candidate.call.line));
-        let routers: HashSet<_> = found.iter().filter_map(Candidate::receiver_name).collect();
+        let router_names: HashSet<_> = found.iter().filter_map(Candidate::receiver_name).collect();
 
         for candidate in others {
             let line = candidate.call.line;
@@ -45,7 +45,7 @@ impl<'a> Reader<'a> {
             }
             let has_run = self.visit(file, line).is_some();
             let is_on_router = match candidate.receiver_name() {
-                Some(name) => routers.contains(name) && candidate.may_be_route(),
+                Some(name) => router_names.contains(name) && candidate.may_be_route(),
                 None => candidate.is_block() && self.has_route_blocks(file),
             };
             let has_shape = if has_run {

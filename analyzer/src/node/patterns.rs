@@ -30,11 +30,14 @@ pub(super) fn call<'a, H: Host<'a>>(
     }
 }
 
+/// Regexes by their source and by whether they ignore case. One that is not valid is `None`.
+type Compiled = HashMap<(String, bool), Option<Rc<Regex>>>;
+
 /// The regex that a value stands for, and whether it replaces every match.
 fn compile<'a, H: Host<'a>>(eval: &mut Eval<'a, H>, pattern: &Value) -> Option<(Rc<Regex>, bool)> {
     thread_local! {
         /// A helper with a pattern runs many times, and compiling it costs thousands of steps.
-        static COMPILED: RefCell<HashMap<(String, bool), Option<Rc<Regex>>>> = RefCell::default();
+        static COMPILED: RefCell<Compiled> = RefCell::default();
     }
     let literal = eval.known_text(pattern).map(|text| (regex::escape(&text), String::new()));
     let (source, flags) = literal.or_else(|| pattern_source(eval, pattern))?;

@@ -201,8 +201,9 @@ impl Counts {
     /// Ends one thread's counting.
     pub(super) fn finish(mut self) -> Self {
         for ((first, last), shared) in std::mem::take(&mut self.shared_by_tests) {
-            let tests = &mut self.tests[first as usize..=last as usize];
-            tests.iter_mut().for_each(|test| test.merge(shared));
+            for test in &mut self.tests[first as usize..=last as usize] {
+                test.merge(shared);
+            }
         }
         self
     }

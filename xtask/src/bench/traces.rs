@@ -100,7 +100,9 @@ pub(super) fn reference(spancov: &Spancov, scratch: &Scratch, _: &super::Options
         (0..ROUNDS).try_for_each(|round| {
             // The number of the round goes into the lower half of each id, which makes it a new one.
             let digits = format!("{round:08x}");
-            ids.iter().for_each(|&id| traces[id + 16..id + 24].copy_from_slice(digits.as_bytes()));
+            for &id in &ids {
+                traces[id + 16..id + 24].copy_from_slice(digits.as_bytes());
+            }
             pipe.write_all(&traces)
         })
     })?;

@@ -44,13 +44,13 @@ impl<'a> Unused<'a> {
         let names: HashSet<_> = (offered.iter().copied().map(word_of))
             .chain(generated.iter().flat_map(|file| words(sources.text(*file))))
             .collect();
-        let uses =
+        let mentions =
             written.par_iter().filter(|_| !names.is_empty()).flat_map_iter(|&file: &FileId| {
-                let used = words(sources.text(file)).filter(|word| names.contains(word));
-                used.map(move |name| (name, file))
+                let found = words(sources.text(file)).filter(|word| names.contains(word));
+                found.map(move |name| (name, file))
             });
         let mut users = HashMap::default();
-        for (name, file) in uses.collect::<Vec<_>>() {
+        for (name, file) in mentions.collect::<Vec<_>>() {
             let user = users.entry(name).or_insert(Some(file));
             *user = user.filter(|user| *user == file);
         }

@@ -32,13 +32,13 @@ pub(super) fn extension_call(reader: &mut Reader<'_>, call: &LibraryCall<'_>) ->
 
 /// A router of FastAPI Users. The receiver is usually unknown, since its class has type arguments.
 pub(super) fn users_router(reader: &mut Reader<'_>, call: &Invocation<'_>) -> Option<Value> {
-    let (_, routes) = USERS_ROUTERS.iter().find(|(name, _)| *name == call.name)?;
+    let (_, declared) = USERS_ROUTERS.iter().find(|(name, _)| *name == call.name)?;
     let (sources, mut files) = (reader.sources, reader.host.project.files.iter());
-    let is_librarys = matches!(call.callee, Value::Unknown | Value::Library(_))
+    let is_from_library = matches!(call.callee, Value::Unknown | Value::Library(_))
         && files.any(|file| sources.mentions(*file, "fastapi_users"));
-    is_librarys.then(|| {
+    is_from_library.then(|| {
         let router = reader.new_router("fastapi", false, call.site);
-        for &(method, path) in *routes {
+        for &(method, path) in *declared {
             let methods = Methods::Only(vec![method]);
             reader.add_route(&router, methods, &path.into(), &Value::Unknown, call.site);
         }

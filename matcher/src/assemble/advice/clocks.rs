@@ -19,9 +19,9 @@ const LEAST_OFFSET: u64 = 1_000_000;
 pub(super) fn offset(evidence: &Evidence<'_>) -> Option<Warning> {
     let period = evidence.scope.tests.and_then(TestRuns::period)?;
     let TimeRange { start: first, end: last } = evidence.counts.untagged_period?;
-    let least = last.micros() - period.end.micros() + 1;
-    let most = first.micros() - period.start.micros();
-    if least > most || (least..=most).contains(&0) {
+    let smallest = last.micros() - period.end.micros() + 1;
+    let largest = first.micros() - period.start.micros();
+    if smallest > largest || (smallest..=largest).contains(&0) {
         return None;
     }
     let tests: Vec<_> = evidence.attributor.untagged_windows().collect();
@@ -31,7 +31,7 @@ pub(super) fn offset(evidence: &Evidence<'_>) -> Option<Warning> {
         *count = requests;
     }
     let fit = |offset: i64| fit(&tests, &starts, offset);
-    let tried = (0..=STEPS).map(|step| least + (most - least) / STEPS * step);
+    let tried = (0..=STEPS).map(|step| smallest + (largest - smallest) / STEPS * step);
     let tried: Vec<_> = tried.map(|offset| (fit(offset), offset)).collect();
     let best = tried.iter().map(|(fit, _)| *fit).max()?;
     let offsets: Vec<_> = tried.iter().filter(|(fit, _)| *fit == best).collect();
