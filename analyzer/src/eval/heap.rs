@@ -39,6 +39,8 @@ pub(super) struct Object {
     pub(super) includes: Vec<Value>,
     /// Whether it may have fields that evaluation has not seen.
     pub(super) is_open: bool,
+    /// Whether one of its fields has been given another value.
+    pub(super) is_overwritten: bool,
     pub(super) tag: Option<usize>,
 }
 
@@ -120,8 +122,14 @@ pub(super) enum Thunk<'a> {
 impl<'a> Heap<'a> {
     pub(super) fn object(&mut self, kind: Kind) -> ObjectId {
         let (fields, includes) = (IndexMap::default(), Vec::new());
-        self.objects.push(Object { kind, fields, includes, is_open: false, tag: None });
+        let object =
+            Object { kind, fields, includes, is_open: false, is_overwritten: false, tag: None };
+        self.objects.push(object);
         ObjectId(self.objects.len() - 1)
+    }
+
+    pub(super) fn object_count(&self) -> usize {
+        self.objects.len()
     }
 
     pub(super) fn scope_in(&mut self, parent: ObjectId) -> ObjectId {
@@ -148,6 +156,7 @@ impl<'a> Heap<'a> {
 
     pub(super) fn set(&mut self, object: ObjectId, name: &str, value: Value) {
         let old = self[object].fields.insert(name.to_owned(), value);
+        self[object].is_overwritten |= old.is_some();
         // No branch takes back a write to an object that was made inside it.
         if self.open_branches.last().is_some_and(|first_new| object < *first_new) {
             self.journal.push(((object, name.to_owned()), old));

@@ -2,8 +2,8 @@
 //!
 //! A search for requests runs every function, and each of those runs all that it calls, so its time
 //! would grow with the number of paths through the call graph. But a URL is made of texts. A call
-//! finds nothing new if its arguments look like those of an earlier one, and so do the texts in its
-//! receiver and in the variables that it sees. A text with a slash may be a path, which counts
+//! finds nothing new if its arguments look like those of an earlier one, and so do the texts and truths in
+//! its receiver, in the variables that it sees, and in the changed objects that those hold. A text with a slash may be a path, which counts
 //! for more: a call that is given one always runs, and so does every call after a new one has been
 //! assigned anywhere.
 
@@ -28,7 +28,7 @@ use crate::code::Code;
 
 /// How many values inside a call's arguments are looked at. A further object equals only itself.
 const MAX_VALUES: usize = 48;
-/// A run of fewer steps is repeated, so that a small factory gives a new object each time.
+/// A run of fewer steps is repeated, which costs less than keeping its outcome.
 const CHEAP_STEPS: u64 = 20;
 
 /// What tells a call from those that may have another outcome.
@@ -53,29 +53,35 @@ struct Outcome {
     result: Value,
     /// The numbers of the effects that the call had.
     effects: Range<usize>,
+    /// How many objects there were when the call started.
+    older_objects: usize,
 }
 
 impl<'a, H: Host<'a>> Eval<'a, H> {
     /// The result of an equal call, if there was one. Otherwise this call counts as started.
     pub(super) fn start_or_repeat(&mut self, call: CallKey) -> Option<Value> {
         let Some(earlier) = self.repeats.outcomes.get(&call) else {
-            self.repeats.outcomes.insert(call, Outcome::default());
+            let started = Outcome { older_objects: self.heap.object_count(), ..Outcome::default() };
+            self.repeats.outcomes.insert(call, started);
             return None;
         };
-        let Outcome { result, effects } = earlier.clone();
+        let Outcome { result, effects, .. } = earlier.clone();
         if !effects.is_empty() {
             H::repeated(self, effects);
         }
         Some(result)
     }
 
-    /// Keeps the outcome of a call, unless the call was cheap or a limit cut it short.
+    /// Keeps the outcome of a call, unless the call was cheap or a limit cut it short. A factory
+    /// runs again too, since each of its callers may set up its own object in another way.
     pub(super) fn finish_call(&mut self, call: CallKey, start: Mark, result: &Value) {
-        if self.budget.steps_since(start).is_some_and(|steps| steps >= CHEAP_STEPS) {
-            let effects = self.budget.effects_since(start);
-            self.repeats.outcomes.insert(call, Outcome { result: result.clone(), effects });
-        } else {
-            self.repeats.outcomes.remove(&call);
+        let Some(started) = self.repeats.outcomes.remove(&call) else { return };
+        let effects = self.budget.effects_since(start);
+        let is_factory = effects.is_empty()
+            && matches!(result, Value::Object(id) | Value::Library(id) if id.0 >= started.older_objects);
+        if !is_factory && self.budget.steps_since(start).is_some_and(|steps| steps >= CHEAP_STEPS) {
+            let outcome = Outcome { result: result.clone(), effects, ..started };
+            self.repeats.outcomes.insert(call, outcome);
         }
     }
 
@@ -145,11 +151,30 @@ impl<'h, 'a> Shape<'h, 'a> {
         Self { heap, hasher, paths, room: MAX_VALUES, has_text: false, has_path: false }
     }
 
-    /// Adds a receiver or a scope: which one it is, and the texts that it holds now.
-    fn add_state(&mut self, object: ObjectId) {
+    /// Adds a receiver or a scope: which one it is, and what it and its changed objects hold now.
+    fn add_state(&mut self, owner: ObjectId) {
+        let heap = self.heap;
+        self.add_plain_fields(owner);
+        for field in heap[owner].fields.values() {
+            let field = match field {
+                Value::Deferred(id) => match &heap.thunks[*id] {
+                    Thunk::Done(inner) => inner,
+                    _ => continue,
+                },
+                other => other,
+            };
+            if let Value::Object(object) = field
+                && heap[*object].is_overwritten
+            {
+                self.add_plain_fields(*object);
+            }
+        }
+    }
+
+    fn add_plain_fields(&mut self, object: ObjectId) {
         object.hash(&mut self.hasher);
         for (position, field) in self.heap[object].fields.values().enumerate() {
-            if matches!(field.alternatives(), [Value::Text(_), ..]) {
+            if matches!(field.alternatives(), [Value::Text(_), ..] | [Value::Bool(_)]) {
                 position.hash(&mut self.hasher);
                 self.add(field);
             }

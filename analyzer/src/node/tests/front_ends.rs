@@ -423,3 +423,53 @@ fn the_shops_front_end_is_exact() {
     "#]]
     .assert_eq(&behind.map(|endpoint| endpoint.to_string() + "\n").collect::<String>());
 }
+
+/// The addresses of the endpoints that a React file reaches. `WORK` stands for enough steps that a
+/// call's outcome is kept.
+fn reached_by(script: &str) -> Vec<String> {
+    let script = script.replace("WORK", &"console.log(1 + 2);".repeat(10));
+    let inventory = scan(&format!(
+        r#"
+//- api/package.json
+{{}}
+//- api/index.js
+const app = require("express")();
+for (const path of ["/a/one", "/a/two", "/b/one", "/b/two"]) app.get(path, () => {{}});
+//- web/package.json
+{{ "dependencies": {{ "react": "19", "axios": "1" }} }}
+//- web/src/App.jsx
+{script}
+"#
+    ));
+    let reached = inventory.endpoints.iter().filter(|endpoint| endpoint.from_ui);
+    reached.map(|endpoint| endpoint.address.path().to_owned()).collect()
+}
+
+#[test]
+fn a_factory_gives_each_caller_a_client_of_its_own() {
+    let script = r#"
+import axios from "axios";
+function client() { WORK return axios.create({ timeout: 5 }); }
+const first = client(), second = client();
+first.defaults.baseURL = "/a";
+second.defaults.baseURL = "/b";
+first.get("/one");
+second.get("/two");
+"#;
+    assert_eq!(reached_by(script), ["/a/one", "/b/two"]);
+}
+
+#[test]
+fn a_function_runs_again_when_what_it_reads_has_changed() {
+    let script = r#"
+const state = { name: "one" };
+let isOld = true;
+function load() { WORK fetch((isOld ? "/a/" : "/b/") + state.name); }
+load();
+state.name = "two";
+load();
+isOld = false;
+load();
+"#;
+    assert_eq!(reached_by(script), ["/a/one", "/a/two", "/b/two"]);
+}
