@@ -26,10 +26,10 @@ impl<'a> Reader<'a> {
     pub(super) fn list_missed_routes(&mut self, file: FileId) {
         let mut open_lines = self.host.shared.signs.lines(file).to_vec();
         open_lines.retain(|line| self.visit(file, *line) != Some(Visit::Understood));
+        self.list_damaged_routes(file, &open_lines);
         if open_lines.is_empty() {
             return;
         }
-        self.list_damaged_routes(file, &open_lines);
 
         let nodes = self.host.graph.nodes.iter();
         let routes = nodes.filter(|node| node.site.file == file && node.handler.is_some());
@@ -65,11 +65,19 @@ impl<'a> Reader<'a> {
         self.host.visits.get(&Site { file, line }).copied()
     }
 
+    /// Lists code that cannot be parsed if it has a route's name, or a path that a route may use.
     fn list_damaged_routes(&mut self, file: FileId, open_lines: &[u32]) {
-        let damage = &self.sources.module(file).damage;
-        let mut lines = open_lines.to_vec();
-        lines.retain(|line| self.visit(file, *line).is_none());
-        for damaged in damage.iter().filter(|damaged| any_within(&lines, damaged)) {
+        let sources = self.sources;
+        for damaged in &sources.module(file).damage {
+            let has_path = |line| {
+                ["'/", "\"/", "`/"]
+                    .iter()
+                    .any(|start| sources.lines(file, line..=line).contains(start))
+            };
+            let mut unvisited = damaged.clone().filter(|line| self.visit(file, *line).is_none());
+            if !unvisited.any(|line| open_lines.binary_search(&line).is_ok() || has_path(line)) {
+                continue;
+            }
             let reason = "this code cannot be parsed, and it seems to declare routes; fix it, or \
                           list them in an inventory file";
             self.doubt_route(Site { file, line: *damaged.start() }, None, reason.to_owned());

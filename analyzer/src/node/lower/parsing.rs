@@ -20,6 +20,9 @@ const MAX_OPEN_BRACKETS: usize = 2_000;
 /// How many `<` may be open in one statement. The parser tries each as the start of type arguments,
 /// so its time grows with the square of their number.
 const MAX_OPEN_ANGLES: usize = 256;
+/// How many brackets that follow a `<` may be open at once. The parser reads each as a type first
+/// and then as a value, so every further one multiplies its time.
+const MAX_OPEN_GUESSES: usize = 8;
 /// The most words and signs in a script. A megabyte of code has about 170,000.
 const MAX_TOKENS: usize = 1_000_000;
 /// The most stack that the parser takes for one token, each of which may start a level of nesting.
@@ -101,12 +104,22 @@ fn parse_whole<T>(
 /// Counts the words and the signs that may start a level of nesting.
 fn count_tokens(text: &str) -> Result<usize, Refusal> {
     let (mut count, mut brackets, mut angles, mut previous) = (0, 0_usize, 0_usize, b' ');
+    // The depth of each open bracket that follows a `<`.
+    let (mut guesses, mut last_sign) = (Vec::new(), b' ');
     for (offset, byte) in text.bytes().enumerate() {
         let goes_on = byte.is_ascii_alphanumeric() && previous.is_ascii_alphanumeric();
         if !goes_on && byte > b' ' {
             count += usize::from(!is_closing_bracket(byte));
             match byte {
-                b'(' | b'[' | b'{' => brackets += 1,
+                b'(' | b'[' | b'{' => {
+                    brackets += 1;
+                    guesses.extend((last_sign == b'<').then_some(brackets));
+                }
+                // What looks open before a quote or a comment was most likely in another one.
+                b'\'' | b'"' | b'`' | b'/' => {
+                    angles = 0;
+                    guesses.clear();
+                }
                 b')' | b']' => brackets = brackets.saturating_sub(1),
                 b'}' => (brackets, angles) = (brackets.saturating_sub(1), 0),
                 b';' => angles = 0,
@@ -115,7 +128,12 @@ fn count_tokens(text: &str) -> Result<usize, Refusal> {
                 b'>' => angles = angles.saturating_sub(1),
                 _ => {}
             }
-            if brackets > MAX_OPEN_BRACKETS || angles > MAX_OPEN_ANGLES {
+            guesses.pop_if(|depth| *depth > brackets);
+            last_sign = byte;
+            if brackets > MAX_OPEN_BRACKETS
+                || angles > MAX_OPEN_ANGLES
+                || guesses.len() > MAX_OPEN_GUESSES
+            {
                 return Err(Refusal::TooDeep(offset));
             }
         }

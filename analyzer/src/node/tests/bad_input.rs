@@ -102,3 +102,35 @@ fn a_script_with_a_syntax_error_keeps_its_other_requests() {
         "#]],
     );
 }
+
+#[test]
+fn comparisons_that_may_be_type_arguments_are_refused_only_where_they_nest() {
+    let with = |code: String| {
+        let inventory = scan(&format!(
+            "//- shop/package.json\n{{}}\n//- shop/index.js\nrequire('express')().get('/books', () => {{}});\n{code}"
+        ));
+        (inventory.endpoints.len(), inventory.unresolved.len())
+    };
+    assert_eq!(with(format!("x={}1{}", "a<(b=".repeat(40), ")".repeat(40))), (1, 1));
+    assert_eq!(with(format!("x={{\n{}}}", "  k: 'under < 5',\n".repeat(1_000))), (1, 0));
+    assert_eq!(with("// a <- b\n".repeat(1_000)), (1, 0));
+}
+
+#[test]
+fn a_path_in_a_statement_that_cannot_be_parsed_is_listed() {
+    check(
+        r#"
+//- shop/package.json
+{}
+//- shop/index.js
+const app = require("express")();
+const add = (path) => app.get(path, () => {});
+add("/a");
+add(("/b": string));
+"#,
+        &expect![[r#"
+            shop GET /a
+            unresolved unsupported-routes shop/index.js:4
+        "#]],
+    );
+}
