@@ -39,7 +39,7 @@ pub fn place(
         let project = Project::discover(&workspace);
         let index = Index::lazy(&project);
         let (declared, homes) = jvm::read(&index, &workspace, options);
-        let whole = beside(declared, &workspace);
+        let whole = beside(|| declared, &workspace);
         let placer = Placer::new(&index, &whole.inventory, homes);
         let changes = files.iter().map(|file| {
             if let Some(change) = in_front_end(&file.path, &whole) {

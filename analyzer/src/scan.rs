@@ -25,7 +25,7 @@ const ECOSYSTEMS: &[&dyn Ecosystem] = &[
 /// Finds the services under `roots`, and their endpoints.
 pub fn scan(roots: &[PathBuf], options: &ScanOptions) -> Result<Inventory, Error> {
     let workspace = Workspace::open(roots)?;
-    Ok(with_large_stacks(|| beside(Jvm(options).read(&workspace), &workspace).inventory))
+    Ok(with_large_stacks(|| beside(|| Jvm(options).read(&workspace), &workspace).inventory))
 }
 
 /// Runs work, and all that it does in parallel, on threads whose stacks hold the deepest code.
@@ -38,12 +38,16 @@ pub(crate) fn with_large_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 /// The whole system: what the JVM's projects declare, what those of the other ecosystems do, and
 /// the services that none of them reads.
-pub(crate) fn beside(jvm: Declarations, workspace: &Workspace) -> Declarations {
+pub(crate) fn beside(
+    read_jvm: impl FnOnce() -> Declarations + Send,
+    workspace: &Workspace,
+) -> Declarations {
     let mut whole = Declarations::default();
     let mut parts = Vec::new();
     // The deployments are read here, before the ecosystems' threads could wait on each other.
     workspace.deployments();
-    let others: Vec<_> = ECOSYSTEMS.par_iter().map(|ecosystem| ecosystem.read(workspace)).collect();
+    let read_others = || ECOSYSTEMS.par_iter().map(|ecosystem| ecosystem.read(workspace)).collect();
+    let (others, jvm): (Vec<_>, _) = rayon::join(read_others, read_jvm);
     for part in [jvm].into_iter().chain(others) {
         parts.push(part.inventory);
         whole.read_folders.extend(part.read_folders);

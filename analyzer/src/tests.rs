@@ -54,7 +54,7 @@ pub(crate) fn scan(folder: &Path, roots: &[&str], profiles: &[&str]) -> Inventor
     let workspace = Workspace::open(&roots).unwrap();
     let project = Project::discover(&workspace);
     let full = with_large_stacks(|| {
-        beside(jvm::read(&Index::full(&project), &workspace, &options).0, &workspace)
+        beside(|| jvm::read(&Index::full(&project), &workspace, &options).0, &workspace)
     });
     assert_eq!(lazy, full.inventory);
     lazy

@@ -2,6 +2,7 @@
 
 use std::{path::Path, sync::OnceLock};
 
+use foldhash::HashMap;
 use model::Warning;
 
 use super::Module;
@@ -20,6 +21,8 @@ pub(crate) struct Site {
 /// Source files in the order of their paths. Threads share them, and each is parsed at most once.
 pub(crate) struct Sources<'w> {
     entries: Vec<Source<'w>>,
+    /// The first file at or below each path. Resolving one import tries many paths.
+    first_files: HashMap<&'w Path, FileId>,
     lower: Box<Lower<'w>>,
     /// The sources that hold the texts, if these only lower them in another way.
     original: Option<&'w Sources<'w>>,
@@ -56,7 +59,7 @@ impl<'w> Sources<'w> {
     ) -> Self {
         let mut entries: Vec<_> = files.into_iter().map(|file| Source::new(file, None)).collect();
         entries.sort_by(|a, b| a.file.path.cmp(&b.file.path));
-        Self { entries, lower: Box::new(move |_, file, text| lower(file, text)), original: None }
+        Self::of_sorted(entries, Box::new(move |_, file, text| lower(file, text)))
     }
 
     /// Files that have been read already, in the order of their paths.
@@ -65,7 +68,19 @@ impl<'w> Sources<'w> {
         lower: impl Fn(FileId) -> Module + Send + Sync + 'w,
     ) -> Self {
         let entries = files.map(|(file, text)| Source::new(file, Some(text))).collect();
-        Self { entries, lower: Box::new(move |id, _, _| lower(id)), original: None }
+        Self::of_sorted(entries, Box::new(move |id, _, _| lower(id)))
+    }
+
+    fn of_sorted(entries: Vec<Source<'w>>, lower: Box<Lower<'w>>) -> Self {
+        let mut first_files = HashMap::default();
+        for (id, source) in entries.iter().enumerate() {
+            for path in source.file.path.ancestors() {
+                if *first_files.entry(path).or_insert(id) != id {
+                    break;
+                }
+            }
+        }
+        Self { entries, first_files, lower, original: None }
     }
 
     /// The same files with the same ids, lowered in another way. No file is read a second time.
@@ -73,6 +88,7 @@ impl<'w> Sources<'w> {
         let entries = self.entries.iter().map(|source| Source::new(source.file, None)).collect();
         Self {
             entries,
+            first_files: self.first_files.clone(),
             lower: Box::new(move |_, file, text| lower(file, text)),
             original: Some(self),
         }
@@ -84,12 +100,12 @@ impl<'w> Sources<'w> {
 
     /// The file at an absolute path that has no `.` or `..` in it.
     pub(crate) fn find(&self, path: &Path) -> Option<FileId> {
-        self.entries.binary_search_by(|source| source.file.path.as_path().cmp(path)).ok()
+        self.first_files.get(path).copied().filter(|id| self.file(*id).path == path)
     }
 
     /// The files in a folder and in all folders below it.
     pub(crate) fn under(&self, folder: &Path) -> std::ops::Range<FileId> {
-        let start = self.entries.partition_point(|source| source.file.path.as_path() < folder);
+        let Some(&start) = self.first_files.get(folder) else { return 0..0 };
         let rest = &self.entries[start..];
         start..start + rest.partition_point(|source| source.file.path.starts_with(folder))
     }
