@@ -84,7 +84,7 @@ fn a_constant_has_limits() {
     };
     mapped("String A14 = B, B = A14;".into(), "the constant `A14` is defined by itself");
     let doubling = steps(14, "String A# = A% + A%;").concat();
-    mapped(format!(r#"String A0 = "{}"; {doubling}"#, "a".repeat(60_000)), "too large to evaluate");
+    mapped(format!(r#"String A0 = "{}"; {doubling}"#, "a".repeat(60_000)), "or is too long");
     mapped(
         format!("String A14 = {};", nested("(", ")").replace("()", "(1)")),
         "unresolved-constant",
