@@ -65,22 +65,23 @@ impl<'a> Reader<'a> {
         self.host.visits.get(&Site { file, line }).copied()
     }
 
-    /// Lists code that cannot be parsed if it has a route's name, or a path that a route may use.
+    /// Lists code that cannot be parsed if it has a route's name, or if its first line has a path
+    /// that a route may use. Later lines say less, since on the JVM damage reaches to the file's end.
     fn list_damaged_routes(&mut self, file: FileId, open_lines: &[u32]) {
         let sources = self.sources;
+        let mut lines = open_lines.to_vec();
+        lines.retain(|line| self.visit(file, *line).is_none());
         for damaged in &sources.module(file).damage {
-            let has_path = |line| {
-                ["'/", "\"/", "`/"]
-                    .iter()
-                    .any(|start| sources.lines(file, line..=line).contains(start))
-            };
-            let mut unvisited = damaged.clone().filter(|line| self.visit(file, *line).is_none());
-            if !unvisited.any(|line| open_lines.binary_search(&line).is_ok() || has_path(line)) {
+            let first = *damaged.start();
+            let text = sources.lines(file, first..=first);
+            let has_path = ["'/", "\"/", "`/"].iter().any(|start| text.contains(start))
+                && self.visit(file, first).is_none();
+            if !has_path && !any_within(&lines, damaged) {
                 continue;
             }
             let reason = "this code cannot be parsed, and it seems to declare routes; fix it, or \
                           list them in an inventory file";
-            self.doubt_route(Site { file, line: *damaged.start() }, None, reason.to_owned());
+            self.doubt_route(Site { file, line: first }, None, reason.to_owned());
         }
     }
 

@@ -237,3 +237,23 @@ class Bridge {
         "]],
     );
 }
+
+#[test]
+fn a_syntax_error_after_the_routes_is_no_missed_route() {
+    check(
+        r#"
+//- shop/Application.kt
+package acme
+import io.ktor.server.application.*
+import io.ktor.server.routing.*
+fun Application.module() {
+    routing { get("/books") { call.respond(1) } }
+}
+fun total() { return 1 +* , 2 }
+fun folder() { println("/tmp") }
+"#,
+        &expect![[r"
+            shop GET /books Application.kt:5
+        "]],
+    );
+}
