@@ -75,8 +75,6 @@ impl Spill for SpillFile {
 
 #[cfg(test)]
 mod tests {
-    use model::Diagnostic;
-
     use super::*;
 
     #[test]
@@ -97,6 +95,8 @@ mod tests {
     #[test]
     #[cfg(target_os = "linux")]
     fn a_full_disk_is_named_with_the_way_out() {
+        use model::Diagnostic;
+
         let full = File::options().write(true).open("/dev/full").unwrap();
         let spill = SpillFile { folder: "/small".into(), file: Mutex::new(Some(full)) };
         let error = spill.append(b"span").unwrap_err();

@@ -42,6 +42,7 @@ impl Listening {
         }
     }
 
+    #[cfg(unix)]
     pub(crate) fn address(&self) -> &str {
         &self.address
     }
@@ -83,6 +84,7 @@ impl Listening {
         writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
     }
 
+    #[cfg(unix)]
     pub(crate) fn close_input(&mut self) {
         self.child.stdin.take();
     }
