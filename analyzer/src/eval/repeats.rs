@@ -2,10 +2,10 @@
 //!
 //! A search for requests runs every function, and each of those runs all that it calls, so its time
 //! would grow with the number of paths through the call graph. But a URL is made of texts. A call
-//! finds nothing new if its arguments look like those of an earlier one, and so do the texts and truths in
-//! its receiver, in the variables that it sees, and in the changed objects that those hold. A text with a slash may be a path, which counts
-//! for more: a call that is given one always runs, and so does every call after a new one has been
-//! assigned anywhere.
+//! finds nothing new if its arguments look like those of an earlier one, and so do the texts and
+//! flags in its receiver, in the variables that it sees, and in the changed objects that those
+//! hold. A text with a slash may be a path, which counts for more: a call that is given one always
+//! runs, and so does every call after a new one has been assigned anywhere.
 
 use std::{
     hash::{BuildHasher, Hash, Hasher},

@@ -24,9 +24,9 @@ struct Candidate<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn list_missed_routes(&mut self, file: FileId) {
+        self.list_damaged_routes(file);
         let mut open_lines = self.host.shared.signs.lines(file).to_vec();
         open_lines.retain(|line| self.visit(file, *line) != Some(Visit::Understood));
-        self.list_damaged_routes(file, &open_lines);
         if open_lines.is_empty() {
             return;
         }
@@ -67,16 +67,15 @@ impl<'a> Reader<'a> {
 
     /// Lists code that cannot be parsed if it has a route's name, or if its first line has a path
     /// that a route may use. Later lines say less, since on the JVM damage reaches to the file's end.
-    fn list_damaged_routes(&mut self, file: FileId, open_lines: &[u32]) {
-        let sources = self.sources;
-        let mut lines = open_lines.to_vec();
-        lines.retain(|line| self.visit(file, *line).is_none());
+    fn list_damaged_routes(&mut self, file: FileId) {
+        let (sources, signs) = (self.sources, self.host.shared.signs);
         for damaged in &sources.module(file).damage {
             let first = *damaged.start();
             let text = sources.lines(file, first..=first);
-            let has_path = ["'/", "\"/", "`/"].iter().any(|start| text.contains(start))
-                && self.visit(file, first).is_none();
-            if !has_path && !any_within(&lines, damaged) {
+            let has_path = ["'/", "\"/", "`/"].iter().any(|start| text.contains(start));
+            let with_names = signs.lines(file).iter().filter(|line| damaged.contains(line));
+            let mut suspects = with_names.copied().chain(has_path.then_some(first));
+            if suspects.all(|line| self.visit(file, line).is_some()) {
                 continue;
             }
             let reason = "this code cannot be parsed, and it seems to declare routes; fix it, or \
