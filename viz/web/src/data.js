@@ -29,8 +29,11 @@ function decompress(text) {
  */
 export function rowsOf(columns) {
   const fields = /** @type {(keyof Row)[]} */ (Object.keys(columns));
+  // Browsers turn an object into a slow hash table if many fields are added to it one by one, so
+  // each row starts as a copy of one that has them all.
+  const blank = Object.fromEntries(fields.map((field) => [field, null]));
   return columns[fields[0]].map((_, index) => {
-    const row = /** @type {Row} */ ({});
+    const row = /** @type {Row} */ ({ ...blank });
     for (const field of fields) row[field] = columns[field][index];
     return row;
   });
