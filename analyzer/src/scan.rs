@@ -56,9 +56,8 @@ pub(crate) fn beside(
     }
     keep_names_apart(&mut parts);
     let unresolved = unread::services(workspace, &whole.read_folders);
-    let mut inventory = Inventory::join(
-        parts.into_iter().chain([Inventory { unresolved, ..Inventory::default() }]),
-    );
+    parts.push(Inventory { unresolved, warnings: workspace.skipped(), ..Inventory::default() });
+    let mut inventory = Inventory::join(parts);
     drop_routes_to_known_services(&mut inventory);
     if inventory.endpoints.is_empty() {
         inventory.warnings.push(no_endpoints(workspace, &inventory));

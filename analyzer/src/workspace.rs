@@ -7,9 +7,10 @@ pub(crate) mod unread;
 mod walk;
 
 use std::{
+    collections::BTreeSet,
     io,
     path::{Path, PathBuf},
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
 use model::{Bias, Slug, Warning};
@@ -32,6 +33,8 @@ pub(crate) struct Workspace {
     pub(crate) resources: Vec<File>,
     /// The folders that could not be listed.
     pub(crate) warnings: Vec<Warning>,
+    /// The warnings for the files that were needed and could not be read.
+    skipped: Mutex<BTreeSet<Warning>>,
     deployments: OnceLock<Arc<Deployments>>,
 }
 
@@ -52,6 +55,21 @@ impl Workspace {
 
     pub(crate) fn has(&self, path: &Path) -> bool {
         self.files.binary_search_by(|file| file.path.as_path().cmp(path)).is_ok()
+    }
+
+    /// The text of a file, if there is one. A file that cannot be read gives a warning.
+    pub(crate) fn read(&self, path: &Path) -> Option<String> {
+        path.is_file().then(|| read_text(path))?.map_err(|error| self.skip(path, &error)).ok()
+    }
+
+    /// Notes that a file is left out, in whole or in part.
+    pub(crate) fn skip(&self, path: &Path, cause: &dyn std::fmt::Display) {
+        self.skipped.lock().unwrap_or_else(PoisonError::into_inner).insert(unreadable(path, cause));
+    }
+
+    /// A warning for each file that has been left out so far.
+    pub(crate) fn skipped(&self) -> Vec<Warning> {
+        self.skipped.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
     /// The containers that its Dockerfiles, Compose files and manifests describe.

@@ -65,16 +65,24 @@ pub(crate) enum LookupError {
 
 impl ProtoIndex {
     pub(crate) fn of(workspace: &Workspace) -> Self {
-        Self::read(workspace.files.iter().map(|file| (file.name.as_str(), file.path.as_path())))
+        let files = workspace.files.iter().map(|file| (file.name.as_str(), file.path.as_path()));
+        Self::read_by(files, |path| workspace.read(path))
     }
 
     /// Reads those of `files` that can define a service. Each has its relative name and its path.
     pub(crate) fn read<'f>(files: impl IntoIterator<Item = (&'f str, &'f Path)>) -> Self {
+        Self::read_by(files, |path| read_text(path).ok())
+    }
+
+    fn read_by<'f>(
+        files: impl IntoIterator<Item = (&'f str, &'f Path)>,
+        read: impl Fn(&Path) -> Option<String> + Sync,
+    ) -> Self {
         let is_wanted = |name: &str| is_proto_file(name) || generated::is_generated(name);
         let wanted: Vec<_> = files.into_iter().filter(|(name, _)| is_wanted(name)).collect();
         let parts = wanted.into_par_iter().map(|(name, path)| {
             let mut part = Self::default();
-            part.add(name, &read_text(path).unwrap_or_default());
+            part.add(name, &read(path).unwrap_or_default());
             part
         });
         let mut index = Self::default();

@@ -60,7 +60,8 @@ impl<'w> Packages<'w> {
         let files =
             without_alternatives(built.filter_map(|file| Some((file, header(file)?))).collect());
         let manifests = workspace.files.iter().filter(|file| name_of(&file.path) == "go.mod");
-        let modules = manifests.map(|file| (file.folder().to_owned(), GoModule::read(file)));
+        let modules =
+            manifests.map(|file| (file.folder().to_owned(), GoModule::read(workspace, file)));
 
         let mut packages = Self {
             files,
@@ -181,9 +182,9 @@ impl<'w> Packages<'w> {
 }
 
 impl GoModule {
-    fn read(file: &File) -> Self {
+    fn read(workspace: &Workspace, file: &File) -> Self {
         let mut module = Self::default();
-        for line in read_text(&file.path).unwrap_or_default().lines() {
+        for line in workspace.read(&file.path).unwrap_or_default().lines() {
             let line = line.split("//").next().unwrap_or(line);
             let words: Vec<_> =
                 line.split_whitespace().map(|word| word.trim_matches('"')).collect();

@@ -17,7 +17,7 @@ use crate::{
     eval::{Arguments, Invocation, Value},
     models::Reader,
     pattern::regex,
-    workspace::{Workspace, read_text},
+    workspace::Workspace,
 };
 
 /// The texts by which a file shows that it serves a schema. A client holds schemas too.
@@ -153,7 +153,7 @@ fn declare_written(reader: &mut Reader<'_>, workspace: &Workspace) -> usize {
             .strip_prefix(&project.folder)
             .is_ok_and(|inside| !layout::is_aside(inside) && !layout::is_for_browser(inside))
         {
-            texts.push((&file.name, 1, read_text(&file.path).unwrap_or_default()));
+            texts.push((&file.name, 1, workspace.read(&file.path).unwrap_or_default()));
         }
     }
     for (file, text) in project
@@ -162,10 +162,12 @@ fn declare_written(reader: &mut Reader<'_>, workspace: &Workspace) -> usize {
         .map(|file| (sources.file(*file), sources.text(*file)))
         .filter(|(_, text)| ROOT.is_match(text))
     {
+        let (mut breaks, mut counted) = (0, 0);
         for template in TEMPLATE.find_iter(text).filter(|template| ROOT.is_match(template.as_str()))
         {
-            let line = u32::try_from(text[..template.start()].matches('\n').count() + 1)
-                .unwrap_or(u32::MAX);
+            breaks += text[counted..template.start()].matches('\n').count();
+            counted = template.start();
+            let line = u32::try_from(breaks + 1).unwrap_or(u32::MAX);
             texts.push((
                 &file.name,
                 line,

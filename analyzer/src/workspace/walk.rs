@@ -4,7 +4,7 @@ use std::{
     collections::VecDeque,
     fs, io,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use foldhash::HashSet;
@@ -38,7 +38,14 @@ pub(super) fn walk(roots: &[PathBuf]) -> Result<Workspace, Error> {
         }
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(Workspace { roots, files, resources, warnings, deployments: std::sync::OnceLock::new() })
+    Ok(Workspace {
+        roots,
+        files,
+        resources,
+        warnings,
+        skipped: Mutex::default(),
+        deployments: OnceLock::new(),
+    })
 }
 
 fn open(root: &Path) -> Result<Folder, Error> {

@@ -10,7 +10,7 @@ use crate::{
     go::packages::{Packages, joined},
     models::Reader,
     nodes::Node,
-    workspace::{File, Workspace, name_of, read_text},
+    workspace::{File, Workspace, name_of},
 };
 
 /// Declares the fields for a call of the generated `NewExecutableSchema(Config{Resolvers: …})`.
@@ -25,7 +25,8 @@ pub(super) fn declare_fields(
     let files = schema_files(workspace, generated, &packages.containing(generated).module_folder);
     let mut schema = Schema::default();
     for file in files {
-        if let Err(error) = schema.add(&file.name, 1, &read_text(&file.path).unwrap_or_default()) {
+        let text = workspace.read(&file.path).unwrap_or_default();
+        if let Err(error) = schema.add(&file.name, 1, &text) {
             let reason = format!("the schema {} cannot be parsed, at {error}; fix it", file.name);
             let item = reader.item(call.site, Slug::UnreadGraphql, reason);
             reader.host.inventory.unresolved.push(item);
@@ -54,7 +55,7 @@ fn schema_files<'w>(workspace: &'w Workspace, generated: &File, module: &Path) -
         let is_config =
             |file: &&File| file.folder() == folder && name_of(&file.path).starts_with("gqlgen.y");
         let config =
-            Node::parse(&read_text(&workspace.files.iter().find(is_config)?.path).ok()?).ok()?;
+            Node::parse(&workspace.read(&workspace.files.iter().find(is_config)?.path)?).ok()?;
         let listed = config.get("schema")?;
         let globs = listed.items().iter().chain([listed]).filter_map(Node::text);
         let escaped = glob::Pattern::escape(&folder.to_string_lossy());

@@ -16,7 +16,7 @@ use crate::{
     eval::{Arguments, Value},
     models::Reader,
     nodes::Node,
-    workspace::{File, Workspace, name_of, read_text},
+    workspace::{File, Workspace, name_of},
 };
 
 /// How deep the structs of a configuration may nest, and how many fields they may have in all.
@@ -151,7 +151,7 @@ impl<'w> Settings<'w> {
             |folder: &&Path| self.workspace.roots.iter().any(|root| folder.starts_with(root));
         for name in names.iter().map(|name| name_of(Path::new(name))) {
             let mut folders = reader.host.project.folder.ancestors().take_while(is_scanned);
-            let text = folders.find_map(|folder| read_text(&folder.join(name)).ok());
+            let text = folders.find_map(|folder| self.workspace.read(&folder.join(name)));
             self.variables.borrow_mut().extend(variables(&text.unwrap_or_default()));
         }
     }
@@ -239,7 +239,7 @@ impl<'w> Settings<'w> {
         let read = || {
             let mut entries = BTreeMap::new();
             for file in nearest_files(self.workspace, &reader.host.project.folder) {
-                add_file(&mut entries, file);
+                add_file(&mut entries, file, &self.workspace.read(&file.path).unwrap_or_default());
             }
             (!entries.is_empty()).then_some(entries)
         };
@@ -346,18 +346,17 @@ fn nearest_files<'w>(workspace: &'w Workspace, program: &Path) -> Vec<&'w File> 
     { nearest }.find(|files| !files.is_empty()).unwrap_or_default()
 }
 
-fn add_file(entries: &mut BTreeMap<String, Vec<Entry>>, file: &File) {
-    let text = read_text(&file.path).unwrap_or_default();
+fn add_file(entries: &mut BTreeMap<String, Vec<Entry>>, file: &File, text: &str) {
     let as_json = || serde_json::to_string(&text.parse::<toml::Table>().ok()?).ok();
     let root = match file.extension() {
         "env" => {
-            for (key, value) in variables(&text) {
+            for (key, value) in variables(text) {
                 entries.entry(folded(&key)).or_default().push(Entry::Text(value));
             }
             return;
         }
         "toml" => Node::parse(&as_json().unwrap_or_default()),
-        _ => Node::parse(&text),
+        _ => Node::parse(text),
     };
     let mut pending: Vec<_> = root.iter().map(|root| (String::new(), root)).collect();
     for _ in 0..MAX_FIELDS {

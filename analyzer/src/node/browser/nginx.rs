@@ -7,7 +7,7 @@ use regex::Regex;
 
 use crate::{
     pattern::regex,
-    workspace::{Workspace, name_of, read_text},
+    workspace::{Workspace, name_of},
 };
 
 /// The rules in the configuration files under a folder, the longest path first, as nginx tries them.
@@ -18,7 +18,7 @@ pub(super) fn proxies(workspace: &Workspace, folder: &Path) -> Vec<GatewayRoute>
         |path: &Path| name_of(path).split('.').skip(1).any(|part| part == "conf");
     let texts = files
         .filter(|file| is_configuration(&file.path))
-        .filter_map(|file| read_text(&file.path).ok());
+        .filter_map(|file| workspace.read(&file.path));
     let mut routes: Vec<_> = texts.flat_map(|text| locations(&text)).collect();
     routes.sort_by_key(|route| std::cmp::Reverse(route.paths[0].len()));
     routes.dedup();
