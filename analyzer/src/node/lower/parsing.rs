@@ -104,8 +104,7 @@ fn parse_whole<T>(
 /// Counts the words and the signs that may start a level of nesting.
 fn count_tokens(text: &str) -> Result<usize, Refusal> {
     let (mut count, mut brackets, mut angles, mut previous) = (0, 0_usize, 0_usize, b' ');
-    // The depth of each open bracket that follows a `<`.
-    let (mut guesses, mut last_sign) = (Vec::new(), b' ');
+    let (mut guesses, mut last_sign) = (0, b' ');
     for (offset, byte) in text.bytes().enumerate() {
         let goes_on = byte.is_ascii_alphanumeric() && previous.is_ascii_alphanumeric();
         if !goes_on && byte > b' ' {
@@ -113,33 +112,82 @@ fn count_tokens(text: &str) -> Result<usize, Refusal> {
             match byte {
                 b'(' | b'[' | b'{' => {
                     brackets += 1;
-                    guesses.extend((last_sign == b'<').then_some(brackets));
+                    guesses += usize::from(last_sign == b'<');
                 }
                 // What looks open before a quote or a comment was most likely in another one.
-                b'\'' | b'"' | b'`' | b'/' => {
-                    angles = 0;
-                    guesses.clear();
-                }
+                b'\'' | b'"' | b'`' | b'/' | b';' => angles = 0,
                 b')' | b']' => brackets = brackets.saturating_sub(1),
                 b'}' => (brackets, angles) = (brackets.saturating_sub(1), 0),
-                b';' => angles = 0,
                 b'<' | b'=' if previous == b'<' => angles = angles.saturating_sub(1),
                 b'<' => angles += 1,
                 b'>' => angles = angles.saturating_sub(1),
                 _ => {}
             }
-            guesses.pop_if(|depth| *depth > brackets);
             last_sign = byte;
-            if brackets > MAX_OPEN_BRACKETS
-                || angles > MAX_OPEN_ANGLES
-                || guesses.len() > MAX_OPEN_GUESSES
-            {
+            if brackets > MAX_OPEN_BRACKETS || angles > MAX_OPEN_ANGLES {
                 return Err(Refusal::TooDeep(offset));
             }
         }
         previous = byte;
     }
+    if guesses > MAX_OPEN_GUESSES {
+        check_open_guesses(text.as_bytes())?;
+    }
     if count > MAX_TOKENS { Err(Refusal::TooLong) } else { Ok(count) }
+}
+
+/// Counts the open brackets that follow a `<`, outside strings, comments and regular expressions.
+///
+/// Only a parser can tell those for certain. A string or a regular expression ends with its line
+/// here, so that an apostrophe in the text of JSX hides no more than that.
+fn check_open_guesses(text: &[u8]) -> Result<(), Refusal> {
+    // The open brackets, with `<` for one that follows a `<` and a backtick for a template's `${`.
+    let (mut open, mut guesses, mut last_sign, mut at) = (Vec::new(), 0, b';', 0);
+    while let Some(&byte) = text.get(at) {
+        at += 1;
+        let mut starts_template = byte == b'`';
+        match (byte, text.get(at)) {
+            (b'/', Some(&kind @ (b'/' | b'*'))) => {
+                let end: &[u8] = if kind == b'/' { b"\n" } else { b"*/" };
+                let found = memchr::memmem::find(&text[at + 1..], end);
+                at = found.map_or(text.len(), |length| at + 1 + length + end.len());
+                continue;
+            }
+            (..=b' ', _) => continue,
+            (b'/', _) if !b"(,=:[!&|?;{".contains(&last_sign) => {}
+            (b'\'' | b'"' | b'/', _) => at = after_unescaped(text, at, &[&[byte], b"\n"]),
+            (b'(' | b'[' | b'{', _) => {
+                open.push(if last_sign == b'<' { b'<' } else { byte });
+                guesses += usize::from(last_sign == b'<');
+            }
+            (b')' | b']' | b'}', _) => {
+                let closed = open.pop();
+                guesses -= usize::from(closed == Some(b'<'));
+                starts_template = closed == Some(b'`');
+            }
+            _ => {}
+        }
+        if starts_template {
+            at = after_unescaped(text, at, &[b"`", b"${"]);
+            open.extend(text[..at].ends_with(b"${").then_some(b'`'));
+        }
+        if guesses > MAX_OPEN_GUESSES {
+            return Err(Refusal::TooDeep(at - 1));
+        }
+        last_sign = byte;
+    }
+    Ok(())
+}
+
+/// The position after the first of `ends` that no backslash escapes, or the end of the text.
+fn after_unescaped(text: &[u8], mut at: usize, ends: &[&[u8]]) -> usize {
+    while at < text.len() {
+        if let Some(end) = ends.iter().find(|end| text[at..].starts_with(end)) {
+            return at + end.len();
+        }
+        at += if text[at] == b'\\' { 2 } else { 1 };
+    }
+    text.len()
 }
 
 fn is_closing_bracket(byte: u8) -> bool {

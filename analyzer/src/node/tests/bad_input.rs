@@ -112,6 +112,13 @@ fn comparisons_that_may_be_type_arguments_are_refused_only_where_they_nest() {
         (inventory.endpoints.len(), inventory.unresolved.len())
     };
     assert_eq!(with(format!("x={}1{}", "a<(b=".repeat(40), ")".repeat(40))), (1, 1));
+    for hiding in ["''", "')'", "/*)*/1", "/[)]/", "`)${1})`", "1/2"] {
+        let level = format!("a<(b={hiding},c=");
+        assert_eq!(with(format!("x={}1{}", level.repeat(10), ")".repeat(10))), (1, 1), "{hiding}");
+    }
+    for harmless in ["x='<(';", "x=/[<(]/;", "// <(", "x=`<{${y}<[`;", "x=a<(b/2)/3;"] {
+        assert_eq!(with(format!("{harmless}\n").repeat(20)), (1, 0), "{harmless}");
+    }
     assert_eq!(with(format!("x={{\n{}}}", "  k: 'under < 5',\n".repeat(1_000))), (1, 0));
     assert_eq!(with("// a <- b\n".repeat(1_000)), (1, 0));
 }
@@ -133,4 +140,21 @@ add(("/b": string));
             unresolved unsupported-routes shop/index.js:4
         "#]],
     );
+}
+
+#[test]
+fn a_file_that_is_too_large_gives_a_warning_unless_it_is_data() {
+    let folder = crate::tests::write(
+        "//- shop/package.json\n{}\n//- shop/index.js\n\
+         require('apollo-server').gql`type Query { books: Int }`;\n\
+         //- shop/loans.graphql\n//- shop/Dockerfile\n//- shop/books.yaml\n\
+         //- shop/pods.yaml\napiVersion: v1\n",
+    );
+    for name in ["loans.graphql", "Dockerfile", "books.yaml", "pods.yaml"] {
+        let file = std::fs::File::options().write(true).open(folder.path().join("shop").join(name));
+        file.unwrap().set_len(33 << 20).unwrap();
+    }
+    let warnings = super::scan_folder(folder.path()).warnings;
+    assert_eq!(warnings.len(), 3, "{warnings:?}");
+    assert!(warnings.iter().all(|warning| !warning.message.contains("books.yaml")));
 }
