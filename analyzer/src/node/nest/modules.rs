@@ -1,17 +1,16 @@
 //! Finds the controllers that a root module leads to, and the paths that `RouterModule` gives them.
 
+use foldhash::{HashMap, HashSet};
+
 use crate::{
     code::Site,
-    eval::{Arguments, Value},
+    eval::{Arguments, ClassId, Value},
     models::Reader,
     node::{
         decorators::marks,
         values::{field, one_or_many},
     },
 };
-
-/// The most modules, and the most entries of `RouterModule`, that are followed.
-const MAX_MODULES: usize = 5_000;
 
 /// A class whose methods may serve requests or messages.
 #[derive(Clone)]
@@ -29,8 +28,9 @@ pub(super) fn controllers(
     root: &Value,
     site: Site,
 ) -> (Vec<Controller>, bool) {
-    let (mut pending, mut seen, mut is_whole) = (vec![root.clone()], Vec::new(), true);
-    let (mut listed, mut paths) = (Vec::new(), Vec::new());
+    let (mut pending, mut is_whole) = (vec![root.clone()], true);
+    let (mut seen_classes, mut seen_objects) = (HashSet::default(), HashSet::default());
+    let (mut listed, mut paths) = (Vec::new(), Paths::default());
     let has_subscribers = reader
         .host
         .project
@@ -38,10 +38,14 @@ pub(super) fn controllers(
         .iter()
         .any(|file| reader.sources.mentions(*file, "RabbitSubscribe"));
     while let Some(module) = pending.pop() {
-        if seen.contains(&module) || seen.len() > MAX_MODULES {
+        let is_new = match module {
+            Value::Class(id) => seen_classes.insert(id),
+            Value::Object(id) | Value::Library(id) => seen_objects.insert(id),
+            _ => true,
+        };
+        if !is_new {
             continue;
         }
-        seen.push(module.clone());
         if let Some(symbol) = reader.symbol(&module).cloned() {
             let first = symbol
                 .arguments
@@ -53,7 +57,7 @@ pub(super) fn controllers(
                     pending.push(reader.force(&module));
                 }
                 ["registerWhen", _] => pending.push(reader.force(&first)),
-                [_, "RouterModule"] => add_paths(reader, &first, &mut paths),
+                [_, "RouterModule"] => paths.add(reader, &first),
                 _ => {}
             }
             continue;
@@ -93,26 +97,56 @@ pub(super) fn controllers(
         }
         pending.extend(imports.into_iter().rev());
     }
-    let controllers = listed.into_iter().map(|(module, class, has_routes)| {
-        let path = paths.iter().rfind(|(own, _)| *own == module).map(|(_, path)| path.clone());
-        Controller { class, module_path: path.unwrap_or_default(), has_routes }
+    let controllers = listed.into_iter().map(|(module, class, has_routes)| Controller {
+        class,
+        module_path: paths.of(&module),
+        has_routes,
     });
     (controllers.collect(), is_whole)
 }
 
-/// Reads the tree that `RouterModule.register` takes. A child is a module, or another entry.
-fn add_paths(reader: &mut Reader<'_>, routes: &Value, paths: &mut Vec<(Value, Vec<Value>)>) {
-    let mut pending: Vec<_> =
-        one_or_many(reader, routes).into_iter().map(|route| (route, Vec::new())).collect();
-    while let Some((route, mut path)) = pending.pop().filter(|_| paths.len() < MAX_MODULES) {
-        if matches!(route, Value::Class(_)) {
-            paths.push((route, path));
-            continue;
+/// The entries of `RouterModule`.
+#[derive(Default)]
+struct Paths {
+    /// The path of each entry, and the position of its parent.
+    entries: Vec<(Value, Option<usize>)>,
+    /// The position of the entry that holds each module.
+    modules: HashMap<ClassId, Option<usize>>,
+}
+
+impl Paths {
+    /// Reads the tree that `RouterModule.register` takes. A child is a module, or another entry.
+    /// An entry that is among its own children is read once.
+    fn add(&mut self, reader: &mut Reader<'_>, routes: &Value) {
+        let mut pending: Vec<_> =
+            one_or_many(reader, routes).into_iter().map(|route| (route, None)).collect();
+        let mut seen = HashSet::default();
+        while let Some((route, parent)) = pending.pop() {
+            match route {
+                Value::Class(module) => _ = self.modules.insert(module, parent),
+                Value::Object(id) if seen.insert(id) => {
+                    let own = Some(self.entries.len());
+                    self.entries.push((field(reader, &route, "path"), parent));
+                    let children = field(reader, &route, "children");
+                    pending.extend(
+                        one_or_many(reader, &children).into_iter().map(|child| (child, own)),
+                    );
+                    if let Value::Class(module) = field(reader, &route, "module") {
+                        self.modules.insert(module, own);
+                    }
+                }
+                _ => {}
+            }
         }
-        path.push(field(reader, &route, "path"));
-        let children = field(reader, &route, "children");
-        pending
-            .extend(one_or_many(reader, &children).into_iter().map(|child| (child, path.clone())));
-        paths.push((field(reader, &route, "module"), path));
+    }
+
+    /// The parts of a module's path, outermost first.
+    fn of(&self, module: &Value) -> Vec<Value> {
+        let Value::Class(module) = module else { return Vec::new() };
+        let own = self.modules.get(module).copied().flatten();
+        let upwards = std::iter::successors(own, |entry| self.entries[*entry].1);
+        let mut path: Vec<_> = upwards.map(|entry| self.entries[entry].0.clone()).collect();
+        path.reverse();
+        path
     }
 }

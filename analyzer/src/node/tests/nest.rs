@@ -129,3 +129,26 @@ NestFactory.create(Root);
         "#]],
     );
 }
+
+#[test]
+fn a_cycle_of_children_is_followed_once_and_modules_have_no_limit() {
+    check(
+        r#"
+//- shop/package.json
+{}
+//- shop/src/main.ts
+import { Controller, Get, Module } from "@nestjs/common";
+import { NestFactory, RouterModule } from "@nestjs/core";
+@Controller("books") class Books { @Get() list() {} }
+@Module({ controllers: [Books] }) class Shelf {}
+@Module({}) class Empty {}
+const entry = { path: "all", children: [{ path: "shelf", module: Shelf }] };
+entry.children.push(entry, entry);
+@Module({ imports: [RouterModule.register([entry]), MANY Shelf] }) class Root {}
+NestFactory.create(Root).then((server) => server.listen(80));
+"#
+        .replace("MANY", &"{ module: Empty },".repeat(5_500))
+        .as_str(),
+        &expect!["shop GET /all/shelf/books\n"],
+    );
+}
