@@ -29,9 +29,11 @@ pub(super) fn note(page: &mut Page<'_>, url: &Value, method: &Value, sent: &Sent
     for url in urls.alternatives() {
         let href = field(page, url, "href");
         let url = page.text(if href == Value::Null { url } else { &href });
-        if sent.is_link && last_word(&url).is_none() && url.known().is_none()
-            || page.host.requests.len() >= MAX_REQUESTS
-        {
+        if sent.is_link && last_word(&url).is_none() && url.known().is_none() {
+            continue;
+        }
+        if page.host.requests.len() >= MAX_REQUESTS {
+            page.host.requests.unread.insert(sent.site);
             continue;
         }
         let effect = (!sent.is_link).then(|| note_effect(page, 0..0));
@@ -167,7 +169,8 @@ pub(super) fn in_unread_code(page: &Page<'_>, files: &[FileId]) -> Vec<UiRequest
         let site = CallSite { file, line, url: "{}".into(), ..CallSite::default() };
         UiRequest { site, is_link: false }
     };
-    page.cut_short().chain(damage).map(unknown).collect()
+    let unread = page.host.requests.unread.iter().copied();
+    page.cut_short().chain(unread).chain(damage).map(unknown).collect()
 }
 
 fn usual_base(page: &mut Page<'_>) -> Vec<Text> {

@@ -1,6 +1,9 @@
 //! What the evaluation of one front end keeps.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use foldhash::{HashMap, HashSet};
 use model::{GatewayRoute, Method};
@@ -37,6 +40,8 @@ impl Session {
 #[derive(Default)]
 pub(super) struct Requests {
     pub(super) noted: Vec<Noted>,
+    /// The places of the requests that a limit kept from being noted.
+    pub(super) unread: BTreeSet<Site>,
     /// What each effect of the evaluation was, by its number.
     pub(super) effects: Vec<Effect>,
     /// The base URLs with which clients were made.

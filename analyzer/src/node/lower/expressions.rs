@@ -124,6 +124,10 @@ impl Script<'_> {
             parts.extend((!text.is_empty()).then(|| Code::Text(text.into())));
             parts.extend(values.next().map(|value| self.expression(value)));
         }
+        // A literal may be longer than a computed text.
+        if template.expressions.is_empty() {
+            return parts.pop().unwrap_or_else(|| Code::Text(String::new()));
+        }
         Code::Template(parts)
     }
 

@@ -355,6 +355,33 @@ const LEND = gql`mutation Lend { lend } ${fragment}`;
 }
 
 #[test]
+fn a_graphql_document_past_a_limit_is_an_unknown_request() {
+    let fixture = r#"
+//- api/package.json
+{}
+//- api/index.js
+require("apollo-server").gql`type Query { books: Int, loans: Int }`;
+//- web/package.json
+{}
+//- web/Page.jsx
+import { gql } from "@apollo/client";
+const literal = gql`query { books { WIDE } }`;
+const computed = gql`query { books { WIDE } } ${fragment} `;
+const nested = gql`query { books { DEEP } loans }`;
+const fragments = gql`${first} ${second}`;
+"#;
+    let deep = "a {".repeat(200) + "b" + &"}".repeat(200);
+    let inventory = scan(&fixture.replace("WIDE", &"title ".repeat(2_000)).replace("DEEP", &deep));
+    expect![[r"
+        GRAPHQL Query.books Page.jsx:2
+        GRAPHQL Query.books Page.jsx:4
+        unknown-target {} Page.jsx:3
+        unknown-target {} Page.jsx:4
+    "]]
+    .assert_eq(&show_requests(&inventory));
+}
+
+#[test]
 fn a_changed_script_bears_on_the_requests_of_the_pages_that_load_it() {
     let folder = write(
         r#"
