@@ -2,6 +2,7 @@
 
 use std::{
     borrow::Cow,
+    cell::OnceCell,
     collections::{BTreeMap, HashMap, HashSet},
     rc::Rc,
 };
@@ -14,6 +15,8 @@ const MAX_DEPTH: usize = 128;
 const MAX_ALIASED: usize = 128 << 20;
 /// Each comment without a space before it costs another skip the file.
 const MAX_TOUCHING_COMMENTS: usize = 100;
+/// The most entries of a map that are searched one by one.
+const SHORT_MAP: usize = 32;
 /// What a value counts for beside its text.
 const VALUE_SIZE: usize = 16;
 
@@ -38,7 +41,8 @@ pub(crate) struct Node {
 enum Value {
     Scalar(String),
     List(Vec<Node>),
-    Map(Vec<(String, Node)>),
+    /// The entries, and their positions in the order of their keys once a search needs them.
+    Map(Vec<(String, Node)>, OnceCell<Box<[usize]>>),
 }
 
 impl Node {
@@ -59,9 +63,17 @@ impl Node {
 
     /// Every document of a YAML stream.
     pub(crate) fn parse_stream(text: &str) -> Result<Vec<Self>, Flaw> {
+        Self::parse_stream_after(text, &mut 0)
+    }
+
+    /// Like [`Self::parse_stream`], for one of several texts that share the limit on aliases.
+    /// `aliased` is what the aliases of all of them have stood for so far, in bytes.
+    pub(crate) fn parse_stream_after(text: &str, aliased: &mut usize) -> Result<Vec<Self>, Flaw> {
         let text = with_spaced_comments(text);
-        let mut yaml = Yaml::new(&text);
-        std::iter::from_fn(|| yaml.next(0).transpose()).collect()
+        let mut yaml = Yaml { aliased: *aliased, ..Yaml::new(&text) };
+        let documents = std::iter::from_fn(|| yaml.next(0).transpose()).collect();
+        *aliased = yaml.aliased;
+        documents
     }
 
     fn from_json(raw: &RawValue, text: &str, breaks: &[usize], depth: usize) -> Result<Self, Flaw> {
@@ -75,7 +87,7 @@ impl Node {
         let value = if own.starts_with('{') {
             let map: BTreeMap<String, &RawValue> = serde_json::from_str(own).map_err(broken)?;
             let entries = map.into_iter().map(|(key, raw)| Ok((key, inner(raw)?)));
-            Value::Map(entries.collect::<Result<_, _>>()?)
+            Value::Map(entries.collect::<Result<_, _>>()?, OnceCell::new())
         } else if own.starts_with('[') {
             let list: Vec<&RawValue> = serde_json::from_str(own).map_err(broken)?;
             Value::List(list.into_iter().map(inner).collect::<Result<_, _>>()?)
@@ -86,7 +98,18 @@ impl Node {
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Self> {
-        self.entries().iter().find(|(own, _)| own == key).map(|(_, node)| node)
+        let Value::Map(entries, sorted) = &*self.value else { return None };
+        if entries.len() <= SHORT_MAP {
+            return entries.iter().find(|(own, _)| own == key).map(|(_, node)| node);
+        }
+        let sorted = sorted.get_or_init(|| {
+            let mut positions: Box<[_]> = (0..entries.len()).collect();
+            positions.sort_by_key(|position| &entries[*position].0);
+            positions
+        });
+        let first = sorted.partition_point(|position| entries[*position].0.as_str() < key);
+        let (own, node) = &entries[*sorted.get(first)?];
+        (own == key).then_some(node)
     }
 
     /// A scalar as written, unless it is null or empty.
@@ -110,7 +133,7 @@ impl Node {
     }
 
     pub(crate) fn entries(&self) -> &[(String, Self)] {
-        if let Value::Map(entries) = &*self.value { entries } else { &[] }
+        if let Value::Map(entries, _) = &*self.value { entries } else { &[] }
     }
 
     pub(crate) fn entries_of(&self, key: &str) -> &[(String, Self)] {
@@ -179,7 +202,7 @@ impl<'a> Yaml<'a> {
             }
             Event::SequenceStart { anchor_id, .. } => (Value::List(self.rest(depth)?), anchor_id),
             Event::MappingStart { anchor_id, .. } => {
-                (Value::Map(pairs(&self.rest(depth)?)), anchor_id)
+                (Value::Map(pairs(&self.rest(depth)?), OnceCell::new()), anchor_id)
             }
             _ => return Ok(None),
         };

@@ -9,12 +9,17 @@ mod kubernetes;
 #[cfg(test)]
 mod tests;
 
-use std::{fs, path::Path};
+use std::{collections::BTreeSet, fs, io::Read, path::Path, sync::LazyLock};
+
+use regex::Regex;
 
 pub(crate) use self::container::Container;
 use self::container::{Origin, comparable};
 use super::{File, Workspace, name_of, read_text, secrets};
-use crate::nodes::Node;
+use crate::{
+    nodes::{Flaw, Node},
+    pattern::regex,
+};
 
 /// A YAML file that holds none of these words describes no container, and is not parsed.
 const SIGNS: [&str; 3] = ["services:", "containers:", "ConfigMap"];
@@ -25,29 +30,32 @@ pub(crate) struct Deployments(Vec<Container>);
 /// The containers that run one service.
 pub(crate) struct Environment<'d>(Vec<&'d Container>);
 
+/// One document of a YAML file.
+struct Document {
+    root: Node,
+    /// The inline patches, if it is a kustomization.
+    patches: Vec<Node>,
+}
+
 impl Deployments {
     pub(super) fn read(workspace: &Workspace) -> Self {
         let above: Vec<_> = workspace.roots.iter().flat_map(|root| files_above(root)).collect();
         let files = workspace.files.iter().chain(&above);
-        let texts = files.filter(|file| is_dockerfile(file) || is_yaml(file)).filter_map(|file| {
-            let text = read_text(&file.path).ok()?;
-            let is_telling = is_dockerfile(file) || SIGNS.iter().any(|sign| text.contains(sign));
-            is_telling.then_some((file, text))
-        });
         let (mut containers, mut documents) = (Vec::new(), Vec::new());
-        for (file, text) in texts {
+        for file in files {
             if is_dockerfile(file) {
-                containers.push(Container::of_dockerfile(file, &text));
-            } else {
-                // A template, such as Helm's, is no YAML yet, and says nothing certain.
-                let parsed = Node::parse_stream(&text).unwrap_or_default();
-                documents.extend(parsed.into_iter().map(|document| (file, document)));
+                let text = workspace.read(&file.path);
+                containers.extend(text.map(|text| Container::of_dockerfile(file, &text)));
+            } else if is_yaml(file) {
+                documents.extend(read_yaml(workspace, file).into_iter().map(|own| (file, own)));
             }
         }
-        let config_maps = kubernetes::ConfigMaps::among(documents.iter().map(|(_, node)| node));
-        for (file, document) in &documents {
-            containers.extend(compose::containers(file, document));
-            containers.extend(kubernetes::containers(file, document, &config_maps));
+        let config_maps = kubernetes::ConfigMaps::among(documents.iter().map(|(_, own)| &own.root));
+        for (file, Document { root, patches }) in &documents {
+            containers.extend(compose::containers(workspace, file, root));
+            for workload in patches.iter().chain([root]) {
+                containers.extend(kubernetes::containers(file, workload, &config_maps));
+            }
         }
         Self(containers)
     }
@@ -98,10 +106,11 @@ impl<'d> Environment<'d> {
         (!has_login && !secrets::is_secret(variable, value)).then_some(value)
     }
 
-    /// Each variable that has a value by the rules of [`Self::get`]. One may come several times.
+    /// Each variable that has a value by the rules of [`Self::get`].
     pub(crate) fn variables(&self) -> impl Iterator<Item = (&'d str, &'d str)> {
         let names = self.0.iter().flat_map(|container| container.variable_names());
-        names.filter_map(|name| Some((name, self.get(name)?)))
+        let names: BTreeSet<_> = names.collect();
+        names.into_iter().filter_map(|name| Some((name, self.get(name)?)))
     }
 
     /// The containers with which tests may run. Those in a file named for production are no such.
@@ -120,6 +129,56 @@ impl<'d> Environment<'d> {
         let (strongest, value) = *values.iter().min()?;
         values.iter().all(|(rank, other)| *rank != strongest || *other == value).then_some(value)
     }
+}
+
+/// The documents of a YAML file, if it may describe containers.
+fn read_yaml(workspace: &Workspace, file: &File) -> Vec<Document> {
+    /// The placeholders of Helm, Jinja, ERB and Maven, and one of `envsubst` that stands for lines.
+    static TEMPLATE: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?m-u)\{[{%]|<%|\s@[\w.-]+@|^\s*\$"));
+    let is_compose = name_of(&file.path).split(['.', '-', '_']).any(|word| word == "compose");
+    let text = read_text(&file.path).unwrap_or_else(|error| {
+        if file.path.is_file() && (is_compose || starts_like_a_deployment(&file.path)) {
+            workspace.skip(&file.path, &error);
+        }
+        String::new()
+    });
+    if !SIGNS.iter().any(|sign| text.contains(sign)) {
+        return Vec::new();
+    }
+    parse_documents(&text).unwrap_or_else(|flaw| {
+        // A template is no YAML yet, and only a Compose file shows by its name that it should be.
+        if !matches!(flaw, Flaw::Syntax(..)) || is_compose && !TEMPLATE.is_match(&text) {
+            workspace.skip(&file.path, &flaw);
+        }
+        Vec::new()
+    })
+}
+
+/// Tells a manifest or a Compose file from data, where the file is too large to be read whole.
+fn starts_like_a_deployment(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = fs::File::open(path).and_then(|file| file.take(64 << 10).read_to_end(&mut start));
+    let is_sign = |line: &str| line.starts_with("apiVersion:") || line == "services:";
+    read.is_ok() && String::from_utf8_lossy(&start).lines().any(is_sign)
+}
+
+/// A file and all its inline patches share one limit on aliases.
+fn parse_documents(text: &str) -> Result<Vec<Document>, Flaw> {
+    let (mut documents, mut aliased) = (Vec::new(), 0);
+    for root in Node::parse_stream_after(text, &mut aliased)? {
+        let mut patches = Vec::new();
+        for patch in root.items_of("patches").iter().filter_map(|item| item.get("patch")) {
+            match Node::parse_stream_after(patch.text().unwrap_or_default(), &mut aliased) {
+                Ok(parsed) => patches.extend(parsed),
+                Err(Flaw::Syntax(..)) => {}
+                Err(Flaw::TooDeep(_)) => return Err(Flaw::TooDeep(patch.line)),
+                Err(Flaw::AliasBomb(_)) => return Err(Flaw::AliasBomb(patch.line)),
+            }
+        }
+        documents.push(Document { root, patches });
+    }
+    Ok(documents)
 }
 
 fn is_dockerfile(file: &File) -> bool {

@@ -1,14 +1,18 @@
 //! The containers of a Compose file.
 
-use std::{collections::BTreeMap, path::Path, sync::LazyLock};
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::{Arc, LazyLock},
+};
 
 use regex::{Captures, Regex};
 
-use super::container::{Build, Container, Origin, commands_in, texts};
+use super::container::{Build, Container, Origin, Settings, commands_in, texts};
 use crate::{
     nodes::Node,
     pattern::regex,
-    workspace::{File, name_of, read_text},
+    workspace::{File, Workspace, name_of},
 };
 
 /// The longest value that variables may expand to. Each line of a `.env` file can double a value.
@@ -18,18 +22,31 @@ const MAX_VALUE: usize = 4096;
 static REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\$(?:(\w+)|\{(\w+)(?::?-([^{}]*)|:?\?[^{}]*)?\})"));
 
-pub(super) fn containers(file: &File, document: &Node) -> Vec<Container> {
+pub(super) fn containers(workspace: &Workspace, file: &File, document: &Node) -> Vec<Container> {
     let services = document.entries_of("services");
     if services.is_empty() {
         return Vec::new();
     }
-    let variables = Variables::default().read(&file.folder().join(".env"));
-    services.iter().map(|(name, service)| container(file, name, service, &variables)).collect()
+    let text = workspace.read(&file.folder().join(".env")).unwrap_or_default();
+    let (variables, mut env_files) = (Variables::default().read(&text), BTreeMap::new());
+    let read = |(name, service): &(String, Node)| {
+        container(workspace, file, name, service, &variables, &mut env_files)
+    };
+    services.iter().map(read).collect()
 }
 
-fn container(file: &File, name: &str, service: &Node, variables: &Variables) -> Container {
+/// `env_files` holds the settings of each `env_file` that an earlier service has named.
+fn container(
+    workspace: &Workspace,
+    file: &File,
+    name: &str,
+    service: &Node,
+    variables: &Variables,
+    env_files: &mut BTreeMap<PathBuf, Arc<Settings>>,
+) -> Container {
     let text_of = |key| service.text_of(key).map(|text| variables.fill(text));
-    let build = service.get("build").and_then(|build| built_in(file, build, service, variables));
+    let build =
+        service.get("build").and_then(|build| built_in(workspace, file, build, service, variables));
     // An image whose tag names the service, as in `demo:1.0-cart`, is shared by all of them.
     let image = text_of("image").filter(|_| {
         service
@@ -44,9 +61,11 @@ fn container(file: &File, name: &str, service: &Node, variables: &Variables) -> 
 
     let listed = service.items_of("env_file").iter().chain(service.get("env_file"));
     for name in listed.filter_map(|item| item.text().or(item.text_of("path"))) {
-        for (name, value) in variables.read(&file.folder().join(variables.fill(name))).0 {
-            container.set(&name, &value);
-        }
+        let path = file.folder().join(variables.fill(name));
+        container.inherit(env_files.entry(path).or_insert_with_key(|path| {
+            let own = variables.read(&workspace.read(path).unwrap_or_default());
+            Settings::shared(own.0.iter().map(|(name, value)| (name, value.as_str())))
+        }));
     }
     let mapped = service.entries_of("environment").iter();
     let mapped = mapped.map(|(name, value)| (name.as_str(), value.text()));
@@ -64,13 +83,20 @@ fn container(file: &File, name: &str, service: &Node, variables: &Variables) -> 
     container
 }
 
-fn built_in(file: &File, build: &Node, service: &Node, variables: &Variables) -> Option<Build> {
+fn built_in(
+    workspace: &Workspace,
+    file: &File,
+    build: &Node,
+    service: &Node,
+    variables: &Variables,
+) -> Option<Build> {
     let context = variables.fill(build.text().or(build.text_of("context")).unwrap_or("."));
     let context = file.folder().join(context).canonicalize().ok()?;
     let dockerfile =
         context.join(variables.fill(build.text_of("dockerfile").unwrap_or("Dockerfile")));
     let folder = dockerfile.parent()?.canonicalize().ok()?;
-    let mut commands = commands_in(&text_of_file(&folder.join(name_of(&dockerfile))));
+    let text = workspace.read(&folder.join(name_of(&dockerfile))).unwrap_or_default();
+    let mut commands = commands_in(&text);
     let arguments = build.entries_of("args").iter().filter_map(|(_, value)| value.text());
     let own = ["entrypoint", "command"].into_iter().flat_map(|key| texts(service.get(key)));
     for text in arguments.chain(texts(build.get("args"))).chain(own) {
@@ -79,21 +105,15 @@ fn built_in(file: &File, build: &Node, service: &Node, variables: &Variables) ->
     Some(Build { folders: [folder, context], commands })
 }
 
-/// The text of a regular file. A Compose file may name one that is not committed.
-fn text_of_file(path: &Path) -> String {
-    if path.is_file() { read_text(path).unwrap_or_default() } else { String::new() }
-}
-
 /// The variables of a `.env` file.
 #[derive(Default)]
 struct Variables(BTreeMap<String, String>);
 
 impl Variables {
-    /// Reads a file, whose values may refer to its earlier lines and to these variables.
-    fn read(&self, path: &Path) -> Self {
+    /// Reads a file's text, whose values may refer to its earlier lines and to these variables.
+    fn read(&self, text: &str) -> Self {
         let mut own = Self::default();
-        for line in text_of_file(path).lines().map(str::trim).filter(|line| !line.starts_with('#'))
-        {
+        for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
             let Some((name, value)) = line.trim_start_matches("export ").split_once('=') else {
                 continue;
             };

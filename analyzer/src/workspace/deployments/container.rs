@@ -1,8 +1,9 @@
 //! One container, as one file describes it.
 
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
-    sync::LazyLock,
+    sync::{Arc, LazyLock},
 };
 
 use regex::Regex;
@@ -47,9 +48,15 @@ pub(crate) struct Container {
     pub(super) names: Vec<String>,
     pub(super) build: Option<Build>,
     pub(super) has_ports: bool,
-    /// Its settings, by their names as variables. A later one beats an earlier.
-    settings: Vec<(String, String)>,
+    /// The settings that `own` beats, of which a later layer beats an earlier. A config map or an
+    /// `env_file` is one layer that all its containers share.
+    layers: Vec<Arc<Settings>>,
+    own: Settings,
 }
+
+/// Settings, by their names as variables.
+#[derive(Default)]
+pub(super) struct Settings(BTreeMap<String, String>);
 
 /// Where a container's image is built.
 pub(super) struct Build {
@@ -72,14 +79,15 @@ impl Container {
         };
         let names = names.into_iter().map(last_part).collect();
         let file = file.name.clone();
-        Self { file, origin, names, build: None, has_ports: false, settings: Vec::new() }
+        let (layers, own) = Default::default();
+        Self { file, origin, names, build: None, has_ports: false, layers, own }
     }
 
     pub(super) fn of_dockerfile(file: &File, text: &str) -> Self {
         let mut container = Self::new(file, Origin::Dockerfile, []);
         let folders = [file.folder().to_owned(), file.folder().to_owned()];
         container.build = Some(Build { folders, commands: commands_in(text) });
-        container.add_lines(text);
+        container.own.add_lines(text);
         container
     }
 
@@ -87,7 +95,7 @@ impl Container {
     /// A value that only the shell knows is none.
     pub(crate) fn get(&self, property: &str) -> Option<&str> {
         let name = as_variable(property);
-        let (_, value) = self.settings.iter().rev().find(|(own, _)| *own == name)?;
+        let value = self.strongest_first().find_map(|settings| settings.0.get(&name))?;
         // `${RATE:-0.1}` has its default unless the shell says otherwise.
         let default =
             value.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')?.split_once('-'));
@@ -96,7 +104,11 @@ impl Container {
     }
 
     pub(super) fn variable_names(&self) -> impl Iterator<Item = &str> {
-        self.settings.iter().map(|(name, _)| name.as_str())
+        self.strongest_first().flat_map(|settings| settings.0.keys()).map(String::as_str)
+    }
+
+    fn strongest_first(&self) -> impl Iterator<Item = &Settings> {
+        [&self.own].into_iter().chain(self.layers.iter().rev().map(Arc::as_ref))
     }
 
     pub(super) fn service_name(&self) -> Option<&str> {
@@ -145,18 +157,40 @@ impl Container {
         self.names.first().is_some_and(|name| names.contains(&comparable(name)))
     }
 
-    /// A variable's value may itself hold system properties, as that of `JAVA_OPTS` does.
-    pub(super) fn set(&mut self, name: &str, value: &str) {
-        self.push(name, value);
-        if value.contains("-D") || value.contains("--") {
-            self.add_lines(value);
+    /// Takes settings that beat those that it has so far.
+    pub(super) fn inherit(&mut self, settings: &Arc<Settings>) {
+        if !self.own.0.is_empty() {
+            self.layers.push(Arc::new(std::mem::take(&mut self.own)));
         }
+        self.layers.push(Arc::clone(settings));
+    }
+
+    pub(super) fn set(&mut self, name: &str, value: &str) {
+        self.own.set(name, value);
     }
 
     /// Takes the assignments in a command, which is one text or a list of them.
     pub(super) fn add_command(&mut self, command: Option<&Node>) {
         for text in texts(command) {
-            self.add_lines(text);
+            self.own.add_lines(text);
+        }
+    }
+}
+
+impl Settings {
+    pub(super) fn shared<'v>(variables: impl Iterator<Item = (&'v String, &'v str)>) -> Arc<Self> {
+        let mut settings = Self::default();
+        for (name, value) in variables {
+            settings.set(name, value);
+        }
+        Arc::new(settings)
+    }
+
+    /// A variable's value may itself hold system properties, as that of `JAVA_OPTS` does.
+    fn set(&mut self, name: &str, value: &str) {
+        self.push(name, value);
+        if value.contains("-D") || value.contains("--") {
+            self.add_lines(value);
         }
     }
 
@@ -164,18 +198,25 @@ impl Container {
         for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
             // The first option of `JAVA_OPTS=-Da=b` must not pass for the variable's value.
             let line = line.replace("=-D", "= -D").replace("\"-D", " -D").replace("'-D", " -D");
+            let mut end_of_list = 0;
             for found in ASSIGNMENT.captures_iter(&line) {
                 let name = found.get(1).or(found.get(2)).map_or("", |name| name.as_str());
                 // Only the list of a resource's attributes goes on after a comma.
-                let rest = found.get(3).map_or("", |value| &line[value.start()..]);
-                let list = rest.split([' ', '"', '\'']).next().unwrap_or(rest);
-                self.push(name, if is_attribute_list(name) { list } else { &found[3] });
+                let Some(value) = found.get(3) else { continue };
+                if !is_attribute_list(name) {
+                    self.push(name, value.as_str());
+                } else if value.start() >= end_of_list {
+                    let rest = &line[value.start()..];
+                    let list = rest.split([' ', '"', '\'']).next().unwrap_or(rest);
+                    end_of_list = value.start() + list.len();
+                    self.push(name, list);
+                }
             }
         }
     }
 
     fn push(&mut self, name: &str, value: &str) {
-        self.settings.push((as_variable(name), value.to_owned()));
+        self.0.insert(as_variable(name), value.to_owned());
         if is_attribute_list(name) {
             let mut pairs = value.split(',').filter_map(|pair| pair.split_once('='));
             if let Some((_, service)) = pairs.rfind(|(key, _)| key.trim() == "service.name") {

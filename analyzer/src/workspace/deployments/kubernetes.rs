@@ -1,11 +1,14 @@
 //! The containers of a Kubernetes manifest.
 
-use std::sync::LazyLock;
+use std::{
+    cell::OnceCell,
+    sync::{Arc, LazyLock},
+};
 
 use foldhash::HashMap;
 use regex::{Captures, Regex};
 
-use super::container::{Container, Origin, RESOURCE_NAME};
+use super::container::{Container, Origin, RESOURCE_NAME, Settings};
 use crate::{nodes::Node, pattern::regex, workspace::File};
 
 /// The longest value that `$(NAME)` brings in. Each variable can double the one before it.
@@ -13,39 +16,43 @@ const MAX_VALUE: usize = 256;
 
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| regex(r"\$\((\w+)\)"));
 
-/// The data of the config maps, by their names.
-pub(super) struct ConfigMaps<'n>(HashMap<&'n str, Vec<&'n Node>>);
+/// The config maps, by their names.
+pub(super) struct ConfigMaps<'n>(HashMap<&'n str, ConfigMap<'n>>);
+
+/// All config maps of one name, of which each overlay may have its own.
+#[derive(Default)]
+struct ConfigMap<'n> {
+    data: Vec<&'n Node>,
+    settings: OnceCell<Arc<Settings>>,
+}
 
 impl<'n> ConfigMaps<'n> {
     pub(super) fn among(documents: impl Iterator<Item = &'n Node>) -> Self {
-        let mut maps = HashMap::<_, Vec<_>>::default();
+        let mut maps = HashMap::<_, ConfigMap<'_>>::default();
         for document in documents.filter(|document| document.text_of("kind") != Some("Secret")) {
             if let Some((name, data)) = name(document).zip(document.get("data")) {
-                maps.entry(name).or_default().push(data);
+                maps.entry(name).or_default().data.push(data);
             }
         }
         Self(maps)
     }
 
-    /// The data of the maps that a reference names.
-    fn of(&self, reference: Option<&Node>) -> &[&'n Node] {
-        let maps = reference.and_then(|reference| self.0.get(reference.text_of("name")?));
-        maps.map_or(&[], Vec::as_slice)
+    /// The maps that a reference names.
+    fn of(&self, reference: Option<&Node>) -> Option<&ConfigMap<'n>> {
+        self.0.get(reference?.text_of("name")?)
     }
 }
 
-/// The containers of a pod, of the pods of a workload, or of the inline patches of a kustomization.
-pub(super) fn containers(file: &File, manifest: &Node, maps: &ConfigMaps<'_>) -> Vec<Container> {
-    let patches = manifest.items_of("patches").iter().filter_map(|patch| patch.text_of("patch"));
-    let patches: Vec<_> = patches.filter_map(|text| Node::parse(text).ok()).collect();
-    patches
-        .iter()
-        .chain([manifest])
-        .flat_map(|workload| of_workload(file, workload, maps))
-        .collect()
+impl ConfigMap<'_> {
+    fn settings(&self) -> &Arc<Settings> {
+        let entries = self.data.iter().flat_map(|data| data.entries());
+        let pairs = entries.map(|(name, value)| (name, value.text().unwrap_or_default()));
+        self.settings.get_or_init(|| Settings::shared(pairs))
+    }
 }
 
-fn of_workload(file: &File, workload: &Node, maps: &ConfigMaps<'_>) -> Vec<Container> {
+/// The containers of a pod, or of the pods of a workload.
+pub(super) fn containers(file: &File, workload: &Node, maps: &ConfigMaps<'_>) -> Vec<Container> {
     let pod = workload.get("spec").and_then(|spec| spec.get("template")).unwrap_or(workload);
     let described = pod.get("spec").map_or(&[][..], |spec| spec.items_of("containers"));
     let read = |(position, node): (usize, &Node)| {
@@ -60,10 +67,8 @@ fn of_workload(file: &File, workload: &Node, maps: &ConfigMaps<'_>) -> Vec<Conta
             container.set(RESOURCE_NAME, name);
         }
         for source in node.items_of("envFrom") {
-            for (name, value) in
-                maps.of(source.get("configMapRef")).iter().flat_map(|map| map.entries())
-            {
-                container.set(name, value.text().unwrap_or_default());
+            if let Some(map) = maps.of(source.get("configMapRef")) {
+                container.inherit(map.settings());
             }
         }
         for variable in node.items_of("env") {
@@ -90,7 +95,7 @@ fn value<'n>(variable: &'n Node, pod: &'n Node, maps: &ConfigMaps<'n>) -> Option
     }
     let reference = source.get("configMapKeyRef");
     let key = reference?.text_of("key")?;
-    maps.of(reference).iter().find_map(|map| map.text_of(key))
+    maps.of(reference)?.data.iter().find_map(|map| map.text_of(key))
 }
 
 /// A label or an annotation of a pod, by a path such as `metadata.labels['app']`.

@@ -145,3 +145,48 @@ fn a_compose_file_above_the_scanned_folder_counts_inside_a_repository() {
     let environment = workspace.deployments().environment(&workspace.roots[0].join("pay"), &[]);
     assert_eq!(environment.service_name(), Some("payments"));
 }
+
+#[test]
+fn shared_settings_keep_their_place_among_a_containers_own() {
+    let fixture = r"
+//- a.env
+TOPIC=first
+QUEUE=first
+BASE=first
+//- b.env
+QUEUE=second
+BASE=second
+//- compose.yaml
+services:
+  shop: {env_file: [a.env, b.env], environment: {BASE: own}}
+  mail: {env_file: a.env}
+";
+    let expected = expect![[r"
+        shop: - first second own
+        mail: - first first first
+    "]];
+    check(fixture, &["shop", "mail"], &["TOPIC", "QUEUE", "BASE"], &expected);
+}
+
+#[test]
+fn a_broken_compose_file_and_yaml_past_a_limit_give_a_warning() {
+    let warnings = |name: &str, text: &str| {
+        let written = write(&format!("//- {name}\n{text}"));
+        let workspace = Workspace::open(&[written.path().to_owned()]).unwrap();
+        workspace.deployments();
+        workspace.skipped().len()
+    };
+    assert_eq!(warnings("docker-compose.ci.yml", "services: ["), 1);
+    assert_eq!(warnings("compose.yaml", "services:\n{% if a %}\n  a: ["), 0);
+    assert_eq!(warnings("values.yaml", "services: ["), 0);
+    assert_eq!(warnings("pod.yaml", &format!("containers:\n{}a", "- ".repeat(200))), 1);
+
+    // The aliases of this patch stand for about 100 MiB.
+    let patch =
+        format!("[&a {}, &b [{}], {}]", "x".repeat(1 << 10), "*a,".repeat(320), "*b,".repeat(320));
+    let patches = |count| {
+        format!("# containers:\npatches:\n{}", format!("- patch: '{patch}'\n").repeat(count))
+    };
+    assert_eq!(warnings("kustomization.yaml", &patches(1)), 0);
+    assert_eq!(warnings("kustomization.yaml", &patches(2)), 1);
+}
