@@ -6,6 +6,9 @@
 use foldhash::HashMap;
 
 /// A text in which each body is `...`, and whose other lines have kept their numbers.
+///
+/// Lines that hold only a comment are empty, since the grammar's time grows with the square of the
+/// number of comments in a row.
 pub(super) struct Outline<'t> {
     pub(super) text: String,
     /// The bodies that were taken out, by the row of their `def`. Rows count from 0.
@@ -33,10 +36,15 @@ impl<'t> Outline<'t> {
     pub(super) fn of(source: &'t str) -> Self {
         let mut outline = Self { text: String::new(), bodies: HashMap::default() };
         // With brackets that do not pair up, a body could swallow the rest of the file unnoticed.
-        let lines = logical_lines(source.as_bytes()).unwrap_or_default();
-        let (mut copied, mut next) = (0, 0);
+        let Some(lines) = logical_lines(source.as_bytes()) else {
+            return Self { text: source.to_owned(), ..outline };
+        };
+        let (mut row, mut next) = (0, 0);
         while let Some(header) = lines.get(next) {
             next += 1;
+            outline.text.extend(std::iter::repeat_n('\n', header.first_row - row));
+            outline.text += &source[header.start..header.end];
+            row = header.last_row + 1;
             let statement = &source[header.start + header.indent..header.end];
             if !statement.starts_with("def ") && !statement.starts_with("async def ") {
                 continue;
@@ -46,15 +54,14 @@ impl<'t> Outline<'t> {
             let body = &lines[next..next + length];
             let (Some(first), Some(last)) = (body.first(), body.last()) else { continue };
             next += length;
-            outline.text += &source[copied..first.start + first.indent];
-            outline.text += "...";
-            outline.text.extend(std::iter::repeat_n('\n', last.last_row - first.first_row + 1));
-            copied = last.end;
+            outline.text.extend(std::iter::repeat_n('\n', first.first_row - row));
+            outline.text += &source[first.start..first.start + first.indent];
+            outline.text += "...\n";
+            row = first.first_row + 1;
             let (text, first_row) = (&source[first.start..last.end], first.first_row);
             let cut = CutBody { text, first_row, last_row: last.last_row };
             outline.bodies.insert(header.first_row, cut);
         }
-        outline.text += &source[copied..];
         outline
     }
 }
@@ -117,6 +124,12 @@ mod tests {
         let outline = Outline::of(source);
         assert_eq!(outline.text, "def f(a,\n  b):\n    ...\n\n\n\n\nafter = 1\n");
         assert_eq!((outline.bodies[&0].first_row, outline.bodies[&0].last_row), (2, 6));
+    }
+
+    #[test]
+    fn a_line_that_holds_only_a_comment_is_emptied() {
+        let source = "# a\nx = \"\"\"\n# b\"\"\"\n  # c\ndef f():\n  # d\n  pass\n";
+        assert_eq!(Outline::of(source).text, "\nx = \"\"\"\n# b\"\"\"\n\ndef f():\n\n  ...\n");
     }
 
     #[test]

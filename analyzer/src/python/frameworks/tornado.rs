@@ -1,5 +1,6 @@
 //! Tornado's applications, each of which takes a list of patterns and handler classes.
 
+use foldhash::HashSet;
 use model::Method;
 
 use super::library::{LibraryCall, argument, import_string, last_name, library_ancestors};
@@ -9,13 +10,10 @@ use crate::{
     models::{Methods, Reader},
 };
 
-/// How many lists deep rules are followed.
-const MAX_NESTING: usize = 4;
-
 pub(super) fn call(reader: &mut Reader<'_>, call: &LibraryCall<'_>) -> Option<Value> {
     (call.name() == "Application").then(|| {
         let application = reader.new_router("tornado", true, call.site);
-        add_rules(reader, &application, &call.argument(0, "handlers"), call.site, 0);
+        add_rules(reader, &application, &call.argument(0, "handlers"), call.site);
         application
     })
 }
@@ -26,49 +24,49 @@ pub(super) fn method(
     call: &Invocation<'_>,
 ) -> Option<Value> {
     (call.name == "add_handlers").then(|| {
-        add_rules(
-            reader,
-            application,
-            &argument(&call.arguments, 1, "host_handlers"),
-            call.site,
-            0,
-        );
+        add_rules(reader, application, &argument(&call.arguments, 1, "host_handlers"), call.site);
         Value::Null
     })
 }
 
-fn add_rules(
-    reader: &mut Reader<'_>,
-    application: &Value,
-    rules: &Value,
-    site: Site,
-    depth: usize,
-) {
-    if reader.force(rules) == Value::Null || depth > MAX_NESTING {
-        return;
+/// A rule's target may be another list, whose patterns are whole paths too. Each list is read once.
+fn add_rules(reader: &mut Reader<'_>, application: &Value, rules: &Value, site: Site) {
+    let (mut pending, mut seen) = (rules_in(reader, rules, site), HashSet::default());
+    while let Some((rule, site)) = pending.pop() {
+        match pattern_and_target(reader, &rule, site) {
+            Some((_, Value::List(list), site)) => {
+                if seen.insert(list) {
+                    pending.extend(rules_in(reader, &Value::List(list), site));
+                }
+            }
+            Some((pattern, target, site)) => {
+                add_handler(reader, application, &pattern, &target, site);
+            }
+            None => reader.unresolved(
+                site,
+                "some of this application's handlers are worked out at run time; list their \
+                 endpoints in an inventory file",
+            ),
+        }
+    }
+}
+
+/// The rules of a list, the last first.
+fn rules_in(reader: &mut Reader<'_>, rules: &Value, site: Site) -> Vec<(Value, Site)> {
+    if reader.force(rules) == Value::Null {
+        return Vec::new();
     }
     // Of a known list and a copy with a prefix that a deployment may set, the known one counts.
     let lists = reader.force(rules);
     let known = lists.alternatives().iter().filter(|list| has_known_patterns(reader, list, site));
     let known: Vec<_> = known.cloned().collect();
     let lists = if known.is_empty() { lists } else { Value::either(known) };
+    let mut found = Vec::new();
     for rule in reader.items(&lists).unwrap_or_else(|| vec![Value::Unknown]) {
-        for rule in reader.force(&rule).alternatives() {
-            match pattern_and_target(reader, rule, site) {
-                Some((_, target @ Value::List(_), site)) => {
-                    add_rules(reader, application, &target, site, depth + 1);
-                }
-                Some((pattern, target, site)) => {
-                    add_handler(reader, application, &pattern, &target, site);
-                }
-                None => reader.unresolved(
-                    site,
-                    "some of this application's handlers are worked out at run time; list their \
-                     endpoints in an inventory file",
-                ),
-            }
-        }
+        found.extend(reader.force(&rule).alternatives().iter().map(|rule| (rule.clone(), site)));
     }
+    found.reverse();
+    found
 }
 
 fn has_known_patterns(reader: &mut Reader<'_>, rules: &Value, site: Site) -> bool {

@@ -53,3 +53,20 @@ class Site(web.Application):
         "]],
     );
 }
+
+#[test]
+fn lists_of_rules_may_nest_and_hold_themselves() {
+    check(
+        r#"
+//- shop/requirements.txt
+//- shop/main.py
+import tornado.web
+class Tea:
+    def get(self): ...
+rules = [(".*", [(".*", [(".*", [(".*", [(".*", [(".*", [("/tea", Tea)])])])])])])]
+rules.append((".*", rules))
+tornado.web.Application([(".*", rules)])
+"#,
+        &expect!["shop GET /tea main.py:6\n"],
+    );
+}
