@@ -55,7 +55,7 @@ impl Ecosystem for DotNet {
         };
         let mut declarations =
             models::read(workspace, &solution, Models::of("dotnet"), &projects, hook_for);
-        declarations.inventory.warnings.extend(warnings);
+        declarations.inventory.warnings.extend(warnings.into_iter().chain(solution.warnings()));
         // A web project in which nothing was found may use a framework that has no reader.
         let is_explained = |id: &ProjectId| {
             let project = &solution.projects[*id];

@@ -1,21 +1,23 @@
 //! All C# projects together, with an index of the types and extension methods that they declare.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
+use model::Warning;
 use rayon::prelude::*;
 
 use super::{
     project::{Project, ProjectId},
-    syntax::{self, BaseType, Outline, TypeOutline, Using},
+    syntax::{self, BaseType, BuildSymbols, MAX_NESTING, Outline, TypeOutline, Using},
 };
 use crate::{
     code::{Class, Code, FileId, Sources},
     eval::{Import, Linker},
+    workspace::{File, unreadable},
 };
 
-/// The most types that one type may derive from. It bounds what a cycle costs, too.
-const MAX_ANCESTORS: usize = 64;
+/// The most types in a chain of base types, its first included. Each of them lists all above it.
+const MAX_GENERATIONS: usize = 64;
 
 /// One declaration of a type. A partial type has several.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,6 +42,8 @@ struct Ancestry {
     lineage: Vec<TypeId>,
     /// Each base that comes from a library, as a type of the lineage and a position among its bases.
     library_bases: Vec<(TypeId, usize)>,
+    /// Whether bases that are too far away were left out.
+    is_cut_short: bool,
 }
 
 /// What one project declares.
@@ -58,11 +62,14 @@ impl<'w> Solution<'w> {
     pub(super) fn new(projects: Vec<Project<'w>>) -> Self {
         let files = projects.iter().flat_map(|project| &project.files).copied();
         let mut seen = HashSet::default();
-        let sources = Sources::new(files.filter(|file| seen.insert(&file.path)), syntax::lower);
+        let symbols = Arc::new(BuildSymbols::default());
+        let shared = Arc::clone(&symbols);
+        let lower = move |file: &File, text: &str| syntax::lower(file, text, &shared);
+        let sources = Sources::new(files.filter(|file| seen.insert(&file.path)), lower);
         let outline = |id| {
             let file = sources.file(id);
             if file.extension() == "cs" {
-                Outline::of(file, sources.text(id))
+                Outline::of(file, sources.text(id), &symbols)
             } else {
                 Outline::default()
             }
@@ -79,6 +86,21 @@ impl<'w> Solution<'w> {
         let unknown = |outline: &Outline| outline.types.iter().map(|_| OnceLock::new()).collect();
         let ancestries = outlines.iter().map(unknown).collect();
         Self { projects, sources, outlines, homes, indexes, ancestries }
+    }
+
+    /// A warning for each file of which a limit has hidden a part so far.
+    pub(super) fn warnings(&self) -> impl Iterator<Item = Warning> {
+        self.sources.ids().filter_map(|file| {
+            let mut ancestries = self.ancestries[file].iter().map(OnceLock::get);
+            let heir = ancestries.position(|ancestry| ancestry.is_some_and(|own| own.is_cut_short));
+            let cause = if self.outlines[file].is_cut_short {
+                format!("its namespaces and types are nested more than {MAX_NESTING} deep")
+            } else {
+                let name = &self.outlines[file].types[heir?].name;
+                format!("`{name}` starts a chain of more than {MAX_GENERATIONS} base types")
+            };
+            Some(unreadable(&self.sources.file(file).path, &cause))
+        })
     }
 
     pub(super) fn outline(&self, file: FileId) -> &Outline {
@@ -243,22 +265,27 @@ impl<'w> Solution<'w> {
 
     fn ancestry(&self, id: TypeId) -> &Ancestry {
         self.ancestries[id.file][id.position].get_or_init(|| {
-            let (mut lineage, mut library_bases, mut pending) = (Vec::new(), Vec::new(), vec![id]);
-            while let Some(next) = pending.pop().filter(|_| lineage.len() < MAX_ANCESTORS) {
-                let parts: Vec<_> =
-                    self.parts(next).filter(|part| !lineage.contains(part)).collect();
+            let (mut lineage, mut library_bases) = (Vec::new(), Vec::new());
+            let (mut pending, mut seen) = (vec![(id, 1)], HashSet::default());
+            let mut is_cut_short = false;
+            while let Some((next, generation)) = pending.pop() {
+                if generation > MAX_GENERATIONS {
+                    is_cut_short |= !seen.contains(&next);
+                    continue;
+                }
+                let parts: Vec<_> = self.parts(next).filter(|part| seen.insert(*part)).collect();
                 let first_new = pending.len();
                 for &part in &parts {
                     for (position, base) in self.get(part).bases.iter().enumerate() {
                         match self.base(part, base) {
-                            Some(own) => pending.insert(first_new, own),
+                            Some(own) => pending.insert(first_new, (own, generation + 1)),
                             None => library_bases.push((part, position)),
                         }
                     }
                 }
                 lineage.extend(parts);
             }
-            Ancestry { lineage, library_bases }
+            Ancestry { lineage, library_bases, is_cut_short }
         })
     }
 

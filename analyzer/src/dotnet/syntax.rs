@@ -9,6 +9,7 @@ mod outline;
 mod tokens;
 
 pub(super) use self::{
+    directives::BuildSymbols,
     lower::{DAMAGED, TYPE_OF, TYPE_PARAMETER, TYPE_TEST, has_modifier, lower},
-    outline::{BaseType, Outline, TypeOutline, Using},
+    outline::{BaseType, MAX_NESTING, Outline, TypeOutline, Using},
 };

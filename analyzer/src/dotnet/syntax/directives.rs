@@ -1,13 +1,37 @@
 //! Applies `#if`, as a release build for a current .NET does.
 
-use std::{borrow::Cow, cell::LazyCell, fs, path::Path};
+use std::{
+    borrow::Cow,
+    cell::LazyCell,
+    fs,
+    path::{Path, PathBuf},
+    sync::{Arc, LazyLock, Mutex, PoisonError},
+};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use regex::Regex;
 
-use crate::workspace::{File, read_text};
+use crate::{
+    pattern::regex,
+    workspace::{File, read_text},
+};
 
-/// The longest condition that is evaluated. A longer one is false.
-const MAX_CONDITION: usize = 500;
+/// The symbols of every `DefineConstants` in the build files, for each folder that has been asked for.
+#[derive(Default)]
+pub(crate) struct BuildSymbols(Mutex<HashMap<PathBuf, Arc<HashSet<String>>>>);
+
+impl BuildSymbols {
+    /// The symbols of each folder above a source file.
+    fn above(&self, file: &File) -> Vec<Arc<HashSet<String>>> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let folders = file.folder().ancestors().take_while(|folder| folder.starts_with(&file.root));
+        let symbols = |folder: &Path| {
+            let entry = known.entry(folder.to_owned());
+            Arc::clone(entry.or_insert_with(|| Arc::new(defined_constants(folder))))
+        };
+        folders.map(symbols).collect()
+    }
+}
 
 /// The state of one `#if` with its `#elif` and `#else`.
 struct Choice {
@@ -18,25 +42,25 @@ struct Choice {
 
 /// The text with the directives and the lines of inactive branches emptied, and with plain spaces
 /// for the invisible characters that the compiler takes for spaces.
-pub(super) fn active_code<'t>(file: &File, text: &'t str) -> Cow<'t, str> {
+pub(super) fn active_code<'t>(file: &File, text: &'t str, symbols: &BuildSymbols) -> Cow<'t, str> {
     const SPACES: [char; 2] = ['\u{a0}', '\u{feff}'];
     if !text.is_ascii() && text.contains(SPACES) {
-        return active_code(file, &text.replace(SPACES, " ")).into_owned().into();
+        return active_code(file, &text.replace(SPACES, " "), symbols).into_owned().into();
     }
     if !text.contains("#if") {
         return text.into();
     }
-    let constants = LazyCell::new(|| defined_constants(file));
+    let constants = LazyCell::new(|| symbols.above(file));
     let defined: HashSet<_> =
         text.lines().filter_map(|line| line.trim().strip_prefix("#define ")).collect();
     let holds = |condition: &str| {
         let condition = condition.split("//").next().unwrap_or(condition);
         let is_defined = |symbol: &str| {
             is_defined_by_sdk(symbol)
-                || (symbol != "DEBUG" && constants.iter().any(|constant| constant == symbol))
+                || (symbol != "DEBUG" && constants.iter().any(|folder| folder.contains(symbol)))
                 || defined.contains(symbol)
         };
-        condition.len() <= MAX_CONDITION && evaluate(condition, &is_defined)
+        evaluate(condition, &is_defined)
     };
     let (mut code, mut choices) = (String::with_capacity(text.len()), Vec::<Choice>::new());
     for line in text.lines() {
@@ -69,13 +93,11 @@ fn is_defined_by_sdk(symbol: &str) -> bool {
         || (symbol.starts_with("NET") && symbol.ends_with("_OR_GREATER") && !is_old)
 }
 
-/// The symbols of every `DefineConstants` in the build files above a source file.
-fn defined_constants(file: &File) -> Vec<String> {
-    let folders = file.folder().ancestors().take_while(|folder| folder.starts_with(&file.root));
-    let paths = folders.flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten());
+fn defined_constants(folder: &Path) -> HashSet<String> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten();
     let is_build_file =
         |path: &Path| path.extension().is_some_and(|end| end == "csproj" || end == "props");
-    let mut constants = Vec::new();
+    let mut constants = HashSet::default();
     for path in paths.map(|entry| entry.path()).filter(|path| is_build_file(path) && path.is_file())
     {
         let text = read_text(&path).unwrap_or_default();
@@ -88,25 +110,43 @@ fn defined_constants(file: &File) -> Vec<String> {
     constants
 }
 
-fn evaluate(condition: &str, is_defined: &dyn Fn(&str) -> bool) -> bool {
-    let condition = condition.trim();
-    if let Some((left, right)) = split_outside_parentheses(condition, "||") {
-        evaluate(left, is_defined) || evaluate(right, is_defined)
-    } else if let Some((left, right)) = split_outside_parentheses(condition, "&&") {
-        evaluate(left, is_defined) && evaluate(right, is_defined)
-    } else if let Some(negated) = condition.strip_prefix('!') {
-        !evaluate(negated, is_defined)
-    } else if let Some(inner) = condition.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'))
-    {
-        evaluate(inner, is_defined)
-    } else {
-        is_defined(condition)
+/// What has been read of a condition, or of a part of one in parentheses.
+#[derive(Clone, Copy, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is the truth of a part of the condition")]
+struct Group {
+    /// Whether what came before some `||` holds.
+    has_held: bool,
+    /// Whether an operand before some `&&` fails, since the last `||`.
+    has_failed: bool,
+    last_operand: bool,
+    negates_next: bool,
+}
+
+impl Group {
+    fn holds(self) -> bool {
+        self.has_held || !self.has_failed && self.last_operand
+    }
+
+    fn with_operand(self, value: bool) -> Self {
+        Self { last_operand: value != self.negates_next, negates_next: false, ..self }
     }
 }
 
-fn split_outside_parentheses<'c>(condition: &'c str, operator: &str) -> Option<(&'c str, &'c str)> {
-    let is_balanced = |text: &str| text.matches('(').count() == text.matches(')').count();
-    let (position, _) =
-        condition.match_indices(operator).find(|(at, _)| is_balanced(&condition[..*at]))?;
-    Some((&condition[..position], &condition[position + operator.len()..]))
+/// Takes one pass and no recursion, so a condition may have any length.
+fn evaluate(condition: &str, is_defined: &dyn Fn(&str) -> bool) -> bool {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| regex(r"\|\||&&|[!=]=|[!()]|[^\s|&!=()]+"));
+    let (mut group, mut outer) = (Group::default(), Vec::new());
+    for token in TOKEN.find_iter(condition) {
+        match token.as_str() {
+            "||" => group = Group { has_held: group.holds(), ..Group::default() },
+            "&&" => group.has_failed |= !group.last_operand,
+            "==" => group.negates_next = !group.last_operand,
+            "!=" => group.negates_next = group.last_operand,
+            "!" => group.negates_next = !group.negates_next,
+            "(" => outer.push(std::mem::take(&mut group)),
+            ")" => group = outer.pop().unwrap_or_default().with_operand(group.holds()),
+            symbol => group = group.with_operand(is_defined(symbol)),
+        }
+    }
+    group.holds()
 }

@@ -12,7 +12,10 @@ mod statements;
 use foldhash::{HashMap, HashSet};
 use tree_sitter::Node;
 
-use super::{directives::active_code, outline::Outline};
+use super::{
+    directives::{BuildSymbols, active_code},
+    outline::Outline,
+};
 use crate::{
     code::{Body, Code, Decorator, Lowering, Module, Type, children, parse},
     workspace::File,
@@ -27,8 +30,8 @@ pub(crate) const TYPE_PARAMETER: &str = "<type>";
 /// Code in a method that the grammar cannot read is a call of this name with its text.
 pub(crate) const DAMAGED: &str = "<damaged>";
 
-pub(crate) fn lower(file: &File, text: &str) -> Module {
-    let text = active_code(file, text);
+pub(crate) fn lower(file: &File, text: &str, symbols: &BuildSymbols) -> Module {
+    let text = active_code(file, text, symbols);
     let outline = Outline::of_active_code(&text);
     // The grammar sees each method's body as empty but for its line breaks.
     let (mut skeleton, mut bodies, mut copied) = (String::new(), HashMap::default(), 0);

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{directives::active_code, tokens::Tokens};
+use super::{
+    directives::{BuildSymbols, active_code},
+    tokens::Tokens,
+};
 use crate::code::tokens::Token;
 use crate::workspace::File;
 
@@ -21,8 +24,8 @@ const MODIFIERS: [&str; 13] = [
     "new",
     "ref",
 ];
-/// How deep namespaces and types may be nested. Deeper ones are skipped.
-const MAX_DEPTH: usize = 32;
+/// How deep namespaces and types may be nested. Each level repeats the name of the one around it.
+pub(crate) const MAX_NESTING: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Outline {
@@ -35,6 +38,8 @@ pub(crate) struct Outline {
     pub(crate) main: Option<usize>,
     /// Whether it has top-level statements, and so starts a program.
     pub(crate) has_statements: bool,
+    /// Whether namespaces or types that are nested too deep were skipped.
+    pub(crate) is_cut_short: bool,
     /// What is between the braces of each method's body.
     pub(super) bodies: Vec<Range<usize>>,
 }
@@ -93,8 +98,8 @@ struct Header<'t> {
 }
 
 impl Outline {
-    pub(crate) fn of(file: &File, text: &str) -> Self {
-        Self::of_active_code(&active_code(file, text))
+    pub(crate) fn of(file: &File, text: &str, symbols: &BuildSymbols) -> Self {
+        Self::of_active_code(&active_code(file, text, symbols))
     }
 
     pub(super) fn of_active_code(text: &str) -> Self {
@@ -120,9 +125,10 @@ impl Outline {
                     current = namespace.unwrap_or(current);
                 }
                 "{" => {
-                    let opened =
-                        outline.declare(&header, &current).filter(|_| open.len() < MAX_DEPTH);
-                    if let Some(inner) = opened {
+                    let (opened, has_room) =
+                        (outline.declare(&header, &current), open.len() < MAX_NESTING);
+                    outline.is_cut_short |= opened.is_some() && !has_room;
+                    if let Some(inner) = opened.filter(|_| has_room) {
                         open.push(std::mem::replace(&mut current, inner));
                     } else {
                         let inside = tokens.skip_block();

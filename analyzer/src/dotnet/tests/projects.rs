@@ -90,3 +90,47 @@ fn a_file_may_end_anywhere() {
     let found = inventory(&[program].into_iter().chain(cuts).collect::<Vec<_>>().concat());
     assert_eq!(found.endpoints.len(), 1);
 }
+
+#[test]
+fn a_condition_may_have_any_length() {
+    let fixture = r#"
+//- shop/Program.cs
+START
+#if LONG !(DEBUG || !NET) && DEBUG == false
+app.MapGet("/on", () => "");
+#endif
+#if LONG (DEBUG || NET != true)
+app.MapGet("/off", () => "");
+#endif
+"#;
+    check(
+        &fixture.replace("LONG", &"NET && ".repeat(100)),
+        &expect!["shop GET /on Program.cs:3\n"],
+    );
+}
+
+#[test]
+fn types_that_nest_or_derive_too_deeply_give_a_warning() {
+    let counts = |code: String| {
+        let inventory = super::inventory(&format!(
+            "//- shop/Program.cs\nSTART app.MapControllers(); app.MapGet(\"/\", () => 1);\n\
+             //- shop/Books.cs\nusing Microsoft.AspNetCore.Mvc;\n{code}"
+        ));
+        (inventory.endpoints.len(), inventory.warnings.len())
+    };
+    let body = r#"ControllerBase { [HttpGet("books")] public int All() => 1; }"#;
+    let nested = |depth| {
+        let (open, close) = ("namespace N {".repeat(depth), "}".repeat(depth));
+        format!("{open} public class BooksController : {body} {close}")
+    };
+    let derived = |length: usize| {
+        let links =
+            (1..length).map(|own| format!("public abstract class B{own} : B{} {{}}", own + 1));
+        let links = links.collect::<Vec<_>>().join("\n");
+        format!(
+            "public class BooksController : B1 {{}} {links} public abstract class B{length} : {body}"
+        )
+    };
+    assert_eq!([counts(nested(31)), counts(nested(33))], [(2, 0), (1, 1)]);
+    assert_eq!([counts(derived(62)), counts(derived(70))], [(2, 0), (1, 1)]);
+}
