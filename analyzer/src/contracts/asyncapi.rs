@@ -3,6 +3,11 @@
 //! The two versions speak from opposite sides. In version 2, `publish` is what others may do, so
 //! the application receives those messages. In version 3, `action: receive` says so directly.
 
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
+
 use model::{Address, Broker, Endpoint, Handler, QueueBinding, Slug, Subscription, Unresolved};
 
 use super::{
@@ -18,7 +23,7 @@ pub(super) fn read(
 ) -> Result<(), SpecError> {
     let root = &documents.root;
     spec.title = root.node.get("info").and_then(|info| info.text_of("title")).map(str::to_owned);
-    let mut reader = Reader { spec, documents };
+    let mut reader = Reader { spec, documents, servers: None };
     match version.split('.').next() {
         Some("2") => {
             for (name, channel) in reader.entries(root, "channels")? {
@@ -57,6 +62,14 @@ pub(super) fn read(
 struct Reader<'r> {
     spec: &'r mut Spec,
     documents: &'r Documents<'r>,
+    /// The servers, once a channel has needed them.
+    servers: Option<Rc<Servers>>,
+}
+
+struct Servers {
+    /// The broker of each server, by the server's name.
+    named: BTreeMap<String, Option<Broker>>,
+    brokers: BTreeSet<Broker>,
 }
 
 impl Reader<'_> {
@@ -141,22 +154,29 @@ impl Reader<'_> {
 
     /// The brokers of the servers that a channel names, or of all servers if it names none.
     fn brokers(&mut self, channel: &Located) -> Result<Vec<Broker>, SpecError> {
-        let all = self.entries(&self.documents.root, "servers")?;
-        let mut servers = Vec::new();
+        let servers = self.servers()?;
+        let mut listed = Vec::new();
         for item in channel.node.items_of("servers") {
-            match all.iter().find(|(name, _)| item.text() == Some(name)) {
-                Some((_, server)) => servers.push(server.clone()),
-                None => servers.extend(self.resolve(&channel.with(item))?),
+            match item.text().and_then(|name| servers.named.get(name)) {
+                Some(broker) => listed.push(*broker),
+                None => {
+                    listed.extend(self.resolve(&channel.with(item))?.as_ref().map(server_broker));
+                }
             }
         }
-        if servers.is_empty() {
-            servers.extend(all.into_iter().map(|(_, server)| server));
+        let own: BTreeSet<_> = listed.iter().flatten().copied().collect();
+        Ok(if listed.is_empty() { &servers.brokers } else { &own }.iter().copied().collect())
+    }
+
+    fn servers(&mut self) -> Result<Rc<Servers>, SpecError> {
+        if let Some(servers) = &self.servers {
+            return Ok(Rc::clone(servers));
         }
-        let protocols = servers.iter().filter_map(|server| server.node.text_of("protocol"));
-        let mut brokers: Vec<_> = protocols.filter_map(broker_of).collect();
-        brokers.sort();
-        brokers.dedup();
-        Ok(brokers)
+        let all = self.entries(&self.documents.root, "servers")?.into_iter();
+        let named: BTreeMap<_, _> =
+            all.map(|(name, server)| (name, server_broker(&server))).collect();
+        let brokers = named.values().flatten().copied().collect();
+        Ok(Rc::clone(self.servers.insert(Rc::new(Servers { named, brokers }))))
     }
 
     fn bindings(&mut self, owner: &Located) -> Result<Option<Node>, SpecError> {
@@ -188,6 +208,10 @@ impl Reader<'_> {
         let item = Unresolved::new(shown(&place.location), place.node.line, code, reason);
         self.spec.unresolved.push(item);
     }
+}
+
+fn server_broker(server: &Located) -> Option<Broker> {
+    broker_of(server.node.text_of("protocol")?)
 }
 
 fn broker_of(protocol: &str) -> Option<Broker> {

@@ -63,16 +63,20 @@ fn add_other_kinds(specs: Vec<Spec>, inventory: &mut Inventory) {
     specs.retain(|spec| !spec.endpoints.is_empty());
     let parts: Vec<_> =
         specs.into_iter().flat_map(|spec| owners::split_by_interface(spec, inventory)).collect();
+    if parts.is_empty() {
+        return;
+    }
+    let mut known = owners::Owners::of(inventory);
     for spec in parts {
         let name = spec.service.clone().unwrap_or_else(|| {
             let own = own_name(&spec);
-            let name = owners::known_owner(&spec, &own, inventory).unwrap_or(own);
+            let name = owners::known_owner(&spec, &own, inventory, &known).unwrap_or(own);
             inventory.notices.push(name_assumed(&spec, &name));
             name
         });
-        owners::add(&name, &spec, inventory);
-        inventory.warnings.retain(|warning| warning.code != Slug::NoEndpoints);
+        known.add(&name, &spec, inventory);
     }
+    inventory.warnings.retain(|warning| warning.code != Slug::NoEndpoints);
 }
 
 fn declares_nothing(spec: &Spec) -> Warning {

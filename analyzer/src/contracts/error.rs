@@ -2,7 +2,7 @@
 
 use model::Slug;
 
-use super::{graphql::SchemaError, protobuf::ProtoError};
+use super::{graphql::SchemaError, protobuf::ProtoError, references::MAX_CHAIN};
 use crate::nodes::Flaw;
 
 /// A document from which no honest list of endpoints can be had.
@@ -19,6 +19,8 @@ pub(super) enum Fault {
     Text(#[from] Flaw),
     #[error("the reference `{1}` at line {0} leads back to itself")]
     Cycle(u32, String),
+    #[error("the reference `{1}` at line {0} starts a chain of more than {MAX_CHAIN} references")]
+    LongChain(u32, String),
     #[error("{0} {1} is not a known version")]
     Version(&'static str, String),
     #[error("broken Protocol Buffers at {0}")]
@@ -45,6 +47,7 @@ impl model::Diagnostic for SpecError {
             Fault::Text(Flaw::Syntax(..)) => "fix that line, or export the document again",
             Fault::Text(_) => "share parts of a document with `$ref`",
             Fault::Cycle(..) => "let the reference end at a definition",
+            Fault::LongChain(..) => "let the reference name the definition itself",
             Fault::Version("OpenAPI", _) => "convert the document to OpenAPI 2 or 3",
             Fault::Version(..) => "convert the document to AsyncAPI 2 or 3",
             Fault::Proto(_) | Fault::Schema(_) => "correct that line, or export the file again",

@@ -129,7 +129,11 @@ impl Schema {
         match tree.errors().find(|error| !is_empty_body(error.index())) {
             Some(error) if has_code() => Err(SchemaError {
                 line: line_at(error.index().min(text.trim_end().len())),
-                message: error.message().to_owned(),
+                message: if error.is_limit() {
+                    format!("it is nested more than {MAX_DEPTH} deep")
+                } else {
+                    error.message().to_owned()
+                },
             }),
             _ => Ok(()),
         }

@@ -6,6 +6,31 @@ use model::{Address, Endpoint, Inventory, Kind};
 
 use super::{Spec, graphql::Schema, protobuf::folded};
 
+/// The services that have an endpoint at each address.
+pub(super) struct Owners(BTreeMap<Address, BTreeSet<String>>);
+
+impl Owners {
+    pub(super) fn of(inventory: &Inventory) -> Self {
+        let mut owners = BTreeMap::<_, BTreeSet<_>>::new();
+        for Endpoint { address, service, .. } in &inventory.endpoints {
+            owners.entry(address.clone()).or_default().insert(service.clone());
+        }
+        Self(owners)
+    }
+
+    /// Adds the endpoints that `service` does not have yet.
+    pub(super) fn add(&mut self, service: &str, spec: &Spec, inventory: &mut Inventory) {
+        let has = |address| self.0.get(address).is_some_and(|owners| owners.contains(service));
+        let new = spec.endpoints.iter().filter(|endpoint| !has(&endpoint.address));
+        (inventory.endpoints).extend(
+            new.map(|endpoint| Endpoint { service: service.to_owned(), ..endpoint.clone() }),
+        );
+        for endpoint in &spec.endpoints {
+            self.0.entry(endpoint.address.clone()).or_default().insert(service.to_owned());
+        }
+    }
+}
+
 /// Makes one document of the files of each GraphQL schema, since one may rename a root type that
 /// another extends. Files belong together if they are given for one service, or lie in one folder.
 pub(super) fn join_schemas(specs: Vec<Spec>) -> Vec<Spec> {
@@ -43,11 +68,10 @@ pub(super) fn split_by_interface(mut spec: Spec, inventory: &Inventory) -> Vec<S
     if interfaces.is_empty() {
         return vec![spec];
     }
-    let is_implemented = |name: &str| {
-        let mut scanned = inventory.endpoints.iter().filter(|endpoint| endpoint.handler.is_some());
-        scanned.any(|endpoint| interface(&endpoint.address) == Some(name))
-    };
-    let parts = interfaces.into_iter().filter(|(name, _)| !is_implemented(name));
+    let scanned = inventory.endpoints.iter().filter(|endpoint| endpoint.handler.is_some());
+    let implemented: BTreeSet<_> =
+        scanned.filter_map(|endpoint| interface(&endpoint.address)).collect();
+    let parts = interfaces.into_iter().filter(|(name, _)| !implemented.contains(name.as_str()));
     let parts = parts.map(|(name, endpoints)| Spec {
         service: spec.service.clone(),
         source: spec.source.clone(),
@@ -60,7 +84,12 @@ pub(super) fn split_by_interface(mut spec: Spec, inventory: &Inventory) -> Vec<S
 
 /// The one known service that the evidence points to: it has the document's name, or an unresolved
 /// item of the document's kind, or, unless they are listeners, some of the same endpoints.
-pub(super) fn known_owner(spec: &Spec, own_name: &str, inventory: &Inventory) -> Option<String> {
+pub(super) fn known_owner(
+    spec: &Spec,
+    own_name: &str,
+    inventory: &Inventory,
+    owners: &Owners,
+) -> Option<String> {
     let kind = spec.endpoints.first()?.address.kind();
     let stem = |name: &str| folded(name).trim_end_matches("service").to_owned();
     let services = inventory.services.iter().map(|service| &service.name);
@@ -69,24 +98,14 @@ pub(super) fn known_owner(spec: &Spec, own_name: &str, inventory: &Inventory) ->
         let is_named = item.path.as_deref().is_some_and(|name| folded(name) == folded(own_name));
         item.hidden_kind() == kind && (is_named || kind == Kind::GraphQl)
     });
-    let addresses: BTreeSet<_> = spec.endpoints.iter().map(|endpoint| &endpoint.address).collect();
-    let sharing = (inventory.endpoints.iter())
-        .filter(|endpoint| kind != Kind::Message && addresses.contains(&endpoint.address));
+    let shared = spec.endpoints.iter().filter(|_| kind != Kind::Message);
+    let sharing = shared.filter_map(|endpoint| owners.0.get(&endpoint.address)).flatten();
     let evidence: [BTreeSet<_>; 3] = [
         named.collect(),
-        sharing.map(|endpoint| &endpoint.service).collect(),
+        sharing.collect(),
         waiting.filter_map(|item| item.service.as_ref()).collect(),
     ];
     evidence.into_iter().find(|names| names.len() == 1)?.pop_first().cloned()
-}
-
-/// Adds the endpoints that `service` does not have yet.
-pub(super) fn add(service: &str, spec: &Spec, inventory: &mut Inventory) {
-    let own = inventory.endpoints.iter().filter(|endpoint| endpoint.service == service);
-    let known: BTreeSet<_> = own.map(|endpoint| endpoint.address.clone()).collect();
-    let new = spec.endpoints.iter().filter(|endpoint| !known.contains(&endpoint.address));
-    (inventory.endpoints)
-        .extend(new.map(|endpoint| Endpoint { service: service.to_owned(), ..endpoint.clone() }));
 }
 
 fn interface(address: &Address) -> Option<&str> {

@@ -13,8 +13,8 @@ use url::Url;
 use super::{Fault, Loader, SpecError};
 use crate::nodes::Node;
 
-/// The longest chain of references that is not taken for a cycle.
-const MAX_CHAIN: usize = 64;
+/// The longest chain of references. Each link may start a chain of its own.
+pub(super) const MAX_CHAIN: usize = 64;
 
 /// A node, and the path or URL of its document.
 #[derive(Clone)]
@@ -50,17 +50,23 @@ impl<'a> Documents<'a> {
 
     /// What a node stands for: itself, or the end of its chain of references.
     pub(super) fn resolve(&self, start: &Located) -> Result<Target, SpecError> {
-        let mut current = start.clone();
-        for _ in 0..MAX_CHAIN {
-            let Some(reference) = current.node.text_of("$ref") else { return Ok(Ok(current)) };
+        let (mut current, mut chain) = (start.clone(), Vec::new());
+        while let Some(reference) = current.node.text_of("$ref") {
+            let link = (current.location.clone(), reference.to_owned());
+            let is_cycle = chain.contains(&link);
+            if is_cycle || chain.len() == MAX_CHAIN {
+                let first = shown(start.node.text_of("$ref").unwrap_or_default());
+                let fault = if is_cycle { Fault::Cycle } else { Fault::LongChain };
+                let fault = fault(start.node.line, first);
+                return Err(SpecError { file: shown(&start.location), fault });
+            }
+            chain.push(link);
             match self.follow(&current.location, reference)? {
                 Ok(next) => current = next,
                 Err(cause) => return Ok(Err(format!("`{}` {cause}", shown(reference)))),
             }
         }
-        let reference = shown(start.node.text_of("$ref").unwrap_or_default());
-        let fault = Fault::Cycle(start.node.line, reference);
-        Err(SpecError { file: shown(&start.location), fault })
+        Ok(Ok(current))
     }
 
     /// Resolves something whose loss costs no endpoint.

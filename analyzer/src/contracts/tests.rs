@@ -188,6 +188,27 @@ fn what_has_no_end_is_refused() {
 }
 
 #[test]
+fn a_chain_of_references_may_have_64_links() {
+    let chain = |length: usize| {
+        let mut text = "openapi: 3.0.0\npaths: {/a: {$ref: '#/x1'}}\n".to_owned();
+        for link in 1..length {
+            writeln!(text, "x{link}: {{$ref: '#/x{}'}}", link + 1).unwrap();
+        }
+        writeln!(text, "x{length}: {{get: {{}}}}").unwrap();
+        read(Inventory::default(), &[("a.yml", &text)])
+    };
+    assert_eq!(chain(64).unwrap().endpoints.len(), 1);
+    assert!(chain(65).unwrap_err().contains("a chain of more than 64 references"));
+}
+
+#[test]
+fn a_schema_that_is_too_deep_says_so() {
+    let text = format!("type Query {{ a: {}Int{} }}", "[".repeat(65), "]".repeat(65));
+    let error = super::graphql::Schema::default().add("a.graphql", 1, &text).unwrap_err();
+    assert_eq!(error.to_string(), "line 1: it is nested more than 64 deep");
+}
+
+#[test]
 fn a_document_settles_only_the_gaps_that_it_can_fill() {
     let gap = |file: &str, code: &str| {
         Unresolved::new(
