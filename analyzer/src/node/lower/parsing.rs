@@ -20,7 +20,7 @@ const MAX_OPEN_BRACKETS: usize = 2_000;
 /// How many `<` may be open in one statement. The parser tries each as the start of type arguments,
 /// so its time grows with the square of their number.
 const MAX_OPEN_ANGLES: usize = 256;
-/// How many brackets that follow a `<` may be open at once. The parser reads each as a type first
+/// How many brackets after an open `<` may be open at once. The parser reads each as a type first
 /// and then as a value, so every further one multiplies its time.
 const MAX_OPEN_GUESSES: usize = 8;
 /// The most words and signs in a script. A megabyte of code has about 170,000.
@@ -104,7 +104,8 @@ fn parse_whole<T>(
 /// Counts the words and the signs that may start a level of nesting.
 fn count_tokens(text: &str) -> Result<usize, Refusal> {
     let (mut count, mut brackets, mut angles, mut previous) = (0, 0_usize, 0_usize, b' ');
-    let (mut guesses, mut last_sign) = (0, b' ');
+    // Most scripts have too few brackets after a `<` to need a closer look at them.
+    let (mut guesses, mut follows_angle) = (0, false);
     for (offset, byte) in text.bytes().enumerate() {
         let goes_on = byte.is_ascii_alphanumeric() && previous.is_ascii_alphanumeric();
         if !goes_on && byte > b' ' {
@@ -112,7 +113,7 @@ fn count_tokens(text: &str) -> Result<usize, Refusal> {
             match byte {
                 b'(' | b'[' | b'{' => {
                     brackets += 1;
-                    guesses += usize::from(last_sign == b'<');
+                    guesses += usize::from(std::mem::take(&mut follows_angle));
                 }
                 // What looks open before a quote or a comment was most likely in another one.
                 b'\'' | b'"' | b'`' | b'/' | b';' => angles = 0,
@@ -123,7 +124,7 @@ fn count_tokens(text: &str) -> Result<usize, Refusal> {
                 b'>' => angles = angles.saturating_sub(1),
                 _ => {}
             }
-            last_sign = byte;
+            follows_angle = byte == b'<' || follows_angle && !matches!(byte, b';' | b'=');
             if brackets > MAX_OPEN_BRACKETS || angles > MAX_OPEN_ANGLES {
                 return Err(Refusal::TooDeep(offset));
             }
@@ -136,13 +137,14 @@ fn count_tokens(text: &str) -> Result<usize, Refusal> {
     if count > MAX_TOKENS { Err(Refusal::TooLong) } else { Ok(count) }
 }
 
-/// Counts the open brackets that follow a `<`, outside strings, comments and regular expressions.
+/// Counts the open brackets after an open `<`, outside strings, comments and regular expressions.
 ///
 /// Only a parser can tell those for certain. A string or a regular expression ends with its line
 /// here, so that an apostrophe in the text of JSX hides no more than that.
 fn check_open_guesses(text: &[u8]) -> Result<(), Refusal> {
-    // The open brackets, with `<` for one that follows a `<` and a backtick for a template's `${`.
-    let (mut open, mut guesses, mut last_sign, mut at) = (Vec::new(), 0, b';', 0);
+    // For each open bracket, how many `<` were open before it, or `None` for a template's `${`.
+    let (mut open, mut angles, mut guesses) = (Vec::new(), 0_usize, 0);
+    let (mut last_sign, mut at) = (b';', 0);
     while let Some(&byte) = text.get(at) {
         at += 1;
         let mut starts_template = byte == b'`';
@@ -157,19 +159,25 @@ fn check_open_guesses(text: &[u8]) -> Result<(), Refusal> {
             (b'/', _) if !b"(,=:[!&|?;{".contains(&last_sign) => {}
             (b'\'' | b'"' | b'/', _) => at = after_unescaped(text, at, &[&[byte], b"\n"]),
             (b'(' | b'[' | b'{', _) => {
-                open.push(if last_sign == b'<' { b'<' } else { byte });
-                guesses += usize::from(last_sign == b'<');
+                guesses += usize::from(angles > 0);
+                open.push(Some(std::mem::take(&mut angles)));
             }
             (b')' | b']' | b'}', _) => {
                 let closed = open.pop();
-                guesses -= usize::from(closed == Some(b'<'));
-                starts_template = closed == Some(b'`');
+                angles = closed.flatten().unwrap_or_default();
+                guesses -= usize::from(angles > 0);
+                starts_template = closed == Some(None);
             }
+            (b'<', _) => angles += 1,
+            (b'>', _) => angles = angles.saturating_sub(1),
+            (b'=', Some(b'>')) => at += 1,
+            // These follow a comparison, and hardly ever stand among type arguments.
+            (b';' | b'=' | b'?', _) | (b'&', Some(b'&')) | (b'|', Some(b'|')) => angles = 0,
             _ => {}
         }
         if starts_template {
             at = after_unescaped(text, at, &[b"`", b"${"]);
-            open.extend(text[..at].ends_with(b"${").then_some(b'`'));
+            open.extend(text[..at].ends_with(b"${").then_some(None));
         }
         if guesses > MAX_OPEN_GUESSES {
             return Err(Refusal::TooDeep(at - 1));

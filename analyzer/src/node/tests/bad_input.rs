@@ -116,6 +116,9 @@ fn comparisons_that_may_be_type_arguments_are_refused_only_where_they_nest() {
         let level = format!("a<(b={hiding},c=");
         assert_eq!(with(format!("x={}1{}", level.repeat(10), ")".repeat(10))), (1, 1), "{hiding}");
     }
+    for level in ["a<c,(b=", "a</**/(b=", "a<c[]|(b="] {
+        assert_eq!(with(format!("x={}1{}", level.repeat(10), ")".repeat(10))), (1, 1), "{level}");
+    }
     for harmless in ["x='<(';", "x=/[<(]/;", "// <(", "x=`<{${y}<[`;", "x=a<(b/2)/3;"] {
         assert_eq!(with(format!("{harmless}\n").repeat(20)), (1, 0), "{harmless}");
     }
