@@ -24,7 +24,7 @@ pub(crate) struct Sources<'w> {
     /// The first file at or below each path. Resolving one import tries many paths.
     first_files: HashMap<&'w Path, FileId>,
     lower: Box<Lower<'w>>,
-    /// The sources that hold the texts, if these only lower them in another way.
+    /// The sources that hold the texts and `first_files`, if these only lower them in another way.
     original: Option<&'w Sources<'w>>,
 }
 
@@ -88,7 +88,7 @@ impl<'w> Sources<'w> {
         let entries = self.entries.iter().map(|source| Source::new(source.file, None)).collect();
         Self {
             entries,
-            first_files: self.first_files.clone(),
+            first_files: HashMap::default(),
             lower: Box::new(move |_, file, text| lower(file, text)),
             original: Some(self),
         }
@@ -100,14 +100,18 @@ impl<'w> Sources<'w> {
 
     /// The file at an absolute path that has no `.` or `..` in it.
     pub(crate) fn find(&self, path: &Path) -> Option<FileId> {
-        self.first_files.get(path).copied().filter(|id| self.file(*id).path == path)
+        self.first_file(path).filter(|id| self.file(*id).path == path)
     }
 
     /// The files in a folder and in all folders below it.
     pub(crate) fn under(&self, folder: &Path) -> std::ops::Range<FileId> {
-        let Some(&start) = self.first_files.get(folder) else { return 0..0 };
+        let Some(start) = self.first_file(folder) else { return 0..0 };
         let rest = &self.entries[start..];
         start..start + rest.partition_point(|source| source.file.path.starts_with(folder))
+    }
+
+    fn first_file(&self, path: &Path) -> Option<FileId> {
+        self.original.unwrap_or(self).first_files.get(path).copied()
     }
 
     pub(crate) fn file(&self, id: FileId) -> &'w File {

@@ -2,7 +2,7 @@
 
 use super::{
     Arguments, Closure, Eval, Host, Invocation, ObjectId, Symbol, Value,
-    flow::{Exit, Flow, Frame},
+    flow::{Exit, Flow},
     heap::{Kind, Thunk},
     limits::MAX_RECURSION,
     standard::{GeneralOperation, Operation},
@@ -209,13 +209,15 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             return result;
         }
         self.hand_over(&call.arguments);
-        match (self.symbol(&call.callee).cloned(), &call.callee) {
-            (Some(callee), _) => {
+        let named = self.symbol(&call.callee).map(|symbol| (symbol.name.clone(), symbol.is_global));
+        match (named, &call.callee) {
+            (Some((name, is_global)), _) => {
                 let made = Symbol {
+                    name,
+                    is_global,
                     parent: Some(call.callee),
                     arguments: Some(call.arguments),
                     site: Some(call.site),
-                    ..callee
                 };
                 Value::Library(self.heap.object(Kind::Library(made.into())))
             }
@@ -230,7 +232,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     /// Notes what unread code may do with its arguments: call the functions, and fill the objects.
     pub(crate) fn hand_over(&mut self, arguments: &Arguments) {
         for value in arguments.values() {
-            match self.resolved(value) {
+            match self.heap.resolved(value).clone() {
                 Value::Object(id) if matches!(self.heap[id].kind, Kind::Plain) => {
                     self.heap[id].is_open = true;
                     let fields = self.heap[id].fields.values();
@@ -391,17 +393,12 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         closure.code = self.overload(&closure, &arguments);
         let code = closure.code;
         let Some(body) = &code.body else { return Value::Unknown };
-        let is_tagged = |value: &Value| matches!(self.resolved(value), Value::Object(id) if self.heap[id].tag.is_some());
+        let is_tagged = |value: &Value| matches!(self.heap.resolved(value), Value::Object(id) if self.heap[*id].tag.is_some());
         let has_tagged = arguments.values().chain(&closure.this).any(is_tagged);
         if let Some(last) = self.budget.idle_result(code).filter(|_| !has_tagged) {
             return if code.parameters.is_empty() { last.clone() } else { Value::Unknown };
         }
-        let running = self
-            .frames
-            .iter()
-            .filter(|frame| frame.function.is_some_and(|own| std::ptr::eq(own, code)));
-        // Recursion on an unknown condition would never end by itself.
-        if running.count() >= if has_tagged || !self.is_conditional() { MAX_RECURSION } else { 2 } {
+        if self.stops_recursion(code, has_tagged, site) {
             return Value::Unknown;
         }
         let key = self.call_key(&closure, &arguments);
@@ -411,7 +408,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
 
         let (start, first_new, given) =
             (self.budget.mark(), self.heap.closures.len(), arguments.positional.clone());
-        self.frames.push(Frame::new(Some(code), site));
+        self.push_frame(Some(code), site);
         let scope = self.heap.scope_in(closure.scope);
         self.bind_receiver(&closure, &mut arguments, scope);
         self.bind_parameters(&closure, arguments, scope);
@@ -443,6 +440,25 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             self.finish_call(key, start, &result);
         }
         result
+    }
+
+    /// Whether a function is on the stack too often to be called again.
+    ///
+    /// Recursion on an unknown condition would never end by itself, so it ends early. A walk over a
+    /// known table, which declares something at each level, goes deeper and is listed if it is cut.
+    fn stops_recursion(&mut self, code: &Function, has_tagged: bool, site: Site) -> bool {
+        let frames = self.frames.iter().rev();
+        let mut running =
+            frames.filter(|frame| frame.function.is_some_and(|own| std::ptr::eq(own, code)));
+        let Some(latest) = running.next() else { return false };
+        let is_walk = latest.uncertain_branches == self.uncertain_branches
+            && !self.budget.effects_since(latest.start).is_empty();
+        let most = if is_walk || has_tagged || !self.is_conditional() { MAX_RECURSION } else { 2 };
+        let stops = 1 + running.count() >= most;
+        if stops && is_walk {
+            self.budget.cut(site);
+        }
+        stops
     }
 
     /// The method of the same name and class that takes this many arguments.

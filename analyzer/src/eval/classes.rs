@@ -430,11 +430,11 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         declared: Option<&'a Type>,
         scope: ObjectId,
     ) -> Value {
-        match (self.resolved(&value), declared) {
+        match (self.heap.resolved(&value), declared) {
             (found @ (Value::Unknown | Value::Library(_)), Some(declared))
                 if !declared.name.is_empty() =>
             {
-                self.heap.defer(Thunk::Typed(declared, scope, found, self.here(scope)))
+                self.heap.defer(Thunk::Typed(declared, scope, found.clone(), self.here(scope)))
             }
             _ => value,
         }

@@ -344,7 +344,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
             }
             Pattern::Fields(patterns) => {
                 for (key, pattern) in patterns {
-                    let field = match (pattern, self.resolved(&value)) {
+                    let field = match (pattern, self.heap.resolved(&value).clone()) {
                         (Pattern::Rest(_), _) => self.other_fields(&value, patterns),
                         (_, value) => self.lazy_member(&value, key),
                     };
@@ -403,17 +403,6 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
                 Value::either(forced)
             }
             _ => value.clone(),
-        }
-    }
-
-    /// The value of a deferred one that has been forced already. Any other stays as it is.
-    pub(super) fn resolved(&self, value: &Value) -> Value {
-        if let Value::Deferred(id) = value
-            && let Thunk::Done(done) = &self.heap.thunks[*id]
-        {
-            done.clone()
-        } else {
-            value.clone()
         }
     }
 

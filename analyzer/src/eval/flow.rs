@@ -4,6 +4,7 @@ use std::mem;
 
 use super::{
     Eval, Host, ObjectId, Value,
+    budget::Mark,
     heap::{Kind, Thunk, Writes},
 };
 use crate::code::{Code, Function, Loop, Site};
@@ -29,15 +30,24 @@ pub(super) struct Frame<'a> {
     pub(super) results: Vec<Value>,
     /// Whether a likely branch has returned, so that later results do not count.
     pub(super) is_settled: bool,
-}
-
-impl<'a> Frame<'a> {
-    pub(super) fn new(function: Option<&'a Function>, site: Site) -> Self {
-        Self { function, site, results: Vec::new(), is_settled: false }
-    }
+    /// The budget's counters when it started.
+    pub(super) start: Mark,
+    /// How many branches that may not run were open when it started.
+    pub(super) uncertain_branches: usize,
 }
 
 impl<'a, H: Host<'a>> Eval<'a, H> {
+    pub(super) fn push_frame(&mut self, function: Option<&'a Function>, site: Site) {
+        self.frames.push(Frame {
+            function,
+            site,
+            results: Vec::new(),
+            is_settled: false,
+            start: self.budget.mark(),
+            uncertain_branches: self.uncertain_branches,
+        });
+    }
+
     /// Binds the names that a block declares before any of its steps runs.
     pub(super) fn hoist(&mut self, steps: &'a [Code], scope: ObjectId) {
         for step in steps {
@@ -259,7 +269,7 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
     /// it imports.
     pub(super) fn apart<T>(&mut self, site: Site, run: impl FnOnce(&mut Self) -> T) -> T {
         let uncertain_branches = mem::take(&mut self.uncertain_branches);
-        self.frames.push(Frame::new(None, site));
+        self.push_frame(None, site);
         let result = run(self);
         self.frames.pop();
         self.uncertain_branches = uncertain_branches;

@@ -149,6 +149,12 @@ impl<'a> Heap<'a> {
         Value::Deferred(self.thunks.len() - 1)
     }
 
+    /// The value of a deferred one that has been forced already. Any other stays as it is.
+    pub(super) fn resolved<'v>(&'v self, value: &'v Value) -> &'v Value {
+        let Value::Deferred(id) = value else { return value };
+        if let Thunk::Done(done) = &self.thunks[*id] { done } else { value }
+    }
+
     pub(super) fn closure(&mut self, closure: Closure<'a>) -> Value {
         self.closures.push(closure);
         Value::Function(self.closures.len() - 1)

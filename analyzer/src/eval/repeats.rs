@@ -109,9 +109,9 @@ impl<'a, H: Host<'a>> Eval<'a, H> {
         let Repeats { assigned_paths, fresh_start, .. } = &self.repeats;
         (page, assigned_paths.len(), fresh_start, arguments.is_partial).hash(&mut shape.hasher);
         ptr::from_ref(closure.code).hash(&mut shape.hasher);
-        match closure.this.as_ref().map(|this| self.resolved(this)) {
-            Some(Value::Object(receiver)) => shape.add_state(receiver),
-            other => shape.add(&other.unwrap_or_default()),
+        match closure.this.as_ref().map(|this| self.heap.resolved(this)) {
+            Some(Value::Object(receiver)) => shape.add_state(*receiver),
+            other => shape.add(other.unwrap_or(&Value::Unknown)),
         }
         let scopes =
             std::iter::successors(Some(closure.scope), |scope| self.heap.parent_of(*scope));
@@ -156,14 +156,7 @@ impl<'h, 'a> Shape<'h, 'a> {
         let heap = self.heap;
         self.add_plain_fields(owner);
         for field in heap[owner].fields.values() {
-            let field = match field {
-                Value::Deferred(id) => match &heap.thunks[*id] {
-                    Thunk::Done(inner) => inner,
-                    _ => continue,
-                },
-                other => other,
-            };
-            if let Value::Object(object) = field
+            if let Value::Object(object) = heap.resolved(field)
                 && heap[*object].is_overwritten
             {
                 self.add_plain_fields(*object);

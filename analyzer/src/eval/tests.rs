@@ -70,6 +70,28 @@ fn a_nested_table_is_walked_by_recursion() {
 }
 
 #[test]
+fn a_nested_table_is_walked_in_a_branch_that_may_not_run() {
+    let script = "function add({ path, below = [] }) { app.get(path, h); below.forEach(add); }
+    if (Math.random()) add({ path: '/a', below: [{ path: '/b', below: [{ path: '/c' }] }] });";
+    assert_eq!(paths(script), ["/a~", "/b~", "/c~"]);
+}
+
+#[test]
+fn a_table_that_is_nested_past_the_limit_of_recursion_is_listed() {
+    let nested = |levels: usize| {
+        let table = (0..levels).fold(String::new(), |below, level| {
+            format!("{{ path: '/{level}', below: [{below}] }}")
+        });
+        paths(&format!(
+            "function add(row) {{ app.get(row.path, h); for (const next of row.below) add(next); }}
+            add({table});"
+        ))
+    };
+    assert_eq!(nested(8), ["/0", "/1", "/2", "/3", "/4", "/5", "/6", "/7"]);
+    assert_eq!(nested(9), ["/1", "/2", "/3", "/4", "/5", "/6", "/7", "/8", "?"]);
+}
+
+#[test]
 fn endless_and_exploding_code_ends_and_hides_no_later_route() {
     let mut fan_out = String::from("function f0() { return 1; }\n");
     for level in 1..60 {
