@@ -53,7 +53,7 @@ impl Config {
     ) -> Self {
         let classpath = project.modules[module].classpath.iter().map(|id| &project.modules[*id]);
         let mut loader = Loader {
-            classpath: classpath.collect(),
+            folders: classpath.flat_map(loader::resource_folders).collect(),
             names: &files.names,
             read: Vec::new(),
             warnings,

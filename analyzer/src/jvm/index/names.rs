@@ -107,7 +107,9 @@ impl Index<'_> {
 
     /// A type nested in `owner`, or in one of its supertypes.
     fn member(&self, owner: TypeId, name: &str, depth: u8) -> Option<TypeId> {
-        self.declaring.has(name).then_some(())?;
+        // Most names are of no nested type, and then the supertypes need not be resolved.
+        let mut namesakes = self.declaring.files(name).flat_map(|file| self.types_in(file));
+        namesakes.find(|id| self.get(*id).outer.is_some() && self.get(*id).name == name)?;
         self.lineage_within(owner, depth).into_iter().find_map(|owner| {
             self.types_in(owner.file).find(|id| {
                 self.get(*id).outer == Some(owner.position) && self.get(*id).name == name

@@ -17,7 +17,10 @@ pub(super) fn module(index: &Index<'_>, file: FileId) -> Module {
     let is_kotlin = index.source(file).language == Language::Kotlin;
     let mut module = Module::default();
     module.body.extend(unit.imports.iter().filter_map(import));
-    module.damage.extend(unit.damage.iter().map(|damage| damage.line..=u32::MAX));
+    let last_line = || u32::try_from(index.source(file).text.lines().count()).unwrap_or(u32::MAX);
+    module
+        .damage
+        .extend(unit.damage.iter().map(|damage| damage.line..=last_line().max(damage.line)));
     for id in index.types_in(file) {
         let declared = index.get(id);
         if declared.kind != TypeKind::File {

@@ -18,14 +18,16 @@ static ANNOTATION: LazyLock<Regex> = LazyLock::new(|| {
     regex(pattern)
 });
 
-/// `containers` are the kinds of node in which an error hides no declaration.
+/// `containers` are the kinds of node in which an error hides no declaration. `unread` are the
+/// bodies of types that are nested too deeply, which count as errors.
 pub(super) fn assess(
     root: Node<'_>,
+    unread: &[Node<'_>],
     text: &str,
     attached: &BTreeSet<usize>,
     containers: &[&str],
 ) -> Option<Damage> {
-    let mut errors = Vec::new();
+    let mut errors: Vec<_> = unread.iter().map(|body| (false, line(*body))).collect();
     let mut pending = vec![(root, false)];
     while let Some((node, is_contained)) = pending.pop() {
         if node.is_error() || node.is_missing() {

@@ -1,6 +1,6 @@
 //! What a source file declares. Names are as written; `index` resolves them. Lines count from 1.
 
-use super::{Body, Code, Members};
+use super::{Body, Code, Members, tree::MAX_DEPTH};
 
 /// One source file.
 #[derive(Default)]
@@ -13,6 +13,13 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
+    /// Whether a type lies in so many others that its members are not read. Each level makes the
+    /// qualified names longer, so their total would grow with the square of the depth.
+    pub(super) fn is_too_deep(&self, position: usize) -> bool {
+        let mut around = std::iter::successors(Some(position), |inner| self.types[*inner].outer);
+        around.nth(MAX_DEPTH).is_some()
+    }
+
     /// A public type of this file, with nothing in it yet.
     pub(super) fn new_type(
         &self,

@@ -32,14 +32,19 @@ pub(super) fn parse(text: &str) -> Unit {
     let mut reader = Reader { bodies, ..Reader::new(parsed) };
     reader.unit.imports = imports;
     let mut pending = vec![(root, None)];
+    let mut unread = Vec::new();
     while let Some((body, outer)) = pending.pop() {
+        if outer.is_some_and(|outer| reader.unit.is_too_deep(outer)) {
+            unread.push(body);
+            continue;
+        }
         for member in children(body) {
             for node in [member].into_iter().chain(tree::local_classes(member, parsed)) {
                 pending.extend(reader.member(node, outer));
             }
         }
     }
-    reader.unit.damage = damage::assess(root, parsed, &reader.attached, &CONTAINERS);
+    reader.unit.damage = damage::assess(root, &unread, parsed, &reader.attached, &CONTAINERS);
     reader.unit
 }
 

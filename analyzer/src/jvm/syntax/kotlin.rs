@@ -29,14 +29,19 @@ pub(super) fn parse(file: &str, text: &str) -> Unit {
     let facade = reader.add_type(facade_name(file), TypeKind::File, None, 1);
     let wrappers = children(root).into_iter().filter_map(|node| child(node, "class_body"));
     let mut pending: Vec<_> = wrappers.map(|body| (body, facade)).collect();
+    let mut unread = Vec::new();
     while let Some((body, owner)) = pending.pop() {
+        if reader.unit.is_too_deep(owner) {
+            unread.push(body);
+            continue;
+        }
         for member in children(body) {
             for node in [member].into_iter().chain(local_classes(member, &text)) {
                 pending.extend(reader.member(node, owner));
             }
         }
     }
-    reader.unit.damage = damage::assess(root, &text, &reader.attached, &CONTAINERS);
+    reader.unit.damage = damage::assess(root, &unread, &text, &reader.attached, &CONTAINERS);
     reader.unit
 }
 

@@ -68,6 +68,17 @@ fn byte_order_marks_line_ends_and_foreign_comments_change_nothing() {
 }
 
 #[test]
+fn a_mapping_in_types_that_are_nested_past_the_limit_is_listed() {
+    let nested = |levels: usize| {
+        let (open, close) = ("static class Outer {".repeat(levels - 1), "}".repeat(levels - 1));
+        let controller = r#"@RestController static class C { @GetMapping("/deep") void a() {} }"#;
+        format!("//- shop/C.java\n{open}{controller}{close}")
+    };
+    check(&nested(64), &expect!["shop GET /deep C.java:1\n"]);
+    check(&nested(65), &expect!["unresolved syntax-error C.java:1\nwarning no-endpoints\n"]);
+}
+
+#[test]
 fn very_deep_expressions_do_not_exhaust_the_stack() {
     let (sum, open, close) = (r#" + """#.repeat(20_000), "(".repeat(20_000), ")".repeat(20_000));
     check(

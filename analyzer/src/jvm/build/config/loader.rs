@@ -21,10 +21,17 @@ pub(super) const EXTENSIONS: [&str; 3] = ["yaml", "yml", "properties"];
 const MAX_IMPORTS: usize = 64;
 
 pub(super) struct Loader<'a> {
-    pub(super) classpath: Vec<&'a Module>,
+    /// The folders of resources on the classpath, in order, each with its module.
+    pub(super) folders: Vec<(&'a Module, PathBuf)>,
     pub(super) names: &'a [String],
     pub(super) read: Vec<PathBuf>,
     pub(super) warnings: &'a mut Vec<Warning>,
+}
+
+/// Those folders of a module that exist and may hold resources.
+pub(super) fn resource_folders(module: &Module) -> impl Iterator<Item = (&Module, PathBuf)> {
+    let folders = RESOURCES.iter().map(|folder| module.path.join(folder));
+    folders.filter(|folder| folder.is_dir()).map(move |folder| (module, folder))
 }
 
 impl Loader<'_> {
@@ -49,10 +56,8 @@ impl Loader<'_> {
     fn imported(&mut self, location: &str, depth: usize) -> Vec<Document> {
         let name = location.trim_start_matches("optional:").trim_start_matches("classpath:");
         let name = Path::new(name.trim_start_matches('/'));
-        let found = self.classpath.iter().find_map(|module| {
-            let mut paths = RESOURCES.iter().map(|folder| module.path.join(folder).join(name));
-            Some((*module, paths.find(|path| path.is_file())?))
-        });
+        let mut paths = self.folders.iter().map(|(module, folder)| (*module, folder.join(name)));
+        let found = paths.find(|(_, path)| path.is_file());
         let Some((module, path)) = found.filter(|(_, path)| !self.read.contains(path)) else {
             return Vec::new();
         };
