@@ -10,15 +10,16 @@ use crate::{
     ecosystem::{Declarations, Ecosystem, keep_names_apart},
     eval::STACK_SIZE,
     jvm::Jvm,
+    node,
     workspace::{Workspace, unread},
 };
 
-/// The ecosystems besides the JVM's, which needs options.
+/// The ecosystems besides the JVM's, which needs options, and Node's, which decides when the JVM's
+/// starts.
 const ECOSYSTEMS: &[&dyn Ecosystem] = &[
     &crate::dotnet::DotNet,
     // One line for each.
     &crate::go::Go,
-    &crate::node::Node,
     &crate::python::Python,
 ];
 
@@ -47,8 +48,9 @@ pub(crate) fn beside(
     // The deployments are read here, before the ecosystems' threads could wait on each other.
     workspace.deployments();
     let read_others = || ECOSYSTEMS.par_iter().map(|ecosystem| ecosystem.read(workspace)).collect();
-    let (others, jvm): (Vec<_>, _) = rayon::join(read_others, read_jvm);
-    for part in [jvm].into_iter().chain(others) {
+    let (others, (node, jvm)): (Vec<_>, _) =
+        rayon::join(read_others, || node::read(workspace, read_jvm));
+    for part in [jvm].into_iter().chain(others).chain([node]) {
         parts.push(part.inventory);
         whole.read_folders.extend(part.read_folders);
         whole.pages.extend(part.pages);

@@ -21,7 +21,7 @@ mod url;
 use model::FrontEnd;
 use rayon::prelude::*;
 
-use self::{bundle::Bundle, scripts::Scripts};
+use self::{bundle::Bundle, scripts::Scripts, unused::Unused};
 use super::resolve::Resolver;
 use crate::{
     code::FileId,
@@ -38,33 +38,43 @@ pub(super) struct FrontEnds {
 }
 
 impl FrontEnds {
-    pub(super) fn read(
+    /// Parses the front ends on all cores, and then evaluates them beside `meanwhile`.
+    pub(super) fn read<T: Send>(
         workspace: &Workspace,
         resolver: &Resolver<'_>,
         standard: &Standard,
-    ) -> Self {
+        meanwhile: impl FnOnce() -> T + Send,
+    ) -> (Self, T) {
         let scripts = Scripts::new(resolver);
         let bundles = bundle::discover(workspace, &scripts);
-        let read = bundles
-            .par_iter()
-            .filter_map(|bundle| Some((bundle, front_end(workspace, bundle, standard)?)));
+        let parsed = bundles.par_iter().map(|bundle| {
+            bundle.files.par_iter().for_each(|file| _ = scripts.sources.module(*file));
+            (bundle, Unused::new(bundle))
+        });
+        let read = parsed.collect::<Vec<_>>().into_par_iter().filter_map(|(bundle, unused)| {
+            Some((bundle, front_end(workspace, bundle, &unused, standard)?))
+        });
+        let (read, other): (Vec<_>, _) = rayon::join(|| read.collect(), meanwhile);
         let mut front_ends = Self::default();
-        for (bundle, front_end) in read.collect::<Vec<_>>() {
+        for (bundle, front_end) in read {
             let files = |page: &Vec<FileId>| {
                 page.iter().map(|file| scripts.sources.file(*file).clone()).collect()
             };
             front_ends.pages.extend(bundle.pages.iter().map(files));
             front_ends.list.push(front_end);
         }
-        front_ends
+        (front_ends, other)
     }
 }
 
-fn front_end(workspace: &Workspace, bundle: &Bundle<'_>, standard: &Standard) -> Option<FrontEnd> {
-    let sources = bundle.sources();
-    bundle.files.par_iter().for_each(|file| _ = sources.module(*file));
-    let (requests, development_proxies) = run::run(bundle, standard);
-    let root = &sources.file(*bundle.files.first()?).root;
+fn front_end(
+    workspace: &Workspace,
+    bundle: &Bundle<'_>,
+    unused: &Unused<'_>,
+    standard: &Standard,
+) -> Option<FrontEnd> {
+    let (requests, development_proxies) = run::run(bundle, unused, standard);
+    let root = &bundle.sources().file(*bundle.files.first()?).root;
     (!requests.is_empty()).then(|| FrontEnd {
         name: name_of(&bundle.folder).to_owned(),
         folder: relative(&bundle.folder, root).unwrap_or_default(),

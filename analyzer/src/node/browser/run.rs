@@ -32,6 +32,7 @@ const MAX_CALL_DEPTH: usize = 24;
 /// The requests of a front end, and the proxy rules of its development server.
 pub(super) fn run<'a>(
     bundle: &'a Bundle<'a>,
+    unused: &Unused<'_>,
     standard: &'a Standard,
 ) -> (Vec<UiRequest>, Vec<GatewayRoute>) {
     let session = Session { environment: environment(bundle), ..Session::default() };
@@ -47,7 +48,7 @@ pub(super) fn run<'a>(
     for file in &bundle.files {
         limited(&mut page, &|page| page.declare_all(*file));
     }
-    let (unused, mut next) = (Unused::new(bundle), 0);
+    let mut next = 0;
     while let Some(function) = page.functions_from(next).next() {
         next += 1;
         let Some(closure) = page.function(&function) else { continue };

@@ -18,8 +18,8 @@ use crate::{
 
 pub(super) struct Unused<'a> {
     generated: HashSet<FileId>,
-    /// The functions and methods at the top level of the API layer's files.
-    offered: HashSet<*const Function>,
+    /// The addresses of the functions and methods at the top level of the API layer's files.
+    offered: HashSet<usize>,
     /// For each name of those, the hand-written file that has it, or none if several do.
     users: HashMap<&'a str, Option<FileId>>,
 }
@@ -56,7 +56,7 @@ impl<'a> Unused<'a> {
         }
         Self {
             generated: generated.into_iter().collect(),
-            offered: offered.into_iter().map(ptr::from_ref).collect(),
+            offered: offered.into_iter().map(|function| ptr::from_ref(function).addr()).collect(),
             users,
         }
     }
@@ -67,7 +67,7 @@ impl<'a> Unused<'a> {
         let is_hook = name.is_empty()
             || name.starts_with("ng")
             || matches!(name, "constructor" | "intercept" | "resolve" | "canActivate");
-        (self.generated.contains(&file) || self.offered.contains(&ptr::from_ref(function)))
+        (self.generated.contains(&file) || self.offered.contains(&ptr::from_ref(function).addr()))
             && !is_hook
             && self.users.get(word_of(function)).is_none_or(|user| *user == Some(file))
     }
