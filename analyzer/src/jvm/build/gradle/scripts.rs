@@ -58,6 +58,10 @@ impl Scripts {
             let is_kept = !applied.is_empty() && size <= MAX_BYTES;
             if is_kept { format!("{}\n{applied}\n", &token[0]) } else { token[0].to_owned() }
         });
+        if size > MAX_BYTES.max(own.len()) {
+            let cause = "with the scripts that it applies, it is larger than 1 MiB";
+            warnings.push(unreadable(&path, &cause));
+        }
         self.0.insert(path, whole.to_string());
         whole.into_owned()
     }
