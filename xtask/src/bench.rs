@@ -7,6 +7,7 @@ mod growth;
 mod html;
 mod languages;
 mod load;
+mod peers;
 mod scan;
 mod stopwatch;
 mod stores;

@@ -6,11 +6,10 @@ use std::{collections::BTreeSet, path::Path};
 use anyhow::Result;
 use serde_json::Value;
 
+use super::peers;
 use super::stopwatch::{Timed, best_of};
+use crate::scratch::Scratch;
 use crate::spancov::{list, text};
-use crate::{scratch::Scratch, tools};
-
-const VERSION: &str = "0.41.0";
 
 /// For each of ast-grep's dialects of scripts, the extensions of its files.
 const DIALECTS: [(&str, &[&str]); 3] =
@@ -40,7 +39,7 @@ pub(super) fn script_rules(inventory: &Value) -> Vec<String> {
 
 /// Times a search of a tree. The output has a line of JSON for each match.
 pub(super) fn search(scratch: &Scratch, rules: &[String], tree: &str) -> Result<Timed> {
-    let program = tools::install(&[&format!("ast-grep={VERSION}")])?.join("bin/ast-grep");
+    let program = peers::newest(scratch, "ast-grep-cli", "bin/ast-grep")?;
     let rules = rules.join("\n---\n");
     let arguments = ["scan", "--inline-rules", &rules, "--globs=!*.min.js", "--json=stream", tree];
     best_of(3, scratch, program, &arguments)

@@ -119,7 +119,7 @@ pub(super) fn graph(spancov: &Spancov, scratch: &Scratch, _: &super::Options) ->
     let draw = |services: usize| -> Result<f64> {
         let coverage = Size { services, endpoints_each: 4, tests: services / 10 }.coverage(1);
         let file = scratch.write("coverage.json", &coverage.to_string())?;
-        let timed = best_of(3, scratch, spancov.path(), &["render", &file, "-o", "svg"])?;
+        let timed = best_of(10, scratch, spancov.path(), &["render", &file, "-o", "svg"])?;
         let ends = |call: &Value| format!("{} {}", call["from"], call["to"]);
         let edges: BTreeSet<_> = list(&coverage["calls"]).iter().map(ends).collect();
         let drawn = ["<g class=\"node", " → "].map(|mark| timed.output.matches(mark).count());

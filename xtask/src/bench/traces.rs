@@ -3,19 +3,16 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::load::{Answer, Calls, Load};
+use super::peers;
 use super::stopwatch::{Timed, best_of, fed_by};
+use crate::scratch::Scratch;
 use crate::spancov::{Spancov, list};
-use crate::{process, scratch::Scratch};
 
-/// DuckDB's own package of its program.
-const DUCKDB: &str = "duckdb-cli";
 const PAIRS: &str = r#"struct("key" varchar, "value" struct(stringValue varchar))[]"#;
 
 /// 250 MB of OTLP, on 2,000 endpoints.
@@ -36,8 +33,8 @@ const REPORT: [&str; 9] = [
 ];
 
 pub(super) fn speed(spancov: &Spancov, scratch: &Scratch, _: &super::Options) -> Result<()> {
-    let duckdb = newest_duckdb(scratch)?;
-    let version = process::run(Command::new(&duckdb).arg("--version"))?;
+    // The script that pip puts on the path would add Python's start to the program's time.
+    let duckdb = peers::newest(scratch, "duckdb-cli", "duckdb_cli/duckdb")?;
     // Left to itself, DuckDB 2.0 guesses the columns even when it is given them, and is much slower.
     let query = format!(
         "with r as (select unnest(resourceSpans) r from read_ndjson('traces', auto_detect = false, columns = {{resourceSpans:
@@ -53,7 +50,7 @@ pub(super) fn speed(spancov: &Spancov, scratch: &Scratch, _: &super::Options) ->
         let peer = best_of(3, scratch, &duckdb, &["-noheader", "-csv", "-c", &query])?;
         let counted = peer.output.trim();
         ensure!(counted == load.answer().hits.to_string(), "DuckDB counted {counted}");
-        println!("  DuckDB {} {peer}", version.trim());
+        println!("  DuckDB {peer}");
         println!("  {:.1} times as fast (goal: 4)", peer.seconds / own.seconds);
         Ok(own)
     };
@@ -63,14 +60,6 @@ pub(super) fn speed(spancov: &Spancov, scratch: &Scratch, _: &super::Options) ->
     let jaeger = report(spancov, scratch, gigabyte, ("Jaeger", Load::write_jaeger), 3)?;
     println!("  Jaeger takes {:.1} times as long as OTLP", jaeger.seconds / otlp.seconds);
     Ok(())
-}
-
-/// The program itself, since the script that pip puts on the path would add Python's start to it.
-fn newest_duckdb(scratch: &Scratch) -> Result<PathBuf> {
-    let folder = scratch.path("duckdb");
-    let mut pip = Command::new("python3");
-    process::run(pip.args(["-m", "pip", "install", "--quiet", DUCKDB, "--target"]).arg(&folder))?;
-    Ok(folder.join("duckdb_cli/duckdb"))
 }
 
 pub(super) fn scale(spancov: &Spancov, scratch: &Scratch, _: &super::Options) -> Result<()> {
