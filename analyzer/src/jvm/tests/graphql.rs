@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use super::check_kinds;
+use super::{check_kinds, scan, write};
 
 #[test]
 fn the_schema_gives_the_fields_and_the_code_their_resolvers() {
@@ -95,4 +95,22 @@ class Built { GraphQLObjectType root() {
             hotels GRAPHQL Query.hotel Hotels.hotel
         "#]],
     );
+}
+
+#[test]
+fn a_resolver_whose_name_is_missing_is_listed() {
+    let folder = write(
+        r#"
+//- blog/src/main/java/Posts.java
+@Controller class Posts {
+    @QueryMapping Post post() {}
+    @MutationMapping Post. retired() {}
+}
+"#,
+    );
+    let inventory = scan(folder.path(), &[""], &[]);
+    let endpoints: Vec<_> = inventory.endpoints.iter().map(ToString::to_string).collect();
+    assert_eq!(endpoints, ["blog GRAPHQL Query.post"]);
+    let nameless = inventory.unresolved.iter().find(|item| item.reason.contains("endpoint's name"));
+    assert_eq!(nameless.map(|item| (&*item.code, item.line)), Some(("unread-graphql", 3)));
 }
