@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use model::{Address, Bias, Inventory, Language, Slug, Unresolved, Warning};
+use model::{Bias, Inventory, Language, Slug, Warning};
 use rayon::prelude::*;
 
 use crate::{
@@ -57,7 +57,6 @@ pub(crate) fn beside(
         whole.project_files.extend(part.project_files);
     }
     keep_names_apart(&mut parts);
-    parts.iter_mut().for_each(list_nameless_endpoints);
     let unresolved = unread::services(workspace, &whole.read_folders);
     parts.push(Inventory { unresolved, warnings: workspace.skipped(), ..Inventory::default() });
     let mut inventory = Inventory::join(parts);
@@ -67,23 +66,6 @@ pub(crate) fn beside(
         inventory.warnings.sort();
     }
     Declarations { inventory, ..whole }
-}
-
-/// Broken code can leave a field, a method or a destination without a name. No request could reach
-/// such an endpoint, and a saved scan that held it could not be read again.
-fn list_nameless_endpoints(inventory: &mut Inventory) {
-    let is_nameless = |address: &Address| {
-        address.http().is_none() && Address::parse(address.method(), address.path()).is_err()
-    };
-    for endpoint in inventory.endpoints.extract_if(.., |endpoint| is_nameless(&endpoint.address)) {
-        let item = Unresolved::new(
-            endpoint.file.unwrap_or_default(),
-            endpoint.line.unwrap_or(1),
-            Unresolved::code_for(endpoint.address.kind()),
-            "this endpoint's name could not be read; list it in an inventory file",
-        );
-        inventory.unresolved.push(Unresolved { service: Some(endpoint.service), ..item });
-    }
 }
 
 /// A gateway's route to a service of another ecosystem leads somewhere after all. One to a service

@@ -19,7 +19,7 @@ pub use self::{
     service::{ApiVersioning, Language, Service},
     unresolved::Unresolved,
 };
-use crate::{Endpoint, SCHEMA, Warning};
+use crate::{Address, Endpoint, SCHEMA, Warning};
 
 /// The services of a system and their endpoints.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,6 +82,10 @@ impl Inventory {
                 services.entry(service.name.clone()).or_insert(service);
             }
             for endpoint in part.endpoints {
+                if let Some(item) = as_nameless(&endpoint) {
+                    whole.unresolved.push(item);
+                    continue;
+                }
                 match endpoints.get_mut(&endpoint.identity()) {
                     Some(first) => first.absorb(endpoint),
                     None => _ = endpoints.insert(endpoint.identity(), endpoint),
@@ -110,6 +114,21 @@ impl Inventory {
         sort_and_dedup(&mut whole.notices);
         whole
     }
+}
+
+/// The item that takes the place of an endpoint that a broken file has left without a name. No
+/// request could reach such an endpoint, and a saved scan that held it could not be read again.
+fn as_nameless(Endpoint { address, file, line, .. }: &Endpoint) -> Option<Unresolved> {
+    if address.http().is_some() || Address::parse(address.method(), address.path()).is_ok() {
+        return None;
+    }
+    // It has no service, or the other endpoints of the same document would be taken to supply it.
+    Some(Unresolved::new(
+        file.clone().unwrap_or_default(),
+        line.unwrap_or(1),
+        Unresolved::code_for(address.kind()),
+        "this endpoint's name could not be read; correct the file",
+    ))
 }
 
 fn sort_and_dedup<T: Ord>(items: &mut Vec<T>) {

@@ -367,6 +367,21 @@ fn the_files_of_a_graphql_schema_are_read_together() {
 }
 
 #[test]
+fn a_channel_without_a_name_is_listed() {
+    let document = "asyncapi: 2.6.0
+servers: {events: {protocol: kafka}}
+channels:
+  paid: {publish: {}}
+  '': {publish: {}}
+";
+    let inventory = read(Inventory::default(), &[("mail.yml", document)]).unwrap();
+    let endpoints: Vec<_> = inventory.endpoints.iter().map(|own| own.address.to_string()).collect();
+    assert_eq!(endpoints, ["KAFKA paid"]);
+    let items: Vec<_> = inventory.unresolved.iter().map(|item| (&*item.code, item.line)).collect();
+    assert_eq!(items, [("unread-listener", 5)]);
+}
+
+#[test]
 fn asyncapi_gives_only_what_the_application_receives() {
     let second = r"asyncapi: 2.6.0
 info: {title: Mail}
