@@ -1,5 +1,5 @@
 //! The newest releases of the programs that spancov is timed beside, as their makers publish them
-//! on PyPI.
+//! for pip.
 
 use std::path::PathBuf;
 use std::process::Command;
