@@ -31,9 +31,8 @@ pub(crate) struct Workspace {
     pub(crate) files: Vec<File>,
     /// The resources of JVM modules, among which are the pages and scripts that they serve.
     pub(crate) resources: Vec<File>,
-    /// The folders that could not be listed.
-    pub(crate) warnings: Vec<Warning>,
-    /// The warnings for the files that were needed and could not be read.
+    /// The warnings for the folders that could not be listed, and for the files that were needed and
+    /// could not be read.
     skipped: Mutex<BTreeSet<Warning>>,
     deployments: OnceLock<Arc<Deployments>>,
 }
@@ -67,7 +66,7 @@ impl Workspace {
         self.skipped.lock().unwrap_or_else(PoisonError::into_inner).insert(unreadable(path, cause));
     }
 
-    /// A warning for each file that has been left out so far.
+    /// A warning for each file and folder that has been left out so far.
     pub(crate) fn skipped(&self) -> Vec<Warning> {
         self.skipped.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }

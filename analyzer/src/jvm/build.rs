@@ -113,7 +113,7 @@ pub(crate) struct Source {
 
 impl Project {
     pub(crate) fn discover(workspace: &Workspace) -> Self {
-        let mut warnings = workspace.warnings.clone();
+        let mut warnings = Vec::new();
         let (mut files, mut other_files) = (Vec::new(), Vec::new());
         for file in &workspace.files {
             match Language::of(&file.path) {

@@ -1,7 +1,7 @@
 //! Lists the files under the roots.
 
 use std::{
-    collections::VecDeque,
+    collections::{BTreeSet, VecDeque},
     fs, io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, OnceLock},
@@ -27,14 +27,14 @@ struct Folder {
 pub(super) fn walk(roots: &[PathBuf]) -> Result<Workspace, Error> {
     let mut queue = roots.iter().map(|root| open(root)).collect::<Result<VecDeque<_>, _>>()?;
     let roots = queue.iter().map(|folder| folder.path.clone()).collect();
-    let (mut files, mut resources, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut files, mut resources, mut skipped) = (Vec::new(), Vec::new(), BTreeSet::new());
     let mut visited = HashSet::default();
     while let Some(folder) = queue.pop_front() {
         let files = if folder.is_resource { &mut resources } else { &mut files };
         if visited.insert(folder.real.clone())
             && let Err(error) = list(&folder, files, &mut queue)
         {
-            warnings.push(unreadable(&folder.path, &error));
+            skipped.insert(unreadable(&folder.path, &error));
         }
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
@@ -42,8 +42,7 @@ pub(super) fn walk(roots: &[PathBuf]) -> Result<Workspace, Error> {
         roots,
         files,
         resources,
-        warnings,
-        skipped: Mutex::default(),
+        skipped: Mutex::new(skipped),
         deployments: OnceLock::new(),
     })
 }
